@@ -1,0 +1,99 @@
+//! Devices and sub-devices.
+
+use std::{ffi::CStr, sync::Arc};
+
+use urcts_api::{
+    Handle, entry::Given, ur_device_handle_t, ur_device_info_t as Info, ur_logger_level_t,
+    ur_native_handle_t, ur_result_t,
+};
+
+use crate::{
+    Answer, Backend, Device, Error, Partition, Result, features,
+    object::{Exposed, Object},
+    platform::PlatformState,
+};
+
+pub(crate) type DeviceObject<B> = Object<DeviceState<B>>;
+
+pub(crate) struct DeviceState<B: Backend> {
+    /// First, so that the driver frees a sub-device before its parent.
+    pub driver: B::Device,
+    platform: Arc<Object<PlatformState<B>>>,
+    parent: Option<Arc<DeviceObject<B>>>,
+    partition: Option<Partition>,
+}
+
+impl<B: Backend> Exposed for DeviceState<B> {
+    type Backend = B;
+    type Handle = ur_device_handle_t;
+}
+
+impl<B: Backend> DeviceState<B> {
+    pub fn root(platform: Arc<Object<PlatformState<B>>>, driver: B::Device) -> Self {
+        Self { driver, platform, parent: None, partition: None }
+    }
+
+    pub fn part(parent: Arc<DeviceObject<B>>, driver: B::Device, how: Option<Partition>) -> Self {
+        Self { driver, platform: parent.platform.clone(), parent: Some(parent), partition: how }
+    }
+}
+
+impl<B: Backend> DeviceObject<B> {
+    /// A reference for the application. Only sub-devices are counted.
+    pub fn lend(&self) -> ur_device_handle_t {
+        if self.parent.is_some() { self.retain() } else { self.handle() }
+    }
+
+    pub fn take_back(handle: Given<'_, ur_device_handle_t>) -> Result<()> {
+        if Self::of(handle).parent.is_none() || Self::release(handle) {
+            return Ok(());
+        }
+        Err(Error::new(ur_result_t::ERROR_INVALID_DEVICE, "the sub-device has no reference left"))
+    }
+
+    pub fn from_native(native: ur_native_handle_t, owned: bool) -> Result<ur_device_handle_t> {
+        let platforms = B::state().adapter().platforms();
+        let mut found = platforms.iter().find_map(|platform| platform.known_device(native));
+        for platform in platforms {
+            if found.is_none() {
+                found = platform.adopt(native)?;
+            }
+        }
+        let unknown = || format!("{native:#x} is not a device of this adapter");
+        let device =
+            found.ok_or_else(|| Error::new(ur_result_t::ERROR_INVALID_DEVICE, unknown()))?;
+        // The device has a reference of its own in the driver, so one that is handed over is spare.
+        if owned && device.parent.is_some() {
+            device.driver.release_native();
+        }
+        Ok(device.lend())
+    }
+
+    #[inline]
+    pub fn info(&self, query: Info) -> Result<Option<Answer>> {
+        let parent = self.parent.as_ref();
+        Ok(Some(match query {
+            Info::TYPE => Answer::of(self.driver.kind()),
+            Info::PLATFORM => Answer::handle(self.platform.handle()),
+            Info::REFERENCE_COUNT => parent.map_or(1, |_| self.references()).into(),
+            Info::PARENT_DEVICE => parent.map_or(0, |p| p.handle().as_ptr() as u64).into(),
+            Info::PARTITION_TYPE => Answer::list(self.partition.iter().flat_map(Partition::words)),
+            _ => return Ok(self.driver.info(query)?.or_else(|| features::absent(query))),
+        }))
+    }
+
+    pub fn partition(&self, how: &Partition) -> Result<Vec<Arc<Self>>> {
+        let parts = self.driver.partition(how)?;
+        let count = parts.len();
+        B::state().log(ur_logger_level_t::DEBUG, format_args!("{how:?} gives {count} sub-devices"));
+        let part = |driver| DeviceState::part(self.share(), driver, Some(how.clone()));
+        Ok(parts.into_iter().map(|driver| self.platform.register(part(driver))).collect())
+    }
+
+    /// The index of the best of `offered` that the device can run.
+    pub fn select_binary(&self, offered: &[Option<&CStr>]) -> Result<u32> {
+        let position = |target| offered.iter().position(|&binary| binary == Some(target));
+        let best = self.driver.binary_targets().into_iter().find_map(position);
+        Ok(best.ok_or(ur_result_t::ERROR_INVALID_BINARY)? as u32)
+    }
+}

@@ -1,0 +1,154 @@
+//! The device's answers.
+
+use urcts_adapter_core::Answer;
+use urcts_api::{
+    ur_device_exec_capability_flags_t, ur_device_fp_capability_flags_t as Fp,
+    ur_device_info_t as Info, ur_device_local_mem_type_t, ur_device_mem_cache_type_t as Cache,
+    ur_device_partition_t as Split, ur_memory_order_capability_flags_t as Order,
+    ur_memory_scope_capability_flags_t as Scope,
+};
+
+use crate::{device::HostDevice, machine};
+
+pub(crate) fn answer(device: &HostDevice, query: Info) -> Option<Answer> {
+    hardware(device, query).or_else(|| partitioning(device, query)).or_else(|| limits(query))
+}
+
+/// What is read from the machine.
+fn hardware(device: &HostDevice, query: Info) -> Option<Answer> {
+    let machine = &*device.machine;
+    let lanes = |bytes: u32| Answer::from(machine.vector_bytes / bytes);
+    let cache = machine.topology.cache;
+    Some(match query {
+        Info::MAX_COMPUTE_UNITS | Info::NUM_COMPUTE_UNITS => device.cpus.len().into(),
+        Info::NAME => machine.name.as_str().into(),
+        Info::VENDOR => machine.vendor.as_str().into(),
+        Info::VENDOR_ID => machine.vendor_id()?.into(),
+        Info::BACKEND_RUNTIME_VERSION => machine.kernel.as_str().into(),
+        Info::MAX_CLOCK_FREQUENCY => machine.megahertz?.into(),
+        Info::ADDRESS_BITS => usize::BITS.into(),
+        Info::ENDIAN_LITTLE => cfg!(target_endian = "little").into(),
+        Info::GLOBAL_MEM_SIZE | Info::MAX_MEM_ALLOC_SIZE | Info::MAX_CONSTANT_BUFFER_SIZE => {
+            machine.memory?.into()
+        }
+        Info::GLOBAL_MEM_FREE => machine::memory("MemAvailable")?.into(),
+        Info::GLOBAL_MEM_CACHE_TYPE => {
+            Answer::of(cache.map_or(Cache::NONE, |_| Cache::READ_WRITE_CACHE))
+        }
+        Info::GLOBAL_MEM_CACHE_SIZE => cache.map_or(0, |(size, _)| size).into(),
+        Info::GLOBAL_MEM_CACHELINE_SIZE => cache.map_or(0, |(_, line)| line).into(),
+        Info::ERROR_CORRECTION_SUPPORT => machine.error_correction.into(),
+        Info::PROFILING_TIMER_RESOLUTION => machine.timer_resolution.into(),
+        Info::SINGLE_FP_CONFIG | Info::DOUBLE_FP_CONFIG => Answer::of(
+            Fp::ROUND_TO_NEAREST
+                | Fp::ROUND_TO_ZERO
+                | Fp::ROUND_TO_INF
+                | Fp::INF_NAN
+                | Fp::DENORM
+                | Fp::CORRECTLY_ROUNDED_DIVIDE_SQRT
+                | Fp::FMA.when(machine.fused_multiply_add),
+        ),
+        Info::PREFERRED_VECTOR_WIDTH_CHAR | Info::NATIVE_VECTOR_WIDTH_CHAR => lanes(1),
+        Info::PREFERRED_VECTOR_WIDTH_SHORT | Info::NATIVE_VECTOR_WIDTH_SHORT => lanes(2),
+        Info::PREFERRED_VECTOR_WIDTH_INT
+        | Info::NATIVE_VECTOR_WIDTH_INT
+        | Info::PREFERRED_VECTOR_WIDTH_FLOAT
+        | Info::NATIVE_VECTOR_WIDTH_FLOAT => lanes(4),
+        Info::PREFERRED_VECTOR_WIDTH_LONG
+        | Info::NATIVE_VECTOR_WIDTH_LONG
+        | Info::PREFERRED_VECTOR_WIDTH_LONG_LONG
+        | Info::NATIVE_VECTOR_WIDTH_LONG_LONG
+        | Info::PREFERRED_VECTOR_WIDTH_DOUBLE
+        | Info::NATIVE_VECTOR_WIDTH_DOUBLE => lanes(8),
+        Info::ATOMIC_MEMORY_ORDER_CAPABILITIES | Info::ATOMIC_FENCE_ORDER_CAPABILITIES => {
+            Answer::of(
+                Order::RELAXED | Order::ACQUIRE | Order::RELEASE | Order::ACQ_REL | Order::SEQ_CST,
+            )
+        }
+        Info::ATOMIC_MEMORY_SCOPE_CAPABILITIES | Info::ATOMIC_FENCE_SCOPE_CAPABILITIES => {
+            Answer::of(
+                Scope::WORK_ITEM
+                    | Scope::SUB_GROUP
+                    | Scope::WORK_GROUP
+                    | Scope::DEVICE
+                    | Scope::SYSTEM,
+            )
+        }
+        Info::ATOMIC_64 => cfg!(target_has_atomic = "64").into(),
+        Info::AVAILABLE | Info::HOST_UNIFIED_MEMORY => true.into(),
+        Info::IS_INTEGRATED_GPU => false.into(),
+        _ => return None,
+    })
+}
+
+/// A device of one processor cannot be split, which is what the core says of any silent device.
+fn partitioning(device: &HostDevice, query: Info) -> Option<Answer> {
+    let domains = || device.machine.topology.domains(&device.cpus);
+    Some(match query {
+        _ if device.cpus.len() < 2 => return None,
+        Info::PARTITION_MAX_SUB_DEVICES => device.cpus.len().into(),
+        Info::PARTITION_AFFINITY_DOMAIN => Answer::of(domains()),
+        Info::SUPPORTED_PARTITIONS => {
+            let by_domain = (domains().0 != 0).then_some(Split::BY_AFFINITY_DOMAIN);
+            Answer::list(
+                [Split::EQUALLY, Split::BY_COUNTS].into_iter().chain(by_domain).map(|s| s.0),
+            )
+        }
+        _ => return None,
+    })
+}
+
+/// What the adapter chooses, since no hardware sets it.
+fn limits(query: Info) -> Option<Answer> {
+    const WORK_GROUP: u32 = 1024;
+    Some(match query {
+        Info::DRIVER_VERSION | Info::VERSION => env!("CARGO_PKG_VERSION").into(),
+        Info::PROFILE => "FULL_PROFILE".into(),
+        Info::EXTENSIONS | Info::BUILT_IN_KERNELS => "".into(),
+        Info::MAX_WORK_ITEM_DIMENSIONS => 3u32.into(),
+        Info::MAX_WORK_ITEM_SIZES => Answer::list([WORK_GROUP; 3]),
+        Info::MAX_WORK_GROUP_SIZE | Info::MAX_NUM_SUB_GROUPS => WORK_GROUP.into(),
+        Info::SUB_GROUP_SIZES_INTEL => Answer::list([1u32]),
+        Info::MAX_WORK_GROUPS_3D => Answer::list([u32::MAX; 3]),
+        Info::MAX_WORK_GROUPS => u32::MAX.into(),
+        Info::MAX_PARAMETER_SIZE => 4096u32.into(),
+        Info::MAX_CONSTANT_ARGS => 512u32.into(),
+        // In bits: the size of the widest vector, sixteen 64-bit lanes.
+        Info::MEM_BASE_ADDR_ALIGN => 1024u32.into(),
+        Info::LOCAL_MEM_TYPE => Answer::of(ur_device_local_mem_type_t::GLOBAL),
+        Info::LOCAL_MEM_SIZE | Info::PRINTF_BUFFER_SIZE => (1u32 << 20).into(),
+        Info::EXECUTION_CAPABILITIES => Answer::of(ur_device_exec_capability_flags_t::KERNEL),
+        // The adapter has no queues, compiler, USM, images or 16-bit floats.
+        Info::QUEUE_PROPERTIES
+        | Info::QUEUE_ON_HOST_PROPERTIES
+        | Info::QUEUE_ON_DEVICE_PROPERTIES
+        | Info::COMPILER_AVAILABLE
+        | Info::LINKER_AVAILABLE
+        | Info::PREFERRED_INTEROP_USER_SYNC
+        | Info::SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS
+        | Info::USM_HOST_SUPPORT
+        | Info::USM_DEVICE_SUPPORT
+        | Info::USM_SINGLE_SHARED_SUPPORT
+        | Info::USM_CROSS_SHARED_SUPPORT
+        | Info::USM_SYSTEM_SHARED_SUPPORT
+        | Info::IMAGE_SUPPORT
+        | Info::IMAGE_SRGB
+        | Info::MAX_READ_IMAGE_ARGS
+        | Info::MAX_WRITE_IMAGE_ARGS
+        | Info::MAX_READ_WRITE_IMAGE_ARGS
+        | Info::IMAGE2D_MAX_WIDTH
+        | Info::IMAGE2D_MAX_HEIGHT
+        | Info::IMAGE3D_MAX_WIDTH
+        | Info::IMAGE3D_MAX_HEIGHT
+        | Info::IMAGE3D_MAX_DEPTH
+        | Info::IMAGE_MAX_BUFFER_SIZE
+        | Info::IMAGE_MAX_ARRAY_SIZE
+        | Info::MAX_SAMPLERS
+        | Info::HALF_FP_CONFIG
+        | Info::PREFERRED_VECTOR_WIDTH_HALF
+        | Info::NATIVE_VECTOR_WIDTH_HALF
+        | Info::BFLOAT16
+        | Info::BFLOAT16_CONVERSIONS_NATIVE => Answer::Unsigned(0),
+        _ => return None,
+    })
+}

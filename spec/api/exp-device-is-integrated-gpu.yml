@@ -1,0 +1,12 @@
+# Facts of the oneAPI Unified Runtime API (see NOTICE), written by `urcts spec import`.
+# A re-import replaces this file.
+---
+type: header
+ordinal: "99"
+---
+type: enum
+name: $x_device_info_t
+typed_etors: true
+extend: true
+etors:
+  - { name: IS_INTEGRATED_GPU, value: "0x2070", desc: "[$x_bool_t]" }

@@ -1,0 +1,63 @@
+//! Parameters and members, with their annotations.
+
+use super::{Entry, Result};
+use crate::{
+    Api, Extent, Field, Notes, Ownership, Shape,
+    yaml::{Item, Kind, annotations},
+};
+
+pub(super) fn read<'a>(entry: Entry<'a>, items: &'a [Item]) -> Result<Vec<Field>> {
+    let mut fields: Vec<Field> = Vec::new();
+    for item in entry.items(items)? {
+        let here = |message| entry.error(&item.name, message);
+        let name = entry.identifier(&item.name)?;
+        if fields.iter().any(|field| field.name == name) {
+            return Err(here(format!("`{name}` is declared twice")));
+        }
+        let ty = item.ty.as_ref().ok_or_else(|| here(format!("`{name}` has no `type`")))?;
+        let mut ty = entry.ctype(ty)?;
+        // As in C, an array parameter is a pointer.
+        if !matches!(entry.kind(), Kind::Struct | Kind::Union) && ty.array.take().is_some() {
+            ty.pointers += 1;
+        }
+        fields.push(Field { name, ty, notes: notes(item.desc.value()).map_err(here)? });
+    }
+    Ok(fields)
+}
+
+fn notes(description: &str) -> std::result::Result<Notes, String> {
+    let mut notes = Notes::default();
+    for annotation in annotations(description) {
+        let call = annotation.strip_suffix(')').and_then(|text| text.split_once('('));
+        let (word, arguments) = call.unwrap_or((annotation, ""));
+        let arguments: Vec<_> = arguments.split_terminator(',').map(str::trim).collect();
+        match (word.replace(' ', "").as_str(), arguments.as_slice()) {
+            ("in", []) => notes.input = true,
+            ("out", []) => notes.output = true,
+            ("in,out", []) => (notes.input, notes.output) = (true, true),
+            ("optional", []) => notes.optional = true,
+            ("nocheck", []) => notes.nocheck = true,
+            ("alloc", []) => notes.ownership = Some(Ownership::Alloc),
+            ("retain", []) => notes.ownership = Some(Ownership::Retain),
+            ("release", []) => notes.ownership = Some(Ownership::Release),
+            ("range", [_, end]) => notes.count = Some((*end).to_owned()),
+            ("typename", [a, b]) => notes.typename = Some(((*a).to_owned(), (*b).to_owned())),
+            ("bounds", [a, b]) => notes.bounds = Some(((*a).to_owned(), (*b).to_owned())),
+            ("tagged_by", [tag]) => notes.tagged_by = Some((*tag).to_owned()),
+            _ => return Err(format!("`[{annotation}]` is not an annotation")),
+        }
+    }
+    Ok(notes)
+}
+
+pub(super) fn verify<'a>(entry: Entry<'a>, items: &'a [Item], api: &Api) -> Result<()> {
+    for (field, item) in read(entry, items)?.iter().zip(entry.items(items)?) {
+        let message = match api.shape(&field.ty) {
+            None => format!("there is no type `{}`", field.ty.base),
+            Some(Shape::Void | Shape::Array(Extent::Open)) => format!("`{}` has no size", field.ty),
+            Some(_) => continue,
+        };
+        return Err(entry.error(item.ty.as_ref().unwrap_or(&item.name), message));
+    }
+    Ok(())
+}

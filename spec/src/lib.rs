@@ -1,0 +1,75 @@
+//! The Unified Runtime spec: its reader, its model and everything generated from it.
+//!
+//! [`Spec::read`] turns a folder of YAML into an [`Api`], the one model of a revision. A release's
+//! C headers and a stored [`profile`] give the same model.
+
+pub mod bundled;
+pub mod compare;
+mod compile;
+pub mod condition;
+mod ctype;
+mod diagnostic;
+pub mod generate;
+#[cfg(feature = "headers")]
+pub mod headers;
+mod layout;
+mod model;
+mod overlay;
+pub mod profile;
+mod rule;
+mod yaml;
+
+use std::path::Path;
+
+pub use ctype::{CType, Extent, Primitive};
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use layout::{Layout, Shape};
+pub use model::*;
+pub use rule::Rule;
+
+/// A spec folder, read and compiled.
+#[derive(Debug)]
+pub struct Spec {
+    /// What the folder declares.
+    pub api: Api,
+    /// Slips that the reader could repair.
+    pub warnings: Diagnostics,
+    files: Vec<yaml::File>,
+}
+
+/// A text file to write: the output of a generator or of an import.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Output {
+    /// The file's name, without a folder.
+    pub name: String,
+    /// Its content.
+    pub text: String,
+}
+
+impl Spec {
+    /// Reads every `.yml` file in `folder`.
+    pub fn read(folder: &Path) -> Result<Self, Diagnostics> {
+        Self::compile(yaml::read_folder(folder)?)
+    }
+
+    /// Reads files that are already in memory, given as path and content.
+    pub fn parse<'a>(
+        files: impl IntoIterator<Item = (&'a Path, &'a [u8])>,
+    ) -> Result<Self, Diagnostics> {
+        let files = files.into_iter().map(|(path, bytes)| yaml::parse(path, bytes));
+        Self::compile(Diagnostics::gather(files)?)
+    }
+
+    fn compile(mut files: Vec<yaml::File>) -> Result<Self, Diagnostics> {
+        // Dispatch tables are ordered by where their class first appears in this order.
+        files.sort_by_cached_key(|file| (file.stem() != "common", file.source.path.clone()));
+        let (mut api, warnings) = compile::compile(&files)?;
+        overlay::apply(&mut api)?;
+        Ok(Self { api, warnings, files })
+    }
+
+    /// The same files with the prose left out. They compile to the same [`Api`].
+    pub fn facts(&self) -> Vec<Output> {
+        self.files.iter().map(yaml::facts).collect()
+    }
+}

@@ -1,0 +1,141 @@
+//! UR's YAML dialect: files to documents, and documents back to facts-only files.
+
+mod annotation;
+mod document;
+mod facts;
+mod returns;
+
+use std::{fmt, fs, io::Read, path::Path};
+
+use serde::de::DeserializeOwned;
+use serde_saphyr::{RenderOptions, SnippetMode, Spanned, UserMessageFormatter};
+
+pub(crate) use annotation::annotations;
+pub(crate) use document::{Document, Item, Kind, Text};
+pub(crate) use facts::facts;
+pub(crate) use returns::Returned;
+
+use crate::{Diagnostic, Diagnostics, diagnostic::Source};
+
+const MOST_FILES: usize = 500;
+const MOST_BYTES: usize = 1 << 20;
+const DEEPEST_NESTING: usize = 16;
+const MOST_NODES: usize = 100_000;
+const MOST_ALIASED_EVENTS: usize = 10_000;
+
+/// One spec file.
+#[derive(Debug)]
+pub(crate) struct File {
+    pub source: Source,
+    pub documents: Vec<Document>,
+}
+
+impl File {
+    /// The file's name without `.yml`.
+    pub fn stem(&self) -> String {
+        self.source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// An error that points at a value of this file.
+    pub fn error<T>(&self, at: &Spanned<T>, message: impl fmt::Display) -> Diagnostic {
+        self.source.error(at.referenced.line() as usize, at.referenced.column() as usize, message)
+    }
+
+    /// The file's place among the others, which decides the order of dispatch slots.
+    pub fn ordinal(&self) -> i64 {
+        let header = self.documents.iter().find(|document| document.kind.value == Kind::Header);
+        let Some(header) = header else { return 1000 };
+        let description = header.desc.value().to_lowercase();
+        let late = description.starts_with("extension") || description.starts_with("experimental");
+        i64::from(header.ordinal.map_or(1000, |ordinal| ordinal.0)) * if late { 1000 } else { 1 }
+    }
+}
+
+pub(crate) fn read_folder(folder: &Path) -> Result<Vec<File>, Diagnostics> {
+    let about = |message: &dyn fmt::Display| Diagnostic::about(folder, message);
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).map_err(|e| about(&format!("cannot read the folder: {e}")))? {
+        let path = entry.map_err(|error| about(&error))?.path();
+        // Hidden files are editors' locks and archivers' metadata.
+        let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        if path.extension().is_some_and(|extension| extension == "yml") && !hidden {
+            paths.push(path);
+        }
+    }
+    paths.sort();
+    match paths.len() {
+        0 => Err(about(&"no .yml file here; upstream keeps them in scripts/core").into()),
+        1..=MOST_FILES => Diagnostics::gather(paths.iter().map(|path| parse(path, &read(path)?))),
+        _ => Err(about(&format!("more than the limit of {MOST_FILES} .yml files")).into()),
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    if !path.is_file() {
+        return Err(Diagnostic::about(path, "not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| Diagnostic::about(path, error))?;
+    Ok(bytes)
+}
+
+pub(crate) fn parse(path: &Path, bytes: &[u8]) -> Result<File, Diagnostic> {
+    let (source, documents) = parse_as(path, bytes)?;
+    Ok(File { source, documents })
+}
+
+/// Reads the documents of one file, within the limits above.
+pub(crate) fn parse_as<T: DeserializeOwned>(
+    path: &Path,
+    bytes: &[u8],
+) -> Result<(Source, Vec<T>), Diagnostic> {
+    if bytes.len() > MOST_BYTES {
+        return Err(Diagnostic::about(
+            path,
+            format!("larger than the limit of {MOST_BYTES} bytes"),
+        ));
+    }
+    let text = String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let source = Source { path: path.to_owned(), text };
+    if let Err(error) = str::from_utf8(bytes) {
+        let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
+        return Err(source.error(line, 1, "the file is not UTF-8; save it as UTF-8"));
+    }
+    let options = serde_saphyr::options! {
+        with_snippet: false,
+        budget: serde_saphyr::budget! {
+            max_depth: DEEPEST_NESTING,
+            max_nodes: MOST_NODES,
+            max_documents: MOST_NODES,
+            max_total_scalar_bytes: 4 * MOST_BYTES,
+        },
+        alias_limits: serde_saphyr::alias_limits! {
+            max_total_replayed_events: MOST_ALIASED_EVENTS,
+        },
+    };
+    match serde_saphyr::from_multiple_with_options(&source.text, options) {
+        Ok(documents) => Ok((source, documents)),
+        Err(error) => {
+            let mut options = RenderOptions::new(&UserMessageFormatter);
+            options.snippets = SnippetMode::Off;
+            let message = error.render_with_options(options);
+            Err(match error.location() {
+                Some(at) => {
+                    let place = format!(" at line {}, column {}", at.line(), at.column());
+                    let message = message.replace(&place, "");
+                    source.error(at.line() as usize, at.column() as usize, message)
+                }
+                None => Diagnostic::about(path, message),
+            })
+        }
+    }
+}
+
+/// Replaces the dialect's `$x` and `$X` tags.
+pub(crate) fn expand(text: &str) -> String {
+    [("${x}", "ur"), ("${X}", "UR"), ("$x", "ur"), ("$X", "UR")]
+        .iter()
+        .fold(text.to_owned(), |text, (tag, value)| text.replace(tag, value))
+}

@@ -1,0 +1,56 @@
+//! Development tasks, run as `cargo xtask TASK`.
+
+mod bindings;
+mod fetch;
+mod interop;
+
+use std::{env, path::PathBuf, process::Command};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+/// Development tasks for urcts.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Fetch the pinned third-party runtimes into target/runtimes
+    Fetch,
+    /// Fetch the runtimes, then run the tests that need them
+    Interop {
+        /// A folder with upstream's YAML in main/, before-834/ and after-834/
+        #[arg(long, value_name = "DIR")]
+        upstream_spec: Option<PathBuf>,
+        /// Run only the tests whose names contain this
+        filter: Option<String>,
+    },
+    /// Regenerate the committed bindings to the vendors' drivers
+    Bindings {
+        /// Fail if they are out of date, and change nothing
+        #[arg(long)]
+        check: bool,
+    },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Fetch => fetch::all(),
+        Task::Interop { upstream_spec, filter } => interop::run(upstream_spec, filter),
+        Task::Bindings { check } => bindings::update(check),
+    }
+}
+
+/// Cargo, at the top of the checkout.
+fn cargo() -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.current_dir(urcts_testkit::workspace());
+    command
+}
+
+/// Runs `command` to its end, and fails if it does.
+fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().to_owned();
+    let status =
+        command.status().with_context(|| format!("cannot run {program:?}; is it installed?"))?;
+    ensure!(status.success(), "{command:?} ended with {status}");
+    Ok(())
+}
