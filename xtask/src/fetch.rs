@@ -12,7 +12,7 @@ const INTEL_RELEASES: [&str; 3] = ["2026.2.1", "2026.1.2", "2026.0.0"];
 /// A folder under `target/runtimes`, and the conda-forge packages in it.
 const CONDA: [(&str, &[&str]); 3] = [
     ("pocl-7.1", &["pocl-cpu=7.1"]),
-    ("level-zero-1.33", &["level-zero=1.33.1", "level-zero-devel=1.33.1"]),
+    ("level-zero-1.33", &["level-zero=1.33.1"]),
     ("hip-6.3", &["hip-runtime-amd=6.3.3"]),
 ];
 
