@@ -72,4 +72,9 @@ impl Spec {
     pub fn facts(&self) -> Vec<Output> {
         self.files.iter().map(yaml::facts).collect()
     }
+
+    /// Whether `text` is a file that [`Self::facts`] wrote.
+    pub fn is_facts(text: &str) -> bool {
+        text.lines().next().is_some_and(|first| first.contains("written by `urcts spec import`"))
+    }
 }

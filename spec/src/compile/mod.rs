@@ -25,6 +25,8 @@ struct Entry<'a> {
     version: Version,
 }
 
+/// One step for one document. It may add warnings.
+type Pass = fn(Entry<'_>, &mut Api, &mut Vec<Diagnostic>) -> Result<()>;
 type Version = (u32, u32);
 type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -47,7 +49,7 @@ pub(crate) fn compile(files: &[File]) -> std::result::Result<(Api, Diagnostics),
 
     // Each pass needs the ones before it whole, so errors stop at the end of their pass.
     let mut api = Api::default();
-    let passes: [fn(Entry<'_>, &mut Api, &mut Vec<Diagnostic>) -> Result<()>; 5] = [
+    let passes: [Pass; 5] = [
         |entry, api, _| types::declare(entry, api),
         |entry, api, _| enums::extend(entry, api),
         |entry, api, _| types::inherit(entry, api),

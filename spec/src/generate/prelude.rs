@@ -57,6 +57,9 @@ pub trait Handle: Copy + Eq + fmt::Debug + Send + Sync + 'static {
 pub trait Tagged: Default {
     /// The tag.
     const STYPE: ur_structure_type_t;
+
+    /// Where the tag is kept.
+    fn stype(&mut self) -> &mut ur_structure_type_t;
 }
 
 fn write_enum<T: Enumeration>(value: T, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -118,7 +118,12 @@ fn record(api: &Api, name: &str, record: &Record) -> TokenStream {
     let (default, tagged) = match api.structure_type(name).map(|tag| ident(&tag.name)) {
         Some(tag) => (
             quote!(Self { stype: Self::STYPE, ..#zeroed }),
-            quote!(impl Tagged for #ty { const STYPE: ur_structure_type_t = ur_structure_type_t::#tag; }),
+            quote! {
+                impl Tagged for #ty {
+                    const STYPE: ur_structure_type_t = ur_structure_type_t::#tag;
+                    fn stype(&mut self) -> &mut ur_structure_type_t { &mut self.stype }
+                }
+            },
         ),
         None => (zeroed, quote!()),
     };

@@ -1,0 +1,45 @@
+//! One typed method on `Target` per function.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use urcts_spec::{
+    Api, Shape, TypeDef,
+    generate::{ident, rust_type},
+};
+
+pub fn generate(api: &Api) -> TokenStream {
+    let methods = api.functions.values().map(|function| {
+        let (text, name) = (&function.name, ident(&function.name));
+        let (params, args): (Vec<_>, Vec<_>) = function
+            .params
+            .iter()
+            .map(|param| {
+                let (name, ty) = (ident(&param.name), rust_type(&param.ty));
+                let by_value = quote!(#name: #ty);
+                match api.shape(&param.ty) {
+                    Some(Shape::Pointer) => (quote!(#name: impl Pointer<#ty>), quote!(#name.arg())),
+                    Some(Shape::Record(_)) => (by_value, quote!(Arg::input(&#name))),
+                    Some(Shape::Enum(_)) => (by_value, quote!(Arg::Enum(#name.0))),
+                    Some(Shape::Handle) => (by_value, quote!(Arg::Word(#name.0 as u64))),
+                    Some(Shape::Float(_)) => (by_value, quote!(Arg::Word(#name.to_bits().into()))),
+                    Some(Shape::Callback) => {
+                        (by_value, quote!(Arg::Word(#name.map_or(0, |f| f as usize as u64))))
+                    }
+                    _ => (by_value, quote!(Arg::Word(#name as u64))),
+                }
+            })
+            .unzip();
+        quote! {
+            pub fn #name(&self, #(#params),*) -> Step<Reply> {
+                self.call(#text, &[#(#args),*])
+            }
+        }
+    });
+    let words = api.types.iter().filter_map(|(name, definition)| {
+        let name = ident(name);
+        matches!(definition, TypeDef::Handle | TypeDef::Enum(_)).then(
+            || quote!(impl Word for #name { fn from_word(word: u64) -> Self { Self(word as _) } }),
+        )
+    });
+    quote!(impl Target { #(#methods)* } #(#words)*)
+}

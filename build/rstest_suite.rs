@@ -1,0 +1,45 @@
+//! The macro that makes every case an rstest case.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use urcts_spec::generate::ident;
+
+pub fn generate(sorted_ids: &[String]) -> TokenStream {
+    let paths: Vec<Vec<_>> = sorted_ids.iter().map(|id| id.split('/').collect()).collect();
+    let modules = level(&paths, 0);
+    quote! {
+        /// Declares one test per case, each run by the given [`Harness`](crate::Harness).
+        ///
+        /// Attributes before the harness, such as `#[ignore]`, go on every test. The calling crate
+        /// needs `rstest` among its dependencies.
+        #[macro_export]
+        macro_rules! rstest_suite {
+            ($(#[$attribute:meta])* $harness:path) => { #modules };
+        }
+    }
+}
+
+/// A module for each segment of an ID but the last two, which become a function and its cases.
+fn level(paths: &[Vec<&str>], depth: usize) -> TokenStream {
+    let items = paths.chunk_by(|a, b| a[depth] == b[depth]).map(|paths| {
+        let name = ident(paths[0][depth]);
+        if paths[0].len() > depth + 2 {
+            let inner = level(paths, depth + 1);
+            return quote!(mod #name { use super::*; #inner });
+        }
+        let ids = paths.iter().map(|path| path.join("/"));
+        let cases = paths
+            .iter()
+            .map(|path| ident(&path[depth + 1].replace(|c: char| !c.is_ascii_alphanumeric(), "_")));
+        quote! {
+            #[allow(non_snake_case)]
+            #[::rstest::rstest]
+            #(#[case::#cases(#ids)])*
+            $(#[$attribute])*
+            fn #name(#[case] id: &str) {
+                $harness.check(id);
+            }
+        }
+    });
+    quote!(#(#items)*)
+}

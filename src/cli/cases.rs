@@ -1,0 +1,77 @@
+//! `urcts list` and `urcts explain`.
+
+use super::{Exit, Result, print};
+use crate::{
+    filter::Filter,
+    suites::{self, Case},
+    target::{Revision, built},
+};
+
+#[derive(clap::Args)]
+pub struct List {
+    /// Path prefixes or globs, such as api/device or '*/info.USM_*' [default: every case]
+    #[arg(value_name = "FILTER")]
+    filters: Vec<Filter>,
+    /// Add the cases of this revision's own rules and queries
+    #[arg(long, value_name = "NAME|PATH", default_value = "main")]
+    abi: String,
+}
+
+#[derive(clap::Args)]
+pub struct Explain {
+    /// A case's ID, or a filter for several
+    id: Filter,
+    /// Explain it as this revision has it
+    #[arg(long, value_name = "NAME|PATH", default_value = "main")]
+    abi: String,
+}
+
+/// The cases that match any of `filters`, each of which must match something.
+pub(super) fn select(revision: &Revision, filters: &[Filter]) -> Result<Vec<Case>> {
+    let mut cases = suites::catalogue(&revision.api);
+    if let Some(idle) =
+        filters.iter().find(|filter| !cases.iter().any(|case| filter.matches(&case.id)))
+    {
+        let text = idle.text();
+        let inside = !text.is_empty() && cases.iter().any(|case| case.id.contains(text));
+        let advice = if inside {
+            format!("try '*{text}*'")
+        } else {
+            "`urcts list` shows them all".to_owned()
+        };
+        return Err(format!("no case matches the filter `{text}`; {advice}").into());
+    }
+    cases
+        .retain(|case| filters.is_empty() || filters.iter().any(|filter| filter.matches(&case.id)));
+    Ok(cases)
+}
+
+pub(super) fn list(args: List) -> Result<Exit> {
+    let cases = select(&Revision::find(&args.abi)?, &args.filters)?;
+    print(&cases.iter().map(|case| format!("{}\n", case.id)).collect::<String>())?;
+    Ok(Exit::Success)
+}
+
+pub(super) fn explain(args: Explain) -> Result<Exit> {
+    let revision = Revision::find(&args.abi)?;
+    let explanation = |case: &Case| {
+        let (prototype, description) =
+            (built().functions[&case.function].prototype(), case.description(&revision.api));
+        let alone = if case.runs_alone() {
+            " It has a process to itself, which must then exit cleanly."
+        } else {
+            ""
+        };
+        format!("{}\n  {prototype}\n\n{}\n", case.id, wrap(&format!("{description}{alone}")))
+    };
+    let explanations: Vec<_> = select(&revision, &[args.id])?.iter().map(explanation).collect();
+    print(&explanations.join("\n"))?;
+    Ok(Exit::Success)
+}
+
+fn wrap(paragraph: &str) -> String {
+    textwrap::fill(
+        paragraph,
+        textwrap::Options::new(88).initial_indent("  ").subsequent_indent("  "),
+    )
+}

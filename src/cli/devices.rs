@@ -1,0 +1,43 @@
+//! `urcts devices`.
+
+use super::{Exit, Result, print, target::Args};
+use crate::{
+    report::{summary, text},
+    runner::{self, Launcher},
+    target::{BUILT_IN, Library},
+};
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    let launcher = args.launcher()?;
+    if let Some(library) = args.library() {
+        print(&describe(&args, &launcher, library)?)?;
+        return Ok(Exit::Success);
+    }
+    let mut exit = Exit::NothingJudged;
+    for adapter in BUILT_IN {
+        match describe(&args, &launcher, Library::BuiltIn(adapter.name.to_owned())) {
+            Ok(devices) => {
+                exit = Exit::Success;
+                print(&devices)?;
+            }
+            Err(error) if matches!(error.downcast_ref(), Some(runner::Error::Interrupted)) => {
+                return Err(error);
+            }
+            Err(error) => {
+                print(&format!("{}: {}\n", adapter.name, text::lines(&error.to_string())))?
+            }
+        }
+    }
+    Ok(exit)
+}
+
+fn describe(args: &Args, launcher: &Launcher, library: Library) -> Result<String> {
+    let discovery = runner::discover(launcher, &args.selection(library))?;
+    let first = &discovery.targets[0];
+    let mut lines = vec![text::line(&format!("{}: ABI {}", first.library, first.abi))];
+    lines.extend(
+        args.choose(discovery.targets)?.iter().map(|(n, target)| summary::target(*n, target)),
+    );
+    lines.extend(discovery.obstacles.iter().map(|why| text::line(why)));
+    Ok(lines.join("\n  ") + "\n")
+}

@@ -1,0 +1,88 @@
+//! The command line.
+
+mod cases;
+mod devices;
+mod run;
+mod spec;
+mod target;
+
+use std::{
+    error::Error,
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use clap::Parser;
+
+use crate::{report::text, runner};
+
+/// Conformance tests for oneAPI Unified Runtime adapters.
+#[derive(Parser)]
+#[command(name = "urcts", version, after_help = EXIT_STATUSES)]
+enum Command {
+    /// Run cases against an adapter or a loader
+    #[command(after_help = EXIT_STATUSES)]
+    Run(run::Args),
+    /// List case IDs, one a line
+    List(cases::List),
+    /// List the devices of a target, or of every built-in adapter
+    Devices(target::Args),
+    /// Say what a case checks
+    Explain(cases::Explain),
+    /// Import a spec, or generate code from one
+    #[command(subcommand)]
+    Spec(spec::Command),
+    #[command(hide = true)]
+    Worker,
+}
+
+const EXIT_STATUSES: &str =
+    "Exit status: 0 conformant or as expected; 1 not; 2 nothing could be judged; 130 interrupted.";
+
+/// How a command ends.
+#[derive(Debug, Clone, Copy)]
+enum Exit {
+    Success = 0,
+    Failure = 1,
+    NothingJudged = 2,
+    Interrupted = 130,
+}
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// Runs `urcts` with the process's arguments.
+pub fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Run(args) => run::run(args),
+        Command::List(args) => cases::list(args),
+        Command::Devices(args) => devices::run(args),
+        Command::Explain(args) => cases::explain(args),
+        Command::Spec(command) => spec::run(command),
+        Command::Worker => runner::worker::serve().map(|()| Exit::Success).map_err(Into::into),
+    };
+    let exit = result.unwrap_or_else(|error| {
+        let message = error.to_string();
+        // A spec's diagnostics come with their own heading.
+        note(&format!("{}{message}", if message.starts_with("error: ") { "" } else { "error: " }));
+        match error.downcast_ref() {
+            Some(runner::Error::Interrupted) => Exit::Interrupted,
+            _ => Exit::NothingJudged,
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+/// Writes to standard output. A reader that has had enough is no error.
+fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write to standard output: {error}").into())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a message to standard error.
+fn note(message: &str) {
+    let _ = writeln!(io::stderr(), "{}", text::lines(message));
+}

@@ -1,0 +1,91 @@
+//! The options that choose a target.
+
+use std::{
+    path::PathBuf,
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use super::Result;
+use crate::{
+    report::summary,
+    runner::Launcher,
+    target::{Description, Library, Selection},
+};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// A built-in adapter's name, or the path of an adapter library [default: host]
+    #[arg(long, value_name = "NAME|PATH", conflicts_with = "loader")]
+    adapter: Option<PathBuf>,
+    /// The path of a libur_loader, to test whatever adapters it finds
+    #[arg(long, value_name = "PATH")]
+    loader: Option<PathBuf>,
+    /// A layer for the loader to enable, such as UR_LAYER_PARAMETER_VALIDATION
+    #[arg(long, value_name = "NAME", requires = "loader", conflicts_with = "adapter")]
+    layer: Vec<String>,
+    /// The library's revision: main, 2026.2, 2026.1, 2026.0, a profile file or a spec folder
+    #[arg(long, value_name = "NAME|PATH")]
+    abi: Option<String>,
+    /// Only devices with this text in their name, platform or back end, or with this number
+    #[arg(long, value_name = "TEXT")]
+    device: Option<String>,
+    /// How long loading, or one case, may take
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    timeout: Duration,
+}
+
+fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number of seconds")
+}
+
+impl Args {
+    /// The library that the options name, if they name one.
+    pub fn library(&self) -> Option<Library> {
+        let loader =
+            |path: &PathBuf| Library::Loader { path: path.into(), layers: self.layer.clone() };
+        self.adapter.as_deref().map(Library::adapter).or(self.loader.as_ref().map(loader))
+    }
+
+    pub fn selection(&self, library: Library) -> Selection {
+        Selection { library, abi: self.abi.clone() }
+    }
+
+    /// From here on, a signal to stop ends the workers and lets the command finish in order.
+    pub fn launcher(&self) -> Result<Launcher> {
+        let interrupted = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            signal_hook::flag::register(signal, interrupted.clone())?;
+        }
+        // This names the running program even after a rebuild has replaced its file.
+        let program = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
+        let program = if program.exists() { program } else { std::env::current_exe()? };
+        Ok(Launcher { program, environment: Vec::new(), timeout: self.timeout, interrupted })
+    }
+
+    /// Those of `targets` that `--device` chooses, each with its number.
+    pub fn choose(&self, targets: Vec<Description>) -> Result<Vec<(usize, Description)>> {
+        let all: Vec<_> = targets.into_iter().enumerate().collect();
+        let Some(wanted) = &self.device else { return Ok(all) };
+        let number = wanted.parse().ok().filter(|&number: &usize| number < all.len());
+        let chosen = |(index, target): &&(usize, Description)| match number {
+            Some(number) => number == *index,
+            None => [&target.device, &target.platform, &target.backend]
+                .iter()
+                .any(|text| text.to_lowercase().contains(&wanted.to_lowercase())),
+        };
+        let chosen: Vec<_> = all.iter().filter(chosen).cloned().collect();
+        if chosen.is_empty() {
+            let found: String = all
+                .iter()
+                .map(|(n, target)| format!("\n  {}", summary::target(*n, target)))
+                .collect();
+            return Err(format!("no device matches `{wanted}`; there are:{found}").into());
+        }
+        Ok(chosen)
+    }
+}

@@ -1,0 +1,164 @@
+//! Runs cases for a test binary.
+
+use std::{
+    ffi::OsString,
+    path::PathBuf,
+    sync::{Mutex, OnceLock, PoisonError},
+    time::Duration,
+};
+
+use crate::{
+    expectations::{Expectations, Policy},
+    outcome::Status,
+    report::{summary, text},
+    runner::{self, Lane, Launcher},
+    suites::{self, Case},
+    target::{Description, Library, Revision, Selection},
+};
+
+/// What the tests of [`rstest_suite!`](crate::rstest_suite) run against.
+///
+/// Each test runs its case on every device of the library, in worker processes, so a crash fails
+/// that test alone. libtest cannot skip a test that has started, so a skip fails unless the
+/// expectations list it.
+///
+/// ```no_run
+/// use std::sync::LazyLock;
+///
+/// static HARNESS: LazyLock<urcts::Harness> = LazyLock::new(|| {
+///     urcts::Harness::adapter("urcts", "build/libur_adapter_mine.so")
+///         .strict(true)
+///         .expectations("tests/mine.toml")
+/// });
+///
+/// urcts::rstest_suite!(HARNESS);
+/// # fn main() {}
+/// ```
+pub struct Harness {
+    launcher: Launcher,
+    selection: Selection,
+    strict: bool,
+    expectation_files: Vec<PathBuf>,
+    prepared: OnceLock<Result<Prepared, String>>,
+}
+
+struct Prepared {
+    cases: Vec<Case>,
+    expectations: Expectations,
+    targets: Vec<Description>,
+}
+
+/// Lanes between tests, each with the harness and the device that it serves.
+static IDLE: Mutex<Vec<(usize, Lane<'static>)>> = Mutex::new(Vec::new());
+
+impl Harness {
+    /// Tests an adapter library, or a built-in adapter by name. `program` is the `urcts` executable,
+    /// which serves as the worker.
+    pub fn adapter(program: impl Into<PathBuf>, library: impl Into<PathBuf>) -> Self {
+        let launcher = Launcher {
+            program: program.into(),
+            environment: Vec::new(),
+            timeout: Duration::from_secs(60),
+            interrupted: Default::default(),
+        };
+        let selection = Selection { library: Library::adapter(&library.into()), abi: None };
+        Self {
+            launcher,
+            selection,
+            strict: false,
+            expectation_files: Vec::new(),
+            prepared: OnceLock::new(),
+        }
+    }
+
+    /// Whether a rule that the adapter leaves unchecked fails its test. By default it does not.
+    pub fn strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// Names the library's revision, as `--abi` does.
+    pub fn abi(mut self, abi: impl Into<String>) -> Self {
+        self.selection.abi = Some(abi.into());
+        self
+    }
+
+    /// Adds an expectations file.
+    pub fn expectations(mut self, path: impl Into<PathBuf>) -> Self {
+        self.expectation_files.push(path.into());
+        self
+    }
+
+    /// Sets environment variables for the workers.
+    pub fn envs(
+        mut self,
+        variables: impl IntoIterator<Item = (impl Into<OsString>, impl Into<OsString>)>,
+    ) -> Self {
+        self.launcher
+            .environment
+            .extend(variables.into_iter().map(|(key, value)| (key.into(), value.into())));
+        self
+    }
+
+    /// Runs the case `id` on every device.
+    ///
+    /// # Panics
+    /// If the outcome is not acceptable, or the library cannot be tested.
+    #[track_caller]
+    pub fn check(&'static self, id: &str) {
+        if let Err(complaint) = self.try_check(id) {
+            panic!("{}", text::lines(&complaint));
+        }
+    }
+
+    fn try_check(&'static self, id: &str) -> Result<(), String> {
+        let prepared =
+            self.prepared.get_or_init(|| self.prepare().map_err(|e| e.to_string())).as_ref()?;
+        let case = prepared
+            .cases
+            .iter()
+            .find(|case| case.id == id)
+            .ok_or(format!("there is no case {id}"))?;
+        let policy = Policy { strict: self.strict, skips_must_be_listed: true };
+        let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut complaints = String::new();
+        for (index, target) in prepared.targets.iter().enumerate() {
+            let key = std::ptr::from_ref(target).addr();
+            let kept = idle().extract_if(.., |(own, _)| *own == key).next();
+            let mut lane = kept.map_or_else(
+                || Lane::new(&self.launcher, &self.selection, target),
+                |(_, lane)| lane,
+            );
+            let results = lane.run(case).map_err(|error| error.to_string())?;
+            idle().push((key, lane));
+
+            // The test of a case that damaged the worker is over, so this one answers for it.
+            for finished in results {
+                let (id, status) = (&finished.case.id, finished.outcome.status);
+                let judgement = prepared.expectations.judge(id, target, &finished.outcome, policy);
+                let (cause, device) =
+                    (summary::cause(&finished, &judgement), summary::target(index, target));
+                let report = format!(
+                    "{id} on {device}\n{status}: {cause}\n{}",
+                    summary::details(&finished, "  ")
+                );
+                match (judgement.fails(), status) {
+                    (true, Status::Skip) => {
+                        complaints +=
+                            &format!("{report}a skip must be listed in the expectations\n")
+                    }
+                    (true, _) => complaints += &report,
+                    (false, Status::Pass) => {}
+                    (false, _) => println!("{}", text::lines(&report)),
+                }
+            }
+        }
+        if complaints.is_empty() { Ok(()) } else { Err(complaints) }
+    }
+
+    fn prepare(&self) -> Result<Prepared, Box<dyn std::error::Error>> {
+        let expectations = Expectations::read(&self.expectation_files)?;
+        let targets = runner::discover(&self.launcher, &self.selection)?.targets;
+        let cases = suites::catalogue(&Revision::find(&targets[0].abi)?.api);
+        Ok(Prepared { cases, expectations, targets })
+    }
+}

@@ -1,0 +1,18 @@
+//! A conformance suite for oneAPI Unified Runtime adapters.
+//!
+//! The `urcts` program is [`cli::main`]. A test crate gets the same cases as rstest cases from a
+//! [`Harness`] and [`rstest_suite!`].
+
+pub mod cli;
+mod expectations;
+mod filter;
+mod harness;
+mod outcome;
+mod report;
+mod runner;
+mod suites;
+mod target;
+
+pub use harness::Harness;
+
+include!(concat!(env!("OUT_DIR"), "/rstest_suite.rs"));

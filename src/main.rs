@@ -1,0 +1,5 @@
+//! The `urcts` program.
+
+fn main() -> std::process::ExitCode {
+    urcts::cli::main()
+}

@@ -1,0 +1,127 @@
+//! How a case ends.
+
+use std::{cell::RefCell, fmt};
+
+use serde::{Deserialize, Serialize};
+
+/// What a target did with a case, from best to worst.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// It behaved as the spec says.
+    #[default]
+    Pass,
+    /// The case could not run here.
+    Skip,
+    /// It accepted a call that breaks a backticked rule, or died or hung on it.
+    Unchecked,
+    /// A wrong value, a wrong code, or a write where none is allowed.
+    Fail,
+    /// It hung.
+    Timeout,
+    /// It died.
+    Crash,
+}
+
+impl Status {
+    pub const ALL: [Self; 6] =
+        [Self::Pass, Self::Fail, Self::Crash, Self::Timeout, Self::Unchecked, Self::Skip];
+
+    /// Whether this fails a run that has no expectations.
+    pub fn fails(self, strict: bool) -> bool {
+        self > Self::Unchecked || (strict && self == Self::Unchecked)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// A status and its explanation.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub status: Status,
+    /// The cause, worded alike for cases that share it.
+    pub message: String,
+    /// The call that showed it.
+    pub call: Option<String>,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+}
+
+/// Why a case ended before it passed.
+pub type Stop = Box<Outcome>;
+/// One step of a case.
+pub type Step<T> = Result<T, Stop>;
+/// A whole case.
+pub type Verdict = Step<()>;
+
+thread_local! {
+    /// The thread's latest call, which a failure is about unless it says otherwise.
+    pub static LATEST_CALL: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+pub fn skip(reason: impl Into<String>) -> Stop {
+    Box::new(Outcome { status: Status::Skip, message: reason.into(), ..Outcome::default() })
+}
+
+pub fn fail(message: impl Into<String>) -> Stop {
+    let call = LATEST_CALL.try_with(|call| call.borrow().clone()).unwrap_or_default();
+    Box::new(Outcome { status: Status::Fail, message: message.into(), call, ..Outcome::default() })
+}
+
+/// A failure with what was expected and what came instead.
+pub fn mismatch(
+    message: impl Into<String>,
+    expected: impl fmt::Display,
+    actual: impl fmt::Display,
+) -> Stop {
+    let (expected, actual) = (Some(expected.to_string()), Some(actual.to_string()));
+    Box::new(Outcome { expected, actual, ..*fail(message) })
+}
+
+/// Fails unless `holds`. `expected` says in words what `actual` should have been.
+pub fn ensure(
+    holds: bool,
+    message: &str,
+    expected: impl fmt::Display,
+    actual: impl fmt::Debug,
+) -> Verdict {
+    if holds { Ok(()) } else { Err(mismatch(message, expected, format_args!("{actual:?}"))) }
+}
+
+pub fn ensure_eq<T: PartialEq + fmt::Debug>(message: &str, expected: T, actual: T) -> Verdict {
+    ensure(expected == actual, message, format_args!("{expected:?}"), &actual)
+}
+
+/// Skips the case unless it `applies`.
+pub fn require(applies: bool, reason: &str) -> Verdict {
+    if applies { Ok(()) } else { Err(skip(reason)) }
+}
+
+/// What a step of any type can do.
+pub trait StepExt<T> {
+    /// Adds to a failure what the call's own text does not show.
+    fn during(self, context: impl fmt::Display) -> Self;
+
+    /// `None` in place of a skip, for a part of a case that the rest can do without.
+    fn unless_skipped(self) -> Step<Option<T>>;
+}
+
+impl<T> StepExt<T> for Step<T> {
+    fn during(self, context: impl fmt::Display) -> Self {
+        self.map_err(|mut stop| {
+            stop.call = stop.call.map(|call| format!("{call}, {context}"));
+            stop
+        })
+    }
+
+    fn unless_skipped(self) -> Step<Option<T>> {
+        match self {
+            Err(stop) if stop.status == Status::Skip => Ok(None),
+            other => other.map(Some),
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! One case after another on one target, with each result laid at the door of the right case.
+
+use std::time::{Duration, Instant};
+
+use super::{
+    Error, Launcher,
+    process::{Process, Silence},
+    protocol::{Request, Response},
+};
+use crate::{
+    outcome::{Outcome, Status},
+    suites::Case,
+    target::{Description, Selection},
+};
+
+/// A case's result.
+#[derive(Clone)]
+pub struct Finished<'a> {
+    pub case: &'a Case,
+    pub outcome: Outcome,
+    /// The end of what the target printed meanwhile.
+    pub output: String,
+    pub time: Duration,
+}
+
+/// Keeps a worker for as long as nothing can have damaged it.
+pub struct Lane<'a> {
+    launcher: &'a Launcher,
+    selection: &'a Selection,
+    target: &'a Description,
+    worker: Option<Process>,
+    /// The cases that the worker has run.
+    history: Vec<&'a Case>,
+}
+
+impl<'a> Lane<'a> {
+    pub fn new(launcher: &'a Launcher, selection: &'a Selection, target: &'a Description) -> Self {
+        Self { launcher, selection, target, worker: None, history: Vec::new() }
+    }
+
+    fn fresh(&self) -> Self {
+        Self::new(self.launcher, self.selection, self.target)
+    }
+
+    /// Runs `case`. Its result comes first; a second is that of an earlier case which turned out to
+    /// have damaged the worker.
+    pub fn run(&mut self, case: &'a Case) -> Result<Vec<Finished<'a>>, Error> {
+        if case.runs_alone() {
+            return Ok(vec![self.fresh().run_alone(case)?]);
+        }
+        let first = self.attempt(case)?;
+        if first.outcome.status <= Status::Skip {
+            self.history.push(case);
+            return Ok(vec![first]);
+        }
+        self.worker = None;
+        let history = std::mem::take(&mut self.history);
+        if history.is_empty() || first.outcome.status == Status::Unchecked {
+            return Ok(vec![first]);
+        }
+        let second = self.attempt(case)?;
+        if second.outcome.status > Status::Unchecked {
+            self.worker = None;
+            return Ok(vec![second]);
+        }
+        self.worker = None;
+        let Some(culprit) = self.culprit(&history, case)? else {
+            let mut first = first;
+            first.outcome.message += " (not every time)";
+            return Ok(vec![first]);
+        };
+        let Outcome { status, message, .. } = &first.outcome;
+        let message = format!(
+            "it leaves the process damaged: afterwards, {} gives {status}: {message}",
+            case.id
+        );
+        let outcome = Outcome { message, ..first.outcome.clone() };
+        Ok(vec![second, Finished { case: culprit, outcome, ..first }])
+    }
+
+    /// The case of `history` after which `victim` fails, if that can be shown.
+    fn culprit(&self, history: &[&'a Case], victim: &'a Case) -> Result<Option<&'a Case>, Error> {
+        let fails_after = |earlier: &[&'a Case]| {
+            let mut lane = self.fresh();
+            for case in earlier {
+                lane.attempt(case)?;
+            }
+            Ok::<_, Error>(lane.attempt(victim)?.outcome.status > Status::Unchecked)
+        };
+        let (mut harmless, mut harmful) = (0, history.len());
+        if !fails_after(history)? {
+            return Ok(None);
+        }
+        while harmful - harmless > 1 {
+            let middle = harmless.midpoint(harmful);
+            *(if fails_after(&history[..middle])? { &mut harmful } else { &mut harmless }) = middle;
+        }
+        // A victim that fails at random would lead the search anywhere.
+        for _ in 0..3 {
+            if !fails_after(&history[..harmful])? || fails_after(&history[..harmless])? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(history[harmless]))
+    }
+
+    /// Runs a case that has the process to itself, and then lets the process exit.
+    fn run_alone(&mut self, case: &'a Case) -> Result<Finished<'a>, Error> {
+        let mut finished = self.attempt(case)?;
+        let Some(worker) = self.worker.as_mut().filter(|_| finished.outcome.status == Status::Pass)
+        else {
+            return Ok(finished);
+        };
+        match worker.ask(&Request::Exit) {
+            Err(Silence::Died(status)) if status.success() => {}
+            response => {
+                finished.outcome = interpret(worker, case, response)?;
+                finished.outcome.message += ", as the process exits";
+                finished.output += &worker.take_output();
+            }
+        }
+        Ok(finished)
+    }
+
+    fn attempt(&mut self, case: &'a Case) -> Result<Finished<'a>, Error> {
+        let mut worker = match self.worker.take() {
+            Some(worker) => worker,
+            None => {
+                let mut worker = self.launcher.spawn()?;
+                let (selection, target) = (self.selection.clone(), self.target.clone());
+                let response =
+                    worker.ask(&Request::Open { selection, target, shared: !case.runs_alone() });
+                let mut outcome = interpret(&worker, case, response)?;
+                let output = worker.take_output();
+                if outcome.status != Status::Pass {
+                    outcome.message += ", while opening the device";
+                    return Ok(Finished { case, outcome, output, time: Duration::ZERO });
+                }
+                worker
+            }
+        };
+        let started = Instant::now();
+        let response = worker.ask(&Request::Run(case.id.clone()));
+        let (time, alive) = (started.elapsed(), response.is_ok());
+        let (outcome, output) = (interpret(&worker, case, response)?, worker.take_output());
+        self.worker = alive.then_some(worker);
+        Ok(Finished { case, outcome, output, time })
+    }
+}
+
+fn interpret(
+    worker: &Process,
+    case: &Case,
+    response: Result<Response, Silence>,
+) -> Result<Outcome, Error> {
+    let silence = match response {
+        Ok(Response::Done(outcome)) => return Ok(outcome),
+        Ok(_) => Silence::Garbled,
+        Err(Silence::Interrupted) => return Err(Error::Interrupted),
+        Err(silence) => silence,
+    };
+    let footprint = worker.footprint();
+    let (status, verb) = match silence {
+        Silence::Hung(_) => (Status::Timeout, "hangs"),
+        _ => (Status::Crash, "dies"),
+    };
+    let broken = case.rule().filter(|_| footprint.breaking);
+    let message = match (broken, footprint.returned) {
+        (Some(_), _) => format!("the target {verb} on a call that breaks a rule"),
+        (None, false) => format!("the target {verb}"),
+        (None, true) => format!("the target {verb} after this call has returned"),
+    };
+    Ok(Outcome {
+        status: if broken.is_some() { Status::Unchecked } else { status },
+        message,
+        call: Some(footprint.activity).filter(|call| !call.is_empty()),
+        expected: broken.map(|rule| format!("UR_RESULT_{}", rule.code)),
+        actual: Some(silence.to_string()),
+    })
+}

@@ -1,0 +1,122 @@
+//! Runs cases in worker processes, and tells reporters what came of them.
+
+mod lane;
+mod process;
+mod protocol;
+pub mod worker;
+
+use std::{
+    io,
+    sync::{
+        atomic::{AtomicUsize, Ordering},
+        mpsc,
+    },
+    thread,
+};
+
+pub use lane::{Finished, Lane};
+pub use process::Launcher;
+use process::Silence;
+use protocol::{Request, Response};
+
+use crate::{
+    suites::Case,
+    target::{Description, Selection},
+};
+
+/// Why nothing, or nothing more, could be judged.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot start a worker: {0}")]
+    Spawn(#[from] io::Error),
+    #[error("{0}")]
+    Target(String),
+    #[error("no device was found{}", .0.iter().map(|why| format!("\n  {why}")).collect::<String>())]
+    NoDevice(Vec<String>),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// A library's devices.
+pub struct Discovery {
+    /// Never empty.
+    pub targets: Vec<Description>,
+    /// What kept some of its adapters or platforms from listing any.
+    pub obstacles: Vec<String>,
+}
+
+pub fn discover(launcher: &Launcher, selection: &Selection) -> Result<Discovery, Error> {
+    let mut worker = launcher.spawn()?;
+    match worker.ask(&Request::Discover(selection.clone())) {
+        Ok(Response::Found(targets, obstacles)) if targets.is_empty() => {
+            Err(Error::NoDevice(obstacles))
+        }
+        Ok(Response::Found(targets, obstacles)) => Ok(Discovery { targets, obstacles }),
+        Ok(Response::Refused(why)) => Err(Error::Target(why)),
+        Ok(Response::Done(outcome)) => Err(Error::Target(outcome.message)),
+        Err(Silence::Interrupted) => Err(Error::Interrupted),
+        Err(silence) => {
+            let verb = if matches!(silence, Silence::Hung(_)) { "hung" } else { "crashed" };
+            let (library, activity) = (&selection.library, worker.footprint().activity);
+            let output: String =
+                worker.take_output().lines().map(|line| format!("\n  | {line}")).collect();
+            Err(Error::Target(format!("{library} {verb} ({silence}) during: {activity}{output}")))
+        }
+    }
+}
+
+/// What to run: every case on every target.
+pub struct Plan<'a> {
+    pub launcher: &'a Launcher,
+    pub selection: &'a Selection,
+    pub targets: &'a [Description],
+    pub cases: &'a [Case],
+    pub jobs: usize,
+}
+
+/// A case has a result. A later event for the same case and target replaces it.
+pub struct Event<'a> {
+    /// An index into the plan's targets.
+    pub target: usize,
+    pub finished: Finished<'a>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn total(&self) -> usize {
+        self.targets.len() * self.cases.len()
+    }
+
+    /// Runs the plan, passing each event to `report` on the calling thread.
+    pub fn run(&self, mut report: impl FnMut(Event<'a>)) -> Result<(), Error> {
+        let next = AtomicUsize::new(0);
+        let (events, received) = mpsc::channel();
+        thread::scope(|scope| {
+            let job = |events: mpsc::Sender<_>| {
+                self.work(&next, &events)
+                    .inspect_err(|_| next.store(self.total(), Ordering::Relaxed))
+            };
+            let senders = vec![events; self.jobs.min(self.total())];
+            let jobs: Vec<_> =
+                senders.into_iter().map(|events| scope.spawn(move || job(events))).collect();
+            received.iter().for_each(&mut report);
+            jobs.into_iter()
+                .try_for_each(|job| job.join().unwrap_or_else(|e| std::panic::resume_unwind(e)))
+        })
+    }
+
+    fn work(&self, next: &AtomicUsize, events: &mpsc::Sender<Event<'a>>) -> Result<(), Error> {
+        let mut current: Option<(usize, Lane<'a>)> = None;
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            if index >= self.total() {
+                return Ok(());
+            }
+            let (target, case) = (index / self.cases.len(), &self.cases[index % self.cases.len()]);
+            current.take_if(|(own, _)| *own != target);
+            let lane = || (target, Lane::new(self.launcher, self.selection, &self.targets[target]));
+            for finished in current.get_or_insert_with(lane).1.run(case)? {
+                let _ = events.send(Event { target, finished });
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! What the runner and a worker say to each other: one line of JSON each way, over a socket that the
+//! target's own output cannot reach.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    outcome::Outcome,
+    target::{Description, Selection},
+};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Open the library, recognise it, and list its devices.
+    Discover(Selection),
+    /// Open a library that has been recognised. With `shared`, get the device's handles too.
+    Open { selection: Selection, target: Description, shared: bool },
+    /// Run the case with this ID.
+    Run(String),
+    /// Exit as an application would, running every exit handler. There is no response.
+    Exit,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Response {
+    /// The devices, and what stood in the way of others.
+    Found(Vec<Description>, Vec<String>),
+    /// The library cannot be used, for this reason.
+    Refused(String),
+    /// How opening or a case went.
+    Done(Outcome),
+}

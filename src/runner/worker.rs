@@ -1,0 +1,109 @@
+//! The worker: the only process that loads a target.
+
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader, Write},
+    os::{fd::AsFd, unix::net::UnixStream},
+    panic::{self, AssertUnwindSafe},
+    process, ptr, thread,
+};
+
+use nix::{
+    errno::Errno,
+    poll::{PollFd, PollFlags, PollTimeout, poll},
+    sys::{
+        resource::{Resource, setrlimit},
+        signal::{Signal, killpg},
+    },
+    unistd::{self, Pid},
+};
+
+use super::protocol::{Request, Response};
+use crate::{
+    outcome::{LATEST_CALL, Step, Verdict, fail},
+    suites::{self, Case, Cx, Pristine},
+    target::{Description, Selection, Target, Trail},
+};
+
+/// Serves the runner, which passes its socket as standard input and the trail as standard output.
+pub fn serve() -> io::Result<()> {
+    let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    socket.peer_addr().map_err(|_| io::Error::other("only urcts itself starts a worker"))?;
+    let trail = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    unistd::dup2_stdin(File::open("/dev/null")?)?;
+    unistd::dup2_stdout(io::stderr())?;
+    // Crashes are routine here, and a driver's core dump is slow and large.
+    setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
+    die_with_runner(socket.try_clone()?);
+
+    let mut opened = None;
+    for line in BufReader::new(socket.try_clone()?).lines() {
+        let trail = || trail.try_clone().map(Trail::new);
+        let response = match (serde_json::from_str(&line?)?, &opened) {
+            (Request::Discover(selection), _) => match Target::open(selection, None, trail()?) {
+                Ok(target) => {
+                    let (found, obstacles) = suites::discover(&target);
+                    Response::Found(found, obstacles)
+                }
+                Err(error) => Response::Refused(error.to_string()),
+            },
+            (Request::Open { selection, target, shared }, _) => done(|| {
+                let trail = trail().map_err(|error| fail(error.to_string()))?;
+                opened = Some(Opened::new(selection, &target, shared, trail)?);
+                Ok(())
+            }),
+            (Request::Run(id), Some(opened)) => done(|| opened.run(&id)),
+            (Request::Run(_), None) => Response::Refused("no target is open".to_owned()),
+            (Request::Exit, _) => process::exit(0),
+        };
+        // SAFETY: a null stream asks for every stream to be flushed, so that what the target has
+        // printed goes with this response.
+        unsafe { libc::fflush(ptr::null_mut()) };
+        socket.write_all(format!("{}\n", serde_json::to_string(&response)?).as_bytes())?;
+    }
+    Ok(())
+}
+
+/// Ends this process group once the runner is gone, however it went and whatever the target is doing.
+fn die_with_runner(socket: UnixStream) {
+    thread::spawn(move || {
+        // With no events asked for, only a hang-up ends the wait.
+        let mut watched = [PollFd::new(socket.as_fd(), PollFlags::empty())];
+        while poll(&mut watched, PollTimeout::NONE) == Err(Errno::EINTR) {}
+        let _ = killpg(Pid::this(), Signal::SIGKILL);
+    });
+}
+
+fn done(work: impl FnOnce() -> Verdict) -> Response {
+    LATEST_CALL.set(None);
+    let verdict = panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(fail("urcts itself panicked; please report this, with the output"))
+    });
+    Response::Done(verdict.err().map(|stop| *stop).unwrap_or_default())
+}
+
+struct Opened {
+    pristine: Pristine,
+    shared: Option<Cx>,
+    /// In the order of their IDs.
+    cases: Vec<Case>,
+}
+
+impl Opened {
+    fn new(selection: Selection, target: &Description, shared: bool, trail: Trail) -> Step<Self> {
+        let opened =
+            Target::open(selection, Some(&target.abi), trail).map_err(|e| fail(e.to_string()))?;
+        let pristine = Pristine { target: Box::leak(Box::new(opened)), position: target.position };
+        let shared = shared.then(|| pristine.open()).transpose()?;
+        Ok(Self { cases: suites::catalogue(&pristine.revision.api), pristine, shared })
+    }
+
+    fn run(&self, id: &str) -> Verdict {
+        let found = self.cases.binary_search_by(|case| case.id.as_str().cmp(id));
+        let index =
+            found.map_err(|_| fail("the worker is another build of urcts, without this case"))?;
+        self.pristine.trail.set_breaking(false);
+        self.pristine.trail.enter("");
+        self.cases[index].run(&self.pristine, self.shared.as_ref())
+    }
+}

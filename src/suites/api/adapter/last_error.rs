@@ -1,0 +1,63 @@
+//! The last adapter-specific error.
+
+use std::ffi::c_char;
+
+use super::{Call, workload};
+use crate::suites::api::prelude::*;
+
+fn last_error(cx: &Cx) -> Step<(*const c_char, i32)> {
+    let (message, code) = (Out::new(), Out::new());
+    cx.urAdapterGetLastError(cx.adapter, &message, &code)?.ok()?;
+    Ok((message.get("ppMessage")?, code.get("pError")?))
+}
+
+fn described(cx: &Cx) -> Step<(String, i32)> {
+    let (message, code) = last_error(cx)?;
+    let text = read_string(message).filter(|text| !text.is_empty());
+    Ok((text.ok_or_else(|| fail("an adapter-specific error has no message"))?, code))
+}
+
+/// A call that has just returned `ADAPTER_SPECIFIC`. The spec has no way to ask for one.
+fn provoke(cx: &Cx) -> Step<Call<'_>> {
+    let fails =
+        |call: &Call<'_>| call().is_ok_and(|reply| reply.code == Code::ERROR_ADAPTER_SPECIFIC);
+    workload(cx)
+        .into_iter()
+        .find(fails)
+        .ok_or_else(|| skip("no call gives an adapter-specific error"))
+}
+
+/// `urAdapterGetLastError`: After an adapter-specific error it gives a message and a code, and gives
+/// them again if asked again.
+pub fn describes_the_error(cx: &Cx) -> Verdict {
+    drop(provoke(cx)?);
+    ensure_eq("reading the last error changes it", described(cx)?, described(cx)?)
+}
+
+/// `urAdapterGetLastError`: The error is kept per thread, so another thread's goes elsewhere.
+pub fn is_thread_local(cx: &Cx) -> Verdict {
+    let call = provoke(cx)?;
+    let (own, before) = (last_error(cx)?.0 as usize, described(cx)?);
+    // A constant string may be shared, so a shared address proves nothing alone. A thread that has
+    // had no error must not see this one.
+    let seen = threads::at_once(|| {
+        let (message, code) = (Out::<*const c_char>::new(), Out::new());
+        let _ = cx.urAdapterGetLastError(cx.adapter, &message, &code)?;
+        let unprovoked = message.elements()[0].map(|pointer| pointer as usize);
+        let _ = call()?;
+        Ok(unprovoked == Some(own))
+    })?;
+    ensure(
+        !seen.contains(&true),
+        "a thread sees another thread's last error",
+        "its own",
+        "the other's",
+    )?;
+    ensure_eq("another thread's error replaces this thread's", before, described(cx)?)
+}
+
+/// `urAdapterGetLastError`: It may be called from simultaneous threads. With no error to report,
+/// its outputs mean nothing, so only its result is judged.
+pub fn simultaneous_calls(cx: &Cx) -> Verdict {
+    threads::agree(|| cx.urAdapterGetLastError(cx.adapter, &Out::new(), &Out::new())?.ok())
+}

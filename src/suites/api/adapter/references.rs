@@ -1,0 +1,70 @@
+//! An adapter's reference count.
+
+use std::sync::OnceLock;
+
+use crate::suites::api::prelude::*;
+
+fn references(cx: &Cx) -> Step<u64> {
+    cx.number(cx.adapter, ur_adapter_info_t::REFERENCE_COUNT)
+}
+
+/// `urAdapterGet`: Each handle that it gives out carries one new reference.
+pub fn takes_a_reference(cx: &Cx) -> Verdict {
+    let (total, before) = (cx.adapters()?.len(), references(cx)?);
+    cx.urAdapterGet(total as u32, &Out::array(total), Null)?.ok()?;
+    ensure_eq("getting the adapter does not add one reference", before + 1, references(cx)?)
+}
+
+/// `urAdapterGet`: Asking only for the count gives out no handle, and so takes no reference.
+pub fn counting_takes_no_reference(cx: &Cx) -> Verdict {
+    let before = references(cx)?;
+    cx.urAdapterGet(0, Null, &Out::new())?.ok()?;
+    ensure_eq("asking for the count changes the reference count", before, references(cx)?)
+}
+
+/// `urAdapterRetain`: It adds one reference.
+pub fn adds_a_reference(cx: &Cx) -> Verdict {
+    let before = references(cx)?;
+    cx.urAdapterRetain(cx.adapter)?.ok()?;
+    let _retained = cx.own(cx.adapter);
+    ensure_eq("retaining does not add one reference", before + 1, references(cx)?)
+}
+
+/// `urAdapterRelease`: It removes one reference, and the adapter works while one is left.
+pub fn removes_a_reference(cx: &Cx) -> Verdict {
+    cx.urAdapterRetain(cx.adapter)?.ok()?;
+    let before = references(cx)?;
+    cx.urAdapterRelease(cx.adapter)?.ok()?;
+    ensure_eq("releasing does not remove one reference", before, references(cx)? + 1)?;
+    let listed = cx.platforms(cx.adapter)?.contains(&cx.platform);
+    ensure(listed, "releasing a spare reference loses the platform", "it is listed", "it is not")
+}
+
+/// `urAdapterRelease`: The last reference can be released, and the process then exits cleanly.
+pub fn last_reference(pristine: &Pristine) -> Verdict {
+    pristine.urAdapterRelease(pristine.open()?.adapter)?.ok()
+}
+
+/// `urAdapterRelease`: A reference is good until it is released, even in an exit handler that was
+/// registered before the adapter was first used. That is where C++ destroys a static owner.
+pub fn in_exit_handler(pristine: &Pristine) -> Verdict {
+    static HELD: OnceLock<Cx> = OnceLock::new();
+
+    extern "C" fn release() {
+        let Some(cx) = HELD.get() else { return };
+        if let Err(stop) = cx.urAdapterRelease(cx.adapter).and_then(|reply| reply.ok()) {
+            eprintln!(
+                "in an exit handler, urAdapterRelease gives {}",
+                stop.actual.unwrap_or_default()
+            );
+            // SAFETY: `_exit` may be called at any time, an exit handler included.
+            unsafe { libc::_exit(1) }
+        }
+    }
+
+    // SAFETY: the handler is a plain function, and the target is never unloaded.
+    require(unsafe { libc::atexit(release) } == 0, "no exit handler could be registered")?;
+    let cx = pristine.open()?;
+    HELD.get_or_init(|| cx);
+    Ok(())
+}

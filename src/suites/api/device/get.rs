@@ -1,0 +1,85 @@
+//! Listing devices.
+
+use urcts_api::ur_device_type_t as Type;
+
+use crate::suites::api::prelude::*;
+
+fn list(cx: &Cx) -> Box<listing::List<'_, ur_device_handle_t>> {
+    Box::new(|entries, handles, count| {
+        cx.urDeviceGet(cx.platform, Type::ALL, entries, handles, count)
+    })
+}
+
+/// `urDeviceGet`: An array of just the count gets that many different handles.
+pub fn exact_entries(cx: &Cx) -> Verdict {
+    listing::exact_entries(&list(cx)).map(drop)
+}
+
+/// `urDeviceGet`: A shorter array gets only that many handles, and the count is still the total.
+pub fn fewer_entries(cx: &Cx) -> Verdict {
+    listing::fewer_entries(&list(cx)).map(drop)
+}
+
+/// `urDeviceGet`: A longer array gets no more handles than there are.
+pub fn more_entries(cx: &Cx) -> Verdict {
+    listing::more_entries(&list(cx)).map(drop)
+}
+
+/// `urDeviceGet`: Every call gives identical handles in the same order.
+pub fn stable_order(cx: &Cx) -> Verdict {
+    listing::stable_order(&list(cx))
+}
+
+/// Those of `devices` that report the type `kind`.
+pub(super) fn of_type(
+    target: &Target,
+    devices: &[ur_device_handle_t],
+    kind: Type,
+) -> Step<Vec<ur_device_handle_t>> {
+    let mut matching = Vec::new();
+    for &device in devices {
+        if target.named::<_, Type>(device, ur_device_info_t::TYPE)? == kind {
+            matching.push(device);
+        }
+    }
+    Ok(matching)
+}
+
+/// `urDeviceGet`: Each type lists just the devices that report that type. Where there is none, the
+/// call succeeds with a count of 0.
+pub fn type_filters(cx: &Cx) -> Verdict {
+    let all = cx.devices(cx.platform, Type::ALL)?;
+    for &(_, kind) in
+        Type::VALUES.iter().filter(|(_, kind)| ![Type::ALL, Type::DEFAULT].contains(kind))
+    {
+        let expected = of_type(cx, &all, kind)?;
+        let Some(mut listed) = cx.devices(cx.platform, kind).unless_skipped()? else { continue };
+        listed.sort_by_key(|device| all.iter().position(|other| other == device));
+        listing::same("a type lists other devices than those that report it", &expected, &listed)?;
+    }
+    Ok(())
+}
+
+/// `urDeviceGet`: `DEFAULT` lists one of the platform's devices, as in its analogue
+/// `clGetDeviceIDs`.
+pub fn default_is_one_device(cx: &Cx) -> Verdict {
+    let (all, default) =
+        (cx.devices(cx.platform, Type::ALL)?, cx.devices(cx.platform, Type::DEFAULT)?);
+    ensure_eq(
+        "DEFAULT does not list exactly one device, as its OpenCL analogue does",
+        1,
+        default.len(),
+    )?;
+    ensure(
+        all.contains(&default[0]),
+        "the default device is not among all devices",
+        "one of them",
+        "another",
+    )
+}
+
+/// `urDeviceGet`: It may be called from simultaneous threads, the first time included.
+pub fn simultaneous_calls(pristine: &Pristine) -> Verdict {
+    let platform = pristine.platform(pristine.adapter()?)?;
+    threads::agree(|| pristine.devices(platform, Type::ALL))
+}

@@ -1,0 +1,68 @@
+//! The answers that say what a device is and where it belongs.
+
+use urcts_api::{ur_device_info_t as Info, ur_device_type_t as Type};
+
+use super::partition::sub_devices;
+use crate::suites::{api::prelude::*, info};
+
+/// `urDeviceGetInfo`: `TYPE` is a kind of device, never `ALL`.
+pub fn type_is_not_all(cx: &Cx) -> Verdict {
+    let kind: Type = cx.named(cx.device, Info::TYPE)?;
+    ensure(
+        kind != Type::ALL,
+        "the device's type is one that only selects",
+        "a kind of device",
+        kind,
+    )
+}
+
+/// `urDeviceGetInfo`: `PLATFORM` is the platform that listed the device.
+pub fn platform_is_its_own(cx: &Cx) -> Verdict {
+    let platform = cx.get(cx.device, Info::PLATFORM)?;
+    listing::same(
+        "the device names another platform than the one that lists it",
+        &[cx.platform],
+        &[platform],
+    )
+}
+
+/// `urDeviceGetInfo`: A root device has no parent, and no `urDevicePartition` call to report.
+pub fn root_is_unpartitioned(cx: &Cx) -> Verdict {
+    let parent: ur_device_handle_t = cx.get(cx.device, Info::PARENT_DEVICE)?;
+    ensure(parent.0.is_null(), "a root device has a parent", "NULL", "a handle")?;
+    ensure_eq(
+        "a root device reports partition properties",
+        0,
+        cx.bytes(cx.device, Info::PARTITION_TYPE)?.len(),
+    )
+}
+
+/// `urDeviceGetInfo`: A composite device and its components name each other.
+pub fn composite_contains_it(cx: &Cx) -> Verdict {
+    let composite: ur_device_handle_t = cx.get(cx.device, Info::COMPOSITE_DEVICE)?;
+    require(!composite.0.is_null(), "the device is not a component")?;
+    let components: Vec<ur_device_handle_t> = cx.array(composite, Info::COMPONENT_DEVICES)?;
+    ensure(
+        components.contains(&cx.device),
+        "a composite device omits a component",
+        "it is listed",
+        "it is not",
+    )
+}
+
+/// `urDeviceGetInfo`: Every query that is right for a device is right for its sub-devices.
+pub fn sub_device_answers(cx: &Cx) -> Verdict {
+    let parts = sub_devices(cx, cx.device)?;
+    for ((whole, query), (part, _)) in cx.queries(cx.device).zip(cx.queries(*parts[0])) {
+        if info::check(&whole, query).is_ok() {
+            info::check(&part, query).during("on a sub-device").unless_skipped()?;
+        }
+    }
+    Ok(())
+}
+
+/// `urDeviceGetInfo`: It may be called from simultaneous threads, the first time included.
+pub fn simultaneous_calls(pristine: &Pristine) -> Verdict {
+    let cx = pristine.open()?;
+    threads::agree_once(|| Ok(cx.steady_answers(cx.device)))
+}

@@ -1,0 +1,11 @@
+//! `api/device`.
+
+pub mod binary;
+pub mod get;
+pub mod get_selected;
+pub mod identity;
+pub mod limits;
+pub mod native;
+pub mod partition;
+pub mod references;
+pub mod timestamps;

@@ -1,0 +1,75 @@
+//! A device's native handle.
+
+use super::partition::sub_devices;
+use crate::suites::{api::prelude::*, context::Owned};
+
+impl Target {
+    /// A skip if the adapter has no native handles.
+    pub fn native_device(&self, device: ur_device_handle_t) -> Step<ur_native_handle_t> {
+        let native = Out::new();
+        self.urDeviceGetNativeHandle(device, &native)?.ok_if_supported()?;
+        native.get("phNativeDevice")
+    }
+}
+
+/// The device for the native handle of `device`, which stays its owner.
+fn wrap(
+    cx: &Cx,
+    device: ur_device_handle_t,
+    with_properties: bool,
+) -> Step<Owned<'_, ur_device_handle_t>> {
+    let (native, wrapped) = (cx.native_device(device)?, Out::<ur_device_handle_t>::new());
+    let properties = [cx.tagged(ur_device_native_properties_t::default())?];
+    let properties = with_properties.then_some(&properties[..]);
+    cx.urDeviceCreateWithNativeHandle(native, cx.adapter, properties, &wrapped)?
+        .ok_if_supported()?;
+    let wrapped = wrapped.get("phDevice")?;
+    ensure(!wrapped.0.is_null(), "the call succeeds with a null handle", "a handle", wrapped)?;
+    Ok(cx.own(wrapped))
+}
+
+/// `urDeviceGetNativeHandle`: Every call gives the same native handle, from any thread.
+pub fn is_stable(cx: &Cx) -> Verdict {
+    threads::agree(|| cx.native_device(cx.device))
+}
+
+/// `urDeviceCreateWithNativeHandle`: With or without properties, a root device's native handle
+/// gives the handle that `urDeviceGet` gave.
+pub fn root_round_trip(cx: &Cx) -> Verdict {
+    [false, true].into_iter().try_for_each(|with_properties| {
+        let wrapped = wrap(cx, cx.device, with_properties)?;
+        listing::same(
+            "a root device's native handle gives another device",
+            &[cx.device],
+            &[*wrapped],
+        )
+    })
+}
+
+/// `urDeviceCreateWithNativeHandle`: A sub-device's native handle gives the same handle each time,
+/// and that handle has the same native handle.
+pub fn sub_device_round_trip(cx: &Cx) -> Verdict {
+    let parts = sub_devices(cx, cx.device)?;
+    let (first, second) = (wrap(cx, *parts[0], false)?, wrap(cx, *parts[0], true)?);
+    listing::same("one native handle gives two devices", &[*first], &[*second])?;
+    let (expected, actual) = (cx.native_device(*parts[0])?, cx.native_device(*first)?);
+    listing::same("the new device has another native handle", &[expected], &[actual])
+}
+
+/// `urDeviceCreateWithNativeHandle`: The result is a reference of its own (`[alloc]`), so releasing
+/// it leaves the sub-device that owns the native handle as it was.
+pub fn release_spares_the_owner(cx: &Cx) -> Verdict {
+    let parts = sub_devices(cx, cx.device)?;
+    let references = || cx.number(*parts[0], ur_device_info_t::REFERENCE_COUNT);
+    // With a spare reference, a missing one shows as a count and not as a use after free.
+    cx.urDeviceRetain(*parts[0])?.ok()?;
+    let before = references()?;
+    wrap(cx, *parts[0], true)?.release()?;
+    ensure_eq("creating and releasing a device changes its owner's count", before, references()?)?;
+    cx.urDeviceRelease(*parts[0])?.ok()
+}
+
+/// `urDeviceCreateWithNativeHandle`: It may be called from simultaneous threads.
+pub fn simultaneous_calls(cx: &Cx) -> Verdict {
+    threads::agree(|| Ok(*wrap(cx, cx.device, false)?))
+}

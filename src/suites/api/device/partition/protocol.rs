@@ -1,0 +1,130 @@
+//! What holds for every kind of partitioning.
+
+use urcts_api::{ur_device_affinity_domain_flags_t as Domain, ur_device_info_t as Info};
+
+use super::{Split, kinds::shares, sub_devices, supported_kinds, units};
+use crate::suites::api::prelude::*;
+
+type Check = fn(&listing::List<'_, ur_device_handle_t>) -> Step<Vec<ur_device_handle_t>>;
+
+fn listed(cx: &Cx, check: Check) -> Verdict {
+    let split = Split::any(cx, cx.device)?;
+    let parts = check(&split.list(cx, cx.device)).during(format_args!("{split:?}"))?;
+    parts.into_iter().try_for_each(|part| cx.own(part).release())
+}
+
+/// `urDevicePartition`: An array of just the count gets that many different handles.
+pub fn exact_entries(cx: &Cx) -> Verdict {
+    listed(cx, listing::exact_entries)
+}
+
+/// `urDevicePartition`: A shorter array gets only that many handles, and the count is still the
+/// total.
+pub fn fewer_entries(cx: &Cx) -> Verdict {
+    listed(cx, listing::fewer_entries)
+}
+
+/// `urDevicePartition`: A longer array gets no more handles than there are.
+pub fn more_entries(cx: &Cx) -> Verdict {
+    listed(cx, listing::more_entries)
+}
+
+/// `urDevicePartition`: The same request gives like sub-devices in the same order.
+pub fn is_repeatable(cx: &Cx) -> Verdict {
+    Split::any(cx, cx.device)?;
+    Split::advertised(cx, cx.device)?.iter().try_for_each(|split| {
+        ensure_eq(
+            "the same request gives other sub-devices",
+            shares(cx, split)?,
+            shares(cx, split)?,
+        )
+    })
+}
+
+/// `urDevicePartition`: A sub-device names its parent, and has its parent's platform and type.
+pub fn parts_know_their_parent(cx: &Cx) -> Verdict {
+    let kind: ur_device_type_t = cx.named(cx.device, Info::TYPE)?;
+    sub_devices(cx, cx.device)?.iter().try_for_each(|part| {
+        listing::same(
+            "a sub-device names another parent",
+            &[cx.device],
+            &[cx.get(**part, Info::PARENT_DEVICE)?],
+        )?;
+        listing::same(
+            "a sub-device names another platform",
+            &[cx.platform],
+            &[cx.get(**part, Info::PLATFORM)?],
+        )?;
+        ensure_eq(
+            "a sub-device is of another type than its parent",
+            kind,
+            cx.named(**part, Info::TYPE)?,
+        )
+    })
+}
+
+/// `urDevicePartition`: A sub-device's `PARTITION_TYPE` is the request that made it. In place of
+/// `NEXT_PARTITIONABLE` it may name the domain that was used, as in OpenCL.
+pub fn parts_report_the_request(cx: &Cx) -> Verdict {
+    Split::any(cx, cx.device)?;
+    for split in Split::advertised(cx, cx.device)? {
+        let (asked, parts) = (split.properties(cx)?, split.apply(cx, cx.device)?);
+        let words: Vec<u64> = cx.array(*parts[0], Info::PARTITION_TYPE)?;
+        let mut reported: Vec<_> =
+            words.iter().map(|&word| (word as u32, (word >> 32) as u32)).collect();
+        if let (Split::ByCSlice | Split::ByAffinityDomain(Domain::NEXT_PARTITIONABLE), [only]) =
+            (&split, reported.as_mut_slice())
+        {
+            only.1 = asked[0].1;
+        }
+        let show = |properties: &[(u32, u32)]| {
+            let kind = |kind| cx.revision.api.show_enum(ur_device_partition_t::NAME, kind);
+            let each: Vec<_> =
+                properties.iter().map(|&(k, value)| format!("{} {value}", kind(k))).collect();
+            format!("[{}]", each.join(", "))
+        };
+        let message = "a sub-device reports other properties than those that made it";
+        ensure(asked == reported, message, show(&asked), format_args!("{}", show(&reported)))?;
+    }
+    Ok(())
+}
+
+/// `urDevicePartition`: A sub-device that advertises partitioning can be partitioned again.
+pub fn nests(cx: &Cx) -> Verdict {
+    let total = units(cx, cx.device)?;
+    let split = match supported_kinds(cx, cx.device)?.contains(&ur_device_partition_t::EQUALLY) {
+        true => Split::Equally((total / 2).max(2).min(total)),
+        false => Split::any(cx, cx.device)?,
+    };
+    let parent = split.apply(cx, cx.device)?.swap_remove(0);
+    let limit = units(cx, *parent)?;
+    sub_devices(cx, *parent)?.iter().try_for_each(|part| {
+        listing::same(
+            "a sub-device names another parent",
+            &[*parent],
+            &[cx.get(**part, Info::PARENT_DEVICE)?],
+        )?;
+        let share = units(cx, **part)?;
+        ensure(
+            share <= limit,
+            "the sub-devices are not parts of the device",
+            format_args!("at most {limit} compute units"),
+            share,
+        )
+    })
+}
+
+/// `urDevicePartition`: The platform's list and the device itself stay as they were.
+pub fn leaves_the_device_alone(cx: &Cx) -> Verdict {
+    let (devices, total) = (cx.devices(cx.platform, ur_device_type_t::ALL)?, units(cx, cx.device)?);
+    let _parts = sub_devices(cx, cx.device)?;
+    let after = cx.devices(cx.platform, ur_device_type_t::ALL)?;
+    listing::same("partitioning changes the platform's devices", &devices, &after)?;
+    ensure_eq("partitioning changes the device's compute units", total, units(cx, cx.device)?)
+}
+
+/// `urDevicePartition`: It may be called from simultaneous threads for the same device.
+pub fn simultaneous_calls(cx: &Cx) -> Verdict {
+    let split = Split::any(cx, cx.device)?;
+    threads::agree(|| shares(cx, &split))
+}

@@ -1,0 +1,115 @@
+//! Loader configurations.
+
+use std::ffi::{CString, c_void};
+
+use crate::suites::api::prelude::*;
+
+fn references(cx: &Cx, config: ur_loader_config_handle_t) -> Step<u64> {
+    cx.number(config, ur_loader_config_info_t::REFERENCE_COUNT)
+}
+
+/// `urLoaderConfigCreate`: Each call makes a new configuration with one reference.
+pub fn starts_with_one_reference(cx: &Cx) -> Verdict {
+    let (first, second) = (cx.loader_config()?, cx.loader_config()?);
+    listing::distinct("two calls give one configuration", &[*first, *second])?;
+    ensure_eq("a new configuration does not have one reference", 1, references(cx, *first)?)
+}
+
+/// `urLoaderConfigRetain`: It adds one reference.
+pub fn adds_a_reference(cx: &Cx) -> Verdict {
+    let config = cx.loader_config()?;
+    let before = references(cx, *config)?;
+    cx.urLoaderConfigRetain(*config)?.ok()?;
+    ensure_eq("retaining does not add one reference", before + 1, references(cx, *config)?)?;
+    cx.own(*config).release()
+}
+
+/// `urLoaderConfigRelease`: It removes one reference, and the last one can be released.
+pub fn removes_a_reference(cx: &Cx) -> Verdict {
+    let config = cx.loader_config()?;
+    cx.urLoaderConfigRetain(*config)?.ok()?;
+    let before = references(cx, *config)?;
+    cx.urLoaderConfigRelease(*config)?.ok()?;
+    ensure_eq("releasing does not remove one reference", before, references(cx, *config)? + 1)?;
+    config.release()
+}
+
+/// `urLoaderConfigRelease`: Simultaneous threads may retain, query and release one configuration,
+/// and no count is lost.
+pub fn simultaneous_calls(cx: &Cx) -> Verdict {
+    let config = cx.loader_config()?;
+    let (handle, before) = (*config, references(cx, *config)?);
+    threads::agree(|| {
+        cx.urLoaderConfigRetain(handle)?.ok()?;
+        let layers = cx.available_layers(handle)?;
+        cx.urLoaderConfigRelease(handle)?.ok().map(|()| layers)
+    })?;
+    ensure_eq("simultaneous retains and releases lose count", before, references(cx, handle)?)
+}
+
+fn enable(cx: &Cx, name: &str, code: Code, message: &str) -> Verdict {
+    let name = CString::new(name).unwrap_or_default();
+    cx.urLoaderConfigEnableLayer(*cx.loader_config()?, name.as_c_str())?.returns(code, message)
+}
+
+fn layers(cx: &Cx) -> Step<Vec<String>> {
+    let layers = cx.available_layers(*cx.loader_config()?)?;
+    require(!layers.is_empty(), "the loader has no layers")?;
+    Ok(layers)
+}
+
+/// `urLoaderConfigEnableLayer`: Each of `AVAILABLE_LAYERS` can be enabled.
+pub fn available_layers(cx: &Cx) -> Verdict {
+    layers(cx)?
+        .iter()
+        .try_for_each(|name| enable(cx, name, Code::SUCCESS, "an available layer is refused"))
+}
+
+/// `urLoaderConfigEnableLayer`: An unknown name gives `LAYER_NOT_PRESENT`.
+pub fn unknown_layer(cx: &Cx) -> Verdict {
+    let message = "an unknown layer is not refused as the spec says";
+    enable(cx, "URCTS_NO_SUCH_LAYER", Code::ERROR_LAYER_NOT_PRESENT, message)
+}
+
+/// `urLoaderConfigEnableLayer`: A part of a layer's name is no layer, so it gives
+/// `LAYER_NOT_PRESENT`.
+pub fn part_of_a_name(cx: &Cx) -> Verdict {
+    let layers = layers(cx)?;
+    let mut part = layers[0].clone();
+    part.pop();
+    require(!part.is_empty() && !layers.contains(&part), "no part of a name is free to try")?;
+    enable(
+        cx,
+        &part,
+        Code::ERROR_LAYER_NOT_PRESENT,
+        "an unknown layer is not refused as the spec says",
+    )
+}
+
+/// `urLoaderConfigSetCodeLocationCallback`: A loader starts and works with a callback set.
+pub fn is_accepted(pristine: &Pristine) -> Verdict {
+    extern "C" fn locate(_: *mut c_void) -> ur_code_location_t {
+        let name = c"main".as_ptr();
+        ur_code_location_t { functionName: name, sourceFile: name, lineNumber: 1, columnNumber: 1 }
+    }
+    let config = pristine.loader_config()?;
+    pristine.urLoaderConfigSetCodeLocationCallback(*config, Some(locate), Null)?.ok()?;
+    pristine.urLoaderInit(ur_device_init_flags_t(0), *config)?.ok()?;
+    let adapters = pristine.adapters()?.len();
+    ensure(
+        adapters > pristine.position[0],
+        "the adapter under test is gone",
+        "it is listed",
+        "it is not",
+    )
+}
+
+/// `urLoaderConfigSetMockingEnabled`: With mocking on, the mock adapter is the only one.
+pub fn lists_only_the_mock(pristine: &Pristine) -> Verdict {
+    let config = pristine.loader_config()?;
+    pristine.urLoaderConfigSetMockingEnabled(*config, 1)?.ok()?;
+    pristine.urLoaderInit(ur_device_init_flags_t(0), *config)?.ok()?;
+    let adapters = pristine.adapters()?.len();
+    require(adapters > 0, "the loader comes without its mock adapter")?;
+    ensure_eq("with mocking on, there are other adapters than the mock", 1, adapters)
+}

@@ -1,0 +1,4 @@
+//! `api/loader`.
+
+pub mod config;
+pub mod lifetime;

@@ -1,0 +1,49 @@
+//! What a platform's answers mean.
+
+use urcts_api::ur_platform_info_t as Info;
+
+use crate::suites::api::prelude::*;
+
+/// `urPlatformGetInfo`: `ADAPTER` is the adapter that listed the platform.
+pub fn adapter_is_its_own(cx: &Cx) -> Verdict {
+    let adapter = cx.get(cx.platform, Info::ADAPTER)?;
+    listing::same(
+        "the platform names another adapter than the one that lists it",
+        &[cx.adapter],
+        &[adapter],
+    )
+}
+
+/// `urPlatformGetInfo`: `BACKEND` is that of its adapter.
+pub fn backend_is_the_adapters(cx: &Cx) -> Verdict {
+    let expected: ur_backend_t = cx.named(cx.adapter, ur_adapter_info_t::BACKEND)?;
+    ensure_eq(
+        "the platform and its adapter name different back ends",
+        expected,
+        cx.named(cx.platform, Info::BACKEND)?,
+    )
+}
+
+/// `urPlatformGetInfo`: It may be called from simultaneous threads.
+pub fn simultaneous_calls(cx: &Cx) -> Verdict {
+    threads::agree(|| Ok(cx.steady_answers(cx.platform)))
+}
+
+fn api_version(cx: &Cx) -> Step<ur_api_version_t> {
+    let version = Out::new();
+    cx.urPlatformGetApiVersion(cx.platform, &version)?.ok()?;
+    version.get("pVersion")
+}
+
+/// `urPlatformGetApiVersion`: The version is one that the spec names.
+pub fn is_a_known_version(cx: &Cx) -> Verdict {
+    let version = api_version(cx)?;
+    let known =
+        cx.revision.api.enumeration(ur_api_version_t::NAME).is_some_and(|e| e.allows(version.0));
+    ensure(known, "the answer is not a legal value of its type", ur_api_version_t::NAME, version)
+}
+
+/// `urPlatformGetApiVersion`: It may be called from simultaneous threads.
+pub fn simultaneous_reads(cx: &Cx) -> Verdict {
+    threads::agree(|| api_version(cx))
+}

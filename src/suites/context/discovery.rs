@@ -1,0 +1,80 @@
+//! Lists a target's devices, or finds out why it has none.
+
+use urcts_api::*;
+
+use crate::{
+    outcome::{Outcome, Step},
+    suites::api::adapter::logger::Recorder,
+    target::{Description, Library, Target},
+};
+
+/// The devices, and what stood in the way of others.
+pub fn discover(target: &Target) -> (Vec<Description>, Vec<String>) {
+    let (mut found, mut obstacles) = (Vec::new(), Vec::new());
+    match target.start().and_then(|()| target.adapters()) {
+        Err(stop) => obstacles.push(explain(&stop)),
+        Ok(adapters) if adapters.is_empty() => {
+            obstacles.push("urAdapterGet lists no adapter".to_owned())
+        }
+        Ok(adapters) => {
+            for (index, &adapter) in adapters.iter().enumerate() {
+                // An adapter that has nothing to list can only say why through its logger.
+                let recorder = Recorder::new();
+                let _ = recorder.attach(target, adapter, ur_logger_level_t::INFO);
+                let before = found.len();
+                if let Err(stop) = list(target, index, adapter, &mut found, &mut obstacles) {
+                    obstacles.push(explain(&stop));
+                }
+                if found.len() == before {
+                    obstacles
+                        .extend(recorder.take().into_iter().filter_map(|message| message.text));
+                }
+            }
+        }
+    }
+    obstacles.dedup();
+    (found, obstacles)
+}
+
+fn list(
+    target: &Target,
+    index: usize,
+    adapter: ur_adapter_handle_t,
+    found: &mut Vec<Description>,
+    obstacles: &mut Vec<String>,
+) -> Step<()> {
+    let layers = match &target.selection.library {
+        Library::Loader { layers, .. } => layers.as_slice(),
+        _ => &[],
+    };
+    for (platform_index, platform) in target.platforms(adapter)?.into_iter().enumerate() {
+        let devices = target.devices(platform, ur_device_type_t::ALL);
+        let devices = devices.map_err(|stop| obstacles.push(explain(&stop))).unwrap_or_default();
+        for (device_index, device) in devices.into_iter().enumerate() {
+            // A query that fails here has its own case to say so.
+            let backend = target.named::<_, ur_backend_t>(platform, ur_platform_info_t::BACKEND);
+            found.push(Description {
+                library: target.selection.library.to_string(),
+                layers: layers.to_vec(),
+                abi: target.revision.name.clone(),
+                backend: backend
+                    .ok()
+                    .and_then(Enumeration::name)
+                    .unwrap_or("UNKNOWN")
+                    .to_lowercase(),
+                platform: target.text(platform, ur_platform_info_t::NAME).unwrap_or_default(),
+                device: target.text(device, ur_device_info_t::NAME).unwrap_or_default(),
+                driver: target.text(device, ur_device_info_t::DRIVER_VERSION).unwrap_or_default(),
+                position: [index, platform_index, device_index],
+            });
+        }
+    }
+    Ok(())
+}
+
+fn explain(stop: &Outcome) -> String {
+    match (&stop.call, &stop.actual) {
+        (Some(call), Some(actual)) => format!("{}: {call} gives {actual}", stop.message),
+        _ => stop.message.clone(),
+    }
+}

@@ -1,0 +1,157 @@
+//! Typed answers, for the written cases. A query that the adapter refuses is a skip here, since its
+//! generated case judges the refusal.
+
+use urcts_api::*;
+use urcts_spec::Enumerator;
+
+use crate::{
+    outcome::{Step, StepExt, ensure, ensure_eq, skip},
+    target::{Arg, Fenced, Out, Reply, Target, Word},
+};
+
+/// No answer is longer.
+const LONGEST: usize = 16 << 20;
+
+/// A handle that answers info queries.
+pub trait Queryable: Handle {
+    type Query: InfoQuery;
+    const FUNCTION: &str;
+}
+
+macro_rules! queryable {
+    ($($handle:ty, $query:ty, $function:literal;)*) => {$(
+        impl Queryable for $handle {
+            type Query = $query;
+            const FUNCTION: &str = $function;
+        }
+    )*};
+}
+
+queryable! {
+    ur_loader_config_handle_t, ur_loader_config_info_t, "urLoaderConfigGetInfo";
+    ur_adapter_handle_t, ur_adapter_info_t, "urAdapterGetInfo";
+    ur_platform_handle_t, ur_platform_info_t, "urPlatformGetInfo";
+    ur_device_handle_t, ur_device_info_t, "urDeviceGetInfo";
+}
+
+/// One query of one object.
+pub struct Asker<'a> {
+    pub target: &'a Target,
+    pub function: &'a str,
+    pub handle: u64,
+    /// As the target's revision numbers it.
+    pub query: u32,
+}
+
+impl Asker<'_> {
+    pub fn ask(&self, value: Option<&Fenced>, size: Option<&Out<usize>>) -> Step<Reply> {
+        let args = [
+            Arg::Word(self.handle),
+            Arg::Word(self.query.into()),
+            Arg::Word(value.map_or(0, Fenced::len) as u64),
+            value.map_or(Arg::Word(0), Arg::Output),
+            size.map_or(Arg::Word(0), |size| Arg::Output(size)),
+        ];
+        self.target.call(self.function, &args)
+    }
+
+    /// The size of the answer, or the reply that refuses the query as unsupported.
+    pub fn size(&self) -> Step<Result<usize, Reply>> {
+        let size = Out::new();
+        let reply = self.ask(None, Some(&size))?;
+        if reply.code == ur_result_t::ERROR_UNSUPPORTED_ENUMERATION {
+            return Ok(Err(reply));
+        }
+        if reply.code != ur_result_t::SUCCESS {
+            let expected = "UR_RESULT_SUCCESS or UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION";
+            return Err(reply.unexpected("a query is refused with the wrong code", expected));
+        }
+        let size = size.get("pPropSizeRet")?;
+        ensure(size <= LONGEST, "the size is absurd", format_args!("at most {LONGEST}"), size)?;
+        Ok(Ok(size))
+    }
+
+    /// The answer, unless the query is unsupported.
+    pub fn bytes(&self) -> Step<Option<Vec<u8>>> {
+        let Ok(size) = self.size()? else { return Ok(None) };
+        let value = Fenced::new(size, Fenced::FILL);
+        if size > 0 {
+            self.ask(Some(&value), None)?.ok()?;
+        }
+        Ok(Some(value.bytes()))
+    }
+}
+
+impl Target {
+    fn asker<H: Queryable>(&self, handle: H, query: u32) -> Asker<'_> {
+        Asker { target: self, function: H::FUNCTION, handle: handle.as_ptr() as u64, query }
+    }
+
+    /// Every query that the target's revision has for `handle`.
+    pub fn queries<H: Queryable>(
+        &self,
+        handle: H,
+    ) -> impl Iterator<Item = (Asker<'_>, &Enumerator)> {
+        let all =
+            self.revision.api.enumeration(H::Query::NAME).into_iter().flat_map(|e| &e.enumerators);
+        all.map(move |query| (self.asker(handle, query.value), query))
+    }
+
+    /// The answers that should not change, for comparing two handles or two threads.
+    pub fn steady_answers<H: Queryable>(&self, handle: H) -> Vec<Option<Vec<u8>>> {
+        let steady = |query: &Enumerator| query.query.as_ref().is_some_and(|q| !q.volatile);
+        let queries = self.queries(handle).filter(|(_, query)| steady(query));
+        queries.map(|(asker, _)| asker.bytes().ok().flatten()).collect()
+    }
+
+    pub fn bytes<H: Queryable>(&self, handle: H, query: H::Query) -> Step<Vec<u8>> {
+        let asker = self.asker(handle, self.translate(H::Query::NAME, query.raw())?);
+        asker.bytes()?.ok_or_else(|| skip(format!("{query:?} is unsupported")))
+    }
+
+    pub fn array<H: Queryable, T: Word>(&self, handle: H, query: H::Query) -> Step<Vec<T>> {
+        let bytes = self.bytes(handle, query)?;
+        let whole = bytes.len().is_multiple_of(size_of::<T>());
+        let expected = format_args!("a multiple of {}", size_of::<T>());
+        ensure(whole, "the size is not that of the declared type", expected, bytes.len())?;
+        Ok(bytes.chunks(size_of::<T>()).map(T::from_bytes).collect())
+    }
+
+    pub fn get<H: Queryable, T: Word>(&self, handle: H, query: H::Query) -> Step<T> {
+        let bytes = self.bytes(handle, query)?;
+        ensure_eq("the size is not that of the declared type", size_of::<T>(), bytes.len())?;
+        Ok(T::from_bytes(&bytes))
+    }
+
+    /// A number or a boolean, of whatever width the query has.
+    pub fn number<H: Queryable>(&self, handle: H, query: H::Query) -> Step<u64> {
+        let bytes = self.bytes(handle, query)?;
+        ensure(
+            matches!(bytes.len(), 1 | 4 | 8),
+            "the size is not that of a number",
+            "1, 4 or 8",
+            bytes.len(),
+        )?;
+        Ok(u64::from_bytes(&bytes))
+    }
+
+    /// As [`Self::number`], with `None` for an unsupported query.
+    pub fn optional<H: Queryable>(&self, handle: H, query: H::Query) -> Step<Option<u64>> {
+        self.number(handle, query).unless_skipped()
+    }
+
+    /// An enumerator or flags, in the built spec's terms.
+    pub fn named<H: Queryable, E: Enumeration + Word>(
+        &self,
+        handle: H,
+        query: H::Query,
+    ) -> Step<E> {
+        Ok(self.understand(self.get(handle, query)?))
+    }
+
+    pub fn text<H: Queryable>(&self, handle: H, query: H::Query) -> Step<String> {
+        let bytes = self.bytes(handle, query)?;
+        Ok(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default())
+            .into_owned())
+    }
+}

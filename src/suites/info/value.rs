@@ -1,0 +1,47 @@
+//! Whether an answer is a legal value of its declared type.
+
+use urcts_spec::{Api, CType, Shape};
+
+use crate::{
+    outcome::{Verdict, ensure, mismatch},
+    target::Word,
+};
+
+/// `bytes` has the size of `ty`, or of whole elements of it.
+pub(super) fn check(api: &Api, ty: &CType, bytes: &[u8]) -> Verdict {
+    match api.shape(ty) {
+        Some(Shape::Array(_)) if ty.base == "char" && ty.pointers == 0 => string(bytes),
+        Some(Shape::Array(_)) => {
+            let element = ty.element();
+            let size = api.layout(&element).map_or(1, |layout| layout.size);
+            bytes.chunks(size).try_for_each(|bytes| check(api, &element, bytes))
+        }
+        Some(Shape::Record(record)) if !record.union => {
+            let offsets = api.layout(ty).map(|layout| layout.offsets).unwrap_or_default();
+            record.members.iter().zip(offsets).try_for_each(|(member, offset)| {
+                let size = api.layout(&member.ty).map_or(0, |layout| layout.size);
+                check(api, &member.ty, &bytes[offset..][..size])
+            })
+        }
+        Some(Shape::Bool) => {
+            ensure(bytes[0] <= 1, "a boolean is neither 0 nor 1", "0 or 1", bytes[0])
+        }
+        Some(Shape::Enum(legal)) if !legal.allows(u32::from_bytes(bytes)) => {
+            let actual = api.show_enum(&ty.base, u32::from_bytes(bytes));
+            Err(mismatch("the answer is not a legal value of its type", ty, actual))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn string(bytes: &[u8]) -> Verdict {
+    let expected = format!("a terminator as the last of the {} bytes", bytes.len());
+    match bytes.iter().position(|&byte| byte == 0) {
+        None => Err(mismatch("the string has no terminator", expected, "none")),
+        Some(end) if end + 1 == bytes.len() => Ok(()),
+        Some(end) => {
+            let actual = format!("one after {end} bytes");
+            Err(mismatch("the size is more than the string's actual size", expected, actual))
+        }
+    }
+}

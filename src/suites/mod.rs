@@ -1,0 +1,131 @@
+//! The cases: generated from the spec, and written for its prose.
+
+mod api;
+mod context;
+mod info;
+pub mod listing;
+mod plan;
+mod probe;
+pub mod threads;
+
+use std::collections::BTreeMap;
+
+pub use context::{Cx, Pristine, discover};
+use plan::{Generated, Subject};
+use urcts_spec::{Api, Rule};
+
+use crate::{
+    outcome::{Verdict, skip},
+    target::built,
+};
+
+pub struct Case {
+    pub id: String,
+    /// The entry point that it tests.
+    pub function: String,
+    body: Body,
+    /// What a written case checks.
+    summary: &'static str,
+}
+
+enum Body {
+    Generated(Subject),
+    /// Shares a worker, and the handles in it, with other cases.
+    Shared(fn(&Cx) -> Verdict),
+    /// Has a process to itself, whose exit is judged too.
+    Alone(fn(&Pristine) -> Verdict),
+}
+
+/// The parameter of a written case, which decides how it is run.
+trait Setting {
+    fn body(case: fn(&Self) -> Verdict) -> Body;
+}
+
+impl Setting for Cx {
+    fn body(case: fn(&Self) -> Verdict) -> Body {
+        Body::Shared(case)
+    }
+}
+
+impl Setting for Pristine {
+    fn body(case: fn(&Self) -> Verdict) -> Body {
+        Body::Alone(case)
+    }
+}
+
+impl Body {
+    fn of<S: Setting>(case: fn(&S) -> Verdict) -> Self {
+        S::body(case)
+    }
+}
+
+include!(concat!(env!("OUT_DIR"), "/written.rs"));
+
+/// Every case for a target of `revision`, in the order of their IDs.
+///
+/// That is the built spec's cases, of which some may skip, and those of the revision's own rules
+/// and queries.
+pub fn catalogue(revision: &Api) -> Vec<Case> {
+    let generated = [built(), revision].into_iter().flat_map(|api| plan::generated(built(), api));
+    let generated = generated.map(|Generated { id, function, subject }| Case {
+        id,
+        function,
+        body: Body::Generated(subject),
+        summary: "",
+    });
+    let by_id: BTreeMap<_, _> = generated.chain(written()).map(|c| (c.id.clone(), c)).collect();
+    by_id.into_values().collect()
+}
+
+impl Case {
+    fn written(id: &str, function: &str, summary: &'static str, body: Body) -> Self {
+        Self { id: id.to_owned(), function: function.to_owned(), body, summary }
+    }
+
+    /// The rule, if this is a probe.
+    pub fn rule(&self) -> Option<&Rule> {
+        match &self.body {
+            Body::Generated(Subject::Rule(rule)) => Some(rule),
+            _ => None,
+        }
+    }
+
+    pub fn runs_alone(&self) -> bool {
+        matches!(self.body, Body::Alone(_))
+    }
+
+    /// What the case does, for `urcts explain`.
+    pub fn description(&self, revision: &Api) -> String {
+        match &self.body {
+            Body::Generated(Subject::Rule(rule)) => probe::describe(rule),
+            Body::Generated(subject @ Subject::Query(type_name, name)) => {
+                let mut both = [revision, built()].into_iter();
+                let query = both.find_map(|api| api.enumeration(type_name)?.named(name));
+                query.map(|query| info::describe(&subject.text(), query)).unwrap_or_default()
+            }
+            _ => self.summary.to_owned(),
+        }
+    }
+
+    /// Runs the case. `shared` has the worker's handles, and is `None` for a case that runs alone.
+    pub fn run(&self, pristine: &Pristine, shared: Option<&Cx>) -> Verdict {
+        pristine.has(&self.function)?;
+        let cx = || shared.expect("the runner opens the device for a case that shares it");
+        let absent = |what| skip(format!("revision {} has no such {what}", pristine.revision.name));
+        let api = &*pristine.revision.api;
+        match &self.body {
+            Body::Alone(case) => case(pristine),
+            Body::Shared(case) => case(cx()),
+            Body::Generated(Subject::Rule(rule)) => {
+                let rules = api.rules(&api.functions[&self.function]);
+                let rule =
+                    rules.iter().find(|own| own.id == rule.id).ok_or_else(|| absent("rule"))?;
+                probe::run(cx(), &self.function, rule, &rules)
+            }
+            Body::Generated(Subject::Query(type_name, name)) => {
+                let query = api.enumeration(type_name).and_then(|queries| queries.named(name));
+                info::run(cx(), &self.function, query.ok_or_else(|| absent("query"))?)
+            }
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Finds arguments that break one rule and, where that is possible, no other.
+//!
+//! Conditions mention few places and turn on few values, so a search over those values is enough.
+
+use urcts_spec::{
+    Api, Enum, Rule, Shape,
+    condition::{Expr, Op, Place},
+};
+
+use super::arguments::Arguments;
+
+/// Bounds the search for one condition.
+const MOST_TRIES: usize = 20_000;
+
+pub fn broken<'a>(arguments: &Arguments, rules: &'a [Rule]) -> impl Iterator<Item = &'a Rule> {
+    rules.iter().filter(|rule| holds(&rule.condition, arguments))
+}
+
+fn holds(condition: &Expr, arguments: &Arguments) -> bool {
+    condition.holds(&|place| arguments.read(place))
+}
+
+/// `arguments`, changed if need be so that they break no rule.
+pub fn obey(api: &Api, arguments: Arguments, rules: &[Rule]) -> Option<Arguments> {
+    let arguments = mend(api, arguments, &[], rules);
+    (broken(&arguments, rules).count() == 0).then_some(arguments)
+}
+
+/// Arguments that break `rule`: for each way of doing so, the lowest and the highest values among
+/// those that disturb `valid` least.
+pub fn violate(api: &Api, valid: &Arguments, rule: &Rule, rules: &[Rule]) -> Vec<Arguments> {
+    let mut witnesses = Vec::new();
+    let ways = alternatives(&rule.condition);
+    for way in &ways {
+        let mut found = vec![valid.clone()];
+        let mut places: Vec<_> = way.iter().flat_map(|test| test.places()).collect();
+        places.sort_by_key(|place| (place.steps.len(), format!("{place:?}")));
+        places.dedup();
+        for place in &places {
+            let values = candidates(api, valid, place, &rule.condition);
+            let changed =
+                found.iter().flat_map(|base| values.iter().filter_map(|&v| with(base, place, v)));
+            found = changed.take(MOST_TRIES).collect();
+        }
+        found.retain(|arguments| way.iter().all(|test| holds(test, arguments)));
+
+        let found: Vec<_> =
+            found.into_iter().map(|arguments| mend(api, arguments, way, rules)).collect();
+        let cost = |arguments: &Arguments| {
+            let also =
+                ways.iter().filter(|way| way.iter().all(|test| holds(test, arguments))).count();
+            let changes =
+                places.iter().filter(|place| arguments.read(place) != valid.read(place)).count();
+            (broken(arguments, rules).count(), also, changes)
+        };
+        let least = found.iter().map(cost).min();
+        let mut best = found.into_iter().filter(|arguments| Some(cost(arguments)) == least);
+        for witness in [best.next(), best.next_back()].into_iter().flatten() {
+            if !witnesses.contains(&witness) {
+                witnesses.push(witness);
+            }
+        }
+    }
+    witnesses
+}
+
+/// The condition as alternatives, each a list of tests that must all hold.
+fn alternatives(condition: &Expr) -> Vec<Vec<&Expr>> {
+    const MOST: usize = 32;
+    match condition {
+        Expr::Binary(Op::Or, a, b) => [alternatives(a), alternatives(b)].concat(),
+        Expr::Binary(Op::And, a, b) => {
+            let (left, right) = (alternatives(a), alternatives(b));
+            let pairs =
+                left.iter().flat_map(|a| right.iter().map(move |b| [&a[..], &b[..]].concat()));
+            pairs.take(MOST).collect()
+        }
+        test => vec![vec![test]],
+    }
+}
+
+/// Makes single changes for as long as one leaves fewer rules broken and each of `keep` true.
+fn mend(api: &Api, mut arguments: Arguments, keep: &[&Expr], rules: &[Rule]) -> Arguments {
+    loop {
+        let now: Vec<_> = broken(&arguments, rules).collect();
+        let better = now.iter().find_map(|rule| {
+            rule.condition.places().into_iter().find_map(|place| {
+                let values = candidates(api, &arguments, place, &rule.condition);
+                values.into_iter().filter_map(|value| with(&arguments, place, value)).find(|next| {
+                    keep.iter().all(|test| holds(test, next))
+                        && broken(next, rules).count() < now.len()
+                })
+            })
+        });
+        match better {
+            Some(next) => arguments = next,
+            None => return arguments,
+        }
+    }
+}
+
+fn with(arguments: &Arguments, place: &Place, value: u64) -> Option<Arguments> {
+    let mut changed = arguments.clone();
+    changed.write(place, value)?;
+    super::memory::is_affordable(&changed).then_some(changed)
+}
+
+/// The values of `place` on which `condition` may turn, in rising order.
+fn candidates(api: &Api, arguments: &Arguments, place: &Place, condition: &Expr) -> Vec<u64> {
+    let mut values = vec![0, 1, 2, 3];
+    for expr in condition.walk() {
+        let known = match expr {
+            Expr::Number(number) => Some(*number),
+            Expr::Constant(_, value) => Some((*value).into()),
+            Expr::Place(other) => arguments.read(other),
+            _ => None,
+        };
+        values
+            .extend(known.into_iter().flat_map(|n| [n.saturating_sub(1), n, n.saturating_add(1)]));
+    }
+    let largest = match api.shape(&place.ty) {
+        Some(Shape::Unsigned(size)) => u64::MAX >> (64 - 8 * size),
+        Some(Shape::Enum(Enum { mask: Some(illegal), .. })) => {
+            let current = arguments.read(place).unwrap_or_default();
+            let named = condition.walk().into_iter().fold(0, |all, expr| match expr {
+                Expr::Constant(_, flags) => all | flags & !illegal,
+                _ => all,
+            });
+            values =
+                (0..32).map(|bit| current | 1 << bit).chain([0, current, named.into()]).collect();
+            u32::MAX.into()
+        }
+        Some(Shape::Enum(enumeration)) => {
+            // C gives every enumeration this greatest value.
+            let largest = 0x7fff_ffff;
+            let last = enumeration.last().map_or(0, |last| last.value.into());
+            values.retain(|&value| value > last);
+            values.extend(
+                enumeration.enumerators.iter().map(|e| u64::from(e.value)).chain([largest]),
+            );
+            largest
+        }
+        _ => 1,
+    };
+    values.retain(|&value| value <= largest);
+    values.sort_unstable();
+    values.dedup();
+    values
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{suites::probe::fixtures::placeholder_arguments, target::built};
+
+    #[test]
+    fn every_rule_of_the_spec_can_be_broken() {
+        let api = built();
+        let mut unsolved = Vec::new();
+        for function in api.functions.values() {
+            let rules = api.rules(function);
+            let valid = obey(api, placeholder_arguments(function), &rules);
+            let valid = valid.unwrap_or_else(|| panic!("no valid call of {}", function.name));
+            for rule in &rules {
+                let witnesses = violate(api, &valid, rule, &rules);
+                assert!(witnesses.iter().all(|witness| holds(&rule.condition, witness)));
+                if witnesses.is_empty() {
+                    unsolved.push(format!("{} {}", function.name, rule.id));
+                }
+            }
+        }
+        assert_eq!(unsolved, Vec::<String>::new());
+    }
+
+    #[test]
+    fn a_rule_is_broken_alone_where_it_can_be() {
+        let (api, function) = (built(), &built().functions["urDeviceGetInfo"]);
+        let rules = api.rules(function);
+        let valid = obey(api, placeholder_arguments(function), &rules).unwrap();
+        for rule in &rules {
+            for witness in violate(api, &valid, rule, &rules) {
+                assert_eq!(broken(&witness, &rules).collect::<Vec<_>>(), [rule]);
+            }
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The one path by which a case calls a target.
+
+use std::{ffi::c_void, fmt};
+
+use urcts_api::{Enumeration, Tagged, call::thunk, ur_result_t, ur_structure_type_t};
+use urcts_spec::{Api, Field, Function, Shape};
+
+use super::{Arg, Fenced, Target, built};
+use crate::outcome::{LATEST_CALL, Step, Stop, Verdict, fail, mismatch, skip};
+
+/// What a call returned.
+#[must_use]
+pub struct Reply {
+    pub function: &'static str,
+    /// The code in the built spec's terms.
+    pub code: ur_result_t,
+    call: String,
+}
+
+impl Reply {
+    /// A failure about this call, which should have returned `expected`.
+    pub fn unexpected(&self, message: impl Into<String>, expected: impl fmt::Display) -> Stop {
+        let mut stop = mismatch(message, expected, self.code);
+        stop.call = Some(self.call.clone());
+        stop
+    }
+
+    /// The call must have returned `code`; `message` says what it means if not.
+    pub fn returns(&self, code: ur_result_t, message: &str) -> Verdict {
+        if self.code == code { Ok(()) } else { Err(self.unexpected(message, code)) }
+    }
+
+    /// The call was valid, so it must have succeeded.
+    pub fn ok(&self) -> Verdict {
+        self.returns(ur_result_t::SUCCESS, "a valid call fails")
+    }
+
+    /// As [`Self::ok`], for a function that the spec lets an adapter go without.
+    pub fn ok_if_supported(&self) -> Verdict {
+        match self.code {
+            ur_result_t::ERROR_UNSUPPORTED_FEATURE => {
+                Err(skip(format!("{} is unsupported", self.function)))
+            }
+            _ => self.ok(),
+        }
+    }
+}
+
+impl Target {
+    /// Whether `name` can be called. A skip says why not, unless the target is at fault.
+    pub fn has(&self, name: &str) -> Step<(&'static Function, usize)> {
+        let abi = &self.revision.name;
+        let (Some(function), true) =
+            (built().functions.get(name), self.revision.api.functions.contains_key(name))
+        else {
+            return Err(skip(format!("revision {abi} has no {name}")));
+        };
+        match self.entries.get(name) {
+            Some(&address) => Ok((function, address)),
+            None if function.loader_only && !self.is_loader() => {
+                Err(skip("only a loader has this function; use --loader"))
+            }
+            None if !urcts_spec::compare::same_declaration(
+                built(),
+                &self.revision.api,
+                function,
+            ) =>
+            {
+                Err(skip(format!("revision {abi} declares {name} differently")))
+            }
+            None if name.ends_with("Exp") => Err(skip(format!("{name} is unsupported"))),
+            None => {
+                let mut stop = fail(format!("the library has no entry for {name}"));
+                stop.call = None;
+                Err(stop)
+            }
+        }
+    }
+
+    /// Calls `name`, then sees that it kept within its output buffers.
+    pub fn call(&self, name: &str, args: &[Arg<'_>]) -> Step<Reply> {
+        let (function, address) = self.has(name)?;
+        let api = &*self.revision.api;
+        assert_eq!(args.len(), function.params.len(), "arguments of {name}");
+        let mut words = Vec::with_capacity(args.len());
+        let mut shown = Vec::with_capacity(args.len());
+        for (arg, param) in args.iter().zip(&function.params) {
+            let word = match *arg {
+                Arg::Enum(value) => self.translate(&param.ty.base, value)?.into(),
+                _ => arg.word(),
+            };
+            words.push(word);
+            shown.push(format!("{}={}", param.name, arg.show(api, &param.ty, word)));
+        }
+        let call = format!("{name}({})", shown.join(", "));
+        let thunk = thunk(name).expect("every function of the built spec has a thunk");
+
+        self.trail.enter(&call);
+        // SAFETY: the target's revision declares the function as the thunk does, and each word is of
+        // its parameter's type. Beyond that, a fault in the target ends only this worker.
+        let raw = unsafe { thunk(address as *const c_void, &words) };
+        self.trail.leave();
+
+        let _ = LATEST_CALL.try_with(|latest| latest.replace(Some(call.clone())));
+        let code = self.understand(raw);
+        for (arg, param) in args.iter().zip(&function.params) {
+            if let Arg::Output(buffer) = arg {
+                audit(param, buffer, code)?;
+            }
+        }
+        Ok(Reply { function: &function.name, code, call })
+    }
+
+    /// A value of the built spec as the target's revision numbers it.
+    pub fn translate(&self, type_name: &str, value: u32) -> Step<u32> {
+        rename(built(), &self.revision.api, type_name, value).ok_or_else(|| {
+            let name = built().show_enum(type_name, value);
+            skip(format!("revision {} has no {name}", self.revision.name))
+        })
+    }
+
+    /// `value` with the tag that the target's revision gives its type.
+    pub fn tagged<T: Tagged>(&self, mut value: T) -> Step<T> {
+        *value.stype() =
+            ur_structure_type_t(self.translate(ur_structure_type_t::NAME, T::STYPE.0)?);
+        Ok(value)
+    }
+
+    /// A value from the target as the built spec numbers it, if it names the value at all.
+    pub fn understand<E: Enumeration>(&self, value: E) -> E {
+        rename(&self.revision.api, built(), E::NAME, value.raw()).map_or(value, E::from_raw)
+    }
+}
+
+/// The value in `to` with the same name or names. Bits that have no name in `from` stay as they are.
+fn rename(from: &Api, to: &Api, type_name: &str, value: u32) -> Option<u32> {
+    let (from, to) = (from.enumeration(type_name)?, to.enumeration(type_name)?);
+    let one =
+        |value| from.with_value(value).map_or(Some(value), |e| Some(to.named(&e.name)?.value));
+    match from.mask {
+        None => one(value),
+        Some(_) => (0..32).map(|bit| value & 1 << bit).filter(|&flag| flag != 0).map(one).sum(),
+    }
+}
+
+fn audit(param: &Field, buffer: &Fenced, code: ur_result_t) -> Verdict {
+    let name = &param.name;
+    if let Some((first, last)) = buffer.breach() {
+        let room = format!("writes within its {} bytes", buffer.len());
+        let message = format!("the call writes outside `{name}`");
+        return Err(mismatch(message, room, format!("writes at offsets {first} to {last}")));
+    }
+    if code == ur_result_t::SUCCESS || buffer.is_untouched() {
+        return Ok(());
+    }
+    // A failed call may report a size or clear a handle. It may not give out a handle, which nobody
+    // would release, and the spec says that it leaves the value of an info query alone.
+    let is_handle = built().shape(&param.ty.element()) == Some(Shape::Handle);
+    let cleared = || buffer.bytes().iter().all(|&byte| byte == 0 || byte == Fenced::FILL);
+    if param.notes.typename.is_some() || (is_handle && !cleared()) {
+        let message = format!("the call fails, yet writes `{name}`");
+        return Err(mismatch(message, "an untouched buffer", format!("a write, and {code}")));
+    }
+    Ok(())
+}

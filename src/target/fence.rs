@@ -1,0 +1,112 @@
+//! Output buffers that show overruns, unwritten outputs and stray writes.
+
+use std::{cell::Cell, ffi::c_char, marker::PhantomData, ops::Deref};
+
+use crate::outcome::{Step, fail};
+
+/// Bytes on either side of a buffer. A multiple of the word size, so the buffer is aligned.
+const GUARD: usize = 512;
+
+/// Memory for a target to write, filled with a pattern, between two guards of the same.
+pub struct Fenced {
+    words: Box<[Cell<u64>]>,
+    length: usize,
+    fill: u8,
+}
+
+impl Fenced {
+    /// The usual fill. As a count, a size or an address it is absurd.
+    pub const FILL: u8 = 0xa5;
+
+    pub fn new(length: usize, fill: u8) -> Self {
+        let word = Cell::new(u64::from_le_bytes([fill; 8]));
+        Self { words: vec![word; (length + 2 * GUARD).div_ceil(8)].into(), length, fill }
+    }
+
+    pub fn len(&self) -> usize {
+        self.length
+    }
+
+    pub(super) fn address(&self) -> u64 {
+        (self.words.as_ptr().expose_provenance() + GUARD) as u64
+    }
+
+    fn all_bytes(&self) -> Vec<u8> {
+        self.words.iter().flat_map(|word| word.get().to_le_bytes()).collect()
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        self.all_bytes()[GUARD..][..self.length].to_vec()
+    }
+
+    /// Whether each byte still holds the fill.
+    pub fn is_untouched(&self) -> bool {
+        self.bytes().iter().all(|&byte| byte == self.fill)
+    }
+
+    /// The first and last changed byte of the guards, counted from the start of the buffer.
+    pub(super) fn breach(&self) -> Option<(isize, isize)> {
+        let bytes = self.all_bytes();
+        let outside = (0..GUARD).chain(GUARD + self.length..bytes.len());
+        let mut changed =
+            outside.filter(|&at| bytes[at] != self.fill).map(|at| at as isize - GUARD as isize);
+        changed.next().map(|first| (first, changed.next_back().unwrap_or(first)))
+    }
+}
+
+/// A type of at most eight bytes for which any bits are a value.
+pub trait Word: Copy {
+    fn from_word(word: u64) -> Self;
+
+    /// The value of up to eight little-endian bytes.
+    fn from_bytes(bytes: &[u8]) -> Self {
+        Self::from_word(bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+    }
+}
+
+macro_rules! words {
+    ($($ty:ty),*) => {$(
+        impl Word for $ty {
+            fn from_word(word: u64) -> Self {
+                word as Self
+            }
+        }
+    )*};
+}
+
+words!(u8, u32, u64, usize, i32, *const c_char);
+
+/// A fenced array of `T`, or a single one.
+pub struct Out<T>(Fenced, PhantomData<T>);
+
+impl<T: Word> Out<T> {
+    pub fn new() -> Self {
+        Self::array(1)
+    }
+
+    pub fn array(length: usize) -> Self {
+        Self(Fenced::new(length * size_of::<T>(), Fenced::FILL), PhantomData)
+    }
+
+    /// Each element, or `None` where the target has not written all of it.
+    pub fn elements(&self) -> Vec<Option<T>> {
+        // A value too narrow for its place leaves the upper half filled.
+        let written = |bytes: &[u8]| bytes[bytes.len() / 2..].iter().any(|&b| b != Fenced::FILL);
+        let element = |bytes| written(bytes).then(|| T::from_bytes(bytes));
+        self.0.bytes().chunks(size_of::<T>()).map(element).collect()
+    }
+
+    /// The single value, which a call that succeeded must have written. `name` is its parameter.
+    pub fn get(&self, name: &str) -> Step<T> {
+        let value = self.elements().first().copied().flatten();
+        value.ok_or_else(|| fail(format!("the call succeeds without writing all of `{name}`")))
+    }
+}
+
+impl<T> Deref for Out<T> {
+    type Target = Fenced;
+
+    fn deref(&self) -> &Fenced {
+        &self.0
+    }
+}

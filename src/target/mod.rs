@@ -1,0 +1,100 @@
+//! The library under test: opening it, telling its revision, and calling it.
+//!
+//! Only worker processes open a [`Target`]. What it is asked may crash it, by design, so the safety
+//! of these calls rests on that process being expendable.
+
+mod argument;
+mod builtin;
+mod call;
+mod evidence;
+mod fence;
+mod library;
+mod recognise;
+mod revision;
+mod selection;
+mod trail;
+
+#[allow(nonstandard_style, dead_code, clippy::all, reason = "generated, with C's names")]
+mod calls {
+    use std::ffi::*;
+
+    use urcts_api::*;
+
+    use super::{argument::*, call::Reply, fence::Word, *};
+    use crate::outcome::Step;
+
+    include!(concat!(env!("OUT_DIR"), "/calls.rs"));
+}
+
+use std::{collections::HashMap, path::PathBuf};
+
+pub use argument::{Arg, Null, read_string};
+pub use builtin::BUILT_IN;
+pub use call::Reply;
+pub use fence::{Fenced, Out, Word};
+pub use revision::{Revision, built};
+pub use selection::{Description, Library, Selection};
+pub use trail::{Footprint, Trail};
+
+/// Why a target could not be opened.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot read {}: {}", .0.display(), .1)]
+    Unreadable(PathBuf, std::io::Error),
+    #[error("{} is not a shared library: {}", .0.display(), .1)]
+    NotALibrary(PathBuf, String),
+    #[error("{} is built for {}, and this machine is {}", .0.display(), .1, std::env::consts::ARCH)]
+    Architecture(PathBuf, String),
+    #[error("{} needs {}, which was not found; add its folder to LD_LIBRARY_PATH", .0.display(), .1)]
+    MissingDependency(PathBuf, String),
+    #[error("cannot load {}: {}", .0.display(), .1)]
+    Load(PathBuf, String),
+    #[error("{} is not a Unified Runtime {}", .0.display(), .1)]
+    WrongKind(PathBuf, &'static str),
+    #[error("there is no built-in adapter `{0}`; there are {names}", names = builtin::names())]
+    UnknownAdapter(String),
+    #[error("{0}")]
+    Abi(String),
+}
+
+/// An open adapter or loader.
+pub struct Target {
+    /// What was asked for.
+    pub selection: Selection,
+    /// The revision that it implements.
+    pub revision: Revision,
+    /// Where each call is noted, for the runner to read after a crash.
+    pub trail: Trail,
+    /// The address of each function that it has.
+    entries: HashMap<String, usize>,
+}
+
+impl Target {
+    /// Opens the library. With `recognised`, its ABI has been checked by an earlier worker.
+    pub fn open(
+        selection: Selection,
+        recognised: Option<&str>,
+        trail: Trail,
+    ) -> Result<Self, Error> {
+        trail.enter("loading the library");
+        let library = library::Opened::new(&selection.library)?;
+        trail.enter("reading its dispatch tables");
+        let revision = match recognised {
+            Some(name) => Revision::find(name)?,
+            None => recognise::revision(&library, selection.abi.as_deref())?,
+        };
+        let mut entries = library.entries(&revision.api)?;
+        let declared_alike = |name: &String| {
+            let function = built().functions.get(name);
+            function
+                .is_some_and(|f| urcts_spec::compare::same_declaration(built(), &revision.api, f))
+        };
+        entries.retain(|name, _| revision.is_built() || declared_alike(name));
+        trail.leave();
+        Ok(Self { selection, revision, trail, entries })
+    }
+
+    pub fn is_loader(&self) -> bool {
+        matches!(self.selection.library, Library::Loader { .. })
+    }
+}

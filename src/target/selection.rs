@@ -1,0 +1,74 @@
+//! What to test, and what was found there.
+
+use std::{
+    env,
+    ffi::OsString,
+    fmt,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::BUILT_IN;
+
+/// A library and how to treat it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Selection {
+    pub library: Library,
+    /// The user's word on its revision: a bundled name, a profile file or a spec folder.
+    pub abi: Option<String>,
+}
+
+/// Paths are `OsString`s because those serialize whatever their bytes.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Library {
+    BuiltIn(String),
+    Adapter(OsString),
+    Loader { path: OsString, layers: Vec<String> },
+}
+
+impl Library {
+    /// A built-in adapter if `text` is a bare word, and otherwise a file.
+    pub fn adapter(text: &Path) -> Self {
+        let is_built_in = |word: &str| BUILT_IN.iter().any(|adapter| adapter.name == word);
+        match text.to_str() {
+            Some(word) if is_built_in(word) || !(word.contains(['/', '.']) || text.exists()) => {
+                Self::BuiltIn(word.to_owned())
+            }
+            _ => Self::Adapter(text.into()),
+        }
+    }
+
+    /// Whether a layer checks the backticked rules, so that none may go unchecked.
+    pub fn validates(&self) -> bool {
+        let Self::Loader { layers, .. } = self else { return false };
+        let from_environment = env::var("UR_ENABLE_LAYERS").unwrap_or_default();
+        let mut layers = layers.iter().map(String::as_str).chain(from_environment.split(','));
+        layers.any(|name| {
+            ["UR_LAYER_PARAMETER_VALIDATION", "UR_LAYER_FULL_VALIDATION"].contains(&name)
+        })
+    }
+}
+
+impl fmt::Display for Library {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BuiltIn(name) => name.fmt(f),
+            Self::Adapter(path) | Self::Loader { path, .. } => PathBuf::from(path).display().fmt(f),
+        }
+    }
+}
+
+/// One device of a library: a target of the result file.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Description {
+    pub library: String,
+    pub layers: Vec<String>,
+    pub abi: String,
+    pub backend: String,
+    pub platform: String,
+    pub device: String,
+    pub driver: String,
+    /// The indices of its adapter, its platform and itself.
+    pub position: [usize; 3],
+}
