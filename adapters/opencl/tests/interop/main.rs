@@ -21,6 +21,8 @@ fn in_child(environment: impl FnOnce() -> Environment, body: impl FnOnce()) {
     }
     let mut child = Command::new(env::current_exe().unwrap());
     child.args(["--ignored", "--exact", thread::current().name().unwrap()]);
+    // glibc then overwrites freed memory, so that a use of it shows.
+    child.env("MALLOC_PERTURB_", "165");
     let output = child.envs(environment()).env(CHILD, "1").output().unwrap();
     let [out, errors] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
     assert!(
