@@ -1,0 +1,42 @@
+//! A device's clock.
+//!
+//! Neither API can read it. They give the time between two events, as a `float`, which an hour from
+//! a fixed origin would tick in quarters of a millisecond. So each reading is measured from the one
+//! before, and the first is set to the host's time.
+
+use std::sync::{Mutex, PoisonError};
+
+use urcts_adapter_core::{Result, Timestamps, host_time};
+
+use crate::{
+    driver::Driver,
+    stream::{Event, Stream},
+};
+
+pub struct Clock<D: Driver>(Mutex<Readings<D>>);
+
+struct Readings<D: Driver> {
+    stream: Option<Stream<D>>,
+    latest: Option<(Event<D>, u64)>,
+}
+
+impl<D: Driver> Clock<D> {
+    pub fn new() -> Self {
+        Self(Mutex::new(Readings { stream: None, latest: None }))
+    }
+
+    /// The device must be current. A failure leaves the clock as it was.
+    pub fn read(&self, driver: &'static D) -> Result<Timestamps> {
+        let mut readings = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let stream = readings.stream.take().map_or_else(|| Stream::new(driver), Ok)?;
+        let event = readings.stream.insert(stream).record()?;
+        event.wait()?;
+        let host = host_time();
+        let device = match &readings.latest {
+            Some((earlier, then)) => then + event.nanoseconds_since(earlier)?,
+            None => host,
+        };
+        readings.latest = Some((event, device));
+        Ok(Timestamps { device, host })
+    }
+}

@@ -1,0 +1,176 @@
+//! NVIDIA's CUDA driver API.
+
+use std::{
+    ffi::{c_char, c_int, c_uint},
+    ptr,
+};
+
+use urcts_adapter_core::{Result, State};
+use urcts_api::{UR_DEVICE_BINARY_TARGET_NVPTX64, ur_backend_t};
+
+use crate::{
+    Cuda,
+    calls::{Calls, call, entry},
+    device::GpuDevice,
+    driver::{Architecture, Attribute, Driver, Family, load},
+    status::Status,
+    sys::cuda::*,
+};
+
+pub struct CudaDriver {
+    library: LibCuda,
+    calls: Calls<Self>,
+}
+
+/// A device's primary context, which the adapter shares with the application's CUDA runtime.
+#[derive(Clone, Copy)]
+pub struct Primary(CUcontext);
+
+// SAFETY: a context can be current on any number of threads.
+unsafe impl Send for Primary {}
+// SAFETY: as above.
+unsafe impl Sync for Primary {}
+
+impl Driver for CudaDriver {
+    const FAMILY: Family = Family {
+        backend: ur_backend_t::CUDA,
+        name: "CUDA",
+        vendor: "NVIDIA Corporation",
+        pci_vendor: 0x10de,
+        binary_target: UR_DEVICE_BINARY_TARGET_NVPTX64,
+        // More needs PTX 8.1, whatever the device.
+        parameter_bytes: 4096,
+        // As the programming guide promises.
+        allocation_alignment: 256,
+        // As documented for `cuEventElapsedTime`.
+        timer_resolution: 500,
+        transfers_per_clock: Some(2),
+    };
+
+    type Stream = CUstream_st;
+    type Event = CUevent_st;
+    type Uuid = CUuuid;
+    type Context = Primary;
+    type Previous = ();
+
+    fn state() -> &'static State<Cuda> {
+        static STATE: State<Cuda> = State::new();
+        &STATE
+    }
+
+    fn open() -> Result<Self> {
+        // SAFETY: the soname is that of the library which the declarations describe.
+        let open = |soname: &str| unsafe { LibCuda::new(soname) };
+        let library = load("a driver for CUDA 11.4 or later", &["libcuda.so.1"], open)?;
+        let calls = Calls {
+            init: entry!(library.cuInit),
+            version: entry!(library.cuDriverGetVersion),
+            device_count: entry!(library.cuDeviceGetCount),
+            device: entry!(library.cuDeviceGet),
+            attribute: entry!(library.cuDeviceGetAttribute),
+            name: entry!(library.cuDeviceGetName),
+            pci_address: entry!(library.cuDeviceGetPCIBusId),
+            // The first version gives all the MIG instances of a card one UUID.
+            uuid: entry!(library.cuDeviceGetUuid_v2),
+            // The first versions of these two stop at 4 GiB.
+            total_memory: entry!(library.cuDeviceTotalMem_v2),
+            memory_info: entry!(library.cuMemGetInfo_v2),
+            stream_create: entry!(library.cuStreamCreate),
+            stream_destroy: entry!(library.cuStreamDestroy_v2),
+            event_create: entry!(library.cuEventCreate),
+            event_destroy: entry!(library.cuEventDestroy_v2),
+            event_record: entry!(library.cuEventRecord),
+            event_wait: entry!(library.cuEventSynchronize),
+            event_elapsed: entry!(library.cuEventElapsedTime),
+        };
+        Ok(Self { library, calls })
+    }
+
+    fn calls(&self) -> &Calls<Self> {
+        &self.calls
+    }
+
+    fn status_name(&self, status: Status) -> *const c_char {
+        let mut name = ptr::null();
+        // SAFETY: `name` is writable. It is null after a status that the driver does not know.
+        unsafe { self.library.cuGetErrorName(status, &mut name) };
+        name
+    }
+
+    fn spell_version(number: c_int) -> String {
+        format!("{}.{}", number / 1000, number % 1000 / 10)
+    }
+
+    fn enumerator(attribute: Attribute) -> Option<c_uint> {
+        Some(match attribute {
+            Attribute::BlockX => CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X,
+            Attribute::BlockY => CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y,
+            Attribute::BlockZ => CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z,
+            Attribute::BlockRegisters => CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK,
+            Attribute::BlockSharedMemory => CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK,
+            Attribute::BlockThreads => CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+            Attribute::CapabilityMajor => CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+            Attribute::CapabilityMinor => CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+            Attribute::ClockKilohertz => CU_DEVICE_ATTRIBUTE_CLOCK_RATE,
+            Attribute::ComputeMode => CU_DEVICE_ATTRIBUTE_COMPUTE_MODE,
+            Attribute::ConstantMemory => CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY,
+            Attribute::ErrorCorrection => CU_DEVICE_ATTRIBUTE_ECC_ENABLED,
+            Attribute::GridX => CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X,
+            Attribute::GridY => CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y,
+            Attribute::GridZ => CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z,
+            Attribute::Integrated => CU_DEVICE_ATTRIBUTE_INTEGRATED,
+            Attribute::L2Cache => CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE,
+            Attribute::MemoryBusBits => CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH,
+            Attribute::MemoryKilohertz => CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE,
+            Attribute::Multiprocessors => CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
+            Attribute::PciIds => CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID,
+            Attribute::WarpSize => CU_DEVICE_ATTRIBUTE_WARP_SIZE,
+        })
+    }
+
+    fn context(&self, device: c_int) -> Result<Primary> {
+        let (library, mut context) = (&self.library, ptr::null_mut());
+        // SAFETY: `context` is writable.
+        unsafe { call!(self, [entry!(library.cuDevicePrimaryCtxRetain)](&mut context, device)) }?;
+        Ok(Primary(context))
+    }
+
+    fn enter(&self, context: Primary) -> Result<()> {
+        let library = &self.library;
+        // SAFETY: the context is retained and never released.
+        unsafe { call!(self, [entry!(library.cuCtxPushCurrent_v2)](context.0)) }
+    }
+
+    fn leave(&self, (): ()) -> Result<()> {
+        let (library, mut popped) = (&self.library, ptr::null_mut());
+        // SAFETY: `popped` is writable.
+        unsafe { call!(self, [entry!(library.cuCtxPopCurrent_v2)](&mut popped)) }
+    }
+
+    /// From the target notes of the PTX manual, and the CUDA programming guide.
+    fn architecture(major: u32, minor: u32) -> Architecture {
+        Architecture {
+            half_floats: (major, minor) >= (5, 3),
+            cache_line: 128,
+            independent_progress: major >= 7,
+            sequential_consistency: major >= 7,
+            system_atomics: major >= 6,
+        }
+    }
+
+    /// The compute capability.
+    fn instruction_set(device: &GpuDevice<Self>) -> Result<String> {
+        let major = device.attribute(Attribute::CapabilityMajor)?;
+        Ok(format!("{major}.{}", device.attribute(Attribute::CapabilityMinor)?))
+    }
+
+    fn printf_buffer(device: &GpuDevice<Self>) -> Result<usize> {
+        let (library, mut bytes) = (&device.driver.library, 0);
+        let limit = entry!(library.cuCtxGetLimit);
+        // SAFETY: `bytes` is writable.
+        device.while_current(|| unsafe {
+            call!(device.driver, [limit](&mut bytes, CU_LIMIT_PRINTF_FIFO_SIZE))
+        })?;
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,139 @@
+//! Where CUDA and HIP differ.
+
+use std::{
+    error::Error as _,
+    ffi::{CStr, c_char, c_int, c_uint},
+};
+
+use urcts_adapter_core::{Error, Result, State};
+use urcts_api::{ur_backend_t, ur_result_t};
+
+use crate::{Gpu, calls::Calls, device::GpuDevice, status::Status};
+
+/// One vendor's library. A device is its `CUdevice` or `hipDevice_t`.
+pub trait Driver: Sized + Send + Sync + 'static {
+    /// What holds for all its devices.
+    const FAMILY: Family;
+
+    /// What a stream handle points to.
+    type Stream;
+    /// What an event handle points to.
+    type Event;
+    /// Sixteen bytes.
+    type Uuid;
+    /// What a thread makes current in order to work on a device.
+    type Context: Copy + Send + Sync;
+    /// What [`Self::leave`] needs to undo [`Self::enter`].
+    type Previous;
+
+    /// The back end's `static`.
+    fn state() -> &'static State<Gpu<Self>>;
+
+    /// Loads the library, without starting it.
+    fn open() -> Result<Self>;
+
+    /// The functions that both vendors have.
+    fn calls(&self) -> &Calls<Self>;
+
+    /// The driver's name for `status`: a string that lives as long as the library, or null.
+    fn status_name(&self, status: Status) -> *const c_char;
+
+    /// The driver's version number, spelt with dots.
+    fn spell_version(number: c_int) -> String;
+
+    /// The driver's enumerator for `attribute`, if it has one.
+    fn enumerator(attribute: Attribute) -> Option<c_uint>;
+
+    /// The device's context, which stays valid until the process ends.
+    fn context(&self, device: c_int) -> Result<Self::Context>;
+
+    /// Makes `context` current on this thread.
+    fn enter(&self, context: Self::Context) -> Result<Self::Previous>;
+
+    /// Gives the thread back what was current before.
+    fn leave(&self, previous: Self::Previous) -> Result<()>;
+
+    /// What follows from the device's compute capability.
+    fn architecture(major: u32, minor: u32) -> Architecture;
+
+    /// The device's instruction set, as the vendor's tools name it.
+    fn instruction_set(device: &GpuDevice<Self>) -> Result<String>;
+
+    /// The size in bytes of the buffer behind a kernel's `printf`.
+    fn printf_buffer(device: &GpuDevice<Self>) -> Result<usize>;
+}
+
+/// Facts about all the devices of one driver.
+pub struct Family {
+    pub backend: ur_backend_t,
+    /// The API's name.
+    pub name: &'static str,
+    pub vendor: &'static str,
+    pub pci_vendor: u32,
+    pub binary_target: &'static CStr,
+    /// The bytes of arguments that any kernel can take.
+    pub parameter_bytes: u32,
+    /// The least alignment of an allocation, in bytes.
+    pub allocation_alignment: u32,
+    /// The resolution of event times, in nanoseconds.
+    pub timer_resolution: u32,
+    /// Transfers in each cycle of the reported memory clock, if that is the same on every card.
+    pub transfers_per_clock: Option<u64>,
+}
+
+/// Facts about one generation of devices, for which neither driver has a query.
+pub struct Architecture {
+    pub half_floats: bool,
+    /// A line of the first-level data cache, in bytes.
+    pub cache_line: u32,
+    /// Whether the sub-groups of a work-group are sure to progress independently.
+    pub independent_progress: bool,
+    pub sequential_consistency: bool,
+    /// Whether atomics can be coherent with the host and with other devices.
+    pub system_atomics: bool,
+}
+
+/// An integer property of a device.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Attribute {
+    BlockX,
+    BlockY,
+    BlockZ,
+    BlockRegisters,
+    BlockSharedMemory,
+    BlockThreads,
+    CapabilityMajor,
+    CapabilityMinor,
+    ClockKilohertz,
+    ComputeMode,
+    ConstantMemory,
+    ErrorCorrection,
+    GridX,
+    GridY,
+    GridZ,
+    Integrated,
+    L2Cache,
+    MemoryBusBits,
+    MemoryKilohertz,
+    Multiprocessors,
+    /// The PCI device ID above the vendor ID. Both APIs' "PCI device ID" is the slot instead.
+    PciIds,
+    WarpSize,
+}
+
+/// Opens the first of `sonames` that has every function, or says what was wrong with each.
+pub fn load<L>(
+    what: &str,
+    sonames: &[&str],
+    open: impl Fn(&str) -> std::result::Result<L, libloading::Error>,
+) -> Result<L> {
+    let mut reasons = Vec::new();
+    for soname in sonames {
+        match open(soname) {
+            Ok(library) => return Ok(library),
+            Err(error) => reasons.push(error.source().unwrap_or(&error).to_string()),
+        }
+    }
+    let message = format!("cannot load {what}: {}", reasons.join("; "));
+    Err(Error::new(ur_result_t::ERROR_UNINITIALIZED, message))
+}

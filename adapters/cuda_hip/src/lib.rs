@@ -1,0 +1,47 @@
+//! The `cuda` and `hip` back ends.
+//!
+//! The two APIs are nearly one, so everything is written once over `driver::Driver`. Only the
+//! modules `cuda` and `hip` know a vendor's names and facts.
+
+mod calls;
+mod clock;
+mod cuda;
+mod device;
+mod driver;
+mod hip;
+mod info;
+mod platform;
+mod status;
+mod stream;
+mod sys;
+
+use std::marker::PhantomData;
+
+use urcts_adapter_core::{Backend, Result, State};
+use urcts_api::ur_backend_t;
+
+use crate::driver::Driver;
+
+/// The back end over `libcuda.so.1`, of CUDA 11.4 or later.
+pub type Cuda = Gpu<cuda::CudaDriver>;
+
+/// The back end over `libamdhip64.so.6` or, failing that, `libamdhip64.so.5`, of HIP 5.2 or later.
+pub type Hip = Gpu<hip::HipDriver>;
+
+/// The back end over the driver `D`: [`Cuda`] or [`Hip`].
+pub struct Gpu<D>(PhantomData<D>);
+
+impl<D: Driver> Backend for Gpu<D> {
+    const KIND: ur_backend_t = D::FAMILY.backend;
+
+    type Platform = platform::GpuPlatform<D>;
+    type Device = device::GpuDevice<D>;
+
+    fn state() -> &'static State<Self> {
+        D::state()
+    }
+
+    fn discover() -> Result<Vec<Self::Platform>> {
+        Ok(vec![platform::GpuPlatform::start()?])
+    }
+}

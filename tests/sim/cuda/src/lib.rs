@@ -1,0 +1,18 @@
+//! A simulated `libcuda.so.1`, held to what a real one answered (`recording/`).
+//!
+//! | variable | meaning |
+//! | --- | --- |
+//! | `URCTS_SIM_CUDA_DEVICES` | how many devices there are: 0 to 3, and 3 by default |
+//! | `URCTS_SIM_CUDA_FAIL` | `SYMBOL=CODE,...` fail every call; `SYMBOL=CODE@N` only the Nth |
+//! | `URCTS_SIM_CUDA_ATTRIBUTES` | `NUMBER=VALUE,...` for all devices; `NUMBER=` is unknown |
+//!
+//! Every exported function has the contract of the driver's function of that name.
+
+#![allow(non_snake_case, reason = "the functions keep their C names")]
+
+mod cards;
+mod context;
+mod device;
+mod events;
+mod settings;
+mod status;

@@ -1,0 +1,15 @@
+//! A `libamdhip64.so` that is a thin layer over `libcuda.so.1`, simulated or real.
+//!
+//! `URCTS_SIM_HIP_VERSION` is `5` to pose as HIP 5.2, or `6`, the default, for HIP 6.3. Devices and
+//! faults are those of the CUDA driver below, whose status codes HIP shares. A device's target ID
+//! is its CUDA one, such as `sm_90`.
+//!
+//! Every exported function has the contract of the runtime's function of that name.
+
+#![allow(non_snake_case, reason = "the functions keep their C names")]
+
+mod device;
+mod forwarded;
+mod runtime;
+#[path = "../../../../adapters/cuda_hip/src/sys/mod.rs"]
+mod sys;
