@@ -2,6 +2,7 @@
 //! the headers nor libclang.
 
 mod opencl;
+mod cuda_hip;
 
 use std::fs;
 
@@ -16,6 +17,7 @@ struct Bindings {
 }
 
 const ALL: &[&[Bindings]] = &[opencl::BINDINGS];
+const ALL: &[&[Bindings]] = &[cuda_hip::ALL];
 
 pub fn update(check: bool) -> Result<()> {
     for bindings in ALL.iter().copied().flatten() {
