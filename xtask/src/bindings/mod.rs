@@ -1,6 +1,8 @@
 //! bindgen's output for the vendors' driver headers. It is committed, so that a build needs neither
 //! the headers nor libclang.
 
+mod level_zero;
+
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
@@ -13,7 +15,7 @@ struct Bindings {
     configure: fn(bindgen::Builder) -> bindgen::Builder,
 }
 
-const ALL: &[&[Bindings]] = &[];
+const ALL: &[&[Bindings]] = &[level_zero::ALL];
 
 pub fn update(check: bool) -> Result<()> {
     for bindings in ALL.iter().copied().flatten() {

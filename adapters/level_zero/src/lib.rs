@@ -1,0 +1,34 @@
+//! The `level_zero` back end: each GPU driver behind `libze_loader.so.1` is a platform.
+
+mod clock;
+mod device;
+mod driver;
+mod error;
+mod info;
+mod loader;
+mod platform;
+mod properties;
+mod sys;
+mod sysman;
+
+use urcts_adapter_core::{Backend, Result, State};
+use urcts_api::ur_backend_t;
+
+/// The back end.
+pub struct LevelZero;
+
+impl Backend for LevelZero {
+    const KIND: ur_backend_t = ur_backend_t::LEVEL_ZERO;
+
+    type Platform = platform::ZePlatform;
+    type Device = device::ZeDevice;
+
+    fn state() -> &'static State<Self> {
+        static STATE: State<LevelZero> = State::new();
+        &STATE
+    }
+
+    fn discover() -> Result<Vec<Self::Platform>> {
+        Ok(driver::Driver::all(loader::open()?)?.into_iter().map(Self::Platform::new).collect())
+    }
+}

@@ -1,0 +1,25 @@
+//! A simulated Level Zero GPU driver, for tests. It describes devices and runs nothing.
+//!
+//! It behaves as Intel's Linux driver does, over devices modelled on Intel's. Their sizes are
+//! plausible, not measured. These variables are read when it starts:
+//!
+//! - `URCTS_SIM_ZE_DEVICES`: a list, with commas, of `max` (two tiles), `arc`, `iris` (integrated),
+//!   `xe2` and `other` (not Intel's). The default is `max,arc,iris`.
+//! - `URCTS_SIM_ZE_FAIL`: a list of `FUNCTION=CODE`, each of which returns that hexadecimal code.
+//! - `URCTS_SIM_ZE_OLD`: if set, it is a driver of API 1.1, with no extension.
+//! - `URCTS_SIM_ZE_TICKS`: the timers' first value. The default, 0, keeps them far from wrapping.
+//! - `URCTS_SIM_ZE_STEP`: if set, time moves only by so many nanoseconds after each reading.
+
+#![allow(non_snake_case, reason = "the functions keep their C names")]
+
+mod abi;
+mod device;
+mod driver;
+mod environment;
+mod machine;
+mod models;
+mod sys;
+mod sysman;
+mod tables;
+
+pub use environment::{Loader, environment};

@@ -1,0 +1,106 @@
+//! The simulated machine, as the environment describes it.
+
+use std::{
+    collections::HashMap,
+    env,
+    sync::{
+        LazyLock,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use crate::{
+    models::{MODELS, Model},
+    sys::*,
+};
+
+pub static MACHINE: LazyLock<Machine> = LazyLock::new(Machine::configured);
+
+pub struct Machine {
+    pub cards: Vec<Device>,
+    pub failures: HashMap<String, ze_result_t>,
+    pub old: bool,
+    started: u64,
+    first_tick: u64,
+    step: Option<u64>,
+    readings: AtomicU64,
+}
+
+/// A card, or one tile of a card that has several.
+pub struct Device {
+    pub model: &'static Model,
+    pub card: usize,
+    pub tile: Option<u32>,
+    pub tiles: Vec<Device>,
+}
+
+impl Machine {
+    fn configured() -> Self {
+        let setting = |name| env::var(format!("URCTS_SIM_ZE_{name}")).ok();
+        let number = |name| setting(name).map(|text| text.parse().expect("a decimal number"));
+        let failure = |pair: &str| {
+            let (function, code) = pair.split_once('=').expect("FUNCTION=CODE");
+            let code = u32::from_str_radix(code.trim_start_matches("0x"), 16);
+            (function.to_owned(), code.expect("a hexadecimal code"))
+        };
+        let models = setting("DEVICES").unwrap_or("max,arc,iris".into());
+        Self {
+            cards: models.split_terminator(',').enumerate().map(Device::card).collect(),
+            failures: setting("FAIL")
+                .unwrap_or_default()
+                .split_terminator(',')
+                .map(failure)
+                .collect(),
+            old: setting("OLD").is_some(),
+            started: raw_time(),
+            first_tick: number("TICKS").unwrap_or(0),
+            step: number("STEP"),
+            readings: AtomicU64::new(0),
+        }
+    }
+
+    /// The host's nanoseconds, and the counter of a card.
+    pub fn now(&self, model: &Model) -> (u64, u64) {
+        let elapsed = match self.step {
+            Some(step) => step * self.readings.fetch_add(1, Ordering::Relaxed),
+            None => raw_time() - self.started,
+        };
+        let ticks = u128::from(elapsed) * u128::from(model.timer_hertz) / 1_000_000_000;
+        let valid = u64::MAX >> (64 - model.timer_bits[0]);
+        (self.started + elapsed, self.first_tick.wrapping_add(ticks as u64) & valid)
+    }
+}
+
+/// The host clock that Intel's driver reads, and that Intel's adapters read in its place.
+fn raw_time() -> u64 {
+    let mut time = libc::timespec::default();
+    // SAFETY: `time` is writable.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC_RAW, &mut time) };
+    (time.tv_sec * 1_000_000_000 + time.tv_nsec) as u64
+}
+
+impl Device {
+    fn card((card, key): (usize, &str)) -> Self {
+        let model = MODELS.iter().find(|model| model.key == key).expect("a known model");
+        let tile = |tile| Self { model, card, tile: Some(tile), tiles: Vec::new() };
+        let tiles = if model.tiles > 1 { (0..model.tiles).map(tile).collect() } else { Vec::new() };
+        Self { model, card, tile: None, tiles }
+    }
+
+    /// How many tiles it spans.
+    pub fn span(&self) -> u32 {
+        self.tiles.len().max(1) as u32
+    }
+
+    pub fn bus(&self) -> u8 {
+        0x1a + self.card as u8
+    }
+
+    pub fn uuid(&self) -> [u8; 16] {
+        let mut uuid = [0; 16];
+        uuid[..4].copy_from_slice(&(self.model.vendor | self.model.id << 16).to_le_bytes());
+        uuid[8] = self.bus();
+        uuid[15] = self.tile.map_or(0, |tile| tile as u8 + 1);
+        uuid
+    }
+}

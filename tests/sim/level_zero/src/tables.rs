@@ -1,0 +1,115 @@
+//! The dispatch tables, through which a loader finds the functions.
+
+use std::ffi::c_void;
+
+use crate::{device::*, driver::*, sys::*, sysman::*};
+
+/// Each slot is `index => function`, and `since` the minor version that added it. A loader's table
+/// ends with the slots of the version that it names.
+macro_rules! tables {
+    ($($getter:ident { $($index:literal => $function:ident $(since $minor:literal)?,)* })*) => {$(
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $getter(version: u32, table: *mut *const c_void) -> ze_result_t {
+            // SAFETY: the loader passes this getter's table, as of `version`.
+            unsafe { fill(version, table, &[$(($index, $function as _, 0 $(+ $minor)?)),*]) }
+        }
+    )*};
+}
+
+/// # Safety
+/// `table` has room for every slot that is not newer than `version`.
+unsafe fn fill(
+    version: u32,
+    table: *mut *const c_void,
+    slots: &[(usize, *const c_void, u32)],
+) -> ze_result_t {
+    if version >> 16 != 1 {
+        return ZE_RESULT_ERROR_UNSUPPORTED_VERSION;
+    }
+    for &(index, function, since) in slots {
+        if since <= api_minor().min(version & 0xffff) {
+            // SAFETY: the caller vouches for this slot.
+            unsafe { table.add(index).write(function) };
+        }
+    }
+    ZE_RESULT_SUCCESS
+}
+
+tables! {
+    zeGetGlobalProcAddrTable {
+        0 => zeInit,
+        1 => zeInitDrivers since 10,
+    }
+    zeGetDriverProcAddrTable {
+        0 => zeDriverGet,
+        1 => zeDriverGetApiVersion,
+        2 => zeDriverGetProperties,
+        4 => zeDriverGetExtensionProperties,
+        5 => zeDriverGetExtensionFunctionAddress since 1,
+    }
+    zeGetDeviceProcAddrTable {
+        0 => zeDeviceGet,
+        1 => zeDeviceGetSubDevices,
+        2 => zeDeviceGetProperties,
+        3 => zeDeviceGetComputeProperties,
+        4 => zeDeviceGetModuleProperties,
+        5 => zeDeviceGetCommandQueueGroupProperties,
+        6 => zeDeviceGetMemoryProperties,
+        7 => zeDeviceGetMemoryAccessProperties,
+        8 => zeDeviceGetCacheProperties,
+        9 => zeDeviceGetImageProperties,
+        11 => zeDeviceGetP2PProperties,
+        12 => zeDeviceCanAccessPeer,
+        13 => zeDeviceGetStatus,
+        14 => zeDeviceGetGlobalTimestamps since 1,
+        17 => zeDevicePciGetPropertiesExt since 3,
+        18 => zeDeviceGetRootDevice since 7,
+        21 => zeDeviceGetVectorWidthPropertiesExt since 13,
+        22 => zeDeviceSynchronize since 14,
+    }
+    zesGetGlobalProcAddrTable {
+        0 => zesInit since 5,
+    }
+    zesGetDriverProcAddrTable {
+        2 => zesDriverGet since 5,
+    }
+    zesGetDriverExpProcAddrTable {
+        0 => zesDriverGetDeviceByUuidExp since 9,
+    }
+    zesGetDeviceProcAddrTable {
+        12 => zesDeviceEnumFans,
+        14 => zesDeviceEnumFrequencyDomains,
+        16 => zesDeviceEnumMemoryModules,
+        19 => zesDeviceGetCardPowerDomain,
+    }
+    zesGetMemoryProcAddrTable {
+        0 => zesMemoryGetProperties,
+        1 => zesMemoryGetState,
+    }
+    zesGetFrequencyProcAddrTable {
+        0 => zesFrequencyGetProperties,
+        4 => zesFrequencyGetState,
+    }
+    zesGetFanProcAddrTable {
+        5 => zesFanGetState,
+    }
+    zesGetPowerProcAddrTable {
+        0 => zesPowerGetProperties,
+    }
+
+    // Loader 1.8 refuses a driver that lacks any of these.
+    zeGetCommandListProcAddrTable {} zeGetCommandQueueProcAddrTable {} zeGetContextProcAddrTable {}
+    zeGetEventProcAddrTable {} zeGetEventPoolProcAddrTable {} zeGetFenceProcAddrTable {}
+    zeGetImageProcAddrTable {} zeGetKernelProcAddrTable {} zeGetMemProcAddrTable {}
+    zeGetModuleProcAddrTable {} zeGetModuleBuildLogProcAddrTable {} zeGetPhysicalMemProcAddrTable {}
+    zeGetSamplerProcAddrTable {} zeGetVirtualMemProcAddrTable {} zesGetDiagnosticsProcAddrTable {}
+    zesGetEngineProcAddrTable {} zesGetFabricPortProcAddrTable {} zesGetFirmwareProcAddrTable {}
+    zesGetLedProcAddrTable {} zesGetPerformanceFactorProcAddrTable {} zesGetPsuProcAddrTable {}
+    zesGetRasProcAddrTable {} zesGetSchedulerProcAddrTable {} zesGetStandbyProcAddrTable {}
+    zesGetTemperatureProcAddrTable {} zetGetCommandListProcAddrTable {}
+    zetGetContextProcAddrTable {} zetGetDebugProcAddrTable {} zetGetDeviceProcAddrTable {}
+    zetGetKernelProcAddrTable {} zetGetMetricProcAddrTable {} zetGetMetricGroupProcAddrTable {}
+    zetGetMetricQueryProcAddrTable {} zetGetMetricQueryPoolProcAddrTable {}
+    zetGetMetricStreamerProcAddrTable {} zetGetModuleProcAddrTable {}
+    zetGetTracerExpProcAddrTable {}
+}
