@@ -12,7 +12,13 @@ const fn adapter<B: Backend>(name: &'static str) -> BuiltIn {
     BuiltIn { name, getter: entry::getter::<Adapter<B>> }
 }
 
-pub const BUILT_IN: &[BuiltIn] = &[adapter::<urcts_host::Host>("host")];
+pub const BUILT_IN: &[BuiltIn] = &[
+    adapter::<urcts_host::Host>("host"),
+    adapter::<urcts_opencl::OpenCl>("opencl"),
+    adapter::<urcts_cuda_hip::Cuda>("cuda"),
+    adapter::<urcts_cuda_hip::Hip>("hip"),
+    adapter::<urcts_level_zero::LevelZero>("level_zero"),
+];
 
 pub(super) fn names() -> String {
     BUILT_IN.iter().map(|adapter| adapter.name).collect::<Vec<_>>().join(", ")

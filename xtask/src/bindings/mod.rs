@@ -1,8 +1,9 @@
 //! bindgen's output for the vendors' driver headers. It is committed, so that a build needs neither
 //! the headers nor libclang.
 
-mod opencl;
 mod cuda_hip;
+mod level_zero;
+mod opencl;
 
 use std::fs;
 
@@ -16,8 +17,7 @@ struct Bindings {
     configure: fn(bindgen::Builder) -> bindgen::Builder,
 }
 
-const ALL: &[&[Bindings]] = &[opencl::BINDINGS];
-const ALL: &[&[Bindings]] = &[cuda_hip::ALL];
+const ALL: &[&[Bindings]] = &[opencl::ALL, cuda_hip::ALL, level_zero::ALL];
 
 pub fn update(check: bool) -> Result<()> {
     for bindings in ALL.iter().copied().flatten() {

@@ -2,7 +2,7 @@
 
 use super::Bindings;
 
-pub(super) const BINDINGS: &[Bindings] =
+pub(super) const ALL: &[Bindings] =
     &[Bindings { path: "adapters/opencl/src/sys/generated.rs", configure }];
 
 const FUNCTIONS: &[&str] = &[
