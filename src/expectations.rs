@@ -44,9 +44,9 @@ struct Entry {
     cases: Vec<Filter>,
     /// The accepted statuses. Without `pass` among them, a pass is reported.
     status: Vec<Status>,
-    /// Text that the outcome's message or actual value must contain.
+    /// Texts of which the outcome's message or actual value must contain one, if there are any.
     #[serde(default)]
-    message: String,
+    message: Vec<String>,
     #[serde(default)]
     platform: String,
     #[serde(default)]
@@ -143,9 +143,13 @@ impl Entry {
     }
 
     fn accepts(&self, outcome: &Outcome) -> bool {
-        let mut texts = [&outcome.message].into_iter().chain(&outcome.actual);
+        let says = |part: &String| {
+            [&outcome.message].into_iter().chain(&outcome.actual).any(|text| text.contains(part))
+        };
         self.status.contains(&outcome.status)
-            && (outcome.status == Status::Pass || texts.any(|text| text.contains(&self.message)))
+            && (outcome.status == Status::Pass
+                || self.message.is_empty()
+                || self.message.iter().any(says))
     }
 }
 
@@ -160,12 +164,12 @@ mod tests {
         [[expect]]
         cases = ["a"]
         status = ["skip", "pass"]
-        message = "optional"
+        message = ["deprecated", "optional"]
         reason = "may"
         [[expect]]
         cases = ["a/known"]
         status = ["fail"]
-        message = "size"
+        message = ["size"]
         reason = "will"
         [[expect]]
         cases = ["b"]

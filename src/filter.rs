@@ -39,6 +39,8 @@ impl TryFrom<String> for Filter {
 mod tests {
     use rstest::rstest;
 
+    use super::Filter;
+
     #[rstest]
     #[case("api", true)]
     #[case("api/device/", true)]
@@ -49,7 +51,7 @@ mod tests {
     #[case("api/dev", false)]
     #[case("device", false)]
     #[case("", false)]
-    fn matches_whole_segments(#[case] filter: super::Filter, #[case] matches: bool) {
+    fn matches_whole_segments(#[case] filter: Filter, #[case] matches: bool) {
         assert_eq!(filter.matches("api/device/urDeviceGetInfo/info.NAME"), matches);
     }
 }

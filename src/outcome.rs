@@ -78,8 +78,18 @@ pub fn mismatch(
     expected: impl fmt::Display,
     actual: impl fmt::Display,
 ) -> Stop {
-    let (expected, actual) = (Some(expected.to_string()), Some(actual.to_string()));
+    let (expected, actual) = (Some(abridged(&expected)), Some(abridged(&actual)));
     Box::new(Outcome { expected, actual, ..*fail(message) })
+}
+
+/// A target decides how long its answers are, and a report must stay readable.
+fn abridged(value: &dyn fmt::Display) -> String {
+    const LONGEST: usize = 300;
+    let text = value.to_string();
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text,
+    }
 }
 
 /// Fails unless `holds`. `expected` says in words what `actual` should have been.

@@ -11,6 +11,8 @@ counts:
 valid:
   urDeviceGet.DeviceType: UR_DEVICE_TYPE_ALL
   urDeviceGetSelected.DeviceType: UR_DEVICE_TYPE_ALL
+  # Upstream's loader fails when asked for handles and count together. A written case reports that.
+  urDeviceGetSelected.pNumDevices: "NULL"
   urAdapterSetLoggerCallback.level: UR_LOGGER_LEVEL_QUIET
   urAdapterSetLoggerCallbackLevel.level: UR_LOGGER_LEVEL_QUIET
   urLoaderConfigEnableLayer.pLayerName: UR_LAYER_PARAMETER_VALIDATION

@@ -49,7 +49,7 @@ fn offer<H: Handle + Word>(list: &List<'_, H>, entries: u32, total: u32) -> Step
     let given = first(&handles, total.min(entries))?;
     let spare = handles.elements().split_off(given.len());
     let extra = spare.iter().flatten().filter(|handle| !handle.as_ptr().is_null()).count();
-    ensure_eq("the call gives more handles than it counts", 0, extra)?;
+    ensure(extra == 0, "the call gives more handles than it counts", total, format_args!("more"))?;
     Ok(given)
 }
 

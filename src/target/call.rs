@@ -15,6 +15,8 @@ pub struct Reply {
     /// The code in the built spec's terms.
     pub code: ur_result_t,
     call: String,
+    /// An output that the call wrote although it failed.
+    stray: Option<&'static str>,
 }
 
 impl Reply {
@@ -27,7 +29,20 @@ impl Reply {
 
     /// The call must have returned `code`; `message` says what it means if not.
     pub fn returns(&self, code: ur_result_t, message: &str) -> Verdict {
-        if self.code == code { Ok(()) } else { Err(self.unexpected(message, code)) }
+        if self.code == code {
+            self.left_outputs_alone()
+        } else {
+            Err(self.unexpected(message, code))
+        }
+    }
+
+    /// For a call that failed with the right code.
+    pub fn left_outputs_alone(&self) -> Verdict {
+        let Some(name) = self.stray else { return Ok(()) };
+        let mut stop =
+            self.unexpected(format!("the call fails, yet writes `{name}`"), "an untouched buffer");
+        stop.actual = Some(format!("a write, and {}", self.code));
+        Err(stop)
     }
 
     /// The call was valid, so it must have succeeded.
@@ -103,12 +118,15 @@ impl Target {
 
         let _ = LATEST_CALL.try_with(|latest| latest.replace(Some(call.clone())));
         let code = self.understand(raw);
+        let mut stray = None;
         for (arg, param) in args.iter().zip(&function.params) {
-            if let Arg::Output(buffer) = arg {
-                audit(param, buffer, code)?;
+            let Arg::Output(buffer) = arg else { continue };
+            within_fence(param, buffer)?;
+            if code != ur_result_t::SUCCESS && is_stray(param, buffer) {
+                stray = Some(param.name.as_str());
             }
         }
-        Ok(Reply { function: &function.name, code, call })
+        Ok(Reply { function: &function.name, code, call, stray })
     }
 
     /// A value of the built spec as the target's revision numbers it.
@@ -143,23 +161,17 @@ fn rename(from: &Api, to: &Api, type_name: &str, value: u32) -> Option<u32> {
     }
 }
 
-fn audit(param: &Field, buffer: &Fenced, code: ur_result_t) -> Verdict {
-    let name = &param.name;
-    if let Some((first, last)) = buffer.breach() {
-        let room = format!("writes within its {} bytes", buffer.len());
-        let message = format!("the call writes outside `{name}`");
-        return Err(mismatch(message, room, format!("writes at offsets {first} to {last}")));
-    }
-    if code == ur_result_t::SUCCESS || buffer.is_untouched() {
-        return Ok(());
-    }
-    // A failed call may report a size or clear a handle. It may not give out a handle, which nobody
-    // would release, and the spec says that it leaves the value of an info query alone.
+fn within_fence(param: &Field, buffer: &Fenced) -> Verdict {
+    let Some((first, last)) = buffer.breach() else { return Ok(()) };
+    let room = format!("writes within its {} bytes", buffer.len());
+    let message = format!("the call writes outside `{}`", param.name);
+    Err(mismatch(message, room, format!("writes at offsets {first} to {last}")))
+}
+
+/// A failed call may report a size or clear a handle. It may not give out a handle, which nobody
+/// would release, and the spec says that it leaves the value of an info query alone.
+fn is_stray(param: &Field, buffer: &Fenced) -> bool {
     let is_handle = built().shape(&param.ty.element()) == Some(Shape::Handle);
     let cleared = || buffer.bytes().iter().all(|&byte| byte == 0 || byte == Fenced::FILL);
-    if param.notes.typename.is_some() || (is_handle && !cleared()) {
-        let message = format!("the call fails, yet writes `{name}`");
-        return Err(mismatch(message, "an untouched buffer", format!("a write, and {code}")));
-    }
-    Ok(())
+    (param.notes.typename.is_some() && !buffer.is_untouched()) || (is_handle && !cleared())
 }

@@ -63,8 +63,8 @@ impl Opened {
     pub fn table(&self, name: &str, api: &Api) -> Result<Option<Vec<usize>>, Error> {
         let getter = match self {
             Self::BuiltIn(adapter) => (adapter.getter)(name),
-            // SAFETY: every revision gives the getters this signature.
             Self::File { loaded, .. } => {
+                // SAFETY: every revision gives the getters this signature.
                 unsafe { loaded.get::<Getter>(name) }.ok().map(|symbol| *symbol)
             }
         };

@@ -7,7 +7,7 @@ use urcts_spec::{Api, CType, Extent, Field, Function, Notes, Shape};
 
 use super::arguments::{Arguments, Referent, Value};
 use crate::{
-    outcome::{Step, skip},
+    outcome::{Step, StepExt, skip},
     suites::{
         Cx,
         api::device::{binary, partition::Split},
@@ -62,7 +62,9 @@ impl<'a> Fixtures<'a> {
             }
             ("hNativeDevice", _) => *value = Value::Scalar(cx.native_device(cx.device)? as u64),
             (_, "ur_device_binary_t") => {
-                let target = binary::runnable(cx)?.to_owned();
+                let target = binary::runnable(cx).unless_skipped()?;
+                self.may_be_refused = target.is_none();
+                let target = target.unwrap_or(UR_DEVICE_BINARY_TARGET_SPIRV64).to_owned();
                 set(value, "pDeviceTargetSpec", Value::to(Referent::Text(target)));
             }
             (_, "ur_device_partition_properties_t") => {
@@ -140,7 +142,7 @@ fn plain(
     let number = hint.and_then(|text| revision.constant(text).map(u64::from).or(text.parse().ok()));
     let mut inner = |ty: &CType, notes: &Notes| plain(revision, ty, notes, handles, depth + 1);
     // An optional input is left out, and an optional output is asked for.
-    let null = notes.optional && !notes.output;
+    let null = (notes.optional && !notes.output) || hint == Some("NULL");
     let reference = |to| Value::Reference { null, to };
     Ok(match built().shape(ty) {
         Some(Shape::Handle) => match handles(&ty.base) {

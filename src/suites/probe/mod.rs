@@ -65,7 +65,7 @@ fn judge(rule: &Rule, codes: &[&str], baseline: &Reply, reply: &Reply) -> Step<(
     } else if reply.code == baseline.code {
         Err(skip(format!("{} is unsupported", reply.function)))
     } else if reply.code.name().is_some_and(|name| codes.contains(&name)) {
-        Ok(())
+        reply.left_outputs_alone()
     } else {
         Err(reply.unexpected("a call that breaks a rule gets the wrong code", expected))
     }

@@ -83,15 +83,21 @@ fn alternatives(condition: &Expr) -> Vec<Vec<&Expr>> {
 fn mend(api: &Api, mut arguments: Arguments, keep: &[&Expr], rules: &[Rule]) -> Arguments {
     loop {
         let now: Vec<_> = broken(&arguments, rules).collect();
-        let better = now.iter().find_map(|rule| {
-            rule.condition.places().into_iter().find_map(|place| {
+        let mut changes = Vec::new();
+        for rule in &now {
+            for place in rule.condition.places() {
                 let values = candidates(api, &arguments, place, &rule.condition);
-                values.into_iter().filter_map(|value| with(&arguments, place, value)).find(|next| {
-                    keep.iter().all(|test| holds(test, next))
-                        && broken(next, rules).count() < now.len()
-                })
-            })
+                changes
+                    .extend(values.into_iter().filter_map(|value| with(&arguments, place, value)));
+            }
+        }
+        changes.retain(|next| {
+            keep.iter().all(|test| holds(test, next)) && broken(next, rules).count() < now.len()
         });
+        // Trading two broken rules for a new one can lead to a dead end.
+        let better = changes
+            .into_iter()
+            .min_by_key(|next| broken(next, rules).filter(|rule| !now.contains(rule)).count());
         match better {
             Some(next) => arguments = next,
             None => return arguments,

@@ -22,6 +22,33 @@ pub fn built_library(name: &str) -> PathBuf {
     library
 }
 
+/// The `urcts` program: the one beside the test in a bundle, or else the one that Cargo built.
+pub fn program(built: &str) -> PathBuf {
+    let bundled = env::current_exe().expect("a test knows its own path").with_file_name("urcts");
+    if bundled.is_file() { bundled } else { built.into() }
+}
+
+/// Invokes a suite's macro, with its tests ignored unless the build saw `URCTS_ADAPTER`.
+#[cfg(external_adapter)]
+#[macro_export]
+macro_rules! with_external_adapter {
+    ($suite:ident, $harness:path) => {
+        $suite!($harness);
+    };
+}
+
+/// Invokes a suite's macro, with its tests ignored unless the build saw `URCTS_ADAPTER`.
+#[cfg(not(external_adapter))]
+#[macro_export]
+macro_rules! with_external_adapter {
+    ($suite:ident, $harness:path) => {
+        $suite!(
+            #[ignore = "set URCTS_ADAPTER to an adapter library"]
+            $harness
+        );
+    };
+}
+
 /// The folder into which `cargo xtask fetch` puts third-party runtimes.
 pub fn runtimes() -> PathBuf {
     env::var_os("URCTS_RUNTIMES").map_or_else(|| workspace().join("target/runtimes"), PathBuf::from)

@@ -47,8 +47,14 @@ pub fn sub_groups_fit(cx: &Cx) -> Verdict {
     let limit = cx.number(cx.device, Info::MAX_WORK_GROUP_SIZE)?;
     let sizes: Vec<u32> = cx.array(cx.device, Info::SUB_GROUP_SIZES_INTEL)?;
     require(!sizes.is_empty(), "the device has no sub-groups")?;
-    let fit = sizes.iter().all(|&size| (1..=limit).contains(&size.into()));
-    ensure(fit, "a sub-group size fits no work-group", format_args!("1 to {limit}"), sizes)
+    sizes.into_iter().map(u64::from).try_for_each(|size| {
+        ensure(
+            (1..=limit).contains(&size),
+            "a sub-group size fits no work-group",
+            format_args!("1 to {limit}"),
+            size,
+        )
+    })
 }
 
 /// `urDeviceGetInfo`: The largest allocation fits in global memory.

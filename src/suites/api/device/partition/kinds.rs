@@ -45,9 +45,9 @@ fn shares_out(cx: &Cx, split: &Split, total: u32) -> Verdict {
 /// `urDevicePartition`: `EQUALLY` gives as many sub-devices of the size as fit.
 pub fn equally(cx: &Cx) -> Verdict {
     let (total, most) = advertising(cx, Kind::EQUALLY)?;
-    let mut sizes = vec![1, 2, 3, total / 2, total];
-    sizes.retain(|&size| (1..=total).contains(&size) && total / size <= most.max(1));
-    require(!sizes.is_empty(), "the device has no compute units")?;
+    let mut sizes = vec![1, 2, 3, total / 2, total / 2 + 1];
+    sizes.retain(|&size| (1..total).contains(&size) && total / size <= most.max(1));
+    require(!sizes.is_empty(), "the device has one compute unit")?;
     sizes
         .into_iter()
         .try_for_each(|size| gives(cx, &Split::Equally(size), vec![size; (total / size) as usize]))
@@ -60,7 +60,7 @@ pub fn by_counts(cx: &Cx) -> Verdict {
     let mut requests = vec![vec![1], vec![rest], vec![1, rest], vec![rest, 1], vec![1, 3, 2]];
     requests
         .retain(|counts| counts.len() as u32 <= most.max(1) && counts.iter().sum::<u32>() <= total);
-    require(!requests.is_empty(), "the device has no compute units")?;
+    require(total > 1, "the device has one compute unit")?;
     requests.into_iter().try_for_each(|counts| gives(cx, &Split::ByCounts(counts.clone()), counts))
 }
 

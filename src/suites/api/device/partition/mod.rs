@@ -54,7 +54,11 @@ impl Split {
             let most = cx.get::<_, u32>(device, Info::PARTITION_MAX_SUB_DEVICES)?.max(1);
             let units = units(cx, device)?;
             splits.extend(match kind {
-                Kind::EQUALLY => Some(Self::Equally(units.div_ceil(most).max(1))),
+                // Nothing says that a device can be split into one part that is all of it.
+                Kind::EQUALLY | Kind::BY_COUNTS if units < 2 => None,
+                Kind::EQUALLY => {
+                    Some(Self::Equally(units.div_ceil(most).min(units / 2 + 1).min(units - 1)))
+                }
                 Kind::BY_COUNTS => {
                     Some(Self::ByCounts(vec![1; most.min(units).clamp(1, 2) as usize]))
                 }

@@ -93,25 +93,28 @@ pub fn parts_report_the_request(cx: &Cx) -> Verdict {
 pub fn nests(cx: &Cx) -> Verdict {
     let total = units(cx, cx.device)?;
     let split = match supported_kinds(cx, cx.device)?.contains(&ur_device_partition_t::EQUALLY) {
-        true => Split::Equally((total / 2).max(2).min(total)),
-        false => Split::any(cx, cx.device)?,
+        true if total > 2 => Split::Equally((total / 2).max(2)),
+        _ => Split::any(cx, cx.device)?,
     };
     let parent = split.apply(cx, cx.device)?.swap_remove(0);
     let limit = units(cx, *parent)?;
-    sub_devices(cx, *parent)?.iter().try_for_each(|part| {
-        listing::same(
-            "a sub-device names another parent",
-            &[*parent],
-            &[cx.get(**part, Info::PARENT_DEVICE)?],
-        )?;
-        let share = units(cx, **part)?;
-        ensure(
-            share <= limit,
-            "the sub-devices are not parts of the device",
-            format_args!("at most {limit} compute units"),
-            share,
-        )
-    })
+    let parts = sub_devices(cx, *parent).unless_skipped()?;
+    parts.ok_or_else(|| skip("the sub-devices cannot be partitioned"))?.iter().try_for_each(
+        |part| {
+            listing::same(
+                "a sub-device names another parent",
+                &[*parent],
+                &[cx.get(**part, Info::PARENT_DEVICE)?],
+            )?;
+            let share = units(cx, **part)?;
+            ensure(
+                share <= limit,
+                "the sub-devices are not parts of the device",
+                format_args!("at most {limit} compute units"),
+                share,
+            )
+        },
+    )
 }
 
 /// `urDevicePartition`: The platform's list and the device itself stay as they were.

@@ -1,0 +1,27 @@
+//! Every case on `libur_adapter_cuda.so`.
+
+mod common;
+
+use std::sync::LazyLock;
+
+use urcts::Harness;
+use urcts_sim_cuda_hip_env::cuda;
+
+mod simulated {
+    use super::*;
+
+    static SIMULATION: LazyLock<Harness> = LazyLock::new(|| common::harness("cuda").envs(cuda()));
+
+    urcts::rstest_suite!(SIMULATION);
+}
+
+mod hardware {
+    use super::*;
+
+    static DRIVER: LazyLock<Harness> = LazyLock::new(|| common::harness("cuda"));
+
+    urcts::rstest_suite!(
+        #[ignore = "needs an NVIDIA GPU"]
+        DRIVER
+    );
+}
