@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
 mod bindings;
+mod bundle;
 mod fetch;
 mod interop;
 
@@ -23,6 +24,8 @@ enum Task {
         /// Run only the tests whose names contain this
         filter: Option<String>,
     },
+    /// Build target/bundle, which tests an NVIDIA GPU on a machine without Rust
+    Bundle,
     /// Regenerate the committed bindings to the vendors' drivers
     Bindings {
         /// Fail if they are out of date, and change nothing
@@ -33,6 +36,7 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::Bundle => bundle::build(),
         Task::Fetch => fetch::all(),
         Task::Interop { upstream_spec, filter } => interop::run(upstream_spec, filter),
         Task::Bindings { check } => bindings::update(check),
