@@ -6,12 +6,14 @@ mod info;
 pub mod listing;
 mod plan;
 mod probe;
+pub mod rig;
 pub mod threads;
 
 use std::collections::BTreeMap;
 
 pub use context::{Cx, Pristine, discover};
 use plan::{Generated, Subject};
+use rig::Rig;
 use urcts_spec::{Api, Rule};
 
 use crate::{
@@ -32,6 +34,8 @@ enum Body {
     Generated(Subject),
     /// Shares a worker, and the handles in it, with other cases.
     Shared(fn(&Cx) -> Verdict),
+    /// As `Shared`, with a context and a queue.
+    Rigged(fn(&Rig) -> Verdict),
     /// Has a process to itself, whose exit is judged too.
     Alone(fn(&Pristine) -> Verdict),
 }
@@ -44,6 +48,12 @@ trait Setting {
 impl Setting for Cx {
     fn body(case: fn(&Self) -> Verdict) -> Body {
         Body::Shared(case)
+    }
+}
+
+impl Setting for Rig {
+    fn body(case: fn(&Self) -> Verdict) -> Body {
+        Body::Rigged(case)
     }
 }
 
@@ -116,6 +126,7 @@ impl Case {
         match &self.body {
             Body::Alone(case) => case(pristine),
             Body::Shared(case) => case(cx()),
+            Body::Rigged(case) => case(&Rig::new(cx())?),
             Body::Generated(Subject::Rule(rule)) => {
                 let rules = api.rules(&api.functions[&self.function]);
                 let rule =

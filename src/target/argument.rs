@@ -133,6 +133,38 @@ impl Pointer<*mut c_void> for *mut c_void {
     }
 }
 
+impl Pointer<*const c_void> for *mut c_void {
+    fn arg(&self) -> Arg<'_> {
+        Arg::Word(*self as u64)
+    }
+}
+
+impl Pointer<*mut c_void> for &Fenced {
+    fn arg(&self) -> Arg<'_> {
+        Arg::Output(self)
+    }
+}
+
+impl Pointer<*const c_void> for &Fenced {
+    fn arg(&self) -> Arg<'_> {
+        Arg::Output(self)
+    }
+}
+
+/// Only for what the call itself reads, such as a pattern. A command's data is a [`Fenced`].
+impl Pointer<*const c_void> for &[u8] {
+    fn arg(&self) -> Arg<'_> {
+        Arg::input(*self)
+    }
+}
+
+/// The spec leaves `const` off some inputs.
+impl<T> Pointer<*mut T> for &[T] {
+    fn arg(&self) -> Arg<'_> {
+        Arg::input(*self)
+    }
+}
+
 impl<T> Pointer<*const T> for &[T] {
     fn arg(&self) -> Arg<'_> {
         Arg::input(*self)

@@ -1,8 +1,13 @@
 //! Output buffers that show overruns, unwritten outputs and stray writes.
 
-use std::{cell::Cell, ffi::c_char, marker::PhantomData, ops::Deref};
+use std::{
+    cell::Cell,
+    ffi::{c_char, c_void},
+    marker::PhantomData,
+    ops::{Deref, Range},
+};
 
-use crate::outcome::{Step, fail};
+use crate::outcome::{Step, fail, mismatch};
 
 /// Bytes on either side of a buffer. A multiple of the word size, so the buffer is aligned.
 const GUARD: usize = 512;
@@ -23,6 +28,30 @@ impl Fenced {
         Self { words: vec![word; (length + 2 * GUARD).div_ceil(8)].into(), length, fill }
     }
 
+    /// A buffer that starts with `bytes` in place of the fill.
+    pub fn holding(bytes: &[u8]) -> Self {
+        let mut all = vec![Self::FILL; (bytes.len() + 2 * GUARD).next_multiple_of(8)];
+        all[GUARD..][..bytes.len()].copy_from_slice(bytes);
+        let words =
+            all.as_chunks().0.iter().map(|word| Cell::new(u64::from_le_bytes(*word))).collect();
+        Self { words, length: bytes.len(), fill: Self::FILL }
+    }
+
+    /// Its address, for a struct's member or for a part of it.
+    pub fn at(&self, offset: usize) -> *mut c_void {
+        (self.address() as usize + offset) as *mut c_void
+    }
+
+    /// Its content once a command has finished, which must have kept within it.
+    pub fn checked_bytes(&self) -> Step<Vec<u8>> {
+        let Some((first, last)) = self.breach() else { return Ok(self.bytes()) };
+        let (room, actual) = (
+            format!("writes within its {} bytes", self.length),
+            format!("writes at offsets {first} to {last}"),
+        );
+        Err(mismatch("a command writes outside its host memory", room, actual))
+    }
+
     pub fn len(&self) -> usize {
         self.length
     }
@@ -31,12 +60,24 @@ impl Fenced {
         (self.words.as_ptr().expose_provenance() + GUARD) as u64
     }
 
-    fn all_bytes(&self) -> Vec<u8> {
-        self.words.iter().flat_map(|word| word.get().to_le_bytes()).collect()
+    /// The bytes at `range`, counted from the start of the first guard.
+    fn copy(&self, range: Range<usize>) -> Vec<u8> {
+        assert!(range.end <= size_of_val(&*self.words));
+        let mut bytes = vec![0; range.len()];
+        // SAFETY: the range is within the words, which are initialized. A case reads a buffer only when
+        // no command that keeps to the spec is writing that part of it.
+        unsafe {
+            self.words
+                .as_ptr()
+                .cast::<u8>()
+                .add(range.start)
+                .copy_to(bytes.as_mut_ptr(), range.len())
+        };
+        bytes
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        self.all_bytes()[GUARD..][..self.length].to_vec()
+        self.copy(GUARD..GUARD + self.length)
     }
 
     /// Whether each byte still holds the fill.
@@ -46,10 +87,10 @@ impl Fenced {
 
     /// The first and last changed byte of the guards, counted from the start of the buffer.
     pub(super) fn breach(&self) -> Option<(isize, isize)> {
-        let bytes = self.all_bytes();
-        let outside = (0..GUARD).chain(GUARD + self.length..bytes.len());
-        let mut changed =
-            outside.filter(|&at| bytes[at] != self.fill).map(|at| at as isize - GUARD as isize);
+        let end = GUARD + self.length;
+        let guards = [0..GUARD, end..end + GUARD].map(|range| range.clone().zip(self.copy(range)));
+        let guards = guards.into_iter().flatten().filter(|&(_, byte)| byte != self.fill);
+        let mut changed = guards.map(|(at, _)| at as isize - GUARD as isize);
         changed.next().map(|first| (first, changed.next_back().unwrap_or(first)))
     }
 }
@@ -74,7 +115,7 @@ macro_rules! words {
     )*};
 }
 
-words!(u8, u32, u64, usize, i32, *const c_char);
+words!(u8, u32, u64, usize, i32, *const c_char, *mut c_void);
 
 /// A fenced array of `T`, or a single one.
 pub struct Out<T>(Fenced, PhantomData<T>);

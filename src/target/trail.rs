@@ -42,6 +42,10 @@ impl Trail {
         let _ = self.file.write_all_at(&[1], 0);
     }
 
+    pub fn is_breaking(&self) -> bool {
+        self.breaking.load(Ordering::Relaxed)
+    }
+
     pub fn set_breaking(&self, breaking: bool) {
         self.breaking.store(breaking, Ordering::Relaxed);
         let _ = self.file.write_all_at(&[breaking.into()], 1);

@@ -1,12 +1,23 @@
 //! The written cases under `api/`, for what the spec says in prose.
 //!
 //! A case is a function whose documentation starts with the entry point that it tests; its name is
-//! the last part of its ID. It takes a `&Cx`, or a `&Pristine` if it needs a process of its own.
+//! the last part of its ID. It takes a `&Cx`, a `&Rig` if it needs a context and a queue, or a
+//! `&Pristine` if it needs a process of its own.
 
 pub mod adapter;
+pub mod context;
 pub mod device;
+pub mod enqueue;
+pub mod event;
+pub mod kernel;
 pub mod loader;
+pub mod memory;
 pub mod platform;
+pub mod program;
+pub mod queue;
+pub mod sampler;
+pub mod usm;
+pub mod virtual_memory;
 
 /// What the files of cases share.
 mod prelude {
@@ -14,7 +25,11 @@ mod prelude {
 
     pub use crate::{
         outcome::{Step, StepExt, Verdict, ensure, ensure_eq, fail, mismatch, require, skip},
-        suites::{Cx, Pristine, listing, threads},
+        suites::{
+            Cx, Pristine, listing,
+            rig::{Rig, UsmKind, pattern, same_bytes},
+            threads,
+        },
         target::{Null, Out, Target, read_string},
     };
 }

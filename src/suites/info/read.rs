@@ -32,6 +32,15 @@ queryable! {
     ur_adapter_handle_t, ur_adapter_info_t, "urAdapterGetInfo";
     ur_platform_handle_t, ur_platform_info_t, "urPlatformGetInfo";
     ur_device_handle_t, ur_device_info_t, "urDeviceGetInfo";
+    ur_context_handle_t, ur_context_info_t, "urContextGetInfo";
+    ur_queue_handle_t, ur_queue_info_t, "urQueueGetInfo";
+    ur_event_handle_t, ur_event_info_t, "urEventGetInfo";
+    ur_mem_handle_t, ur_mem_info_t, "urMemGetInfo";
+    ur_usm_pool_handle_t, ur_usm_pool_info_t, "urUSMPoolGetInfo";
+    ur_sampler_handle_t, ur_sampler_info_t, "urSamplerGetInfo";
+    ur_program_handle_t, ur_program_info_t, "urProgramGetInfo";
+    ur_kernel_handle_t, ur_kernel_info_t, "urKernelGetInfo";
+    ur_physical_mem_handle_t, ur_physical_mem_info_t, "urPhysicalMemGetInfo";
 }
 
 /// One query of one object.

@@ -1,0 +1,1 @@
+//! Commands that move data, checked against a model on the host.

@@ -1,0 +1,5 @@
+//! `api/enqueue`.
+
+pub mod data;
+pub mod launch;
+pub mod ordering;
