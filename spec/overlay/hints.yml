@@ -5,6 +5,9 @@ format: 1
 # Array parameters that the spec leaves without a range, and the parameter that counts each.
 counts:
   urDeviceSelectBinary.pBinaries: NumBinaries
+  urKernelSetSpecializationConstants.pSpecConstants: count
+  urKernelGetSuggestedLocalWorkSize.pSuggestedLocalWorkSize: numWorkDim
+  urKernelGetSuggestedLocalWorkSizeWithArgs.pSuggestedLocalWorkSize: numWorkDim
 
 # Arguments for the valid call that a probe starts from, where the default would not do.
 # The defaults: an enumeration's first value, no flags, 1 for a number, and empty text.

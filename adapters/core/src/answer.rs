@@ -21,6 +21,8 @@ pub enum Answer {
     List(Vec<u64>),
     /// A string, without its terminator.
     Text(String),
+    /// A struct or binary data, as it is.
+    Bytes(Vec<u8>),
 }
 
 impl Answer {
@@ -86,6 +88,7 @@ impl Reply<'_> {
                 let text = text.split('\0').next().unwrap_or_default();
                 self.write(text.len() + 1, text.bytes().chain(iter::once(0)))
             }
+            (Answer::Bytes(bytes), _) => self.write(bytes.len(), bytes),
             (other, _) => Err(Error::new(
                 ur_result_t::ERROR_ADAPTER_SPECIFIC,
                 format!("{query:?} is a {}, and the back end gave {other:?}", declared.type_name),

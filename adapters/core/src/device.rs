@@ -18,8 +18,8 @@ pub(crate) type DeviceObject<B> = Object<DeviceState<B>>;
 pub(crate) struct DeviceState<B: Backend> {
     /// First, so that the driver frees a sub-device before its parent.
     pub driver: B::Device,
-    platform: Arc<Object<PlatformState<B>>>,
-    parent: Option<Arc<DeviceObject<B>>>,
+    pub platform: Arc<Object<PlatformState<B>>>,
+    pub parent: Option<Arc<DeviceObject<B>>>,
     partition: Option<Partition>,
 }
 
@@ -51,7 +51,7 @@ impl<B: Backend> DeviceObject<B> {
         Err(Error::new(ur_result_t::ERROR_INVALID_DEVICE, "the sub-device has no reference left"))
     }
 
-    pub fn from_native(native: ur_native_handle_t, owned: bool) -> Result<ur_device_handle_t> {
+    pub fn from_native(native: ur_native_handle_t, owned: bool) -> Result<Arc<Self>> {
         let platforms = B::state().adapter().platforms();
         let mut found = platforms.iter().find_map(|platform| platform.known_device(native));
         for platform in platforms {
@@ -66,7 +66,15 @@ impl<B: Backend> DeviceObject<B> {
         if owned && device.parent.is_some() {
             device.driver.release_native();
         }
-        Ok(device.lend())
+        Ok(device)
+    }
+
+    /// An answer that is a number, a boolean or flags; 0 if the driver cannot tell.
+    pub fn number(&self, query: Info) -> Result<u64> {
+        Ok(match self.info(query)? {
+            Some(Answer::Unsigned(number)) => number,
+            _ => 0,
+        })
     }
 
     #[inline]

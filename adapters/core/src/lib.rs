@@ -1,24 +1,28 @@
 //! What every adapter shares.
 //!
-//! A back end implements [`Backend`], [`Platform`] and [`Device`] over its driver, in safe terms.
+//! A back end implements [`Backend`], [`Platform`], [`Device`] and [`Context`] over its driver, in safe terms.
 //! [`Adapter`] makes that a Unified Runtime adapter: it owns the handles and their reference
 //! counts, speaks the size-then-value protocol, and keeps the last error and the logger.
 
 mod adapter;
 mod answer;
 mod backend;
+mod context;
 mod device;
 mod entry_points;
 mod error;
 mod features;
 mod logger;
+mod memory;
 mod object;
 mod partition;
 mod platform;
+mod program;
+mod queue;
 
 pub use adapter::State;
 pub use answer::Answer;
-pub use backend::{Adopted, Backend, Device, Platform, Timestamps, host_time};
+pub use backend::*;
 pub use entry_points::Adapter;
 pub use error::{Error, Result};
 pub use partition::Partition;

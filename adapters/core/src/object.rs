@@ -4,7 +4,7 @@ use std::{
     marker::PhantomData,
     ops::Deref,
     sync::{
-        Arc, Weak,
+        Arc, Mutex, MutexGuard, PoisonError, Weak,
         atomic::{AtomicU32, Ordering},
     },
 };
@@ -86,6 +86,11 @@ impl<T: Exposed> Object<T> {
         held.is_ok()
     }
 
+    /// Whether both are one object.
+    pub fn is(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+
     /// How many references the application holds.
     pub fn references(&self) -> u32 {
         self.references.load(Ordering::Relaxed)
@@ -98,4 +103,21 @@ impl<T> Deref for Object<T> {
     fn deref(&self) -> &T {
         &self.value
     }
+}
+
+/// Makes a state the object behind a type of handle.
+macro_rules! exposed {
+    ($state:ident, $handle:ident) => {
+        impl<B: Backend> $crate::object::Exposed for $state<B> {
+            type Backend = B;
+            type Handle = urcts_api::$handle;
+        }
+    };
+}
+
+pub(crate) use exposed;
+
+/// Locks a mutex whose content stays consistent even if a holder panics.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

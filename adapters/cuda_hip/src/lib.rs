@@ -32,6 +32,7 @@ pub type Hip = Gpu<hip::HipDriver>;
 pub struct Gpu<D>(PhantomData<D>);
 
 impl<D: Driver> Backend for Gpu<D> {
+    type Context = urcts_adapter_core::Absent<Self::Device>;
     const KIND: ur_backend_t = D::FAMILY.backend;
 
     type Platform = platform::GpuPlatform<D>;

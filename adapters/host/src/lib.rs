@@ -13,6 +13,7 @@ use urcts_api::ur_backend_t;
 pub struct Host;
 
 impl Backend for Host {
+    type Context = urcts_adapter_core::Absent<Self::Device>;
     const KIND: ur_backend_t = ur_backend_t::NATIVE_CPU;
 
     type Platform = platform::HostPlatform;

@@ -18,6 +18,7 @@ use urcts_api::ur_backend_t;
 pub struct OpenCl;
 
 impl Backend for OpenCl {
+    type Context = urcts_adapter_core::Absent<Self::Device>;
     const KIND: ur_backend_t = ur_backend_t::OPENCL;
 
     type Platform = platform::OpenClPlatform;

@@ -13,7 +13,7 @@ use std::{
     slice,
 };
 
-pub use crate::entry_points::{EntryPoints, getter, tables};
+pub use crate::entry_points::*;
 use crate::{Handle, ur_api_version_t, ur_result_t};
 
 /// How an adapter's failures become result codes.
@@ -97,6 +97,11 @@ impl<T> OutSlice<'_, T> {
     /// How many elements fit, or `None` if the application passed no array.
     pub fn capacity(&self) -> Option<usize> {
         self.0.as_ref().map(|places| places.len())
+    }
+
+    /// Where it is, for an output that the application has filled in part.
+    pub fn as_ptr(&self) -> *const T {
+        self.0.as_ref().map_or(std::ptr::null(), |places| places.as_ptr().cast())
     }
 
     /// Stores as many of `values` as fit, and takes no more than those from the iterator.

@@ -1,21 +1,50 @@
 //! The adapter's side: a trait of safe entry points, the C shims over it, and their tables.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::{declarations, ident, names, rust_type};
 use crate::{Api, Field, Function, Shape};
 
+/// Each group's functions form a trait, so that an adapter can keep them in a file of their own.
+/// The last takes those of every other group.
+const GROUPS: [(&str, &str); 14] = [
+    ("adapter", "Adapter"),
+    ("platform", "Platform"),
+    ("device", "Device"),
+    ("context", "Context"),
+    ("queue", "Queue"),
+    ("event", "Event"),
+    ("memory", "Memory"),
+    ("usm", "Usm"),
+    ("sampler", "Sampler"),
+    ("program", "Program"),
+    ("kernel", "Kernel"),
+    ("enqueue", "Enqueue"),
+    ("virtual_memory", "VirtualMemory"),
+    ("", "Experimental"),
+];
+
 pub(super) fn generate(api: &Api) -> TokenStream {
     let functions = || api.functions.values().filter(|function| !function.loader_only);
-    let methods = functions().map(|function| {
-        let (name, params) = (ident(&function.name), names(&function.params));
-        let types = function.params.iter().map(|param| lift(api, function, param).0);
-        quote! {
-            fn #name(#(#params: #types),*) -> Result<(), Self::Error> {
-                Err(ur_result_t::ERROR_UNSUPPORTED_FEATURE.into())
+    let traits: Vec<_> =
+        GROUPS.iter().map(|(_, name)| format_ident!("{name}EntryPoints")).collect();
+    let definitions = GROUPS.iter().zip(&traits).map(|((group, _), name)| {
+        let own =
+            |function: &&Function| match GROUPS.iter().any(|(known, _)| *known == function.group) {
+                true => function.group == *group,
+                false => group.is_empty(),
+            };
+        let methods = functions().filter(own).map(|function| {
+            let (name, params) = (ident(&function.name), names(&function.params));
+            let types = function.params.iter().map(|param| lift(api, function, param).0);
+            quote! {
+                fn #name(#(#params: #types),*) -> Result<(), Self::Error> {
+                    Err(ur_result_t::ERROR_UNSUPPORTED_FEATURE.into())
+                }
             }
-        }
+        });
+        quote!(pub trait #name: Boundary { #(#methods)* })
     });
     let shims = functions().map(|function| shim(api, function));
     let tables = api.tables.iter().map(|table| {
@@ -30,9 +59,11 @@ pub(super) fn generate(api: &Api) -> TokenStream {
     quote! {
         /// Every function of an adapter. A method is called only with arguments that break no rule,
         /// and one that is left out answers `UR_RESULT_ERROR_UNSUPPORTED_FEATURE`.
-        pub trait EntryPoints: Boundary {
-            #(#methods)*
-        }
+        pub trait EntryPoints: #(#traits)+* {}
+
+        impl<E: #(#traits)+*> EntryPoints for E {}
+
+        #(#definitions)*
 
         mod shims {
             use super::*;

@@ -1,6 +1,16 @@
 //! What a back end provides.
 
+mod absent;
+mod command;
+mod context;
+mod objects;
+
 use std::ffi::CStr;
+
+pub use absent::Absent;
+pub use command::*;
+pub use context::*;
+pub use objects::*;
 
 use urcts_api::{
     ur_backend_t, ur_device_info_t, ur_device_type_t, ur_native_handle_t, ur_platform_info_t,
@@ -18,6 +28,8 @@ pub trait Backend: Sized + 'static {
     type Platform: Platform<Device = Self::Device>;
     /// One device or sub-device.
     type Device: Device;
+    /// A context, and through it every other kind of object.
+    type Context: Context<Device = Self::Device>;
 
     /// A `static` of this back end's own, since Rust has no generic ones.
     fn state() -> &'static State<Self>;

@@ -1,0 +1,238 @@
+//! A back end's context, which makes every other kind of object.
+//!
+//! The core has checked the arguments, the bounds and the device's capability queries before any of
+//! these methods is called. Dropping an object frees it in the driver; the core keeps whatever an
+//! object or a command depends on alive, and drops dependants first.
+
+use std::ffi::{CStr, c_void};
+
+use urcts_api::*;
+
+use super::{Event, Kernel, Memory, Native, Program, Queue, Usm};
+use crate::Result;
+
+/// What a method that a back end leaves out answers.
+pub(crate) fn unsupported<T>() -> Result<T> {
+    Err(ur_result_t::ERROR_UNSUPPORTED_FEATURE.into())
+}
+
+/// A driver's object that the application hands in.
+#[derive(Debug, Clone, Copy)]
+pub struct Foreign {
+    /// The driver's handle.
+    pub native: ur_native_handle_t,
+    /// Whether the application gives up its ownership. If not, the object must outlive the wrapper.
+    pub owned: bool,
+}
+
+/// The kinds of USM.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum UsmKind {
+    /// In host memory.
+    Host,
+    /// In one device's memory.
+    Device,
+    /// Moving between the two.
+    Shared,
+}
+
+/// An image's type, format and size.
+#[derive(Debug, Clone, Copy)]
+pub struct Image {
+    /// Its type.
+    pub kind: ur_mem_type_t,
+    /// Its format.
+    pub format: ur_image_format_t,
+    /// The bytes in one pixel.
+    pub pixel: usize,
+    /// Its extent in the coordinates of its commands: an array's layers follow its last dimension,
+    /// and what is unused is 1.
+    pub extent: [usize; 3],
+}
+
+/// The host memory of a new buffer or image, which is to be its first content.
+///
+/// With `USE_HOST_POINTER` it outlives the object, which may live in it or in a copy. Otherwise it
+/// must be copied before the call returns.
+#[derive(Debug, Clone, Copy)]
+pub struct HostData {
+    /// Its start.
+    pub pointer: *mut u8,
+    /// For an image, the bytes from one step of [`Image::extent`]`[1]` to the next.
+    pub row_pitch: usize,
+    /// For an image, the bytes from one step of [`Image::extent`]`[2]` to the next.
+    pub slice_pitch: usize,
+}
+
+/// A sampler's settings.
+#[derive(Debug, Clone, Copy)]
+pub struct Sampling {
+    /// Whether coordinates run from 0 to 1.
+    pub normalized: bool,
+    /// What lies outside the image.
+    pub addressing: ur_sampler_addressing_mode_t,
+    /// How pixels are mixed.
+    pub filter: ur_sampler_filter_mode_t,
+}
+
+/// A context on one or more devices of one platform.
+pub trait Context: Native + Sized {
+    /// The back end's device.
+    type Device;
+    /// A queue.
+    type Queue: Queue<Self>;
+    /// A command's event.
+    type Event: Event;
+    /// A buffer, a sub-buffer or an image.
+    type Memory: Memory;
+    /// A USM allocation.
+    type Usm: Usm;
+    /// A sampler.
+    type Sampler: Native;
+    /// A program.
+    type Program: Program<Self>;
+    /// A kernel.
+    type Kernel: Kernel<Self>;
+    /// Physical memory, for a virtual range to be mapped to.
+    type Physical: Send + Sync + 'static;
+
+    /// A context on `devices`, of which there is at least one.
+    fn new(devices: &[&Self::Device]) -> Result<Self>;
+
+    /// Wraps a driver's context, and gives the native handles of its devices. `devices` is what the
+    /// application says they are, which may be nothing.
+    fn adopt(
+        _context: Foreign,
+        _devices: &[&Self::Device],
+    ) -> Result<(Self, Vec<ur_native_handle_t>)> {
+        unsupported()
+    }
+
+    /// A queue. Of its flags, out-of-order and profiling are among the device's
+    /// `QUEUE_ON_HOST_PROPERTIES`, and the rest are hints.
+    fn queue(&self, device: &Self::Device, flags: ur_queue_flags_t) -> Result<Self::Queue>;
+
+    /// Wraps a driver's queue, and gives its flags. `device` is the one that the application names,
+    /// or else the context's first.
+    fn adopt_queue(
+        &self,
+        _queue: Foreign,
+        _device: &Self::Device,
+    ) -> Result<(Self::Queue, ur_queue_flags_t)> {
+        unsupported()
+    }
+
+    /// Wraps a driver's event, and gives its command's type.
+    fn adopt_event(&self, _event: Foreign) -> Result<(Self::Event, ur_command_t)> {
+        unsupported()
+    }
+
+    /// A buffer, aligned for the widest vector.
+    ///
+    /// # Safety
+    /// `host` has `size` bytes, as [`HostData`] says.
+    unsafe fn buffer(
+        &self,
+        flags: ur_mem_flags_t,
+        size: usize,
+        host: Option<HostData>,
+    ) -> Result<Self::Memory>;
+
+    /// Wraps a driver's buffer, and gives its size.
+    fn adopt_buffer(&self, _buffer: Foreign) -> Result<(Self::Memory, usize)> {
+        unsupported()
+    }
+
+    /// An image. A format that the device lacks gives `UNSUPPORTED_IMAGE_FORMAT`.
+    ///
+    /// # Safety
+    /// `host` covers the image at its pitches, as [`HostData`] says.
+    unsafe fn image(
+        &self,
+        _flags: ur_mem_flags_t,
+        _image: &Image,
+        _host: Option<HostData>,
+    ) -> Result<Self::Memory> {
+        unsupported()
+    }
+
+    /// Wraps a driver's image.
+    fn adopt_image(&self, _memory: Foreign, _image: &Image) -> Result<Self::Memory> {
+        unsupported()
+    }
+
+    /// A sampler.
+    fn sampler(&self, _settings: Sampling) -> Result<Self::Sampler> {
+        unsupported()
+    }
+
+    /// Wraps a driver's sampler, and gives its settings.
+    fn adopt_sampler(&self, _sampler: Foreign) -> Result<(Self::Sampler, Sampling)> {
+        unsupported()
+    }
+
+    /// A USM allocation. For host USM, `device` is the context's first. `alignment` is a power of
+    /// two, or 0 for the default; one that cannot be met gives `INVALID_VALUE`.
+    fn allocate(
+        &self,
+        kind: UsmKind,
+        device: &Self::Device,
+        size: usize,
+        alignment: usize,
+    ) -> Result<Self::Usm>;
+
+    /// A program from IL.
+    fn program_from_il(&self, il: &[u8]) -> Result<Self::Program>;
+
+    /// A program from one binary per device.
+    fn program_from_binaries(&self, binaries: &[(&Self::Device, &[u8])]) -> Result<Self::Program>;
+
+    /// An executable from compiled programs.
+    fn link(&self, programs: &[&Self::Program], options: &CStr) -> Result<Self::Program>;
+
+    /// Wraps a driver's program.
+    fn adopt_program(&self, _program: Foreign) -> Result<Self::Program> {
+        unsupported()
+    }
+
+    /// The least and the recommended granularity of virtual memory. This and the methods after it
+    /// are called only if every device reports `VIRTUAL_MEMORY_SUPPORT`.
+    fn granularity(&self, _device: &Self::Device, _size: usize) -> Result<(usize, usize)> {
+        unsupported()
+    }
+
+    /// Physical memory, of a multiple of the least granularity.
+    fn physical(&self, _device: &Self::Device, _size: usize) -> Result<Self::Physical> {
+        unsupported()
+    }
+
+    /// Reserves a virtual range, at `hint` if that is possible.
+    fn reserve(&self, _hint: *const c_void, _size: usize) -> Result<*mut c_void> {
+        unsupported()
+    }
+
+    /// Changes a range that lies within one that [`Self::reserve`] gave.
+    ///
+    /// # Safety
+    /// Nothing uses the range in a way that the change forbids.
+    unsafe fn change(
+        &self,
+        _start: *const c_void,
+        _size: usize,
+        _change: Change<'_, Self::Physical>,
+    ) -> Result<()> {
+        unsupported()
+    }
+}
+
+/// What can be done to a virtual range.
+pub enum Change<'a, P> {
+    /// Maps it to physical memory from an offset. Its access is set next.
+    Map(&'a P, usize),
+    /// Sets its access.
+    Access(ur_virtual_mem_access_flags_t),
+    /// Unmaps it.
+    Unmap,
+    /// Gives the whole reservation up.
+    Free,
+}

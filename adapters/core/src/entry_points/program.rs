@@ -1,0 +1,234 @@
+//! A program's entry points.
+
+use super::*;
+
+impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
+    fn urProgramRetain(handle: ProgramHandle<'_>) -> Result<()> {
+        retain::<ProgramState<B>>(handle)
+    }
+
+    fn urProgramRelease(handle: ProgramHandle<'_>) -> Result<()> {
+        release::<ProgramState<B>>(handle)
+    }
+
+    fn urProgramCreateWithIL(
+        context: ContextHandle<'_>,
+        il: *const c_void,
+        length: usize,
+        _: Option<&ur_program_properties_t>,
+        out: Out<'_, ur_program_handle_t>,
+    ) -> Result<()> {
+        let context = ContextObject::<B>::of(context);
+        // SAFETY: the spec has `pIL` hold `length` bytes.
+        let il = unsafe { entry::slice(il.cast::<u8>(), length) };
+        create(
+            ProgramState {
+                il: il.to_vec(),
+                ..ProgramState::new(context, context.driver.program_from_il(il)?)
+            },
+            out,
+        )
+    }
+
+    fn urProgramCreateWithBinary(
+        context: ContextHandle<'_>,
+        _: u32,
+        devices: &[Option<DeviceHandle<'_>>],
+        lengths: &[usize],
+        binaries: &[*const u8],
+        _: Option<&ur_program_properties_t>,
+        out: Out<'_, ur_program_handle_t>,
+    ) -> Result<()> {
+        let context = ContextObject::<B>::of(context);
+        let devices: Vec<&DeviceObject<B>> = each(devices, Code::ERROR_INVALID_NULL_HANDLE)?;
+        let mut pairs = Vec::new();
+        for ((device, &length), &binary) in devices.iter().zip(lengths).zip(binaries) {
+            // SAFETY: the spec has each binary hold its length.
+            pairs.push((&context.member(device)?.driver, unsafe { entry::slice(binary, length) }));
+        }
+        let program = ProgramState::new(context, context.driver.program_from_binaries(&pairs)?);
+        create(
+            ProgramState {
+                devices: devices.iter().map(|device| device.share()).collect(),
+                ..program
+            },
+            out,
+        )
+    }
+
+    fn urProgramBuild(
+        _: ContextHandle<'_>,
+        program: ProgramHandle<'_>,
+        options: Option<&CStr>,
+    ) -> Result<()> {
+        ProgramObject::<B>::of(program).driver.build(options.unwrap_or_default())
+    }
+
+    fn urProgramCompile(
+        _: ContextHandle<'_>,
+        program: ProgramHandle<'_>,
+        options: Option<&CStr>,
+    ) -> Result<()> {
+        ProgramObject::<B>::of(program).driver.compile(options.unwrap_or_default())
+    }
+
+    fn urProgramLink(
+        context: ContextHandle<'_>,
+        _: u32,
+        programs: &[Option<ProgramHandle<'_>>],
+        options: Option<&CStr>,
+        out: Out<'_, ur_program_handle_t>,
+    ) -> Result<()> {
+        let context = ContextObject::<B>::of(context);
+        let linked =
+            each::<ProgramState<B>>(programs, Code::ERROR_INVALID_PROGRAM).and_then(|programs| {
+                let drivers: Vec<_> = programs.iter().map(|program| &program.driver).collect();
+                context.driver.link(&drivers, options.unwrap_or_default())
+            });
+        match linked {
+            Ok(driver) => create(ProgramState::new(context, driver), out),
+            // The log is the adapter's last error, so there is no program to hold it.
+            Err(error) => {
+                out.set(ur_program_handle_t::NULL);
+                Err(error)
+            }
+        }
+    }
+
+    fn urProgramGetFunctionPointer(
+        device: DeviceHandle<'_>,
+        program: ProgramHandle<'_>,
+        name: &CStr,
+        out: Out<'_, *mut c_void>,
+    ) -> Result<()> {
+        out.set(
+            ProgramObject::<B>::of(program)
+                .driver
+                .function(&DeviceObject::<B>::of(device).driver, name)?,
+        );
+        Ok(())
+    }
+
+    fn urProgramGetGlobalVariablePointer(
+        device: DeviceHandle<'_>,
+        program: ProgramHandle<'_>,
+        name: &CStr,
+        size: Size<'_>,
+        out: Out<'_, *mut c_void>,
+    ) -> Result<()> {
+        let (pointer, bytes) = ProgramObject::<B>::of(program)
+            .driver
+            .variable(&DeviceObject::<B>::of(device).driver, name)?;
+        size.set(bytes);
+        out.set(pointer);
+        Ok(())
+    }
+
+    fn urProgramGetInfo(
+        program: ProgramHandle<'_>,
+        query: ur_program_info_t,
+        _: usize,
+        value: Bytes<'_>,
+        size: Size<'_>,
+    ) -> Result<()> {
+        use ur_program_info_t as Info;
+        let program = ProgramObject::<B>::of(program);
+        let binaries = || {
+            program
+                .devices
+                .iter()
+                .map(|device| program.driver.binary(&device.driver))
+                .collect::<Result<Vec<_>>>()
+        };
+        if query == Info::BINARIES {
+            return copy_binaries(&binaries()?, &value, size);
+        }
+        Reply { value, size }.send(query, || {
+            Ok(match query {
+                Info::REFERENCE_COUNT => Some(program.references().into()),
+                Info::CONTEXT => Some(Answer::handle(program.context.handle())),
+                Info::NUM_DEVICES => Some(program.devices.len().into()),
+                Info::DEVICES => Some(handles(&program.devices)),
+                Info::IL => Some(Answer::Bytes(program.il.clone())),
+                Info::BINARY_SIZES => {
+                    Some(Answer::list(binaries()?.iter().map(|binary| binary.len() as u64)))
+                }
+                Info::NUM_KERNELS => program.driver.kernel_names()?.map(|names| names.len().into()),
+                Info::KERNEL_NAMES => {
+                    program.driver.kernel_names()?.map(|names| names.join(";").into())
+                }
+                _ => None,
+            })
+        })
+    }
+
+    fn urProgramGetBuildInfo(
+        program: ProgramHandle<'_>,
+        device: DeviceHandle<'_>,
+        query: ur_program_build_info_t,
+        _: usize,
+        value: Bytes<'_>,
+        size: Size<'_>,
+    ) -> Result<()> {
+        let program = ProgramObject::<B>::of(program);
+        let device = program.context.member(DeviceObject::of(device))?;
+        Reply { value, size }.send(query, || program.driver.build_info(&device.driver, query))
+    }
+
+    fn urProgramSetSpecializationConstants(
+        program: ProgramHandle<'_>,
+        _: u32,
+        constants: &[ur_specialization_constant_info_t],
+    ) -> Result<()> {
+        let program = ProgramObject::<B>::of(program);
+        program.context.require(ur_device_info_t::PROGRAM_SET_SPECIALIZATION_CONSTANTS)?;
+        constants.iter().try_for_each(|constant| match constant.pValue.is_null() {
+            true => Err(Code::ERROR_INVALID_VALUE.into()),
+            // SAFETY: the spec has each value hold its size.
+            false => program.driver.specialize(constant.id, unsafe {
+                entry::slice(constant.pValue.cast(), constant.size)
+            }),
+        })
+    }
+
+    fn urProgramGetNativeHandle(program: ProgramHandle<'_>, out: NativeOut<'_>) -> Result<()> {
+        native(ProgramObject::<B>::of(program).driver.native(), out)
+    }
+
+    fn urProgramCreateWithNativeHandle(
+        native: ur_native_handle_t,
+        context: ContextHandle<'_>,
+        properties: Option<&ur_program_native_properties_t>,
+        out: Out<'_, ur_program_handle_t>,
+    ) -> Result<()> {
+        let context = ContextObject::<B>::of(context);
+        create(
+            ProgramState::new(
+                context,
+                context
+                    .driver
+                    .adopt_program(foreign(native, properties, |p| p.isNativeHandleOwned))?,
+            ),
+            out,
+        )
+    }
+}
+
+/// The one query whose buffer the application fills: with a pointer per device, to room for its binary.
+fn copy_binaries(binaries: &[Vec<u8>], pointers: &Bytes<'_>, size: Size<'_>) -> Result<()> {
+    let needed = binaries.len() * size_of::<*mut u8>();
+    if pointers.capacity().is_some_and(|capacity| capacity < needed) {
+        return Err(Code::ERROR_INVALID_SIZE.into());
+    }
+    for (index, binary) in binaries.iter().enumerate().filter(|_| pointers.capacity().is_some()) {
+        // SAFETY: the buffer holds a pointer per device, each null or to `BINARY_SIZES` bytes.
+        unsafe {
+            let room = pointers.as_ptr().cast::<*mut u8>().add(index).read_unaligned();
+            if !room.is_null() {
+                room.copy_from(binary.as_ptr(), binary.len());
+            }
+        }
+    }
+    size.set(needed);
+    Ok(())
+}

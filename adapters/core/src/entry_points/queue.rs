@@ -1,0 +1,96 @@
+//! A queue's entry points.
+
+use super::*;
+
+impl<B: Backend, const CHECKS: bool> QueueEntryPoints for Adapter<B, CHECKS> {
+    fn urQueueCreate(
+        context: ContextHandle<'_>,
+        device: DeviceHandle<'_>,
+        properties: Option<&ur_queue_properties_t>,
+        out: Out<'_, ur_queue_handle_t>,
+    ) -> Result<()> {
+        use ur_queue_flags_t as Flags;
+        let context = ContextObject::<B>::of(context);
+        let device = context.member(DeviceObject::of(device))?;
+        let flags = properties.map_or(Flags(0), |properties| properties.flags);
+        let features = Flags::OUT_OF_ORDER_EXEC_MODE_ENABLE | Flags::PROFILING_ENABLE;
+        let offered = device.number(ur_device_info_t::QUEUE_ON_HOST_PROPERTIES)? as u32;
+        if flags.0 & (features.0 & !offered | (Flags::ON_DEVICE | Flags::ON_DEVICE_DEFAULT).0) != 0
+        {
+            return Err(Error::new(
+                Code::ERROR_INVALID_QUEUE_PROPERTIES,
+                format!("the device has no queue with {flags}"),
+            ));
+        }
+        out.set(QueueObject::create(
+            context,
+            device,
+            context.driver.queue(&device.driver, flags)?,
+            flags,
+        ));
+        Ok(())
+    }
+
+    fn urQueueRetain(queue: QueueHandle<'_>) -> Result<()> {
+        retain::<QueueState<B>>(queue)
+    }
+
+    fn urQueueRelease(queue: QueueHandle<'_>) -> Result<()> {
+        let flushed = QueueObject::<B>::of(queue).driver.flush();
+        release::<QueueState<B>>(queue).and(flushed)
+    }
+
+    fn urQueueGetInfo(
+        queue: QueueHandle<'_>,
+        query: ur_queue_info_t,
+        _: usize,
+        value: Bytes<'_>,
+        size: Size<'_>,
+    ) -> Result<()> {
+        let queue = QueueObject::<B>::of(queue);
+        Reply { value, size }.send(query, || {
+            Ok(Some(match query {
+                ur_queue_info_t::CONTEXT => Answer::handle(queue.context.handle()),
+                ur_queue_info_t::DEVICE => Answer::handle(queue.device.handle()),
+                ur_queue_info_t::DEVICE_DEFAULT => Answer::handle(ur_queue_handle_t::NULL),
+                ur_queue_info_t::FLAGS => Answer::of(queue.flags),
+                ur_queue_info_t::REFERENCE_COUNT => queue.references().into(),
+                ur_queue_info_t::SIZE => return Err(Code::ERROR_INVALID_QUEUE.into()),
+                ur_queue_info_t::EMPTY => queue.forget_completed().into(),
+                _ => return Ok(None),
+            }))
+        })
+    }
+
+    fn urQueueGetNativeHandle(
+        queue: QueueHandle<'_>,
+        _: Option<&ur_queue_native_desc_t>,
+        out: NativeOut<'_>,
+    ) -> Result<()> {
+        native(QueueObject::<B>::of(queue).driver.native(), out)
+    }
+
+    fn urQueueCreateWithNativeHandle(
+        native: ur_native_handle_t,
+        context: ContextHandle<'_>,
+        device: Option<DeviceHandle<'_>>,
+        properties: Option<&ur_queue_native_properties_t>,
+        out: Out<'_, ur_queue_handle_t>,
+    ) -> Result<()> {
+        let context = ContextObject::<B>::of(context);
+        let device = context.member(device.map_or(&*context.devices[0], DeviceObject::of))?;
+        let (driver, flags) = context
+            .driver
+            .adopt_queue(foreign(native, properties, |p| p.isNativeHandleOwned), &device.driver)?;
+        out.set(QueueObject::create(context, device, driver, flags));
+        Ok(())
+    }
+
+    fn urQueueFinish(queue: QueueHandle<'_>) -> Result<()> {
+        QueueObject::<B>::of(queue).finish()
+    }
+
+    fn urQueueFlush(queue: QueueHandle<'_>) -> Result<()> {
+        QueueObject::<B>::of(queue).driver.flush()
+    }
+}

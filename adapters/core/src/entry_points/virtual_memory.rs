@@ -1,0 +1,216 @@
+//! The entry points of virtual and physical memory.
+
+use super::*;
+use crate::{
+    context::{Mapping, PhysicalState},
+    object::lock,
+};
+
+type PhysicalHandle<'a> = Given<'a, ur_physical_mem_handle_t>;
+
+impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHECKS> {
+    fn urPhysicalMemRetain(handle: PhysicalHandle<'_>) -> Result<()> {
+        retain::<PhysicalState<B>>(handle)
+    }
+
+    fn urPhysicalMemRelease(handle: PhysicalHandle<'_>) -> Result<()> {
+        release::<PhysicalState<B>>(handle)
+    }
+
+    fn urVirtualMemGranularityGetInfo(
+        context: ContextHandle<'_>,
+        device: Option<DeviceHandle<'_>>,
+        bytes: usize,
+        query: ur_virtual_mem_granularity_info_t,
+        _: usize,
+        value: Bytes<'_>,
+        size: Size<'_>,
+    ) -> Result<()> {
+        let context = supporting::<B>(context)?;
+        let device = context.member(device.map_or(&*context.devices[0], DeviceObject::of))?;
+        let (least, recommended) = context.driver.granularity(&device.driver, bytes)?;
+        let granularity =
+            if query == ur_virtual_mem_granularity_info_t::MINIMUM { least } else { recommended };
+        Reply { value, size }.send(query, || Ok(Some(granularity.into())))
+    }
+
+    fn urVirtualMemReserve(
+        context: ContextHandle<'_>,
+        hint: *const c_void,
+        size: usize,
+        out: Out<'_, *mut c_void>,
+    ) -> Result<()> {
+        let context = supporting::<B>(context)?;
+        let start = context.driver.reserve(hint, size)?;
+        lock(&context.reservations).insert(start as usize, size);
+        out.set(start);
+        Ok(())
+    }
+
+    fn urVirtualMemFree(
+        context: ContextHandle<'_>,
+        start: *const c_void,
+        size: usize,
+    ) -> Result<()> {
+        let context = supporting::<B>(context)?;
+        if lock(&context.reservations).get(&(start as usize)) != Some(&size) {
+            return Err(Error::new(
+                Code::ERROR_INVALID_VALUE,
+                "the range is not one that was reserved",
+            ));
+        }
+        change(context, start, size, Change::Free)?;
+        lock(&context.reservations).remove(&(start as usize));
+        forget_mappings(context, start, size);
+        Ok(())
+    }
+
+    fn urVirtualMemMap(
+        context: ContextHandle<'_>,
+        start: *const c_void,
+        size: usize,
+        physical: PhysicalHandle<'_>,
+        offset: usize,
+        access: ur_virtual_mem_access_flags_t,
+    ) -> Result<()> {
+        let (context, physical) =
+            (supporting::<B>(context)?, Object::<PhysicalState<B>>::of(physical));
+        offset
+            .checked_add(size)
+            .filter(|&end| end <= physical.size)
+            .ok_or(Code::ERROR_INVALID_SIZE)?;
+        change(context, start, size, Change::Map(&physical.driver, offset))?;
+        let mapping = Mapping {
+            size,
+            access: [(start as usize, access)].into(),
+            _physical: physical.driver.clone(),
+        };
+        lock(&context.mappings).insert(start as usize, mapping);
+        change(context, start, size, Change::Access(access))
+    }
+
+    fn urVirtualMemUnmap(
+        context: ContextHandle<'_>,
+        start: *const c_void,
+        size: usize,
+    ) -> Result<()> {
+        let context = supporting::<B>(context)?;
+        change(context, start, size, Change::Unmap).map(|()| forget_mappings(context, start, size))
+    }
+
+    fn urVirtualMemSetAccess(
+        context: ContextHandle<'_>,
+        start: *const c_void,
+        size: usize,
+        access: ur_virtual_mem_access_flags_t,
+    ) -> Result<()> {
+        let context = supporting::<B>(context)?;
+        change(context, start, size, Change::Access(access))?;
+        let (start, end) = (start as usize, start as usize + size);
+        for (&first, mapping) in
+            lock(&context.mappings).range_mut(..end).filter(|(first, m)| *first + m.size > start)
+        {
+            let beyond = mapping.access.range(..=end).next_back().map(|(_, &access)| (end, access));
+            mapping.access.retain(|at, _| !(start..end).contains(at));
+            mapping.access.extend(beyond.into_iter().chain([(start.max(first), access)]));
+        }
+        Ok(())
+    }
+
+    fn urVirtualMemGetInfo(
+        context: ContextHandle<'_>,
+        start: *const c_void,
+        _: usize,
+        query: ur_virtual_mem_info_t,
+        _: usize,
+        value: Bytes<'_>,
+        size: Size<'_>,
+    ) -> Result<()> {
+        let (mappings, start) = (lock(&supporting::<B>(context)?.mappings), start as usize);
+        let mapping = mappings
+            .range(..=start)
+            .next_back()
+            .filter(|(first, mapping)| start - *first < mapping.size);
+        let access = mapping.and_then(|(_, mapping)| mapping.access.range(..=start).next_back());
+        let access = access.map_or(ur_virtual_mem_access_flags_t::NONE, |(_, &access)| access);
+        Reply { value, size }.send(query, || Ok(Some(Answer::of(access))))
+    }
+
+    fn urPhysicalMemCreate(
+        context: ContextHandle<'_>,
+        device: DeviceHandle<'_>,
+        size: usize,
+        properties: Option<&ur_physical_mem_properties_t>,
+        out: Out<'_, ur_physical_mem_handle_t>,
+    ) -> Result<()> {
+        let context = supporting::<B>(context)?.share();
+        let device = context.member(DeviceObject::of(device))?.share();
+        if size == 0 || !size.is_multiple_of(context.driver.granularity(&device.driver, size)?.0) {
+            return Err(Code::ERROR_INVALID_SIZE.into());
+        }
+        let flags = properties.map_or(ur_physical_mem_flags_t(0), |properties| properties.flags);
+        if flags.contains(ur_physical_mem_flags_t::ENABLE_IPC) {
+            return Err(Code::ERROR_UNSUPPORTED_FEATURE.into());
+        }
+        let driver = Arc::new(context.driver.physical(&device.driver, size)?);
+        create(PhysicalState { driver, size, flags, device, context }, out)
+    }
+
+    fn urPhysicalMemGetInfo(
+        physical: PhysicalHandle<'_>,
+        query: ur_physical_mem_info_t,
+        _: usize,
+        value: Bytes<'_>,
+        size: Size<'_>,
+    ) -> Result<()> {
+        use {ur_physical_mem_info_t as Info, ur_physical_mem_properties_t as Properties};
+        let physical = Object::<PhysicalState<B>>::of(physical);
+        Reply { value, size }.send(query, || {
+            Ok(Some(match query {
+                Info::CONTEXT => Answer::handle(physical.context.handle()),
+                Info::DEVICE => Answer::handle(physical.device.handle()),
+                Info::SIZE => physical.size.into(),
+                Info::REFERENCE_COUNT => physical.references().into(),
+                Info::PROPERTIES => {
+                    let mut bytes = vec![0; size_of::<Properties>()];
+                    bytes[..4].copy_from_slice(&Properties::STYPE.0.to_le_bytes());
+                    bytes[std::mem::offset_of!(Properties, flags)..][..4]
+                        .copy_from_slice(&physical.flags.0.to_le_bytes());
+                    Answer::Bytes(bytes)
+                }
+                _ => return Ok(None),
+            }))
+        })
+    }
+}
+
+fn supporting<B: Backend>(context: ContextHandle<'_>) -> Result<&ContextObject<B>> {
+    let context = ContextObject::<B>::of(context);
+    context.require(ur_device_info_t::VIRTUAL_MEMORY_SUPPORT).map(|()| context)
+}
+
+fn change<B: Backend>(
+    context: &ContextObject<B>,
+    start: *const c_void,
+    size: usize,
+    change: Change<'_, <B::Context as Context>::Physical>,
+) -> Result<()> {
+    let reserved = lock(&context.reservations)
+        .range(..=start as usize)
+        .next_back()
+        .map(|(first, size)| first + size);
+    if reserved.is_none_or(|end| (start as usize).saturating_add(size) > end) {
+        return Err(Error::new(
+            Code::ERROR_INVALID_VALUE,
+            "the range is not within a reserved one",
+        ));
+    }
+    context.finish()?;
+    // SAFETY: no command is using the range, and the spec has the application keep to its access.
+    unsafe { context.driver.change(start, size, change) }
+}
+
+fn forget_mappings<B: Backend>(context: &ContextObject<B>, start: *const c_void, size: usize) {
+    lock(&context.mappings)
+        .retain(|first, _| !(start as usize..start as usize + size).contains(first));
+}

@@ -1,0 +1,163 @@
+//! Queues and events.
+
+use std::{
+    any::Any,
+    collections::VecDeque,
+    mem,
+    sync::{Arc, Mutex},
+};
+
+use urcts_api::{
+    entry::{Given, Out},
+    ur_result_t as Code, *,
+};
+
+use crate::{
+    Backend, Command, Context, Event, Queue, Result,
+    context::ContextObject,
+    device::DeviceObject,
+    object::{Object, exposed, lock},
+};
+
+pub(crate) type QueueObject<B> = Object<QueueState<B>>;
+pub(crate) type EventObject<B> = Object<EventState<B>>;
+type DriverEvent<B> = <<B as Backend>::Context as Context>::Event;
+/// Something that a command uses.
+pub(crate) type Held = Arc<dyn Any + Send + Sync>;
+
+pub(crate) struct QueueState<B: Backend> {
+    /// Commands that may not have completed, oldest first, with what they use.
+    in_flight: Mutex<VecDeque<Flight<B>>>,
+    pub driver: <B::Context as Context>::Queue,
+    pub flags: ur_queue_flags_t,
+    pub device: Arc<DeviceObject<B>>,
+    pub context: Arc<ContextObject<B>>,
+}
+
+struct Flight<B: Backend> {
+    event: Arc<DriverEvent<B>>,
+    _held: Vec<Held>,
+}
+
+pub(crate) struct EventState<B: Backend> {
+    pub driver: Arc<DriverEvent<B>>,
+    pub command: ur_command_t,
+    /// `None` for an event that was made outside the adapter.
+    pub queue: Option<Arc<QueueObject<B>>>,
+    pub context: Arc<ContextObject<B>>,
+}
+
+exposed!(QueueState, ur_queue_handle_t);
+exposed!(EventState, ur_event_handle_t);
+
+/// What every enqueueing function is given beside its command.
+pub(crate) struct Order<'a> {
+    pub kind: ur_command_t,
+    pub after: &'a [Option<Given<'a, ur_event_handle_t>>],
+    pub event: Out<'a, ur_event_handle_t>,
+    pub blocking: bool,
+    pub held: Vec<Held>,
+}
+
+impl<'a> Order<'a> {
+    pub fn new(
+        kind: ur_command_t,
+        after: &'a [Option<Given<'a, ur_event_handle_t>>],
+        event: Out<'a, ur_event_handle_t>,
+    ) -> Self {
+        Self { kind, after, event, blocking: false, held: Vec::new() }
+    }
+
+    pub fn blocking(self, blocking: bool) -> Self {
+        Self { blocking, ..self }
+    }
+
+    /// Keeps `used` alive until the command completes.
+    pub fn holding(mut self, used: Held) -> Self {
+        self.held.push(used);
+        self
+    }
+}
+
+fn is_over(event: &impl Event) -> bool {
+    matches!(event.status(), Ok(ur_event_status_t::COMPLETE | ur_event_status_t::ERROR))
+}
+
+impl<B: Backend> QueueObject<B> {
+    pub fn create(
+        context: &ContextObject<B>,
+        device: &DeviceObject<B>,
+        driver: <B::Context as Context>::Queue,
+        flags: ur_queue_flags_t,
+    ) -> ur_queue_handle_t {
+        let (context, device) = (context.share(), device.share());
+        let queue =
+            Object::new(QueueState { in_flight: Mutex::default(), driver, flags, device, context });
+        let mut queues = lock(&queue.context.queues);
+        queues.retain(|queue| queue.strong_count() > 0);
+        queues.push(Arc::downgrade(&queue));
+        queue.retain()
+    }
+
+    /// # Safety
+    /// As for [`Queue::enqueue`]. What `order` holds lasts that long.
+    pub unsafe fn submit(
+        &self,
+        command: Command<'_, B::Context>,
+        mut order: Order<'_>,
+    ) -> Result<()> {
+        let mut after = Vec::new();
+        for handle in order.after {
+            let event =
+                &EventObject::<B>::of(handle.ok_or(Code::ERROR_INVALID_EVENT_WAIT_LIST)?).driver;
+            if event.status()? == ur_event_status_t::ERROR {
+                return Err(Code::ERROR_IN_EVENT_LIST_EXEC_STATUS.into());
+            }
+            after.push(&**event);
+            order.held.push(event.clone());
+        }
+        // SAFETY: the caller vouches for the command.
+        let event = Arc::new(unsafe { self.driver.enqueue(command, &after) }?);
+        self.forget_completed();
+        lock(&self.in_flight).push_back(Flight { event: event.clone(), _held: order.held });
+        if order.blocking {
+            event.wait()?;
+        }
+        if order.event.is_wanted() {
+            let (queue, context) = (Some(self.share()), self.context.clone());
+            order.event.set(
+                Object::new(EventState { driver: event, command: order.kind, queue, context })
+                    .retain(),
+            );
+        }
+        Ok(())
+    }
+}
+
+impl<B: Backend> QueueState<B> {
+    /// Lets go of what the oldest commands have finished with, and says whether that was all.
+    pub fn forget_completed(&self) -> bool {
+        let mut in_flight = lock(&self.in_flight);
+        let over = in_flight.iter().take_while(|flight| is_over(&*flight.event)).count();
+        let (over, empty) = (in_flight.drain(..over).collect::<Vec<_>>(), in_flight.is_empty());
+        // Freeing may wait for the driver, so the lock goes first.
+        drop(in_flight);
+        drop(over);
+        empty
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        self.driver.finish()?;
+        self.forget_completed();
+        Ok(())
+    }
+}
+
+impl<B: Backend> Drop for QueueState<B> {
+    fn drop(&mut self) {
+        // If the driver cannot say that its commands are over, what they use must stay.
+        if self.driver.finish().is_err() {
+            mem::forget(mem::take(&mut *lock(&self.in_flight)));
+        }
+    }
+}
