@@ -17,7 +17,7 @@ const CONDA: [(&str, &[&str]); 3] = [
 ];
 
 /// Debian 12 has one version of each, and they are installed system-wide.
-const DEBIAN: [&str; 8] = [
+const DEBIAN: [&str; 9] = [
     "libclang-dev",
     "opencl-c-headers",
     "ocl-icd-libopencl1",
@@ -26,6 +26,7 @@ const DEBIAN: [&str; 8] = [
     "libamdhip64-dev",
     "libze-dev",
     "g++",
+    "spirv-tools",
 ];
 
 pub fn all() -> Result<()> {
@@ -36,6 +37,7 @@ pub fn all() -> Result<()> {
         pypi(&format!("headers-{version}"), Some("include/unified-runtime"))?;
     }
     pypi("cuda-13.0", Some("site/nvidia/cu13/include"))?;
+    pypi("nvrtc-13.0", Some("site/nvidia/cu13/lib"))?;
     for (name, packages) in CONDA {
         once(name, &packages.join(" "), |folder| {
             let options =

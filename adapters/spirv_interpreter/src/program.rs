@@ -1,0 +1,159 @@
+//! Links modules into kernels.
+
+use std::{collections::HashMap, sync::Arc};
+
+use spirv::StorageClass;
+
+use crate::{
+    Error, LOCAL_ALIGNMENT, Module, Result,
+    code::Code,
+    decode::{Value, decode},
+    malformed,
+    module::{Function, Type},
+    unsupported,
+};
+
+/// A module's index, and an ID in it.
+pub(crate) type Symbol = (usize, u32);
+
+pub(crate) struct Symbols<'a> {
+    pub modules: &'a [&'a Module],
+    exports: HashMap<&'a str, Symbol>,
+}
+
+impl<'a> Symbols<'a> {
+    /// A function's definition, which for an import is in another module.
+    pub fn resolve(&self, symbol @ (index, id): Symbol) -> Result<(Symbol, &'a Function)> {
+        let function = |(index, id): Symbol| match self.modules[index].functions.get(&id) {
+            Some(function) => Ok(function),
+            None => malformed(format!("%{id} is not a function")),
+        };
+        let declared = function(symbol)?;
+        let Some(name) = self.modules[index].imports.get(&id) else {
+            return Ok((symbol, declared));
+        };
+        let Some(&symbol) = self.exports.get(name.as_str()) else {
+            return Err(Error::Link(format!("`{name}` is imported, and no module exports it")));
+        };
+        let defined = function(symbol)?;
+        let types = |f: &Function| (f.result, Vec::from_iter(f.parameters.iter().map(|it| it.1)));
+        if types(declared) != types(defined) {
+            return Err(Error::Link(format!("`{name}` is exported with another type")));
+        }
+        Ok((symbol, defined))
+    }
+}
+
+/// Kernels that are ready to run.
+#[derive(Debug, Clone)]
+pub struct Program {
+    kernels: Vec<Kernel>,
+}
+
+impl Program {
+    /// Links and decodes modules, with their specialization constants as they are now.
+    pub fn link(modules: &[&Module]) -> Result<Self> {
+        let mut symbols = Symbols { modules, exports: HashMap::new() };
+        let twice = |name| Err(Error::Link(format!("`{name}` is defined twice")));
+        for (index, module) in modules.iter().enumerate() {
+            module.check()?;
+            for (id, name) in &module.exports {
+                if symbols.exports.insert(name, (index, *id)).is_some() {
+                    return twice(name);
+                }
+            }
+        }
+        let mut program = Self { kernels: Vec::new() };
+        for (index, module) in modules.iter().enumerate() {
+            for (id, name) in &module.entry_points {
+                if program.kernel(name).is_some() {
+                    return twice(name);
+                }
+                let (code, values) = decode(&symbols, (index, *id))?;
+                program.kernels.push(Kernel {
+                    name: name.clone(),
+                    parameters: values
+                        .iter()
+                        .map(|value| parameter(value.ty))
+                        .collect::<Result<_>>()?,
+                    required_size: module.required_sizes.get(id).copied(),
+                    values,
+                    code: Arc::new(code),
+                });
+            }
+        }
+        Ok(program)
+    }
+
+    /// The kernels, in the order of the modules and their entry points.
+    pub fn kernels(&self) -> &[Kernel] {
+        &self.kernels
+    }
+
+    /// The kernel of this name.
+    pub fn kernel(&self, name: &str) -> Option<&Kernel> {
+        self.kernels.iter().find(|kernel| kernel.name == name)
+    }
+}
+
+/// What a kernel takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Parameter {
+    /// A scalar or vector of this many bytes.
+    Value(usize),
+    /// A pointer to global memory.
+    Global,
+    /// A pointer to local memory.
+    Local,
+}
+
+impl Parameter {
+    /// The size in bytes of the value or the pointer.
+    pub fn size(self) -> usize {
+        match self {
+            Self::Value(size) => size,
+            Self::Global | Self::Local => 8,
+        }
+    }
+}
+
+fn parameter(ty: Type) -> Result<Parameter> {
+    match ty {
+        Type::Data(data) if data.bits > 1 => Ok(Parameter::Value(data.size())),
+        Type::Pointer(StorageClass::CrossWorkgroup, _) => Ok(Parameter::Global),
+        Type::Pointer(StorageClass::Workgroup, _) => Ok(Parameter::Local),
+        _ => unsupported(format!("a kernel parameter of {ty:?}")),
+    }
+}
+
+/// One entry point. A clone shares the code, and may outlive the program.
+#[derive(Debug, Clone)]
+pub struct Kernel {
+    name: String,
+    parameters: Vec<Parameter>,
+    required_size: Option<[usize; 3]>,
+    pub(crate) values: Vec<Value>,
+    pub(crate) code: Arc<Code>,
+}
+
+impl Kernel {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its parameters, in order.
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.parameters
+    }
+
+    /// The work-group size that it requires.
+    pub fn required_size(&self) -> Option<[usize; 3]> {
+        self.required_size
+    }
+
+    /// The bytes that its own local arrays take, each padded to [`LOCAL_ALIGNMENT`].
+    pub fn local_memory(&self) -> usize {
+        self.code.local_arrays.iter().map(|(_, size)| size.next_multiple_of(LOCAL_ALIGNMENT)).sum()
+    }
+}

@@ -1,0 +1,239 @@
+//! The lowerings to source text: what OpenCL C, CUDA and HIP have in common.
+
+mod cuda_hip;
+mod opencl;
+
+use crate::{
+    Error, Module, Scalar, Type,
+    ir::{Binary, Definition, Expression, Id, Kind, Statement},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    OpenCl,
+    Cuda,
+    Hip,
+}
+
+pub fn lower(module: &Module, language: Language) -> Result<String, Error> {
+    let mut text = match language {
+        Language::OpenCl => opencl::prelude(module),
+        Language::Cuda => cuda_hip::PRELUDE.into(),
+        Language::Hip => format!("#pragma clang fp contract(off)\n{}", cuda_hip::PRELUDE),
+    };
+    for f in &module.definitions {
+        text += &Writer { language, module, f, declarations: String::new() }.function()?;
+    }
+    Ok(text)
+}
+
+/// Writes one function. Its parameters are `p0`..., its values `v0`... and its variables `x0`...
+struct Writer<'m> {
+    language: Language,
+    module: &'m Module,
+    f: &'m Definition,
+    declarations: String,
+}
+
+/// A helper's name cannot clash with a built-in's.
+fn symbol(f: &Definition) -> String {
+    format!("urcts_{}", f.signature.name)
+}
+
+fn scalar_name(scalar: Scalar) -> &'static str {
+    match scalar {
+        Scalar::Bool => "bool",
+        Scalar::I8 => "char",
+        Scalar::U8 => "uchar",
+        Scalar::I16 => "short",
+        Scalar::U16 => "ushort",
+        Scalar::I32 => "int",
+        Scalar::U32 => "uint",
+        Scalar::I64 => "long",
+        Scalar::U64 => "ulong",
+        Scalar::F32 => "float",
+        Scalar::F64 => "double",
+    }
+}
+
+fn operator(op: Binary) -> &'static str {
+    match op {
+        Binary::Add => "+",
+        Binary::Sub => "-",
+        Binary::Mul => "*",
+        Binary::Div => "/",
+        Binary::Rem => "%",
+        Binary::And => "&",
+        Binary::Or => "|",
+        Binary::Xor => "^",
+        Binary::Shl => "<<",
+        Binary::Shr => ">>",
+        Binary::Eq => "==",
+        Binary::Ne => "!=",
+        Binary::Lt => "<",
+        Binary::Le => "<=",
+    }
+}
+
+/// Whether C could overflow, so that the operation has to be done unsigned.
+fn wraps(op: Binary, scalar: Scalar) -> bool {
+    scalar.is_integer() && matches!(op, Binary::Add | Binary::Sub | Binary::Mul | Binary::Shl)
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+impl Writer<'_> {
+    fn is_opencl(&self) -> bool {
+        self.language == Language::OpenCl
+    }
+
+    fn lacks(&self, what: String) -> Error {
+        let language = match self.language {
+            Language::OpenCl => "OpenCL C",
+            Language::Cuda => "CUDA",
+            Language::Hip => "HIP",
+        };
+        Error::Inexpressible { language, what }
+    }
+
+    fn ty(&self, ty: Type) -> String {
+        if self.is_opencl() { opencl::ty(ty) } else { cuda_hip::ty(ty) }
+    }
+
+    fn function(mut self) -> Result<String, Error> {
+        let f = self.f;
+        if matches!(f.kind, Kind::Import | Kind::Export) {
+            return Err(self.lacks(format!("the linkage of `{}`", f.signature.name)));
+        }
+        for (index, &ty) in f.variables.iter().enumerate() {
+            self.declarations += &format!("  {} x{index};\n", self.ty(ty));
+        }
+        let statements = self.block(&f.body, 1)?;
+        let exit = f.returned.map_or(String::new(), |id| format!("  return v{id};\n"));
+        let body = format!("{{\n{}{statements}{exit}}}\n", self.declarations);
+        let result = f.signature.result.map_or("void".into(), |ty| self.ty(ty));
+        let parameters = f.signature.parameters.iter().enumerate();
+        let parameters =
+            parameters.map(|(index, &ty)| format!("{} p{index}", self.ty(ty))).collect();
+        let define = if self.is_opencl() { opencl::define } else { cuda_hip::define };
+        Ok(define(f, &result, parameters, &body))
+    }
+
+    fn block(&mut self, statements: &[Statement], depth: usize) -> Result<String, Error> {
+        let (mut text, pad) = (String::new(), "  ".repeat(depth));
+        for statement in statements {
+            let line = match statement {
+                Statement::Let(id, expression) => format!(
+                    "{} v{id} = {};",
+                    self.ty(self.f.values[*id]),
+                    self.expression(*id, expression)?
+                ),
+                Statement::Set(variable, value) => format!("x{variable} = v{value};"),
+                Statement::Store(pointer, value) => format!("*v{pointer} = v{value};"),
+                Statement::Call(function, arguments) => self.call(*function, arguments) + ";",
+                Statement::Barrier if self.is_opencl() => {
+                    "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);".into()
+                }
+                Statement::Barrier => "__syncthreads();".into(),
+                Statement::If(condition, then, otherwise) => {
+                    let (then, otherwise) =
+                        (self.block(then, depth + 1)?, self.block(otherwise, depth + 1)?);
+                    format!("if (v{condition}) {{\n{then}{pad}}} else {{\n{otherwise}{pad}}}")
+                }
+                Statement::While { header, condition, body } => {
+                    let (header, body) =
+                        (self.block(header, depth + 1)?, self.block(body, depth + 1)?);
+                    format!("for (;;) {{\n{header}{pad}  if (!v{condition}) break;\n{body}{pad}}}")
+                }
+            };
+            text += &format!("{pad}{line}\n");
+        }
+        Ok(text)
+    }
+
+    fn call(&self, function: usize, arguments: &[Id]) -> String {
+        let offset = (!self.is_opencl()).then(|| "offset".into());
+        let arguments = list(arguments.iter().map(|id| format!("v{id}")).chain(offset));
+        format!("{}({arguments})", symbol(&self.module.definitions[function]))
+    }
+
+    fn bitcast(&self, from: Type, to: Type, value: &str) -> String {
+        if self.is_opencl() {
+            format!("as_{}({value})", self.ty(to))
+        } else {
+            format!("bit_cast<{}, {}>({value})", self.ty(to), self.ty(from))
+        }
+    }
+
+    fn expression(&mut self, id: Id, expression: &Expression) -> Result<String, Error> {
+        use Expression as E;
+        let (ty, opencl) = (self.f.values[id], self.is_opencl());
+        Ok(match *expression {
+            E::Parameter(index) => format!("p{index}"),
+            E::Constant(bits) if ty.scalar.is_float() => {
+                let integer = ty.with(ty.scalar.unsigned());
+                self.bitcast(integer, ty, &format!("({}){bits:#x}UL", self.ty(integer)))
+            }
+            E::Constant(bits) => format!("({}){bits}UL", self.ty(ty)),
+            E::Specialization { id, .. } => {
+                return Err(self.lacks(format!("specialization constant {id}")));
+            }
+            E::LocalArray { length } => {
+                let space = if opencl { "__local" } else { "__shared__" };
+                self.declarations +=
+                    &format!("  {space} {} a{id}[{length}];\n", self.ty(ty.pointee()));
+                format!("a{id}")
+            }
+            E::Query(query, dimension) if opencl => opencl::query(query, dimension),
+            E::Query(query, dimension) => cuda_hip::query(query, dimension)
+                .ok_or_else(|| self.lacks("the number of dimensions".into()))?,
+            E::Bitcast(a) => self.bitcast(self.f.values[a], ty, &format!("v{a}")),
+            E::Address(pointer) => format!("({})v{pointer}", self.ty(ty)),
+            E::Vector(ref lanes) if opencl => opencl::vector(ty, lanes),
+            E::Vector(ref lanes) => {
+                format!("{{{{{}}}}}", list(lanes.iter().map(|id| format!("v{id}"))))
+            }
+            E::Lane(vector, lane) if opencl => format!("v{vector}.s{lane:x}"),
+            E::Lane(vector, lane) => format!("v{vector}.s[{lane}]"),
+            E::Element(pointer, index) => format!("v{pointer} + v{index}"),
+            E::Load(pointer) => format!("*v{pointer}"),
+            E::AtomicAdd(pointer, value) if opencl => format!("atomic_add(v{pointer}, v{value})"),
+            E::AtomicAdd(pointer, value) => format!("atomicAdd(v{pointer}, v{value})"),
+            E::Get(variable) => format!("x{variable}"),
+            E::Call(function, ref arguments) => self.call(function, arguments),
+            E::Binary(..) | E::Negate(_) | E::Not(_) | E::Select(..) | E::Convert(_) => {
+                match ty.lanes {
+                    1 => self.lane(ty.scalar, expression, ""),
+                    _ if opencl => opencl::lanewise(self.f, ty, expression),
+                    lanes => {
+                        let lanes = (0..lanes)
+                            .map(|lane| self.lane(ty.scalar, expression, &format!(".s[{lane}]")));
+                        format!("{{{{{}}}}}", list(lanes))
+                    }
+                }
+            }
+        })
+    }
+
+    /// One lane of a lane-wise expression. `at` picks that lane of an operand.
+    fn lane(&self, result: Scalar, expression: &Expression, at: &str) -> String {
+        use Expression as E;
+        let wide = self.ty(if result.size() == 8 { Type::U64 } else { Type::U32 });
+        let value = match *expression {
+            E::Binary(op, a, b) if wraps(op, result) => {
+                format!("({wide})v{a}{at} {} ({wide})v{b}{at}", operator(op))
+            }
+            E::Binary(op, a, b) => format!("v{a}{at} {} v{b}{at}", operator(op)),
+            E::Negate(a) if result.is_float() => format!("-v{a}{at}"),
+            E::Negate(a) => format!("0 - ({wide})v{a}{at}"),
+            E::Not(a) if result == Scalar::Bool => format!("!v{a}{at}"),
+            E::Not(a) => format!("~v{a}{at}"),
+            E::Select(condition, a, b) => format!("v{condition}{at} ? v{a}{at} : v{b}{at}"),
+            E::Convert(a) => format!("v{a}{at}"),
+            _ => unreachable!("{expression:?} is not lane-wise"),
+        };
+        format!("({})({value})", self.ty(Type::of(result)))
+    }
+}

@@ -1,0 +1,398 @@
+//! The lowering to SPIR-V.
+
+use std::collections::{BTreeMap, HashMap};
+
+use rspirv::{
+    binary::Assemble,
+    dr::{self, InsertPoint, Instruction, Operand},
+    spirv::{
+        AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel,
+        FunctionControl, LinkageType, MemoryModel, MemorySemantics, Op, Scope, StorageClass, Word,
+    },
+};
+
+use crate::{
+    Module, Scalar, Space, Type,
+    ir::{Binary, Definition, Expression, Id, Kind, Query, Statement},
+};
+
+const IN_ORDER: &str = "functions and blocks are opened and closed in order";
+
+pub fn lower(module: &Module) -> Vec<u8> {
+    let mut w = Writer::default();
+    w.b.set_version(1, 0);
+    w.b.memory_model(AddressingModel::Physical64, MemoryModel::OpenCL);
+    for capability in
+        [Capability::Addresses, Capability::Kernel, Capability::Linkage, Capability::Int64]
+    {
+        w.need(capability);
+    }
+    w.functions = module.definitions.iter().map(|_| w.b.id()).collect();
+    let mut functions: Vec<_> = module.definitions.iter().zip(w.functions.clone()).collect();
+    // Declarations come before definitions.
+    functions.sort_by_key(|(definition, _)| definition.kind != Kind::Import);
+    for &(definition, id) in &functions {
+        w.function(definition, id);
+    }
+    let interface: Vec<_> = w.built_ins.values().copied().collect();
+    for (kernel, id) in functions.into_iter().filter(|(it, _)| it.kind == Kind::Kernel) {
+        w.b.entry_point(ExecutionModel::Kernel, id, &kernel.signature.name, &interface);
+        w.b.execution_mode(id, ExecutionMode::ContractionOff, []);
+        if let Some(size) = kernel.signature.required_size {
+            w.b.execution_mode(id, ExecutionMode::LocalSize, size);
+        }
+    }
+    w.b.module().assemble().into_iter().flat_map(u32::to_le_bytes).collect()
+}
+
+#[derive(Default)]
+struct Writer {
+    b: dr::Builder,
+    capabilities: Vec<Capability>,
+    types: HashMap<Type, Word>,
+    constants: HashMap<(Word, u64, Option<u32>), Word>,
+    built_ins: BTreeMap<BuiltIn, Word>,
+    functions: Vec<Word>,
+    // Those of the current function.
+    parameters: Vec<Word>,
+    variables: Vec<Word>,
+    values: HashMap<Id, Word>,
+}
+
+impl Writer {
+    fn need(&mut self, capability: Capability) {
+        if !self.capabilities.contains(&capability) {
+            self.capabilities.push(capability);
+            self.b.capability(capability);
+        }
+    }
+
+    fn ty(&mut self, ty: Type) -> Word {
+        if let Some(&id) = self.types.get(&ty) {
+            return id;
+        }
+        let bits = ty.scalar.size() as u32 * 8;
+        match ty.scalar {
+            Scalar::I8 | Scalar::U8 => self.need(Capability::Int8),
+            Scalar::I16 | Scalar::U16 => self.need(Capability::Int16),
+            Scalar::F64 => self.need(Capability::Float64),
+            _ => {}
+        }
+        if ty.lanes > 4 {
+            self.need(Capability::Vector16);
+        }
+        let id = match (ty.space, ty.lanes, ty.scalar) {
+            (Some(Space::Global), ..) => self.pointer(StorageClass::CrossWorkgroup, ty.pointee()),
+            (Some(Space::Local), ..) => self.pointer(StorageClass::Workgroup, ty.pointee()),
+            (_, 1, Scalar::Bool) => self.b.type_bool(),
+            (_, 1, scalar) if scalar.is_float() => self.b.type_float(bits, None),
+            (_, 1, _) => self.b.type_int(bits, 0),
+            (_, lanes, _) => {
+                let lane = self.ty(ty.vector(1));
+                self.b.type_vector(lane, lanes.into())
+            }
+        };
+        self.types.insert(ty, id);
+        id
+    }
+
+    fn pointer(&mut self, class: StorageClass, to: Type) -> Word {
+        let to = self.ty(to);
+        self.b.type_pointer(None, class, to)
+    }
+
+    fn result(&mut self, ty: Option<Type>) -> Word {
+        match ty {
+            Some(ty) => self.ty(ty),
+            None => self.b.type_void(),
+        }
+    }
+
+    fn global(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Word {
+        let id = self.b.id();
+        self.b.insert_types_global_values(
+            InsertPoint::End,
+            Instruction::new(op, Some(ty), Some(id), operands),
+        );
+        id
+    }
+
+    fn constant(&mut self, ty: Type, bits: u64, specialization: Option<u32>) -> Word {
+        let key = (self.ty(ty), bits, specialization);
+        if let Some(&id) = self.constants.get(&key) {
+            return id;
+        }
+        let numbers = [Op::Constant, Op::SpecConstant];
+        let (ops, operands) = match ty.scalar {
+            Scalar::Bool if bits == 0 => ([Op::ConstantFalse, Op::SpecConstantFalse], vec![]),
+            Scalar::Bool => ([Op::ConstantTrue, Op::SpecConstantTrue], vec![]),
+            scalar if scalar.size() == 8 => (numbers, vec![Operand::LiteralBit64(bits)]),
+            _ => (numbers, vec![Operand::LiteralBit32(bits as u32)]),
+        };
+        let id = self.global(ops[usize::from(specialization.is_some())], key.0, operands);
+        if let Some(number) = specialization {
+            self.b.set_version(1, 1);
+            self.b.decorate(id, Decoration::SpecId, [Operand::LiteralBit32(number)]);
+        }
+        self.constants.insert(key, id);
+        id
+    }
+
+    fn word(&mut self, value: u32) -> Word {
+        self.constant(Type::U32, value.into(), None)
+    }
+
+    fn link(&mut self, id: Word, name: &str, linkage: LinkageType) {
+        let operands = [Operand::LiteralString(name.into()), Operand::LinkageType(linkage)];
+        self.b.decorate(id, Decoration::LinkageAttributes, operands);
+    }
+
+    fn built_in(&mut self, built_in: BuiltIn, ty: Type) -> Word {
+        if !self.built_ins.contains_key(&built_in) {
+            let pointer = self.pointer(StorageClass::Input, ty);
+            let id = self.global(Op::Variable, pointer, vec![StorageClass::Input.into()]);
+            // Drivers built on LLVM's translator look for these names.
+            let name = format!("__spirv_BuiltIn{built_in:?}");
+            self.b.name(id, &name);
+            self.link(id, &name, LinkageType::Import);
+            self.b.decorate(id, Decoration::BuiltIn, [built_in.into()]);
+            self.b.decorate(id, Decoration::Constant, []);
+            self.built_ins.insert(built_in, id);
+        }
+        self.emit(Op::Load, ty, &[self.built_ins[&built_in]])
+    }
+
+    fn emit(&mut self, op: Op, ty: impl Into<Option<Type>>, operands: &[Word]) -> Word {
+        let (ty, id) = (self.result(ty.into()), self.b.id());
+        let operands = operands.iter().copied().map(Operand::IdRef).collect();
+        self.b
+            .insert_into_block(InsertPoint::End, Instruction::new(op, Some(ty), Some(id), operands))
+            .expect(IN_ORDER);
+        id
+    }
+
+    fn apply(&mut self, op: Op, ty: Type, operands: &[Id]) -> Word {
+        let operands: Vec<_> = operands.iter().map(|id| self.values[id]).collect();
+        self.emit(op, ty, &operands)
+    }
+
+    fn call(&mut self, ty: Option<Type>, function: usize, arguments: &[Id]) -> Word {
+        let mut operands = vec![self.functions[function]];
+        operands.extend(arguments.iter().map(|id| self.values[id]));
+        self.emit(Op::FunctionCall, ty, &operands)
+    }
+
+    fn function(&mut self, f: &Definition, id: Word) {
+        let result = self.result(f.signature.result);
+        let parameters: Vec<_> = f.signature.parameters.iter().map(|&ty| self.ty(ty)).collect();
+        let ty = self.b.type_function(result, parameters.clone());
+        match f.kind {
+            Kind::Export => self.link(id, &f.signature.name, LinkageType::Export),
+            Kind::Import => self.link(id, &f.signature.name, LinkageType::Import),
+            // A helper has no name, so that it cannot be taken for a built-in.
+            Kind::Kernel | Kind::Helper => {}
+        }
+        self.b.begin_function(result, Some(id), FunctionControl::NONE, ty).expect(IN_ORDER);
+        self.parameters = parameters
+            .into_iter()
+            .map(|ty| self.b.function_parameter(ty).expect(IN_ORDER))
+            .collect();
+        if f.kind != Kind::Import {
+            self.b.begin_block(None).expect(IN_ORDER);
+            self.variables.clear();
+            for &ty in &f.variables {
+                let pointer = self.pointer(StorageClass::Function, ty);
+                self.variables.push(self.b.variable(pointer, None, StorageClass::Function, None));
+            }
+            self.statements(f, &f.body).expect(IN_ORDER);
+            match f.returned {
+                Some(value) => self.b.ret_value(self.values[&value]).expect(IN_ORDER),
+                None => self.b.ret().expect(IN_ORDER),
+            }
+        }
+        self.b.end_function().expect(IN_ORDER);
+    }
+
+    fn statements(&mut self, f: &Definition, statements: &[Statement]) -> Result<(), dr::Error> {
+        for statement in statements {
+            match statement {
+                Statement::Let(id, expression) => {
+                    let value = self.expression(f, f.values[*id], expression);
+                    self.values.insert(*id, value);
+                }
+                Statement::Set(variable, value) => {
+                    self.b.store(self.variables[*variable], self.values[value], None, [])?
+                }
+                Statement::Store(pointer, value) => {
+                    self.b.store(self.values[pointer], self.values[value], None, [])?
+                }
+                Statement::Call(function, arguments) => _ = self.call(None, *function, arguments),
+                Statement::Barrier => {
+                    let semantics = MemorySemantics::SEQUENTIALLY_CONSISTENT
+                        | MemorySemantics::WORKGROUP_MEMORY
+                        | MemorySemantics::CROSS_WORKGROUP_MEMORY;
+                    let [scope, semantics] =
+                        [Scope::Workgroup as u32, semantics.bits()].map(|it| self.word(it));
+                    self.b.control_barrier(scope, scope, semantics)?;
+                }
+                Statement::If(condition, then, otherwise) => {
+                    let [yes, no, end] = [(); 3].map(|()| self.b.id());
+                    self.b.branch_conditional(self.values[condition], yes, no, [])?;
+                    self.block(f, yes, then, end)?;
+                    self.block(f, no, otherwise, end)?;
+                    self.b.begin_block(Some(end))?;
+                }
+                Statement::While { header, condition, body } => {
+                    let [start, again, end] = [(); 3].map(|()| self.b.id());
+                    self.b.branch(start)?;
+                    self.b.begin_block(Some(start))?;
+                    self.statements(f, header)?;
+                    self.b.branch_conditional(self.values[condition], again, end, [])?;
+                    self.block(f, again, body, start)?;
+                    self.b.begin_block(Some(end))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn block(
+        &mut self,
+        f: &Definition,
+        label: Word,
+        body: &[Statement],
+        next: Word,
+    ) -> Result<(), dr::Error> {
+        self.b.begin_block(Some(label))?;
+        self.statements(f, body)?;
+        self.b.branch(next)
+    }
+
+    fn extract(&mut self, ty: Type, vector: Word, lane: u32) -> Word {
+        let ty = self.ty(ty);
+        self.b.composite_extract(ty, None, vector, [lane]).expect(IN_ORDER)
+    }
+
+    fn expression(&mut self, f: &Definition, ty: Type, expression: &Expression) -> Word {
+        use Expression as E;
+        match *expression {
+            E::Parameter(index) => self.parameters[index],
+            E::Constant(bits) => self.constant(ty, bits, None),
+            E::Specialization { id, default } => self.constant(ty, default, Some(id)),
+            E::LocalArray { length } => {
+                let (element, length) = (self.ty(ty.pointee()), self.word(length));
+                let array = self.b.type_array(element, length);
+                let pointer = self.b.type_pointer(None, StorageClass::Workgroup, array);
+                let variable =
+                    self.global(Op::Variable, pointer, vec![StorageClass::Workgroup.into()]);
+                // PoCL finds a kernel's local arrays by this prefix.
+                self.b.name(variable, format!("{}.array{variable}", f.signature.name));
+                let zero = self.constant(Type::U64, 0, None);
+                self.emit(Op::InBoundsPtrAccessChain, ty, &[variable, zero, zero])
+            }
+            E::Query(Query::Dimensions, _) => self.built_in(BuiltIn::WorkDim, ty),
+            E::Query(query, dimension) => {
+                let all = self.built_in(built_in(query), ty.vector(3));
+                self.extract(ty, all, dimension)
+            }
+            E::Binary(op, a, b) => self.apply(binary(op, f.values[a].scalar), ty, &[a, b]),
+            E::Negate(a) if ty.scalar.is_float() => self.apply(Op::FNegate, ty, &[a]),
+            E::Negate(a) => self.apply(Op::SNegate, ty, &[a]),
+            E::Not(a) if ty.scalar == Scalar::Bool => self.apply(Op::LogicalNot, ty, &[a]),
+            E::Not(a) => self.apply(Op::Not, ty, &[a]),
+            E::Select(condition, a, b) => self.apply(Op::Select, ty, &[condition, a, b]),
+            // Signedness is not part of an integer's type.
+            E::Convert(a) | E::Bitcast(a) if self.ty(f.values[a]) == self.ty(ty) => self.values[&a],
+            E::Convert(a) => self.apply(conversion(f.values[a].scalar, ty.scalar), ty, &[a]),
+            E::Bitcast(a) => self.apply(Op::Bitcast, ty, &[a]),
+            E::Address(pointer) => self.apply(Op::ConvertPtrToU, ty, &[pointer]),
+            E::Vector(ref lanes) => {
+                // LLVM's translator long took only constants in OpCompositeConstruct.
+                let ty = self.ty(ty);
+                let empty = self.global(Op::Undef, ty, vec![]);
+                lanes.iter().zip(0..).fold(empty, |vector, (value, lane)| {
+                    self.b
+                        .composite_insert(ty, None, self.values[value], vector, [lane])
+                        .expect(IN_ORDER)
+                })
+            }
+            E::Lane(vector, lane) => self.extract(ty, self.values[&vector], lane.into()),
+            E::Element(pointer, index) => {
+                self.apply(Op::InBoundsPtrAccessChain, ty, &[pointer, index])
+            }
+            E::Load(pointer) => self.apply(Op::Load, ty, &[pointer]),
+            E::AtomicAdd(pointer, value) => {
+                let (scope, relaxed) = (self.word(Scope::Device as u32), self.word(0));
+                self.emit(
+                    Op::AtomicIAdd,
+                    ty,
+                    &[self.values[&pointer], scope, relaxed, self.values[&value]],
+                )
+            }
+            E::Get(variable) => self.emit(Op::Load, ty, &[self.variables[variable]]),
+            E::Call(function, ref arguments) => self.call(Some(ty), function, arguments),
+        }
+    }
+}
+
+fn built_in(query: Query) -> BuiltIn {
+    match query {
+        Query::GlobalId => BuiltIn::GlobalInvocationId,
+        Query::LocalId => BuiltIn::LocalInvocationId,
+        Query::GroupId => BuiltIn::WorkgroupId,
+        Query::GlobalSize => BuiltIn::GlobalSize,
+        Query::LocalSize => BuiltIn::WorkgroupSize,
+        Query::GroupCount => BuiltIn::NumWorkgroups,
+        Query::GlobalOffset => BuiltIn::GlobalOffset,
+        Query::Dimensions => BuiltIn::WorkDim,
+    }
+}
+
+fn binary(op: Binary, scalar: Scalar) -> Op {
+    let (float, signed, bool) = (scalar.is_float(), scalar.is_signed(), scalar == Scalar::Bool);
+    match op {
+        Binary::Add if float => Op::FAdd,
+        Binary::Add => Op::IAdd,
+        Binary::Sub if float => Op::FSub,
+        Binary::Sub => Op::ISub,
+        Binary::Mul if float => Op::FMul,
+        Binary::Mul => Op::IMul,
+        Binary::Div if float => Op::FDiv,
+        Binary::Div if signed => Op::SDiv,
+        Binary::Div => Op::UDiv,
+        Binary::Rem if signed => Op::SRem,
+        Binary::Rem => Op::UMod,
+        Binary::And if bool => Op::LogicalAnd,
+        Binary::And => Op::BitwiseAnd,
+        Binary::Or if bool => Op::LogicalOr,
+        Binary::Or => Op::BitwiseOr,
+        Binary::Xor | Binary::Ne if bool => Op::LogicalNotEqual,
+        Binary::Xor => Op::BitwiseXor,
+        Binary::Shl => Op::ShiftLeftLogical,
+        Binary::Shr if signed => Op::ShiftRightArithmetic,
+        Binary::Shr => Op::ShiftRightLogical,
+        Binary::Eq if bool => Op::LogicalEqual,
+        Binary::Eq if float => Op::FOrdEqual,
+        Binary::Eq => Op::IEqual,
+        Binary::Ne if float => Op::FUnordNotEqual,
+        Binary::Ne => Op::INotEqual,
+        Binary::Lt if float => Op::FOrdLessThan,
+        Binary::Lt if signed => Op::SLessThan,
+        Binary::Lt => Op::ULessThan,
+        Binary::Le if float => Op::FOrdLessThanEqual,
+        Binary::Le if signed => Op::SLessThanEqual,
+        Binary::Le => Op::ULessThanEqual,
+    }
+}
+
+fn conversion(from: Scalar, to: Scalar) -> Op {
+    match (from.is_float(), to.is_float()) {
+        (true, true) => Op::FConvert,
+        (true, false) if to.is_signed() => Op::ConvertFToS,
+        (true, false) => Op::ConvertFToU,
+        (false, true) if from.is_signed() => Op::ConvertSToF,
+        (false, true) => Op::ConvertUToF,
+        (false, false) if from.is_signed() => Op::SConvert,
+        (false, false) => Op::UConvert,
+    }
+}

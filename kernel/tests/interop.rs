@@ -1,0 +1,169 @@
+//! The lowerings, judged by other people's tools.
+
+mod cases;
+
+use std::{env, fs, process::Command, ptr, thread};
+
+use cases::{Cases, Input};
+use opencl3::{
+    command_queue::CommandQueue,
+    context::Context,
+    device::{CL_DEVICE_TYPE_ALL, Device, get_all_devices},
+    kernel::{Kernel, set_kernel_arg},
+    memory::{Buffer, CL_MEM_COPY_HOST_PTR},
+    program::Program,
+};
+use rstest::rstest;
+use urcts_kernel::{
+    Module, Type,
+    rtc::{Compiler, Vendor},
+};
+use urcts_testkit::{Environment, opencl_driver, runtime};
+
+/// Whether this is the process that has `environment`. If not, runs the test in one that has.
+fn has(environment: impl FnOnce() -> Environment) -> bool {
+    const CHILD: &str = "URCTS_TEST_CHILD";
+    if env::var_os(CHILD).is_some() {
+        return true;
+    }
+    let test = ["--ignored", "--exact", thread::current().name().unwrap()].map(String::from);
+    let output = Command::new(env::current_exe().unwrap())
+        .args(test)
+        .envs(environment())
+        .env(CHILD, "1")
+        .output()
+        .unwrap();
+    let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success() && log.contains(" 1 passed"), "{}\n{log}", output.status);
+    false
+}
+
+fn portable() -> Vec<Cases> {
+    let mut all = vec![cases::execution(), cases::bools(16)];
+    for lanes in [1, 3] {
+        all.extend([cases::bools(lanes), cases::floats(lanes), cases::integers(lanes)]);
+    }
+    all
+}
+
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn the_spirv_is_valid() {
+    let mut linked = Module::new();
+    let export =
+        linked.export("f", |f| f.parameter(Type::I8) + f.specialization_constant(1, -1i8)).unwrap();
+    let import = linked.import("g", &[Type::I8], Type::BOOL).unwrap();
+    linked
+        .kernel("k", |k| {
+            _ = k.call(&import, &[k.call(&export, &[k.constant(1i8)])])
+                & k.specialization_constant(2, true)
+        })
+        .unwrap();
+    let plain =
+        portable().into_iter().chain([cases::dimensions()]).map(|it| (it.module, "opencl1.2"));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for (module, environment) in plain.chain([(linked, "opencl2.2")]) {
+        fs::write(&file, module.spirv()).unwrap();
+        let output = Command::new("spirv-val")
+            .args(["--target-env", environment])
+            .arg(file.path())
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+}
+
+#[rstest]
+#[ignore = "needs `cargo xtask interop`"]
+fn opencl_agrees_with_rust(
+    #[values("intel", "pocl-7.1")] driver: &str,
+    #[values("spirv", "source")] form: &str,
+) {
+    if !has(|| opencl_driver(driver)) {
+        return;
+    }
+    let context =
+        Context::from_device(&Device::new(get_all_devices(CL_DEVICE_TYPE_ALL).unwrap()[0]))
+            .unwrap();
+    let queue = CommandQueue::create_default_with_properties(&context, 0, 0).unwrap();
+    for Cases { module, launches } in portable().into_iter().chain([cases::dimensions()]) {
+        let program = match form {
+            "spirv" => Program::create_from_il(&context, &module.spirv()),
+            _ => Program::create_from_source(&context, &module.opencl_c().unwrap()),
+        };
+        let mut program = program.unwrap();
+        if let Err(error) =
+            program.build(context.devices(), if form == "spirv" { "" } else { "-cl-std=CL1.2" })
+        {
+            panic!("{error}: {}", program.get_build_log(context.devices()[0]).unwrap());
+        }
+        for launch in launches {
+            let kernel = Kernel::create(&program, &launch.kernel).unwrap();
+            let (mut output, mut buffers) = (vec![0u64; launch.expected.len()], Vec::new());
+            let (range, dimensions) = (launch.range, launch.range.dimensions);
+            // SAFETY: the sizes are those of the data, and each case stays within its buffers.
+            unsafe {
+                let out = Buffer::<u64>::create(
+                    &context,
+                    CL_MEM_COPY_HOST_PTR,
+                    output.len(),
+                    output.as_mut_ptr().cast(),
+                )
+                .unwrap();
+                kernel.set_arg(0, &out).unwrap();
+                for (input, index) in launch.inputs.iter().zip(1..) {
+                    match input {
+                        Input::Value(bytes) => {
+                            set_kernel_arg(kernel.get(), index, bytes.len(), bytes.as_ptr().cast())
+                                .unwrap()
+                        }
+                        Input::Local(size) => kernel.set_arg_local_buffer(index, *size).unwrap(),
+                        Input::Buffer(bytes) => {
+                            let buffer = Buffer::<u8>::create(
+                                &context,
+                                CL_MEM_COPY_HOST_PTR,
+                                bytes.len(),
+                                bytes.as_ptr().cast_mut().cast(),
+                            );
+                            kernel.set_arg(index, &*buffers.push_mut(buffer.unwrap())).unwrap();
+                        }
+                    }
+                }
+                let [offset, global, local] =
+                    [&range.offset, &range.global, &range.local].map(|it| ptr::from_ref(it).cast());
+                queue
+                    .enqueue_nd_range_kernel(kernel.get(), dimensions, offset, global, local, &[])
+                    .unwrap();
+                queue.enqueue_read_buffer(&out, 1, 0, &mut output, &[]).unwrap();
+            }
+            launch.check(&output);
+        }
+    }
+}
+
+#[rstest]
+#[case::nvrtc(Vendor::Nvidia, "nvrtc-13.0/lib", "compute_75")]
+#[case::hiprtc(Vendor::Amd, "hip-6.3/lib", "gfx90a")]
+#[ignore = "needs `cargo xtask interop`"]
+fn the_cpp_compiles(#[case] vendor: Vendor, #[case] folder: &str, #[case] architecture: &str) {
+    if !has(|| vec![("LD_LIBRARY_PATH", runtime(folder).into())]) {
+        return;
+    }
+    let compiler = Compiler::open(vendor).unwrap();
+    for Cases { module, .. } in portable() {
+        let source = if vendor == Vendor::Nvidia { module.cuda() } else { module.hip() };
+        let code = compiler
+            .compile(&source.unwrap(), architecture)
+            .unwrap_or_else(|error| panic!("{error}"));
+        let code = String::from_utf8_lossy(&code);
+        for kernel in module.kernels() {
+            assert!(
+                code.contains(&format!("{}_with_offset", kernel.name)),
+                "{} has no twin",
+                kernel.name
+            );
+        }
+    }
+    let error = compiler.compile("int x = undeclared_name;", architecture).unwrap_err();
+    assert!(error.to_string().contains("undeclared_name"), "{error}");
+}
