@@ -19,7 +19,8 @@ use crate::{
 const IN_ORDER: &str = "functions and blocks are opened and closed in order";
 
 pub fn lower(module: &Module) -> Vec<u8> {
-    let mut w = Writer::default();
+    // A default builder would start at the ID 0, which is not allowed.
+    let mut w = Writer { b: dr::Builder::new(), ..Writer::default() };
     w.b.set_version(1, 0);
     w.b.memory_model(AddressingModel::Physical64, MemoryModel::OpenCL);
     for capability in

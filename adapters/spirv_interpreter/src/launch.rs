@@ -43,8 +43,8 @@ impl Kernel {
     /// All global memory that the kernel touches is valid for that, and free of data races.
     pub unsafe fn run(&self, range: &Range, arguments: &[Argument], threads: usize) -> Result<()> {
         let launch = Launch::new(self, range, arguments)?;
-        // SAFETY: the caller vouches for global memory.
         let work = || {
+            // SAFETY: the caller vouches for global memory.
             unsafe { launch.work() }
                 .inspect_err(|_| launch.next.store(launch.groups, Ordering::Relaxed))
         };
