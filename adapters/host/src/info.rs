@@ -4,11 +4,17 @@ use urcts_adapter_core::Answer;
 use urcts_api::{
     ur_device_exec_capability_flags_t, ur_device_fp_capability_flags_t as Fp,
     ur_device_info_t as Info, ur_device_local_mem_type_t, ur_device_mem_cache_type_t as Cache,
-    ur_device_partition_t as Split, ur_memory_order_capability_flags_t as Order,
-    ur_memory_scope_capability_flags_t as Scope,
+    ur_device_partition_t as Split, ur_device_usm_access_capability_flags_t as Usm,
+    ur_memory_order_capability_flags_t as Order, ur_memory_scope_capability_flags_t as Scope,
+    ur_queue_flags_t as Queue,
 };
 
-use crate::{device::HostDevice, machine};
+use crate::{
+    device::HostDevice,
+    kernel::{LOCAL_MEMORY, WORK_GROUP},
+    machine,
+    memory::Block,
+};
 
 pub(crate) fn answer(device: &HostDevice, query: Info) -> Option<Answer> {
     hardware(device, query).or_else(|| partitioning(device, query)).or_else(|| limits(query))
@@ -100,13 +106,12 @@ fn partitioning(device: &HostDevice, query: Info) -> Option<Answer> {
 
 /// What the adapter chooses, since no hardware sets it.
 fn limits(query: Info) -> Option<Answer> {
-    const WORK_GROUP: u32 = 1024;
     Some(match query {
         Info::DRIVER_VERSION | Info::VERSION => env!("CARGO_PKG_VERSION").into(),
         Info::PROFILE => "FULL_PROFILE".into(),
         Info::EXTENSIONS | Info::BUILT_IN_KERNELS => "".into(),
         Info::MAX_WORK_ITEM_DIMENSIONS => 3u32.into(),
-        Info::MAX_WORK_ITEM_SIZES => Answer::list([WORK_GROUP; 3]),
+        Info::MAX_WORK_ITEM_SIZES => Answer::list([WORK_GROUP as u64; 3]),
         Info::MAX_WORK_GROUP_SIZE | Info::MAX_NUM_SUB_GROUPS => WORK_GROUP.into(),
         Info::SUB_GROUP_SIZES_INTEL => Answer::list([1u32]),
         Info::MAX_WORK_GROUPS_3D => Answer::list([u32::MAX; 3]),
@@ -114,36 +119,47 @@ fn limits(query: Info) -> Option<Answer> {
         Info::MAX_PARAMETER_SIZE => 4096u32.into(),
         Info::MAX_CONSTANT_ARGS => 512u32.into(),
         // In bits: the size of the widest vector, sixteen 64-bit lanes.
-        Info::MEM_BASE_ADDR_ALIGN => 1024u32.into(),
+        Info::MEM_BASE_ADDR_ALIGN => (8 * Block::ALIGNMENT).into(),
         Info::LOCAL_MEM_TYPE => Answer::of(ur_device_local_mem_type_t::GLOBAL),
-        Info::LOCAL_MEM_SIZE | Info::PRINTF_BUFFER_SIZE => (1u32 << 20).into(),
+        Info::LOCAL_MEM_SIZE => LOCAL_MEMORY.into(),
         Info::EXECUTION_CAPABILITIES => Answer::of(ur_device_exec_capability_flags_t::KERNEL),
-        // The adapter has no queues, compiler, USM, images or 16-bit floats.
-        Info::QUEUE_PROPERTIES
-        | Info::QUEUE_ON_HOST_PROPERTIES
-        | Info::QUEUE_ON_DEVICE_PROPERTIES
-        | Info::COMPILER_AVAILABLE
-        | Info::LINKER_AVAILABLE
-        | Info::PREFERRED_INTEROP_USER_SYNC
-        | Info::SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS
-        | Info::USM_HOST_SUPPORT
+        Info::QUEUE_PROPERTIES | Info::QUEUE_ON_HOST_PROPERTIES => {
+            Answer::of(Queue::OUT_OF_ORDER_EXEC_MODE_ENABLE | Queue::PROFILING_ENABLE)
+        }
+        Info::IL_VERSION => "SPIR-V_1.0 SPIR-V_1.1".into(),
+        Info::USM_HOST_SUPPORT
         | Info::USM_DEVICE_SUPPORT
         | Info::USM_SINGLE_SHARED_SUPPORT
         | Info::USM_CROSS_SHARED_SUPPORT
-        | Info::USM_SYSTEM_SHARED_SUPPORT
+        | Info::USM_SYSTEM_SHARED_SUPPORT => Answer::of(
+            Usm::ACCESS
+                | Usm::ATOMIC_ACCESS
+                | Usm::CONCURRENT_ACCESS
+                | Usm::ATOMIC_CONCURRENT_ACCESS,
+        ),
+        Info::COMPILER_AVAILABLE
+        | Info::LINKER_AVAILABLE
+        | Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS
+        | Info::VIRTUAL_MEMORY_SUPPORT
         | Info::IMAGE_SUPPORT
-        | Info::IMAGE_SRGB
-        | Info::MAX_READ_IMAGE_ARGS
-        | Info::MAX_WRITE_IMAGE_ARGS
-        | Info::MAX_READ_WRITE_IMAGE_ARGS
-        | Info::IMAGE2D_MAX_WIDTH
-        | Info::IMAGE2D_MAX_HEIGHT
-        | Info::IMAGE3D_MAX_WIDTH
+        | Info::IMAGE_SRGB => true.into(),
+        // Commands work on images. The interpreter refuses a kernel that has one, with a build log.
+        Info::IMAGE2D_MAX_WIDTH | Info::IMAGE2D_MAX_HEIGHT | Info::IMAGE_MAX_BUFFER_SIZE => {
+            65536u32.into()
+        }
+        Info::IMAGE3D_MAX_WIDTH
         | Info::IMAGE3D_MAX_HEIGHT
         | Info::IMAGE3D_MAX_DEPTH
-        | Info::IMAGE_MAX_BUFFER_SIZE
-        | Info::IMAGE_MAX_ARRAY_SIZE
-        | Info::MAX_SAMPLERS
+        | Info::IMAGE_MAX_ARRAY_SIZE => 2048u32.into(),
+        Info::MAX_READ_IMAGE_ARGS
+        | Info::MAX_WRITE_IMAGE_ARGS
+        | Info::MAX_READ_WRITE_IMAGE_ARGS
+        | Info::MAX_SAMPLERS => 128u32.into(),
+        // There are no queues on the device, and the interpreter has no printf or 16-bit floats.
+        Info::QUEUE_ON_DEVICE_PROPERTIES
+        | Info::PREFERRED_INTEROP_USER_SYNC
+        | Info::SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS
+        | Info::PRINTF_BUFFER_SIZE
         | Info::HALF_FP_CONFIG
         | Info::PREFERRED_VECTOR_WIDTH_HALF
         | Info::NATIVE_VECTOR_WIDTH_HALF

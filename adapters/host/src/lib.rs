@@ -1,10 +1,19 @@
 //! The `host` back end: this machine's processors as one device, with no driver.
 
+mod binary;
+mod context;
 mod device;
+mod event;
 mod info;
+mod kernel;
 mod machine;
+mod memory;
+mod native;
 mod platform;
+mod program;
+mod queue;
 mod topology;
+mod virtual_memory;
 
 use urcts_adapter_core::{Backend, Result, State};
 use urcts_api::ur_backend_t;
@@ -13,11 +22,11 @@ use urcts_api::ur_backend_t;
 pub struct Host;
 
 impl Backend for Host {
-    type Context = urcts_adapter_core::Absent<Self::Device>;
     const KIND: ur_backend_t = ur_backend_t::NATIVE_CPU;
 
     type Platform = platform::HostPlatform;
     type Device = device::HostDevice;
+    type Context = context::HostContext;
 
     fn state() -> &'static State<Self> {
         static STATE: State<Host> = State::new();

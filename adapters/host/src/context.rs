@@ -1,0 +1,140 @@
+//! Contexts. All memory is the process's, so one only remembers its devices.
+
+use std::ffi::{CStr, c_void};
+
+use urcts_adapter_core::*;
+use urcts_api::*;
+
+use crate::{
+    device::HostDevice,
+    event::HostEvent,
+    kernel::HostKernel,
+    memory::{Block, HostMemory, Region},
+    native::Shared,
+    program::{self, HostProgram},
+    queue::{HostQueue, Worker},
+    virtual_memory::{self, Pages},
+};
+
+/// The native handles of its devices.
+pub type HostContext = Shared<Vec<ur_native_handle_t>>;
+
+impl Context for HostContext {
+    type Device = HostDevice;
+    type Queue = HostQueue;
+    type Event = HostEvent;
+    type Memory = HostMemory;
+    type Usm = Block;
+    type Sampler = Shared<Sampling>;
+    type Program = HostProgram;
+    type Kernel = HostKernel;
+    type Physical = Pages;
+
+    fn new(devices: &[&HostDevice]) -> Result<Self> {
+        Ok(Shared::new(devices.iter().filter_map(|device| device.native()).collect()))
+    }
+
+    fn adopt(context: Foreign, _: &[&HostDevice]) -> Result<(Self, Vec<ur_native_handle_t>)> {
+        Self::adopt(context).map(|context| (context.clone(), context.to_vec()))
+    }
+
+    fn queue(&self, device: &HostDevice, flags: ur_queue_flags_t) -> Result<HostQueue> {
+        Worker::start(device.cpus.len(), flags).map(Shared::new)
+    }
+
+    fn adopt_queue(&self, queue: Foreign, _: &HostDevice) -> Result<(HostQueue, ur_queue_flags_t)> {
+        HostQueue::adopt(queue).map(|queue| (queue.clone(), queue.flags))
+    }
+
+    /// Only the core knows what a command was, and to a waiter any event is a marker.
+    fn adopt_event(&self, event: Foreign) -> Result<(HostEvent, ur_command_t)> {
+        Ok((HostEvent::adopt(event)?, ur_command_t::EVENTS_WAIT))
+    }
+
+    unsafe fn buffer(
+        &self,
+        flags: ur_mem_flags_t,
+        size: usize,
+        host: Option<HostData>,
+    ) -> Result<HostMemory> {
+        // SAFETY: a buffer is one row, and the caller vouches for its host memory.
+        unsafe { Region::create(flags, [size, 1, 1], host) }
+    }
+
+    fn adopt_buffer(&self, buffer: Foreign) -> Result<(HostMemory, usize)> {
+        HostMemory::adopt(buffer).map(|buffer| (buffer.clone(), buffer.rows.slice_pitch))
+    }
+
+    unsafe fn image(
+        &self,
+        flags: ur_mem_flags_t,
+        image: &Image,
+        host: Option<HostData>,
+    ) -> Result<HostMemory> {
+        let [width, rows, slices] = image.extent;
+        // SAFETY: the caller vouches for the host memory.
+        unsafe { Region::create(flags, [width * image.pixel, rows, slices], host) }
+    }
+
+    fn adopt_image(&self, image: Foreign, _: &Image) -> Result<HostMemory> {
+        HostMemory::adopt(image)
+    }
+
+    fn sampler(&self, settings: Sampling) -> Result<Self::Sampler> {
+        Ok(Shared::new(settings))
+    }
+
+    fn adopt_sampler(&self, sampler: Foreign) -> Result<(Self::Sampler, Sampling)> {
+        Self::Sampler::adopt(sampler).map(|sampler| (sampler.clone(), *sampler))
+    }
+
+    fn allocate(&self, _: UsmKind, _: &HostDevice, size: usize, alignment: usize) -> Result<Block> {
+        if alignment > Block::ALIGNMENT {
+            return Err(Error::new(
+                ur_result_t::ERROR_INVALID_VALUE,
+                "the alignment exceeds the widest type",
+            ));
+        }
+        Block::new(size)
+    }
+
+    fn program_from_il(&self, il: &[u8]) -> Result<HostProgram> {
+        program::from_il(il)
+    }
+
+    /// Every device runs the same binary, so the first serves for all.
+    fn program_from_binaries(&self, binaries: &[(&HostDevice, &[u8])]) -> Result<HostProgram> {
+        let programs = binaries.iter().map(|(_, binary)| program::from_binary(binary));
+        Ok(programs.collect::<Result<Vec<_>>>()?.swap_remove(0))
+    }
+
+    fn link(&self, programs: &[&HostProgram], options: &CStr) -> Result<HostProgram> {
+        program::link(programs, options)
+    }
+
+    fn adopt_program(&self, program: Foreign) -> Result<HostProgram> {
+        HostProgram::adopt(program)
+    }
+
+    fn granularity(&self, _: &HostDevice, _: usize) -> Result<(usize, usize)> {
+        Ok((virtual_memory::page_size(), virtual_memory::page_size()))
+    }
+
+    fn physical(&self, _: &HostDevice, size: usize) -> Result<Pages> {
+        Pages::new(size)
+    }
+
+    fn reserve(&self, hint: *const c_void, size: usize) -> Result<*mut c_void> {
+        virtual_memory::reserve(hint, size)
+    }
+
+    unsafe fn change(
+        &self,
+        start: *const c_void,
+        size: usize,
+        change: Change<'_, Pages>,
+    ) -> Result<()> {
+        // SAFETY: this method's contract is that function's.
+        unsafe { virtual_memory::change(start.cast_mut(), size, change) }
+    }
+}
