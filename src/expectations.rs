@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 
 use crate::{
     filter::Filter,
@@ -41,8 +41,10 @@ struct File {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Entry {
+    #[serde(deserialize_with = "not_empty")]
     cases: Vec<Filter>,
     /// The accepted statuses. Without `pass` among them, a pass is reported.
+    #[serde(deserialize_with = "not_empty")]
     status: Vec<Status>,
     /// Texts of which the outcome's message or actual value must contain one, if there are any.
     #[serde(default)]
@@ -54,6 +56,11 @@ struct Entry {
     #[serde(default)]
     driver: String,
     reason: String,
+}
+
+fn not_empty<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Vec<T>, D::Error> {
+    let list = Vec::deserialize(list)?;
+    if list.is_empty() { Err(de::Error::custom("this list may not be empty")) } else { Ok(list) }
 }
 
 /// How strictly to judge what no entry lists.
@@ -93,6 +100,11 @@ impl Expectations {
             entries.extend(parse(path, &text)?);
         }
         Ok(Self(entries))
+    }
+
+    /// Every filter of every entry.
+    pub fn filters(&self) -> impl Iterator<Item = &Filter> {
+        self.0.iter().flat_map(|entry| &entry.cases)
     }
 
     pub fn judge(
@@ -213,6 +225,7 @@ mod tests {
         "missing field `reason`"
     )]
     #[case("format = 1\n[[expect]]\nstatus = [\"failed\"]", "line 3")]
+    #[case("format = 1\n[[expect]]\ncases = []", "may not be empty")]
     fn refuses(#[case] text: &str, #[case] cause: &str) {
         let error = parse(Path::new("x"), text).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");

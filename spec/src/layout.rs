@@ -1,5 +1,7 @@
 //! Sizes and offsets, as a C compiler for 64-bit Linux gives them.
 
+use std::collections::HashMap;
+
 use crate::{Api, CType, Enum, Extent, Primitive, Record, TypeDef};
 
 /// What a type is, once its aliases are followed.
@@ -45,6 +47,9 @@ const DEEPEST: usize = 8;
 /// No sane argument is larger, and sums of such sizes cannot overflow.
 const LARGEST: usize = 1 << 24;
 
+/// Records by name and depth. Without it, nested unions take exponential time.
+type Measured = HashMap<(String, usize), Layout>;
+
 impl Api {
     /// What `ty` is, or `None` if it names an unknown type.
     pub fn shape<'a>(&'a self, ty: &CType) -> Option<Shape<'a>> {
@@ -82,10 +87,10 @@ impl Api {
 
     /// The layout of `ty`, or `None` if it has no fixed size.
     pub fn layout(&self, ty: &CType) -> Option<Layout> {
-        self.layout_within(ty, DEEPEST)
+        self.layout_within(ty, DEEPEST, &mut Measured::new())
     }
 
-    fn layout_within(&self, ty: &CType, depth: usize) -> Option<Layout> {
+    fn layout_within(&self, ty: &CType, depth: usize, measured: &mut Measured) -> Option<Layout> {
         let depth = depth.checked_sub(1)?;
         let scalar = |size| Layout { size, align: size, offsets: Vec::new() };
         let (shape, ty) = self.follow(ty)?;
@@ -96,19 +101,24 @@ impl Api {
             Shape::Pointer | Shape::Callback | Shape::Handle => scalar(8),
             Shape::Unsigned(size) | Shape::Signed(size) | Shape::Float(size) => scalar(size),
             Shape::Array(Extent::Fixed(length)) => {
-                let element = self.layout_within(&ty.element(), depth)?;
+                let element = self.layout_within(&ty.element(), depth, measured)?;
                 Layout { size: element.size * length, offsets: Vec::new(), ..element }
+            }
+            Shape::Record(_) if let Some(known) = measured.get(&(ty.base.clone(), depth)) => {
+                known.clone()
             }
             Shape::Record(record) => {
                 let mut whole = Layout { size: 0, align: 1, offsets: Vec::new() };
                 for member in &record.members {
-                    let part = self.layout_within(&member.ty, depth)?;
+                    let part = self.layout_within(&member.ty, depth, measured)?;
                     let at = if record.union { 0 } else { whole.size.next_multiple_of(part.align) };
                     whole.offsets.push(at);
                     whole.size = whole.size.max(at + part.size);
                     whole.align = whole.align.max(part.align);
                 }
-                Layout { size: whole.size.next_multiple_of(whole.align), ..whole }
+                whole.size = whole.size.next_multiple_of(whole.align);
+                measured.insert((ty.base, depth), whole.clone());
+                whole
             }
         };
         (1..=LARGEST).contains(&layout.size).then_some(layout)

@@ -64,6 +64,11 @@ impl Spec {
         // Dispatch tables are ordered by where their class first appears in this order.
         files.sort_by_cached_key(|file| (file.stem() != "common", file.source.path.clone()));
         let (mut api, warnings) = compile::compile(&files)?;
+        if let Err(missing) = api.has_essentials() {
+            let folder = files.first().and_then(|file| file.source.path.parent());
+            let message = format!("{missing}; is a file of the spec missing?");
+            return Err(Diagnostic::about(folder.unwrap_or(Path::new("")), message).into());
+        }
         overlay::apply(&mut api)?;
         Ok(Self { api, warnings, files })
     }

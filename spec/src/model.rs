@@ -289,6 +289,15 @@ pub(crate) fn parameter_list(params: &[Field]) -> String {
 }
 
 impl Api {
+    /// Sees that the types which the generated code and the suite name are there.
+    pub(crate) fn has_essentials(&self) -> Result<(), String> {
+        let essentials = ["ur_result_t", "ur_api_version_t", "ur_structure_type_t"];
+        match essentials.into_iter().find(|name| self.enumeration(name).is_none()) {
+            Some(name) => Err(format!("there is no enum `{name}`")),
+            None => Ok(()),
+        }
+    }
+
     /// The enumeration or flag type `name`.
     pub fn enumeration(&self, name: &str) -> Option<&Enum> {
         match self.types.get(name)? {

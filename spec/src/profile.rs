@@ -63,9 +63,7 @@ pub fn read_trusted(text: &str) -> Api {
 /// Sees that `api` has what the rest of this crate takes for granted.
 pub(crate) fn verify(api: &Api) -> Result<(), String> {
     let sized = |ty: &CType| api.layout(ty).map(drop).ok_or(format!("`{ty}` has no known size"));
-    for required in ["ur_result_t", "ur_api_version_t"] {
-        api.enumeration(required).ok_or(format!("there is no enum `{required}`"))?;
-    }
+    api.has_essentials()?;
     for (name, definition) in &api.types {
         sized(&CType::named(name))?;
         if let TypeDef::Enum(enumeration) = definition {
@@ -79,7 +77,10 @@ pub(crate) fn verify(api: &Api) -> Result<(), String> {
             return Err(format!("`{}` is listed as `{name}`", function.name));
         }
         function.params.iter().try_for_each(|param| sized(&param.ty))?;
-        api.try_rules(function)?;
+        let unknown = |code: &String| api.constant(&format!("UR_RESULT_{code}")).is_none();
+        if let Some(code) = api.try_rules(function)?.into_iter().map(|r| r.code).find(unknown) {
+            return Err(format!("a rule of `{name}` gives `{code}`, which is no result code"));
+        }
     }
     match api.tables.iter().flat_map(|t| &t.slots).find(|f| !api.functions.contains_key(*f)) {
         Some(function) => Err(format!("a table holds `{function}`, which is not declared")),

@@ -1,6 +1,6 @@
 //! `urcts list` and `urcts explain`.
 
-use super::{Exit, Result, print};
+use super::{Exit, Result, note, print};
 use crate::{
     filter::Filter,
     suites::{self, Case},
@@ -28,6 +28,7 @@ pub struct Explain {
 
 /// The cases that match any of `filters`, each of which must match something.
 pub(super) fn select(revision: &Revision, filters: &[Filter]) -> Result<Vec<Case>> {
+    revision.warnings.0.iter().for_each(|warning| note(&format!("{warning}\n")));
     let mut cases = suites::catalogue(&revision.api);
     if let Some(idle) =
         filters.iter().find(|filter| !cases.iter().any(|case| filter.matches(&case.id)))

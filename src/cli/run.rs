@@ -9,6 +9,7 @@ use crate::{
     outcome::Status,
     report::{Results, destination::Destination, json, progress::Progress, summary, text},
     runner::{self, Plan},
+    suites,
     target::{Library, Revision},
 };
 
@@ -52,6 +53,10 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         args.target.choose(discovery.targets)?.into_iter().map(|(_, target)| target).collect();
     let revision = Revision::find(&targets[0].abi)?;
     let cases = cases::select(&revision, &args.filters)?;
+    let all = suites::catalogue(&revision.api);
+    for idle in expectations.filters().filter(|filter| !all.iter().any(|c| filter.matches(&c.id))) {
+        note(&format!("warning: the expectations name `{}`, which matches no case", idle.text()));
+    }
     discovery
         .obstacles
         .iter()

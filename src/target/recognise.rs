@@ -2,7 +2,10 @@
 //!
 //! Every release calls itself 0.12, and a wrong guess would call the wrong functions.
 
-use urcts_spec::compare::{Topic, differences};
+use urcts_spec::{
+    bundled::RELEASES,
+    compare::{Topic, differences},
+};
 
 use super::{
     Error, Revision,
@@ -16,6 +19,12 @@ pub(super) fn revision(library: &Opened, named: Option<&str>) -> Result<Revision
     let found = recognise(library).ok();
     let why = match (fit(library, &named.api)?, &found) {
         (Fit::Contradicts(why), _) => why,
+        _ if let Some(release) = release(library)
+            && Revision::names().any(|bundled| bundled == name)
+            && RELEASES.iter().all(|(bundled, _)| release.as_str() < *bundled) =>
+        {
+            format!("it is from the earlier release {release}; give that release's spec folder")
+        }
         // A changed spec may add rules and functions. It may move things too, unless the library
         // is known to be a release or has the tables of another revision.
         (own_fit, Some(found))
@@ -55,12 +64,21 @@ fn recognise(library: &Opened) -> Result<Revision, Error> {
     let mut fits = fits.into_iter();
     match fits.next() {
         None => Err(Error::Abi(format!(
-            "unknown ABI: the library is from release {}, for which there is no profile; {advice}",
+            "unknown ABI: the library is from release {}, for which there is no profile; \
+             give its spec folder or profile with --abi",
             release.unwrap_or_default()
         ))),
         // Adapters leave out experimental functions freely, and core ones hardly ever.
-        Some((best @ Fit::Lacks { core: 0, .. }, first)) => {
-            if fits.any(|(fit, other)| fit == best && !interchangeable(&first, &other)) {
+        // So short of an exact fit, having fewer such gaps than a rival proves nothing.
+        // A loader leaves out nothing: one with gaps is an earlier revision's.
+        Some((best @ Fit::Lacks { core: 0, experimental }, first))
+            if experimental == 0 || !matches!(library, Opened::File { is_loader: true, .. }) =>
+        {
+            let rivals = |fit: &Fit| match experimental {
+                0 => *fit == best,
+                _ => matches!(fit, Fit::Lacks { core: 0, .. }),
+            };
+            if fits.any(|(fit, other)| rivals(&fit) && !interchangeable(&first, &other)) {
                 return Err(Error::Abi(format!("the ABI is ambiguous; {advice}{evidence}")));
             }
             Ok(first)

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fs, path::Path, sync::LazyLock};
 
-use urcts_spec::{Api, Spec, bundled, profile};
+use urcts_spec::{Api, Diagnostics, Spec, bundled, profile};
 
 use super::Error;
 
@@ -19,19 +19,24 @@ pub struct Revision {
     /// A bundled name or a path.
     pub name: String,
     pub api: Cow<'static, Api>,
+    /// The slips in a spec folder.
+    pub warnings: Diagnostics,
 }
 
 impl Revision {
     /// A bundled revision, a profile file or a spec folder.
     pub fn find(name: &str) -> Result<Self, Error> {
         let path = Path::new(name);
+        let mut warnings = Diagnostics::default();
         let api = match bundled::release(name) {
             _ if name == BUILT => Cow::Borrowed(built()),
             Some(api) => Cow::Owned(api),
             None if path.is_dir() => {
                 let errors =
                     |errors| Error::Abi(format!("the spec in {name} has errors:\n\n{errors}"));
-                Cow::Owned(Spec::read(path).map_err(errors)?.api)
+                let spec = Spec::read(path).map_err(errors)?;
+                warnings = spec.warnings;
+                Cow::Owned(spec.api)
             }
             None if path.is_file() => {
                 let text =
@@ -46,7 +51,7 @@ impl Revision {
                 )));
             }
         };
-        Ok(Self { name: name.to_owned(), api })
+        Ok(Self { name: name.to_owned(), api, warnings })
     }
 
     /// The bundled revisions, newest first.

@@ -62,7 +62,7 @@ fn append(entry: Entry<'_>, enumeration: &mut Enum) -> Result<()> {
             continue;
         }
         let name = item.name.value.clone();
-        if name.is_empty() || !is_identifier(&format!("_{name}")) {
+        if !is_identifier(&name.replacen(|c: char| c.is_ascii_digit(), "_0", 1)) {
             return Err(entry.error(&item.name, format!("`{name}` is not a valid name")));
         }
         if enumeration.named(&name).is_some() {

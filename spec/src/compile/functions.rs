@@ -53,6 +53,10 @@ pub(super) fn declare(
             continue;
         };
         codes.push(code.to_owned());
+        for half in clause.conditions.iter().filter(|c| c.value.matches('`').count() == 1) {
+            let message = "this condition lacks a backtick, so it is read as prose and not checked";
+            warnings.push(entry.error(half, message).warning());
+        }
         for (at, text) in clause.expressions() {
             let condition = expand(text).split_whitespace().collect::<Vec<_>>().join(" ");
             condition::parse(api, &params, &condition).map_err(|error| entry.error(at, error))?;

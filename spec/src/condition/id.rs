@@ -25,11 +25,8 @@ fn test(api: &Api, expr: &Expr) -> String {
     const ZERO: Expr = Expr::Number(0);
     match expr {
         Expr::Binary(Op::And, ..) => {
-            // A null test that only guards a later read adds nothing.
-            let mut guards = Vec::new();
-            for place in expr.places() {
-                guards.extend(place.pointers().map(|count| format!("{}-set", path(place, count))));
-            }
+            // A null test adds nothing where the rest is false without that pointer.
+            let guards = needed_pointers(expr);
             let parts = expr.operands(Op::And).into_iter().map(|part| match part {
                 Expr::Binary(Op::Or, ..) => format!("({})", test(api, part)),
                 _ => test(api, part),
@@ -46,6 +43,25 @@ fn test(api: &Api, expr: &Expr) -> String {
             other => comparison(api, Op::Eq, other, &ZERO),
         },
         other => comparison(api, Op::Ne, other, &ZERO),
+    }
+}
+
+/// The names of the null tests that must succeed for `expr` to be true.
+fn needed_pointers(expr: &Expr) -> Vec<String> {
+    match expr {
+        Expr::Binary(Op::And, a, b) => [needed_pointers(a), needed_pointers(b)].concat(),
+        Expr::Binary(Op::Or, a, b) => {
+            let others = needed_pointers(b);
+            needed_pointers(a).into_iter().filter(|name| others.contains(name)).collect()
+        }
+        Expr::Place(place) => {
+            place.pointers().map(|count| format!("{}-set", path(place, count))).collect()
+        }
+        // A false `&&` or `||` is an ordinary zero to the operator around it.
+        _ => (expr.children().into_iter())
+            .filter(|child| !matches!(child, Expr::Binary(op, ..) if op.is_logical()))
+            .flat_map(needed_pointers)
+            .collect(),
     }
 }
 

@@ -169,6 +169,10 @@ impl Expr {
         })
     }
 
+    fn is_always_zero(&self) -> bool {
+        self.places().is_empty() && self.value(&|_| None) == Some(0)
+    }
+
     /// The operands of a chain of `op`; the expression itself if it is no such chain.
     pub fn operands(&self, op: Op) -> Vec<&Self> {
         match self {

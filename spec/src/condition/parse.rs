@@ -28,12 +28,12 @@ pub fn parse(api: &Api, params: &[Field], text: &str) -> Result<Expr, Error> {
     Ok(expr)
 }
 
-/// A decimal or hexadecimal literal.
+/// A decimal, octal or hexadecimal literal, as in C.
 pub(crate) fn parse_integer(text: &str) -> Option<u64> {
     let text = text.trim_end_matches(['u', 'U', 'l', 'L']);
     match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
         Some(digits) => u64::from_str_radix(digits, 16).ok(),
-        None => text.parse().ok(),
+        None => u64::from_str_radix(text, if text.starts_with('0') { 8 } else { 10 }).ok(),
     }
 }
 
@@ -88,6 +88,9 @@ impl<'a> Parser<'a> {
         {
             self.eat(symbol);
             let right = self.binary(precedence)?;
+            if matches!(op, Op::Div | Op::Rem) && right.is_always_zero() {
+                return refuse("the condition divides by zero");
+            }
             let tests = op.is_logical() || matches!(op, Op::Eq | Op::Ne);
             for side in [&left, &right] {
                 if let Expr::Place(place) = side

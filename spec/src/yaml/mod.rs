@@ -8,7 +8,9 @@ mod returns;
 use std::{fmt, fs, io::Read, path::Path};
 
 use serde::de::DeserializeOwned;
-use serde_saphyr::{RenderOptions, SnippetMode, Spanned, UserMessageFormatter};
+use serde_saphyr::{
+    Error, RenderOptions, SnippetMode, Spanned, UserMessageFormatter, budget::BudgetBreach,
+};
 
 pub(crate) use annotation::annotations;
 pub(crate) use document::{Document, Item, Kind, Text};
@@ -19,6 +21,7 @@ use crate::{Diagnostic, Diagnostics, diagnostic::Source};
 
 const MOST_FILES: usize = 500;
 const MOST_BYTES: usize = 1 << 20;
+const MOST_TEXT: usize = 4 * MOST_BYTES;
 const DEEPEST_NESTING: usize = 16;
 const MOST_NODES: usize = 100_000;
 const MOST_ALIASED_EVENTS: usize = 10_000;
@@ -109,7 +112,7 @@ pub(crate) fn parse_as<T: DeserializeOwned>(
             max_depth: DEEPEST_NESTING,
             max_nodes: MOST_NODES,
             max_documents: MOST_NODES,
-            max_total_scalar_bytes: 4 * MOST_BYTES,
+            max_total_scalar_bytes: MOST_TEXT,
         },
         alias_limits: serde_saphyr::alias_limits! {
             max_total_replayed_events: MOST_ALIASED_EVENTS,
@@ -120,7 +123,7 @@ pub(crate) fn parse_as<T: DeserializeOwned>(
         Err(error) => {
             let mut options = RenderOptions::new(&UserMessageFormatter);
             options.snippets = SnippetMode::Off;
-            let message = error.render_with_options(options);
+            let message = limit(&error).unwrap_or_else(|| error.render_with_options(options));
             Err(match error.location() {
                 Some(at) => {
                     let place = format!(" at line {}, column {}", at.line(), at.column());
@@ -131,6 +134,29 @@ pub(crate) fn parse_as<T: DeserializeOwned>(
             })
         }
     }
+}
+
+/// The limit that `error` is about, if it is one of ours.
+fn limit(error: &Error) -> Option<String> {
+    let (most, what) = match error {
+        Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => {
+            (DEEPEST_NESTING, "levels of nesting")
+        }
+        Error::Budget { breach: BudgetBreach::Nodes { .. }, .. } => (MOST_NODES, "YAML nodes"),
+        Error::Budget { breach: BudgetBreach::ScalarBytes { .. }, .. } => {
+            (MOST_TEXT, "bytes of text, with aliases expanded")
+        }
+        Error::AliasReplayLimitExceeded { .. } => {
+            (MOST_ALIASED_EVENTS, "items repeated by aliases")
+        }
+        // The scanner reads ahead through brackets, and so meets its own limit before ours.
+        Error::ExternalMessage { msg, .. } if msg.contains("recursion limit") => {
+            (DEEPEST_NESTING, "levels of nesting")
+        }
+        Error::AliasError { error, .. } => return limit(error),
+        _ => return None,
+    };
+    Some(format!("the file is past the limit of {most} {what}"))
 }
 
 /// Replaces the dialect's `$x` and `$X` tags.

@@ -1,5 +1,7 @@
 //! Where this workspace's tests find built libraries and third-party runtimes.
 
+pub mod released;
+
 use std::{
     env,
     ffi::OsString,

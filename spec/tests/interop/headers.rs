@@ -1,0 +1,101 @@
+//! What bindgen and a C compiler make of released headers, and of ours.
+
+use std::{fs, path::PathBuf};
+
+use rstest::rstest;
+use urcts_spec::{
+    Api, CType, TypeDef, bundled, compare::differences, enumerator_prefix, headers, profile,
+};
+
+use crate::common::{generated, run_c, run_rust};
+
+/// Where upstream's `main` has moved on from release 2026.2.1.
+const SINCE_2026_2: [&str; 6] = ["", "", "", "", "", ""];
+
+fn released(version: &str) -> PathBuf {
+    urcts_testkit::runtime(&format!("headers-{version}/unified-runtime"))
+}
+
+fn changes(old: &Api, new: &Api) -> Vec<String> {
+    differences(old, new).iter().map(ToString::to_string).collect()
+}
+
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn the_latest_release_agrees_with_our_model() {
+    let theirs = headers::import(&released("2026.2.1")).unwrap();
+    assert_eq!(changes(&theirs, &bundled::spec().unwrap().api), SINCE_2026_2);
+}
+
+/// With no model in between: cc measures Intel's headers, and rustc our bindings.
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn the_latest_release_agrees_with_our_compiled_bindings() {
+    let (ours, theirs) = (bundled::spec().unwrap().api, bundled::release("2026.2").unwrap());
+    let changed = |name: &str| SINCE_2026_2.iter().any(|line| line.contains(&format!(" {name}:")));
+    let offset = |ty: &str, member: &str| {
+        let escaped = urcts_spec::generate::ident(member);
+        (format!("offsetof({ty}, {member})"), format!("std::mem::offset_of!({ty}, {escaped})"))
+    };
+    let size = |ty: &str| (format!("sizeof({ty})"), format!("size_of::<{ty}>()"));
+    let mut facts = Vec::new();
+    for (name, definition) in theirs.types.iter().filter(|(name, _)| !changed(name)) {
+        assert!(ours.layout(&CType::named(name)).is_some(), "{name}");
+        facts.push(size(name));
+        match definition {
+            TypeDef::Record(r) => facts.extend(r.members.iter().map(|m| offset(name, &m.name))),
+            TypeDef::Enum(enumeration) => {
+                let values = enumeration.enumerators.iter().map(|e| {
+                    let constant = urcts_spec::generate::ident(&e.name);
+                    (enumerator_prefix(name) + &e.name, format!("{name}::{constant}.0 as usize"))
+                });
+                facts.extend(values.filter(|(c, _)| !changed(c)));
+            }
+            _ => {}
+        }
+    }
+    for table in &theirs.tables {
+        facts.extend([size(&table.type_name), offset("ur_dditable_t", &table.name)]);
+        facts.extend(table.slots.iter().map(|f| offset(&table.type_name, &table.member(f))));
+    }
+
+    let folder = generated(&ours);
+    let list: String = facts.iter().map(|(_, rust)| format!("{rust},\n")).collect();
+    let program =
+        format!("use bindings::*; fn main() {{ for n in [{list}] {{ println!(\"{{n}}\") }} }}");
+    let rust = run_rust(folder.path(), &program);
+    let intel = released("2026.2.1");
+    for header in ["ur_api.h", "ur_ddi.h"] {
+        let text = fs::read_to_string(intel.join(header)).unwrap();
+        let text = text
+            .replace("\"unified-runtime/", "\"")
+            .replace("<unified-runtime/ur_api.h>", "\"ur_api.h\"");
+        fs::write(folder.path().join(header), format!("#pragma GCC system_header\n{text}"))
+            .unwrap();
+    }
+    fs::write(folder.path().join("ur_checks.h"), "#include <stdbool.h>\n").unwrap();
+    let prints: String =
+        facts.iter().map(|(c, _)| format!("printf(\"%zu\\n\", (size_t){c});\n")).collect();
+    let c = run_c(folder.path(), &format!("int main(void) {{ {prints} }}"));
+    assert!(facts.len() > 1500 && c.lines().count() == facts.len());
+    for ((c, rust), (fact, _)) in c.lines().zip(rust.lines()).zip(&facts) {
+        assert_eq!(c, rust, "{fact}");
+    }
+}
+
+#[rstest]
+#[case("2026.2", "2026.2.1")]
+#[case("2026.1", "2026.1.2")]
+#[case("2026.0", "2026.0.0")]
+#[ignore = "needs `cargo xtask interop`"]
+fn a_committed_profile_is_a_fresh_import(#[case] name: &str, #[case] version: &str) {
+    let fresh = profile::write(&headers::import(&released(version)).unwrap());
+    assert!(bundled::RELEASES.contains(&(name, &fresh)), "import spec/abi/{name}.json again");
+}
+
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn our_own_headers_import_to_the_same_model() {
+    let api = bundled::spec().unwrap().api;
+    assert_eq!(changes(&api, &headers::import(generated(&api).path()).unwrap()), [""; 0]);
+}

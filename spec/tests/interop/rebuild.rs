@@ -1,0 +1,40 @@
+//! The whole workspace, built from a user's spec folder.
+
+use std::{fs, process::Command};
+
+use urcts_spec::bundled;
+use urcts_testkit::workspace;
+
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn a_rule_added_to_the_yaml_is_checked_and_probed() {
+    let last = "      - \"`NumEntries > 0 && phDevices == NULL`\"\n";
+    let added = "  - $X_RESULT_ERROR_INVALID_VALUE:\n      - \"`NumEntries == 77`\"\n";
+    let target = workspace().join("target/added-rule");
+    let spec = target.join("spec");
+    // Files that are already right keep their times, and with them the previous build.
+    fs::create_dir_all(&spec).unwrap();
+    let files = bundled::spec().unwrap().facts();
+    for path in fs::read_dir(&spec).unwrap().map(|entry| entry.unwrap().path()) {
+        if !files.iter().any(|file| path.ends_with(&file.name)) {
+            fs::remove_file(path).unwrap();
+        }
+    }
+    for file in files {
+        let (path, text) =
+            (spec.join(file.name), file.text.replace(last, &format!("{last}{added}")));
+        if !fs::read_to_string(&path).is_ok_and(|old| old == text) {
+            fs::write(path, text).unwrap();
+        }
+    }
+    let output = Command::new(env!("CARGO"))
+        .args(["test", "--test", "host", "rule_77_eq_NumEntries"])
+        .current_dir(workspace())
+        .env("CARGO_TARGET_DIR", &target)
+        .env("URCTS_SPEC_DIR", &spec)
+        .output()
+        .unwrap();
+    let [out, err] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    // The suite is strict, so a pass means that the adapter returned the rule's code.
+    assert!(output.status.success() && out.contains("ok. 1 passed"), "{out}{err}");
+}

@@ -1,0 +1,50 @@
+//! `list`, `explain` and `devices`.
+
+use std::collections::BTreeMap;
+
+use rstest::rstest;
+
+use crate::{Desk, PROBE, assert_has};
+
+#[test]
+fn no_released_case_has_vanished() {
+    let listed = Desk::new().urcts("list", 0).out;
+    assert!(listed.lines().is_sorted_by(|a, b| a < b));
+    let mut lines = BTreeMap::new();
+    for (parent, case) in listed.lines().map(|id| id.rsplit_once('/').unwrap()) {
+        *lines.entry(parent).or_insert_with(|| parent.to_owned()) += &format!(" {case}");
+    }
+    let ids = lines.into_values().collect::<Vec<_>>().join("\n");
+    urcts_testkit::released::assert_kept("tests/cli/released_cases.txt", &ids);
+}
+
+#[test]
+fn list_takes_prefixes_and_globs() {
+    let listed = Desk::new().urcts(&format!("list {PROBE} api/platform/*/info.NAME"), 0).out;
+    assert_eq!(listed, format!("{PROBE}\napi/platform/urPlatformGetInfo/info.NAME\n"));
+}
+
+#[test]
+fn explain_describes_every_case() {
+    let desk = Desk::new();
+    let probe = desk.urcts(&format!("explain {PROBE}"), 0).out;
+    assert_has(&probe, &["ur_result_t urDeviceGet(", "NumEntries == 0", "ERROR_INVALID_SIZE"]);
+    let all = desk.urcts("explain *", 0).out;
+    assert!(!all.contains("\n\n\n"), "a case has no description");
+}
+
+#[test]
+fn devices_lists_the_built_in_adapters() {
+    assert_has(&Desk::new().urcts("devices", 0).out, &["host: ABI main\n  [0] ", "opencl", "cuda"]);
+}
+
+#[rstest]
+fn a_device_is_chosen_by_name_or_number(#[values("gAMM", "1")] choice: &str) {
+    let desk = Desk::with_adapter("main", 2);
+    let listed = desk.urcts(&format!("devices --adapter lib.so --device {choice}"), 0).out;
+    assert!(listed.contains("[1] Gamma") && !listed.contains("Alpha"), "{listed}");
+    let ran = desk.urcts(&format!("run {PROBE} --adapter lib.so --device {choice} --json r"), 0);
+    assert!(ran.out.contains("Gamma") && !ran.out.contains("Alpha"), "{}", ran.out);
+    assert_eq!(desk.json("r")["targets"][0]["device"], "Gamma");
+    assert_eq!(desk.json("r")["cases"].as_array().unwrap().len(), 1);
+}

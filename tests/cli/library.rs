@@ -1,0 +1,51 @@
+//! Small libraries, compiled on the spot.
+
+use std::process::Command;
+
+use urcts_spec::{bundled, profile};
+
+use crate::Desk;
+
+const IMPLEMENTED: [&str; 4] = ["urAdapterGet", "urPlatformGet", "urDeviceGet", "urDeviceGetInfo"];
+
+/// The source of an adapter whose getters leave the last `unwritten(table)` slots alone.
+pub fn source(revision: &str, devices: u32, unwritten: impl Fn(&str) -> usize) -> String {
+    let api =
+        bundled::release(revision).unwrap_or_else(|| profile::read_trusted(urcts_api::PROFILE));
+    let mut text = format!("#define DEVICES {devices}\n");
+    for name in [
+        "UR_DEVICE_INFO_NAME",
+        "UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION",
+        "UR_RESULT_ERROR_UNSUPPORTED_FEATURE",
+    ] {
+        text += &format!("#define {name} {}\n", api.constant(name).unwrap());
+    }
+    text += include_str!("adapter.c");
+    for table in &api.tables {
+        text += &format!("int {}(int version, void **table) {{\n", table.getter());
+        let written = table.slots.len().saturating_sub(unwritten(&table.name));
+        for (slot, name) in table.slots[..written].iter().enumerate() {
+            let name = if IMPLEMENTED.contains(&name.as_str()) { name } else { "unsupported" };
+            text += &format!("  table[{slot}] = {name};\n");
+        }
+        text += "  return 0;\n}\n";
+    }
+    text
+}
+
+impl Desk {
+    /// Compiles `source` to the shared library `name`.
+    pub fn compile(&self, name: &str, source: &str, flags: &[&str]) {
+        self.write("library.c", source);
+        let mut cc = Command::new("cc");
+        cc.args(["-shared", "-fPIC", "library.c", "-o", name]).args(flags).current_dir(&self.0);
+        assert!(cc.status().unwrap().success());
+    }
+
+    /// A desk with `lib.so`, an adapter with whole tables.
+    pub fn with_adapter(revision: &str, devices: u32) -> Self {
+        let desk = Self::new();
+        desk.compile("lib.so", &source(revision, devices, |_| 0), &[]);
+        desk
+    }
+}
