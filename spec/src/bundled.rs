@@ -6,7 +6,7 @@ use std::{
     process,
 };
 
-use crate::{Api, Diagnostics, Spec, profile};
+use crate::{Api, Diagnostics, Spec, overlay, profile};
 
 const API: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/api.rs"));
 
@@ -26,7 +26,9 @@ pub fn spec() -> Result<Spec, Diagnostics> {
 /// The bundled profile of the release `name`, such as `2026.1`.
 pub fn release(name: &str) -> Option<Api> {
     let (_, text) = RELEASES.iter().find(|(release, _)| *release == name)?;
-    Some(profile::read_trusted(text))
+    let mut api = profile::read_trusted(text);
+    overlay::apply(&mut api).expect("the overlay is tested");
+    Some(api)
 }
 
 /// For build scripts: the spec in `URCTS_SPEC_DIR`, or else `spec/api`.

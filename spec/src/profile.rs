@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Api, CType, TypeDef};
+use crate::{Api, CType, TypeDef, overlay};
 
 const FORMAT: u32 = 1;
 
@@ -50,7 +50,8 @@ pub fn read(text: &str) -> Result<Api, Error> {
     if format != FORMAT {
         return Err(Error::Format(format));
     }
-    let api = serde_json::from_str(text)?;
+    let mut api = serde_json::from_str(text)?;
+    overlay::apply(&mut api).map_err(|error| Error::Inconsistent(error.to_string()))?;
     verify(&api).map_err(Error::Inconsistent)?;
     Ok(api)
 }

@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Api, overlay, profile};
+use crate::{Api, profile};
 
 /// Why the headers could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -29,7 +29,8 @@ pub enum Error {
 
 /// Reads the two headers in `folder`.
 ///
-/// Every size and offset that clang reports is checked against [`Api::layout`].
+/// Every size and offset that clang reports is checked against [`Api::layout`]. The overlay is
+/// left for [`profile::read`] to apply, so that a stored profile does not go stale with it.
 pub fn import(folder: &Path) -> Result<Api, Error> {
     let headers = ["ur_api.h", "ur_ddi.h"].map(|name| folder.join(name));
     if let Some(missing) = headers.iter().find(|header| !header.is_file()) {
@@ -51,8 +52,7 @@ pub fn import(folder: &Path) -> Result<Api, Error> {
     // bindgen panics where it finds no libclang.
     let rust = panic::catch_unwind(builder).map_err(|_| Error::NoClang)??;
     let file = syn::parse_file(&rust).map_err(|error| Error::Unexpected(error.to_string()))?;
-    let mut api = items::read(&file).map_err(Error::Unexpected)?;
-    overlay::apply(&mut api).map_err(|error| Error::Unexpected(error.to_string()))?;
+    let api = items::read(&file).map_err(Error::Unexpected)?;
     profile::verify(&api).map_err(Error::Unexpected)?;
     Ok(api)
 }

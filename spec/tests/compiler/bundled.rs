@@ -34,7 +34,7 @@ fn facts_drop_the_prose_and_nothing_else() {
 #[test]
 fn the_profiles_pass_the_checks_for_anyones() {
     for (name, text) in bundled::RELEASES {
-        assert!(profile::write(&profile::read(text).unwrap()) == *text, "{name}");
+        assert!(Some(profile::read(text).unwrap()) == bundled::release(name), "{name}");
     }
 }
 

@@ -9,8 +9,19 @@ use urcts_spec::{
 
 use crate::common::{generated, run_c, run_rust};
 
-/// Where upstream's `main` has moved on from release 2026.2.1.
-const SINCE_2026_2: [&str; 6] = ["", "", "", "", "", ""];
+/// Where our model of upstream's `main` differs from release 2026.2.1.
+const SINCE_2026_2: [&str; 6] = [
+    // Upstream has changed these.
+    "Type ur_exp_image_user_pitch_desc_t: absent -> 32 bytes { ur_structure_type_t stype @0; \
+     const void* pNext @8; size_t rowPitch @16; size_t slicePitch @24 }",
+    "Value UR_STRUCTURE_TYPE_EXP_IMAGE_USER_PITCH_DESC: absent -> 8201",
+    "Mask UR_KERNEL_LAUNCH_PROPERTIES_FLAGS_MASK: 0xffffff80 -> 0xfffffff0",
+    // Upstream's generator does not take `void *`, with its space, for a pointer. We do.
+    "Rule urIPCGetMemHandleExp pMem-null: absent -> ERROR_INVALID_NULL_POINTER",
+    "Rule urMemoryExportExportMemoryHandleExp pMem-null: absent -> ERROR_INVALID_NULL_POINTER",
+    "Rule urMemoryExportExportMemoryHandleExp pMemHandleRet-null: absent -> \
+     ERROR_INVALID_NULL_POINTER",
+];
 
 fn released(version: &str) -> PathBuf {
     urcts_testkit::runtime(&format!("headers-{version}/unified-runtime"))
@@ -32,14 +43,13 @@ fn the_latest_release_agrees_with_our_model() {
 #[ignore = "needs `cargo xtask interop`"]
 fn the_latest_release_agrees_with_our_compiled_bindings() {
     let (ours, theirs) = (bundled::spec().unwrap().api, bundled::release("2026.2").unwrap());
-    let changed = |name: &str| SINCE_2026_2.iter().any(|line| line.contains(&format!(" {name}:")));
     let offset = |ty: &str, member: &str| {
         let escaped = urcts_spec::generate::ident(member);
         (format!("offsetof({ty}, {member})"), format!("std::mem::offset_of!({ty}, {escaped})"))
     };
     let size = |ty: &str| (format!("sizeof({ty})"), format!("size_of::<{ty}>()"));
     let mut facts = Vec::new();
-    for (name, definition) in theirs.types.iter().filter(|(name, _)| !changed(name)) {
+    for (name, definition) in theirs.types.iter() {
         assert!(ours.layout(&CType::named(name)).is_some(), "{name}");
         facts.push(size(name));
         match definition {
@@ -49,7 +59,7 @@ fn the_latest_release_agrees_with_our_compiled_bindings() {
                     let constant = urcts_spec::generate::ident(&e.name);
                     (enumerator_prefix(name) + &e.name, format!("{name}::{constant}.0 as usize"))
                 });
-                facts.extend(values.filter(|(c, _)| !changed(c)));
+                facts.extend(values);
             }
             _ => {}
         }
@@ -73,7 +83,9 @@ fn the_latest_release_agrees_with_our_compiled_bindings() {
         fs::write(folder.path().join(header), format!("#pragma GCC system_header\n{text}"))
             .unwrap();
     }
-    fs::write(folder.path().join("ur_checks.h"), "#include <stdbool.h>\n").unwrap();
+    let prelude =
+        "#include <stdbool.h>\n#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n";
+    fs::write(folder.path().join("ur_checks.h"), prelude).unwrap();
     let prints: String =
         facts.iter().map(|(c, _)| format!("printf(\"%zu\\n\", (size_t){c});\n")).collect();
     let c = run_c(folder.path(), &format!("int main(void) {{ {prints} }}"));
