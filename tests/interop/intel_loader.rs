@@ -1,0 +1,52 @@
+//! Our adapter libraries behind Intel's loader.
+
+use rstest::rstest;
+use urcts_sim_cuda_hip_env::{HipVersion, cuda, hip};
+use urcts_sim_level_zero::Loader;
+use urcts_testkit::{built_library, opencl_driver};
+
+use crate::run::Run;
+
+/// The loader with only our adapter `name`, and only the loader's own faults expected.
+fn force_load(name: &str) -> Run {
+    let driver = match name {
+        "opencl" => opencl_driver("pocl-3.1"),
+        "cuda" => cuda(),
+        "hip" => hip(HipVersion::Six),
+        "level_zero" => urcts_sim_level_zero::environment(Loader::StandIn),
+        _ => Vec::new(),
+    };
+    Run::intel_loader()
+        .env("UR_ADAPTERS_FORCE_LOAD", built_library(&format!("ur_adapter_{name}")))
+        .envs(driver)
+        .expect("intel-loader")
+}
+
+fn passes_on(run: Run, backend: &str) {
+    for target in run.passes_groups().targets {
+        assert!(target.backend.ends_with(backend), "{target:?}");
+    }
+}
+
+#[rstest]
+#[case::host("host", "NATIVE_CPU")]
+#[case::opencl("opencl", "OPENCL")]
+#[case::cuda("cuda", "CUDA")]
+#[case::hip("hip", "HIP")]
+#[case::level_zero("level_zero", "LEVEL_ZERO")]
+#[ignore = "needs `cargo xtask interop`"]
+fn only_the_loaders_faults_show(
+    #[case] name: &str,
+    #[case] backend: &str,
+    #[values(false, true)] layer: bool,
+) {
+    passes_on(force_load(name).layer(layer), backend);
+}
+
+/// With one adapter the loader hands out that adapter's tables, unless it is told to intercept. It
+/// then finds each function through the first word of our handles.
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn it_dispatches_through_our_handles() {
+    passes_on(force_load("host").env("UR_ENABLE_LOADER_INTERCEPT", "1"), "NATIVE_CPU");
+}
