@@ -24,16 +24,16 @@ fn force_load(name: &str) -> Run {
 
 fn passes_on(run: Run, backend: &str) {
     for target in run.passes_groups().targets {
-        assert!(target.backend.ends_with(backend), "{target:?}");
+        assert_eq!(target.backend, backend);
     }
 }
 
 #[rstest]
-#[case::host("host", "NATIVE_CPU")]
-#[case::opencl("opencl", "OPENCL")]
-#[case::cuda("cuda", "CUDA")]
-#[case::hip("hip", "HIP")]
-#[case::level_zero("level_zero", "LEVEL_ZERO")]
+#[case::host("host", "native_cpu")]
+#[case::opencl("opencl", "opencl")]
+#[case::cuda("cuda", "cuda")]
+#[case::hip("hip", "hip")]
+#[case::level_zero("level_zero", "level_zero")]
 #[ignore = "needs `cargo xtask interop`"]
 fn only_the_loaders_faults_show(
     #[case] name: &str,
@@ -48,5 +48,5 @@ fn only_the_loaders_faults_show(
 #[test]
 #[ignore = "needs `cargo xtask interop`"]
 fn it_dispatches_through_our_handles() {
-    passes_on(force_load("host").env("UR_ENABLE_LOADER_INTERCEPT", "1"), "NATIVE_CPU");
+    passes_on(force_load("host").env("UR_ENABLE_LOADER_INTERCEPT", "1"), "native_cpu");
 }
