@@ -82,6 +82,12 @@ impl Harness {
         self
     }
 
+    /// How long loading, or one case, may take. By default a minute.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.launcher.timeout = timeout;
+        self
+    }
+
     /// Adds an expectations file.
     pub fn expectations(mut self, path: impl Into<PathBuf>) -> Self {
         self.expectation_files.push(path.into());

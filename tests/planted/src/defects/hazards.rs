@@ -1,0 +1,139 @@
+//! What an adapter can do to the process that it is in, for testing the runner.
+//!
+//! Most are in `urPlatformGetApiVersion`, which listing and opening a device never call.
+
+use std::{
+    env, fs,
+    io::{self, Write},
+    process,
+    sync::atomic::{AtomicBool, Ordering::SeqCst},
+    thread,
+    time::Duration,
+};
+
+use super::prelude::*;
+use crate::PRESENCE;
+
+/// What a process writes to the presence file as it starts to hang.
+pub const HANGING: &str = "hanging";
+
+/// So that not even a broken runner leaves a process behind for long.
+const LONGEST_HANG: Duration = Duration::from_secs(120);
+
+pub fn crash() -> ! {
+    // SAFETY: neither call has preconditions. Rust's own handler would ignore a raised signal.
+    unsafe {
+        libc::signal(libc::SIGSEGV, libc::SIG_DFL);
+        libc::raise(libc::SIGSEGV);
+    }
+    process::abort()
+}
+
+fn hang() -> ! {
+    if let Some(path) = env::var_os(PRESENCE) {
+        fs::write(path, HANGING).expect("the presence file is writable");
+    }
+    thread::sleep(LONGEST_HANG);
+    process::abort()
+}
+
+/// Forks a child that keeps every descriptor of the worker open.
+fn leave_a_child() {
+    // SAFETY: the child calls only functions that are safe after a fork.
+    unsafe {
+        if libc::fork() == 0 {
+            libc::sleep(LONGEST_HANG.as_secs() as u32);
+            libc::_exit(0);
+        }
+    }
+}
+
+/// To both streams, unbuffered.
+fn print(bytes: &[u8]) {
+    let _ = io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+    let _ = io::stderr().write_all(bytes);
+}
+
+fn babble() {
+    print(&b"flood ".repeat(1 << 19));
+    print(b"\n\xff\xfe\0 not UTF-8\n\x1b[2J\x1b]0;title\x07\r\n");
+    print(br#"{"Done":{"status":"pass","message":"","call":null,"expected":null,"actual":null}}"#);
+    print(b"\n");
+}
+
+fn named(name: &str, defect: Defect) -> Defect {
+    Defect { name: name.to_owned(), ..defect }
+}
+
+/// Does `act` and then the sound thing.
+fn in_a_call(name: &str, act: fn()) -> Defect {
+    let hook = move |call: &Call| {
+        act();
+        call.forward()
+    };
+    named(name, defect("urPlatformGetApiVersion", "", hook))
+}
+
+fn while_loading(name: &str, on_load: fn()) -> Defect {
+    Defect { on_load, ..in_a_call(name, || {}) }
+}
+
+fn at_exit(handler: extern "C" fn()) {
+    // SAFETY: the handler is a plain function, and the library is never unloaded.
+    unsafe { libc::atexit(handler) };
+}
+
+/// An unknown back-end option is refused rightly, and after that a native handle gives `symptom`.
+fn damage(name: &str, symptom: fn() -> Done) -> Defect {
+    static DAMAGED: AtomicBool = AtomicBool::new(false);
+    let hook = move |c: &Call| match c.is("urPlatformGetBackendOption") {
+        true => c.forward().inspect_err(|_| {
+            DAMAGED.fetch_or(c.text("pFrontendOption").starts_with("-urcts"), SeqCst);
+        }),
+        false if DAMAGED.load(SeqCst) => symptom(),
+        false => c.forward(),
+    };
+    named(name, defect("urPlatformGetBackendOption urPlatformGetNativeHandle", "", hook))
+}
+
+pub fn all() -> Vec<Defect> {
+    extern "C" fn crashing() {
+        crash()
+    }
+    extern "C" fn hanging() {
+        hang()
+    }
+    vec![
+        in_a_call("crash", || crash()),
+        in_a_call("hang", || hang()),
+        in_a_call("exit", || process::exit(0)),
+        in_a_call("crash-on-a-rule", || crash()).on_broken_rules(),
+        in_a_call("hang-on-a-rule", || hang()).on_broken_rules(),
+        in_a_call("babble", babble),
+        in_a_call("babble-and-crash", || {
+            babble();
+            crash()
+        }),
+        in_a_call("babble-forever", || (0..1 << 16).for_each(|_| babble())),
+        in_a_call("child", leave_a_child),
+        in_a_call("child-and-crash", || {
+            leave_a_child();
+            crash()
+        }),
+        in_a_call("child-and-hang", || {
+            leave_a_child();
+            hang()
+        }),
+        while_loading("crash-at-exit", || at_exit(crashing)),
+        while_loading("hang-at-exit", || at_exit(hanging)),
+        while_loading("crash-on-load", || {
+            print(b"no \x1b[31mdriver\n");
+            crash()
+        }),
+        while_loading("hang-on-load", || hang()),
+        while_loading("exit-on-load", || process::exit(0)),
+        damage("damage-crashes", || crash()),
+        damage("damage-fails", || Err(Code::ERROR_UNKNOWN)),
+        named("escapes-in-names", query(Info::NAME, "", |c| c.reply(b"a\x1b[2J\xff\nb\0"))),
+    ]
+}
