@@ -27,7 +27,7 @@ use crate::{
 
 /// Serves the runner, which passes its socket as standard input and the trail as standard output.
 pub fn serve() -> io::Result<()> {
-    let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     socket.peer_addr().map_err(|_| io::Error::other("only urcts itself starts a worker"))?;
     let trail = File::from(io::stdout().as_fd().try_clone_to_owned()?);
     unistd::dup2_stdin(File::open("/dev/null")?)?;
@@ -36,6 +36,21 @@ pub fn serve() -> io::Result<()> {
     setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
     die_with_runner(socket.try_clone()?);
 
+    // This thread may learn of the runner's end before the watching one does. Merely returning would
+    // spare the processes that the target has started.
+    if let Err(error) = answer(socket, &trail) {
+        let _ = writeln!(io::stderr(), "error: {error}");
+    }
+    Ok(end_group()?)
+}
+
+/// Kills this process and whatever the target has started.
+fn end_group() -> nix::Result<()> {
+    killpg(Pid::this(), Signal::SIGKILL)
+}
+
+/// Answers requests for as long as the runner is there.
+fn answer(mut socket: UnixStream, trail: &File) -> io::Result<()> {
     let mut opened = None;
     for line in BufReader::new(socket.try_clone()?).lines() {
         let trail = || trail.try_clone().map(Trail::new);
@@ -70,7 +85,7 @@ fn die_with_runner(socket: UnixStream) {
         // With no events asked for, only a hang-up ends the wait.
         let mut watched = [PollFd::new(socket.as_fd(), PollFlags::empty())];
         while poll(&mut watched, PollTimeout::NONE) == Err(Errno::EINTR) {}
-        let _ = killpg(Pid::this(), Signal::SIGKILL);
+        let _ = end_group();
     });
 }
 
