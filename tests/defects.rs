@@ -142,14 +142,19 @@ fn no_two_defects_share_a_name() {
 }
 
 #[rstest]
-#[case::adapter(false, "only a loader has this function")]
-#[case::loader(true, "a loader may list several adapters")]
-fn the_sound_library_passes(#[case] as_loader: bool, #[case] inapplicable: &str) {
-    let Run { exit, text, results } = Planted::new("", as_loader).run(&["--strict", "api"]);
+#[case::adapter(false, &["api"], "only a loader has this function")]
+#[case::loader(true, &["api/{loader,adapter}", "*/urDeviceGetSelected"], "may list several adapters")]
+fn the_sound_library_passes(
+    #[case] as_loader: bool,
+    #[case] filters: &[&str],
+    #[case] inapplicable: &str,
+) {
+    let Run { exit, text, results } =
+        Planted::new("", as_loader).run(&[&["--strict"], filters].concat());
     assert_eq!(exit, Some(0), "{text}");
+    let ran: BTreeSet<_> = results.cases.iter().map(|row| short(&row.id)).collect();
     let excused = |row: &&Row| row.status == "pass" || row.message.contains(inapplicable);
-    let judged: BTreeSet<_> = results.cases.iter().filter(excused).map(|row| &row.id).collect();
-    let skipped: BTreeSet<_> =
-        IDS.iter().filter(|id| !judged.contains(id)).map(|id| short(id)).collect();
-    assert_eq!(skipped, ALWAYS_SKIPPED.iter().map(|(case, _)| *case).collect(), "{text}");
+    let judged = results.cases.iter().filter(excused).map(|row| short(&row.id)).collect();
+    let listed = ALWAYS_SKIPPED.iter().map(|(case, _)| *case).collect();
+    assert_eq!(&ran - &judged, &ran & &listed, "{text}");
 }

@@ -31,9 +31,15 @@ const ALONE: &str = "api/adapter/urAdapterRelease/last_reference";
 const DAMAGING: &str = "api/platform/urPlatformGetBackendOption/unknown_option";
 const DAMAGED: &str = "api/platform/urPlatformGetNativeHandle/is_stable";
 
-/// In seconds. Only a defect that never returns is given less than the default.
+/// In seconds. A defect that never returns is given many times what a sound run takes on this
+/// machine just now, so that a busy machine does not turn loading into a hang.
 fn timeout(defect: &str) -> u64 {
-    if defect.contains("hang") || defect.contains("forever") { 4 } else { 60 }
+    if !defect.contains("hang") && !defect.contains("forever") {
+        return 60;
+    }
+    let started = Instant::now();
+    assert_eq!(Planted::new("", false).run(&["--device=0", VICTIM]).exit, Some(0));
+    2 + (started.elapsed() * 6).as_secs()
 }
 
 /// Tells whether any process that loaded the library is alive.
@@ -95,14 +101,15 @@ fn only_fault(run: &Run, total: usize) -> &Row {
 #[case("crash", "crash", "SIGSEGV")]
 #[case("exit", "crash", "exit status: 0")]
 #[case("child-and-crash", "crash", "SIGSEGV")]
-#[case("child-and-hang", "timeout", "no answer in 4s")]
-#[case("babble-forever", "timeout", "no answer in 4s")]
+#[case("child-and-hang", "timeout", "no answer in")]
+#[case("babble-forever", "timeout", "no answer in")]
 fn a_death_or_a_hang_is_one_result(#[case] defect: &str, #[case] status: &str, #[case] how: &str) {
     // A hang after another case would be waited for twice.
     let cases: &[_] = if status == "crash" { &[BEFORE, VICTIM, AFTER] } else { &[VICTIM, AFTER] };
     let run = run(defect, cases);
     let row = only_fault(&run, cases.len());
-    assert_eq!((&*row.id, &*row.status, row.actual.as_deref()), (VICTIM, status, Some(how)));
+    assert_eq!((&*row.id, &*row.status), (VICTIM, status));
+    assert!(row.actual.as_ref().unwrap().starts_with(how), "{row:?}");
     assert!(row.call.as_ref().unwrap().starts_with("urPlatformGetApiVersion("), "{row:?}");
     assert_eq!(run.exit, Some(1));
 }
@@ -149,10 +156,11 @@ fn the_exit_is_judged(#[case] defect: &str, #[case] status: &str) {
 #[rstest]
 #[case("crash-on-load", "crashed (SIGSEGV) during: loading the library\n  | no \\u{1b}[31mdriver")]
 #[case("exit-on-load", "(exit status: 0) during: loading the library")]
-#[case("hang-on-load", "hung (no answer in 4s) during: loading the library")]
+#[case("hang-on-load", "hung (no answer in")]
 fn a_fault_in_loading_is_named(#[case] defect: &str, #[case] cause: &str) {
     let run = run(defect, &[VICTIM]);
     assert!(run.exit == Some(2) && run.text.contains(cause), "{run:?}");
+    assert!(run.text.contains("during: loading the library"), "{run:?}");
 }
 
 #[rstest]
@@ -240,7 +248,7 @@ fn a_dying_adapter_fails_one_test(#[case] defect: &str, #[case] id: &str, #[case
 
 #[rstest]
 #[case("crash-on-load", "crashed (SIGSEGV) during: loading the library")]
-#[case("hang-on-load", "hung (no answer in 4s) during: loading the library")]
+#[case("hang-on-load", "hung (no answer in")]
 fn each_test_names_a_fault_in_loading(#[case] defect: &str, #[case] cause: &str) {
     let harness = harness(defect);
     for complaint in [BEFORE, AFTER].map(|id| complaint(harness, id)) {
