@@ -1,7 +1,7 @@
 //! Defects that the spec implies, for every function that it has.
 
 use super::prelude::*;
-use crate::shims::FUNCTIONS;
+use crate::{shims::FUNCTIONS, synthetic::FUSSY};
 
 pub fn all() -> Vec<Defect> {
     let mut all = Vec::new();
@@ -57,7 +57,10 @@ fn unwritten(function: &'static Function, output: &'static str) -> Defect {
         0 => call.forward(),
         _ => call.with(output, out(&mut vec![0u64; 1 << 14][..])).forward(),
     };
+    // These outputs mean something only after an adapter-specific error.
+    let device = if function.name == "urAdapterGetLastError" { FUSSY } else { 0 };
     defect(function.name, &format!("omits.{output}"), hook)
+        .on_device(device)
         .caught_by(function.name)
         .catch(Catch::Somehow)
 }
