@@ -100,10 +100,10 @@ fn escape(defect: &Defect) -> Option<String> {
     }
 }
 
-/// `URCTS_DEFECT=TEXT` keeps this to the defects with that text in their names.
+/// `URCTS_ONLY=TEXT` keeps this to the defects with that text in their names.
 #[test]
 fn every_defect_is_caught() {
-    let wanted = std::env::var(urcts_planted::DEFECT).unwrap_or_default();
+    let wanted = std::env::var("URCTS_ONLY").unwrap_or_default();
     let mut defects = defects();
     defects.retain(|defect| defect.name.contains(&wanted));
     assert!(!defects.is_empty(), "no defect has `{wanted}` in its name");
