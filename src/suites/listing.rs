@@ -1,6 +1,6 @@
 //! The protocol of the functions that list handles: a count, then as many as fit.
 
-use urcts_api::Handle;
+use urcts_api::{Handle, ur_result_t};
 
 use crate::{
     outcome::{Step, Verdict, ensure, ensure_eq, fail, require},
@@ -44,12 +44,22 @@ fn first<H: Handle + Word>(handles: &Out<H>, count: u32) -> Step<Vec<H>> {
 /// Offers `entries` places, and expects the count of all and as many handles as fit.
 fn offer<H: Handle + Word>(list: &List<'_, H>, entries: u32, total: u32) -> Step<Vec<H>> {
     let (handles, count) = (Out::array(entries as usize), Out::new());
-    list(entries, Some(&handles), Some(&count))?.ok()?;
+    let refusal = if entries > total {
+        "spare entries are refused, which the OpenCL analogue allows"
+    } else {
+        "a valid call fails"
+    };
+    list(entries, Some(&handles), Some(&count))?.returns(ur_result_t::SUCCESS, refusal)?;
     ensure_eq("the count is not the total available", total, count.get("the count")?)?;
     let given = first(&handles, total.min(entries))?;
     let spare = handles.elements().split_off(given.len());
     let extra = spare.iter().flatten().filter(|handle| !handle.as_ptr().is_null()).count();
-    ensure(extra == 0, "the call gives more handles than it counts", total, format_args!("more"))?;
+    ensure(
+        extra == 0,
+        "the call gives more handles than it counts, which a caller could take for real ones",
+        total,
+        format_args!("more"),
+    )?;
     Ok(given)
 }
 

@@ -42,14 +42,14 @@ fn ran_on_intel_opencl(results: &Results, abi: &str) {
 #[ignore = "needs `cargo xtask interop`"]
 fn opencl_adapter_runs_as_expected(#[case] release: &str, #[case] abi: &str) {
     let run = installed(release, OPENCL).expect("intel-opencl").expect("intel-opencl-2026.0");
-    ran_on_intel_opencl(&run.expect("intel-no-layer").passes_groups(), abi);
+    ran_on_intel_opencl(&run.passes_groups(), abi);
 }
 
 #[test]
 #[ignore = "needs `cargo xtask interop`"]
 fn loader_runs_as_expected() {
     let run = installed("2026.2.1", LOADER).expect("intel-loader").expect("intel-opencl");
-    ran_on_intel_opencl(&run.expect("intel-no-layer").passes_groups(), "2026.2");
+    ran_on_intel_opencl(&run.passes_groups(), "2026.2");
 }
 
 /// The layer is generated from the same rules by other code, so it is the check on our probes.
@@ -73,7 +73,7 @@ fn behind_the_layer_every_rule_probe_passes() {
 #[case(LEVEL_ZERO_V2, "over Level-Zero V2")]
 #[ignore = "needs `cargo xtask interop`"]
 fn level_zero_adapter_runs_as_expected(#[case] library: &str, #[case] platform: &str) {
-    let run = installed("2026.2.1", library).expect("intel-level-zero").expect("intel-no-layer");
+    let run = installed("2026.2.1", library).expect("intel-level-zero");
     let results = run.passes_groups();
     assert_eq!(results.devices(), ["Simulated Max", "Simulated Arc", "Simulated Iris"]);
     for target in results.targets {

@@ -66,7 +66,24 @@ fn judge(rule: &Rule, codes: &[&str], baseline: &Reply, reply: &Reply) -> Step<(
         Err(skip(format!("{} is unsupported", reply.function)))
     } else if reply.code.name().is_some_and(|name| codes.contains(&name)) {
         reply.left_outputs_alone()
+    } else if prose_code(rule) == Some(reply.code) {
+        let mut stop = reply.unexpected(
+            "a call that breaks a rule gets only the code of a related condition",
+            expected,
+        );
+        stop.status = Status::Unchecked;
+        Err(stop)
     } else {
         Err(reply.unexpected("a call that breaks a rule gets the wrong code", expected))
+    }
+}
+
+/// The code of a condition in the spec's prose that is true whenever `rule` is broken. An adapter
+/// that leaves the rule to the layer is right to give it.
+fn prose_code(rule: &Rule) -> Option<ur_result_t> {
+    match rule.id.as_str() {
+        "propName-unknown" => Some(ur_result_t::ERROR_UNSUPPORTED_ENUMERATION),
+        "NumBinaries-zero" => Some(ur_result_t::ERROR_INVALID_BINARY),
+        _ => None,
     }
 }

@@ -1,5 +1,7 @@
 //! A device's native handle.
 
+use std::mem::ManuallyDrop;
+
 use super::partition::sub_devices;
 use crate::suites::{api::prelude::*, context::Owned};
 
@@ -47,11 +49,17 @@ pub fn root_round_trip(cx: &Cx) -> Verdict {
 }
 
 /// `urDeviceCreateWithNativeHandle`: A sub-device's native handle gives the same handle each time,
-/// and that handle has the same native handle.
+/// with a further reference (`[alloc]`), and that handle has the same native handle.
 pub fn sub_device_round_trip(cx: &Cx) -> Verdict {
     let parts = sub_devices(cx, cx.device)?;
-    let (first, second) = (wrap(cx, *parts[0], false)?, wrap(cx, *parts[0], true)?);
-    listing::same("one native handle gives two devices", &[*first], &[*second])?;
+    // Nothing is released before the counts show that it can be, or freed memory would be touched.
+    let first = ManuallyDrop::new(wrap(cx, *parts[0], false)?);
+    let before = cx.number(**first, ur_device_info_t::REFERENCE_COUNT)?;
+    let second = ManuallyDrop::new(wrap(cx, *parts[0], true)?);
+    listing::same("one native handle gives two devices", &[**first], &[**second])?;
+    let after = cx.number(**first, ur_device_info_t::REFERENCE_COUNT)?;
+    ensure_eq("the call gives out a device without a reference of its own", before + 1, after)?;
+    let [first, _second] = [first, second].map(ManuallyDrop::into_inner);
     let (expected, actual) = (cx.native_device(*parts[0])?, cx.native_device(*first)?);
     listing::same("the new device has another native handle", &[expected], &[actual])
 }
