@@ -95,7 +95,43 @@ impl Target {
     /// Calls `name`, then sees that it kept within its output buffers.
     pub fn call(&self, name: &str, args: &[Arg<'_>]) -> Step<Reply> {
         let (function, address) = self.has(name)?;
+        let thunk = thunk(name).expect("every function of the built spec has a thunk");
+        // SAFETY: the target's revision declares the function as the thunk does, and each word is of
+        // its parameter's type. Beyond that, a fault in the target ends only this worker.
+        self.invoke(function, args, |words| unsafe { thunk(address as *const c_void, words) })
+    }
+
+    /// As [`Self::call`], for a function that only the target's revision declares. Its parameters
+    /// must be integers, handles and pointers, at most ten.
+    pub fn call_retired(&'static self, name: &str, args: &[Arg<'_>]) -> Step<Reply> {
+        type Wide =
+            unsafe extern "C" fn(u64, u64, u64, u64, u64, u64, u64, u64, u64, u64) -> ur_result_t;
         let api = &*self.revision.api;
+        let absent = || skip(format!("revision {} has no {name}", self.revision.name));
+        let function = api.functions.get(name).ok_or_else(absent)?;
+        let missing = || fail(format!("the library has no entry for {name}"));
+        let address = *self.entries.get(name).ok_or_else(missing)?;
+        let is_word = |param: &Field| {
+            !matches!(api.shape(&param.ty), Some(Shape::Record(_) | Shape::Float(_)))
+        };
+        assert!(function.params.iter().all(is_word), "{name} takes only words");
+        self.invoke(function, args, |words| {
+            let mut all = [0; 10];
+            all[..words.len()].copy_from_slice(words);
+            let [a, b, c, d, e, f, g, h, i, j] = all;
+            // SAFETY: on 64-bit Linux each such argument has a register or a stack slot of eight
+            // bytes, and the caller clears the stack, so the callee ignores the spare ones.
+            unsafe { std::mem::transmute::<usize, Wide>(address)(a, b, c, d, e, f, g, h, i, j) }
+        })
+    }
+
+    fn invoke(
+        &self,
+        function: &'static Function,
+        args: &[Arg<'_>],
+        enter: impl FnOnce(&[u64]) -> ur_result_t,
+    ) -> Step<Reply> {
+        let (name, api) = (&function.name, &*self.revision.api);
         assert_eq!(args.len(), function.params.len(), "arguments of {name}");
         let mut words = Vec::with_capacity(args.len());
         let mut shown = Vec::with_capacity(args.len());
@@ -108,12 +144,9 @@ impl Target {
             shown.push(format!("{}={}", param.name, arg.show(api, &param.ty, word)));
         }
         let call = format!("{name}({})", shown.join(", "));
-        let thunk = thunk(name).expect("every function of the built spec has a thunk");
 
         self.trail.enter(&call);
-        // SAFETY: the target's revision declares the function as the thunk does, and each word is of
-        // its parameter's type. Beyond that, a fault in the target ends only this worker.
-        let raw = unsafe { thunk(address as *const c_void, &words) };
+        let raw = enter(&words);
         self.trail.leave();
 
         let _ = LATEST_CALL.try_with(|latest| latest.replace(Some(call.clone())));

@@ -87,7 +87,7 @@ impl Target {
         let declared_alike = |name: &String| {
             let function = built().functions.get(name);
             function
-                .is_some_and(|f| urcts_spec::compare::same_declaration(built(), &revision.api, f))
+                .is_none_or(|f| urcts_spec::compare::same_declaration(built(), &revision.api, f))
         };
         entries.retain(|name, _| revision.is_built() || declared_alike(name));
         trail.leave();

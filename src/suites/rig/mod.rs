@@ -1,6 +1,11 @@
 //! A context and a queue on the device under test, and the objects that a case makes in them.
 
+pub mod kernel;
+pub mod lifetime;
 mod memory;
+pub mod opencl;
+pub mod program;
+pub mod standard;
 
 use std::{any::Any, cell::RefCell, ops::Deref, sync::OnceLock};
 
@@ -27,6 +32,9 @@ pub struct Rig {
     queues: RefCell<Vec<Owned<'static, ur_queue_handle_t>>>,
     kept: RefCell<Vec<Box<dyn Any>>>,
 }
+
+/// The context of [`Rig::new`]. A worker serves one device.
+static SHARED: OnceLock<ur_context_handle_t> = OnceLock::new();
 
 pub type Event = Owned<'static, ur_event_handle_t>;
 
@@ -80,8 +88,6 @@ impl Cx {
 
 impl Rig {
     pub fn new(cx: &Cx) -> Step<Self> {
-        /// A worker serves one device.
-        static SHARED: OnceLock<ur_context_handle_t> = OnceLock::new();
         let context = match SHARED.get() {
             Some(context) => *context,
             None => {

@@ -1,0 +1,71 @@
+//! The few things that a case asks of OpenCL itself, on handles that an OpenCL adapter gave out.
+
+use std::{
+    ffi::{c_char, c_void},
+    ptr,
+    sync::LazyLock,
+};
+
+use libloading::Library;
+use urcts_api::ur_native_handle_t;
+
+use crate::outcome::{Step, Verdict, ensure_eq, skip};
+
+/// A kind of OpenCL object: its name in `clRetain*`, and its query for the reference count.
+#[derive(Clone, Copy)]
+pub struct Class(pub &'static str, pub u32);
+
+/// # Safety
+/// `F` is the function's type.
+unsafe fn function<F: Copy>(name: &str) -> Step<F> {
+    static LIBRARY: LazyLock<Option<Library>> =
+        // SAFETY: the ICD loader is made to be opened at run time, and the adapter has done so.
+        LazyLock::new(|| unsafe { Library::new("libOpenCL.so.1") }.ok());
+    let library = LIBRARY.as_ref().ok_or_else(|| skip("libOpenCL.so.1 cannot be opened"))?;
+    // SAFETY: the caller vouches for the type, and the library stays open.
+    let symbol = unsafe { library.get::<F>(name) };
+    symbol.map(|symbol| *symbol).map_err(|_| skip(format!("libOpenCL.so.1 has no {name}")))
+}
+
+fn accepted(name: &str, status: i32) -> Verdict {
+    ensure_eq(&format!("{name} refuses the adapter's native handle"), 0, status)
+}
+
+/// A new `cl_program`.
+pub fn program(context: ur_native_handle_t, source: &[u8]) -> Step<ur_native_handle_t> {
+    type Create =
+        unsafe extern "C" fn(usize, u32, *const *const c_char, *const usize, *mut i32) -> usize;
+    let (name, mut status) = ("clCreateProgramWithSource", 0);
+    // SAFETY: that is its signature, and the source comes with its length. A handle that is no
+    // `cl_context` is the target's fault, and ends only this worker.
+    let program = unsafe {
+        function::<Create>(name)?(context, 1, &source.as_ptr().cast(), &source.len(), &mut status)
+    };
+    accepted(name, status).map(|()| program)
+}
+
+impl Class {
+    pub fn retain(self, object: ur_native_handle_t) -> Verdict {
+        self.change("Retain", object)
+    }
+
+    pub fn release(self, object: ur_native_handle_t) -> Verdict {
+        self.change("Release", object)
+    }
+
+    fn change(self, verb: &str, object: ur_native_handle_t) -> Verdict {
+        let name = format!("cl{verb}{}", self.0);
+        // SAFETY: all of them have this signature. A wrong handle ends only this worker.
+        accepted(&name, unsafe { function::<unsafe extern "C" fn(usize) -> i32>(&name)?(object) })
+    }
+
+    pub fn references(self, object: ur_native_handle_t) -> Step<u32> {
+        type Get = unsafe extern "C" fn(usize, u32, usize, *mut c_void, *mut usize) -> i32;
+        let (name, mut count) = (format!("clGet{}Info", self.0), 0u32);
+        // SAFETY: all of them have this signature, and `count` has the size given.
+        let status = unsafe {
+            function::<Get>(&name)?(object, self.1, 4, (&raw mut count).cast(), ptr::null_mut())
+        };
+        accepted(&name, status).map(|()| count)
+    }
+}

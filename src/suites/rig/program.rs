@@ -1,0 +1,201 @@
+//! From a [`Module`] to a program, in whichever language the device takes.
+
+use std::{ffi::CString, mem::ManuallyDrop, sync::OnceLock};
+
+use urcts_api::{ur_device_info_t as Info, *};
+use urcts_kernel::{
+    Module,
+    rtc::{self, Compiler, Vendor},
+};
+
+use super::{Rig, SHARED, opencl};
+use crate::{
+    outcome::{Step, StepExt, Stop, skip},
+    suites::{Cx, context::Owned},
+    target::{Null, Out},
+};
+
+pub type Program = Owned<'static, ur_program_handle_t>;
+
+/// How kernels reach a device.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    /// Through `urProgramCreateWithIL`.
+    SpirV,
+    /// Through OpenCL itself and `urProgramCreateWithNativeHandle`.
+    OpenClC,
+    /// Through the vendor's run-time compiler and `urProgramCreateWithBinary`.
+    Compiled(Vendor),
+}
+
+/// A module in the device's language.
+pub struct Image {
+    pub language: Language,
+    pub bytes: Vec<u8>,
+    /// Required work-group sizes, as CUDA and HIP adapters take them: a name, and the sizes after a
+    /// 64-bit count of their bits.
+    required: Vec<(CString, [u32; 5])>,
+}
+
+/// Adds kernels to a module.
+pub type Describe = fn(&mut Module, Language) -> Result<(), urcts_kernel::Error>;
+
+/// A module that a worker builds once, since drivers compile slowly.
+pub struct SharedProgram {
+    describe: Describe,
+    built: OnceLock<ur_program_handle_t>,
+}
+
+impl SharedProgram {
+    pub const fn new(describe: Describe) -> Self {
+        Self { describe, built: OnceLock::new() }
+    }
+}
+
+fn inexpressible(error: urcts_kernel::Error) -> Stop {
+    assert!(matches!(error, urcts_kernel::Error::Inexpressible { .. }), "{error}");
+    skip(error.to_string())
+}
+
+impl Cx {
+    pub fn backend(&self) -> Step<ur_backend_t> {
+        self.named(self.platform, ur_platform_info_t::BACKEND)
+    }
+
+    /// A skip if the suite cannot write kernels for the device.
+    pub fn language(&self) -> Step<Language> {
+        // The query's own case judges a refusal.
+        let names_spirv =
+            || self.text(self.device, Info::IL_VERSION).is_ok_and(|il| il.contains("SPIR-V"));
+        Ok(match self.backend()? {
+            ur_backend_t::CUDA => Language::Compiled(Vendor::Nvidia),
+            ur_backend_t::HIP => Language::Compiled(Vendor::Amd),
+            _ if names_spirv() => Language::SpirV,
+            // OpenCL adapters may select spir64 whatever the driver takes.
+            ur_backend_t::OPENCL => Language::OpenClC,
+            _ if self.selects_spirv()? => Language::SpirV,
+            _ => return Err(skip("the device has no SPIR-V, OpenCL C, CUDA or HIP")),
+        })
+    }
+
+    fn selects_spirv(&self) -> Step<bool> {
+        let target = UR_DEVICE_BINARY_TARGET_SPIRV64.as_ptr();
+        let binary = ur_device_binary_t { pDeviceTargetSpec: target, ..Default::default() };
+        let (binaries, index) = ([self.tagged(binary)?], Out::<u32>::new());
+        let reply = self.urDeviceSelectBinary(self.device, &binaries[..], 1, &index)?;
+        Ok(reply.code == ur_result_t::SUCCESS)
+    }
+
+    /// The module that `describe` writes; a skip if the device's language cannot express it.
+    pub fn image(
+        &self,
+        describe: impl FnOnce(&mut Module, Language) -> Result<(), urcts_kernel::Error>,
+    ) -> Step<Image> {
+        let (language, mut module) = (self.language()?, Module::new());
+        describe(&mut module, language).map_err(inexpressible)?;
+        let bytes = match language {
+            Language::SpirV => module.spirv(),
+            Language::OpenClC => module.opencl_c().map_err(inexpressible)?.into_bytes(),
+            Language::Compiled(vendor) => self.compile(&module, vendor)?,
+        };
+        let required = module.kernels().filter_map(|kernel| {
+            let [x, y, z] = kernel.required_size?;
+            let name = CString::new(format!("{}@reqd_work_group_size", kernel.name)).ok()?;
+            Some((name, [96, 0, x, y, z]))
+        });
+        Ok(Image { language, bytes, required: required.collect() })
+    }
+
+    /// A fault of the compiler is none of the adapter's, so it is a skip.
+    fn compile(&self, module: &Module, vendor: Vendor) -> Step<Vec<u8>> {
+        let version = self.text(self.device, Info::VERSION)?;
+        let (name, source, architecture) = match vendor {
+            Vendor::Nvidia => {
+                // Newer devices run the PTX of the oldest one that every NVRTC knows.
+                let capability = version.replace('.', "").parse().unwrap_or(75u32).min(75);
+                ("NVRTC", module.cuda(), format!("compute_{capability}"))
+            }
+            Vendor::Amd => ("hiprtc", module.hip(), version),
+        };
+        let source = source.map_err(inexpressible)?;
+        self.trail.enter(&format!("compiling kernels with {name}"));
+        let code = Compiler::open(vendor).and_then(|it| it.compile(&source, &architecture));
+        self.trail.leave();
+        code.map_err(|error| match error {
+            rtc::Error::Absent(_) => skip(format!("{name} is not installed")),
+            error => skip(format!("{name} cannot compile the kernels: {error}")),
+        })
+    }
+
+    /// A program for the device under test that is not yet built.
+    pub fn new_program(&self, context: ur_context_handle_t, image: &Image) -> Step<Program> {
+        let (bytes, program) = (&image.bytes[..], Out::new());
+        match image.language {
+            Language::SpirV => {
+                self.urProgramCreateWithIL(context, bytes, bytes.len(), Null, &program)?.ok()?;
+            }
+            Language::OpenClC => {
+                let native = Out::new();
+                self.urContextGetNativeHandle(context, &native)?.ok_if_supported()?;
+                let source = opencl::program(native.get("phNativeContext")?, bytes)?;
+                let owned = ur_program_native_properties_t {
+                    isNativeHandleOwned: true,
+                    ..Default::default()
+                };
+                let owned = [self.tagged(owned)?];
+                self.urProgramCreateWithNativeHandle(source, context, &owned[..], &program)?
+                    .ok_if_supported()?;
+            }
+            Language::Compiled(_) => {
+                let entry = |(name, sizes): &(CString, [u32; 5])| ur_program_metadata_t {
+                    pName: name.as_ptr(),
+                    r#type: ur_program_metadata_type_t::BYTE_ARRAY,
+                    size: size_of_val(sizes),
+                    value: ur_program_metadata_value_t { pData: sizes.as_ptr().cast_mut().cast() },
+                };
+                let metadata: Vec<_> = image.required.iter().map(entry).collect();
+                let properties = [self.tagged(ur_program_properties_t {
+                    count: metadata.len() as u32,
+                    pMetadatas: metadata.as_ptr(),
+                    ..Default::default()
+                })?];
+                self.urProgramCreateWithBinary(
+                    context,
+                    1,
+                    &[self.device][..],
+                    &[bytes.len()][..],
+                    &[bytes.as_ptr()][..],
+                    (!metadata.is_empty()).then_some(&properties[..]),
+                    &program,
+                )?
+                .ok()?;
+            }
+        }
+        self.made(&program, "phProgram")
+    }
+
+    /// An executable program.
+    pub fn built_program(&self, context: ur_context_handle_t, image: &Image) -> Step<Program> {
+        let program = self.new_program(context, image)?;
+        self.urProgramBuild(context, *program, Null)?
+            .ok()
+            .during(format_args!("from {:?}", image.language))?;
+        Ok(program)
+    }
+}
+
+impl Rig {
+    /// The executable program. Other cases use it too, so its reference count is not a case's to
+    /// judge.
+    pub fn program(&self, shared: &SharedProgram) -> Step<ur_program_handle_t> {
+        let build = || self.built_program(self.context, &self.image(shared.describe)?);
+        if SHARED.get() != Some(&self.context) {
+            return Ok(**self.keep(build()?));
+        }
+        if let Some(program) = shared.built.get() {
+            return Ok(*program);
+        }
+        let program = ManuallyDrop::new(build()?);
+        Ok(*shared.built.get_or_init(|| **program))
+    }
+}
