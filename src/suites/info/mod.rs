@@ -1,9 +1,11 @@
 //! Info queries: reading an answer, and the generated check of each one.
 
+mod device_query;
 mod protocol;
 mod read;
 mod value;
 
+pub use device_query::DeviceQuery;
 pub use protocol::check;
 pub use read::{Asker, Queryable};
 use urcts_spec::Enumerator;

@@ -27,6 +27,7 @@ pub enum KernelArg {
     Pointer(*mut c_void),
     /// So many bytes of local memory.
     Local(usize),
+    Sampler(ur_sampler_handle_t),
 }
 
 macro_rules! values {
@@ -107,6 +108,10 @@ impl Cx {
                     (Kind::POINTER, size_of_val(&pointer))
                 }
                 KernelArg::Local(size) => (Kind::LOCAL, size),
+                KernelArg::Sampler(sampler) => {
+                    it.value.sampler = sampler;
+                    (Kind::SAMPLER, size_of_val(&sampler))
+                }
             };
             let kind = Kind(self.translate(Kind::NAME, kind.0)?);
             Ok(ur_exp_kernel_arg_properties_t { r#type: kind, index, size, ..it })
@@ -181,6 +186,9 @@ impl Cx {
                 }
                 KernelArg::Local(size) => {
                     set("urKernelSetArgLocal", &[Arg::Word(size as u64), null])
+                }
+                KernelArg::Sampler(sampler) => {
+                    set("urKernelSetArgSampler", &[null, Arg::Word(sampler.0 as u64)])
                 }
             }?;
         }

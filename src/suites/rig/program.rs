@@ -37,6 +37,13 @@ pub struct Image {
     required: Vec<(CString, [u32; 5])>,
 }
 
+impl Image {
+    /// Source for what a [`Module`] cannot say. Only OpenCL adapters take it.
+    pub fn opencl_c(source: &str) -> Self {
+        Self { language: Language::OpenClC, bytes: source.into(), required: Vec::new() }
+    }
+}
+
 /// Adds kernels to a module.
 pub type Describe = fn(&mut Module, Language) -> Result<(), urcts_kernel::Error>;
 

@@ -1,0 +1,87 @@
+//! Contexts of one device, of several, and of sub-devices.
+
+use super::works;
+use crate::suites::api::{device::partition::sub_devices, prelude::*, program::runs_iota};
+use crate::suites::rig::standard;
+
+/// The spec promises no order.
+pub fn has_devices(
+    cx: &Cx,
+    context: ur_context_handle_t,
+    devices: &[ur_device_handle_t],
+) -> Verdict {
+    let count = cx.number(context, ur_context_info_t::NUM_DEVICES)?;
+    ensure_eq("the context has another number of devices", devices.len() as u64, count)?;
+    let mut listed: Vec<ur_device_handle_t> = cx.array(context, ur_context_info_t::DEVICES)?;
+    listed.sort_by_key(|device| devices.iter().position(|given| given == device));
+    listing::same("the context lists other devices than it was given", devices, &listed)
+}
+
+/// Sees that each device reads what the one before it wrote.
+fn share_a_buffer(cx: &Cx, devices: &[ur_device_handle_t]) -> Verdict {
+    let context = cx.new_context(devices)?;
+    has_devices(cx, *context, devices)?;
+    let rig = |&device| Rig::in_context(&Cx { device, ..*cx }, *context);
+    let rigs = devices.iter().map(rig).collect::<Step<Vec<_>>>()?;
+    for (index, pair) in rigs.windows(2).enumerate() {
+        let bytes = pattern(index as u64, 256);
+        let read = pair[1].read_buffer(pair[0].buffer(&bytes)?, bytes.len())?;
+        same_bytes("the devices of a context do not share its buffers", &bytes, &read)?;
+    }
+    Ok(())
+}
+
+/// `urContextCreate`: With or without properties, the context has the device and works.
+pub fn one_device(cx: &Cx) -> Verdict {
+    let properties = [cx.tagged(ur_context_properties_t::default())?];
+    for properties in [None, Some(&properties[..])] {
+        let context = Out::new();
+        cx.urContextCreate(1, &[cx.device][..], properties, &context)?.ok()?;
+        let context = cx.made(&context, "phContext")?;
+        has_devices(cx, *context, &[cx.device])?;
+        works(cx, *context)?;
+        context.release()?;
+    }
+    Ok(())
+}
+
+/// `urContextCreate`: The devices of a platform share a context and its buffers.
+pub fn several_devices(cx: &Cx) -> Verdict {
+    let devices = cx.devices(cx.platform, ur_device_type_t::ALL)?;
+    require(devices.len() > 1, "the platform has one device")?;
+    share_a_buffer(cx, &devices)
+}
+
+/// `urContextCreate`: Sub-devices share a context and its buffers.
+pub fn several_sub_devices(cx: &Cx) -> Verdict {
+    let parts = sub_devices(cx, cx.device)?;
+    require(parts.len() > 1, "the device splits into one sub-device")?;
+    share_a_buffer(cx, &[*parts[1], *parts[0]])
+}
+
+/// `urContextCreate`: A context of one sub-device has only that one, and runs kernels on it.
+pub fn one_sub_device(cx: &Cx) -> Verdict {
+    let parts = sub_devices(cx, cx.device)?;
+    let part = Cx { device: *parts[0], ..*cx };
+    let context = part.new_context(&[part.device])?;
+    has_devices(cx, *context, &[part.device])?;
+    works(&part, *context)?;
+    let Some(image) = part.image(standard::iota).unless_skipped()? else { return Ok(()) };
+    let program = part.built_program(*context, &image)?;
+    runs_iota(&Rig::in_context(&part, *context)?, *program)
+}
+
+/// `urContextCreate`: It may be called from simultaneous threads.
+pub fn simultaneous_calls(cx: &Cx) -> Verdict {
+    threads::agree_once(|| {
+        let context = cx.new_context(&[cx.device])?;
+        has_devices(cx, *context, &[cx.device])?;
+        context.release()
+    })
+}
+
+/// `urContextGetInfo`: It may be called from simultaneous threads.
+pub fn simultaneous_queries(rig: &Rig) -> Verdict {
+    let (cx, context) = (rig.cx, rig.context);
+    threads::agree(|| has_devices(&cx, context, &[cx.device]))
+}

@@ -1,0 +1,71 @@
+//! Kernels by name, and what they say of themselves.
+
+use std::ffi::CStr;
+
+use crate::suites::{
+    api::{
+        prelude::{ur_kernel_info_t as Info, *},
+        program::require_spirv,
+    },
+    rig::standard::{self, STANDARD},
+};
+
+/// The standard kernels, and how many arguments each takes.
+const KERNELS: [(&CStr, u64); 4] = [(c"nothing", 0), (c"iota", 2), (c"add", 3), (c"slow", 4)];
+
+fn has_name(cx: &Cx, kernel: ur_kernel_handle_t, name: &CStr) -> Verdict {
+    let actual = cx.text(kernel, Info::FUNCTION_NAME)?;
+    ensure_eq("the kernel reports another name", &*name.to_string_lossy(), &actual)
+}
+
+/// Sees that `kernel` has the rig's context and the standard program.
+pub fn belongs_to(rig: &Rig, kernel: ur_kernel_handle_t) -> Verdict {
+    let (context, program) = (rig.get(kernel, Info::CONTEXT)?, rig.get(kernel, Info::PROGRAM)?);
+    listing::same("the kernel reports another context", &[rig.context], &[context])?;
+    listing::same("the kernel reports another program", &[rig.program(&STANDARD)?], &[program])
+}
+
+/// `urKernelCreate`: Each name gives the kernel of that name.
+pub fn finds_each_name(rig: &Rig) -> Verdict {
+    KERNELS.iter().try_for_each(|(name, _)| has_name(rig, rig.kernel(&STANDARD, name)?, name))
+}
+
+/// `urKernelCreate`: A name that the program lacks gives `INVALID_KERNEL_NAME`, however near it is.
+pub fn unknown_name(rig: &Rig) -> Verdict {
+    [c"absent", c"iot", c"iotas", c"IOTA"].into_iter().try_for_each(|name| {
+        rig.urKernelCreate(rig.program(&STANDARD)?, name, &Out::new())?
+            .returns(Code::ERROR_INVALID_KERNEL_NAME, "an unknown name is not refused as one")
+    })
+}
+
+/// `urKernelCreate`: A program from IL has no kernels before it is built.
+pub fn unbuilt_program(rig: &Rig) -> Verdict {
+    require_spirv(rig)?;
+    let program = rig.new_program(rig.context, &rig.image(standard::iota)?)?;
+    let reply = rig.urKernelCreate(*program, c"iota", &Out::new())?;
+    if reply.code == Code::SUCCESS {
+        return Err(reply.unexpected("an unbuilt program gives a kernel", "an error"));
+    }
+    reply.left_outputs_alone()
+}
+
+/// `urKernelCreate`: It may be called from simultaneous threads.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    let (cx, program) = (rig.cx, rig.program(&STANDARD)?);
+    threads::agree_once(|| {
+        KERNELS.iter().try_for_each(|(name, _)| has_name(&cx, *cx.new_kernel(program, name)?, name))
+    })
+}
+
+/// `urKernelGetInfo`: `NUM_ARGS` is the number of the kernel's parameters.
+pub fn counts_its_arguments(rig: &Rig) -> Verdict {
+    KERNELS.into_iter().try_for_each(|(name, count)| {
+        let actual = rig.number(rig.kernel(&STANDARD, name)?, Info::NUM_ARGS)?;
+        ensure_eq("the kernel reports another number of arguments", count, actual)
+    })
+}
+
+/// `urKernelGetInfo`: A kernel has the program that it was created from, and its context.
+pub fn names_its_program_and_context(rig: &Rig) -> Verdict {
+    belongs_to(rig, rig.kernel(&STANDARD, c"iota")?)
+}

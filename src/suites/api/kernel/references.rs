@@ -1,0 +1,41 @@
+//! A kernel's reference count, and what outlives it.
+
+use super::{holds, runs_as_iota};
+use crate::suites::{
+    api::{prelude::*, program::executable},
+    rig::{kernel::Launch, lifetime, standard::STANDARD},
+};
+
+/// `urKernelRetain`: The count goes up by one.
+pub fn adds_a_reference(rig: &Rig) -> Verdict {
+    lifetime::adds_a_reference(rig, rig.kernel(&STANDARD, c"iota")?)
+}
+
+/// `urKernelRelease`: The count goes down by one, and the kernel works while a reference is left.
+pub fn removes_a_reference(rig: &Rig) -> Verdict {
+    let kernel = rig.new_kernel(rig.program(&STANDARD)?, c"iota")?;
+    lifetime::removes_a_reference(rig, kernel, |kernel| runs_as_iota(rig, kernel))
+}
+
+/// `urKernelRelease`: Simultaneous threads may retain and release one kernel.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    lifetime::keeps_count_among_threads(rig, rig.kernel(&STANDARD, c"iota")?)
+}
+
+/// `urKernelRelease`: A released kernel keeps no reference to its program.
+pub fn lets_go_of_the_program(rig: &Rig) -> Verdict {
+    let program = executable(rig)?;
+    lifetime::lets_go_of_parent(rig, *program, || rig.new_kernel(*program, c"iota"))
+}
+
+/// `urKernelRelease`: As with `clReleaseKernel`, a launch that is enqueued still runs, even with the
+/// program released too.
+pub fn launches_outlive_it(rig: &Rig) -> Verdict {
+    let (program, out) = (executable(rig)?, rig.buffer(&[0; 64])?);
+    let kernel = rig.new_kernel(*program, c"iota")?;
+    rig.slow(rig.queue, rig.new_buffer(4)?, 1, 0, &[])?;
+    rig.launch(rig.queue, Launch::new(*kernel, &[16], &[out.into(), 5u32.into()]), None)?.ok()?;
+    kernel.release()?;
+    program.release()?;
+    holds(rig, out, 5..21).during("after the kernel's release, which clReleaseKernel allows")
+}

@@ -1,0 +1,124 @@
+//! Suggested work-group sizes and counts.
+
+use std::ffi::CStr;
+
+use crate::{
+    suites::{
+        api::{
+            enqueue::launch::{
+                kernels::{LAUNCH, REQUIRED, largest_group},
+                properties::advertises,
+            },
+            prelude::*,
+        },
+        rig::{kernel::KernelArg, standard::STANDARD},
+    },
+    target::Reply,
+};
+
+/// The sizes have few common factors, so that a suggestion fits only its own place.
+const RANGES: [&[usize]; 4] = [&[1024], &[97], &[64, 27], &[25, 16, 9]];
+
+/// Asks for a kernel's local size, with its arguments if there are any.
+fn suggest(
+    cx: &Cx,
+    (queue, kernel): (ur_queue_handle_t, ur_kernel_handle_t),
+    global: &[usize],
+    args: Option<&[KernelArg]>,
+) -> Step<Vec<usize>> {
+    let (dimensions, local) = (global.len() as u32, Out::array(global.len()));
+    let offset = &[0; 3][..global.len()];
+    match args {
+        None => {
+            cx.urKernelGetSuggestedLocalWorkSize(kernel, queue, dimensions, offset, global, &local)
+        }
+        Some(args) => cx.urKernelGetSuggestedLocalWorkSizeWithArgs(
+            kernel,
+            queue,
+            dimensions,
+            offset,
+            global,
+            args.len() as u32,
+            &cx.describe_args(args)?[..],
+            &local,
+        ),
+    }?
+    .ok_if_supported()?;
+    let unwritten = || fail("the call succeeds without writing all of `pSuggestedLocalWorkSize`");
+    local.elements().into_iter().collect::<Option<_>>().ok_or_else(unwritten)
+}
+
+/// Sees that every suggestion is a size that a launch may have.
+fn suggests_legal_sizes(rig: &Rig, with_args: bool) -> Verdict {
+    let args = [rig.new_buffer(4)?.into(), 0u32.into()];
+    let ask = |name: &CStr, global| {
+        let kernel = rig.kernel(&LAUNCH, name)?;
+        let local = suggest(rig, (rig.queue, kernel), global, with_args.then_some(&args[..]))?;
+        largest_group(rig, kernel).map(|largest| (local, largest))
+    };
+    let widths: Vec<usize> = rig.array(rig.device, ur_device_info_t::MAX_WORK_ITEM_SIZES)?;
+    for global in RANGES {
+        let (local, largest) = ask(c"ids", global)?;
+        let fits = |((&local, &global), &width): ((&usize, &usize), &usize)| {
+            (1..=width).contains(&local) && global.is_multiple_of(local)
+        };
+        let legal = local.iter().zip(global).zip(&widths).all(fits)
+            && local.iter().product::<usize>() <= largest;
+        let expected = format_args!("divisors of {global:?}, of at most {largest} work-items");
+        ensure(legal, "the suggested size is not one that every launch may have", expected, local)?;
+    }
+    let (local, _) = ask(c"fixed", &[16, 12, 6])?;
+    ensure_eq("the suggested size is not the one that the kernel requires", &REQUIRED[..], &local)
+}
+
+/// `urKernelGetSuggestedLocalWorkSize`: In 1 to 3 dimensions the size divides the range and is within
+/// the limits, or is the one that the kernel requires.
+pub fn is_legal(rig: &Rig) -> Verdict {
+    suggests_legal_sizes(rig, false)
+}
+
+/// `urKernelGetSuggestedLocalWorkSizeWithArgs`: In 1 to 3 dimensions the size divides the range and
+/// is within the limits, or is the one that the kernel requires.
+pub fn is_legal_with_args(rig: &Rig) -> Verdict {
+    suggests_legal_sizes(rig, true)
+}
+
+/// `urKernelGetSuggestedLocalWorkSize`: It may be called from simultaneous threads.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    let (cx, subject) = (rig.cx, (rig.queue, rig.kernel(&STANDARD, c"nothing")?));
+    threads::agree(|| suggest(&cx, subject, RANGES[2], None))
+}
+
+/// Asks how many cooperative groups of `local` work-items and `bytes` of local memory can run.
+pub fn group_count(
+    cx: &Cx,
+    kernel: ur_kernel_handle_t,
+    local: &[usize],
+    bytes: usize,
+) -> Step<(Reply, Out<u32>)> {
+    let (dimensions, count) = (local.len() as u32, Out::new());
+    cx.urKernelSuggestMaxCooperativeGroupCount(kernel, cx.device, dimensions, local, bytes, &count)
+        .map(|reply| (reply, count))
+}
+
+/// `urKernelSuggestMaxCooperativeGroupCount`: It is refused unless the device has cooperative
+/// launches. If it has, some groups fit, and no more of them when each needs more.
+pub fn agrees_with_the_capability(rig: &Rig) -> Verdict {
+    let kernel = rig.kernel(&LAUNCH, c"ids")?;
+    if !advertises(rig, ur_kernel_launch_properties_flags_t::COOPERATIVE)? {
+        let message = "a device that does not advertise the function does not refuse it";
+        return group_count(rig, kernel, &[1], 0)?
+            .0
+            .returns(Code::ERROR_UNSUPPORTED_FEATURE, message);
+    }
+    let (wide, mut most) = (largest_group(rig, kernel)?.min(64), u32::MAX);
+    for (local, bytes) in [(&[1][..], 0), (&[wide, 1], 0), (&[wide, 1, 1], 1024)] {
+        let (reply, count) = group_count(rig, kernel, local, bytes)?;
+        reply.ok()?;
+        let count = count.get("pGroupCountRet")?;
+        let message = "the number of groups is zero, or grows with their needs";
+        ensure((1..=most).contains(&count), message, format_args!("1 to {most}"), count)?;
+        most = count;
+    }
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! A program's binaries, and programs from them.
+
+use super::{build_value, has_become, link, refuses_junk, runs_iota};
+use crate::{
+    suites::{
+        api::prelude::*,
+        rig::{program::Program, standard::STANDARD},
+    },
+    target::{Fenced, Reply},
+};
+
+/// The binary of a program that has one device.
+fn binary(cx: &Cx, program: ur_program_handle_t) -> Step<Vec<u8>> {
+    let size: usize = cx.get(program, ur_program_info_t::BINARY_SIZES)?;
+    let plausible = (1..1 << 28).contains(&size);
+    ensure(plausible, "the size of the binary is absurd", "1 byte to 256 MiB", size)?;
+    // Two fills tell an unwritten byte from one that happens to equal a fill.
+    let [first, second] = [Fenced::FILL, !Fenced::FILL].map(|fill| {
+        let binary = Fenced::new(size, fill);
+        let pointers = Fenced::holding(&binary.at(0).addr().to_ne_bytes());
+        cx.urProgramGetInfo(program, ur_program_info_t::BINARIES, pointers.len(), &pointers, Null)?
+            .ok()?;
+        binary.checked_bytes()
+    });
+    let (first, second) = (first?, second?);
+    let unwritten = first.last() == Some(&Fenced::FILL) && second.last() == Some(&!Fenced::FILL);
+    ensure(!unwritten, "the binary is shorter than its size", "a written last byte", "none")?;
+    Ok(first)
+}
+
+fn request(
+    cx: &Cx,
+    context: ur_context_handle_t,
+    binary: &[u8],
+    program: &Out<ur_program_handle_t>,
+) -> Step<Reply> {
+    let (devices, lengths, binaries) = ([cx.device], [binary.len()], [binary.as_ptr()]);
+    cx.urProgramCreateWithBinary(
+        context,
+        1,
+        &devices[..],
+        &lengths[..],
+        &binaries[..],
+        Null,
+        program,
+    )
+}
+
+fn create(cx: &Cx, context: ur_context_handle_t, binary: &[u8]) -> Step<Program> {
+    let program = Out::new();
+    request(cx, context, binary, &program)?.ok()?;
+    cx.made(&program, "phProgram")
+}
+
+/// `urProgramGetInfo`: `BINARIES` is one pointer for each device, and fills what they point to.
+pub fn binaries_fill_the_callers_buffers(rig: &Rig) -> Verdict {
+    let (program, size) = (rig.program(&STANDARD)?, Out::<usize>::new());
+    rig.urProgramGetInfo(program, ur_program_info_t::BINARIES, 0, Null, &size)?.ok()?;
+    let message = "the size is not that of one pointer for each device";
+    ensure_eq(message, size_of::<usize>(), size.get("pPropSizeRet")?)?;
+    binary(rig, program).map(drop)
+}
+
+/// `urProgramCreateWithBinary`: An executable's binary gives a program that builds and runs.
+pub fn round_trip(rig: &Rig) -> Verdict {
+    let binary = binary(rig, rig.program(&STANDARD)?)?;
+    let program = create(rig, rig.context, &binary)?;
+    super::info::belongs_to(rig, *program)?;
+    rig.urProgramBuild(rig.context, *program, Null)?.ok()?;
+    has_become(rig, *program, ur_program_binary_type_t::EXECUTABLE)?;
+    runs_iota(rig, *program)
+}
+
+/// `urProgramCreateWithBinary`: A compiled object's binary gives an object or a library, which links.
+pub fn object_round_trip(rig: &Rig) -> Verdict {
+    let binary = binary(rig, *link::object(rig, crate::suites::rig::standard::iota)?)?;
+    let program = create(rig, rig.context, &binary)?;
+    let kind = build_value(rig, *program, ur_program_build_info_t::BINARY_TYPE)?;
+    let kinds = [ur_program_binary_type_t::COMPILED_OBJECT, ur_program_binary_type_t::LIBRARY];
+    let expected = "a compiled object or a library";
+    ensure(kinds.contains(&kind), "the program has the wrong binary type", expected, kind)?;
+    runs_iota(rig, *link::linked(rig, rig.context, &[*program])?)
+}
+
+/// `urProgramCreateWithBinary`: Junk gives `INVALID_NATIVE_BINARY`, or a program that fails to build.
+pub fn junk_is_refused(rig: &Rig) -> Verdict {
+    rig.language()?;
+    refuses_junk(rig, Code::ERROR_INVALID_NATIVE_BINARY, |junk, program| {
+        request(rig, rig.context, junk, program)
+    })
+}
+
+/// `urProgramCreateWithBinary`: It may be called from simultaneous threads.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    let (cx, context, binary) = (rig.cx, rig.context, binary(rig, rig.program(&STANDARD)?)?);
+    threads::agree_once(|| create(&cx, context, &binary)?.release())
+}
+
+/// `urProgramGetInfo`: `IL` is empty for a program from a binary.
+pub fn binary_has_no_il(rig: &Rig) -> Verdict {
+    let binary = binary(rig, rig.program(&STANDARD)?)?;
+    let il = rig.bytes(*create(rig, rig.context, &binary)?, ur_program_info_t::IL)?;
+    ensure_eq("a program from a binary reports IL", 0, il.len())
+}

@@ -1,0 +1,102 @@
+//! Building in one step, and the build info.
+
+use std::ffi::CStr;
+
+use urcts_kernel::{Error, Module, Type};
+
+use super::{build_text, has_become, has_options, has_status, runs_iota, unbuilt};
+use crate::{
+    suites::{
+        api::prelude::{ur_program_build_info_t as Info, *},
+        rig::{
+            program::{Image, Language},
+            standard,
+        },
+    },
+    target::Reply,
+};
+
+/// Options are the adapter's own. This one is harmless to most.
+pub const OPTION: &CStr = c"-DURCTS=1";
+
+/// A skip if a step refuses its option.
+pub fn takes_option(reply: &Reply) -> Verdict {
+    let refusals = [
+        Code::ERROR_PROGRAM_BUILD_FAILURE,
+        Code::ERROR_PROGRAM_LINK_FAILURE,
+        Code::ERROR_INVALID_VALUE,
+    ];
+    require(!refusals.contains(&reply.code), "the adapter takes none of the suite's options")?;
+    reply.ok()
+}
+
+/// `iota`, by way of a function that another module must export.
+pub fn importer(module: &mut Module, _: Language) -> Result<(), Error> {
+    let sum = module.import("imported_sum", &[Type::U32, Type::U32], Type::U32)?;
+    module.kernel("iota", |k| {
+        let (out, first) = (k.parameter(Type::U32.global()), k.parameter(Type::U32));
+        let i = k.global_id(0);
+        out.store(i, k.call(&sum, &[first, i.convert(Type::U32)]));
+    })
+}
+
+/// Sees that `program` fails to build, and says so afterwards.
+pub fn fails(rig: &Rig, program: ur_program_handle_t) -> Verdict {
+    let message = "a program that cannot be built does not give a build failure";
+    rig.urProgramBuild(rig.context, program, Null)?
+        .returns(Code::ERROR_PROGRAM_BUILD_FAILURE, message)?;
+    has_status(rig, program, ur_program_build_status_t::ERROR)?;
+    build_text(rig, program, Info::LOG).map(drop)
+}
+
+/// `urProgramBuild`: It leaves an executable that runs, with a status of success and no options.
+pub fn makes_an_executable(rig: &Rig) -> Verdict {
+    let program = unbuilt(rig)?;
+    rig.urProgramBuild(rig.context, *program, Null)?.ok()?;
+    runs_iota(rig, *program)?;
+    has_become(rig, *program, ur_program_binary_type_t::EXECUTABLE)?;
+    has_options(rig, *program, c"")
+}
+
+/// `urProgramBuild`: The build info has the options.
+pub fn keeps_its_options(rig: &Rig) -> Verdict {
+    let program = unbuilt(rig)?;
+    takes_option(&rig.urProgramBuild(rig.context, *program, OPTION)?)?;
+    has_options(rig, *program, OPTION)
+}
+
+/// `urProgramBuild`: A program that calls a function that nothing defines gives
+/// `PROGRAM_BUILD_FAILURE`, a status of error and a log.
+pub fn reports_a_failure(rig: &Rig) -> Verdict {
+    let image = match rig.language()? {
+        Language::OpenClC => Image::opencl_c("kernel void iota() { undefined(); }"),
+        _ => rig.image(importer)?,
+    };
+    fails(rig, *rig.new_program(rig.context, &image)?)
+}
+
+/// `urProgramBuild`: Simultaneous threads may build programs.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    let (cx, context, image) = (rig.cx, rig.context, rig.image(standard::iota)?);
+    threads::agree_once(|| {
+        let program = cx.built_program(context, &image)?;
+        cx.new_kernel(*program, c"iota")?.release()
+    })
+}
+
+/// `urProgramGetBuildInfo`: As with `clGetProgramBuildInfo`, a new program has no status, no options
+/// and an empty log, whatever its memory held before.
+pub fn is_empty_before_a_build(rig: &Rig) -> Verdict {
+    let image = rig.image(standard::iota)?;
+    for _ in 0..4 {
+        // Freed memory full of text, for an adapter that would measure an uninitialized log.
+        let litter: Vec<_> = (4..17).flat_map(|bits| vec![vec![b'x'; 1 << bits]; 4]).collect();
+        drop(std::hint::black_box(litter));
+        let program = rig.new_program(rig.context, &image)?;
+        let log = build_text(rig, *program, Info::LOG)?;
+        ensure_eq("the log before a build is not empty, as OpenCL's is", "", &log)?;
+        has_options(rig, *program, c"")?;
+        has_status(rig, *program, ur_program_build_status_t::NONE)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,44 @@
+//! Programs from SPIR-V.
+
+use super::{refuses_junk, require_spirv, runs_iota};
+use crate::suites::{api::prelude::*, rig::standard};
+
+/// `urProgramCreateWithIL`: With empty properties too, it gives a program that builds and runs. As
+/// with `clCreateProgramWithIL`, the caller may reuse its memory at once.
+pub fn copies_the_module(rig: &Rig) -> Verdict {
+    require_spirv(rig)?;
+    let (mut il, program) = (rig.image(standard::iota)?.bytes, Out::new());
+    let properties = [rig.tagged(ur_program_properties_t::default())?];
+    rig.urProgramCreateWithIL(rig.context, &il[..], il.len(), &properties[..], &program)?.ok()?;
+    let program = rig.made(&program, "phProgram")?;
+    il.fill(0xff);
+    std::hint::black_box(&il);
+    let after = "after the module was overwritten, which clCreateProgramWithIL allows";
+    rig.urProgramBuild(rig.context, *program, Null)?.ok().during(after)?;
+    runs_iota(rig, *program)
+}
+
+/// `urProgramCreateWithIL`: Junk gives `INVALID_BINARY`, or a program that fails to build.
+pub fn junk_is_refused(rig: &Rig) -> Verdict {
+    require_spirv(rig)?;
+    refuses_junk(rig, Code::ERROR_INVALID_BINARY, |junk, program| {
+        rig.urProgramCreateWithIL(rig.context, junk, junk.len(), Null, program)
+    })
+}
+
+/// `urProgramCreateWithIL`: It may be called from simultaneous threads.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    require_spirv(rig)?;
+    let (cx, context, image) = (rig.cx, rig.context, rig.image(standard::iota)?);
+    threads::agree_once(|| cx.new_program(context, &image)?.release())
+}
+
+/// `urProgramGetInfo`: `IL` is the module that the program was created from.
+pub fn il_is_the_module(rig: &Rig) -> Verdict {
+    require_spirv(rig)?;
+    let image = rig.image(standard::iota)?;
+    let program = rig.new_program(rig.context, &image)?;
+    let il = rig.bytes(*program, ur_program_info_t::IL)?;
+    ensure_eq("the IL has another size than the module", image.bytes.len(), il.len())?;
+    same_bytes("the IL is not the module", &image.bytes, &il)
+}

@@ -1,0 +1,126 @@
+//! Compiling and linking.
+
+use std::ffi::CStr;
+
+use urcts_kernel::Type;
+
+use super::{
+    build::{OPTION, importer, takes_option},
+    build_text, has_become, has_options, require_spirv, runs_iota, unbuilt,
+};
+use crate::suites::{
+    api::prelude::{ur_program_binary_type_t as Kind, *},
+    rig::{
+        program::{Describe, Image, Program},
+        standard,
+    },
+};
+
+fn require_linker(cx: &Cx) -> Verdict {
+    let has = |query| Ok::<_, crate::outcome::Stop>(cx.number(cx.device, query)? != 0);
+    require(has(ur_device_info_t::COMPILER_AVAILABLE)?, "the device has no compiler")?;
+    require(has(ur_device_info_t::LINKER_AVAILABLE)?, "the device has no linker")
+}
+
+fn compiled(cx: &Cx, context: ur_context_handle_t, image: &Image) -> Step<Program> {
+    let program = cx.new_program(context, image)?;
+    cx.urProgramCompile(context, *program, Null)?.ok()?;
+    Ok(program)
+}
+
+/// A compiled object; a skip if the device cannot link one.
+pub fn object(rig: &Rig, describe: Describe) -> Step<Program> {
+    require_linker(rig)?;
+    compiled(rig, rig.context, &rig.image(describe)?)
+}
+
+pub fn linked(
+    cx: &Cx,
+    context: ur_context_handle_t,
+    objects: &[ur_program_handle_t],
+) -> Step<Program> {
+    let program = Out::new();
+    cx.urProgramLink(context, objects.len() as u32, objects, Null, &program)?.ok()?;
+    cx.made(&program, "phProgram")
+}
+
+/// `urProgramCompile`: It leaves a compiled object, with a status of success.
+pub fn makes_an_object(rig: &Rig) -> Verdict {
+    has_become(rig, *object(rig, standard::iota)?, Kind::COMPILED_OBJECT)
+}
+
+/// `urProgramCompile`: The build info has the options.
+pub fn keeps_its_options(rig: &Rig) -> Verdict {
+    require_linker(rig)?;
+    let program = unbuilt(rig)?;
+    takes_option(&rig.urProgramCompile(rig.context, *program, OPTION)?)?;
+    has_options(rig, *program, OPTION)
+}
+
+/// `urProgramCompile`: Simultaneous threads may compile programs.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    require_linker(rig)?;
+    let (cx, context, image) = (rig.cx, rig.context, rig.image(standard::iota)?);
+    threads::agree_once(|| compiled(&cx, context, &image)?.release())
+}
+
+/// `urProgramLink`: One object gives a new executable, which runs after the object is released.
+pub fn makes_an_executable(rig: &Rig) -> Verdict {
+    let object = object(rig, standard::iota)?;
+    let program = linked(rig, rig.context, &[*object])?;
+    object.release()?;
+    runs_iota(rig, *program)?;
+    super::info::belongs_to(rig, *program)?;
+    has_become(rig, *program, Kind::EXECUTABLE)
+}
+
+/// `urProgramLink`: The executable has the kernels of all its objects.
+pub fn joins_kernels(rig: &Rig) -> Verdict {
+    let other = object(rig, |module, _| module.kernel("other", |_| ()))?;
+    let iota = object(rig, standard::iota)?;
+    let program = linked(rig, rig.context, &[*other, *iota])?;
+    rig.new_kernel(*program, c"other")?;
+    runs_iota(rig, *program)
+}
+
+/// `urProgramLink`: A kernel calls a function that another object exports.
+pub fn resolves_imports(rig: &Rig) -> Verdict {
+    require_spirv(rig)?;
+    let exporter = object(rig, |module, _| {
+        module.export("imported_sum", |f| f.parameter(Type::U32) + f.parameter(Type::U32)).map(drop)
+    })?;
+    let importer = object(rig, importer)?;
+    runs_iota(rig, *linked(rig, rig.context, &[*importer, *exporter])?)
+}
+
+/// `urProgramLink`: An import that nothing exports gives `PROGRAM_LINK_FAILURE`, and either null or
+/// a program that has a log.
+pub fn reports_a_failure(rig: &Rig) -> Verdict {
+    require_spirv(rig)?;
+    let (object, program) = (object(rig, importer)?, Out::<ur_program_handle_t>::new());
+    let reply = rig.urProgramLink(rig.context, 1, &[*object][..], Null, &program)?;
+    let failure = Code::ERROR_PROGRAM_LINK_FAILURE;
+    if reply.code != failure {
+        return Err(reply.unexpected("an unresolved import does not give a link failure", failure));
+    }
+    match program.elements()[0] {
+        None => Err(fail("a failed link stores neither a program nor null")),
+        Some(ur_program_handle_t::NULL) => Ok(()),
+        Some(program) => build_text(rig, *rig.own(program), ur_program_build_info_t::LOG).map(drop),
+    }
+}
+
+/// `urProgramLink`: The executable's build info has the options.
+pub fn passes_on_its_options(rig: &Rig) -> Verdict {
+    const OPTION: &CStr = c"-cl-no-signed-zeros";
+    let (object, program) = (object(rig, standard::iota)?, Out::new());
+    takes_option(&rig.urProgramLink(rig.context, 1, &[*object][..], OPTION, &program)?)?;
+    has_options(rig, *rig.made(&program, "phProgram")?, OPTION)
+}
+
+/// `urProgramLink`: Simultaneous threads may link one object.
+pub fn simultaneous_links(rig: &Rig) -> Verdict {
+    let object = object(rig, standard::iota)?;
+    let (cx, context, objects) = (rig.cx, rig.context, [*object]);
+    threads::agree_once(|| cx.new_kernel(*linked(&cx, context, &objects)?, c"iota").map(drop))
+}

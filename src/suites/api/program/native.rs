@@ -1,0 +1,58 @@
+//! A program's native handle.
+
+use super::{executable, info::belongs_to, runs_iota};
+use crate::{
+    suites::{
+        api::prelude::*,
+        rig::{
+            lifetime::{self, Native},
+            standard::STANDARD,
+        },
+    },
+    target::Reply,
+};
+
+impl Native for ur_program_handle_t {
+    fn get_native(self, cx: &Cx, native: &Out<ur_native_handle_t>) -> Step<Reply> {
+        cx.urProgramGetNativeHandle(self, native)
+    }
+
+    fn create_with_native(
+        self,
+        cx: &Cx,
+        native: ur_native_handle_t,
+        owned: Option<bool>,
+        created: &Out<Self>,
+    ) -> Step<Reply> {
+        let properties = [cx.tagged(ur_program_native_properties_t {
+            isNativeHandleOwned: owned == Some(true),
+            ..Default::default()
+        })?];
+        let context = cx.get(self, ur_program_info_t::CONTEXT)?;
+        cx.urProgramCreateWithNativeHandle(native, context, owned.map(|_| &properties[..]), created)
+    }
+}
+
+/// `urProgramGetNativeHandle`: Every call gives the same native handle, from any thread.
+pub fn is_stable(rig: &Rig) -> Verdict {
+    lifetime::native_is_stable(rig, rig.program(&STANDARD)?)
+}
+
+/// `urProgramCreateWithNativeHandle`: A program that borrows an executable's native handle runs, and
+/// so does the owner after its release.
+pub fn round_trip(rig: &Rig) -> Verdict {
+    lifetime::native_round_trip(rig, *executable(rig)?, |program| {
+        belongs_to(rig, program)?;
+        runs_iota(rig, program)
+    })
+}
+
+/// `urProgramCreateWithNativeHandle`: The native handle is released if it is owned, and only then.
+pub fn ownership(rig: &Rig) -> Verdict {
+    lifetime::native_ownership(rig, *executable(rig)?)
+}
+
+/// `urProgramCreateWithNativeHandle`: It may be called from simultaneous threads.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    lifetime::wraps_among_threads(rig, *executable(rig)?)
+}

@@ -1,0 +1,36 @@
+//! A program's reference count, and what outlives it.
+
+use super::{executable, runs_iota, unbuilt};
+use crate::suites::{
+    api::{kernel::runs_as_iota, prelude::*},
+    rig::{lifetime, standard},
+};
+
+/// `urProgramRetain`: The count goes up by one.
+pub fn adds_a_reference(rig: &Rig) -> Verdict {
+    lifetime::adds_a_reference(rig, *unbuilt(rig)?)
+}
+
+/// `urProgramRelease`: The count goes down by one, and the program works while a reference is left.
+pub fn removes_a_reference(rig: &Rig) -> Verdict {
+    lifetime::removes_a_reference(rig, executable(rig)?, |program| runs_iota(rig, program))
+}
+
+/// `urProgramRelease`: Simultaneous threads may retain and release one program.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    lifetime::keeps_count_among_threads(rig, *unbuilt(rig)?)
+}
+
+/// `urProgramRelease`: A released program keeps no reference to its context.
+pub fn lets_go_of_the_context(cx: &Cx) -> Verdict {
+    let (image, context) = (cx.image(standard::iota)?, cx.new_context(&[cx.device])?);
+    lifetime::lets_go_of_parent(cx, *context, || cx.new_program(*context, &image))
+}
+
+/// `urProgramRelease`: As with `clReleaseProgram`, its kernels work until they are released.
+pub fn kernels_outlive_it(rig: &Rig) -> Verdict {
+    let program = executable(rig)?;
+    let kernel = rig.new_kernel(*program, c"iota")?;
+    program.release()?;
+    runs_as_iota(rig, *kernel).during("after the program's release, which clReleaseProgram allows")
+}

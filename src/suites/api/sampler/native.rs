@@ -1,0 +1,53 @@
+//! A sampler's native handle.
+
+use super::Mode;
+use crate::{
+    suites::{
+        api::prelude::*,
+        rig::lifetime::{self, Native},
+    },
+    target::Reply,
+};
+
+impl Native for ur_sampler_handle_t {
+    fn get_native(self, cx: &Cx, native: &Out<ur_native_handle_t>) -> Step<Reply> {
+        cx.urSamplerGetNativeHandle(self, native)
+    }
+
+    fn create_with_native(
+        self,
+        cx: &Cx,
+        native: ur_native_handle_t,
+        owned: Option<bool>,
+        created: &Out<Self>,
+    ) -> Step<Reply> {
+        let properties = [cx.tagged(ur_sampler_native_properties_t {
+            isNativeHandleOwned: owned == Some(true),
+            ..Default::default()
+        })?];
+        let context = cx.get(self, ur_sampler_info_t::CONTEXT)?;
+        cx.urSamplerCreateWithNativeHandle(native, context, owned.map(|_| &properties[..]), created)
+    }
+}
+
+/// `urSamplerGetNativeHandle`: Every call gives the same native handle, from any thread.
+pub fn is_stable(rig: &Rig) -> Verdict {
+    lifetime::native_is_stable(rig, *Mode::ANY.create(rig, rig.context)?)
+}
+
+/// `urSamplerCreateWithNativeHandle`: A sampler that borrows a native handle has its mode, and so
+/// has the owner after its release.
+pub fn round_trip(rig: &Rig) -> Verdict {
+    let sampler = Mode::ANY.create(rig, rig.context)?;
+    lifetime::native_round_trip(rig, *sampler, |sampler| Mode::ANY.is_reported(rig, sampler))
+}
+
+/// `urSamplerCreateWithNativeHandle`: The native handle is released if it is owned, and only then.
+pub fn ownership(rig: &Rig) -> Verdict {
+    lifetime::native_ownership(rig, *Mode::ANY.create(rig, rig.context)?)
+}
+
+/// `urSamplerCreateWithNativeHandle`: It may be called from simultaneous threads.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    lifetime::wraps_among_threads(rig, *Mode::ANY.create(rig, rig.context)?)
+}

@@ -1,0 +1,55 @@
+//! Queries about a program or a kernel on the device under test.
+
+use urcts_api::*;
+
+use crate::{
+    outcome::{Step, ensure, ensure_eq, require},
+    suites::Cx,
+    target::{Arg, Fenced, Out, Word},
+};
+
+pub trait DeviceQuery: Enumeration + std::fmt::Debug {
+    type Subject: Handle;
+    const FUNCTION: &str;
+
+    /// A skip if the query is unsupported.
+    fn bytes(self, cx: &Cx, subject: Self::Subject) -> Step<Vec<u8>> {
+        let handles = [subject.as_ptr(), cx.device.as_ptr()].map(|it| Arg::Word(it as u64));
+        let ask = |rest: [Arg; 3]| {
+            cx.call(Self::FUNCTION, &[&handles[..], &[Arg::Enum(self.raw())], &rest].concat())
+        };
+        let (size, null) = (Out::<usize>::new(), Arg::Word(0));
+        let reply = ask([null, null, Arg::Output(&size)])?;
+        let refused = reply.code == ur_result_t::ERROR_UNSUPPORTED_ENUMERATION;
+        require(!refused, &format!("{self:?} is unsupported"))?;
+        reply.ok()?;
+        let size = size.get("pPropSizeRet")?;
+        ensure(size <= 16 << 20, "the size is absurd", "at most 16 MiB", size)?;
+        let value = Fenced::new(size, Fenced::FILL);
+        if size > 0 {
+            ask([Arg::Word(size as u64), Arg::Output(&value), null])?.ok()?;
+        }
+        Ok(value.bytes())
+    }
+
+    fn values<T: Word, const N: usize>(self, cx: &Cx, subject: Self::Subject) -> Step<[T; N]> {
+        let (bytes, size) = (self.bytes(cx, subject)?, size_of::<T>());
+        ensure_eq("the size is not that of the declared type", N * size, bytes.len())?;
+        Ok(std::array::from_fn(|index| T::from_bytes(&bytes[index * size..][..size])))
+    }
+}
+
+impl DeviceQuery for ur_program_build_info_t {
+    type Subject = ur_program_handle_t;
+    const FUNCTION: &str = "urProgramGetBuildInfo";
+}
+
+impl DeviceQuery for ur_kernel_group_info_t {
+    type Subject = ur_kernel_handle_t;
+    const FUNCTION: &str = "urKernelGetGroupInfo";
+}
+
+impl DeviceQuery for ur_kernel_sub_group_info_t {
+    type Subject = ur_kernel_handle_t;
+    const FUNCTION: &str = "urKernelGetSubGroupInfo";
+}
