@@ -37,7 +37,6 @@ use crate::{
 pub struct Harness {
     launcher: Launcher,
     selection: Selection,
-    strict: bool,
     expectation_files: Vec<PathBuf>,
     prepared: OnceLock<Result<Prepared, String>>,
 }
@@ -59,21 +58,17 @@ impl Harness {
             program: program.into(),
             environment: Vec::new(),
             timeout: Duration::from_secs(60),
+            strict: false,
             interrupted: Default::default(),
         };
         let selection = Selection { library: Library::adapter(&library.into()), abi: None };
-        Self {
-            launcher,
-            selection,
-            strict: false,
-            expectation_files: Vec::new(),
-            prepared: OnceLock::new(),
-        }
+        Self { launcher, selection, expectation_files: Vec::new(), prepared: OnceLock::new() }
     }
 
     /// Whether a rule that the adapter leaves unchecked fails its test. By default it does not.
-    pub fn strict(self, strict: bool) -> Self {
-        Self { strict, ..self }
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.launcher.strict = strict;
+        self
     }
 
     /// Names the library's revision, as `--abi` does.
@@ -124,7 +119,7 @@ impl Harness {
             .iter()
             .find(|case| case.id == id)
             .ok_or(format!("there is no case {id}"))?;
-        let policy = Policy { strict: self.strict, skips_must_be_listed: true };
+        let policy = Policy { strict: self.launcher.strict, skips_must_be_listed: true };
         let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
         let mut complaints = String::new();
         for (index, target) in prepared.targets.iter().enumerate() {

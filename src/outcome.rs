@@ -49,6 +49,8 @@ pub struct Outcome {
     pub call: Option<String>,
     pub expected: Option<String>,
     pub actual: Option<String>,
+    /// The target only refused a call, or was spared it, so its process is still fit for use.
+    pub harmless: bool,
 }
 
 /// Why a case ended before it passed.

@@ -41,11 +41,12 @@ pub struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let launcher = args.target.launcher()?;
+    let mut launcher = args.target.launcher()?;
     let expectations = Expectations::read(&args.expect)?;
     let json_file = args.json.as_deref().map(Destination::new).transpose()?;
     let library = args.target.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned()));
     let policy = Policy { strict: args.strict || library.validates(), skips_must_be_listed: false };
+    launcher.strict = policy.strict;
     let selection = args.target.selection(library);
 
     let discovery = runner::discover(&launcher, &selection)?;

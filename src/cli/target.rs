@@ -64,7 +64,13 @@ impl Args {
         // This names the running program even after a rebuild has replaced its file.
         let program = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
         let program = if program.exists() { program } else { std::env::current_exe()? };
-        Ok(Launcher { program, environment: Vec::new(), timeout: self.timeout, interrupted })
+        Ok(Launcher {
+            program,
+            environment: Vec::new(),
+            timeout: self.timeout,
+            strict: false,
+            interrupted,
+        })
     }
 
     /// Those of `targets` that `--device` chooses, each with its number.

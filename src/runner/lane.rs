@@ -31,11 +31,13 @@ pub struct Lane<'a> {
     worker: Option<Process>,
     /// The cases that the worker has run.
     history: Vec<&'a Case>,
+    /// A second worker, with another history, that confirms harmless failures.
+    witness: Option<Box<Self>>,
 }
 
 impl<'a> Lane<'a> {
     pub fn new(launcher: &'a Launcher, selection: &'a Selection, target: &'a Description) -> Self {
-        Self { launcher, selection, target, worker: None, history: Vec::new() }
+        Self { launcher, selection, target, worker: None, history: Vec::new(), witness: None }
     }
 
     fn fresh(&self) -> Self {
@@ -49,7 +51,7 @@ impl<'a> Lane<'a> {
             return Ok(vec![self.fresh().run_alone(case)?]);
         }
         let first = self.attempt(case)?;
-        if first.outcome.status <= Status::Skip {
+        if first.outcome.status <= Status::Skip || self.stands(&first)? {
             self.history.push(case);
             return Ok(vec![first]);
         }
@@ -76,6 +78,20 @@ impl<'a> Lane<'a> {
         );
         let outcome = Outcome { message, ..first.outcome.clone() };
         Ok(vec![second, Finished { case: culprit, outcome, ..first }])
+    }
+
+    /// Whether a result is harmless and not the work of an earlier case, so that no new worker is needed.
+    fn stands(&mut self, first: &Finished<'a>) -> Result<bool, Error> {
+        if !first.outcome.harmless
+            || first.outcome.status == Status::Unchecked
+            || self.history.is_empty()
+        {
+            return Ok(first.outcome.harmless);
+        }
+        let mut witness = self.witness.take().unwrap_or_else(|| Box::new(self.fresh()));
+        let same = witness.attempt(first.case)?.outcome == first.outcome;
+        self.witness = same.then_some(witness);
+        Ok(same)
     }
 
     /// The case of `history` after which `victim` fails, if that can be shown.
@@ -128,8 +144,12 @@ impl<'a> Lane<'a> {
             None => {
                 let mut worker = self.launcher.spawn()?;
                 let (selection, target) = (self.selection.clone(), self.target.clone());
-                let response =
-                    worker.ask(&Request::Open { selection, target, shared: !case.runs_alone() });
+                let response = worker.ask(&Request::Open {
+                    selection,
+                    target,
+                    shared: !case.runs_alone(),
+                    rehearse: !self.launcher.strict,
+                });
                 let mut outcome = interpret(&worker, case, response)?;
                 let output = worker.take_output();
                 if outcome.status != Status::Pass {
@@ -176,5 +196,6 @@ fn interpret(
         call: Some(footprint.activity).filter(|call| !call.is_empty()),
         expected: broken.map(|rule| format!("UR_RESULT_{}", rule.code)),
         actual: Some(silence.to_string()),
+        harmless: false,
     })
 }

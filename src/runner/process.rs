@@ -50,6 +50,8 @@ pub struct Launcher {
     pub environment: Vec<(OsString, OsString)>,
     /// For each request.
     pub timeout: Duration,
+    /// Whether `unchecked` fails, in which case each is found by a real call and never in a fork.
+    pub strict: bool,
     /// Set to end every wait.
     pub interrupted: Arc<AtomicBool>,
 }

@@ -13,7 +13,7 @@ pub enum Request {
     /// Open the library, recognise it, and list its devices.
     Discover(Selection),
     /// Open a library that has been recognised. With `shared`, get the device's handles too.
-    Open { selection: Selection, target: Description, shared: bool },
+    Open { selection: Selection, target: Description, shared: bool, rehearse: bool },
     /// Run the case with this ID.
     Run(String),
     /// Exit as an application would, running every exit handler. There is no response.

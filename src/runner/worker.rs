@@ -5,7 +5,9 @@ use std::{
     io::{self, BufRead, BufReader, Write},
     os::{fd::AsFd, unix::net::UnixStream},
     panic::{self, AssertUnwindSafe},
-    process, ptr, thread,
+    process, ptr,
+    sync::atomic::Ordering::Relaxed,
+    thread,
 };
 
 use nix::{
@@ -18,9 +20,11 @@ use nix::{
     unistd::{self, Pid},
 };
 
+use urcts_api::{ur_device_info_t, ur_device_type_t};
+
 use super::protocol::{Request, Response};
 use crate::{
-    outcome::{LATEST_CALL, Step, Verdict, fail},
+    outcome::{LATEST_CALL, Status, Step, Verdict, fail},
     suites::{self, Case, Cx, Pristine},
     target::{Description, Selection, Target, Trail},
 };
@@ -62,9 +66,9 @@ fn answer(mut socket: UnixStream, trail: &File) -> io::Result<()> {
                 }
                 Err(error) => Response::Refused(error.to_string()),
             },
-            (Request::Open { selection, target, shared }, _) => done(|| {
+            (Request::Open { selection, target, shared, rehearse }, _) => done(|| {
                 let trail = trail().map_err(|error| fail(error.to_string()))?;
-                opened = Some(Opened::new(selection, &target, shared, trail)?);
+                opened = Some(Opened::new(selection, &target, shared, rehearse, trail)?);
                 Ok(())
             }),
             (Request::Run(id), Some(opened)) => done(|| opened.run(&id)),
@@ -105,11 +109,21 @@ struct Opened {
 }
 
 impl Opened {
-    fn new(selection: Selection, target: &Description, shared: bool, trail: Trail) -> Step<Self> {
+    fn new(
+        selection: Selection,
+        target: &Description,
+        shared: bool,
+        rehearse: bool,
+        trail: Trail,
+    ) -> Step<Self> {
         let opened =
             Target::open(selection, Some(&target.abi), trail).map_err(|e| fail(e.to_string()))?;
         let pristine = Pristine { target: Box::leak(Box::new(opened)), position: target.position };
         let shared = shared.then(|| pristine.open()).transpose()?;
+        // A fork shares a GPU's mapped registers with its parent, so a call there could disturb both.
+        let is_cpu =
+            |cx: Cx| cx.named(cx.device, ur_device_info_t::TYPE) == Ok(ur_device_type_t::CPU);
+        pristine.rehearses.store(rehearse && shared.is_some_and(is_cpu), Relaxed);
         Ok(Self { cases: suites::catalogue(&pristine.revision.api), pristine, shared })
     }
 
@@ -119,6 +133,13 @@ impl Opened {
             found.map_err(|_| fail("the worker is another build of urcts, without this case"))?;
         self.pristine.trail.set_breaking(false);
         self.pristine.trail.enter("");
-        self.cases[index].run(&self.pristine, self.shared.as_ref())
+        self.cases[index].run(&self.pristine, self.shared.as_ref()).map_err(|mut stop| {
+            if let (Status::Unchecked, Some(rule)) = (stop.status, self.cases[index].rule()) {
+                stop.expected = Some(format!("UR_RESULT_{}", rule.code));
+            }
+            stop.harmless = (stop.harmless || stop.status == Status::Unchecked)
+                && !self.pristine.tainted.load(Relaxed);
+            stop
+        })
     }
 }

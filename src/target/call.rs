@@ -1,12 +1,15 @@
 //! The one path by which a case calls a target.
 
-use std::{ffi::c_void, fmt};
+use std::{ffi::c_void, fmt, sync::atomic::Ordering::Relaxed};
 
 use urcts_api::{Enumeration, Tagged, call::thunk, ur_result_t, ur_structure_type_t};
 use urcts_spec::{Api, Field, Function, Shape};
 
-use super::{Arg, Fenced, Target, built};
-use crate::outcome::{LATEST_CALL, Step, Stop, Verdict, fail, mismatch, skip};
+use super::{
+    Arg, Fenced, Target, built,
+    rehearsal::{Rehearsed, rehearse},
+};
+use crate::outcome::{LATEST_CALL, Outcome, Status, Step, Stop, Verdict, fail, mismatch, skip};
 
 /// What a call returned.
 #[must_use]
@@ -24,6 +27,7 @@ impl Reply {
     pub fn unexpected(&self, message: impl Into<String>, expected: impl fmt::Display) -> Stop {
         let mut stop = mismatch(message, expected, self.code);
         stop.call = Some(self.call.clone());
+        stop.harmless = self.code != ur_result_t::SUCCESS;
         stop
     }
 
@@ -129,7 +133,7 @@ impl Target {
         &self,
         function: &'static Function,
         args: &[Arg<'_>],
-        enter: impl FnOnce(&[u64]) -> ur_result_t,
+        enter: impl Fn(&[u64]) -> ur_result_t,
     ) -> Step<Reply> {
         let (name, api) = (&function.name, &*self.revision.api);
         assert_eq!(args.len(), function.params.len(), "arguments of {name}");
@@ -146,7 +150,10 @@ impl Target {
         let call = format!("{name}({})", shown.join(", "));
 
         self.trail.enter(&call);
-        let raw = enter(&words);
+        let raw = match self.trail.is_breaking() {
+            true => self.break_rule(&call, args, || enter(&words))?,
+            false => enter(&words),
+        };
         self.trail.leave();
 
         let _ = LATEST_CALL.try_with(|latest| latest.replace(Some(call.clone())));
@@ -160,6 +167,37 @@ impl Target {
             }
         }
         Ok(Reply { function: &function.name, code, call, stray })
+    }
+
+    /// Makes a call that breaks a rule.
+    fn break_rule(
+        &self,
+        call: &str,
+        args: &[Arg<'_>],
+        enter: impl Fn() -> ur_result_t,
+    ) -> Step<ur_result_t> {
+        let fenced =
+            |arg: &Arg<'_>| !matches!(arg, Arg::Output(buffer) if buffer.breach().is_some());
+        let rehearsed = match self.rehearses.load(Relaxed) && !self.tainted.load(Relaxed) {
+            true => rehearse(|| enter() == ur_result_t::SUCCESS && args.iter().all(fenced)),
+            false => Rehearsed::Inconclusive,
+        };
+        if let Rehearsed::Inconclusive = rehearsed {
+            let code = enter();
+            self.tainted.fetch_or(code == ur_result_t::SUCCESS, Relaxed);
+            return Ok(code);
+        }
+        self.trail.set_breaking(false);
+        match rehearsed {
+            Rehearsed::Accepted => Ok(ur_result_t::SUCCESS),
+            _ => Err(Box::new(Outcome {
+                status: Status::Unchecked,
+                message: "the target dies on a call that breaks a rule".to_owned(),
+                call: Some(call.to_owned()),
+                actual: Some("SIGSEGV".to_owned()),
+                ..Outcome::default()
+            })),
+        }
     }
 
     /// A value of the built spec as the target's revision numbers it.

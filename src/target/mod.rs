@@ -10,6 +10,7 @@ mod evidence;
 mod fence;
 mod library;
 mod recognise;
+mod rehearsal;
 mod revision;
 mod selection;
 mod trail;
@@ -26,7 +27,7 @@ mod calls {
     include!(concat!(env!("OUT_DIR"), "/calls.rs"));
 }
 
-use std::{collections::HashMap, path::PathBuf};
+use std::{collections::HashMap, path::PathBuf, sync::atomic::AtomicBool};
 
 pub use argument::{Arg, Null, read_string};
 pub use builtin::BUILT_IN;
@@ -65,6 +66,10 @@ pub struct Target {
     pub revision: Revision,
     /// Where each call is noted, for the runner to read after a crash.
     pub trail: Trail,
+    /// Whether a rule-breaking call is first tried in a fork.
+    pub rehearses: AtomicBool,
+    /// Whether it has accepted a call that breaks a rule, and so may be in any state.
+    pub tainted: AtomicBool,
     /// The address of each function that it has.
     entries: HashMap<String, usize>,
 }
@@ -91,7 +96,14 @@ impl Target {
         };
         entries.retain(|name, _| revision.is_built() || declared_alike(name));
         trail.leave();
-        Ok(Self { selection, revision, trail, entries })
+        Ok(Self {
+            selection,
+            revision,
+            trail,
+            entries,
+            rehearses: false.into(),
+            tainted: false.into(),
+        })
     }
 
     pub fn is_loader(&self) -> bool {

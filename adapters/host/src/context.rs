@@ -1,6 +1,9 @@
 //! Contexts. All memory is the process's, so one only remembers its devices.
 
-use std::ffi::{CStr, c_void};
+use std::{
+    ffi::{CStr, c_void},
+    marker::PhantomData,
+};
 
 use urcts_adapter_core::*;
 use urcts_api::*;
@@ -16,11 +19,18 @@ use crate::{
     virtual_memory::{self, Pages},
 };
 
-/// The native handles of its devices.
-pub type HostContext = Shared<Vec<ur_native_handle_t>>;
+/// A context on devices of the type `D`, of which it needs only their native handles and their
+/// numbers of compute units. So a test can run commands on devices of its own making.
+pub struct HostContext<D = HostDevice>(Shared<Vec<ur_native_handle_t>>, PhantomData<D>);
 
-impl Context for HostContext {
-    type Device = HostDevice;
+impl<D: Device> Native for HostContext<D> {
+    fn native(&self) -> Option<ur_native_handle_t> {
+        self.0.native()
+    }
+}
+
+impl<D: Device> Context for HostContext<D> {
+    type Device = D;
     type Queue = HostQueue;
     type Event = HostEvent;
     type Memory = HostMemory;
@@ -30,19 +40,27 @@ impl Context for HostContext {
     type Kernel = HostKernel;
     type Physical = Pages;
 
-    fn new(devices: &[&HostDevice]) -> Result<Self> {
-        Ok(Shared::new(devices.iter().filter_map(|device| device.native()).collect()))
+    fn new(devices: &[&D]) -> Result<Self> {
+        Ok(Self(
+            Shared::new(devices.iter().filter_map(|device| device.native()).collect()),
+            PhantomData,
+        ))
     }
 
-    fn adopt(context: Foreign, _: &[&HostDevice]) -> Result<(Self, Vec<ur_native_handle_t>)> {
-        Self::adopt(context).map(|context| (context.clone(), context.to_vec()))
+    fn adopt(context: Foreign, _: &[&D]) -> Result<(Self, Vec<ur_native_handle_t>)> {
+        let devices = Shared::<Vec<_>>::adopt(context)?;
+        Ok((Self(devices.clone(), PhantomData), devices.to_vec()))
     }
 
-    fn queue(&self, device: &HostDevice, flags: ur_queue_flags_t) -> Result<HostQueue> {
-        Worker::start(device.cpus.len(), flags).map(Shared::new)
+    fn queue(&self, device: &D, flags: ur_queue_flags_t) -> Result<HostQueue> {
+        let threads = match device.info(ur_device_info_t::MAX_COMPUTE_UNITS)? {
+            Some(Answer::Unsigned(units)) => units as usize,
+            _ => 1,
+        };
+        Worker::start(threads, flags).map(Shared::new)
     }
 
-    fn adopt_queue(&self, queue: Foreign, _: &HostDevice) -> Result<(HostQueue, ur_queue_flags_t)> {
+    fn adopt_queue(&self, queue: Foreign, _: &D) -> Result<(HostQueue, ur_queue_flags_t)> {
         HostQueue::adopt(queue).map(|queue| (queue.clone(), queue.flags))
     }
 
@@ -88,7 +106,7 @@ impl Context for HostContext {
         Self::Sampler::adopt(sampler).map(|sampler| (sampler.clone(), *sampler))
     }
 
-    fn allocate(&self, _: UsmKind, _: &HostDevice, size: usize, alignment: usize) -> Result<Block> {
+    fn allocate(&self, _: UsmKind, _: &D, size: usize, alignment: usize) -> Result<Block> {
         if alignment > Block::ALIGNMENT {
             return Err(Error::new(
                 ur_result_t::ERROR_INVALID_VALUE,
@@ -103,7 +121,7 @@ impl Context for HostContext {
     }
 
     /// Every device runs the same binary, so the first serves for all.
-    fn program_from_binaries(&self, binaries: &[(&HostDevice, &[u8])]) -> Result<HostProgram> {
+    fn program_from_binaries(&self, binaries: &[(&D, &[u8])]) -> Result<HostProgram> {
         let programs = binaries.iter().map(|(_, binary)| program::from_binary(binary));
         Ok(programs.collect::<Result<Vec<_>>>()?.swap_remove(0))
     }
@@ -116,11 +134,11 @@ impl Context for HostContext {
         HostProgram::adopt(program)
     }
 
-    fn granularity(&self, _: &HostDevice, _: usize) -> Result<(usize, usize)> {
+    fn granularity(&self, _: &D, _: usize) -> Result<(usize, usize)> {
         Ok((virtual_memory::page_size(), virtual_memory::page_size()))
     }
 
-    fn physical(&self, _: &HostDevice, size: usize) -> Result<Pages> {
+    fn physical(&self, _: &D, size: usize) -> Result<Pages> {
         Pages::new(size)
     }
 

@@ -1,13 +1,13 @@
 //! Kernels and their launches.
 
-use urcts_adapter_core::{Answer, Argument, Error, Kernel, Limits, Range, Result};
+use urcts_adapter_core::{Answer, Argument, Device, Error, Kernel, Limits, Range, Result};
 use urcts_api::{
     ur_kernel_group_info_t as Group, ur_kernel_info_t as Info,
     ur_kernel_sub_group_info_t as SubGroup, ur_result_t as Code,
 };
 use urcts_spirv_interpreter::{self as interpreter, Parameter};
 
-use crate::{context::HostContext, device::HostDevice, native::Shared};
+use crate::{context::HostContext, native::Shared};
 
 /// The most work-items in a group, and in each of its dimensions.
 pub const WORK_GROUP: usize = 1024;
@@ -16,7 +16,7 @@ pub const LOCAL_MEMORY: usize = 1 << 20;
 
 pub type HostKernel = Shared<interpreter::Kernel>;
 
-impl Kernel<HostContext> for HostKernel {
+impl<D: Device> Kernel<HostContext<D>> for HostKernel {
     fn info(&self, query: Info) -> Result<Option<Answer>> {
         Ok(match query {
             Info::FUNCTION_NAME => Some(self.name().into()),
@@ -26,7 +26,7 @@ impl Kernel<HostContext> for HostKernel {
         })
     }
 
-    fn limits(&self, _: &HostDevice) -> Result<Limits> {
+    fn limits(&self, _: &D) -> Result<Limits> {
         Ok(Limits {
             group: WORK_GROUP,
             dimensions: [WORK_GROUP; 3],
@@ -34,7 +34,7 @@ impl Kernel<HostContext> for HostKernel {
         })
     }
 
-    fn group_info(&self, _: &HostDevice, query: Group) -> Result<Option<Answer>> {
+    fn group_info(&self, _: &D, query: Group) -> Result<Option<Answer>> {
         Ok(match query {
             Group::LOCAL_MEM_SIZE => Some(self.local_memory().into()),
             Group::PREFERRED_WORK_GROUP_SIZE_MULTIPLE => Some(1u32.into()),
@@ -45,7 +45,7 @@ impl Kernel<HostContext> for HostKernel {
     }
 
     /// Each work-item is a sub-group.
-    fn sub_group_info(&self, _: &HostDevice, query: SubGroup) -> Result<Option<Answer>> {
+    fn sub_group_info(&self, _: &D, query: SubGroup) -> Result<Option<Answer>> {
         Ok(match query {
             SubGroup::MAX_SUB_GROUP_SIZE => Some(1u32.into()),
             SubGroup::MAX_NUM_SUB_GROUPS => Some(WORK_GROUP.into()),
@@ -69,10 +69,10 @@ enum Copied {
 }
 
 impl Launch {
-    pub fn new(
+    pub fn new<D: Device>(
         kernel: &HostKernel,
         range: Range,
-        arguments: &[Argument<'_, HostContext>],
+        arguments: &[Argument<'_, HostContext<D>>],
         threads: usize,
     ) -> Result<Self> {
         if arguments.len() != kernel.parameters().len() {
@@ -80,7 +80,7 @@ impl Launch {
         }
         let address = |address: usize| Copied::Bytes(address.to_ne_bytes().to_vec());
         let mut local = kernel.local_memory();
-        let copy = |(parameter, argument): (&Parameter, &Argument<'_, HostContext>)| {
+        let copy = |(parameter, argument): (&Parameter, &Argument<'_, HostContext<D>>)| {
             Ok(match (parameter, argument) {
                 (Parameter::Local, Argument::Local(size @ 1..)) => {
                     local = local.saturating_add(*size);

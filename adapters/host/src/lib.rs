@@ -15,6 +15,7 @@ mod queue;
 mod topology;
 mod virtual_memory;
 
+pub use context::HostContext;
 use urcts_adapter_core::{Backend, Result, State};
 use urcts_api::ur_backend_t;
 

@@ -5,16 +5,14 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use urcts_adapter_core::{Answer, Error, Foreign, Program, Result};
+use urcts_adapter_core::{Answer, Device, Error, Foreign, Program, Result};
 use urcts_api::{
     ur_program_binary_type_t as Kind, ur_program_build_info_t as Info,
     ur_program_build_status_t as Status, ur_result_t as Code,
 };
 use urcts_spirv_interpreter as interpreter;
 
-use crate::{
-    binary::Unit, context::HostContext, device::HostDevice, kernel::HostKernel, native::Shared,
-};
+use crate::{binary::Unit, context::HostContext, kernel::HostKernel, native::Shared};
 
 pub type HostProgram = Shared<Mutex<State>>;
 
@@ -98,7 +96,7 @@ pub fn link(programs: &[&HostProgram], options: &CStr) -> Result<HostProgram> {
     Ok(program)
 }
 
-impl Program<HostContext> for HostProgram {
+impl<D: Device> Program<HostContext<D>> for HostProgram {
     fn build(&self, options: &CStr) -> Result<()> {
         state(self).make(Kind::EXECUTABLE, options, Code::ERROR_PROGRAM_BUILD_FAILURE)
     }
@@ -120,7 +118,7 @@ impl Program<HostContext> for HostProgram {
         })
     }
 
-    fn binary(&self, _: &HostDevice) -> Result<Vec<u8>> {
+    fn binary(&self, _: &D) -> Result<Vec<u8>> {
         Ok(Unit::encode(&state(self).built))
     }
 
@@ -130,7 +128,7 @@ impl Program<HostContext> for HostProgram {
         Ok(Some(executable.kernels().iter().map(|kernel| kernel.name().to_owned()).collect()))
     }
 
-    fn build_info(&self, _: &HostDevice, query: Info) -> Result<Option<Answer>> {
+    fn build_info(&self, _: &D, query: Info) -> Result<Option<Answer>> {
         let state = state(self);
         Ok(Some(match query {
             Info::STATUS => Answer::of(state.status),

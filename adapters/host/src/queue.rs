@@ -6,7 +6,7 @@ use std::{
     thread,
 };
 
-use urcts_adapter_core::{Command, Error, Event, Pixel, Place, Queue, Result, Strided};
+use urcts_adapter_core::{Command, Device, Error, Event, Pixel, Place, Queue, Result, Strided};
 use urcts_api::{ur_queue_flags_t, ur_result_t};
 
 use crate::{
@@ -99,29 +99,31 @@ impl Work {
     }
 }
 
-fn address(place: &Place<'_, HostContext>) -> usize {
+fn address<D: Device>(place: &Place<'_, HostContext<D>>) -> usize {
     match place {
         Place::Buffer(buffer, offset) => buffer.rows.start + offset,
         Place::Pointer(pointer) => *pointer as usize,
     }
 }
 
-fn rows(Strided { start, row_pitch, slice_pitch }: Strided<'_, HostContext>) -> Rows {
+fn rows<D: Device>(Strided { start, row_pitch, slice_pitch }: Strided<'_, HostContext<D>>) -> Rows {
     Rows { start: address(&start), row_pitch, slice_pitch }
 }
 
-fn pixels(Pixel { image, description, origin: [x, y, z] }: &Pixel<'_, HostContext>) -> Rows {
+fn pixels<D: Device>(
+    Pixel { image, description, origin: [x, y, z] }: &Pixel<'_, HostContext<D>>,
+) -> Rows {
     image.rows.at([x * description.pixel, *y, *z])
 }
 
-impl Queue<HostContext> for HostQueue {
+impl<D: Device> Queue<HostContext<D>> for HostQueue {
     unsafe fn enqueue(
         &self,
-        command: Command<'_, HostContext>,
+        command: Command<'_, HostContext<D>>,
         after: &[&HostEvent],
     ) -> Result<HostEvent> {
         let line = |place| Rows { start: address(&place), row_pitch: 0, slice_pitch: 0 };
-        let bytes = |image: &Pixel<'_, HostContext>, [width, rows, slices]: [usize; 3]| {
+        let bytes = |image: &Pixel<'_, HostContext<D>>, [width, rows, slices]: [usize; 3]| {
             [width * image.description.pixel, rows, slices]
         };
         let work = match command {

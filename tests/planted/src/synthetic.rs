@@ -39,6 +39,7 @@ impl Backend for Synthetic {
 
     type Platform = SyntheticPlatform;
     type Device = SyntheticDevice;
+    type Context = urcts_host::HostContext<SyntheticDevice>;
 
     fn state() -> &'static State<Self> {
         static STATE: State<Synthetic> = State::new();
