@@ -7,7 +7,9 @@ counts:
   urDeviceSelectBinary.pBinaries: NumBinaries
 
 # Arguments for the valid call that a probe starts from, where the default would not do.
-# The defaults: an enumeration's first value, no flags, 1 for a number, and empty text.
+# The defaults: an enumeration's first value, no flags, 1 for a number, empty text, and no optional
+# input. "GIVEN" supplies an optional input, and "NULL" leaves out an optional output. A key names a
+# function's parameter or a struct's member. Either half may hold one `*`, and a later key wins.
 valid:
   urDeviceGet.DeviceType: UR_DEVICE_TYPE_ALL
   urDeviceGetSelected.DeviceType: UR_DEVICE_TYPE_ALL
@@ -17,6 +19,50 @@ valid:
   urAdapterSetLoggerCallbackLevel.level: UR_LOGGER_LEVEL_QUIET
   urLoaderConfigEnableLayer.pLayerName: UR_LAYER_PARAMETER_VALIDATION
   urLoaderConfigSetMockingEnabled.enable: "0"
+  # Empty lists.
+  "*.num*InWaitList": "0"
+  "*.numArgs": "0"
+  "*.numKernelAlternatives": "0"
+  urEnqueueNativeCommandExp.numMemsInMemList: "0"
+  ur_program_properties_t.count: "0"
+  # Ranges well inside the buffers, allocations and images that probes are given.
+  "*.size": "64"
+  "*.patternSize": "4"
+  "*.offset": "0"
+  "*.*Offset": "0"
+  "*.*Pitch": "0"
+  ur_buffer_region_t.origin: "0"
+  ur_rect_offset_t.*: "0"
+  ur_rect_region_t.width: "4"
+  ur_rect_region_t.height: "2"
+  urEnqueueUSM*2D.*itch: "16"
+  urEnqueueUSM*2D.width: "8"
+  urEnqueueUSM*2D.height: "2"
+  ur_usm_desc_t.align: "0"
+  # An image format that every device with images has.
+  ur_image_format_t.channelOrder: UR_IMAGE_CHANNEL_ORDER_RGBA
+  ur_image_format_t.channelType: UR_IMAGE_CHANNEL_TYPE_UNORM_INT8
+  ur_image_desc_t.width: "16"
+  ur_image_desc_t.height: "16"
+  ur_image_desc_t.num*: "0"
+  urMem*.flags: UR_MEM_FLAG_READ_WRITE
+  "*.mapFlags": UR_MAP_FLAG_READ
+  "*Advise.advice": UR_USM_ADVICE_FLAG_DEFAULT
+  urEnqueueUSMPrefetch.flags: UR_USM_MIGRATION_FLAG_HOST_TO_DEVICE
+  urVirtualMem*.flags: UR_VIRTUAL_MEM_ACCESS_FLAG_READ_WRITE
+  urVirtualMemGranularityGetInfo.hDevice: GIVEN
+  # Some back ends need these to make sense of a native handle.
+  urMemGetNativeHandle.hDevice: GIVEN
+  "*WithNativeHandle.pProperties": GIVEN
+  "*WithNativeHandle.phDevices": GIVEN
+  "*WithNativeHandle.hDevice": GIVEN
+  "*WithNativeHandle.hProgram": GIVEN
+  urKernelCreate.pKernelName: nothing
+  urProgramGetFunctionPointer.pFunctionName: nothing
+  ur_specialization_constant_info_t.size: "4"
+  # These need a device with further abilities.
+  urCommandBufferAppend*.phEvent: "NULL"
+  urCommandBufferAppend*.phCommand: "NULL"
 
 # Info queries whose answer may change from one call to the next.
 volatile:
@@ -24,3 +70,13 @@ volatile:
   - UR_DEVICE_INFO_MAX_CLOCK_FREQUENCY
   - UR_DEVICE_INFO_CURRENT_CLOCK_THROTTLE_REASONS
   - UR_DEVICE_INFO_FAN_SPEED
+  - UR_QUEUE_INFO_EMPTY
+  - UR_EVENT_INFO_COMMAND_EXECUTION_STATUS
+  # A driver may let go of these in the background, after a command has finished.
+  - UR_CONTEXT_INFO_REFERENCE_COUNT
+  - UR_QUEUE_INFO_REFERENCE_COUNT
+  - UR_EVENT_INFO_REFERENCE_COUNT
+  - UR_PROGRAM_INFO_REFERENCE_COUNT
+  # Structs with padding, whose bytes are anything.
+  - UR_PHYSICAL_MEM_INFO_PROPERTIES
+  - UR_EXP_COMMAND_BUFFER_INFO_DESCRIPTOR

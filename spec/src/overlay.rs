@@ -1,7 +1,8 @@
 //! Applies `overlay/hints.yml` to a revision.
 
-use std::{collections::BTreeMap, path::Path};
+use std::path::Path;
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 use crate::{Api, Diagnostic, Notes, TypeDef, enumerator_prefix, yaml};
@@ -10,8 +11,8 @@ use crate::{Api, Diagnostic, Notes, TypeDef, enumerator_prefix, yaml};
 #[serde(deny_unknown_fields)]
 struct Hints {
     format: u32,
-    counts: BTreeMap<String, String>,
-    valid: BTreeMap<String, String>,
+    counts: IndexMap<String, String>,
+    valid: IndexMap<String, String>,
     volatile: Vec<String>,
 }
 
@@ -25,15 +26,13 @@ pub(crate) fn apply(api: &mut Api) -> Result<Vec<String>, Diagnostic> {
             return Err(Diagnostic::about(path, format!("unknown format {}", hints.format)));
         }
         for (key, count) in hints.counts {
-            match notes(api, &key) {
-                Some(notes) => notes.count = Some(count),
-                None => unused.push(key),
+            if !annotate(api, &key, |notes| notes.count = Some(count.clone())) {
+                unused.push(key);
             }
         }
         for (key, value) in hints.valid {
-            match notes(api, &key) {
-                Some(notes) => notes.valid = Some(value),
-                None => unused.push(key),
+            if !annotate(api, &key, |notes| notes.valid = Some(value.clone())) {
+                unused.push(key);
             }
         }
         unused.extend(hints.volatile.into_iter().filter(|name| mark_volatile(api, name).is_none()));
@@ -41,11 +40,31 @@ pub(crate) fn apply(api: &mut Api) -> Result<Vec<String>, Diagnostic> {
     Ok(unused)
 }
 
-fn notes<'a>(api: &'a mut Api, key: &str) -> Option<&'a mut Notes> {
-    let (function, param) = key.split_once('.')?;
-    let function = api.functions.get_mut(function)?;
-    let position = function.position(param)?;
-    Some(&mut function.params[position].notes)
+/// Changes each parameter or member that `key` names, and says whether there was one.
+fn annotate(api: &mut Api, key: &str, change: impl Fn(&mut Notes)) -> bool {
+    let Some((owner, name)) = key.split_once('.') else { return false };
+    let (owner, name) = (pattern(owner), pattern(name));
+    let params = api.functions.iter_mut().map(|(name, function)| (name, &mut function.params));
+    let members = api.types.iter_mut().filter_map(|(name, definition)| match definition {
+        TypeDef::Record(record) => Some((name, &mut record.members)),
+        _ => None,
+    });
+    let fields = params.chain(members).filter(|(own, _)| owner(own)).flat_map(|(_, all)| all);
+    let mut found = false;
+    for field in fields.filter(|field| name(&field.name)) {
+        change(&mut field.notes);
+        found = true;
+    }
+    found
+}
+
+/// A test for a name, in which one `*` stands for any text.
+fn pattern(text: &str) -> impl Fn(&str) -> bool {
+    let ends = text.split_once('*');
+    move |name| match ends {
+        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => name == text,
+    }
 }
 
 fn mark_volatile(api: &mut Api, name: &str) -> Option<()> {

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod cases;
+mod coverage;
 mod devices;
 mod run;
 mod spec;
@@ -29,6 +30,8 @@ enum Command {
     Devices(target::Args),
     /// Say what a case checks
     Explain(cases::Explain),
+    /// Count the functions, rules and queries that cases exercise on a target
+    Coverage(coverage::Args),
     /// Import a spec, or generate code from one
     #[command(subcommand)]
     Spec(spec::Command),
@@ -57,6 +60,7 @@ pub fn main() -> ExitCode {
         Command::List(args) => cases::list(args),
         Command::Devices(args) => devices::run(args),
         Command::Explain(args) => cases::explain(args),
+        Command::Coverage(args) => coverage::run(args),
         Command::Spec(command) => spec::run(command),
         Command::Worker => runner::worker::serve().map(|()| Exit::Success).map_err(Into::into),
     };

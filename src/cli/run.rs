@@ -40,6 +40,12 @@ pub struct Args {
     verbose: bool,
 }
 
+pub(super) fn jobs(asked: Option<NonZeroUsize>) -> usize {
+    let processors =
+        || thread::available_parallelism().map_or(1, |n| n.get().min(MOST_DEFAULT_JOBS));
+    asked.map_or_else(processors, NonZeroUsize::get)
+}
+
 pub(super) fn run(args: Args) -> Result<Exit> {
     let launcher = args.target.launcher()?;
     let expectations = Expectations::read(&args.expect)?;
@@ -73,9 +79,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         targets.iter().enumerate().map(|(n, t)| format!("  {}\n", summary::target(n, t))).collect();
     print(&format!("{}\n{devices}\n", text::line(&heading)))?;
 
-    let processors =
-        || thread::available_parallelism().map_or(1, |n| n.get().min(MOST_DEFAULT_JOBS));
-    let jobs = args.jobs.map_or_else(processors, NonZeroUsize::get);
+    let jobs = jobs(args.jobs);
     let plan =
         Plan { launcher: &launcher, selection: &selection, targets: &targets, cases: &cases, jobs };
     let mut results = Results::new(&targets, &expectations, policy, plan.total());

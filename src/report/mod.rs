@@ -1,5 +1,6 @@
 //! What is made of the runner's events: a progress bar, a summary and a result file.
 
+pub mod coverage;
 pub mod destination;
 pub mod json;
 pub mod progress;

@@ -12,7 +12,8 @@ pub mod threads;
 use std::collections::BTreeMap;
 
 pub use context::{Cx, Pristine, discover};
-use plan::{Generated, Subject};
+use plan::Generated;
+pub use plan::Subject;
 use rig::Rig;
 use urcts_spec::{Api, Rule};
 
@@ -95,7 +96,15 @@ impl Case {
     /// The rule, if this is a probe.
     pub fn rule(&self) -> Option<&Rule> {
         match &self.body {
-            Body::Generated(Subject::Rule(rule)) => Some(rule),
+            Body::Generated(Subject::Rule(rule) | Subject::Prose(rule)) => Some(rule),
+            _ => None,
+        }
+    }
+
+    /// What it was generated from, unless it is written.
+    pub fn subject(&self) -> Option<&Subject> {
+        match &self.body {
+            Body::Generated(subject) => Some(subject),
             _ => None,
         }
     }
@@ -107,7 +116,7 @@ impl Case {
     /// What the case does, for `urcts explain`.
     pub fn description(&self, revision: &Api) -> String {
         match &self.body {
-            Body::Generated(Subject::Rule(rule)) => probe::describe(rule),
+            Body::Generated(Subject::Rule(rule) | Subject::Prose(rule)) => probe::describe(rule),
             Body::Generated(subject @ Subject::Query(type_name, name)) => {
                 let mut both = [revision, built()].into_iter();
                 let query = both.find_map(|api| api.enumeration(type_name)?.named(name));
@@ -131,6 +140,11 @@ impl Case {
                 let rules = api.rules(&api.functions[&self.function]);
                 let rule =
                     rules.iter().find(|own| own.id == rule.id).ok_or_else(|| absent("rule"))?;
+                probe::run(cx(), &self.function, rule, &rules)
+            }
+            Body::Generated(Subject::Prose(rule)) => {
+                let mut rules = api.rules(&api.functions[&self.function]);
+                rules.push(rule.clone());
                 probe::run(cx(), &self.function, rule, &rules)
             }
             Body::Generated(Subject::Query(type_name, name)) => {

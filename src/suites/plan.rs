@@ -1,9 +1,11 @@
 //! Which cases a spec generates, and their IDs. The build script includes this file too.
 
-use urcts_spec::{Api, Function, Rule, enumerator_prefix};
+use urcts_spec::{Api, Field, Function, Rule, condition, enumerator_prefix};
 
-/// The groups that the suite covers.
-const GROUPS: [&str; 4] = ["loader", "adapter", "platform", "device"];
+/// The size of each buffer and USM allocation that a probe is given.
+pub const MEMORY_BYTES: usize = 1024;
+/// What the IDs of the rules for `[bounds(..)]` start with.
+pub const BOUNDS: &str = "bounds.";
 
 pub struct Generated {
     pub id: String,
@@ -13,6 +15,8 @@ pub struct Generated {
 
 pub enum Subject {
     Rule(Rule),
+    /// A rule that the spec gives in prose, and that the validation layer checks all the same.
+    Prose(Rule),
     /// An info query: its enumeration, and its name without the prefix.
     Query(String, String),
 }
@@ -24,7 +28,7 @@ pub fn id(function: &Function, case: &str) -> String {
 /// The cases for the rules and queries that `revision` has, in the functions that `built` has.
 pub fn generated(built: &Api, revision: &Api) -> Vec<Generated> {
     let mut cases = Vec::new();
-    for function in built.functions.values().filter(|f| GROUPS.contains(&f.group.as_str())) {
+    for function in built.functions.values() {
         let Some(theirs) = revision.functions.get(&function.name) else { continue };
         let mut add = |case: String, subject| {
             cases.push(Generated {
@@ -36,6 +40,9 @@ pub fn generated(built: &Api, revision: &Api) -> Vec<Generated> {
         for rule in revision.rules(theirs) {
             add(format!("rule.{}", rule.id), Subject::Rule(rule));
         }
+        for rule in prose_rules(built, function) {
+            add(format!("prose.{}", rule.id), Subject::Prose(rule));
+        }
         let Some(type_name) = query_type(function) else { continue };
         let enumerators = revision.enumeration(type_name).into_iter().flat_map(|e| &e.enumerators);
         for name in enumerators.filter(|e| e.query.is_some()).map(|e| &e.name) {
@@ -45,10 +52,50 @@ pub fn generated(built: &Api, revision: &Api) -> Vec<Generated> {
     cases
 }
 
-/// The enumeration of queries, if `function` takes a handle and a query and speaks the
-/// size-then-value protocol.
+/// A null event in a wait list, and a range that leaves the memory which a probe is given.
+pub fn prose_rules(built: &Api, function: &Function) -> Vec<Rule> {
+    let mut rules: Vec<Rule> = Vec::new();
+    let mut add = |id: String, text: String, code: &str| {
+        // The condition does not parse if the function lacks its parameters.
+        if function.codes.iter().any(|own| own == code)
+            && rules.iter().all(|rule| rule.text != text)
+            && let Ok(condition) = condition::parse(built, &function.params, &text)
+        {
+            rules.push(Rule { id, text, condition, code: code.to_owned() });
+        }
+    };
+    let last_is_null =
+        |n: usize| format!("(numEventsInWaitList == {n} && phEventWaitList[{}] == NULL)", n - 1);
+    let null_event = format!("{} || {}", last_is_null(1), last_is_null(2));
+    add("null_event".to_owned(), null_event, "ERROR_INVALID_EVENT_WAIT_LIST");
+    for param in &function.params {
+        if let Some(text) = overrun(built, function, param) {
+            add(format!("{BOUNDS}{}", param.name), text, "ERROR_INVALID_SIZE");
+        }
+    }
+    rules
+}
+
+/// The condition under which a call passes the end of `memory`, by little.
+fn overrun(built: &Api, function: &Function, memory: &Field) -> Option<String> {
+    let (start, size) = memory.notes.bounds.as_ref()?;
+    let is_region = built.record(&function.params[function.position(size)?].ty.base).is_some();
+    let end = if memory.name.contains("Image") {
+        let members = &built.record("ur_image_desc_t")?.members;
+        members.iter().find(|member| member.name == "width")?.notes.valid.clone()?
+    } else {
+        MEMORY_BYTES.to_string()
+    };
+    Some(match start.as_str() {
+        _ if is_region => format!("{start}.x + {size}.width > {end}"),
+        "0" => format!("{size} > {end}"),
+        _ => format!("{start} + {size} > {end}"),
+    })
+}
+
+/// The enumeration of queries, if `function` speaks the size-then-value protocol.
 pub fn query_type(function: &Function) -> Option<&str> {
-    let [_, query, _, value, _] = function.params.as_slice() else { return None };
+    let [.., query, _, value, _] = function.params.as_slice() else { return None };
     (value.notes.typename.as_ref()?.0 == query.name).then_some(&query.ty.base)
 }
 
@@ -56,7 +103,7 @@ impl Subject {
     /// The C name of a query, or the condition of a rule.
     pub fn text(&self) -> String {
         match self {
-            Self::Rule(rule) => rule.text.clone(),
+            Self::Rule(rule) | Self::Prose(rule) => rule.text.clone(),
             Self::Query(type_name, name) => enumerator_prefix(type_name) + name,
         }
     }

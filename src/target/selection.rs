@@ -41,12 +41,15 @@ impl Library {
 
     /// Whether a layer checks the backticked rules, so that none may go unchecked.
     pub fn validates(&self) -> bool {
+        self.checks_with("UR_LAYER_PARAMETER_VALIDATION")
+    }
+
+    /// Whether this part of the validation layer is on.
+    pub fn checks_with(&self, layer: &str) -> bool {
         let Self::Loader { layers, .. } = self else { return false };
         let from_environment = env::var("UR_ENABLE_LAYERS").unwrap_or_default();
         let mut layers = layers.iter().map(String::as_str).chain(from_environment.split(','));
-        layers.any(|name| {
-            ["UR_LAYER_PARAMETER_VALIDATION", "UR_LAYER_FULL_VALIDATION"].contains(&name)
-        })
+        layers.any(|name| [layer, "UR_LAYER_FULL_VALIDATION"].contains(&name))
     }
 }
 

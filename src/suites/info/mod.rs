@@ -2,20 +2,26 @@
 
 mod protocol;
 mod read;
+mod special;
 mod value;
 
 pub use protocol::check;
 pub use read::Asker;
-use urcts_spec::Enumerator;
+pub use special::binaries;
+use urcts_spec::{Enumerator, enumerator_prefix};
 
-use super::{Cx, probe::Fixtures};
+use super::{Cx, plan, probe::Fixtures};
 use crate::{outcome::Verdict, target::built};
 
 /// The generated case for one query of `function`.
 pub fn run(cx: &Cx, function: &str, query: &Enumerator) -> Verdict {
-    let mut fixtures = Fixtures::new(cx);
-    let handle = fixtures.handle(&built().functions[function].params[0].ty.base)?;
-    check(&Asker { target: cx, function, handle, query: query.value }, query)
+    let function = &built().functions[function];
+    let name = enumerator_prefix(plan::query_type(function).unwrap_or_default()) + &query.name;
+    let mut fixtures = Fixtures::new(cx, function);
+    special::prepare(&mut fixtures, &name)?;
+    let subject = fixtures.subject()?;
+    let asker = Asker { target: cx, function: &function.name, subject, query: query.value };
+    special::check(&asker, &name, query)
 }
 
 pub fn describe(name: &str, enumerator: &Enumerator) -> String {

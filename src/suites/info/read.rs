@@ -47,20 +47,21 @@ queryable! {
 pub struct Asker<'a> {
     pub target: &'a Target,
     pub function: &'a str,
-    pub handle: u64,
+    /// The arguments before the query: a handle, and for some functions more.
+    pub subject: Vec<u64>,
     /// As the target's revision numbers it.
     pub query: u32,
 }
 
 impl Asker<'_> {
     pub fn ask(&self, value: Option<&Fenced>, size: Option<&Out<usize>>) -> Step<Reply> {
-        let args = [
-            Arg::Word(self.handle),
+        let rest = [
             Arg::Word(self.query.into()),
             Arg::Word(value.map_or(0, Fenced::len) as u64),
             value.map_or(Arg::Word(0), Arg::Output),
             size.map_or(Arg::Word(0), |size| Arg::Output(size)),
         ];
+        let args: Vec<_> = self.subject.iter().copied().map(Arg::Word).chain(rest).collect();
         self.target.call(self.function, &args)
     }
 
@@ -93,7 +94,7 @@ impl Asker<'_> {
 
 impl Target {
     fn asker<H: Queryable>(&self, handle: H, query: u32) -> Asker<'_> {
-        Asker { target: self, function: H::FUNCTION, handle: handle.as_ptr() as u64, query }
+        Asker { target: self, function: H::FUNCTION, subject: vec![handle.as_ptr() as u64], query }
     }
 
     /// Every query that the target's revision has for `handle`.

@@ -30,6 +30,8 @@ pub enum Referent {
     Input(Vec<Value>),
     /// Room for the target to write, sized when the call is made.
     Output,
+    /// An object that cannot be made here, and why. No call is made with it.
+    Missing(String),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -42,6 +44,30 @@ pub struct Arguments {
 impl Value {
     pub fn to(referent: Referent) -> Self {
         Self::Reference { null: false, to: referent }
+    }
+
+    pub fn at(address: u64) -> Self {
+        Self::to(Referent::Address(address))
+    }
+
+    /// What the callee receives, if that is known before the call.
+    pub fn plain(&self) -> Option<u64> {
+        match self {
+            Self::Reference { null: true, .. } => Some(0),
+            Self::Scalar(word) | Self::Reference { to: Referent::Address(word), .. } => Some(*word),
+            _ => None,
+        }
+    }
+
+    fn missing(&self) -> Option<&str> {
+        match self {
+            Self::Reference { null: false, to: Referent::Missing(why) } => Some(why),
+            Self::Reference { null: false, to: Referent::Input(all) } | Self::Array(all) => {
+                all.iter().find_map(Self::missing)
+            }
+            Self::Record(members) => members.iter().find_map(|(_, value)| value.missing()),
+            _ => None,
+        }
     }
 
     /// What a condition sees: a reference is 0 or 1.
@@ -60,6 +86,18 @@ impl Value {
 }
 
 impl Arguments {
+    /// Why the call cannot be made, if it needs an object that is missing.
+    pub fn missing(&self) -> Option<&str> {
+        self.values.iter().find_map(Value::missing)
+    }
+
+    /// Replaces the argument `name`, if the function has one.
+    pub fn set(&mut self, name: &str, value: Value) {
+        if let Some(position) = self.function.position(name) {
+            self.values[position] = value;
+        }
+    }
+
     /// The value at `place`, or `None` behind a null pointer.
     pub fn read(&self, place: &Place) -> Option<u64> {
         let mut value = &self.values[self.function.position(&place.param)?];

@@ -1,199 +1,168 @@
-//! The arguments of a valid call: from types and annotations, the overlay's hints, and the target.
+//! Makes a generated case's calls, and cleans up after them.
 
-use std::ffi::CString;
+use std::{collections::HashMap, mem};
 
 use urcts_api::*;
-use urcts_spec::{Api, CType, Extent, Field, Function, Notes, Shape};
+use urcts_spec::{Function, Ownership, Shape};
 
-use super::arguments::{Arguments, Referent, Value};
+use super::{arguments::Arguments, memory::Frame, objects::Object};
 use crate::{
-    outcome::{Step, StepExt, skip},
-    suites::{
-        Cx,
-        api::device::{binary, partition::Split},
-        context::Owned,
-    },
-    target::built,
+    outcome::{Step, fail},
+    suites::{Cx, context::Owned, rig::Rig},
+    target::{Arg, Reply, built},
 };
 
-/// The objects that a call needs, kept alive until the case ends.
+/// The functions whose valid call cannot be made twice with the same arguments.
+pub(super) const SPENDING: [&str; 6] = [
+    "urUSMFree",
+    "urEnqueueMemUnmap",
+    "urVirtualMemFree",
+    "urVirtualMemMap",
+    "urVirtualMemUnmap",
+    "urCommandBufferFinalizeExp",
+];
+
+/// A function that makes something other than a handle, the function that undoes it, and the
+/// parameters of the first that the second takes. Its other arguments are zero.
+const UNDOING: [(&str, &str, &[&str]); 7] = [
+    ("urUSMHostAlloc", "urUSMFree", &["hContext", "ppMem"]),
+    ("urUSMDeviceAlloc", "urUSMFree", &["hContext", "ppMem"]),
+    ("urUSMSharedAlloc", "urUSMFree", &["hContext", "ppMem"]),
+    ("urEnqueueMemBufferMap", "urEnqueueMemUnmap", &["hQueue", "hBuffer", "ppRetMap"]),
+    ("urEnqueueMemImageMap", "urEnqueueMemUnmap", &["hQueue", "hImage", "ppRetMap"]),
+    ("urVirtualMemReserve", "urVirtualMemFree", &["hContext", "ppStart", "size"]),
+    ("urVirtualMemMap", "urVirtualMemUnmap", &["hContext", "pStart", "size"]),
+];
+
+enum Debt {
+    /// A reference to a handle of this type.
+    Reference(&'static str, u64),
+    Call(&'static str, Vec<u64>),
+}
+
+/// The objects and the memory that calls need, kept until the case ends.
 pub struct Fixtures<'a> {
-    cx: &'a Cx,
-    config: Option<Owned<'a, ur_loader_config_handle_t>>,
-    /// The device does not advertise what the call asks for, so any refusal of it is right.
-    pub may_be_refused: bool,
+    pub cx: &'a Cx,
+    /// The function that the case is about.
+    pub(super) tested: &'static Function,
+    pub(super) objects: HashMap<Object, u64>,
+    debts: Vec<Debt>,
+    // These are dropped in this order.
+    rig: Option<Rig>,
+    context: Option<Owned<'static, ur_context_handle_t>>,
+    frames: Vec<Frame>,
 }
 
 impl<'a> Fixtures<'a> {
-    pub fn new(cx: &'a Cx) -> Self {
-        Self { cx, config: None, may_be_refused: false }
+    pub fn new(cx: &'a Cx, tested: &'static Function) -> Self {
+        let (objects, debts, frames) = Default::default();
+        Self { cx, tested, objects, debts, rig: None, context: None, frames }
     }
 
-    /// A live handle of the type `name`.
-    pub fn handle(&mut self, name: &str) -> Step<u64> {
-        let pointer = match name {
-            ur_adapter_handle_t::NAME => self.cx.adapter.0,
-            ur_platform_handle_t::NAME => self.cx.platform.0,
-            ur_device_handle_t::NAME => self.cx.device.0,
-            ur_loader_config_handle_t::NAME => match &self.config {
-                Some(config) => config.0,
-                None => self.config.insert(self.cx.loader_config()?).0,
-            },
-            _ => return Err(skip(format!("the suite cannot make a {name}"))),
+    /// Made on first use. A context's own functions get a context that no other case shares.
+    pub fn rig(&mut self) -> Step<&Rig> {
+        let rig = match self.rig.take() {
+            Some(rig) => rig,
+            None if self.tested.group == "context" => {
+                let context = self.context.insert(self.cx.new_context(&[self.cx.device])?);
+                Rig::in_context(self.cx, **context)?
+            }
+            None => Rig::new(self.cx)?,
         };
-        Ok(pointer as u64)
+        Ok(self.rig.insert(rig))
     }
 
-    pub fn arguments(&mut self, function: &'static Function) -> Step<Arguments> {
-        let api = &self.cx.target.revision.api;
-        let mut arguments = plain_arguments(api, function, &mut |name| self.handle(name))?;
-        for (param, value) in function.params.iter().zip(&mut arguments.values) {
-            self.adjust(param, value)?;
+    /// Makes a valid call, and waits for what it enqueues. What it makes is released with `self`.
+    pub(super) fn call(&mut self, arguments: &Arguments) -> Step<Reply> {
+        let function = arguments.function;
+        let reply = self.enter(arguments, false)?;
+        if reply.code != ur_result_t::SUCCESS {
+            return Ok(reply);
         }
-        Ok(arguments)
+        self.debts.retain(|debt| !matches!(debt, Debt::Call(name, _) if *name == function.name));
+        for (position, param) in function.params.iter().enumerate() {
+            let handles = match param.notes.ownership {
+                Some(Ownership::Retain) => arguments.values[position].plain().into_iter().collect(),
+                _ if built().shape(&param.ty.element()) == Some(Shape::Handle) => {
+                    self.written(position)
+                }
+                _ => Vec::new(),
+            };
+            self.debts.extend(handles.into_iter().map(|it| Debt::Reference(&param.ty.base, it)));
+        }
+        if let Some((_, undo, names)) = UNDOING.iter().find(|row| row.0 == function.name) {
+            let words = names.iter().map(|name| self.word(arguments, name));
+            self.debts.push(Debt::Call(undo, words.collect::<Step<_>>()?));
+        }
+        if function.name.starts_with("urEnqueue") {
+            let queue = ur_queue_handle_t(self.word(arguments, "hQueue")? as _);
+            self.cx.urQueueFinish(queue)?.ok()?;
+        }
+        Ok(reply)
     }
 
-    /// Sets what only the target can tell.
-    fn adjust(&mut self, param: &Field, value: &mut Value) -> Step<()> {
-        let cx = self.cx;
-        match (param.name.as_str(), param.ty.base.as_str()) {
-            ("hNativePlatform", _) => {
-                *value = Value::Scalar(cx.native_platform(cx.platform)? as u64)
+    /// Makes a call that breaks a rule. Once one is accepted, nothing more is cleaned up.
+    pub(super) fn call_breaking(&mut self, arguments: &Arguments) -> Step<Reply> {
+        let damaged = self.cx.trail.is_breaking();
+        let reply = self.enter(arguments, true)?;
+        self.cx.trail.set_breaking(damaged || reply.code == ur_result_t::SUCCESS);
+        Ok(reply)
+    }
+
+    fn enter(&mut self, arguments: &Arguments, breaking: bool) -> Step<Reply> {
+        for (param, value) in arguments.function.params.iter().zip(&arguments.values) {
+            if param.notes.ownership == Some(Ownership::Release)
+                && let Some(handle @ 1..) = value.plain()
+            {
+                let _ = self.cx.count(&param.ty.base, Ownership::Retain, handle)?;
             }
-            ("hNativeDevice", _) => *value = Value::Scalar(cx.native_device(cx.device)? as u64),
-            (_, "ur_device_binary_t") => {
-                let target = binary::runnable(cx).unless_skipped()?;
-                self.may_be_refused = target.is_none();
-                let target = target.unwrap_or(UR_DEVICE_BINARY_TARGET_SPIRV64).to_owned();
-                set(value, "pDeviceTargetSpec", Value::to(Referent::Text(target)));
-            }
-            (_, "ur_device_partition_properties_t") => {
-                let split = Split::advertised(cx, cx.device)?.into_iter().next();
-                self.may_be_refused = split.is_none();
-                let properties = split.unwrap_or(Split::Equally(1)).properties(cx)?;
-                let property = |(kind, value): (u32, u32)| {
-                    let union = Value::Record(vec![(String::new(), Value::Scalar(value.into()))]);
-                    Value::Record(vec![
-                        ("type".into(), Value::Scalar(kind.into())),
-                        ("value".into(), union),
-                    ])
-                };
-                set(value, "PropCount", Value::Scalar(properties.len() as u64));
-                let properties = properties.into_iter().map(property).collect();
-                set(value, "pProperties", Value::to(Referent::Input(properties)));
-            }
-            _ => {}
         }
-        Ok(())
+        self.cx.trail.set_breaking(breaking);
+        self.frames.push(Frame::new(arguments));
+        self.frames[self.frames.len() - 1].call(self.cx, &arguments.function.name)
+    }
+
+    fn written(&self, position: usize) -> Vec<u64> {
+        self.frames.last().map(|frame| frame.written(position)).unwrap_or_default()
+    }
+
+    /// What the latest call, which had `arguments`, took or gave through the parameter `name`.
+    pub(super) fn word(&self, arguments: &Arguments, name: &str) -> Step<u64> {
+        let position = arguments.function.position(name).expect("the function has the parameter");
+        let word = arguments.values[position].plain().or_else(|| self.written(position).pop());
+        word.ok_or_else(|| {
+            fail(format!("the call succeeds, and leaves `{name}` null or unwritten"))
+        })
+    }
+
+    /// Takes over a reference.
+    pub(super) fn adopt<H: Handle>(&mut self, owned: Owned<'_, H>) -> u64 {
+        let handle = mem::ManuallyDrop::new(owned).as_ptr() as u64;
+        self.debts.push(Debt::Reference(H::NAME, handle));
+        handle
     }
 }
 
-/// Sets a member of the struct that `pointer` points to.
-fn set(pointer: &mut Value, member: &str, to: Value) {
-    if let Value::Reference { to: Referent::Input(records), .. } = pointer
-        && let Some(value) = records[0].member(member)
-    {
-        *value = to;
-    }
-}
-
-type Handles<'a> = dyn FnMut(&str) -> Step<u64> + 'a;
-
-/// Arguments from the spec alone. Enumerators are numbered as in `revision`.
-fn plain_arguments(
-    revision: &Api,
-    function: &'static Function,
-    handles: &mut Handles<'_>,
-) -> Step<Arguments> {
-    let values = function.params.iter().map(|p| plain(revision, &p.ty, &p.notes, handles, 0));
-    let mut arguments = Arguments { function, values: values.collect::<Step<_>>()? };
-    // An info query is one that every adapter answers, with a buffer of just its size.
-    for (query, size) in function.params.iter().filter_map(|param| param.notes.typename.as_ref()) {
-        let (Some(query), Some(size)) = (function.position(query), function.position(size)) else {
-            continue;
-        };
-        let queries = revision.enumeration(&function.params[query].ty.base).into_iter();
-        let sized = queries.flat_map(|queries| &queries.enumerators).find_map(|enumerator| {
-            let answer = enumerator.query.as_ref().filter(|answer| !answer.optional)?;
-            Some((enumerator.value, revision.layout(&answer.ty)?.size))
-        });
-        if let Some((value, bytes)) = sized {
-            arguments.values[query] = Value::Scalar(value.into());
-            arguments.values[size] = Value::Scalar(bytes as u64);
+impl Drop for Fixtures<'_> {
+    fn drop(&mut self) {
+        // A command may still be running, and the worker is about to be replaced.
+        if self.cx.trail.is_breaking() {
+            mem::forget((self.context.take(), mem::take(&mut self.frames)));
+            return;
+        }
+        // Other cases judge the codes of these calls.
+        while let Some(debt) = self.debts.pop() {
+            match debt {
+                Debt::Reference(type_name, handle) => {
+                    let _ = self.cx.count(type_name, Ownership::Release, handle);
+                }
+                Debt::Call(name, mut words) => {
+                    words.resize(built().functions[name].params.len(), 0);
+                    let args: Vec<_> = words.into_iter().map(Arg::Word).collect();
+                    let _ = self.cx.call(name, &args);
+                    let _ = self.rig.as_ref().map(Rig::finish);
+                }
+            }
         }
     }
-    Ok(arguments)
-}
-
-fn plain(
-    revision: &Api,
-    ty: &CType,
-    notes: &Notes,
-    handles: &mut Handles<'_>,
-    depth: usize,
-) -> Step<Value> {
-    /// Stands in for any callback. In C's calling convention the caller cleans up, so ignoring the
-    /// arguments is harmless.
-    extern "C" fn ignore() {}
-    /// A struct may point to one of its own kind.
-    const DEEPEST: usize = 6;
-
-    let hint = notes.valid.as_deref();
-    let number = hint.and_then(|text| revision.constant(text).map(u64::from).or(text.parse().ok()));
-    let mut inner = |ty: &CType, notes: &Notes| plain(revision, ty, notes, handles, depth + 1);
-    // An optional input is left out, and an optional output is asked for.
-    let null = (notes.optional && !notes.output) || hint == Some("NULL");
-    let reference = |to| Value::Reference { null, to };
-    Ok(match built().shape(ty) {
-        Some(Shape::Handle) => match handles(&ty.base) {
-            Err(_) if null => reference(Referent::Address(0)),
-            handle => reference(Referent::Address(handle?)),
-        },
-        Some(Shape::Callback) => reference(Referent::Address(ignore as *const () as u64)),
-        Some(Shape::Pointer) if ty.is_string() => {
-            reference(Referent::Text(CString::new(hint.unwrap_or_default()).unwrap_or_default()))
-        }
-        Some(Shape::Pointer) if notes.output => reference(Referent::Output),
-        Some(Shape::Pointer) if depth >= DEEPEST => Value::Scalar(0),
-        Some(Shape::Pointer) => {
-            // An array of numbers with no count is a size in up to three dimensions.
-            let is_sizes = notes.count.is_none()
-                && matches!(built().shape(&ty.element()), Some(Shape::Unsigned(_)));
-            let element = inner(&ty.element(), &Notes::default())?;
-            reference(Referent::Input(vec![element; if is_sizes { 3 } else { 1 }]))
-        }
-        Some(Shape::Array(Extent::Fixed(length))) => {
-            Value::Array(vec![inner(&ty.element(), notes)?; length])
-        }
-        Some(Shape::Record(record)) => {
-            let members = record.members.iter().take(if record.union { 1 } else { usize::MAX });
-            let members =
-                members.map(|member| Ok((member.name.clone(), inner(&member.ty, &member.notes)?)));
-            let mut value = Value::Record(members.collect::<Step<_>>()?);
-            if let Some(tag) = revision.structure_type(&ty.base) {
-                value
-                    .member("stype")
-                    .into_iter()
-                    .for_each(|stype| *stype = Value::Scalar(tag.value.into()));
-            }
-            if let Some(next) = value.member("pNext") {
-                *next = Value::Scalar(0);
-            }
-            value
-        }
-        _ if let Some(number) = number => Value::Scalar(number),
-        Some(Shape::Enum(flags)) if flags.mask.is_some() => Value::Scalar(0),
-        Some(Shape::Enum(_)) => {
-            let first = revision.enumeration(&ty.base).and_then(|e| e.enumerators.first());
-            Value::Scalar(first.map_or(0, |first| first.value.into()))
-        }
-        Some(Shape::Unsigned(_) | Shape::Signed(_)) => Value::Scalar(1),
-        _ => Value::Scalar(0),
-    })
-}
-
-/// Arguments with made-up handles, for testing the solver without a target.
-#[cfg(test)]
-pub(super) fn placeholder_arguments(function: &'static Function) -> Arguments {
-    plain_arguments(built(), function, &mut |_| Ok(1)).unwrap()
 }

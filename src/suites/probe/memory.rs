@@ -1,19 +1,18 @@
-//! Lays a tree of arguments out in memory, and makes the call.
+//! Lays a tree of arguments out in memory, for one call.
 
-use urcts_api::ur_result_t;
-use urcts_spec::{CType, Field, Ownership, Shape};
+use urcts_spec::{CType, Field, Shape};
 
 use super::arguments::{Arguments, Referent, Value};
 use crate::{
     outcome::Step,
-    suites::Cx,
+    suites::{Cx, plan::MEMORY_BYTES},
     target::{Arg, Fenced, Reply, Word, built},
 };
 
 /// The most elements or bytes that a probe provides for one array.
 const MOST: u64 = 1 << 16;
-/// What an untyped pointer is given.
-const UNTYPED_BYTES: usize = 256;
+/// What an untyped pointer is given: room for any range that a probe names, in bounds or not.
+const UNTYPED_BYTES: usize = 4 * MEMORY_BYTES;
 
 /// How many elements the siblings of `field` promise that it has.
 fn promised(field: &Field, sibling: impl Fn(&str) -> Option<u64>) -> u64 {
@@ -30,44 +29,48 @@ pub(super) fn is_affordable(arguments: &Arguments) -> bool {
     arguments.function.params.iter().all(|param| promised_for(arguments, param) <= MOST)
 }
 
-/// Makes the call, and leaves every reference count as it was.
-pub(super) fn call(cx: &Cx, arguments: &Arguments, breaking: bool) -> Step<Reply> {
-    let params = || arguments.function.params.iter().zip(&arguments.values);
-    let mut heap = Heap::default();
-    let places: Vec<_> =
-        params().map(|(p, value)| heap.place(&p.ty, value, promised_for(arguments, p))).collect();
-    let args: Vec<_> = places.iter().map(|place| heap.arg(*place)).collect();
-    let count = |when, change| {
-        for (param, value) in params().filter(|(param, _)| param.notes.ownership == Some(when)) {
-            if let Value::Reference { null: false, to: Referent::Address(handle) } = value {
-                let _ = cx.count(&param.ty.base, change, *handle)?;
-            }
-        }
-        Step::Ok(())
-    };
+/// A call's arguments in memory, which must outlive any command that the call enqueues.
+pub(super) struct Frame {
+    heap: Heap,
+    places: Vec<Place>,
+}
 
-    count(Ownership::Release, Ownership::Retain)?;
-    cx.trail.set_breaking(breaking);
-    let reply = cx.call(&arguments.function.name, &args)?;
-    if reply.code != ur_result_t::SUCCESS {
-        cx.trail.set_breaking(false);
-    } else if !breaking {
-        count(Ownership::Retain, Ownership::Release)?;
-        for (param, arg) in arguments.function.params.iter().zip(&args) {
-            if let (Arg::Output(buffer), Some(Shape::Handle)) =
-                (arg, built().shape(&param.ty.element()))
-            {
-                let handles: Vec<_> = buffer.bytes().chunks(8).map(u64::from_bytes).collect();
-                let unwritten = u64::from_bytes(&[Fenced::FILL; 8]);
-                for handle in
-                    handles.into_iter().filter(|&handle| handle != 0 && handle != unwritten)
-                {
-                    let _ = cx.count(&param.ty.base, Ownership::Release, handle)?;
-                }
-            }
-        }
+impl Frame {
+    pub fn new(arguments: &Arguments) -> Self {
+        let mut heap = Heap::default();
+        let place = |(param, value): (&Field, &Value)| {
+            let Value::Reference { null: false, to: Referent::Output } = value else {
+                return heap.place(&param.ty, value, promised_for(arguments, param));
+            };
+            let count = promised_for(arguments, param).clamp(1, MOST) as usize;
+            // The callee may read an `[in][out]` handle, and null is the one that is always valid.
+            let fill = if param.notes.input { 0 } else { Fenced::FILL };
+            heap.output(match (built().layout(&param.ty.element()), &param.notes.typename) {
+                (_, Some(_)) => Fenced::new(count, Fenced::FILL),
+                (Some(element), _) => Fenced::new(element.size * count, fill),
+                (None, _) => Fenced::new(UNTYPED_BYTES, fill),
+            })
+        };
+        let places = arguments.function.params.iter().zip(&arguments.values).map(place).collect();
+        Self { heap, places }
     }
-    Ok(reply)
+
+    pub fn call(&self, cx: &Cx, function: &str) -> Step<Reply> {
+        let args: Vec<_> = self.places.iter().map(|place| self.heap.arg(*place)).collect();
+        cx.call(function, &args)
+    }
+
+    /// The words that the call has stored through the parameter at `position`, other than zeros.
+    pub fn written(&self, position: usize) -> Vec<u64> {
+        let Arg::Output(buffer) = self.heap.arg(self.places[position]) else { return Vec::new() };
+        let unwritten = u64::from_bytes(&[Fenced::FILL; 8]);
+        let bytes = buffer.bytes();
+        bytes
+            .chunks(8)
+            .map(u64::from_bytes)
+            .filter(|&word| word != 0 && word != unwritten)
+            .collect()
+    }
 }
 
 /// Where an argument ended up.
@@ -100,6 +103,11 @@ impl Heap {
         Place::Input(self.inputs.len() - 1, bytes.len())
     }
 
+    fn output(&mut self, buffer: Fenced) -> Place {
+        self.outputs.push(buffer);
+        Place::Output(self.outputs.len() - 1)
+    }
+
     /// Lays out `value`. If it is an array it gets at least `count` elements, and at least one.
     fn place(&mut self, ty: &CType, value: &Value, count: u64) -> Place {
         let (count, element) = (count.clamp(1, MOST) as usize, ty.element());
@@ -113,8 +121,10 @@ impl Heap {
                 self.input(text.as_bytes_with_nul())
             }
             Value::Reference { to: Referent::Output, .. } => {
-                self.outputs.push(Fenced::new(size.unwrap_or(1) * count, Fenced::FILL));
-                Place::Output(self.outputs.len() - 1)
+                self.output(Fenced::new(size.unwrap_or(UNTYPED_BYTES) * count, Fenced::FILL))
+            }
+            Value::Reference { to: Referent::Missing(why), .. } => {
+                unreachable!("no call is made where {why}")
             }
             Value::Reference { .. } if size.is_none() => self.input(&[0; UNTYPED_BYTES]),
             Value::Reference { to: Referent::Input(all), .. } => {

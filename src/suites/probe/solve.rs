@@ -32,20 +32,19 @@ pub fn violate(api: &Api, valid: &Arguments, rule: &Rule, rules: &[Rule]) -> Vec
     let mut witnesses = Vec::new();
     let ways = alternatives(&rule.condition);
     for way in &ways {
-        let mut found = vec![valid.clone()];
         let mut places: Vec<_> = way.iter().flat_map(|test| test.places()).collect();
         places.sort_by_key(|place| (place.steps.len(), format!("{place:?}")));
         places.dedup();
-        for place in &places {
-            let values = candidates(api, valid, place, &rule.condition);
-            let changed =
-                found.iter().flat_map(|base| values.iter().filter_map(|&v| with(base, place, v)));
-            found = changed.take(MOST_TRIES).collect();
+        let mut found = Vec::new();
+        for most in 1..=places.len() {
+            found = variations(api, valid, &places, &rule.condition, most);
+            found.retain(|arguments| way.iter().all(|test| holds(test, arguments)));
+            found = found.into_iter().map(|arguments| mend(api, arguments, way, rules)).collect();
+            // A third change is dear, and is only tried for a rule that two cannot break.
+            if found.iter().any(|arguments| most > 1 || broken(arguments, rules).count() == 1) {
+                break;
+            }
         }
-        found.retain(|arguments| way.iter().all(|test| holds(test, arguments)));
-
-        let found: Vec<_> =
-            found.into_iter().map(|arguments| mend(api, arguments, way, rules)).collect();
         let cost = |arguments: &Arguments| {
             let also =
                 ways.iter().filter(|way| way.iter().all(|test| holds(test, arguments))).count();
@@ -62,6 +61,32 @@ pub fn violate(api: &Api, valid: &Arguments, rule: &Rule, rules: &[Rule]) -> Vec
         }
     }
     witnesses
+}
+
+/// `valid` with up to `most` of `places` changed.
+fn variations(
+    api: &Api,
+    valid: &Arguments,
+    places: &[&Place],
+    condition: &Expr,
+    most: usize,
+) -> Vec<Arguments> {
+    let mut found = vec![(valid.clone(), 0)];
+    for place in places {
+        let (own, mut values) = (valid.read(place), candidates(api, valid, place, condition));
+        values.retain(|&value| Some(value) != own);
+        let mut choices: Vec<_> = values.into_iter().map(Some).chain([None]).collect();
+        choices.sort_by_key(|choice| choice.or(own));
+        let changed = found.iter().flat_map(|(base, changes)| {
+            choices.iter().filter_map(move |choice| match choice {
+                None => Some((base.clone(), *changes)),
+                Some(_) if *changes == most => None,
+                Some(value) => Some((with(base, place, *value)?, changes + 1)),
+            })
+        });
+        found = changed.take(MOST_TRIES).collect();
+    }
+    found.into_iter().map(|(arguments, _)| arguments).collect()
 }
 
 /// The condition as alternatives, each a list of tests that must all hold.
@@ -125,7 +150,17 @@ fn candidates(api: &Api, arguments: &Arguments, place: &Place, condition: &Expr)
             .extend(known.into_iter().flat_map(|n| [n.saturating_sub(1), n, n.saturating_add(1)]));
     }
     let largest = match api.shape(&place.ty) {
-        Some(Shape::Unsigned(size)) => u64::MAX >> (64 - 8 * size),
+        Some(Shape::Unsigned(size)) => {
+            // `workDim >= 3` stands for three dimensions: a fourth is an error of another kind.
+            let thresholds = condition.walk().into_iter().filter_map(|expr| match expr {
+                Expr::Binary(Op::Ge, left, right) => match (&**left, &**right) {
+                    (Expr::Place(own), Expr::Number(least)) if own == place => Some(*least),
+                    _ => None,
+                },
+                _ => None,
+            });
+            thresholds.max().unwrap_or(u64::MAX >> (64 - 8 * size))
+        }
         Some(Shape::Enum(Enum { mask: Some(illegal), .. })) => {
             let current = arguments.read(place).unwrap_or_default();
             let named = condition.walk().into_iter().fold(0, |all, expr| match expr {
@@ -157,14 +192,17 @@ fn candidates(api: &Api, arguments: &Arguments, place: &Place, condition: &Expr)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{suites::probe::fixtures::placeholder_arguments, target::built};
+    use crate::{
+        suites::{plan, probe::defaults::placeholder_arguments},
+        target::built,
+    };
 
     #[test]
     fn every_rule_of_the_spec_can_be_broken() {
         let api = built();
         let mut unsolved = Vec::new();
         for function in api.functions.values() {
-            let rules = api.rules(function);
+            let rules = [api.rules(function), plan::prose_rules(api, function)].concat();
             let valid = obey(api, placeholder_arguments(function), &rules);
             let valid = valid.unwrap_or_else(|| panic!("no valid call of {}", function.name));
             for rule in &rules {
@@ -176,6 +214,25 @@ mod tests {
             }
         }
         assert_eq!(unsolved, Vec::<String>::new());
+    }
+
+    #[test]
+    fn the_hinted_arguments_break_no_rule() {
+        for function in built().functions.values() {
+            let rules = [built().rules(function), plan::prose_rules(built(), function)].concat();
+            let arguments = placeholder_arguments(function);
+            let ids: Vec<_> = broken(&arguments, &rules).map(|rule| &rule.id).collect();
+            assert!(ids.is_empty(), "{} breaks {ids:?}", function.name);
+        }
+    }
+
+    #[test]
+    fn a_launch_keeps_to_three_dimensions() {
+        let (api, function) = (built(), &built().functions["urEnqueueKernelLaunchWithArgsExp"]);
+        let (rules, valid) = (api.rules(function), placeholder_arguments(function));
+        let witnesses = rules.iter().flat_map(|rule| violate(api, &valid, rule, &rules));
+        let position = function.position("workDim").unwrap();
+        assert_eq!(witnesses.filter_map(|it| it.values[position].word()).max(), Some(3));
     }
 
     #[test]

@@ -1,0 +1,55 @@
+//! `urcts coverage`.
+
+use std::num::NonZeroUsize;
+
+use super::{Exit, Result, cases, print, run::jobs, target};
+use crate::{
+    expectations::{Expectations, Policy},
+    outcome::Status,
+    report::{Results, coverage, progress::Progress, summary, text},
+    runner::{self, Plan},
+    target::{Library, Revision},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    target: target::Args,
+    /// Worker processes at once [default: the number of processors, up to 8]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+/// Runs the cases under `api`. It counts and does not judge, so a failed case is no failure here.
+pub(super) fn run(args: Args) -> Result<Exit> {
+    let launcher = args.target.launcher()?;
+    let library = args.target.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned()));
+    let selection = args.target.selection(library);
+    let found = runner::discover(&launcher, &selection)?.targets;
+    let (numbers, targets): (Vec<_>, Vec<_>) = args.target.choose(found)?.into_iter().unzip();
+    let revision = Revision::find(&targets[0].abi)?;
+    let cases = cases::select(&revision, &["api".parse()?])?;
+
+    let jobs = jobs(args.jobs);
+    let plan =
+        Plan { launcher: &launcher, selection: &selection, targets: &targets, cases: &cases, jobs };
+    let (none, policy) =
+        (Expectations::read(&[])?, Policy { strict: false, skips_must_be_listed: false });
+    let mut results = Results::new(&targets, &none, policy, plan.total());
+    let mut progress = Progress::new(plan.total());
+    plan.run(|event| progress.show(results.add(event)))?;
+    drop(progress);
+
+    print(&format!("{}\n", text::line(&format!("{}: ABI {}", selection.library, revision.name))))?;
+    for (index, (number, target)) in numbers.into_iter().zip(&targets).enumerate() {
+        let rows = results.rows().filter(|row| row.target == index);
+        let ran: Vec<_> = rows.map(|row| (row.finished.case, &row.finished.outcome)).collect();
+        let report = coverage::render(&revision.api, &ran);
+        print(&format!("\n{}\n\n{report}", summary::target(number, target)))?;
+    }
+    Ok(if results.count(Status::Skip) == results.total {
+        Exit::NothingJudged
+    } else {
+        Exit::Success
+    })
+}

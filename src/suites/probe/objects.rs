@@ -1,0 +1,205 @@
+//! The objects that arguments refer to. Each is made once for a case, when it is first needed.
+
+use urcts_api::*;
+use urcts_kernel::Type;
+
+use super::{
+    Fixtures,
+    arguments::Value,
+    valid::{Prospect, Valid},
+};
+use crate::{
+    outcome::{Step, skip},
+    suites::{
+        plan::MEMORY_BYTES,
+        rig::{
+            UsmKind,
+            standard::{STANDARD, iota},
+        },
+    },
+    target::{Null, built},
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Object {
+    LoaderConfig,
+    /// Another device of the platform.
+    Peer,
+    Context,
+    Queue,
+    /// Of a command that has finished.
+    Event,
+    ProfiledEvent,
+    Buffer,
+    OtherBuffer,
+    /// A pointer into the buffer.
+    Mapping,
+    Image,
+    OtherImage,
+    Sampler,
+    Pool,
+    Usm,
+    OtherUsm,
+    SharedUsm,
+    /// USM that a case may free, from a pool if the device has pools.
+    Allocation,
+    /// Not an object: the size of the next three.
+    Granularity,
+    Physical,
+    Reserved,
+    /// The reserved range, with the physical memory behind it.
+    Backed,
+    Program,
+    Unbuilt,
+    /// Not built, and with the 32-bit specialization constant 1.
+    Specializable,
+    Compiled,
+    Kernel,
+    CommandBuffer,
+    Finalized,
+}
+
+impl Fixtures<'_> {
+    /// Uses `handle` wherever `object` is needed.
+    pub fn provide(&mut self, object: Object, handle: u64) {
+        self.objects.insert(object, handle);
+    }
+
+    pub(super) fn object(&mut self, object: Object) -> Step<u64> {
+        if let Some(&known) = self.objects.get(&object) {
+            return Ok(known);
+        }
+        let made = self.make(object)?;
+        self.provide(object, made);
+        Ok(made)
+    }
+
+    /// A handle of the type `type_name`, fit for the parameter `param` of `function`.
+    pub(super) fn handle(&mut self, function: &str, param: &str, type_name: &str) -> Step<u64> {
+        let is_image = param.contains("Image") || function == "urMemImageGetInfo";
+        let object = match type_name {
+            "ur_adapter_handle_t" => return Ok(self.cx.adapter.0 as u64),
+            "ur_platform_handle_t" => return Ok(self.cx.platform.0 as u64),
+            "ur_device_handle_t" if param == "peerDevice" => Object::Peer,
+            "ur_device_handle_t" => return Ok(self.cx.device.0 as u64),
+            "ur_native_handle_t" => return self.native(function, param),
+            "ur_loader_config_handle_t" => Object::LoaderConfig,
+            "ur_context_handle_t" => Object::Context,
+            "ur_queue_handle_t" => Object::Queue,
+            "ur_event_handle_t" if function == "urEventGetProfilingInfo" => Object::ProfiledEvent,
+            "ur_event_handle_t" => Object::Event,
+            "ur_mem_handle_t" => match (is_image, param.contains("Dst")) {
+                (false, false) => Object::Buffer,
+                (false, true) => Object::OtherBuffer,
+                (true, false) => Object::Image,
+                (true, true) => Object::OtherImage,
+            },
+            "ur_sampler_handle_t" => Object::Sampler,
+            "ur_usm_pool_handle_t" => Object::Pool,
+            "ur_physical_mem_handle_t" => Object::Physical,
+            "ur_program_handle_t" => match function.trim_end_matches("Exp") {
+                "urProgramBuild" | "urProgramCompile" => Object::Unbuilt,
+                "urProgramSetSpecializationConstants" => Object::Specializable,
+                "urProgramLink" => Object::Compiled,
+                _ => Object::Program,
+            },
+            "ur_kernel_handle_t" => Object::Kernel,
+            "ur_exp_command_buffer_handle_t" => match function {
+                "urEnqueueCommandBufferExp" => Object::Finalized,
+                _ => Object::CommandBuffer,
+            },
+            _ => return Err(skip(format!("the suite cannot make a {type_name}"))),
+        };
+        self.object(object)
+    }
+
+    /// The native handle that `function` takes as `hNativeSomething`.
+    fn native(&mut self, function: &str, param: &str) -> Step<u64> {
+        let getter = format!("ur{}GetNativeHandle", param.trim_start_matches("hNative"));
+        let mut given = Vec::new();
+        if function.contains("Image") {
+            given.push(("hMem", Value::at(self.object(Object::Image)?)));
+        }
+        self.produce(&getter, given, &format!("p{param}"))
+    }
+
+    /// Makes the valid call of `function` with `given` among its arguments, for the sake of `output`.
+    fn produce(&mut self, function: &str, given: Vec<(&str, Value)>, output: &str) -> Step<u64> {
+        let absent = || skip(format!("the spec has no {function}"));
+        let declared = built().functions.get(function).ok_or_else(absent)?;
+        let Valid { mut arguments, prospect } = self.valid(declared)?;
+        if let Prospect::Impossible(why) = prospect {
+            return Err(skip(why));
+        }
+        given.into_iter().for_each(|(name, value)| arguments.set(name, value));
+        let reply = self.call(&arguments)?;
+        if prospect == Prospect::MayBeRefused && reply.code != ur_result_t::SUCCESS {
+            return Err(skip(format!("{function} is unsupported")));
+        }
+        reply.ok_if_supported()?;
+        self.word(&arguments, output)
+    }
+
+    fn make(&mut self, object: Object) -> Step<u64> {
+        let cx = self.cx;
+        let mut produce = |function, output| self.produce(function, Vec::new(), output);
+        Ok(match object {
+            Object::LoaderConfig => self.adopt(cx.loader_config()?),
+            Object::Peer => {
+                let devices = cx.devices(cx.platform, ur_device_type_t::ALL)?;
+                let peer = devices.into_iter().find(|&device| device != cx.device);
+                peer.ok_or_else(|| skip("the platform has no second device"))?.0 as u64
+            }
+            Object::Context => self.rig()?.context.0 as u64,
+            Object::Queue => self.rig()?.queue.0 as u64,
+            Object::Event => {
+                let rig = self.rig()?;
+                let event =
+                    rig.event(|event| rig.urEnqueueEventsWait(rig.queue, 0, Null, event))?;
+                rig.finish()?;
+                self.adopt(event)
+            }
+            Object::ProfiledEvent => {
+                let queue = self.rig()?.add_queue(ur_queue_flags_t::PROFILING_ENABLE)?;
+                let given = vec![("hQueue", Value::at(queue.0 as u64))];
+                self.produce("urEnqueueMemBufferWrite", given, "phEvent")?
+            }
+            Object::Buffer | Object::OtherBuffer => self.rig()?.new_buffer(MEMORY_BYTES)?.0 as u64,
+            Object::Mapping => produce("urEnqueueMemBufferMap", "ppRetMap")?,
+            Object::Image | Object::OtherImage => produce("urMemImageCreate", "phMem")?,
+            Object::Sampler => produce("urSamplerCreate", "phSampler")?,
+            Object::Pool => produce("urUSMPoolCreate", "ppPool")?,
+            Object::Usm | Object::OtherUsm => {
+                self.rig()?.new_usm(UsmKind::Device, MEMORY_BYTES)?.pointer as u64
+            }
+            Object::SharedUsm => self.rig()?.new_usm(UsmKind::Shared, MEMORY_BYTES)?.pointer as u64,
+            Object::Allocation => {
+                let pool = self.object(Object::Pool).ok().map(|pool| ("pool", Value::at(pool)));
+                self.produce("urUSMDeviceAlloc", pool.into_iter().collect(), "ppMem")?
+            }
+            Object::Granularity => produce("urVirtualMemGranularityGetInfo", "pPropValue")?,
+            Object::Physical => produce("urPhysicalMemCreate", "phPhysicalMem")?,
+            Object::Reserved => produce("urVirtualMemReserve", "ppStart")?,
+            Object::Backed => produce("urVirtualMemMap", "pStart")?,
+            Object::Program => self.rig()?.program(&STANDARD)?.0 as u64,
+            Object::Unbuilt => {
+                let program = cx.new_program(self.rig()?.context, &cx.image(iota)?)?;
+                self.adopt(program)
+            }
+            Object::Specializable => {
+                let image = cx.image(|module, _| {
+                    module.kernel("constant", |k| {
+                        let out = k.parameter(Type::U32.global());
+                        out.store(k.global_id(0), k.specialization_constant(1, 7u32));
+                    })
+                })?;
+                let program = cx.new_program(self.rig()?.context, &image)?;
+                self.adopt(program)
+            }
+            Object::Compiled => produce("urProgramCompile", "hProgram")?,
+            Object::Kernel => self.rig()?.kernel(&STANDARD, c"nothing")?.0 as u64,
+            Object::CommandBuffer => produce("urCommandBufferCreateExp", "phCommandBuffer")?,
+            Object::Finalized => produce("urCommandBufferFinalizeExp", "hCommandBuffer")?,
+        })
+    }
+}
