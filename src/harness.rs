@@ -61,7 +61,11 @@ impl Harness {
             timeout: Duration::from_secs(60),
             interrupted: Default::default(),
         };
-        let selection = Selection { library: Library::adapter(&library.into()), abi: None };
+        let selection = Selection {
+            library: Library::adapter(&library.into()),
+            abi: None,
+            seed: Selection::DEFAULT_SEED,
+        };
         Self {
             launcher,
             selection,

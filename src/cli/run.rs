@@ -9,7 +9,7 @@ use crate::{
     outcome::Status,
     report::{Results, destination::Destination, json, progress::Progress, summary, text},
     runner::{self, Plan},
-    target::{Library, Revision},
+    target::{Library, Revision, Selection},
 };
 
 /// Each worker starts its own copy of the driver, so more than this rarely helps.
@@ -28,6 +28,9 @@ pub struct Args {
     /// Worker processes at once [default: the number of processors, up to 8]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Chooses the random cases' numbers, which depend only on this and on each case's ID
+    #[arg(long, value_name = "N", default_value_t = Selection::DEFAULT_SEED)]
+    seed: u64,
     /// A file of known results, which then do not fail the run; may be repeated
     #[arg(long, value_name = "FILE")]
     expect: Vec<PathBuf>,
@@ -45,7 +48,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let json_file = args.json.as_deref().map(Destination::new).transpose()?;
     let library = args.target.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned()));
     let policy = Policy { strict: args.strict || library.validates(), skips_must_be_listed: false };
-    let selection = args.target.selection(library);
+    let selection = Selection { seed: args.seed, ..args.target.selection(library) };
 
     let discovery = runner::discover(&launcher, &selection)?;
     let targets: Vec<_> =
@@ -79,7 +82,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     drop(progress);
 
     // Whatever else goes wrong, the results so far reach every place that can take them.
-    let saved = json_file.map(|file| file.write(&json::render(&results))).transpose();
+    let saved = json_file.map(|file| file.write(&json::render(&results, args.seed))).transpose();
     print(&summary::render(&results, args.verbose))?;
     saved?;
     ended?;

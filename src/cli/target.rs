@@ -52,7 +52,7 @@ impl Args {
     }
 
     pub fn selection(&self, library: Library) -> Selection {
-        Selection { library, abi: self.abi.clone() }
+        Selection { library, abi: self.abi.clone(), seed: Selection::DEFAULT_SEED }
     }
 
     /// From here on, a signal to stop ends the workers and lets the command finish in order.

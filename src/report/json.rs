@@ -10,6 +10,7 @@ struct File<'a> {
     format: u32,
     urcts: &'static str,
     strict: bool,
+    seed: u64,
     complete: bool,
     targets: Vec<Target<'a>>,
     cases: Vec<Case<'a>>,
@@ -48,11 +49,12 @@ struct Case<'a> {
     seconds: f64,
 }
 
-pub fn render(results: &Results<'_>) -> String {
+pub fn render(results: &Results<'_>, seed: u64) -> String {
     let file = File {
         format: 1,
         urcts: env!("CARGO_PKG_VERSION"),
         strict: results.policy.strict,
+        seed,
         complete: results.is_complete(),
         targets: results.targets.iter().map(target).collect(),
         cases: results.rows().map(case).collect(),

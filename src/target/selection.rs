@@ -17,6 +17,13 @@ pub struct Selection {
     pub library: Library,
     /// The user's word on its revision: a bundled name, a profile file or a spec folder.
     pub abi: Option<String>,
+    /// With a case's ID, it decides that case's random numbers.
+    pub seed: u64,
+}
+
+impl Selection {
+    /// Fixed, so that two runs agree unless the user asks for other numbers.
+    pub const DEFAULT_SEED: u64 = 0;
 }
 
 /// Paths are `OsString`s because those serialize whatever their bytes.
