@@ -7,6 +7,8 @@ pub mod listing;
 mod plan;
 mod probe;
 pub mod rig;
+mod script;
+mod seeded;
 pub mod threads;
 
 use std::collections::BTreeMap;
@@ -14,6 +16,7 @@ use std::collections::BTreeMap;
 pub use context::{Cx, Pristine, discover};
 use plan::{Generated, Subject};
 use rig::Rig;
+use seeded::Seeded;
 use urcts_spec::{Api, Rule};
 
 use crate::{
@@ -36,6 +39,8 @@ enum Body {
     Shared(fn(&Cx) -> Verdict),
     /// As `Shared`, with a context and a queue.
     Rigged(fn(&Rig) -> Verdict),
+    /// As `Shared`, with random numbers of its own.
+    Seeded(fn(&Seeded) -> Verdict),
     /// Has a process to itself, whose exit is judged too.
     Alone(fn(&Pristine) -> Verdict),
 }
@@ -54,6 +59,12 @@ impl Setting for Cx {
 impl Setting for Rig {
     fn body(case: fn(&Self) -> Verdict) -> Body {
         Body::Rigged(case)
+    }
+}
+
+impl Setting for Seeded {
+    fn body(case: fn(&Self) -> Verdict) -> Body {
+        Body::Seeded(case)
     }
 }
 
@@ -127,6 +138,7 @@ impl Case {
             Body::Alone(case) => case(pristine),
             Body::Shared(case) => case(cx()),
             Body::Rigged(case) => case(&Rig::new(cx())?),
+            Body::Seeded(case) => case(&Seeded::new(cx(), &self.id)),
             Body::Generated(Subject::Rule(rule)) => {
                 let rules = api.rules(&api.functions[&self.function]);
                 let rule =

@@ -1,8 +1,8 @@
 //! The written cases under `api/`, for what the spec says in prose.
 //!
 //! A case is a function whose documentation starts with the entry point that it tests; its name is
-//! the last part of its ID. It takes a `&Cx`, a `&Rig` if it needs a context and a queue, or a
-//! `&Pristine` if it needs a process of its own.
+//! the last part of its ID. It takes a `&Cx`, a `&Rig` if it needs a context and a queue, a
+//! `&Seeded` if it needs random numbers, or a `&Pristine` if it needs a process of its own.
 
 pub mod adapter;
 pub mod context;

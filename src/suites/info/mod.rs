@@ -5,7 +5,7 @@ mod read;
 mod value;
 
 pub use protocol::check;
-pub use read::Asker;
+pub use read::{Asker, Queryable};
 use urcts_spec::Enumerator;
 
 use super::{Cx, probe::Fixtures};

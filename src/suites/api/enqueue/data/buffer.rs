@@ -1,0 +1,88 @@
+//! Reading, writing, copying and filling ranges of buffers.
+
+use super::{LARGE, LARGE_UNITS, SIZE, SPANS, UNITS, fills};
+use crate::suites::{
+    api::prelude::*,
+    script::{At, Command, Place, Script, backlog, host},
+};
+
+/// Copies each span, and most of a large place, between places that `from` and `to` give for a size.
+pub(super) fn spans(
+    rig: &Rig,
+    from: impl Fn(usize) -> Place,
+    to: impl Fn(usize) -> Place,
+) -> Verdict {
+    let copy = |total, [source, target, size]: [usize; 3]| {
+        let command = Command::Copy { from: At(0, source), to: At(1, target), size };
+        Script::check(rig, &[from(total), to(total)], &[command])
+    };
+    SPANS.into_iter().try_for_each(|span| copy(SIZE, span))?;
+    // Managed memory is slow to migrate.
+    let is_shared = |place| matches!(place, Place::Usm(UsmKind::Shared, _));
+    if is_shared(from(SIZE)) || is_shared(to(SIZE)) {
+        Ok(())
+    } else {
+        copy(LARGE, [1, 2, LARGE - 5])
+    }
+}
+
+pub(super) fn fill_with(rig: &Rig, place: Place, units: &[usize]) -> Verdict {
+    fills(units).try_for_each(|[unit, offset, size]| {
+        Script::check(rig, &[place], &[Command::Fill { to: At(0, offset), unit, size }])
+    })
+}
+
+/// `urEnqueueMemBufferRead`: Just the range reaches the host, by the time that a blocking call
+/// returns, the event completes or the queue finishes.
+pub fn reads_ranges(rig: &Rig) -> Verdict {
+    spans(rig, Place::buffer, Place::Host)
+}
+
+/// `urEnqueueMemBufferWrite`: Just the range changes, and the source may be reused once a blocking
+/// call returns or the event completes.
+pub fn writes_ranges(rig: &Rig) -> Verdict {
+    spans(rig, Place::Host, Place::buffer)
+}
+
+/// `urEnqueueMemBufferCopy`: Just the destination's range changes.
+pub fn copies_ranges(rig: &Rig) -> Verdict {
+    spans(rig, Place::buffer, Place::buffer)
+}
+
+/// `urEnqueueMemBufferCopy`: Ranges of one buffer that do not overlap can be copied either way, as
+/// with `clEnqueueCopyBuffer`.
+pub fn copies_within_a_buffer(rig: &Rig) -> Verdict {
+    [(1, 1002), (3000, 7)].into_iter().try_for_each(|(from, to)| {
+        let command = Command::Copy { from: At(0, from), to: At(0, to), size: 1001 };
+        Script::check(rig, &[Place::buffer(SIZE)], &[command])
+    })
+}
+
+/// `urEnqueueMemBufferFill`: A pattern of 1 to 128 bytes is repeated over just the range.
+pub fn fills_ranges(rig: &Rig) -> Verdict {
+    fill_with(rig, Place::buffer(SIZE), &UNITS)?;
+    let most = Command::Fill { to: At(0, 8), unit: 8, size: LARGE - 19 };
+    Script::check(rig, &[Place::buffer(LARGE)], &[most])
+}
+
+/// `urEnqueueMemBufferFill`: A pattern may be any power of two, and so more than 128 bytes.
+pub fn fills_with_large_patterns(rig: &Rig) -> Verdict {
+    fill_with(rig, Place::buffer(SIZE), &LARGE_UNITS)
+}
+
+/// `urEnqueueMemBufferFill`: The pattern may be reused once the call returns, as with
+/// `clEnqueueFillBuffer`.
+pub fn pattern_may_be_reused(rig: &Rig) -> Verdict {
+    [1, 4, 16, 128].into_iter().try_for_each(|unit| {
+        let (bytes, size) = (pattern(1, unit), 4 * unit);
+        let (buffer, source) = (rig.new_buffer(size)?, rig.host(&bytes));
+        backlog(rig)?;
+        rig.urEnqueueMemBufferFill(rig.queue, buffer, source, unit, 0, size, 0, Null, Null)?
+            .ok()?;
+        // SAFETY: this is the case's own memory, and the call has returned.
+        unsafe { host::poke(source.at(0), &pattern(2, unit)) };
+        let message = "the pattern is read after the call returns, unlike clEnqueueFillBuffer's";
+        same_bytes(message, &bytes.repeat(4), &rig.read_buffer(buffer, size)?)
+            .during(format_args!("with a pattern of {unit} bytes"))
+    })
+}

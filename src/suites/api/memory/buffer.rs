@@ -1,0 +1,116 @@
+//! Making buffers.
+
+use urcts_api::ur_mem_flags_t as Flags;
+
+use super::{ACCESS, is_described};
+use crate::suites::{
+    api::prelude::*,
+    script::{At, Command, Place, Script, Wait, create_buffer, host},
+};
+
+const SIZE: usize = 1031;
+
+/// With each access flag, which binds only kernels, a buffer starts with its data and takes commands.
+fn works_with(rig: &Rig, storage: Flags) -> Verdict {
+    let commands = [
+        Command::Copy { from: At(0, 1), to: At(1, 2), size: 100 },
+        Command::Copy { from: At(1, 500), to: At(0, 200), size: 100 },
+        Command::Fill { to: At(0, 400), unit: 4, size: 100 },
+        Command::Map { at: At(0, 600), size: 100, flags: ur_map_flags_t::WRITE },
+    ];
+    ACCESS.into_iter().chain([Flags(0)]).try_for_each(|access| {
+        let places = [Place::Buffer(Flags(access.0 | storage.0), SIZE), Place::Host(SIZE)];
+        let script = Script::new(&places, &commands, Wait::Later);
+        script.run(rig).during(format_args!("in: {script}"))
+    })
+}
+
+/// `urMemBufferCreate`: With each access flag or none, the host can read and write the buffer.
+pub fn access_flags(rig: &Rig) -> Verdict {
+    works_with(rig, Flags(0))
+}
+
+/// `urMemBufferCreate`: A buffer can be allocated from memory that the host can reach, with or
+/// without data to copy.
+pub fn allocates_host_memory(rig: &Rig) -> Verdict {
+    works_with(rig, Flags::ALLOC_HOST_POINTER)?;
+    works_with(rig, Flags(Flags::ALLOC_HOST_POINTER.0 | Flags::ALLOC_COPY_HOST_POINTER.0))
+}
+
+/// `urMemBufferCreate`: A buffer that uses host memory starts with its content, and keeps within it.
+pub fn uses_host_memory(rig: &Rig) -> Verdict {
+    works_with(rig, Flags::USE_HOST_POINTER)?;
+    let storage = rig.host(&pattern(1, SIZE));
+    let buffer = create_buffer(rig, Flags::USE_HOST_POINTER, SIZE, Some(storage))?;
+    overwrite(rig, buffer)?;
+    storage.checked_bytes().map(drop)
+}
+
+/// `urMemBufferCreate`: A copy of host memory is taken during the call, and afterwards neither side
+/// sees the other change.
+pub fn copies_host_memory(rig: &Rig) -> Verdict {
+    works_with(rig, Flags::ALLOC_COPY_HOST_POINTER)?;
+    let (first, second) = (pattern(1, SIZE), pattern(2, SIZE));
+    let source = rig.host(&first);
+    let buffer = create_buffer(rig, Flags::ALLOC_COPY_HOST_POINTER, SIZE, Some(source))?;
+    // SAFETY: this is the case's own memory, and the call has returned.
+    unsafe { host::poke(source.at(0), &second) };
+    let message = "the new object does not hold what the host memory did during the call";
+    same_bytes(message, &first, &rig.read_buffer(buffer, SIZE)?)?;
+    overwrite(rig, buffer)?;
+    same_bytes("writing a copy changes the host memory", &second, &source.checked_bytes()?)
+}
+
+fn overwrite(rig: &Rig, buffer: ur_mem_handle_t) -> Verdict {
+    let other = rig.buffer(&pattern(3, SIZE))?;
+    rig.urEnqueueMemBufferCopy(rig.queue, other, buffer, 0, 0, SIZE, 0, Null, Null)?.ok()?;
+    rig.finish()
+}
+
+const SIZES: [usize; 8] = [1, 2, 3, 63, 64, 4096, 4097, (1 << 20) + 1];
+
+/// `urMemBufferCreate`: Buffers of many sizes exist together, and each holds its own bytes.
+pub fn sizes(rig: &Rig) -> Verdict {
+    Script::new(&SIZES.map(Place::buffer), &[], Wait::Later).run(rig)
+}
+
+/// `urMemBufferCreate`: A size that no memory could have gives `INVALID_BUFFER_SIZE`, as with
+/// `clCreateBuffer`, or says that memory has run out.
+pub fn refuses_an_impossible_size(rig: &Rig) -> Verdict {
+    let refusals = [
+        Code::ERROR_INVALID_BUFFER_SIZE,
+        Code::ERROR_OUT_OF_HOST_MEMORY,
+        Code::ERROR_OUT_OF_DEVICE_MEMORY,
+        Code::ERROR_OUT_OF_RESOURCES,
+    ];
+    [1 << 62, usize::MAX].into_iter().try_for_each(|size| {
+        let out = Out::<ur_mem_handle_t>::new();
+        let reply = rig.urMemBufferCreate(rig.context, Flags::READ_WRITE, size, Null, &out)?;
+        if refusals.contains(&reply.code) {
+            return reply.left_outputs_alone();
+        }
+        Err(reply.unexpected("an impossible size is not refused as by clCreateBuffer", refusals[0]))
+    })
+}
+
+/// `urMemGetInfo`: A buffer reports the size and the context that it was made with.
+pub fn describes_a_buffer(rig: &Rig) -> Verdict {
+    SIZES.into_iter().try_for_each(|size| is_described(rig, rig.new_buffer(size)?, size))?;
+    let context = rig.new_context(&[rig.device])?;
+    let other = Rig::in_context(rig, *context)?;
+    is_described(&other, other.new_buffer(SIZE)?, SIZE)
+}
+
+/// `urMemBufferCreate`: Simultaneous threads each get a buffer of their own.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    let (cx, context) = (rig.cx, rig.context);
+    let made = threads::at_once(|| {
+        let out = Out::<ur_mem_handle_t>::new();
+        cx.urMemBufferCreate(context, Flags::READ_WRITE, SIZE, Null, &out)?.ok()?;
+        out.get("phBuffer")
+    })?;
+    let distinct: std::collections::HashSet<_> =
+        made.iter().map(|buffer| buffer.as_ptr()).collect();
+    ensure_eq("simultaneous calls give out one buffer twice", made.len(), distinct.len())?;
+    made.into_iter().try_for_each(|buffer| is_described(rig, *rig.own(buffer), SIZE))
+}

@@ -1,0 +1,140 @@
+//! Native handles of buffers and images, and who owns them.
+
+use std::mem;
+
+use super::{is_described, is_in_context, owned_buffer, reuse_freed_memory};
+use crate::suites::{api::prelude::*, context::Owned, script::image::Image};
+
+const SIZE: usize = 1000;
+const OTHER_DATA: &str = "an object made from a native handle has other data than the original";
+const LOST_DATA: &str = "releasing an object that borrows a native handle harms the owner";
+
+/// No properties, and properties that say the same.
+const BORROWED: [Option<bool>; 2] = [None, Some(false)];
+
+fn native(cx: &Cx, object: ur_mem_handle_t) -> Step<ur_native_handle_t> {
+    let out = Out::new();
+    cx.urMemGetNativeHandle(object, cx.device, &out)?.ok_if_supported()?;
+    out.get("phNativeMem")
+}
+
+/// A new object for the native handle of `original`, which is a buffer unless `image` describes it.
+fn wrap(
+    cx: &Cx,
+    context: ur_context_handle_t,
+    original: ur_mem_handle_t,
+    image: Option<Image>,
+    owned: Option<bool>,
+) -> Step<Owned<'static, ur_mem_handle_t>> {
+    let properties = [cx.tagged(ur_mem_native_properties_t {
+        isNativeHandleOwned: owned == Some(true),
+        ..Default::default()
+    })?];
+    let (properties, native, out) =
+        (owned.map(|_| &properties[..]), native(cx, original)?, Out::new());
+    match image {
+        None => cx.urMemBufferCreateWithNativeHandle(native, context, properties, &out),
+        Some(image) => {
+            let (format, descriptor) = image.describe(cx, [0; 2])?;
+            let (format, descriptor) = (&format[..], &descriptor[..]);
+            cx.urMemImageCreateWithNativeHandle(
+                native, context, format, descriptor, properties, &out,
+            )
+        }
+    }?
+    .ok_if_supported()?;
+    cx.made(&out, "phMem")
+}
+
+/// `urMemGetNativeHandle`: A buffer has the same native handle on every call and thread, and
+/// another buffer has another.
+pub fn is_stable(rig: &Rig) -> Verdict {
+    let (cx, first, second) = (rig.cx, rig.new_buffer(SIZE)?, rig.new_buffer(SIZE)?);
+    let differ = native(rig, first)? != native(rig, second)?;
+    ensure(differ, "two buffers have one native handle", "two handles", "one")?;
+    threads::agree(|| native(&cx, first))
+}
+
+/// `urMemGetNativeHandle`: Without a device it gives the same handle, or `INVALID_NULL_HANDLE` if
+/// the adapter needs one.
+pub fn without_a_device(rig: &Rig) -> Verdict {
+    let (buffer, out) = (rig.new_buffer(SIZE)?, Out::new());
+    let expected = native(rig, buffer)?;
+    let reply = rig.urMemGetNativeHandle(buffer, ur_device_handle_t::NULL, &out)?;
+    if reply.code == Code::ERROR_INVALID_NULL_HANDLE {
+        return reply.left_outputs_alone();
+    }
+    reply.ok()?;
+    let message = "a buffer has another native handle when its only device is not named";
+    listing::same(message, &[expected], &[out.get("phNativeMem")?])
+}
+
+/// `urMemBufferCreateWithNativeHandle`: The new buffer has the size, the data and the native handle
+/// of the original, which sees what is written to it.
+pub fn shares_the_memory(rig: &Rig) -> Verdict {
+    BORROWED.into_iter().try_for_each(|owned| {
+        let (first, second) = (pattern(1, SIZE), pattern(2, SIZE));
+        let original = rig.buffer(&first)?;
+        let new = **rig.keep(wrap(rig, rig.context, original, None, owned)?);
+        is_described(rig, new, SIZE)?;
+        let handles = [native(rig, original)?, native(rig, new)?];
+        listing::same("the new buffer has another native handle", &handles[..1], &handles[1..])?;
+        same_bytes(OTHER_DATA, &first, &rig.read_buffer(new, SIZE)?)?;
+        let source = rig.buffer(&second)?;
+        rig.urEnqueueMemBufferCopy(rig.queue, source, new, 0, 0, SIZE, 0, Null, Null)?.ok()?;
+        same_bytes(OTHER_DATA, &second, &rig.read_buffer(original, SIZE)?)
+    })
+}
+
+/// `urMemBufferCreateWithNativeHandle`: Releasing a buffer that borrows the handle leaves the owner
+/// and its data.
+pub fn release_spares_the_owner(rig: &Rig) -> Verdict {
+    let bytes = pattern(1, SIZE);
+    let original = owned_buffer(rig, &bytes)?;
+    for owned in BORROWED.repeat(2) {
+        wrap(rig, rig.context, *original, None, owned)?.release()?;
+        reuse_freed_memory(rig, SIZE)?;
+        same_bytes(LOST_DATA, &bytes, &rig.read_buffer(*original, SIZE)?)?;
+    }
+    original.release()
+}
+
+/// `urMemBufferCreateWithNativeHandle`: A buffer that is given ownership has the data, and can be
+/// released.
+pub fn takes_ownership(rig: &Rig) -> Verdict {
+    let bytes = pattern(1, SIZE);
+    let original = owned_buffer(rig, &bytes)?;
+    let new = wrap(rig, rig.context, *original, None, Some(true))?;
+    // The native handle is no longer the original's to release.
+    mem::forget(original);
+    same_bytes(OTHER_DATA, &bytes, &rig.read_buffer(*new, SIZE)?)?;
+    new.release()
+}
+
+/// `urMemBufferCreateWithNativeHandle`: It may be called from simultaneous threads.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    let bytes = pattern(1, SIZE);
+    let (cx, context, original) = (rig.cx, rig.context, rig.buffer(&bytes)?);
+    threads::agree(|| native(&cx, *wrap(&cx, context, original, None, None)?))?;
+    same_bytes(LOST_DATA, &bytes, &rig.read_buffer(original, SIZE)?)
+}
+
+/// `urMemImageCreateWithNativeHandle`: The new image has the data of the original, which sees what
+/// is written to it, and keeps that once the new image is released.
+pub fn borrows_the_image(rig: &Rig) -> Verdict {
+    for image in [Image::PLANE, Image::VOLUME] {
+        for owned in BORROWED {
+            let (first, second) = (pattern(1, image.size()), pattern(2, image.size()));
+            let original = image.holding(rig, &first)?;
+            let new = wrap(rig, rig.context, original, Some(image), owned)?;
+            is_in_context(rig, *new)?;
+            same_bytes(OTHER_DATA, &first, &image.read(rig, *new)?)?;
+            image.write(rig, *new, rig.host(&second))?;
+            same_bytes(OTHER_DATA, &second, &image.read(rig, original)?)?;
+            new.release()?;
+            image.holding(rig, &first)?;
+            same_bytes(LOST_DATA, &second, &image.read(rig, original)?)?;
+        }
+    }
+    Ok(())
+}

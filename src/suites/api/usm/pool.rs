@@ -1,0 +1,115 @@
+//! USM pools.
+
+use std::ptr;
+
+use urcts_api::{ur_usm_pool_flags_t as Flags, ur_usm_pool_info_t as Info};
+
+use super::{
+    allocate::{Request, hold_data},
+    each_kind,
+};
+use crate::{
+    suites::{
+        api::{memory::references::Counted, prelude::*},
+        context::Owned,
+    },
+    target::Reply,
+};
+
+type Limits = Option<ur_usm_pool_limits_desc_t>;
+
+fn has_pools(cx: &Cx) -> Step<bool> {
+    Ok(cx.number(cx.device, ur_device_info_t::USM_POOL_SUPPORT)? != 0)
+}
+
+fn create(rig: &Rig, flags: Flags, limits: Limits, out: &Out<ur_usm_pool_handle_t>) -> Step<Reply> {
+    let limits = limits.map(|limits| rig.tagged(limits)).transpose()?;
+    let descriptor = [rig.tagged(ur_usm_pool_desc_t {
+        flags: Flags(rig.translate(Flags::NAME, flags.0)?),
+        pNext: limits.as_ref().map_or(ptr::null(), |limits| ptr::from_ref(limits).cast()),
+        ..Default::default()
+    })?];
+    rig.urUSMPoolCreate(rig.context, &descriptor[..], out)
+}
+
+fn owned_pool(
+    rig: &Rig,
+    flags: Flags,
+    limits: Limits,
+) -> Step<Owned<'static, ur_usm_pool_handle_t>> {
+    require(has_pools(rig)?, "the device has no USM pools")?;
+    let out = Out::new();
+    create(rig, flags, limits, &out)?.ok()?;
+    rig.made(&out, "ppPool")
+}
+
+/// A pool that the rig releases after the allocations that it keeps from then on.
+pub(super) fn new_pool(rig: &Rig, flags: Flags, limits: Limits) -> Step<ur_usm_pool_handle_t> {
+    Ok(**rig.keep(owned_pool(rig, flags, limits)?))
+}
+
+fn counted(rig: &Rig) -> Step<Counted<ur_usm_pool_handle_t>> {
+    Ok(Counted(rig.cx, new_pool(rig, Flags(0), None)?, Info::REFERENCE_COUNT))
+}
+
+/// `urUSMPoolCreate`: It succeeds if the device has pools, and otherwise gives `UNSUPPORTED_FEATURE`.
+pub fn agrees_with_pool_support(rig: &Rig) -> Verdict {
+    if has_pools(rig)? {
+        return owned_pool(rig, Flags(0), None)?.release();
+    }
+    let message = "the call disagrees with UR_DEVICE_INFO_USM_POOL_SUPPORT";
+    create(rig, Flags(0), None, &Out::new())?.returns(Code::ERROR_UNSUPPORTED_FEATURE, message)
+}
+
+/// `urUSMPoolCreate`: A pool with limits serves sizes on both sides of them.
+pub fn serves_sizes_around_its_limits(rig: &Rig) -> Verdict {
+    let limits = ur_usm_pool_limits_desc_t {
+        maxPoolableSize: 4096,
+        minDriverAllocSize: 65_536,
+        ..Default::default()
+    };
+    let pool = new_pool(rig, Flags(0), Some(limits))?;
+    each_kind(rig, |kind| {
+        let all = [1, 4096, 4097, 65_537]
+            .map(|size| Request { pool, ..Request::new(kind, size) }.kept(rig));
+        hold_data(rig, &all.into_iter().collect::<Step<Vec<_>>>()?)
+    })
+}
+
+/// `urUSMPoolCreate`: With `ZERO_INITIALIZE_BLOCK`, a new pool's first allocation holds zeros.
+pub fn zeroes_new_blocks(rig: &Rig) -> Verdict {
+    const SIZE: usize = 4096;
+    each_kind(rig, |kind| {
+        // The driver may give this memory out again, with its data.
+        hold_data(rig, &[&Request::new(kind, SIZE).owned(rig)?])?;
+        let pool = new_pool(rig, Flags::ZERO_INITIALIZE_BLOCK, None)?;
+        let usm = Request { pool, ..Request::new(kind, SIZE) }.kept(rig)?;
+        same_bytes("a new block of a zeroing pool is not zero", &[0; SIZE], &rig.read_usm(usm)?)
+    })
+}
+
+/// `urUSMPoolGetInfo`: A pool reports the context that it was made in.
+pub fn names_the_context(rig: &Rig) -> Verdict {
+    let context = rig.get(new_pool(rig, Flags(0), None)?, Info::CONTEXT)?;
+    listing::same("an object reports another context than its own", &[rig.context], &[context])
+}
+
+/// `urUSMPoolRetain`: The count goes up by one.
+pub fn adds_a_reference(rig: &Rig) -> Verdict {
+    counted(rig)?.retain_adds_one()
+}
+
+/// `urUSMPoolRelease`: The count goes down by one, and the pool serves allocations while a
+/// reference is left.
+pub fn removes_a_reference(rig: &Rig) -> Verdict {
+    let counted = counted(rig)?;
+    counted.release_removes_one()?;
+    each_kind(rig, |kind| {
+        hold_data(rig, &[Request { pool: counted.1, ..Request::new(kind, 64) }.kept(rig)?])
+    })
+}
+
+/// `urUSMPoolRelease`: Simultaneous threads may retain and release one pool, and no count is lost.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    counted(rig)?.survives_threads()
+}

@@ -1,0 +1,187 @@
+//! Mapping physical memory, and access to it.
+
+use std::{cell::Cell, ffi::c_void};
+
+use urcts_api::ur_virtual_mem_access_flags_t as Access;
+
+use super::{Reserved, page, physical};
+use crate::suites::api::prelude::*;
+
+/// How much is written at either end of a range, since a page may be megabytes.
+const SAMPLE: usize = 256;
+
+/// A mapped range, which is unmapped with its rig if not before.
+struct Mapped {
+    cx: Cx,
+    context: ur_context_handle_t,
+    start: *mut c_void,
+    size: usize,
+    is_mapped: Cell<bool>,
+}
+
+fn reserve(rig: &Rig, size: usize) -> Step<*mut c_void> {
+    Ok(rig.keep(Reserved::new(rig, None, size)?).start)
+}
+
+fn map(
+    rig: &Rig,
+    (start, size): (*mut c_void, usize),
+    (memory, offset): (ur_physical_mem_handle_t, usize),
+    access: Access,
+) -> Step<&Mapped> {
+    rig.urVirtualMemMap(rig.context, start, size, memory, offset, access)?.ok()?;
+    Ok(rig.keep(Mapped { cx: rig.cx, context: rig.context, start, size, is_mapped: true.into() }))
+}
+
+/// Maps new physical memory.
+fn map_new(rig: &Rig, start: *mut c_void, size: usize, access: Access) -> Step<&Mapped> {
+    map(rig, (start, size), (physical(rig, size)?, 0), access)
+}
+
+/// Two pages side by side, each with physical memory of its own.
+fn neighbours(rig: &Rig) -> Step<[&Mapped; 2]> {
+    let page = page(rig)?;
+    let start = reserve(rig, 2 * page)?;
+    let at = |offset| map_new(rig, start.wrapping_byte_add(offset), page, Access::READ_WRITE);
+    Ok([at(0)?, at(page)?])
+}
+
+impl Mapped {
+    fn unmap(&self) -> Verdict {
+        self.is_mapped.set(false);
+        self.cx.urVirtualMemUnmap(self.context, self.start, self.size)?.ok()
+    }
+
+    fn set_access(&self, access: Access) -> Verdict {
+        self.cx.urVirtualMemSetAccess(self.context, self.start, self.size, access)?.ok()
+    }
+
+    fn has_access(&self, expected: Access) -> Verdict {
+        let (out, query) = (Out::<Access>::new(), ur_virtual_mem_info_t::ACCESS_MODE);
+        self.cx
+            .urVirtualMemGetInfo(
+                self.context,
+                self.start,
+                self.size,
+                query,
+                out.len(),
+                &*out,
+                Null,
+            )?
+            .ok()?;
+        let reported = self.cx.understand(out.get("pPropValue")?);
+        ensure_eq("a range reports other access than it was given", expected, reported)
+    }
+
+    fn samples(&self, seed: u64) -> [(*mut c_void, Vec<u8>); 2] {
+        let length = SAMPLE.min(self.size / 2);
+        let sample = |offset, seed| (self.start.wrapping_byte_add(offset), pattern(seed, length));
+        [sample(0, 2 * seed), sample(self.size - length, 2 * seed + 1)]
+    }
+
+    fn write(&self, rig: &Rig, seed: u64) -> Verdict {
+        for (at, bytes) in self.samples(seed) {
+            rig.urEnqueueUSMMemcpy(
+                rig.queue,
+                true,
+                at,
+                rig.host(&bytes),
+                bytes.len(),
+                0,
+                Null,
+                Null,
+            )?
+            .ok()?;
+        }
+        rig.finish()
+    }
+
+    fn holds(&self, rig: &Rig, seed: u64) -> Verdict {
+        self.samples(seed).into_iter().try_for_each(|(at, bytes)| {
+            let host = rig.blank(bytes.len());
+            rig.urEnqueueUSMMemcpy(rig.queue, true, host, at, bytes.len(), 0, Null, Null)?.ok()?;
+            rig.finish()?;
+            same_bytes("a range does not show its physical memory", &bytes, &host.checked_bytes()?)
+        })
+    }
+}
+
+impl Drop for Mapped {
+    fn drop(&mut self) {
+        if self.is_mapped.get() {
+            // The cases of urVirtualMemUnmap judge its code.
+            let _ = self.unmap();
+        }
+    }
+}
+
+/// `urVirtualMemMap`: Commands reach both ends of a mapped range, and parts of one reservation can
+/// have different physical memory.
+pub fn holds_data(rig: &Rig) -> Verdict {
+    let ([first, second], size) = (neighbours(rig)?, 2 * page(rig)?);
+    let all = [first, second, map_new(rig, reserve(rig, size)?, size, Access::READ_WRITE)?];
+    all.iter().zip(1..).try_for_each(|(range, seed)| range.write(rig, seed))?;
+    all.iter().zip(1..).try_for_each(|(range, seed)| range.holds(rig, seed))
+}
+
+/// `urVirtualMemMap`: A range shows the part of the physical memory that starts at its offset.
+pub fn starts_at_the_offset(rig: &Rig) -> Verdict {
+    let page = page(rig)?;
+    let (memory, start) = (physical(rig, 2 * page)?, reserve(rig, page)?);
+    let visit = |index: usize, work: fn(&Mapped, &Rig, u64) -> Verdict| {
+        let range = map(rig, (start, page), (memory, index * page), Access::READ_WRITE)?;
+        work(range, rig, index as u64)?;
+        range.unmap()
+    };
+    (0..2).try_for_each(|index| visit(index, Mapped::write))?;
+    (0..2).try_for_each(|index| visit(index, Mapped::holds))
+}
+
+/// `urVirtualMemUnmap`: The range can be mapped again, and the physical memory keeps its data for
+/// wherever it is mapped next.
+pub fn leaves_the_range_ready(rig: &Rig) -> Verdict {
+    let page = page(rig)?;
+    let memories = [physical(rig, page)?, physical(rig, page)?];
+    let (here, there) = (reserve(rig, page)?, reserve(rig, page)?);
+    for (memory, seed) in memories.into_iter().zip(1..) {
+        let range = map(rig, (here, page), (memory, 0), Access::READ_WRITE)?;
+        range.write(rig, seed)?;
+        range.unmap()?;
+    }
+    map(rig, (here, page), (memories[0], 0), Access::READ_WRITE)?.holds(rig, 1)?;
+    map(rig, (there, page), (memories[1], 0), Access::READ_ONLY)?.holds(rig, 2)
+}
+
+/// `urVirtualMemUnmap`: The mapping next to the range stays.
+pub fn spares_its_neighbour(rig: &Rig) -> Verdict {
+    [[0, 1], [1, 0]].into_iter().try_for_each(|[gone, kept]| {
+        let ranges = neighbours(rig)?;
+        ranges[kept].write(rig, 1)?;
+        ranges[gone].unmap()?;
+        ranges[kept].holds(rig, 1)
+    })
+}
+
+/// `urVirtualMemGetInfo`: A range reports the access that it was mapped with.
+pub fn reports_the_access(rig: &Rig) -> Verdict {
+    let page = page(rig)?;
+    [Access::READ_WRITE, Access::READ_ONLY, Access::NONE]
+        .into_iter()
+        .try_for_each(|access| map_new(rig, reserve(rig, page)?, page, access)?.has_access(access))
+}
+
+/// `urVirtualMemSetAccess`: Just the range gets the new access, and its data stays.
+pub fn changes_only_the_access(rig: &Rig) -> Verdict {
+    let [range, neighbour] = neighbours(rig)?;
+    range.write(rig, 1)?;
+    for access in [Access::READ_ONLY, Access::NONE, Access::READ_WRITE] {
+        range.set_access(access)?;
+        range.has_access(access)?;
+        neighbour.has_access(Access::READ_WRITE)?;
+        if access != Access::NONE {
+            range.holds(rig, 1)?;
+        }
+    }
+    range.write(rig, 2)?;
+    range.holds(rig, 2)
+}

@@ -1,0 +1,69 @@
+//! Physical memory objects.
+
+use urcts_api::ur_physical_mem_info_t as Info;
+
+use super::{new_physical, page, physical};
+use crate::{
+    suites::api::{memory::references::Counted, prelude::*},
+    target::Word,
+};
+
+fn counted(rig: &Rig) -> Step<Counted<ur_physical_mem_handle_t>> {
+    Ok(Counted(rig.cx, physical(rig, page(rig)?)?, Info::REFERENCE_COUNT))
+}
+
+/// `urPhysicalMemCreate`: A size that is not a multiple of the granularity gives `INVALID_SIZE`.
+pub fn refuses_a_partial_page(rig: &Rig) -> Verdict {
+    let page = page(rig)?;
+    require(page > 1, "the device has no granularity above one byte")?;
+    [page - 1, page + 1, page + page / 2].into_iter().try_for_each(|size| {
+        let out = Out::<ur_physical_mem_handle_t>::new();
+        let message = "a size off the granularity is not refused as the spec says";
+        rig.urPhysicalMemCreate(rig.context, rig.device, size, Null, &out)?
+            .returns(Code::ERROR_INVALID_SIZE, message)
+    })
+}
+
+/// `urPhysicalMemGetInfo`: It reports the context, the device, the size and the flags that it was
+/// made with.
+pub fn describes_the_memory(rig: &Rig) -> Verdict {
+    let (page, properties) = (page(rig)?, [rig.tagged(ur_physical_mem_properties_t::default())?]);
+    for (size, properties) in [(page, None), (2 * page, Some(&properties[..]))] {
+        let memory = new_physical(rig, size, properties)?;
+        let (context, device) = (rig.get(*memory, Info::CONTEXT)?, rig.get(*memory, Info::DEVICE)?);
+        listing::same(
+            "an object reports another context than its own",
+            &[rig.context],
+            &[context],
+        )?;
+        listing::same(
+            "physical memory reports another device than its own",
+            &[rig.device],
+            &[device],
+        )?;
+        let message = "physical memory reports another size than it was made with";
+        ensure_eq(message, size, rig.get(*memory, Info::SIZE)?)?;
+        let reported = rig.bytes(*memory, Info::PROPERTIES)?;
+        let at = std::mem::offset_of!(ur_physical_mem_properties_t, flags);
+        let flags = reported.get(at..at + 4).map(u32::from_bytes);
+        ensure_eq("physical memory reports other flags than it was made with", Some(0), flags)?;
+        memory.release()?;
+    }
+    Ok(())
+}
+
+/// `urPhysicalMemRetain`: The count goes up by one.
+pub fn adds_a_reference(rig: &Rig) -> Verdict {
+    counted(rig)?.retain_adds_one()
+}
+
+/// `urPhysicalMemRelease`: The count goes down by one.
+pub fn removes_a_reference(rig: &Rig) -> Verdict {
+    counted(rig)?.release_removes_one()
+}
+
+/// `urPhysicalMemRelease`: Simultaneous threads may retain and release one object, and no count is
+/// lost.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    counted(rig)?.survives_threads()
+}

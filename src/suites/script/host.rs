@@ -1,0 +1,33 @@
+//! The host's own access to memory that a target gave out or works on.
+//!
+//! A target that gives out a bad pointer crashes this worker, which is reported as its fault.
+
+use std::ffi::c_void;
+
+use crate::{
+    outcome::{Step, ensure},
+    target::Out,
+};
+
+/// The address that a successful call has stored in `out`, whose parameter is `name`.
+pub fn address(out: &Out<*mut c_void>, name: &str) -> Step<*mut c_void> {
+    let pointer = out.get(name)?;
+    ensure(!pointer.is_null(), "the call succeeds with a null pointer", "an address", "NULL")?;
+    Ok(pointer)
+}
+
+/// # Safety
+/// By the spec, the host may now read `length` bytes at `start`.
+pub unsafe fn peek(start: *mut c_void, length: usize) -> Vec<u8> {
+    let mut bytes = vec![0; length];
+    // SAFETY: the caller vouches for the source, and the destination is as long.
+    unsafe { start.cast::<u8>().copy_to(bytes.as_mut_ptr(), length) };
+    bytes
+}
+
+/// # Safety
+/// By the spec, the host may now write as many bytes at `start`.
+pub unsafe fn poke(start: *mut c_void, bytes: &[u8]) {
+    // SAFETY: the caller vouches for the destination.
+    unsafe { start.cast::<u8>().copy_from(bytes.as_ptr(), bytes.len()) };
+}
