@@ -61,8 +61,17 @@ impl Harness {
             strict: false,
             interrupted: Default::default(),
         };
-        let selection = Selection { library: Library::adapter(&library.into()), abi: None };
-        Self { launcher, selection, expectation_files: Vec::new(), prepared: OnceLock::new() }
+        let selection = Selection {
+            library: Library::adapter(&library.into()),
+            abi: None,
+            seed: Selection::DEFAULT_SEED,
+        };
+        Self {
+            launcher,
+            selection,
+            expectation_files: Vec::new(),
+            prepared: OnceLock::new(),
+        }
     }
 
     /// Whether a rule that the adapter leaves unchecked fails its test. By default it does not.
