@@ -2,7 +2,9 @@
 //!
 //! A case is a function under `src/suites/api` whose documentation starts with the name of the
 //! entry point that it tests, in backticks and followed by a colon. One that this misses is dead
-//! code, which the compiler reports.
+//! code, which the compiler reports. A function may also stand for a [`family`] of cases.
+
+mod family;
 
 use std::{error::Error, fs, path::Path};
 
@@ -19,12 +21,15 @@ pub struct Written {
     function: String,
     summary: String,
     path: Vec<String>,
+    /// The path of the constant that it takes, if it is one of a family.
+    row: Option<Vec<String>>,
 }
 
 pub fn find(api: &Api) -> Result<Vec<Written>, Box<dyn Error>> {
     println!("cargo::rerun-if-changed={FOLDER}");
-    let mut cases = Vec::new();
-    search(api, Path::new(FOLDER), &[], &mut cases)?;
+    let (mut cases, mut families) = (Vec::new(), family::Families::default());
+    search(api, Path::new(FOLDER), &[], &mut cases, &mut families)?;
+    cases.extend(families.cases(api)?);
     cases.sort_by(|a, b| a.id.cmp(&b.id));
     match cases.windows(2).find(|pair| pair[0].id == pair[1].id) {
         Some(pair) => Err(format!("two cases have the ID {}", pair[0].id).into()),
@@ -37,13 +42,14 @@ fn search(
     folder: &Path,
     module: &[String],
     cases: &mut Vec<Written>,
+    families: &mut family::Families,
 ) -> Result<(), Box<dyn Error>> {
     for entry in fs::read_dir(folder)? {
         let file = entry?.path();
         let stem = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let module = if stem == "mod" { module.to_vec() } else { [module, &[stem]].concat() };
         if file.is_dir() {
-            search(api, &file, &module, cases)?;
+            search(api, &file, &module, cases, families)?;
         }
         if file.extension().is_none_or(|extension| extension != "rs") {
             continue;
@@ -51,6 +57,7 @@ fn search(
         // The compiler explains a syntax error better than this could.
         let Ok(syntax) = syn::parse_file(&fs::read_to_string(&file)?) else { continue };
         for item in syntax.items {
+            families.note(&module, &item);
             let syn::Item::Fn(item) = item else { continue };
             let documentation = documentation(&item.attrs);
             let Some((function, summary)) =
@@ -66,6 +73,7 @@ fn search(
                 function: function.to_owned(),
                 summary: summary.to_owned(),
                 path: [&module[..], &[name]].concat(),
+                row: None,
             });
         }
     }
@@ -84,9 +92,13 @@ fn documentation(attributes: &[syn::Attribute]) -> String {
 }
 
 pub fn registry(cases: &[Written]) -> TokenStream {
-    let entries = cases.iter().map(|Written { id, function, summary, path }| {
+    let entries = cases.iter().map(|Written { id, function, summary, path, row }| {
         let path = path.iter().map(|segment| ident(segment));
-        quote!(Case::written(#id, #function, #summary, Body::of(api::#(#path)::*)))
+        let body = match row.as_ref().map(|row| row.iter().map(|segment| ident(segment))) {
+            Some(row) => quote!(Body::Rigged(|rig| api::#(#path)::*(rig, &api::#(#row)::*))),
+            None => quote!(Body::of(api::#(#path)::*)),
+        };
+        quote!(Case::written(#id, #function, #summary, #body))
     });
     quote!(
         fn written() -> Vec<Case> {

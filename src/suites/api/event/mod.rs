@@ -1,1 +1,5 @@
 //! `api/event`.
+
+pub mod callbacks;
+pub mod profiling;
+pub mod status;

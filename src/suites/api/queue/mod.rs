@@ -1,1 +1,5 @@
 //! `api/queue`.
+
+pub mod create;
+pub mod progress;
+pub mod simultaneous;

@@ -1,0 +1,157 @@
+//! What holds for every row of [`super::commands`].
+
+use urcts_api::ur_event_info_t as Info;
+
+use super::{
+    scene::{Command, Scene},
+    work::{Delay, IN_ORDER, MODES, OUT_OF_ORDER, in_each_queue, is_complete, quick},
+};
+use crate::suites::api::{event::profiling::Times, prelude::*};
+
+/// Each `Command` with `phEventWaitList`: It runs only when every event of its wait list is
+/// complete, be that of another queue or of its own out-of-order queue.
+pub fn waits_for_its_list(rig: &Rig, command: &Command) -> Verdict {
+    const EARLY: &str = "a command does not wait for its whole wait list";
+    let delay = Delay::new(rig)?;
+    let (own, other) = (rig.add_queue(IN_ORDER)?, rig.add_queue(IN_ORDER)?);
+    let unordered = rig.add_queue(OUT_OF_ORDER).unless_skipped()?;
+    let middle = unordered.map_or((other, own), |queue| (queue, queue));
+    for (position, (busy, queue)) in [(other, own), middle, (other, own)].into_iter().enumerate() {
+        let scene = Scene::unprepared(rig, command)?;
+        let done = [quick(rig, rig.queue)?, quick(rig, queue)?];
+        rig.finish()?;
+        let slow = scene.prepare(&delay, busy)?;
+        // OpenCL asks for this before another queue waits, and the spec does not say otherwise.
+        rig.urQueueFlush(busy)?.ok()?;
+        let mut waits = vec![*done[0], *done[1]];
+        waits.insert(position, *slow);
+        rig.wait(&[*scene.enqueue(queue, false, &waits)?])?;
+        is_complete(rig, *slow, EARLY)
+            .and_then(|()| scene.has_result(EARLY))
+            .during(format_args!("with slow work as event {} of 3", position + 1))?;
+    }
+    Ok(())
+}
+
+/// Each `Command`: In an in-order queue it runs after the earlier commands, and a later one ends
+/// after it.
+pub fn keeps_its_place(rig: &Rig, command: &Command) -> Verdict {
+    const EARLY: &str = "a command overtakes another in an in-order queue";
+    let (scene, delay) = (Scene::unprepared(rig, command)?, Delay::new(rig)?);
+    let (queue, done) = (rig.add_queue(IN_ORDER)?, quick(rig, rig.queue)?);
+    rig.finish()?;
+    let slow = scene.prepare(&delay, queue)?;
+    // A wait list adds to the queue's order, and does not replace it.
+    rig.wait(&[*scene.enqueue(queue, false, &[*done])?])?;
+    is_complete(rig, *slow, EARLY)?;
+    scene.has_result(EARLY)?;
+
+    let scene = Scene::unprepared(rig, command)?;
+    scene.prepare(&delay, queue)?;
+    let event = scene.enqueue(queue, false, &[])?;
+    rig.wait(&[*quick(rig, queue)?])?;
+    is_complete(rig, *event, EARLY)?;
+    scene.has_result(EARLY)
+}
+
+/// Each `Command`: Its event has the command's type, queue and context.
+pub fn event_describes_it(rig: &Rig, command: &Command) -> Verdict {
+    let queue = rig.add_queue(IN_ORDER)?;
+    let (scene, earlier) = (Scene::ready(rig, command)?, quick(rig, rig.queue)?);
+    rig.finish()?;
+    let event = scene.enqueue(queue, false, &[*earlier])?;
+    let describe = || {
+        listing::same(
+            "an event names another queue",
+            &[queue],
+            &[rig.get(*event, Info::COMMAND_QUEUE)?],
+        )?;
+        listing::same(
+            "an event names another context",
+            &[rig.context],
+            &[rig.get(*event, Info::CONTEXT)?],
+        )?;
+        ensure_eq(
+            "an event has another command's type",
+            command.kind,
+            rig.named(*event, Info::COMMAND_TYPE)?,
+        )
+    };
+    describe()?;
+    rig.wait(&[*event])?;
+    describe().during("once it is complete")?;
+    scene.has_result("a command's event completes without its result")
+}
+
+/// Each `Command`: With an empty wait list, in any kind of queue, its event completes and its result
+/// is then there.
+pub fn event_completes(rig: &Rig, command: &Command) -> Verdict {
+    in_each_queue(rig, &MODES, |queue| {
+        let scene = Scene::ready(rig, command)?;
+        let event = scene.enqueue(queue, false, &[])?;
+        rig.wait(&[*event])?;
+        is_complete(rig, *event, "an event is not complete after a wait for it")?;
+        scene.has_result("a command's event completes without its result")?;
+        event.release()
+    })
+}
+
+/// Each `Command`: It needs no event, and then still follows its wait list and its queue's order.
+pub fn needs_no_event(rig: &Rig, command: &Command) -> Verdict {
+    let (scene, delay) = (Scene::unprepared(rig, command)?, Delay::new(rig)?);
+    let (queue, other) = (rig.add_queue(IN_ORDER)?, rig.add_queue(IN_ORDER)?);
+    let slow = scene.prepare(&delay, other)?;
+    rig.urQueueFlush(other)?.ok()?;
+    // Advice has no wait list.
+    if command.kind == ur_command_t::USM_ADVISE {
+        rig.wait(&[*slow])?;
+    }
+    scene.submit(queue, false, &[*slow])?;
+    rig.urQueueFinish(queue)?.ok()?;
+    is_complete(rig, *slow, "a command with no event does not wait for its wait list")?;
+    scene.has_result("a command with no event leaves no result")?;
+
+    let scene = Scene::ready(rig, command)?;
+    scene.submit(queue, false, &[])?;
+    rig.urQueueFinish(queue)?.ok()?;
+    scene.has_result("a command with no event leaves no result")
+}
+
+/// Each `Command` with `blocking`: When it blocks, what it waits for is done on return, and so is
+/// its work on host memory; its event completes.
+pub fn blocks(rig: &Rig, command: &Command) -> Verdict {
+    const EARLY: &str = "a blocking command returns before it has finished";
+    let delay = Delay::new(rig)?;
+    let (queue, other) = (rig.add_queue(IN_ORDER)?, rig.add_queue(IN_ORDER)?);
+    let scene = Scene::unprepared(rig, command)?;
+    let slow = scene.prepare(&delay, queue)?;
+    scene.submit(queue, true, &[])?;
+    is_complete(rig, *slow, EARLY)
+        .and_then(|()| scene.has_result(EARLY))
+        .during("after slow work")?;
+
+    let scene = Scene::unprepared(rig, command)?;
+    let slow = scene.prepare(&delay, other)?;
+    rig.urQueueFlush(other)?.ok()?;
+    let event = scene.enqueue(queue, true, &[*slow])?;
+    is_complete(rig, *slow, EARLY)
+        .and_then(|()| scene.has_result(EARLY))
+        .during("with a wait list")?;
+    rig.wait(&[*event])?;
+    is_complete(rig, *event, "an event is not complete after a wait for it")
+}
+
+/// Each `Command`: In a profiling queue its times are in order, and are its own: it starts after the
+/// previous command has ended, and ends before the next one starts.
+pub fn has_its_own_times(rig: &Rig, command: &Command) -> Verdict {
+    let queue = rig.add_queue(ur_queue_flags_t::PROFILING_ENABLE)?;
+    let (scene, delay) = (Scene::ready(rig, command)?, Delay::new(rig)?);
+    let events = [delay.enqueue(queue)?, scene.enqueue(queue, false, &[])?, quick(rig, queue)?];
+    rig.wait(&[*events[0], *events[1], *events[2]])?;
+    let [before, own, after] = events.each_ref().map(|event| Times::of(rig, **event));
+    let own = own?;
+    own.are_in_order()?;
+    own.follow(&before?)?;
+    after?.follow(&own)?;
+    scene.has_result("a command's event completes without its result")
+}

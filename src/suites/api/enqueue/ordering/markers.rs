@@ -1,0 +1,105 @@
+//! The commands that only wait: the marker and the barrier.
+
+use super::{
+    commands::{EVENTS_WAIT, EVENTS_WAIT_WITH_BARRIER},
+    scene::{Command, Scene},
+    work::{DATA, Delay, IN_ORDER, LateWrite, MODES, OUT_OF_ORDER, in_each_queue, quick},
+};
+use crate::suites::api::prelude::*;
+
+const BATCHED_OUT_OF_ORDER: ur_queue_flags_t =
+    ur_queue_flags_t(OUT_OF_ORDER.0 | ur_queue_flags_t::SUBMISSION_BATCHED.0);
+
+fn waits_for_all(rig: &Rig, command: &Command) -> Verdict {
+    let (scene, delay) = (Scene::ready(rig, command)?, Delay::new(rig)?);
+    in_each_queue(rig, &[&MODES[..], &[BATCHED_OUT_OF_ORDER]].concat(), |queue| {
+        // The slow work is neither the queue's first command nor its last, and nothing is flushed.
+        quick(rig, queue)?;
+        let write = LateWrite::enqueue(&delay, queue)?;
+        quick(rig, queue)?;
+        rig.wait(&[*scene.enqueue(queue, false, &[])?])?;
+        write.is_done("an empty wait list does not wait for every earlier command")
+    })
+}
+
+/// `urEnqueueEventsWait`: With an empty list it completes after all earlier commands, in any kind of
+/// queue.
+pub fn empty_list_waits_for_all(rig: &Rig) -> Verdict {
+    waits_for_all(rig, &EVENTS_WAIT)
+}
+
+/// `urEnqueueEventsWaitWithBarrier`: With an empty list it completes after all earlier commands, in
+/// any kind of queue.
+pub fn empty_list_covers_the_queue(rig: &Rig) -> Verdict {
+    waits_for_all(rig, &EVENTS_WAIT_WITH_BARRIER)
+}
+
+/// Sees that reads with no wait list come after `command`, and so after a late write. That is in the
+/// command's wait list if it is in `other`, another queue.
+fn holds_back(
+    rig: &Rig,
+    command: &Command,
+    modes: &[ur_queue_flags_t],
+    other: Option<ur_queue_handle_t>,
+) -> Verdict {
+    let (scene, delay) = (Scene::ready(rig, command)?, Delay::new(rig)?);
+    in_each_queue(rig, modes, |queue| {
+        [true, false].into_iter().try_for_each(|with_event| {
+            let write = LateWrite::enqueue(&delay, other.unwrap_or(queue))?;
+            let waits = Vec::from_iter(other.map(|_| *write.event));
+            other.map_or(Ok(()), |other| rig.urQueueFlush(other)?.ok())?;
+            if with_event {
+                scene.enqueue(queue, false, &waits)?;
+            } else {
+                scene.submit(queue, false, &waits)?;
+            }
+            // Several, since a queue may spread its commands over several streams.
+            let reads = (0..4).map(|_| write.read(queue, &[])).collect::<Step<Vec<_>>>()?;
+            reads.iter().try_for_each(|(event, host)| {
+                rig.wait(&[**event])?;
+                same_bytes(
+                    "a later command runs before a wait has completed",
+                    &DATA,
+                    &host.checked_bytes()?,
+                )
+            })
+        })
+    })
+}
+
+/// `urEnqueueEventsWait`: In an in-order queue, later commands run after the events of its list.
+pub fn holds_back_an_in_order_queue(rig: &Rig) -> Verdict {
+    let modes = [IN_ORDER, ur_queue_flags_t::SUBMISSION_BATCHED];
+    holds_back(rig, &EVENTS_WAIT, &modes, Some(rig.add_queue(IN_ORDER)?))
+}
+
+/// `urEnqueueEventsWaitWithBarrier`: In any kind of queue, later commands run after the events of its
+/// list.
+pub fn holds_back_later_commands(rig: &Rig) -> Verdict {
+    holds_back(rig, &EVENTS_WAIT_WITH_BARRIER, &MODES, Some(rig.add_queue(IN_ORDER)?))
+}
+
+/// `urEnqueueEventsWaitWithBarrier`: With an empty list it puts later commands of an out-of-order
+/// queue after the earlier ones.
+pub fn divides_an_out_of_order_queue(rig: &Rig) -> Verdict {
+    holds_back(rig, &EVENTS_WAIT_WITH_BARRIER, &[OUT_OF_ORDER, BATCHED_OUT_OF_ORDER], None)
+}
+
+/// `urEnqueueEventsWait`: Its list may be long and repeat an event, and its own event passes the
+/// wait on to a third queue.
+pub fn relays_a_long_list(rig: &Rig) -> Verdict {
+    let (scene, delay) = (Scene::ready(rig, &EVENTS_WAIT)?, Delay::new(rig)?);
+    let (first, third) = (rig.add_queue(IN_ORDER)?, rig.add_queue(IN_ORDER)?);
+    let done = (0..35).map(|_| quick(rig, rig.queue)).collect::<Step<Vec<_>>>()?;
+    rig.finish()?;
+    in_each_queue(rig, &[IN_ORDER, OUT_OF_ORDER], |second| {
+        let write = LateWrite::enqueue(&delay, first)?;
+        rig.urQueueFlush(first)?.ok()?;
+        let waits: Vec<_> = done.iter().chain(&done).chain([&write.event]).map(|e| **e).collect();
+        let relay = scene.enqueue(second, false, &waits)?;
+        rig.urQueueFlush(second)?.ok()?;
+        let (read, host) = write.read(third, &[*relay])?;
+        rig.wait(&[*read])?;
+        same_bytes("a command does not wait for its whole wait list", &DATA, &host.checked_bytes()?)
+    })
+}

@@ -1,0 +1,188 @@
+//! Work that takes a while, the queues to put it in, and ways to see that it is done.
+
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
+
+use urcts_api::{ur_event_status_t as Status, ur_queue_flags_t as Flags};
+
+use crate::{
+    suites::{api::prelude::*, rig::Event},
+    target::Fenced,
+};
+
+pub const IN_ORDER: Flags = Flags(0);
+pub const OUT_OF_ORDER: Flags = Flags::OUT_OF_ORDER_EXEC_MODE_ENABLE;
+/// The ways in which a queue may schedule its commands.
+pub const MODES: [Flags; 4] =
+    [IN_ORDER, OUT_OF_ORDER, Flags::SUBMISSION_BATCHED, Flags::SUBMISSION_IMMEDIATE];
+
+/// The size of the memory that a quick command works on.
+pub const SIZE: usize = 256;
+/// What that memory holds when all went in order.
+pub const DATA: [u8; SIZE] = [0x5c; SIZE];
+/// What it holds at first.
+pub const STALE: [u8; SIZE] = [0x17; SIZE];
+
+pub type Waits<'a> = &'a [ur_event_handle_t];
+
+/// A wait list as its two arguments.
+pub fn list(waits: Waits<'_>) -> (u32, Option<Waits<'_>>) {
+    (waits.len() as u32, (!waits.is_empty()).then_some(waits))
+}
+
+/// Runs `check` on a new queue for each of `modes` that the device has.
+pub fn in_each_queue(
+    rig: &Rig,
+    modes: &[Flags],
+    check: impl Fn(ur_queue_handle_t) -> Verdict,
+) -> Verdict {
+    let mut ran = false;
+    for &mode in modes {
+        let Some(queue) = rig.add_queue(mode).unless_skipped()? else { continue };
+        check(queue).during(format_args!("in a queue with flags {mode:?}"))?;
+        ran = true;
+    }
+    require(ran, "the device has no such queue")
+}
+
+pub fn status(target: &Target, event: ur_event_handle_t) -> Step<Status> {
+    target.named(event, ur_event_info_t::COMMAND_EXECUTION_STATUS)
+}
+
+/// `message` says what it means if the event is not complete.
+pub fn is_complete(target: &Target, event: ur_event_handle_t, message: &str) -> Verdict {
+    ensure_eq(message, Status::COMPLETE, status(target, event)?)
+}
+
+const PAUSE: Duration = Duration::from_micros(100);
+
+/// Asks for the status until it is final, and sees that it only advances. No call here waits or
+/// flushes, so a command that was never issued ends the case as a timeout.
+pub fn watch(target: &Target, event: ur_event_handle_t) -> Verdict {
+    const STAGES: [Status; 4] =
+        [Status::QUEUED, Status::SUBMITTED, Status::RUNNING, Status::COMPLETE];
+    let mut ahead = &STAGES[..];
+    while ahead.len() > 1 {
+        let now = status(target, event)?;
+        ensure(
+            STAGES.contains(&now),
+            "a valid command has no regular status",
+            "QUEUED to COMPLETE",
+            now,
+        )?;
+        let passed = ahead.iter().position(|&stage| stage == now).ok_or_else(|| {
+            let expected = format!("{:?} or later", ahead[0]);
+            mismatch("an event's status goes backwards", expected, format!("{now:?}"))
+        })?;
+        ahead = &ahead[passed..];
+        thread::sleep(PAUSE);
+    }
+    is_complete(target, event, "an event's status goes backwards")
+}
+
+/// Whether something that no call can wait for comes true, given far longer than it needs.
+pub fn eventually(mut holds: impl FnMut() -> Step<bool>) -> Step<bool> {
+    // Counting the tries too keeps a process that was stopped for a while from giving up.
+    const PATIENCE: (Duration, u32) = (Duration::from_secs(5), 1000);
+    let (start, mut tries) = (Instant::now(), 0);
+    while !holds()? {
+        if start.elapsed() > PATIENCE.0 && tries > PATIENCE.1 {
+            return Ok(false);
+        }
+        tries += 1;
+        thread::sleep(PAUSE);
+    }
+    Ok(true)
+}
+
+/// Enqueues a fill of a small buffer with the byte that `bytes` repeats.
+pub fn fill(
+    rig: &Rig,
+    queue: ur_queue_handle_t,
+    buffer: ur_mem_handle_t,
+    bytes: &[u8; SIZE],
+    waits: Waits<'_>,
+) -> Step<Event> {
+    let (count, waits) = list(waits);
+    rig.event(|event| {
+        rig.urEnqueueMemBufferFill(queue, buffer, &bytes[..4], 4, 0, SIZE, count, waits, event)
+    })
+}
+
+/// Enqueues a command that is soon done, and shares no memory with any other.
+pub fn quick(rig: &Rig, queue: ur_queue_handle_t) -> Step<Event> {
+    fill(rig, queue, rig.new_buffer(SIZE)?, &DATA, &[])
+}
+
+/// Work that keeps a queue busy for some milliseconds.
+pub struct Delay<'a> {
+    rig: &'a Rig,
+    buffers: [ur_mem_handle_t; 2],
+}
+
+impl<'a> Delay<'a> {
+    const BYTES: usize = 4 << 20;
+    const ROUNDS: usize = 4;
+
+    pub fn new(rig: &'a Rig) -> Step<Self> {
+        Ok(Self { rig, buffers: [rig.new_buffer(Self::BYTES)?, rig.new_buffer(Self::BYTES)?] })
+    }
+
+    /// The event of its last command.
+    pub fn enqueue(&self, queue: ur_queue_handle_t) -> Step<Event> {
+        let (rig, [from, to], size) = (self.rig, self.buffers, Self::BYTES);
+        let mut last = rig.event(|event| {
+            rig.urEnqueueMemBufferFill(queue, from, &DATA[..64], 64, 0, size, 0, Null, event)
+        })?;
+        for _ in 0..2 * Self::ROUNDS {
+            let waits = [*last];
+            last = rig.event(|event| {
+                rig.urEnqueueMemBufferCopy(queue, from, to, 0, 0, size, 1, &waits[..], event)
+            })?;
+        }
+        Ok(last)
+    }
+}
+
+/// A buffer that slow work changes from [`STALE`] to [`DATA`].
+pub struct LateWrite<'a> {
+    rig: &'a Rig,
+    pub buffer: ur_mem_handle_t,
+    pub event: Event,
+}
+
+impl<'a> LateWrite<'a> {
+    pub fn enqueue(delay: &Delay<'a>, queue: ur_queue_handle_t) -> Step<Self> {
+        let (rig, buffer) = (delay.rig, delay.rig.buffer(&STALE)?);
+        let event = fill(rig, queue, buffer, &DATA, &[*delay.enqueue(queue)?])?;
+        Ok(Self { rig, buffer, event })
+    }
+
+    /// Enqueues a read of the buffer that does not block.
+    pub fn read(&self, queue: ur_queue_handle_t, waits: Waits<'_>) -> Step<(Event, &'a Fenced)> {
+        let (rig, host, (count, waits)) = (self.rig, self.rig.blank(SIZE), list(waits));
+        let event = rig.event(|event| {
+            rig.urEnqueueMemBufferRead(
+                queue,
+                self.buffer,
+                false,
+                0,
+                SIZE,
+                host,
+                count,
+                waits,
+                event,
+            )
+        })?;
+        Ok((event, host))
+    }
+
+    /// The write must be done by now; `message` says what it means if not. This looks through the
+    /// rig's own queue, so the work belongs in another.
+    pub fn is_done(&self, message: &str) -> Verdict {
+        is_complete(self.rig, *self.event, message)?;
+        same_bytes(message, &DATA, &self.rig.read_buffer(self.buffer, SIZE)?)
+    }
+}

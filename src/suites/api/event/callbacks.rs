@@ -1,0 +1,167 @@
+//! Event callbacks. User data is a number and the log is static, so a late call touches no freed
+//! memory.
+
+use std::{
+    ffi::c_void,
+    ptr,
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicUsize, Ordering},
+    },
+    thread,
+    time::Duration,
+};
+
+use urcts_api::ur_execution_info_t as Stage;
+
+use crate::suites::api::{
+    enqueue::ordering::work::{DATA, Delay, LateWrite, eventually, quick, status},
+    prelude::*,
+};
+
+/// In the order in which a command reaches them.
+const STAGES: [Stage; 3] = [Stage::SUBMITTED, Stage::RUNNING, Stage::COMPLETE];
+
+#[derive(Clone, Copy)]
+struct Heard {
+    event: ur_event_handle_t,
+    stage: Stage,
+    data: usize,
+    function: usize,
+}
+
+fn log() -> MutexGuard<'static, Vec<Heard>> {
+    static LOG: Mutex<Vec<Heard>> = Mutex::new(Vec::new());
+    LOG.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+extern "C" fn record<const FUNCTION: usize>(
+    event: ur_event_handle_t,
+    stage: Stage,
+    data: *mut c_void,
+) {
+    log().push(Heard { event, stage, data: data.addr(), function: FUNCTION });
+}
+
+const FUNCTIONS: [ur_event_callback_t; 3] =
+    [Some(record::<0>), Some(record::<1>), Some(record::<2>)];
+
+/// One registration, as the call that it should lead to.
+struct Listener(Heard);
+
+impl Listener {
+    fn new(cx: &Cx, event: ur_event_handle_t, stage: Stage, function: usize) -> Step<Self> {
+        static NEXT: AtomicUsize = AtomicUsize::new(1);
+        Self::register(
+            cx,
+            Heard { event, stage, data: NEXT.fetch_add(1, Ordering::Relaxed), function },
+        )
+    }
+
+    fn register(cx: &Cx, call: Heard) -> Step<Self> {
+        let data = ptr::without_provenance_mut::<c_void>(call.data);
+        cx.urEventSetCallback(call.event, call.stage, FUNCTIONS[call.function], data)?.ok()?;
+        Ok(Self(call))
+    }
+
+    /// One for each stage, each with a function of its own.
+    fn at_each_stage(cx: &Cx, event: ur_event_handle_t) -> Step<Vec<Self>> {
+        STAGES
+            .iter()
+            .enumerate()
+            .map(|(function, &stage)| Self::new(cx, event, stage, function))
+            .collect()
+    }
+
+    fn calls(&self) -> Vec<Heard> {
+        log().iter().filter(|call| call.data == self.0.data).copied().collect()
+    }
+
+    fn was_called_rightly(&self, cx: &Cx) -> Verdict {
+        let (Self(expected), calls) = (self, self.calls());
+        ensure_eq("a callback is not called exactly once with its user data", 1, calls.len())?;
+        ensure_eq(
+            "another registration's function is called",
+            expected.function,
+            calls[0].function,
+        )?;
+        listing::same("a callback gets another event", &[expected.event], &[calls[0].event])?;
+        let stage = cx.understand(calls[0].stage);
+        let reached = STAGES.iter().skip_while(|&&s| s != expected.stage).any(|&s| s == stage);
+        let wanted = format_args!("{:?} or later", expected.stage);
+        ensure(reached, "a callback gets a status short of its own", wanted, stage)
+    }
+}
+
+/// Finishes the rig's queue, and sees that each listener is called once, with the right arguments.
+fn each_is_called(rig: &Rig, listeners: &[Listener]) -> Verdict {
+    rig.finish()?;
+    eventually(|| Ok(listeners.iter().all(|listener| !listener.calls().is_empty())))?;
+    // Gives a second call the time to arrive.
+    thread::sleep(Duration::from_millis(5));
+    listeners.iter().try_for_each(|listener| {
+        listener.was_called_rightly(rig).during(format_args!("for {:?}", listener.0.stage))
+    })
+}
+
+/// `urEventSetCallback`: For each status, a callback on a command in flight is called once, with the
+/// event, that status or a later one, and its user data.
+pub fn is_called_once(rig: &Rig) -> Verdict {
+    let write = LateWrite::enqueue(&Delay::new(rig)?, rig.queue)?;
+    each_is_called(rig, &Listener::at_each_stage(rig, *write.event)?)
+}
+
+/// `urEventSetCallback`: A callback for a status that the event has already passed is called too.
+pub fn is_called_after_completion(rig: &Rig) -> Verdict {
+    let event = quick(rig, rig.queue)?;
+    rig.wait(&[*event])?;
+    each_is_called(rig, &Listener::at_each_stage(rig, *event)?)
+}
+
+/// `urEventSetCallback`: The callback for `COMPLETE` needs no wait, and comes only when the command's
+/// result is there.
+pub fn is_not_called_early(rig: &Rig) -> Verdict {
+    let write = LateWrite::enqueue(&Delay::new(rig)?, rig.queue)?;
+    let (read, host) = write.read(rig.queue, &[])?;
+    let listener = Listener::new(rig, *read, Stage::COMPLETE, 0)?;
+    rig.urQueueFlush(rig.queue)?.ok()?;
+    while listener.calls().is_empty() && status(rig, *read)? != ur_event_status_t::COMPLETE {
+        thread::sleep(Duration::from_micros(50));
+    }
+    let called = eventually(|| Ok(!listener.calls().is_empty()))?;
+    ensure(called, "a callback is not called unless the application waits", "a call", "none")?;
+    same_bytes("a callback is called before its status is reached", &DATA, &host.checked_bytes()?)?;
+    each_is_called(rig, &[listener])
+}
+
+/// `urEventSetCallback`: One function may be registered several times on an event, for other
+/// statuses or with other user data, and each registration is called.
+pub fn registrations_add_up(rig: &Rig) -> Verdict {
+    let write = LateWrite::enqueue(&Delay::new(rig)?, rig.queue)?;
+    let stages = [Stage::COMPLETE].into_iter().chain(STAGES);
+    let listeners = stages.map(|stage| Listener::new(rig, *write.event, stage, 0));
+    each_is_called(rig, &listeners.collect::<Step<Vec<_>>>()?)
+}
+
+/// `urEventSetCallback`: The user data may be null.
+pub fn user_data_is_optional(rig: &Rig) -> Verdict {
+    let event = quick(rig, rig.queue)?;
+    log().retain(|call| call.data != 0);
+    let call = Heard { event: *event, stage: Stage::COMPLETE, data: 0, function: 1 };
+    each_is_called(rig, &[Listener::register(rig, call)?])
+}
+
+/// `urEventSetCallback`: It may be called from simultaneous threads.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    let (cx, queue) = (rig.cx, rig.queue);
+    Delay::new(rig)?.enqueue(queue)?;
+    let events = (0..64).map(|_| quick(rig, queue)).collect::<Step<Vec<_>>>()?;
+    let waiting = Mutex::new(events.iter().map(|event| **event).collect::<Vec<_>>());
+    let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).pop();
+    let listeners = threads::at_once(|| {
+        std::iter::from_fn(next)
+            .map(|event| Listener::at_each_stage(&cx, event))
+            .collect::<Step<Vec<_>>>()
+    })?;
+    each_is_called(rig, &listeners.into_iter().flatten().flatten().collect::<Vec<_>>())
+}
