@@ -15,7 +15,7 @@ use std::{
 use urcts_api::ur_execution_info_t as Stage;
 
 use crate::suites::api::{
-    enqueue::ordering::work::{DATA, Delay, LateWrite, eventually, quick, status},
+    enqueue::ordering::work::{DATA, Delay, LateWrite, PATIENCE, eventually, quick, status},
     prelude::*,
 };
 
@@ -96,7 +96,12 @@ impl Listener {
 /// Finishes the rig's queue, and sees that each listener is called once, with the right arguments.
 fn each_is_called(rig: &Rig, listeners: &[Listener]) -> Verdict {
     rig.finish()?;
-    eventually(|| Ok(listeners.iter().all(|listener| !listener.calls().is_empty())))?;
+    let called = |listener: &Listener| !listener.calls().is_empty();
+    // Once the target has begun to report completion, the rest cannot be far.
+    eventually(PATIENCE, || {
+        listeners.iter().rfind(|it| it.0.stage == Stage::COMPLETE).is_none_or(called)
+    });
+    eventually(PATIENCE / 10, || listeners.iter().all(called));
     // Gives a second call the time to arrive.
     thread::sleep(Duration::from_millis(5));
     listeners.iter().try_for_each(|listener| {
@@ -128,7 +133,7 @@ pub fn is_not_called_early(rig: &Rig) -> Verdict {
     while listener.calls().is_empty() && status(rig, *read)? != ur_event_status_t::COMPLETE {
         thread::sleep(Duration::from_micros(50));
     }
-    let called = eventually(|| Ok(!listener.calls().is_empty()))?;
+    let called = eventually(PATIENCE, || !listener.calls().is_empty());
     ensure(called, "a callback is not called unless the application waits", "a call", "none")?;
     same_bytes("a callback is called before its status is reached", &DATA, &host.checked_bytes()?)?;
     each_is_called(rig, &[listener])
@@ -137,9 +142,14 @@ pub fn is_not_called_early(rig: &Rig) -> Verdict {
 /// `urEventSetCallback`: One function may be registered several times on an event, for other
 /// statuses or with other user data, and each registration is called.
 pub fn registrations_add_up(rig: &Rig) -> Verdict {
-    let write = LateWrite::enqueue(&Delay::new(rig)?, rig.queue)?;
-    let stages = [Stage::COMPLETE].into_iter().chain(STAGES);
-    let listeners = stages.map(|stage| Listener::new(rig, *write.event, stage, 0));
+    let delay = Delay::new(rig)?;
+    // Registrations can clash only while they are pending together.
+    (0..12).try_for_each(|_| delay.enqueue(rig.queue).map(drop))?;
+    let event = quick(rig, rig.queue)?;
+    let same_function = [Stage::COMPLETE].into_iter().chain(STAGES).map(|stage| (stage, 0));
+    let listeners = same_function
+        .chain([(Stage::COMPLETE, 1)])
+        .map(|(stage, function)| Listener::new(rig, *event, stage, function));
     each_is_called(rig, &listeners.collect::<Step<Vec<_>>>()?)
 }
 

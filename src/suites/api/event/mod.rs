@@ -1,5 +1,6 @@
 //! `api/event`.
 
 pub mod callbacks;
+pub mod lifetime;
 pub mod profiling;
 pub mod status;

@@ -1,5 +1,6 @@
 //! `api/queue`.
 
 pub mod create;
+pub mod lifetime;
 pub mod progress;
 pub mod simultaneous;

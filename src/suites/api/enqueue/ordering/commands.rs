@@ -4,7 +4,10 @@ use super::{
     scene::{Command, Memory::*, ORIGIN, PIXELS, Scene, mapping},
     work::{DATA, SIZE},
 };
-use crate::suites::api::prelude::*;
+use crate::suites::{
+    api::prelude::*,
+    rig::{kernel::Launch, standard::STANDARD},
+};
 
 const ROW: usize = 32;
 const ROWS: usize = SIZE / ROW;
@@ -408,5 +411,27 @@ pub const USM_MEMCPY_2D: Command = Command {
             c.waits,
             c.event,
         )
+    },
+};
+
+/// `urEnqueueKernelLaunchWithArgsExp`
+pub const KERNEL_LAUNCH: Command = Command {
+    kind: ur_command_t::KERNEL_LAUNCH,
+    reads: Buffer,
+    writes: Buffer,
+    enqueue: |s, c| {
+        let args = [s.to.handle.into(), s.from.handle.into(), 0u32.into()];
+        let launch = Launch::new(s.rig.kernel(&STANDARD, c"add")?, &[SIZE / 4], &args);
+        s.rig.launch(c.queue, Launch { wait: c.waits.unwrap_or_default(), ..launch }, c.event)
+    },
+};
+
+/// No row of the table: it is experimental, and the spec gives its event no type.
+pub const BARRIER_EXT: Command = Command {
+    kind: ur_command_t::EVENTS_WAIT_WITH_BARRIER,
+    reads: Nothing,
+    writes: Nothing,
+    enqueue: |s, c| {
+        s.rig.urEnqueueEventsWaitWithBarrierExt(c.queue, Null, c.count, c.waits, c.event)
     },
 };

@@ -117,28 +117,31 @@ pub fn needs_no_event(rig: &Rig, command: &Command) -> Verdict {
     scene.has_result("a command with no event leaves no result")
 }
 
-/// Each `Command` with `blocking`: When it blocks, what it waits for is done on return, and so is
-/// its work on host memory; its event completes.
+/// Each `Command` with `blocking`: When it blocks, it has finished on return. As in OpenCL, a write
+/// from host memory need only be done with that memory.
 pub fn blocks(rig: &Rig, command: &Command) -> Verdict {
     const EARLY: &str = "a blocking command returns before it has finished";
     let delay = Delay::new(rig)?;
     let (queue, other) = (rig.add_queue(IN_ORDER)?, rig.add_queue(IN_ORDER)?);
-    let scene = Scene::unprepared(rig, command)?;
-    let slow = scene.prepare(&delay, queue)?;
-    scene.submit(queue, true, &[])?;
-    is_complete(rig, *slow, EARLY)
-        .and_then(|()| scene.has_result(EARLY))
-        .during("after slow work")?;
-
-    let scene = Scene::unprepared(rig, command)?;
-    let slow = scene.prepare(&delay, other)?;
-    rig.urQueueFlush(other)?.ok()?;
-    let event = scene.enqueue(queue, true, &[*slow])?;
-    is_complete(rig, *slow, EARLY)
-        .and_then(|()| scene.has_result(EARLY))
-        .during("with a wait list")?;
-    rig.wait(&[*event])?;
-    is_complete(rig, *event, "an event is not complete after a wait for it")
+    [(queue, "after slow work"), (other, "with a wait list")].into_iter().try_for_each(
+        |(busy, when)| {
+            let scene = Scene::unprepared(rig, command)?;
+            let slow = scene.prepare(&delay, busy)?;
+            let event = if busy == queue {
+                scene.submit(queue, true, &[]).map(|()| None)
+            } else {
+                rig.urQueueFlush(busy)?.ok()?;
+                scene.enqueue(queue, true, &[*slow]).map(Some)
+            }?;
+            if scene.spoil_host_source() {
+                rig.urQueueFinish(queue)?.ok()?;
+            }
+            is_complete(rig, *slow, EARLY).and_then(|()| scene.has_result(EARLY)).during(when)?;
+            let Some(event) = event else { return Ok(()) };
+            rig.wait(&[*event])?;
+            is_complete(rig, *event, "an event is not complete after a wait for it")
+        },
+    )
 }
 
 /// Each `Command`: In a profiling queue its times are in order, and are its own: it starts after the

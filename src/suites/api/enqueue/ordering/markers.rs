@@ -1,7 +1,7 @@
 //! The commands that only wait: the marker and the barrier.
 
 use super::{
-    commands::{EVENTS_WAIT, EVENTS_WAIT_WITH_BARRIER},
+    commands::{BARRIER_EXT, EVENTS_WAIT, EVENTS_WAIT_WITH_BARRIER},
     scene::{Command, Scene},
     work::{DATA, Delay, IN_ORDER, LateWrite, MODES, OUT_OF_ORDER, in_each_queue, quick},
 };
@@ -83,6 +83,12 @@ pub fn holds_back_later_commands(rig: &Rig) -> Verdict {
 /// queue after the earlier ones.
 pub fn divides_an_out_of_order_queue(rig: &Rig) -> Verdict {
     holds_back(rig, &EVENTS_WAIT_WITH_BARRIER, &[OUT_OF_ORDER, BATCHED_OUT_OF_ORDER], None)
+}
+
+/// `urEnqueueEventsWaitWithBarrierExt`: With no properties it is the plain barrier.
+pub fn is_a_barrier(rig: &Rig) -> Verdict {
+    waits_for_all(rig, &BARRIER_EXT)?;
+    holds_back(rig, &BARRIER_EXT, &MODES, Some(rig.add_queue(IN_ORDER)?))
 }
 
 /// `urEnqueueEventsWait`: Its list may be long and repeat an event, and its own event passes the

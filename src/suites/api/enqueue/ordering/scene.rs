@@ -204,6 +204,14 @@ impl<'a> Scene<'a> {
         })
     }
 
+    /// Overwrites the host memory that the command reads, if there is any.
+    pub fn spoil_host_source(&self) -> bool {
+        let Some(host) = self.from.host else { return false };
+        // SAFETY: it has this many bytes, in cells. A target that still reads them is at fault.
+        unsafe { host.at(0).cast::<u8>().copy_from(STALE.as_ptr(), SIZE) };
+        true
+    }
+
     /// The command must have written [`DATA`] by now; `message` says what it means if not. Device
     /// memory is read through the rig's own queue, so the command belongs in another.
     pub fn has_result(self, message: &str) -> Verdict {

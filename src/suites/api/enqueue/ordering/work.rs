@@ -1,14 +1,18 @@
 //! Work that takes a while, the queues to put it in, and ways to see that it is done.
 
-use std::{
-    thread,
-    time::{Duration, Instant},
-};
+use std::{sync::OnceLock, thread, time::Duration};
 
 use urcts_api::{ur_event_status_t as Status, ur_queue_flags_t as Flags};
 
 use crate::{
-    suites::{api::prelude::*, rig::Event},
+    suites::{
+        api::prelude::*,
+        rig::{
+            Event,
+            kernel::{KernelArg, Launch},
+            standard::STANDARD,
+        },
+    },
     target::Fenced,
 };
 
@@ -82,19 +86,19 @@ pub fn watch(target: &Target, event: ur_event_handle_t) -> Verdict {
     is_complete(target, event, "an event's status goes backwards")
 }
 
-/// Whether something that no call can wait for comes true, given far longer than it needs.
-pub fn eventually(mut holds: impl FnMut() -> Step<bool>) -> Step<bool> {
-    // Counting the tries too keeps a process that was stopped for a while from giving up.
-    const PATIENCE: (Duration, u32) = (Duration::from_secs(5), 1000);
-    let (start, mut tries) = (Instant::now(), 0);
-    while !holds()? {
-        if start.elapsed() > PATIENCE.0 && tries > PATIENCE.1 {
-            return Ok(false);
+/// Far longer than a driver needs to do something by itself.
+pub const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Whether something that no call can wait for comes true within `patience`.
+pub fn eventually(patience: Duration, holds: impl Fn() -> bool) -> bool {
+    // Counting pauses, and not reading a clock, makes a busy machine wait longer.
+    const STEP: Duration = Duration::from_micros(500);
+    (0..patience.div_duration_f64(STEP) as u32).any(|_| {
+        holds() || {
+            thread::sleep(STEP);
+            false
         }
-        tries += 1;
-        thread::sleep(PAUSE);
-    }
-    Ok(true)
+    })
 }
 
 /// Enqueues a fill of a small buffer with the byte that `bytes` repeats.
@@ -119,30 +123,52 @@ pub fn quick(rig: &Rig, queue: ur_queue_handle_t) -> Step<Event> {
 /// Work that keeps a queue busy for some milliseconds.
 pub struct Delay<'a> {
     rig: &'a Rig,
-    buffers: [ur_mem_handle_t; 2],
+    means: Means,
+}
+
+enum Means {
+    Kernel(ur_kernel_handle_t, [KernelArg; 4]),
+    /// For a device that runs no kernels.
+    Copies([ur_mem_handle_t; 2]),
 }
 
 impl<'a> Delay<'a> {
+    /// The part of the slow kernel's usual time that is enough, since cases use hundreds of delays.
+    const SHORTER: u32 = 6;
     const BYTES: usize = 4 << 20;
-    const ROUNDS: usize = 4;
+    const COPIES: usize = 8;
 
     pub fn new(rig: &'a Rig) -> Step<Self> {
-        Ok(Self { rig, buffers: [rig.new_buffer(Self::BYTES)?, rig.new_buffer(Self::BYTES)?] })
+        // The cases of programs and kernels judge a failure to run one.
+        static ROUNDS: OnceLock<Option<u32>> = OnceLock::new();
+        let means = match ROUNDS.get_or_init(|| rig.slow_rounds().ok()) {
+            Some(rounds) => {
+                let (out, rounds) = (rig.new_buffer(4)?, rounds / Self::SHORTER);
+                let args = [out.into(), 1u32.into(), 0u32.into(), rounds.into()];
+                Means::Kernel(rig.kernel(&STANDARD, c"slow")?, args)
+            }
+            None => Means::Copies([rig.new_buffer(Self::BYTES)?, rig.new_buffer(Self::BYTES)?]),
+        };
+        Ok(Self { rig, means })
     }
 
     /// The event of its last command.
     pub fn enqueue(&self, queue: ur_queue_handle_t) -> Step<Event> {
-        let (rig, [from, to], size) = (self.rig, self.buffers, Self::BYTES);
-        let mut last = rig.event(|event| {
+        let (rig, size) = (self.rig, Self::BYTES);
+        let [from, to] = match &self.means {
+            Means::Kernel(kernel, args) => {
+                return rig.start(queue, Launch::new(*kernel, &[1], args));
+            }
+            Means::Copies(buffers) => *buffers,
+        };
+        let filled = rig.event(|event| {
             rig.urEnqueueMemBufferFill(queue, from, &DATA[..64], 64, 0, size, 0, Null, event)
         })?;
-        for _ in 0..2 * Self::ROUNDS {
-            let waits = [*last];
-            last = rig.event(|event| {
-                rig.urEnqueueMemBufferCopy(queue, from, to, 0, 0, size, 1, &waits[..], event)
-            })?;
-        }
-        Ok(last)
+        (0..Self::COPIES).try_fold(filled, |last, _| {
+            rig.event(|event| {
+                rig.urEnqueueMemBufferCopy(queue, from, to, 0, 0, size, 1, &[*last][..], event)
+            })
+        })
     }
 }
 

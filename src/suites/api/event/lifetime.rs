@@ -1,0 +1,128 @@
+//! An event's reference count and native handle.
+
+use crate::{
+    suites::{
+        api::{
+            enqueue::ordering::work::{DATA, Delay, IN_ORDER, LateWrite, is_complete, quick},
+            prelude::*,
+        },
+        rig::{
+            Event,
+            lifetime::{self, Native},
+        },
+    },
+    target::Reply,
+};
+
+impl Native for ur_event_handle_t {
+    fn get_native(self, cx: &Cx, native: &Out<ur_native_handle_t>) -> Step<Reply> {
+        cx.urEventGetNativeHandle(self, native)
+    }
+
+    fn create_with_native(
+        self,
+        cx: &Cx,
+        native: ur_native_handle_t,
+        owned: Option<bool>,
+        created: &Out<Self>,
+    ) -> Step<Reply> {
+        let properties = [cx.tagged(ur_event_native_properties_t {
+            isNativeHandleOwned: owned == Some(true),
+            ..Default::default()
+        })?];
+        let context = cx.get(self, ur_event_info_t::CONTEXT)?;
+        cx.urEventCreateWithNativeHandle(native, context, owned.map(|_| &properties[..]), created)
+    }
+}
+
+/// The event of a finished command. It is not its queue's latest, which the queue may hold.
+fn settled(rig: &Rig) -> Step<Event> {
+    let event = quick(rig, rig.queue)?;
+    quick(rig, rig.queue)?;
+    rig.finish().map(|()| event)
+}
+
+fn works(rig: &Rig, event: ur_event_handle_t) -> Verdict {
+    rig.wait(&[event])?;
+    is_complete(rig, event, "an event is not complete after a wait for it")?;
+    let context = rig.get(event, ur_event_info_t::CONTEXT)?;
+    listing::same("an event names another context", &[rig.context], &[context])
+}
+
+/// `urEventRetain`: The count goes up by one.
+pub fn adds_a_reference(rig: &Rig) -> Verdict {
+    lifetime::adds_a_reference(rig, *settled(rig)?)
+}
+
+/// `urEventRelease`: The count goes down by one, the event works while a reference is left, and its
+/// last reference can be released.
+pub fn removes_a_reference(rig: &Rig) -> Verdict {
+    lifetime::removes_a_reference(rig, settled(rig)?, |event| works(rig, event))
+}
+
+/// `urEventRelease`: Simultaneous threads may retain and release one event, and no count is lost.
+pub fn simultaneous_releases(rig: &Rig) -> Verdict {
+    lifetime::keeps_count_among_threads(rig, *settled(rig)?)
+}
+
+/// `urEventRetain`: An event that is held stays as it is while later events come and go, and after
+/// its queue is released.
+pub fn outlives_its_queue(rig: &Rig) -> Verdict {
+    let queue = rig.new_queue(rig.context, IN_ORDER)?;
+    let held = lifetime::retain(rig, *quick(rig, *queue)?)?;
+    for _ in 0..8 {
+        rig.urQueueFinish(*queue)?.ok()?;
+        let fresh = *quick(rig, *queue)? != *held;
+        ensure(fresh, "a held event is given out again", "a new handle", "the same")?;
+    }
+    rig.urQueueFinish(*queue)?.ok()?;
+    queue.release()?;
+    works(rig, *held)?;
+    held.release()
+}
+
+/// `urEventGetNativeHandle`: Every call gives the same native handle, from any thread, and another
+/// event gives another.
+pub fn is_stable(rig: &Rig) -> Verdict {
+    let (event, other) = (settled(rig)?, settled(rig)?);
+    lifetime::native_is_stable(rig, *event)?;
+    let differ = lifetime::native(rig, *event)? != lifetime::native(rig, *other)?;
+    ensure(differ, "two events have one native handle", "two handles", "one")
+}
+
+/// `urEventCreateWithNativeHandle`: An event that borrows a native handle works and names its
+/// context, and the owner works after its release.
+pub fn round_trip(rig: &Rig) -> Verdict {
+    lifetime::native_round_trip(rig, *settled(rig)?, |event| works(rig, event))
+}
+
+/// `urEventCreateWithNativeHandle`: The new event stands for the command in flight, both in
+/// `urEventWait` and in a wait list.
+pub fn follows_the_command(rig: &Rig) -> Verdict {
+    const EARLY: &str = "an event made from a native handle does not wait for its command";
+    let (busy, delay) = (rig.add_queue(IN_ORDER)?, Delay::new(rig)?);
+    [false, true].into_iter().try_for_each(|in_list| {
+        let write = LateWrite::enqueue(&delay, busy)?;
+        rig.urQueueFlush(busy)?.ok()?;
+        let wrapped = lifetime::wrap(rig, *write.event, Some(false))?;
+        let waits =
+            if in_list { vec![*wrapped] } else { rig.wait(&[*wrapped]).map(|()| vec![])? };
+        let (read, host) = write.read(rig.queue, &waits)?;
+        rig.wait(&[*read])?;
+        same_bytes(EARLY, &DATA, &host.checked_bytes()?).during(if in_list {
+            "in a wait list"
+        } else {
+            "in urEventWait"
+        })
+    })
+}
+
+/// `urEventCreateWithNativeHandle`: The event releases its native handle if it owns it, and only then.
+pub fn honours_ownership(rig: &Rig) -> Verdict {
+    lifetime::native_ownership(rig, *settled(rig)?)
+}
+
+/// `urEventCreateWithNativeHandle`: It may be called from simultaneous threads.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    lifetime::wraps_among_threads(rig, *settled(rig)?)
+}

@@ -1,0 +1,127 @@
+//! A queue's reference count and native handle.
+
+use super::create::{belongs_to, works};
+use crate::{
+    suites::{
+        api::{
+            enqueue::ordering::work::{Delay, IN_ORDER, LateWrite, quick},
+            prelude::*,
+        },
+        rig::lifetime::{self, Native},
+    },
+    target::Reply,
+};
+
+fn create_with_native(
+    cx: &Cx,
+    owner: ur_queue_handle_t,
+    native: ur_native_handle_t,
+    device: ur_device_handle_t,
+    owned: Option<bool>,
+    created: &Out<ur_queue_handle_t>,
+) -> Step<Reply> {
+    // Level Zero has two kinds of native queue, and says which through the descriptor.
+    let mut kind = 0i32;
+    let mut descriptor = descriptor(cx, &mut kind)?;
+    cx.urQueueGetNativeHandle(owner, std::slice::from_ref(&descriptor), &Out::new())?.ok()?;
+    let properties = [cx.tagged(ur_queue_native_properties_t {
+        pNext: (&raw mut descriptor).cast(),
+        isNativeHandleOwned: owned == Some(true),
+        ..Default::default()
+    })?];
+    let context = cx.get(owner, ur_queue_info_t::CONTEXT)?;
+    let properties = (owned.is_some() || kind != 0).then_some(&properties[..]);
+    cx.urQueueCreateWithNativeHandle(native, context, device, properties, created)
+}
+
+fn descriptor(cx: &Cx, data: &mut i32) -> Step<ur_queue_native_desc_t> {
+    cx.tagged(ur_queue_native_desc_t { pNativeData: (&raw mut *data).cast(), ..Default::default() })
+}
+
+impl Native for ur_queue_handle_t {
+    fn get_native(self, cx: &Cx, native: &Out<ur_native_handle_t>) -> Step<Reply> {
+        cx.urQueueGetNativeHandle(self, Null, native)
+    }
+
+    fn create_with_native(
+        self,
+        cx: &Cx,
+        native: ur_native_handle_t,
+        owned: Option<bool>,
+        created: &Out<Self>,
+    ) -> Step<Reply> {
+        create_with_native(cx, self, native, cx.device, owned, created)
+    }
+}
+
+/// `urQueueRetain`: The count goes up by one.
+pub fn adds_a_reference(rig: &Rig) -> Verdict {
+    lifetime::adds_a_reference(rig, rig.queue)
+}
+
+/// `urQueueRelease`: The count goes down by one, the queue works while a reference is left, and its
+/// last reference can be released.
+pub fn removes_a_reference(rig: &Rig) -> Verdict {
+    let queue = rig.new_queue(rig.context, IN_ORDER)?;
+    lifetime::removes_a_reference(rig, queue, |queue| works(rig, queue))
+}
+
+/// `urQueueRelease`: Simultaneous threads may retain and release one queue, and no count is lost.
+pub fn simultaneous_releases(rig: &Rig) -> Verdict {
+    lifetime::keeps_count_among_threads(rig, rig.queue)
+}
+
+/// `urQueueRelease`: A released queue keeps no reference to its context.
+pub fn lets_go_of_its_context(cx: &Cx) -> Verdict {
+    let context = cx.new_context(&[cx.device])?;
+    lifetime::lets_go_of_parent(cx, *context, || cx.new_queue(*context, IN_ORDER))
+}
+
+/// `urQueueGetNativeHandle`: An in-order queue gives the same native handle each time, from any
+/// thread, and another queue gives another.
+pub fn is_stable(rig: &Rig) -> Verdict {
+    lifetime::native_is_stable(rig, rig.queue)?;
+    let other = lifetime::native(rig, rig.add_queue(IN_ORDER)?)?;
+    let differ = lifetime::native(rig, rig.queue)? != other;
+    ensure(differ, "two queues have one native handle", "two handles", "one")
+}
+
+/// `urQueueCreateWithNativeHandle`: A queue that borrows a native handle works and names its context
+/// and device, and the owner works after its release.
+pub fn round_trip(rig: &Rig) -> Verdict {
+    lifetime::native_round_trip(rig, rig.queue, |queue| {
+        belongs_to(rig, queue)?;
+        works(rig, queue)
+    })
+}
+
+/// `urQueueCreateWithNativeHandle`: The device may be left out, and is then that of the native queue.
+pub fn device_is_optional(rig: &Rig) -> Verdict {
+    let (native, out) = (lifetime::native(rig, rig.queue)?, Out::new());
+    create_with_native(rig, rig.queue, native, ur_device_handle_t::NULL, Some(false), &out)?
+        .ok_if_supported()?;
+    let queue = rig.made(&out, "phQueue")?;
+    belongs_to(rig, *queue)?;
+    works(rig, *queue)
+}
+
+/// `urQueueCreateWithNativeHandle`: The new queue is the same native queue, so its commands follow
+/// those that the in-order owner has issued.
+pub fn shares_the_owners_order(rig: &Rig) -> Verdict {
+    let owner = rig.add_queue(IN_ORDER)?;
+    let wrapped = lifetime::wrap(rig, owner, Some(false))?;
+    let write = LateWrite::enqueue(&Delay::new(rig)?, owner)?;
+    rig.urQueueFlush(owner)?.ok()?;
+    rig.wait(&[*quick(rig, *wrapped)?])?;
+    write.is_done("a queue made from a native handle does not share its order")
+}
+
+/// `urQueueCreateWithNativeHandle`: The queue releases its native handle if it owns it, and only then.
+pub fn honours_ownership(rig: &Rig) -> Verdict {
+    lifetime::native_ownership(rig, rig.queue)
+}
+
+/// `urQueueCreateWithNativeHandle`: It may be called from simultaneous threads.
+pub fn simultaneous_calls(rig: &Rig) -> Verdict {
+    lifetime::wraps_among_threads(rig, rig.queue)
+}
