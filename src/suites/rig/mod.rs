@@ -6,6 +6,7 @@ mod memory;
 pub mod opencl;
 pub mod program;
 pub mod standard;
+pub mod user_event;
 
 use std::{any::Any, cell::RefCell, ops::Deref, sync::OnceLock};
 

@@ -17,7 +17,7 @@ pub struct Class(pub &'static str, pub u32);
 
 /// # Safety
 /// `F` is the function's type.
-unsafe fn function<F: Copy>(name: &str) -> Step<F> {
+pub(super) unsafe fn function<F: Copy>(name: &str) -> Step<F> {
     static LIBRARY: LazyLock<Option<Library>> =
         // SAFETY: the ICD loader is made to be opened at run time, and the adapter has done so.
         LazyLock::new(|| unsafe { Library::new("libOpenCL.so.1") }.ok());
@@ -27,7 +27,7 @@ unsafe fn function<F: Copy>(name: &str) -> Step<F> {
     symbol.map(|symbol| *symbol).map_err(|_| skip(format!("libOpenCL.so.1 has no {name}")))
 }
 
-fn accepted(name: &str, status: i32) -> Verdict {
+pub(super) fn accepted(name: &str, status: i32) -> Verdict {
     ensure_eq(&format!("{name} refuses the adapter's native handle"), 0, status)
 }
 

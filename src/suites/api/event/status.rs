@@ -1,12 +1,20 @@
 //! An event's status, and waiting for it.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{
+    sync::atomic::{AtomicUsize, Ordering},
+    thread,
+    time::Duration,
+};
 
-use crate::suites::api::{
-    enqueue::ordering::work::{
-        DATA, Delay, IN_ORDER, LateWrite, MODES, in_each_queue, is_complete, quick, watch,
+use crate::suites::{
+    api::{
+        enqueue::ordering::work::{
+            DATA, Delay, IN_ORDER, LateWrite, MODES, in_each_queue, is_complete, quick, status,
+            watch,
+        },
+        prelude::*,
     },
-    prelude::*,
+    rig::user_event::UserEvent,
 };
 
 const EARLY: &str = "a wait returns before all its events are complete";
@@ -85,4 +93,41 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
         cx.urEventWait(1, &[event][..])?.ok()?;
         is_complete(&cx, event, EARLY)
     })
+}
+
+/// `urEventGetInfo`: A status query returns while another thread is finishing the event's queue,
+/// as in OpenCL, even if that queue cannot finish until the query has returned.
+pub fn status_does_not_block(rig: &Rig) -> Verdict {
+    let (gate, imported) = UserEvent::new(rig)?;
+    let (cx, queue, waits) = (rig.cx, rig.queue, [*imported]);
+    let barrier =
+        rig.event(|event| rig.urEnqueueEventsWaitWithBarrier(queue, 1, &waits[..], event))?;
+    thread::scope(|scope| {
+        let finishing = scope.spawn(|| cx.urQueueFinish(queue)?.ok());
+        let pending = (0..10).try_for_each(|_| {
+            thread::sleep(Duration::from_millis(1));
+            [*imported, *barrier].into_iter().try_for_each(|event| {
+                let now = status(rig, event)?;
+                let open = ![ur_event_status_t::COMPLETE, ur_event_status_t::ERROR].contains(&now);
+                ensure(open, "an event ends before what it waits for", "a pending status", now)
+            })
+        });
+        gate.complete()?;
+        pending.and(finishing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })?;
+    is_complete(rig, *barrier, "finishing a queue does not wait for every command")
+}
+
+/// `urEventWait`: An event that has ended abnormally has the status `ERROR`, and a wait for it
+/// returns `IN_EVENT_LIST_EXEC_STATUS`.
+pub fn reports_an_aborted_event(rig: &Rig) -> Verdict {
+    let (gate, imported) = UserEvent::new(rig)?;
+    gate.abort()?;
+    ensure_eq(
+        "an aborted event has another status",
+        ur_event_status_t::ERROR,
+        status(rig, *imported)?,
+    )?;
+    let message = "a wait does not report an aborted event";
+    rig.urEventWait(1, &[*imported][..])?.returns(Code::ERROR_IN_EVENT_LIST_EXEC_STATUS, message)
 }
