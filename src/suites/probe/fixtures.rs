@@ -104,7 +104,7 @@ impl<'a> Fixtures<'a> {
     /// Makes a call that breaks a rule. Once one is accepted, nothing more is cleaned up.
     pub(super) fn call_breaking(&mut self, arguments: &Arguments) -> Step<Reply> {
         let reply = self.enter(arguments, true)?;
-self.cx.trail.set_breaking(self.cx.tainted.load(std::sync::atomic::Ordering::Relaxed));
+        self.cx.trail.set_breaking(self.cx.tainted.load(std::sync::atomic::Ordering::Relaxed));
         Ok(reply)
     }
 
