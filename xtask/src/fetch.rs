@@ -112,7 +112,7 @@ fn debian() -> Result<()> {
 
 /// One folder per driver, to be named in `OCL_ICD_VENDORS`.
 fn opencl_drivers() -> Result<()> {
-    let runtimes = runtimes();
+    let runtimes = runtimes().canonicalize()?;
     let read = |icd: &Path| fs::read_to_string(icd).with_context(|| icd.display().to_string());
     let drivers = [
         ("intel", runtimes.join("intel-2026.2.1/lib/libintelocl.so").display().to_string()),
