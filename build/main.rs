@@ -14,7 +14,9 @@ use urcts_spec::{bundled, generate};
 fn main() -> Result<(), Box<dyn Error>> {
     let api = bundled::for_build();
     let written = written::find(&api)?;
-    let mut ids: Vec<_> = plan::generated(&api, &api).into_iter().map(|case| case.id).collect();
+    let generated =
+        api.functions.values().flat_map(|function| plan::generated(&api, &api, function));
+    let mut ids: Vec<_> = generated.map(|case| case.id).collect();
     ids.extend(written.iter().map(|case| case.id.clone()));
     ids.sort();
 

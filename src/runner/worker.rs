@@ -58,7 +58,7 @@ fn answer(mut socket: UnixStream, trail: &File) -> io::Result<()> {
     let mut opened = None;
     for line in BufReader::new(socket.try_clone()?).lines() {
         let trail = || trail.try_clone().map(Trail::new);
-        let response = match (serde_json::from_str(&line?)?, &opened) {
+        let response = match (serde_json::from_str(&line?)?, &mut opened) {
             (Request::Discover(selection), _) => match Target::open(selection, None, trail()?) {
                 Ok(target) => {
                     let (found, obstacles) = suites::discover(&target);
@@ -104,7 +104,7 @@ fn done(work: impl FnOnce() -> Verdict) -> Response {
 struct Opened {
     pristine: Pristine,
     shared: Option<Cx>,
-    /// In the order of their IDs.
+    /// Those of the function of the latest case. A worker is often too short-lived to need them all.
     cases: Vec<Case>,
 }
 
@@ -124,17 +124,21 @@ impl Opened {
         let is_cpu =
             |cx: Cx| cx.named(cx.device, ur_device_info_t::TYPE) == Ok(ur_device_type_t::CPU);
         pristine.rehearses.store(rehearse && shared.is_some_and(is_cpu), Relaxed);
-        Ok(Self { cases: suites::catalogue(&pristine.revision.api), pristine, shared })
+        Ok(Self { cases: Vec::new(), pristine, shared })
     }
 
-    fn run(&self, id: &str) -> Verdict {
-        let found = self.cases.binary_search_by(|case| case.id.as_str().cmp(id));
-        let index =
-            found.map_err(|_| fail("the worker is another build of urcts, without this case"))?;
+    fn run(&mut self, id: &str) -> Verdict {
+        let function = id.split('/').nth(2).unwrap_or_default();
+        if self.cases.first().is_none_or(|case| case.function != function) {
+            self.cases = suites::cases_of(&self.pristine.revision.api, |name| name == function);
+        }
+        let case = self.cases.iter().find(|case| case.id == id);
+        let case =
+            case.ok_or_else(|| fail("the worker is another build of urcts, without this case"))?;
         self.pristine.trail.set_breaking(false);
         self.pristine.trail.enter("");
-        self.cases[index].run(&self.pristine, self.shared.as_ref()).map_err(|mut stop| {
-            if let (Status::Unchecked, Some(rule)) = (stop.status, self.cases[index].rule()) {
+        case.run(&self.pristine, self.shared.as_ref()).map_err(|mut stop| {
+            if let (Status::Unchecked, Some(rule)) = (stop.status, case.rule()) {
                 stop.expected = Some(format!("UR_RESULT_{}", rule.code));
             }
             stop.harmless = (stop.harmless || stop.status == Status::Unchecked)

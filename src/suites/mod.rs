@@ -88,14 +88,23 @@ include!(concat!(env!("OUT_DIR"), "/written.rs"));
 /// That is the built spec's cases, of which some may skip, and those of the revision's own rules
 /// and queries.
 pub fn catalogue(revision: &Api) -> Vec<Case> {
-    let generated = [built(), revision].into_iter().flat_map(|api| plan::generated(built(), api));
+    cases_of(revision, |_| true)
+}
+
+/// The part of the [`catalogue`] that tests the chosen functions.
+pub fn cases_of(revision: &Api, chosen: impl Fn(&str) -> bool) -> Vec<Case> {
+    let apis = [built()].into_iter().chain((!std::ptr::eq(built(), revision)).then_some(revision));
+    let functions = || built().functions.values().filter(|function| chosen(&function.name));
+    let generated = apis
+        .flat_map(|api| functions().flat_map(|function| plan::generated(built(), api, function)));
+    let written = written().into_iter().filter(|case| chosen(&case.function));
     let generated = generated.map(|Generated { id, function, subject }| Case {
         id,
         function,
         body: Body::Generated(subject),
         summary: "",
     });
-    let by_id: BTreeMap<_, _> = generated.chain(written()).map(|c| (c.id.clone(), c)).collect();
+    let by_id: BTreeMap<_, _> = generated.chain(written).map(|c| (c.id.clone(), c)).collect();
     by_id.into_values().collect()
 }
 

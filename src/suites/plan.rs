@@ -25,25 +25,20 @@ pub fn id(function: &Function, case: &str) -> String {
     format!("api/{}/{}/{case}", function.group, function.name)
 }
 
-/// The cases for the rules and queries that `revision` has, in the functions that `built` has.
-pub fn generated(built: &Api, revision: &Api) -> Vec<Generated> {
+/// The cases for the rules and queries that `revision` gives a function of `built`.
+pub fn generated(built: &Api, revision: &Api, function: &Function) -> Vec<Generated> {
+    let Some(theirs) = revision.functions.get(&function.name) else { return Vec::new() };
     let mut cases = Vec::new();
-    for function in built.functions.values() {
-        let Some(theirs) = revision.functions.get(&function.name) else { continue };
-        let mut add = |case: String, subject| {
-            cases.push(Generated {
-                id: id(function, &case),
-                function: function.name.clone(),
-                subject,
-            });
-        };
-        for rule in revision.rules(theirs) {
-            add(format!("rule.{}", rule.id), Subject::Rule(rule));
-        }
-        for rule in prose_rules(built, function) {
-            add(format!("prose.{}", rule.id), Subject::Prose(rule));
-        }
-        let Some(type_name) = query_type(function) else { continue };
+    let mut add = |case: String, subject| {
+        cases.push(Generated { id: id(function, &case), function: function.name.clone(), subject });
+    };
+    for rule in revision.rules(theirs) {
+        add(format!("rule.{}", rule.id), Subject::Rule(rule));
+    }
+    for rule in prose_rules(built, function) {
+        add(format!("prose.{}", rule.id), Subject::Prose(rule));
+    }
+    if let Some(type_name) = query_type(function) {
         let enumerators = revision.enumeration(type_name).into_iter().flat_map(|e| &e.enumerators);
         for name in enumerators.filter(|e| e.query.is_some()).map(|e| &e.name) {
             add(format!("info.{name}"), Subject::Query(type_name.to_owned(), name.clone()));

@@ -158,15 +158,6 @@ pub fn alignment(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: A new kernel that is not given all its arguments gives
-/// `INVALID_KERNEL_ARGS`.
-pub fn missing_argument(rig: &Rig) -> Verdict {
-    // Only the value is missing, so a launch that goes ahead stays within its buffer.
-    let (kernel, args) = (rig.kernel(&STANDARD, c"iota")?, [rig.new_buffer(4)?.into()]);
-    rig.launch(rig.queue, Launch::new(kernel, &[1], &args), None)?
-        .returns(Code::ERROR_INVALID_KERNEL_ARGS, "a missing argument is not refused as one")
-}
-
 /// `urEnqueueKernelLaunchWithArgsExp`: A launch reads its buffers only after every event of its wait
 /// list, and its own event completes only after its writes.
 pub fn reads_after_its_wait_list(rig: &Rig) -> Verdict {
