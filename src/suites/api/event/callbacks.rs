@@ -126,7 +126,7 @@ pub fn is_called_after_completion(rig: &Rig) -> Verdict {
 /// `urEventSetCallback`: The callback for `COMPLETE` needs no wait, and comes only when the command's
 /// result is there.
 pub fn is_not_called_early(rig: &Rig) -> Verdict {
-    let write = LateWrite::enqueue(&Delay::new(rig)?, rig.queue)?;
+    let write = LateWrite::enqueue(&Delay::long(rig)?, rig.queue)?;
     let (read, host) = write.read(rig.queue, &[])?;
     let listener = Listener::new(rig, *read, Stage::COMPLETE, 0)?;
     rig.urQueueFlush(rig.queue)?.ok()?;
@@ -142,9 +142,8 @@ pub fn is_not_called_early(rig: &Rig) -> Verdict {
 /// `urEventSetCallback`: One function may be registered several times on an event, for other
 /// statuses or with other user data, and each registration is called.
 pub fn registrations_add_up(rig: &Rig) -> Verdict {
-    let delay = Delay::new(rig)?;
     // Registrations can clash only while they are pending together.
-    (0..12).try_for_each(|_| delay.enqueue(rig.queue).map(drop))?;
+    Delay::long(rig)?.enqueue(rig.queue)?;
     let event = quick(rig, rig.queue)?;
     let same_function = [Stage::COMPLETE].into_iter().chain(STAGES).map(|stage| (stage, 0));
     let listeners = same_function

@@ -100,7 +100,7 @@ pub fn round_trip(rig: &Rig) -> Verdict {
 /// `urEventWait` and in a wait list.
 pub fn follows_the_command(rig: &Rig) -> Verdict {
     const EARLY: &str = "an event made from a native handle does not wait for its command";
-    let (busy, delay) = (rig.add_queue(IN_ORDER)?, Delay::new(rig)?);
+    let (busy, delay) = (rig.add_queue(IN_ORDER)?, Delay::long(rig)?);
     [false, true].into_iter().try_for_each(|in_list| {
         let write = LateWrite::enqueue(&delay, busy)?;
         rig.urQueueFlush(busy)?.ok()?;

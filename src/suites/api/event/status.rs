@@ -73,15 +73,18 @@ pub fn waits_for_every_event(rig: &Rig) -> Verdict {
     let delay = Delay::new(rig)?;
     let (busy, idle) = (rig.add_queue(IN_ORDER)?, rig.add_queue(IN_ORDER)?);
     (0..3).try_for_each(|position| {
-        let others = [quick(rig, idle)?, quick(rig, busy)?];
-        let write = LateWrite::enqueue(&delay, busy)?;
-        let mut events = vec![*others[0], *others[1]];
-        events.insert(position, *write.event);
-        rig.wait(&events)?;
-        write
-            .is_done(EARLY)
-            .during(format_args!("with slow work as event {} of 3", position + 1))?;
-        events.iter().try_for_each(|&event| is_complete(rig, event, EARLY))
+        delay.until_telling(|| {
+            let others = [quick(rig, idle)?, quick(rig, busy)?];
+            let write = LateWrite::enqueue(&delay, busy)?;
+            let mut events = vec![*others[0], *others[1]];
+            events.insert(position, *write.event);
+            delay.gauge()?;
+            rig.wait(&events)?;
+            write
+                .is_done(EARLY)
+                .during(format_args!("with slow work as event {} of 3", position + 1))?;
+            events.iter().try_for_each(|&event| is_complete(rig, event, EARLY))
+        })
     })
 }
 

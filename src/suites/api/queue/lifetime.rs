@@ -110,7 +110,7 @@ pub fn device_is_optional(rig: &Rig) -> Verdict {
 pub fn shares_the_owners_order(rig: &Rig) -> Verdict {
     let owner = rig.add_queue(IN_ORDER)?;
     let wrapped = lifetime::wrap(rig, owner, Some(false))?;
-    let write = LateWrite::enqueue(&Delay::new(rig)?, owner)?;
+    let write = LateWrite::enqueue(&Delay::long(rig)?, owner)?;
     rig.urQueueFlush(owner)?.ok()?;
     rig.wait(&[*quick(rig, *wrapped)?])?;
     write.is_done("a queue made from a native handle does not share its order")

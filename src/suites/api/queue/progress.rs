@@ -57,7 +57,7 @@ pub fn lets_commands_finish(rig: &Rig) -> Verdict {
 /// `urEventRelease`: Releasing the event of a command in flight cancels neither that command nor
 /// another's wait for it.
 pub fn leaves_the_command_running(rig: &Rig) -> Verdict {
-    let (busy, delay) = (rig.add_queue(IN_ORDER)?, Delay::new(rig)?);
+    let (busy, delay) = (rig.add_queue(IN_ORDER)?, Delay::long(rig)?);
     let write = LateWrite::enqueue(&delay, busy)?;
     rig.urQueueFlush(busy)?.ok()?;
     let (read, host) = write.read(rig.queue, &[*write.event])?;
@@ -101,14 +101,19 @@ pub fn idle_queue_is_empty(rig: &Rig) -> Verdict {
 pub fn busy_queue_is_not_empty(rig: &Rig) -> Verdict {
     let delay = Delay::new(rig)?;
     in_each_queue(rig, &MODES, |queue| {
-        let write = LateWrite::enqueue(&delay, queue)?;
-        let check = || match is_empty(rig, queue)? {
-            true => is_complete(rig, *write.event, "a queue with an unfinished command is empty"),
-            false => Ok(()),
-        };
-        check()?;
-        rig.wait(&[*quick(rig, queue)?])?;
-        check()?;
-        rig.wait(&[*write.event])
+        delay.until_telling(|| {
+            let write = LateWrite::enqueue(&delay, queue)?;
+            let check = || match is_empty(rig, queue)? {
+                true => {
+                    is_complete(rig, *write.event, "a queue with an unfinished command is empty")
+                }
+                false => Ok(()),
+            };
+            check()?;
+            rig.wait(&[*quick(rig, queue)?])?;
+            check()?;
+            delay.gauge()?;
+            rig.wait(&[*write.event])
+        })
     })
 }

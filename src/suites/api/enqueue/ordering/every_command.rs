@@ -17,18 +17,22 @@ pub fn waits_for_its_list(rig: &Rig, command: &Command) -> Verdict {
     let unordered = rig.add_queue(OUT_OF_ORDER).unless_skipped()?;
     let middle = unordered.map_or((other, own), |queue| (queue, queue));
     for (position, (busy, queue)) in [(other, own), middle, (other, own)].into_iter().enumerate() {
-        let scene = Scene::unprepared(rig, command)?;
-        let done = [quick(rig, rig.queue)?, quick(rig, queue)?];
-        rig.finish()?;
-        let slow = scene.prepare(&delay, busy)?;
-        // OpenCL asks for this before another queue waits, and the spec does not say otherwise.
-        rig.urQueueFlush(busy)?.ok()?;
-        let mut waits = vec![*done[0], *done[1]];
-        waits.insert(position, *slow);
-        rig.wait(&[*scene.enqueue(queue, false, &waits)?])?;
-        is_complete(rig, *slow, EARLY)
-            .and_then(|()| scene.has_result(EARLY))
-            .during(format_args!("with slow work as event {} of 3", position + 1))?;
+        delay.until_telling(|| {
+            let scene = Scene::unprepared(rig, command)?;
+            let done = [quick(rig, rig.queue)?, quick(rig, queue)?];
+            rig.finish()?;
+            let slow = scene.prepare(&delay, busy)?;
+            // OpenCL asks for this before another queue waits, and the spec does not say otherwise.
+            rig.urQueueFlush(busy)?.ok()?;
+            let mut waits = vec![*done[0], *done[1]];
+            waits.insert(position, *slow);
+            let event = scene.enqueue(queue, false, &waits)?;
+            delay.gauge()?;
+            rig.wait(&[*event])?;
+            is_complete(rig, *slow, EARLY)
+                .and_then(|()| scene.has_result(EARLY))
+                .during(format_args!("with slow work as event {} of 3", position + 1))
+        })?;
     }
     Ok(())
 }
@@ -37,21 +41,21 @@ pub fn waits_for_its_list(rig: &Rig, command: &Command) -> Verdict {
 /// after it.
 pub fn keeps_its_place(rig: &Rig, command: &Command) -> Verdict {
     const EARLY: &str = "a command overtakes another in an in-order queue";
-    let (scene, delay) = (Scene::unprepared(rig, command)?, Delay::new(rig)?);
+    let delay = Delay::new(rig)?;
     let (queue, done) = (rig.add_queue(IN_ORDER)?, quick(rig, rig.queue)?);
-    rig.finish()?;
-    let slow = scene.prepare(&delay, queue)?;
     // A wait list adds to the queue's order, and does not replace it.
-    rig.wait(&[*scene.enqueue(queue, false, &[*done])?])?;
-    is_complete(rig, *slow, EARLY)?;
-    scene.has_result(EARLY)?;
-
-    let scene = Scene::unprepared(rig, command)?;
-    scene.prepare(&delay, queue)?;
-    let event = scene.enqueue(queue, false, &[])?;
-    rig.wait(&[*quick(rig, queue)?])?;
-    is_complete(rig, *event, EARLY)?;
-    scene.has_result(EARLY)
+    [&[][..], &[*done]].into_iter().try_for_each(|waits| {
+        delay.until_telling(|| {
+            let scene = Scene::unprepared(rig, command)?;
+            let slow = scene.prepare(&delay, queue)?;
+            let (event, later) = (scene.enqueue(queue, false, waits)?, quick(rig, queue)?);
+            delay.gauge()?;
+            rig.wait(&[if waits.is_empty() { *event } else { *later }])?;
+            is_complete(rig, *event, EARLY)?;
+            is_complete(rig, *slow, EARLY)?;
+            scene.has_result(EARLY)
+        })
+    })
 }
 
 /// Each `Command`: Its event has the command's type, queue and context.
@@ -96,20 +100,23 @@ pub fn event_completes(rig: &Rig, command: &Command) -> Verdict {
     })
 }
 
-/// Each `Command`: It needs no event, and then still follows its wait list and its queue's order.
+/// Each `Command`: It needs no event, and then still follows its wait list.
 pub fn needs_no_event(rig: &Rig, command: &Command) -> Verdict {
-    let (scene, delay) = (Scene::unprepared(rig, command)?, Delay::new(rig)?);
+    const EARLY: &str = "a command with no event does not run after its wait list";
+    let delay = Delay::new(rig)?;
     let (queue, other) = (rig.add_queue(IN_ORDER)?, rig.add_queue(IN_ORDER)?);
-    let slow = scene.prepare(&delay, other)?;
-    rig.urQueueFlush(other)?.ok()?;
     // Advice has no wait list.
-    if command.kind == ur_command_t::USM_ADVISE {
-        rig.wait(&[*slow])?;
-    }
-    scene.submit(queue, false, &[*slow])?;
-    rig.urQueueFinish(queue)?.ok()?;
-    is_complete(rig, *slow, "a command with no event does not wait for its wait list")?;
-    scene.has_result("a command with no event leaves no result")?;
+    let busy = if command.kind == ur_command_t::USM_ADVISE { queue } else { other };
+    delay.until_telling(|| {
+        let scene = Scene::unprepared(rig, command)?;
+        let slow = scene.prepare(&delay, busy)?;
+        rig.urQueueFlush(busy)?.ok()?;
+        scene.submit(queue, false, &[*slow])?;
+        delay.gauge()?;
+        rig.urQueueFinish(queue)?.ok()?;
+        is_complete(rig, *slow, EARLY)?;
+        scene.has_result(EARLY)
+    })?;
 
     let scene = Scene::ready(rig, command)?;
     scene.submit(queue, false, &[])?;
@@ -123,25 +130,27 @@ pub fn blocks(rig: &Rig, command: &Command) -> Verdict {
     const EARLY: &str = "a blocking command returns before it has finished";
     let delay = Delay::new(rig)?;
     let (queue, other) = (rig.add_queue(IN_ORDER)?, rig.add_queue(IN_ORDER)?);
-    [(queue, "after slow work"), (other, "with a wait list")].into_iter().try_for_each(
-        |(busy, when)| {
-            let scene = Scene::unprepared(rig, command)?;
-            let slow = scene.prepare(&delay, busy)?;
-            let event = if busy == queue {
-                scene.submit(queue, true, &[]).map(|()| None)
-            } else {
-                rig.urQueueFlush(busy)?.ok()?;
-                scene.enqueue(queue, true, &[*slow]).map(Some)
-            }?;
-            if scene.spoil_host_source() {
-                rig.urQueueFinish(queue)?.ok()?;
-            }
-            is_complete(rig, *slow, EARLY).and_then(|()| scene.has_result(EARLY)).during(when)?;
-            let Some(event) = event else { return Ok(()) };
-            rig.wait(&[*event])?;
-            is_complete(rig, *event, "an event is not complete after a wait for it")
-        },
-    )
+    let attempt = |busy| {
+        let scene = Scene::unprepared(rig, command)?;
+        let slow = scene.prepare(&delay, busy)?;
+        rig.urQueueFlush(busy)?.ok()?;
+        delay.gauge()?;
+        let event = if busy == queue {
+            scene.submit(queue, true, &[]).map(|()| None)
+        } else {
+            scene.enqueue(queue, true, &[*slow]).map(Some)
+        }?;
+        if scene.spoil_host_source() {
+            rig.urQueueFinish(queue)?.ok()?;
+        }
+        is_complete(rig, *slow, EARLY)?;
+        scene.has_result(EARLY)?;
+        let Some(event) = event else { return Ok(()) };
+        rig.wait(&[*event])?;
+        is_complete(rig, *event, "an event is not complete after a wait for it")
+    };
+    delay.until_telling(|| attempt(queue)).during("after slow work")?;
+    delay.until_telling(|| attempt(other)).during("with a wait list")
 }
 
 /// Each `Command`: In a profiling queue its times are in order, and are its own: it starts after the

@@ -13,12 +13,16 @@ const BATCHED_OUT_OF_ORDER: ur_queue_flags_t =
 fn waits_for_all(rig: &Rig, command: &Command) -> Verdict {
     let (scene, delay) = (Scene::ready(rig, command)?, Delay::new(rig)?);
     in_each_queue(rig, &[&MODES[..], &[BATCHED_OUT_OF_ORDER]].concat(), |queue| {
-        // The slow work is neither the queue's first command nor its last, and nothing is flushed.
-        quick(rig, queue)?;
-        let write = LateWrite::enqueue(&delay, queue)?;
-        quick(rig, queue)?;
-        rig.wait(&[*scene.enqueue(queue, false, &[])?])?;
-        write.is_done("an empty wait list does not wait for every earlier command")
+        delay.until_telling(|| {
+            // The slow work is neither the queue's first command nor its last, and nothing is flushed.
+            quick(rig, queue)?;
+            let write = LateWrite::enqueue(&delay, queue)?;
+            quick(rig, queue)?;
+            let event = scene.enqueue(queue, false, &[])?;
+            delay.gauge()?;
+            rig.wait(&[*event])?;
+            write.is_done("an empty wait list does not wait for every earlier command")
+        })
     })
 }
 
@@ -45,23 +49,26 @@ fn holds_back(
     let (scene, delay) = (Scene::ready(rig, command)?, Delay::new(rig)?);
     in_each_queue(rig, modes, |queue| {
         [true, false].into_iter().try_for_each(|with_event| {
-            let write = LateWrite::enqueue(&delay, other.unwrap_or(queue))?;
-            let waits = Vec::from_iter(other.map(|_| *write.event));
-            other.map_or(Ok(()), |other| rig.urQueueFlush(other)?.ok())?;
-            if with_event {
-                scene.enqueue(queue, false, &waits)?;
-            } else {
-                scene.submit(queue, false, &waits)?;
-            }
-            // Several, since a queue may spread its commands over several streams.
-            let reads = (0..4).map(|_| write.read(queue, &[])).collect::<Step<Vec<_>>>()?;
-            reads.iter().try_for_each(|(event, host)| {
-                rig.wait(&[**event])?;
-                same_bytes(
-                    "a later command runs before a wait has completed",
-                    &DATA,
-                    &host.checked_bytes()?,
-                )
+            delay.until_telling(|| {
+                let write = LateWrite::enqueue(&delay, other.unwrap_or(queue))?;
+                let waits = Vec::from_iter(other.map(|_| *write.event));
+                other.map_or(Ok(()), |other| rig.urQueueFlush(other)?.ok())?;
+                if with_event {
+                    scene.enqueue(queue, false, &waits)?;
+                } else {
+                    scene.submit(queue, false, &waits)?;
+                }
+                // Several, since a queue may spread its commands over several streams.
+                let reads = (0..4).map(|_| write.read(queue, &[])).collect::<Step<Vec<_>>>()?;
+                delay.gauge()?;
+                reads.iter().try_for_each(|(event, host)| {
+                    rig.wait(&[**event])?;
+                    same_bytes(
+                        "a later command runs before a wait has completed",
+                        &DATA,
+                        &host.checked_bytes()?,
+                    )
+                })
             })
         })
     })
@@ -99,13 +106,21 @@ pub fn relays_a_long_list(rig: &Rig) -> Verdict {
     let done = (0..35).map(|_| quick(rig, rig.queue)).collect::<Step<Vec<_>>>()?;
     rig.finish()?;
     in_each_queue(rig, &[IN_ORDER, OUT_OF_ORDER], |second| {
-        let write = LateWrite::enqueue(&delay, first)?;
-        rig.urQueueFlush(first)?.ok()?;
-        let waits: Vec<_> = done.iter().chain(&done).chain([&write.event]).map(|e| **e).collect();
-        let relay = scene.enqueue(second, false, &waits)?;
-        rig.urQueueFlush(second)?.ok()?;
-        let (read, host) = write.read(third, &[*relay])?;
-        rig.wait(&[*read])?;
-        same_bytes("a command does not wait for its whole wait list", &DATA, &host.checked_bytes()?)
+        delay.until_telling(|| {
+            let write = LateWrite::enqueue(&delay, first)?;
+            rig.urQueueFlush(first)?.ok()?;
+            let waits: Vec<_> =
+                done.iter().chain(&done).chain([&write.event]).map(|e| **e).collect();
+            let relay = scene.enqueue(second, false, &waits)?;
+            rig.urQueueFlush(second)?.ok()?;
+            let (read, host) = write.read(third, &[*relay])?;
+            delay.gauge()?;
+            rig.wait(&[*read])?;
+            same_bytes(
+                "a command does not wait for its whole wait list",
+                &DATA,
+                &host.checked_bytes()?,
+            )
+        })
     })
 }

@@ -4,6 +4,7 @@
 //! point, so a right adapter passes however fast it is.
 
 pub mod commands;
+mod delay;
 pub mod every_command;
 pub mod markers;
 pub mod scene;

@@ -1,18 +1,12 @@
-//! Work that takes a while, the queues to put it in, and ways to see that it is done.
+//! Small commands, the queues to put them in, and ways to see that they are done.
 
-use std::{sync::OnceLock, thread, time::Duration};
+use std::{thread, time::Duration};
 
 use urcts_api::{ur_event_status_t as Status, ur_queue_flags_t as Flags};
 
+pub use super::delay::Delay;
 use crate::{
-    suites::{
-        api::prelude::*,
-        rig::{
-            Event,
-            kernel::{KernelArg, Launch},
-            standard::STANDARD,
-        },
-    },
+    suites::{api::prelude::*, rig::Event},
     target::Fenced,
 };
 
@@ -118,58 +112,6 @@ pub fn fill(
 /// Enqueues a command that is soon done, and shares no memory with any other.
 pub fn quick(rig: &Rig, queue: ur_queue_handle_t) -> Step<Event> {
     fill(rig, queue, rig.new_buffer(SIZE)?, &DATA, &[])
-}
-
-/// Work that keeps a queue busy for some milliseconds.
-pub struct Delay<'a> {
-    rig: &'a Rig,
-    means: Means,
-}
-
-enum Means {
-    Kernel(ur_kernel_handle_t, [KernelArg; 4]),
-    /// For a device that runs no kernels.
-    Copies([ur_mem_handle_t; 2]),
-}
-
-impl<'a> Delay<'a> {
-    /// The part of the slow kernel's usual time that is enough, since cases use hundreds of delays.
-    const SHORTER: u32 = 6;
-    const BYTES: usize = 4 << 20;
-    const COPIES: usize = 8;
-
-    pub fn new(rig: &'a Rig) -> Step<Self> {
-        // The cases of programs and kernels judge a failure to run one.
-        static ROUNDS: OnceLock<Option<u32>> = OnceLock::new();
-        let means = match ROUNDS.get_or_init(|| rig.slow_rounds().ok()) {
-            Some(rounds) => {
-                let (out, rounds) = (rig.new_buffer(4)?, rounds / Self::SHORTER);
-                let args = [out.into(), 1u32.into(), 0u32.into(), rounds.into()];
-                Means::Kernel(rig.kernel(&STANDARD, c"slow")?, args)
-            }
-            None => Means::Copies([rig.new_buffer(Self::BYTES)?, rig.new_buffer(Self::BYTES)?]),
-        };
-        Ok(Self { rig, means })
-    }
-
-    /// The event of its last command.
-    pub fn enqueue(&self, queue: ur_queue_handle_t) -> Step<Event> {
-        let (rig, size) = (self.rig, Self::BYTES);
-        let [from, to] = match &self.means {
-            Means::Kernel(kernel, args) => {
-                return rig.start(queue, Launch::new(*kernel, &[1], args));
-            }
-            Means::Copies(buffers) => *buffers,
-        };
-        let filled = rig.event(|event| {
-            rig.urEnqueueMemBufferFill(queue, from, &DATA[..64], 64, 0, size, 0, Null, event)
-        })?;
-        (0..Self::COPIES).try_fold(filled, |last, _| {
-            rig.event(|event| {
-                rig.urEnqueueMemBufferCopy(queue, from, to, 0, 0, size, 1, &[*last][..], event)
-            })
-        })
-    }
 }
 
 /// A buffer that slow work changes from [`STALE`] to [`DATA`].
