@@ -27,6 +27,7 @@ pub fn waits_for_its_list(rig: &Rig, command: &Command) -> Verdict {
             let mut waits = vec![*done[0], *done[1]];
             waits.insert(position, *slow);
             let event = scene.enqueue(queue, false, &waits)?;
+            rig.urQueueFlush(queue)?.ok()?;
             delay.gauge()?;
             rig.wait(&[*event])?;
             is_complete(rig, *slow, EARLY)
@@ -49,6 +50,7 @@ pub fn keeps_its_place(rig: &Rig, command: &Command) -> Verdict {
             let scene = Scene::unprepared(rig, command)?;
             let slow = scene.prepare(&delay, queue)?;
             let (event, later) = (scene.enqueue(queue, false, waits)?, quick(rig, queue)?);
+            rig.urQueueFlush(queue)?.ok()?;
             delay.gauge()?;
             rig.wait(&[if waits.is_empty() { *event } else { *later }])?;
             is_complete(rig, *event, EARLY)?;
@@ -112,6 +114,7 @@ pub fn needs_no_event(rig: &Rig, command: &Command) -> Verdict {
         let slow = scene.prepare(&delay, busy)?;
         rig.urQueueFlush(busy)?.ok()?;
         scene.submit(queue, false, &[*slow])?;
+        rig.urQueueFlush(queue)?.ok()?;
         delay.gauge()?;
         rig.urQueueFinish(queue)?.ok()?;
         is_complete(rig, *slow, EARLY)?;
