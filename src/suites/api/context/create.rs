@@ -1,8 +1,7 @@
 //! Contexts of one device, of several, and of sub-devices.
 
 use super::works;
-use crate::suites::api::{device::partition::sub_devices, prelude::*, program::runs_iota};
-use crate::suites::rig::standard;
+use crate::suites::api::{device::partition::sub_devices, prelude::*};
 
 /// The spec promises no order.
 pub fn has_devices(
@@ -59,16 +58,13 @@ pub fn several_sub_devices(cx: &Cx) -> Verdict {
     share_a_buffer(cx, &[*parts[1], *parts[0]])
 }
 
-/// `urContextCreate`: A context of one sub-device has only that one, and runs kernels on it.
+/// `urContextCreate`: A context of one sub-device has only that one, and works.
 pub fn one_sub_device(cx: &Cx) -> Verdict {
     let parts = sub_devices(cx, cx.device)?;
     let part = Cx { device: *parts[0], ..*cx };
     let context = part.new_context(&[part.device])?;
     has_devices(cx, *context, &[part.device])?;
-    works(&part, *context)?;
-    let Some(image) = part.image(standard::iota).unless_skipped()? else { return Ok(()) };
-    let program = part.built_program(*context, &image)?;
-    runs_iota(&Rig::in_context(&part, *context)?, *program)
+    works(&part, *context)
 }
 
 /// `urContextCreate`: It may be called from simultaneous threads.

@@ -11,16 +11,16 @@ use super::prelude::*;
 use crate::suites::rig::kernel::{Launch, words};
 
 /// The size of the buffer that [`iota_fills`] needs.
-const SIZE: usize = 256;
+pub const IOTA_BYTES: usize = 256;
 
 /// Sees that `kernel` fills `out` as `iota` does.
 pub fn iota_fills(rig: &Rig, kernel: ur_kernel_handle_t, out: ur_mem_handle_t) -> Verdict {
-    rig.run(Launch::new(kernel, &[SIZE / 4], &[out.into(), 1000u32.into()]))?;
-    holds(rig, out, 1000..1000 + SIZE as u32 / 4)
+    rig.run(Launch::new(kernel, &[IOTA_BYTES / 4], &[out.into(), 1000u32.into()]))?;
+    holds(rig, out, 1000..1000 + IOTA_BYTES as u32 / 4)
 }
 
 pub fn runs_as_iota(rig: &Rig, kernel: ur_kernel_handle_t) -> Verdict {
-    iota_fills(rig, kernel, rig.buffer(&[0; SIZE])?)
+    iota_fills(rig, kernel, rig.buffer(&[0; IOTA_BYTES])?)
 }
 
 /// Sees that a kernel has left these words at the start of `buffer`.

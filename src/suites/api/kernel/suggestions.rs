@@ -6,12 +6,15 @@ use crate::{
     suites::{
         api::{
             enqueue::launch::{
-                kernels::{LAUNCH, REQUIRED, largest_group},
+                kernels::{LAUNCH, REQUIRED, attempt, largest_group},
                 properties::advertises,
             },
             prelude::*,
         },
-        rig::{kernel::KernelArg, standard::STANDARD},
+        rig::{
+            kernel::{KernelArg, Launch},
+            standard::STANDARD,
+        },
     },
     target::Reply,
 };
@@ -53,6 +56,10 @@ fn suggests_legal_sizes(rig: &Rig, with_args: bool) -> Verdict {
     let args = [rig.new_buffer(4)?.into(), 0u32.into()];
     let ask = |name: &CStr, global| {
         let kernel = rig.kernel(&LAUNCH, name)?;
+        if !with_args {
+            // The suggestion may depend on the arguments, and only a launch sets them.
+            attempt(rig, Launch::new(kernel, &REQUIRED, &[]))?.0.ok()?;
+        }
         let local = suggest(rig, (rig.queue, kernel), global, with_args.then_some(&args[..]))?;
         largest_group(rig, kernel).map(|largest| (local, largest))
     };

@@ -67,8 +67,8 @@ pub fn round_trip(rig: &Rig) -> Verdict {
     let program = create(rig, rig.context, &binary)?;
     super::info::belongs_to(rig, *program)?;
     rig.urProgramBuild(rig.context, *program, Null)?.ok()?;
-    has_become(rig, *program, ur_program_binary_type_t::EXECUTABLE)?;
-    runs_iota(rig, *program)
+    runs_iota(rig, *program)?;
+    has_become(rig, *program, ur_program_binary_type_t::EXECUTABLE)
 }
 
 /// `urProgramCreateWithBinary`: A compiled object's binary gives an object or a library, which links.

@@ -4,10 +4,13 @@ use std::ffi::CStr;
 
 use urcts_kernel::{Error, Module, Type};
 
-use super::{build_text, has_become, has_options, has_status, runs_iota, unbuilt};
+use super::{build_text, has_become, has_options, has_status, in_two_threads, runs_iota, unbuilt};
 use crate::{
     suites::{
-        api::prelude::{ur_program_build_info_t as Info, *},
+        api::{
+            device::partition::sub_devices,
+            prelude::{ur_program_build_info_t as Info, *},
+        },
         rig::{
             program::{Image, Language},
             standard,
@@ -45,8 +48,8 @@ pub fn fails(rig: &Rig, program: ur_program_handle_t) -> Verdict {
     let message = "a program that cannot be built does not give a build failure";
     rig.urProgramBuild(rig.context, program, Null)?
         .returns(Code::ERROR_PROGRAM_BUILD_FAILURE, message)?;
-    has_status(rig, program, ur_program_build_status_t::ERROR)?;
-    build_text(rig, program, Info::LOG).map(drop)
+    build_text(rig, program, Info::LOG)?;
+    has_status(rig, program, ur_program_build_status_t::ERROR)
 }
 
 /// `urProgramBuild`: It leaves an executable that runs, with a status of success and no options.
@@ -54,8 +57,8 @@ pub fn makes_an_executable(rig: &Rig) -> Verdict {
     let program = unbuilt(rig)?;
     rig.urProgramBuild(rig.context, *program, Null)?.ok()?;
     runs_iota(rig, *program)?;
-    has_become(rig, *program, ur_program_binary_type_t::EXECUTABLE)?;
-    has_options(rig, *program, c"")
+    has_options(rig, *program, c"")?;
+    has_become(rig, *program, ur_program_binary_type_t::EXECUTABLE)
 }
 
 /// `urProgramBuild`: The build info has the options.
@@ -78,7 +81,7 @@ pub fn reports_a_failure(rig: &Rig) -> Verdict {
 /// `urProgramBuild`: Simultaneous threads may build programs.
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     let (cx, context, image) = (rig.cx, rig.context, rig.image(standard::iota)?);
-    threads::agree_once(|| {
+    in_two_threads(|| {
         let program = cx.built_program(context, &image)?;
         cx.new_kernel(*program, c"iota")?.release()
     })
@@ -99,4 +102,20 @@ pub fn is_empty_before_a_build(rig: &Rig) -> Verdict {
         has_status(rig, *program, ur_program_build_status_t::NONE)?;
     }
     Ok(())
+}
+
+/// `urProgramBuild`: In a context of sub-devices, it leaves an executable for each of them.
+pub fn for_each_sub_device(cx: &Cx) -> Verdict {
+    let parts = sub_devices(cx, cx.device)?;
+    let image = cx.image(standard::iota)?;
+    // A binary is given for one device only.
+    let count = if matches!(image.language, Language::Compiled(_)) { 1 } else { 2 };
+    let devices: Vec<_> = parts.iter().take(count).map(|part| **part).collect();
+    let context = cx.new_context(&devices)?;
+    let program = Cx { device: devices[0], ..*cx }.built_program(*context, &image)?;
+    let listed = cx.number(*program, ur_program_info_t::NUM_DEVICES)?;
+    ensure_eq("the program has another number of devices", devices.len() as u64, listed)?;
+    devices.into_iter().try_for_each(|device| {
+        runs_iota(&Rig::in_context(&Cx { device, ..*cx }, *context)?, *program)
+    })
 }

@@ -6,7 +6,7 @@ use urcts_kernel::Type;
 
 use super::{
     build::{OPTION, importer, takes_option},
-    build_text, has_become, has_options, require_spirv, runs_iota, unbuilt,
+    build_text, has_become, has_options, in_two_threads, require_spirv, runs_iota, unbuilt,
 };
 use crate::suites::{
     api::prelude::{ur_program_binary_type_t as Kind, *},
@@ -61,7 +61,7 @@ pub fn keeps_its_options(rig: &Rig) -> Verdict {
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     require_linker(rig)?;
     let (cx, context, image) = (rig.cx, rig.context, rig.image(standard::iota)?);
-    threads::agree_once(|| compiled(&cx, context, &image)?.release())
+    in_two_threads(|| compiled(&cx, context, &image)?.release())
 }
 
 /// `urProgramLink`: One object gives a new executable, which runs after the object is released.
@@ -112,7 +112,7 @@ pub fn reports_a_failure(rig: &Rig) -> Verdict {
 
 /// `urProgramLink`: The executable's build info has the options.
 pub fn passes_on_its_options(rig: &Rig) -> Verdict {
-    const OPTION: &CStr = c"-cl-no-signed-zeros";
+    const OPTION: &CStr = c"-cl-denorms-are-zero";
     let (object, program) = (object(rig, standard::iota)?, Out::new());
     takes_option(&rig.urProgramLink(rig.context, 1, &[*object][..], OPTION, &program)?)?;
     has_options(rig, *rig.made(&program, "phProgram")?, OPTION)
@@ -122,5 +122,5 @@ pub fn passes_on_its_options(rig: &Rig) -> Verdict {
 pub fn simultaneous_links(rig: &Rig) -> Verdict {
     let object = object(rig, standard::iota)?;
     let (cx, context, objects) = (rig.cx, rig.context, [*object]);
-    threads::agree_once(|| cx.new_kernel(*linked(&cx, context, &objects)?, c"iota").map(drop))
+    in_two_threads(|| cx.new_kernel(*linked(&cx, context, &objects)?, c"iota").map(drop))
 }

@@ -10,6 +10,8 @@ pub mod references;
 pub mod specialization;
 pub mod symbols;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use super::{kernel::runs_as_iota, prelude::*};
 use crate::{
     suites::{
@@ -35,6 +37,14 @@ fn unbuilt(rig: &Rig) -> Step<Program> {
 /// A program of the case's own with only `iota`.
 pub fn executable(rig: &Rig) -> Step<Program> {
     rig.built_program(rig.context, &rig.image(standard::iota)?)
+}
+
+/// Runs `work` on two threads at once, since compilers are slow.
+fn in_two_threads(work: impl Fn() -> Verdict + Sync) -> Verdict {
+    let started = AtomicUsize::new(0);
+    threads::at_once(|| if started.fetch_add(1, Ordering::Relaxed) < 2 { work() } else { Ok(()) })
+        .map(drop)
+        .during("beside another thread")
 }
 
 pub fn require_spirv(cx: &Cx) -> Verdict {
@@ -71,8 +81,8 @@ fn has_status(cx: &Cx, program: ur_program_handle_t, status: ur_program_build_st
 fn has_become(cx: &Cx, program: ur_program_handle_t, kind: ur_program_binary_type_t) -> Verdict {
     let actual = build_value(cx, program, ur_program_build_info_t::BINARY_TYPE)?;
     ensure_eq("the program has the wrong binary type", kind, actual)?;
-    has_status(cx, program, ur_program_build_status_t::SUCCESS)?;
-    build_text(cx, program, ur_program_build_info_t::LOG).map(drop)
+    build_text(cx, program, ur_program_build_info_t::LOG)?;
+    has_status(cx, program, ur_program_build_status_t::SUCCESS)
 }
 
 fn has_options(cx: &Cx, program: ur_program_handle_t, options: &std::ffi::CStr) -> Verdict {

@@ -2,7 +2,10 @@
 
 use super::{executable, runs_iota, unbuilt};
 use crate::suites::{
-    api::{kernel::runs_as_iota, prelude::*},
+    api::{
+        kernel::{IOTA_BYTES, iota_fills, runs_as_iota},
+        prelude::*,
+    },
     rig::{lifetime, standard},
 };
 
@@ -33,4 +36,17 @@ pub fn kernels_outlive_it(rig: &Rig) -> Verdict {
     let kernel = rig.new_kernel(*program, c"iota")?;
     program.release()?;
     runs_as_iota(rig, *kernel).during("after the program's release, which clReleaseProgram allows")
+}
+
+/// `urProgramRelease`: As with `clReleaseContext`, a program keeps its context until its own release,
+/// and gives kernels that run.
+pub fn outlives_its_context(cx: &Cx) -> Verdict {
+    let context = cx.new_context(&[cx.device])?;
+    let program = cx.built_program(*context, &cx.image(standard::iota)?)?;
+    let rig = Rig::in_context(cx, *context)?;
+    let out = rig.buffer(&[0; IOTA_BYTES])?;
+    context.release()?;
+    cx.new_kernel(*program, c"iota")
+        .and_then(|kernel| iota_fills(&rig, *kernel, out))
+        .during("after the context's release, which clReleaseContext allows")
 }

@@ -57,9 +57,9 @@ fn image(rig: &Rig) -> Step<ur_mem_handle_t> {
     Ok(**rig.keep(rig.made(&image, "phMem")?))
 }
 
-/// `urSamplerCreate`: As a kernel's argument, a sampler of each mode reads an image as the OpenCL
-/// analogue defines, inside it and beyond its edges.
-pub fn samples_in_its_mode(rig: &Rig) -> Verdict {
+/// `urEnqueueKernelLaunchWithArgsExp`: A sampler of each mode reads an image as OpenCL defines,
+/// inside it and beyond its edges.
+pub fn samplers(rig: &Rig) -> Verdict {
     require(has_images(rig)?, "the device has no images")?;
     require(rig.backend()? == ur_backend_t::OPENCL, "the device has no OpenCL C")?;
     let program = rig.built_program(rig.context, &Image::opencl_c(SOURCE))?;

@@ -186,6 +186,8 @@ pub fn reads_after_its_wait_list(rig: &Rig) -> Verdict {
 /// `urEnqueueKernelLaunchWithArgsExp`: On a revision that still has `urKernelSetArg*` and
 /// `urEnqueueKernelLaunch`, those launch kernels too.
 pub fn older_functions_agree(rig: &Rig) -> Verdict {
+    let kept = rig.revision.api.functions.contains_key("urEnqueueKernelLaunch");
+    require(kept, "the revision has no urEnqueueKernelLaunch")?;
     let (kernel, out) = (rig.kernel(&STANDARD, c"iota")?, rig.buffer(&[0; 64])?);
     let args = [out.into(), 9u32.into()];
     let launch =

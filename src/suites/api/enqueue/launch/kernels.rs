@@ -69,12 +69,14 @@ fn describe(module: &mut Module, language: Language) -> Result<(), Error> {
     })
 }
 
-/// Takes `(out, items)`, and fills the work-item's record. One past `items` counts in a spare record.
+/// Takes `(out, items)`, and fills the work-item's record. One outside the range counts in a spare record.
 fn record(k: &Builder, knows_dimensions: bool) {
     let (out, items) = (k.parameter(Type::U32.global()), k.parameter(Type::U32).convert(Type::U64));
     let place = |d| k.global_id(d) - k.global_offset(d);
     let item = (place(2) * k.global_size(1) + place(1)) * k.global_size(0) + place(0);
-    let out = out.element(item.lt(items).select(item, items) * RECORD as u64);
+    let within = |d| place(d).lt(k.global_size(d));
+    let inside = within(0) & within(1) & item.lt(items);
+    let out = out.element(inside.select(item, items) * RECORD as u64);
     let facts = [
         Builder::global_id,
         Builder::global_size,
