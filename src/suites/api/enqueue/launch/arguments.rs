@@ -172,11 +172,14 @@ pub fn missing_argument(rig: &Rig) -> Verdict {
 pub fn reads_after_its_wait_list(rig: &Rig) -> Verdict {
     let (kernel, other) = (rig.kernel(&STANDARD, c"add")?, rig.add_queue(ur_queue_flags_t(0))?);
     let (input, out) = (rig.buffer(&[0; 64])?, rig.buffer(&[0; 64])?);
+    let (args, third) =
+        ([out.into(), input.into(), 2u32.into()], rig.add_queue(ur_queue_flags_t(0))?);
+    // All that is slow the first time comes before the slow kernel.
+    rig.slow_rounds()?;
+    rig.run(Launch::new(kernel, &[16], &args))?;
     let done = rig.start(other, Launch::new(rig.kernel(&STANDARD, c"nothing")?, &[1], &[]))?;
     let slow = rig.slow(other, input, 16, 40, &[])?;
     rig.urQueueFlush(other)?.ok()?;
-    let (args, third) =
-        ([out.into(), input.into(), 2u32.into()], rig.add_queue(ur_queue_flags_t(0))?);
     let event =
         rig.start(third, Launch { wait: &[*done, *slow], ..Launch::new(kernel, &[16], &args) })?;
     rig.wait(&[*event])?;
