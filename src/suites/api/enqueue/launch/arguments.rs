@@ -167,21 +167,28 @@ pub fn missing_argument(rig: &Rig) -> Verdict {
         .returns(Code::ERROR_INVALID_KERNEL_ARGS, "a missing argument is not refused as one")
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: A launch reads its buffers only after every event of its wait
+/// `urEnqueueKernelLaunchWithArgsExp`: A launch reads its memory only after every event of its wait
 /// list, and its own event completes only after its writes.
 pub fn reads_after_its_wait_list(rig: &Rig) -> Verdict {
-    let (kernel, other) = (rig.kernel(&STANDARD, c"add")?, rig.add_queue(ur_queue_flags_t(0))?);
-    let (input, out) = (rig.buffer(&[0; 64])?, rig.buffer(&[0; 64])?);
-    let (args, third) =
-        ([out.into(), input.into(), 2u32.into()], rig.add_queue(ur_queue_flags_t(0))?);
-    // All that is slow the first time comes before the slow kernel.
+    let kernel = rig.kernel(&STANDARD, c"add")?;
+    let [first, second] =
+        [rig.add_queue(ur_queue_flags_t(0))?, rig.add_queue(ur_queue_flags_t(0))?];
+    // Some drivers order the users of a buffer by themselves, which would hide a missing wait.
+    let input: KernelArg = match rig.usm(UsmKind::Device, &[0; 64]).unless_skipped()? {
+        Some(usm) => usm.into(),
+        None => rig.buffer(&[0; 64])?.into(),
+    };
+    let out = rig.buffer(&[0; 64])?;
+    let args = [out.into(), input.clone(), 2u32.into()];
+    let launch = Launch::new(kernel, &[16], &args);
+    // Whatever is slow the first time comes before the slow kernel.
     rig.slow_rounds()?;
-    rig.run(Launch::new(kernel, &[16], &args))?;
-    let done = rig.start(other, Launch::new(rig.kernel(&STANDARD, c"nothing")?, &[1], &[]))?;
-    let slow = rig.slow(other, input, 16, 40, &[])?;
-    rig.urQueueFlush(other)?.ok()?;
-    let event =
-        rig.start(third, Launch { wait: &[*done, *slow], ..Launch::new(kernel, &[16], &args) })?;
+    let done = rig.start(second, launch)?;
+    rig.wait(&[*done])?;
+
+    let slow = rig.slow(first, input, 16, 40, &[])?;
+    rig.urQueueFlush(first)?.ok()?;
+    let event = rig.start(second, Launch { wait: &[*done, *slow], ..launch })?;
     rig.wait(&[*event])?;
     holds(rig, out, [42; 16])
 }
