@@ -187,8 +187,9 @@ pub fn reads_after_its_wait_list(rig: &Rig) -> Verdict {
     rig.wait(&[*done])?;
 
     let slow = rig.slow(first, input, 16, 40, &[])?;
-    rig.urQueueFlush(first)?.ok()?;
     let event = rig.start(second, Launch { wait: &[*done, *slow], ..launch })?;
+    // Not earlier, since a flush may wait.
+    rig.urQueueFlush(first)?.ok()?;
     rig.wait(&[*event])?;
     holds(rig, out, [42; 16])
 }
