@@ -66,12 +66,7 @@ impl Harness {
             abi: None,
             seed: Selection::DEFAULT_SEED,
         };
-        Self {
-            launcher,
-            selection,
-            expectation_files: Vec::new(),
-            prepared: OnceLock::new(),
-        }
+        Self { launcher, selection, expectation_files: Vec::new(), prepared: OnceLock::new() }
     }
 
     /// Whether a rule that the adapter leaves unchecked fails its test. By default it does not.

@@ -63,6 +63,7 @@ valid:
   urKernelCreate.pKernelName: nothing
   urProgramGetFunctionPointer.pFunctionName: nothing
   ur_specialization_constant_info_t.size: "4"
+  ur_exp_command_buffer_desc_t.isInOrder: "1"
   # These need a device with further abilities.
   urCommandBufferAppend*.phEvent: "NULL"
   urCommandBufferAppend*.phCommand: "NULL"

@@ -9,7 +9,8 @@ use crate::{
     outcome::Status,
     report::{Results, destination::Destination, json, progress::Progress, summary, text},
     runner::{self, Plan},
-suites, target::{Library, Revision, Selection},
+    suites,
+    target::{Library, Revision, Selection},
 };
 
 /// Each worker starts its own copy of the driver, so more than this rarely helps.
@@ -54,8 +55,8 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let json_file = args.json.as_deref().map(Destination::new).transpose()?;
     let library = args.target.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned()));
     let policy = Policy { strict: args.strict || library.validates(), skips_must_be_listed: false };
-launcher.strict = policy.strict;
-let selection = Selection { seed: args.seed, ..args.target.selection(library) };
+    launcher.strict = policy.strict;
+    let selection = Selection { seed: args.seed, ..args.target.selection(library) };
 
     let discovery = runner::discover(&launcher, &selection)?;
     let targets: Vec<_> =

@@ -13,7 +13,11 @@ use crate::{
 };
 
 /// The functions whose valid call cannot be made twice with the same arguments.
-pub(super) const SPENDING: [&str; 6] = [
+pub(super) const SPENDING: [&str; 10] = [
+    "urProgramBuild",
+    "urProgramBuildExp",
+    "urProgramCompile",
+    "urProgramCompileExp",
     "urUSMFree",
     "urEnqueueMemUnmap",
     "urVirtualMemFree",
@@ -104,7 +108,7 @@ impl<'a> Fixtures<'a> {
     /// Makes a call that breaks a rule. Once one is accepted, nothing more is cleaned up.
     pub(super) fn call_breaking(&mut self, arguments: &Arguments) -> Step<Reply> {
         let reply = self.enter(arguments, true)?;
-self.cx.trail.set_breaking(self.cx.tainted.load(std::sync::atomic::Ordering::Relaxed));
+        self.cx.trail.set_breaking(self.cx.tainted.load(std::sync::atomic::Ordering::Relaxed));
         Ok(reply)
     }
 

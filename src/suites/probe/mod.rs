@@ -111,11 +111,14 @@ fn judge(rule: &Rule, codes: &[&str], baseline: &Baseline, reply: &Reply) -> Ste
             reply.left_outputs_alone()
         }
         Baseline::Absent(why) => Err(skip(why)),
-_ if prose_code(rule) == Some(reply.code) => {
-        let mut stop = reply.unexpected("a call that breaks a rule gets only the code of a related condition", expected);
-        stop.status = Status::Unchecked;
-        Err(stop)
-}
+        _ if prose_code(rule) == Some(reply.code) => {
+            let mut stop = reply.unexpected(
+                "a call that breaks a rule gets only the code of a related condition",
+                expected,
+            );
+            stop.status = Status::Unchecked;
+            Err(stop)
+        }
         // Events are an optional feature of command buffers.
         _ if reply.code == ur_result_t::ERROR_UNSUPPORTED_FEATURE
             && reply.function.starts_with("urCommandBuffer")

@@ -12,13 +12,13 @@ use crate::{
     outcome::{Step, skip},
     suites::{
         plan::MEMORY_BYTES,
-        rig::{
-            UsmKind,
-            standard::{STANDARD, iota},
-        },
+        rig::{UsmKind, program::SharedProgram, standard::iota},
     },
     target::{Null, built},
 };
+
+/// Every crash means a new worker and another build, so this is the least that can be built.
+static EMPTY: SharedProgram = SharedProgram::new(|module, _| module.kernel("nothing", |_| ()));
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Object {
@@ -101,6 +101,10 @@ impl Fixtures<'_> {
                 "urProgramBuild" | "urProgramCompile" => Object::Unbuilt,
                 "urProgramSetSpecializationConstants" => Object::Specializable,
                 "urProgramLink" => Object::Compiled,
+                // These have no valid call, so building for them would only cost time.
+                name if name.contains("GlobalVariable") || name.contains("HostPipe") => {
+                    Object::Unbuilt
+                }
                 _ => Object::Program,
             },
             "ur_kernel_handle_t" => Object::Kernel,
@@ -181,7 +185,7 @@ impl Fixtures<'_> {
             Object::Physical => produce("urPhysicalMemCreate", "phPhysicalMem")?,
             Object::Reserved => produce("urVirtualMemReserve", "ppStart")?,
             Object::Backed => produce("urVirtualMemMap", "pStart")?,
-            Object::Program => self.rig()?.program(&STANDARD)?.0 as u64,
+            Object::Program => self.rig()?.program(&EMPTY)?.0 as u64,
             Object::Unbuilt => {
                 let program = cx.new_program(self.rig()?.context, &cx.image(iota)?)?;
                 self.adopt(program)
@@ -197,7 +201,7 @@ impl Fixtures<'_> {
                 self.adopt(program)
             }
             Object::Compiled => produce("urProgramCompile", "hProgram")?,
-            Object::Kernel => self.rig()?.kernel(&STANDARD, c"nothing")?.0 as u64,
+            Object::Kernel => self.rig()?.kernel(&EMPTY, c"nothing")?.0 as u64,
             Object::CommandBuffer => produce("urCommandBufferCreateExp", "phCommandBuffer")?,
             Object::Finalized => produce("urCommandBufferFinalizeExp", "hCommandBuffer")?,
         })

@@ -107,11 +107,11 @@ impl Fixtures<'_> {
                 valid.set_member(param, "pDeviceTargetSpec", Value::to(Referent::Text(target)));
             }
             // Whether another number of entries will do is for the written cases to judge.
-("urDevicePartition", "NumDevices") if let Ok(split) = Split::any(cx, cx.device) => {
-    let count = crate::suites::listing::count(&split.list(cx, cx.device))?;
-    valid.arguments.set("NumDevices", Value::Scalar(count.into()));
-}
-("urDevicePartition", "pProperties") => {
+            ("urDevicePartition", "NumDevices") if let Ok(split) = Split::any(cx, cx.device) => {
+                let count = crate::suites::listing::count(&split.list(cx, cx.device))?;
+                valid.arguments.set("NumDevices", Value::Scalar(count.into()));
+            }
+            ("urDevicePartition", "pProperties") => {
                 let split = Split::advertised(cx, cx.device)?.into_iter().next();
                 valid.may_be_refused(split.is_none());
                 let properties = split.unwrap_or(Split::Equally(1)).properties(cx)?;
