@@ -40,7 +40,12 @@ fn primary_formats_of(image: Image) -> [Image; 12] {
 
 fn answer(rig: &Rig, image: ur_mem_handle_t, query: Info) -> Step<Vec<u8>> {
     let (handle, number) = (image.as_ptr() as u64, rig.translate(Info::NAME, query.0)?);
-    let asker = Asker { target: rig.target, function: "urMemImageGetInfo", handle, query: number };
+    let asker = Asker {
+        target: rig.target,
+        function: "urMemImageGetInfo",
+        subject: vec![handle],
+        query: number,
+    };
     asker.bytes()?.ok_or_else(|| skip(format!("{query:?} is unsupported")))
 }
 
