@@ -12,6 +12,13 @@ use crate::{
 /// Two fills with no bit in common, so that a byte which keeps both was never written.
 const FILLS: [u8; 2] = [Fenced::FILL, !Fenced::FILL];
 const SPARE: usize = 24;
+/// The spec gives these no code for a short buffer, so that of their OpenCL analogues is right too.
+const UNSTATED: [&str; 4] = [
+    "urEventGetProfilingInfo",
+    "urKernelGetGroupInfo",
+    "urKernelGetSubGroupInfo",
+    "urUSMGetMemAllocInfo",
+];
 
 /// Why an adapter may refuse a query, if it may.
 pub(super) fn excuse(enumerator: &Enumerator) -> Option<&'static str> {
@@ -55,6 +62,10 @@ pub fn check(asker: &Asker<'_>, enumerator: &Enumerator) -> Verdict {
     for short in [size.saturating_sub(1), 1].into_iter().filter(|short| (1..size).contains(short)) {
         // The call layer sees that the buffer is left alone.
         let reply = asker.ask(Some(&Fenced::new(short, FILLS[0])), None)?;
+        if reply.code == ur_result_t::ERROR_INVALID_VALUE && UNSTATED.contains(&asker.function) {
+            reply.left_outputs_alone()?;
+            continue;
+        }
         reply.returns(
             ur_result_t::ERROR_INVALID_SIZE,
             "a short buffer is not refused as the spec says",
