@@ -13,7 +13,11 @@ use crate::{
 };
 
 /// The functions whose valid call cannot be made twice with the same arguments.
-pub(super) const SPENDING: [&str; 6] = [
+pub(super) const SPENDING: [&str; 10] = [
+    "urProgramBuild",
+    "urProgramBuildExp",
+    "urProgramCompile",
+    "urProgramCompileExp",
     "urUSMFree",
     "urEnqueueMemUnmap",
     "urVirtualMemFree",
