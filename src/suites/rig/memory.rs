@@ -49,6 +49,12 @@ pub struct Usm {
 impl UsmKind {
     pub const ALL: [Self; 3] = [Self::Host, Self::Device, Self::Shared];
 
+    /// A skip unless the device advertises this kind.
+    pub fn require(self, cx: &Cx) -> Verdict {
+        let name = format!("{self:?}").to_lowercase();
+        require(self.is_supported(cx)?, &format!("the device has no {name} USM"))
+    }
+
     /// Whether the device advertises this kind.
     pub fn is_supported(self, cx: &Cx) -> Step<bool> {
         let query = match self {
@@ -126,8 +132,7 @@ impl Rig {
 
     /// An allocation with undefined content; a skip if the device lacks the kind.
     pub fn new_usm(&self, kind: UsmKind, size: usize) -> Step<&Usm> {
-        let name = format!("{kind:?}").to_lowercase();
-        require(kind.is_supported(self)?, &format!("the device has no {name} USM"))?;
+        kind.require(self)?;
         let (out, pool) = (Out::<*mut c_void>::new(), ur_usm_pool_handle_t::NULL);
         match kind {
             UsmKind::Host => self.urUSMHostAlloc(self.context, Null, pool, size, &out),

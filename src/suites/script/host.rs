@@ -6,6 +6,7 @@ use std::ffi::c_void;
 
 use crate::{
     outcome::{Step, ensure},
+    suites::rig::Rig,
     target::Out,
 };
 
@@ -30,4 +31,15 @@ pub unsafe fn peek(start: *mut c_void, length: usize) -> Vec<u8> {
 pub unsafe fn poke(start: *mut c_void, bytes: &[u8]) {
     // SAFETY: the caller vouches for the destination.
     unsafe { start.cast::<u8>().copy_from(bytes.as_ptr(), bytes.len()) };
+}
+
+/// A copy of `bytes` that the rig keeps, `past` bytes into a page. Drivers treat host memory by its
+/// alignment, which a verdict must not leave to the allocator.
+pub fn placed(rig: &Rig, bytes: &[u8], past: usize) -> *mut c_void {
+    const PAGE: usize = 4096;
+    let room = rig.blank(PAGE + past + bytes.len());
+    let start = room.at(room.at(0).align_offset(PAGE) + past);
+    // SAFETY: the room is new, and has a page to spare.
+    unsafe { poke(start, bytes) };
+    start
 }

@@ -17,7 +17,7 @@ use std::fmt;
 
 pub use command::{At, Command, Window};
 pub use place::{Place, create_buffer, part_alignment, partition, try_partition};
-pub use run::{backlog, judge_overrun, refuses_overrun};
+pub use run::backlog;
 
 /// How the host learns that a command is done.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

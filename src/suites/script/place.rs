@@ -4,7 +4,7 @@ use std::{ffi::c_void, fmt};
 
 use urcts_api::{ur_mem_flags_t as Flags, *};
 
-use super::image::Image;
+use super::{host, image::Image};
 use crate::{
     outcome::Step,
     suites::{
@@ -138,9 +138,9 @@ pub fn create_buffer(
     rig: &Rig,
     flags: Flags,
     size: usize,
-    host: Option<&Fenced>,
+    host: Option<*mut c_void>,
 ) -> Step<ur_mem_handle_t> {
-    let host = host.map_or(std::ptr::null_mut(), |host| host.at(0));
+    let host = host.unwrap_or_default();
     let properties = [rig.tagged(ur_buffer_properties_t { pHost: host, ..Default::default() })?];
     let out = Out::new();
     rig.urMemBufferCreate(rig.context, flags, size, &properties[..], &out)?.ok()?;
@@ -148,11 +148,11 @@ pub fn create_buffer(
 }
 
 fn filled_buffer(rig: &Rig, flags: Flags, bytes: &[u8]) -> Step<ur_mem_handle_t> {
-    let (host, size) = (rig.host(bytes), bytes.len());
+    let size = bytes.len();
     if flags.0 & (Flags::USE_HOST_POINTER.0 | Flags::ALLOC_COPY_HOST_POINTER.0) != 0 {
-        return create_buffer(rig, flags, size, Some(host));
+        return create_buffer(rig, flags, size, Some(host::placed(rig, bytes, 0)));
     }
-    let buffer = create_buffer(rig, flags, size, None)?;
+    let (buffer, host) = (create_buffer(rig, flags, size, None)?, rig.host(bytes));
     rig.urEnqueueMemBufferWrite(rig.queue, buffer, true, 0, size, host, 0, Null, Null)?.ok()?;
     rig.finish().map(|()| buffer)
 }

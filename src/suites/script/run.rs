@@ -8,17 +8,17 @@ use super::{
     Action, At, Command, Place, Script, Wait, enqueue::Call, host, model::Model, place::Memory,
 };
 use crate::{
-    outcome::{Status, Step, StepExt, Verdict},
+    outcome::{Step, StepExt, Verdict},
     suites::rig::{Rig, pattern, same_bytes},
     target::{Null, Out, Reply},
 };
 
-/// A command that has been enqueued, and that later ones may have to wait for.
+/// A command that later ones may have to wait for, with the stores that it uses.
 struct Pending {
     queue: usize,
     event: ur_event_handle_t,
     reads: usize,
-    writes: Vec<usize>,
+    writes: usize,
 }
 
 struct Run<'a> {
@@ -27,6 +27,8 @@ struct Run<'a> {
     memory: Vec<Memory<'a>>,
     model: Model<'a>,
     queues: Vec<ur_queue_handle_t>,
+    /// Whether there is one command, which needs no event unless the host waits for it.
+    is_alone: bool,
     pending: Vec<Pending>,
 }
 
@@ -36,45 +38,25 @@ impl Script {
     /// Runs it on new memory.
     pub fn run(&self, rig: &Rig) -> Verdict {
         let queues = self.actions.iter().map(|action| action.queue + 1).max().unwrap_or(1);
-        let mut run = Run::new(rig, &self.places, queues)?;
+        let mut run = Run::new(rig, self, queues)?;
         self.actions.iter().try_for_each(|action| run.perform(action))?;
         run.queues.iter().try_for_each(|&queue| rig.urQueueFinish(queue)?.ok())?;
         run.check_all()
     }
 
-    /// Runs `commands` once for each way of waiting for them. A failure shows the script.
+    /// As [`Self::run`], and a failure shows the script.
+    pub fn run_shown(&self, rig: &Rig) -> Verdict {
+        self.run(rig).during(format_args!("in: {self}"))
+    }
+
+    /// Runs `commands` once for each way of waiting for them.
     pub fn check(rig: &Rig, places: &[Place], commands: &[Command]) -> Verdict {
         let can_block = commands.iter().any(|command| command.can_block(places));
-        Wait::ALL.into_iter().filter(|&wait| can_block || wait != Wait::Blocking).try_for_each(
-            |wait| {
-                let script = Self::new(places, commands, wait);
-                script.run(rig).during(format_args!("in: {script}"))
-            },
-        )
+        Wait::ALL
+            .into_iter()
+            .filter(|&wait| can_block || wait != Wait::Blocking)
+            .try_for_each(|wait| Self::new(places, commands, wait).run_shown(rig))
     }
-}
-
-/// Sees that `command`, which reaches past the end of a place, is refused and changes nothing.
-pub fn refuses_overrun(rig: &Rig, places: &[Place], command: Command) -> Verdict {
-    let (script, run) = (Script::new(places, &[command], Wait::Later), Run::new(rig, places, 1)?);
-    let verdict = judge_overrun(rig, &run.call(&script.actions[0], &[], None, &Out::new())?);
-    verdict
-        .and_then(|()| rig.finish())
-        .and_then(|()| run.check_all())
-        .during(format!("in: {script}"))
-}
-
-/// The spec marks these rules `[bounds]` for the validation layer, so to accept one is `unchecked`.
-pub fn judge_overrun(rig: &Rig, reply: &Reply) -> Verdict {
-    let expected = ur_result_t::ERROR_INVALID_SIZE;
-    if reply.code != ur_result_t::SUCCESS {
-        return reply.returns(expected, "an access out of bounds gets the wrong code");
-    }
-    // The memory stays allocated, since the command may be writing past it.
-    rig.trail.set_breaking(true);
-    let mut stop = reply.unexpected("an access out of bounds is accepted", expected);
-    stop.status = Status::Unchecked;
-    Err(stop)
 }
 
 /// Gives the rig's queue some milliseconds of work, so that the next command has to wait.
@@ -89,7 +71,8 @@ pub fn backlog(rig: &Rig) -> Verdict {
 }
 
 impl<'a> Run<'a> {
-    fn new(rig: &'a Rig, places: &'a [Place], queue_count: usize) -> Step<Self> {
+    fn new(rig: &'a Rig, script: &'a Script, queue_count: usize) -> Step<Self> {
+        let (places, is_alone) = (&script.places[..], script.actions.len() == 1);
         let (model, mut memory) = (Model::new(places), Vec::new());
         for (index, place) in places.iter().enumerate() {
             memory.push(place.make(rig, model.read(At(index, 0), place.size()), &memory)?);
@@ -101,7 +84,7 @@ impl<'a> Run<'a> {
             let unordered = unordered.transpose()?.flatten();
             queues.push(unordered.map_or_else(|| rig.add_queue(ur_queue_flags_t(0)), Ok)?);
         }
-        Ok(Self { rig, places, memory, model, queues, pending: Vec::new() })
+        Ok(Self { rig, places, memory, model, queues, is_alone, pending: Vec::new() })
     }
 
     fn call(
@@ -121,7 +104,7 @@ impl<'a> Run<'a> {
         action: &Action,
         enqueue: impl FnOnce(Option<&Out<ur_event_handle_t>>) -> Step<Reply>,
     ) -> Step<Option<ur_event_handle_t>> {
-        if action.wait != Wait::Event && self.queues.len() == 1 {
+        if action.wait != Wait::Event && self.is_alone {
             return enqueue(None)?.ok().map(|()| None);
         }
         let event = **self.rig.keep(self.rig.event(|event| enqueue(Some(event)))?);
@@ -138,9 +121,12 @@ impl<'a> Run<'a> {
         let is_done = blocks || action.wait == Wait::Event;
         let (reuses_source, shows_result) = (is_done && is_host(from), is_done && is_host(to));
 
-        let [reads, written] = [from, to].map(|place| self.places[place].store(place).0);
-        let writes = if reuses_source { vec![written, reads] } else { vec![written] };
-        let (after, mapped) = (self.wait_list(action.queue, reads, &writes)?, Out::new());
+        let [reads, writes] = [from, to].map(|place| self.places[place].store(place).0);
+
+        if is_host(from) {
+            self.settle(from)?;
+        }
+        let (after, mapped) = (self.wait_list(action.queue, reads, writes)?, Out::new());
         let mut event = self.submit(action, |event| self.call(action, &after, event, &mapped))?;
         self.model.apply(action);
 
@@ -177,24 +163,26 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    /// Waits for the commands that use host memory. A driver may take its copy of a source during
+    /// the call, ahead of the commands before it.
+    fn settle(&self, place: usize) -> Verdict {
+        let users = self.pending.iter().filter(|one| [one.reads, one.writes].contains(&place));
+        users.map(|one| one.event).try_for_each(|event| self.rig.wait(&[event]))
+    }
+
     /// The events that a command on `queue` needs, besides the order of the queue itself.
-    fn wait_list(
-        &self,
-        queue: usize,
-        reads: usize,
-        writes: &[usize],
-    ) -> Step<Vec<ur_event_handle_t>> {
-        let (mut list, mut open) = (Vec::new(), [&[reads], writes].concat());
+    fn wait_list(&self, queue: usize, reads: usize, writes: usize) -> Step<Vec<ur_event_handle_t>> {
+        let (mut list, mut open) = (Vec::new(), vec![reads, writes]);
         for earlier in self.pending.iter().rev() {
-            let conflicts = earlier.writes.iter().any(|store| open.contains(store))
-                || (writes.contains(&earlier.reads) && open.contains(&earlier.reads));
+            let conflicts = open.contains(&earlier.writes)
+                || (earlier.reads == writes && open.contains(&writes));
             if conflicts && (earlier.queue != queue || queue == OUT_OF_ORDER) {
                 // As in OpenCL, a command need not start until its queue is flushed.
                 self.rig.urQueueFlush(self.queues[earlier.queue])?.ok()?;
                 list.push(earlier.event);
             }
             // The latest write to a store has itself waited for all that came before it.
-            open.retain(|store| !earlier.writes.contains(store));
+            open.retain(|store| *store != earlier.writes);
         }
         Ok(list)
     }

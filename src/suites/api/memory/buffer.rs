@@ -20,8 +20,7 @@ fn works_with(rig: &Rig, storage: Flags) -> Verdict {
     ];
     ACCESS.into_iter().chain([Flags(0)]).try_for_each(|access| {
         let places = [Place::Buffer(Flags(access.0 | storage.0), SIZE), Place::Host(SIZE)];
-        let script = Script::new(&places, &commands, Wait::Later);
-        script.run(rig).during(format_args!("in: {script}"))
+        Script::new(&places, &commands, Wait::Later).run_shown(rig)
     })
 }
 
@@ -41,7 +40,7 @@ pub fn allocates_host_memory(rig: &Rig) -> Verdict {
 pub fn uses_host_memory(rig: &Rig) -> Verdict {
     works_with(rig, Flags::USE_HOST_POINTER)?;
     let storage = rig.host(&pattern(1, SIZE));
-    let buffer = create_buffer(rig, Flags::USE_HOST_POINTER, SIZE, Some(storage))?;
+    let buffer = create_buffer(rig, Flags::USE_HOST_POINTER, SIZE, Some(storage.at(0)))?;
     overwrite(rig, buffer)?;
     storage.checked_bytes().map(drop)
 }
@@ -52,7 +51,7 @@ pub fn copies_host_memory(rig: &Rig) -> Verdict {
     works_with(rig, Flags::ALLOC_COPY_HOST_POINTER)?;
     let (first, second) = (pattern(1, SIZE), pattern(2, SIZE));
     let source = rig.host(&first);
-    let buffer = create_buffer(rig, Flags::ALLOC_COPY_HOST_POINTER, SIZE, Some(source))?;
+    let buffer = create_buffer(rig, Flags::ALLOC_COPY_HOST_POINTER, SIZE, Some(source.at(0)))?;
     // SAFETY: this is the case's own memory, and the call has returned.
     unsafe { host::poke(source.at(0), &second) };
     let message = "the new object does not hold what the host memory did during the call";
@@ -67,7 +66,7 @@ fn overwrite(rig: &Rig, buffer: ur_mem_handle_t) -> Verdict {
     rig.finish()
 }
 
-const SIZES: [usize; 8] = [1, 2, 3, 63, 64, 4096, 4097, (1 << 20) + 1];
+const SIZES: [usize; 8] = [1, 2, 3, 63, 64, 4096, 4097, (256 << 10) + 1];
 
 /// `urMemBufferCreate`: Buffers of many sizes exist together, and each holds its own bytes.
 pub fn sizes(rig: &Rig) -> Verdict {

@@ -110,7 +110,10 @@ pub fn optional_formats(rig: &Rig) -> Verdict {
         if reply.code == Code::ERROR_UNSUPPORTED_IMAGE_FORMAT {
             return reply.left_outputs_alone();
         }
-        reply.returns(Code::SUCCESS, "a format is refused, but not as UNSUPPORTED_IMAGE_FORMAT")?;
+        if reply.code != Code::SUCCESS {
+            let message = "a format is refused with another code than clCreateImage gives";
+            return Err(reply.unexpected(message, Code::ERROR_UNSUPPORTED_IMAGE_FORMAT));
+        }
         holds_data(rig, image, handle).during(format_args!("for {image}"))
     })
 }

@@ -7,7 +7,7 @@ use crate::suites::{
     api::prelude::*,
     context::Owned,
     script::{
-        At, Command, Place, Script, Window, create_buffer, part_alignment, partition,
+        At, Command, Place, Script, Window, create_buffer, host, part_alignment, partition,
         random::MAP_MODES, try_partition,
     },
 };
@@ -83,30 +83,39 @@ pub fn flags_and_regions(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urMemBufferPartition`: A region that ends past the parent gives `INVALID_BUFFER_SIZE`.
-pub fn refuses_a_region_out_of_bounds(rig: &Rig) -> Verdict {
+/// `urMemBufferPartition`: A sub-buffer takes commands when its parent uses host memory that is
+/// aligned only as `malloc` aligns it.
+pub fn parent_in_unaligned_host_memory(rig: &Rig) -> Verdict {
+    let step = part_alignment(rig)?;
+    let mut model = pattern(1, step + SIZE);
+    let flags = Flags(Flags::READ_WRITE.0 | Flags::USE_HOST_POINTER.0);
+    let parent = create_buffer(rig, flags, model.len(), Some(host::placed(rig, &model, 16)))?;
+    let part = partition(rig, parent, step, SIZE)?;
+    rig.urEnqueueMemBufferFill(rig.queue, part, rig.host(&[7]), 1, 3, 100, 0, Null, Null)?.ok()?;
+    model[step + 3..][..100].fill(7);
+    let message = "a sub-buffer differs from its part of the parent";
+    same_bytes(message, &model, &rig.read_buffer(parent, model.len())?)
+}
+
+/// Sees that a parent of two steps has none of the regions that `regions` gives for a step.
+fn refuses(rig: &Rig, regions: fn(usize) -> Vec<[usize; 2]>) -> Verdict {
     let step = part_alignment(rig)?;
     let parent = rig.new_buffer(2 * step)?;
-    [[0, 2 * step + 1], [step, step + 1], [2 * step, 1]].into_iter().try_for_each(|region| {
-        try_partition(rig, parent, Flags::READ_WRITE, region, &Out::new())?.returns(
-            Code::ERROR_INVALID_BUFFER_SIZE,
-            "a region past the parent is not refused as the spec says",
-        )
+    let message = "a region past the parent is not refused as the spec says";
+    regions(step).into_iter().try_for_each(|region| {
+        try_partition(rig, parent, Flags::READ_WRITE, region, &Out::new())?
+            .returns(Code::ERROR_INVALID_BUFFER_SIZE, message)
     })
 }
 
-/// `urMemBufferPartition`: A region whose end does not fit in a `size_t` is refused.
+/// `urMemBufferPartition`: A region that ends past the parent gives `INVALID_BUFFER_SIZE`.
+pub fn refuses_a_region_out_of_bounds(rig: &Rig) -> Verdict {
+    refuses(rig, |step| vec![[0, 2 * step + 1], [step, step + 1], [2 * step, 1]])
+}
+
+/// `urMemBufferPartition`: A region whose end does not fit in a `size_t` gives `INVALID_BUFFER_SIZE`.
 pub fn refuses_a_region_that_wraps(rig: &Rig) -> Verdict {
-    let step = part_alignment(rig)?;
-    let (parent, region) = (rig.new_buffer(2 * step)?, [step, usize::MAX - step + 2]);
-    let reply = try_partition(rig, parent, Flags::READ_WRITE, region, &Out::new())?;
-    match reply.code {
-        Code::ERROR_INVALID_VALUE => reply.left_outputs_alone(),
-        _ => reply.returns(
-            Code::ERROR_INVALID_BUFFER_SIZE,
-            "a region past the parent is not refused as the spec says",
-        ),
-    }
+    refuses(rig, |step| vec![[step, usize::MAX - step + 2]])
 }
 
 /// `urMemBufferPartition`: Once a sub-buffer is released, its parent has the count that it had
@@ -115,7 +124,7 @@ pub fn release_restores_the_parent(rig: &Rig) -> Verdict {
     // No command has used this parent, since a command may hold a reference for a while.
     let bytes = pattern(1, SIZE);
     let flags = Flags(Flags::READ_WRITE.0 | Flags::ALLOC_COPY_HOST_POINTER.0);
-    let parent = create_buffer(rig, flags, SIZE, Some(rig.host(&bytes)))?;
+    let parent = create_buffer(rig, flags, SIZE, Some(rig.host(&bytes).at(0)))?;
     let count = || rig.number(parent, ur_mem_info_t::REFERENCE_COUNT);
     let before = count()?;
     part(rig, parent, Flags::READ_WRITE, [0, 100])?.release()?;

@@ -52,7 +52,7 @@ impl Request {
 
     /// An allocation that the caller frees; a skip if the device lacks the kind.
     pub fn owned(self, rig: &Rig) -> Step<Usm> {
-        require_kind(rig, self.kind)?;
+        self.kind.require(rig)?;
         let (reply, usm) = self.attempt(rig)?;
         reply.ok().map(|()| usm.expect("the call succeeded"))
     }
@@ -61,11 +61,6 @@ impl Request {
     pub fn kept(self, rig: &Rig) -> Step<&Usm> {
         Ok(rig.keep(self.owned(rig)?))
     }
-}
-
-fn require_kind(cx: &Cx, kind: UsmKind) -> Verdict {
-    let name = format!("{kind:?}").to_lowercase();
-    require(kind.is_supported(cx)?, &format!("the device has no {name} USM"))
 }
 
 pub fn write(rig: &Rig, start: *mut c_void, bytes: &[u8]) -> Verdict {
@@ -106,7 +101,7 @@ pub fn host_access(rig: &Rig, kind: UsmKind) -> Verdict {
 }
 
 pub fn alignments(rig: &Rig, kind: UsmKind) -> Verdict {
-    require_kind(rig, kind)?;
+    kind.require(rig)?;
     // Several of each, since one may be aligned by chance.
     for align in (0..=12).flat_map(|power| [1 << power; 4]) {
         let (reply, usm) = Request::aligned(kind, align).attempt(rig)?;
@@ -127,7 +122,7 @@ pub fn alignments(rig: &Rig, kind: UsmKind) -> Verdict {
 }
 
 pub fn excessive_alignment(rig: &Rig, kind: UsmKind) -> Verdict {
-    require_kind(rig, kind)?;
+    kind.require(rig)?;
     let (reply, _) = Request::aligned(kind, 1 << 22).attempt(rig)?;
     reply.returns(
         Code::ERROR_INVALID_VALUE,
@@ -136,7 +131,7 @@ pub fn excessive_alignment(rig: &Rig, kind: UsmKind) -> Verdict {
 }
 
 pub fn excessive_size(rig: &Rig, kind: UsmKind) -> Verdict {
-    require_kind(rig, kind)?;
+    kind.require(rig)?;
     let largest = rig.number(rig.device, Info::MAX_MEM_ALLOC_SIZE)? as usize;
     // Sizes that cannot be allocated go first, so that only a target which checks is asked for one
     // that could be.
@@ -159,8 +154,9 @@ pub fn support(rig: &Rig, kind: UsmKind) -> Verdict {
         UsmKind::Host | UsmKind::Device => Info::USM_HOST_SUPPORT,
         UsmKind::Shared => Info::USM_CROSS_SHARED_SUPPORT,
     };
-    let name = format!("{kind:?}").to_lowercase();
-    require(rig.number(rig.device, other)? == 0, &format!("the device has no {name} USM"))?;
+    if rig.number(rig.device, other)? != 0 {
+        return kind.require(rig);
+    }
     reply.returns(Code::ERROR_INVALID_OPERATION, message)
 }
 
@@ -201,7 +197,7 @@ pub fn descriptors(rig: &Rig, kind: UsmKind) -> Verdict {
 
 pub fn pools(rig: &Rig, kind: UsmKind) -> Verdict {
     const PAGE: usize = 4096;
-    require_kind(rig, kind)?;
+    kind.require(rig)?;
     let pools =
         [new_pool(rig, Default::default(), None)?, new_pool(rig, Default::default(), None)?];
     let in_turn = pools

@@ -10,7 +10,7 @@ use crate::{suites::api::prelude::*, target::Word};
 const SIZES: [usize; 2] = [100, 9001];
 
 /// A skip if the query is unsupported, since its generated case judges the refusal.
-pub fn allocation_info<T: Word>(rig: &Rig, pointer: *mut c_void, query: Info) -> Step<T> {
+pub(super) fn allocation_info<T: Word>(rig: &Rig, pointer: *mut c_void, query: Info) -> Step<T> {
     let value = Out::<T>::new();
     let reply =
         rig.urUSMGetMemAllocInfo(rig.context, pointer, query, size_of::<T>(), &*value, Null)?;

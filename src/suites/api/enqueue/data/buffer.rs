@@ -3,7 +3,7 @@
 use super::{LARGE, LARGE_UNITS, SIZE, SPANS, UNITS, fills};
 use crate::suites::{
     api::prelude::*,
-    script::{At, Command, Place, Script, backlog, host},
+    script::{At, Command, Place, Script, Wait, backlog, host},
 };
 
 /// Copies each span, and most of a large place, between places that `from` and `to` give for a size.
@@ -12,18 +12,18 @@ pub(super) fn spans(
     from: impl Fn(usize) -> Place,
     to: impl Fn(usize) -> Place,
 ) -> Verdict {
-    let copy = |total, [source, target, size]: [usize; 3]| {
-        let command = Command::Copy { from: At(0, source), to: At(1, target), size };
-        Script::check(rig, &[from(total), to(total)], &[command])
+    let copy = |[source, target, size]: [usize; 3]| {
+        [Command::Copy { from: At(0, source), to: At(1, target), size }]
     };
-    SPANS.into_iter().try_for_each(|span| copy(SIZE, span))?;
+    SPANS
+        .into_iter()
+        .try_for_each(|span| Script::check(rig, &[from(SIZE), to(SIZE)], &copy(span)))?;
+    let large = [from(LARGE), to(LARGE)];
     // Managed memory is slow to migrate.
-    let is_shared = |place| matches!(place, Place::Usm(UsmKind::Shared, _));
-    if is_shared(from(SIZE)) || is_shared(to(SIZE)) {
-        Ok(())
-    } else {
-        copy(LARGE, [1, 2, LARGE - 5])
+    if large.iter().any(|place| matches!(place, Place::Usm(UsmKind::Shared, _))) {
+        return Ok(());
     }
+    Script::new(&large, &copy([1, 2, LARGE - 5]), Wait::Event).run_shown(rig)
 }
 
 pub(super) fn fill_with(rig: &Rig, place: Place, units: &[usize]) -> Verdict {
@@ -62,7 +62,7 @@ pub fn copies_within_a_buffer(rig: &Rig) -> Verdict {
 pub fn fills_ranges(rig: &Rig) -> Verdict {
     fill_with(rig, Place::buffer(SIZE), &UNITS)?;
     let most = Command::Fill { to: At(0, 8), unit: 8, size: LARGE - 19 };
-    Script::check(rig, &[Place::buffer(LARGE)], &[most])
+    Script::new(&[Place::buffer(LARGE)], &[most], Wait::Event).run_shown(rig)
 }
 
 /// `urEnqueueMemBufferFill`: A pattern may be any power of two, and so more than 128 bytes.

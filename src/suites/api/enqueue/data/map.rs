@@ -7,19 +7,19 @@ use urcts_api::{ur_map_flags_t as Map, ur_mem_flags_t as Flags};
 use super::{LARGE, SIZE, SPANS};
 use crate::suites::{
     api::prelude::*,
-    script::{At, Command, Place, Script, create_buffer, host},
+    script::{At, Command, Place, Script, Wait, create_buffer, host},
 };
 
 /// Maps each span of a buffer of each kind of storage, since adapters map them by different paths.
 fn ranges(rig: &Rig, flags: Map) -> Verdict {
-    let map = |place, offset, size| {
-        Script::check(rig, &[place], &[Command::Map { at: At(0, offset), size, flags }])
-    };
+    let map = |offset, size| [Command::Map { at: At(0, offset), size, flags }];
     for storage in [0, Flags::ALLOC_HOST_POINTER.0, Flags::USE_HOST_POINTER.0] {
         let place = Place::Buffer(Flags(Flags::READ_WRITE.0 | storage), SIZE);
-        SPANS.into_iter().try_for_each(|[offset, _, size]| map(place, offset, size))?;
+        SPANS
+            .into_iter()
+            .try_for_each(|[offset, _, size]| Script::check(rig, &[place], &map(offset, size)))?;
     }
-    map(Place::buffer(LARGE), 1, LARGE - 2)
+    Script::new(&[Place::buffer(LARGE)], &map(1, LARGE - 2), Wait::Event).run_shown(rig)
 }
 
 fn map(
@@ -67,7 +67,7 @@ pub fn for_overwriting(rig: &Rig) -> Verdict {
 pub fn gives_the_host_pointer(rig: &Rig) -> Verdict {
     let (storage, bytes) = (rig.host(&pattern(1, SIZE)), pattern(2, SIZE));
     let flags = Flags(Flags::READ_WRITE.0 | Flags::USE_HOST_POINTER.0);
-    let buffer = create_buffer(rig, flags, SIZE, Some(storage))?;
+    let buffer = create_buffer(rig, flags, SIZE, Some(storage.at(0)))?;
     rig.urEnqueueMemBufferCopy(rig.queue, rig.buffer(&bytes)?, buffer, 0, 0, SIZE, 0, Null, Null)?
         .ok()?;
     let start = map(rig, buffer, Map::READ, 100, 1000)?;

@@ -1,6 +1,5 @@
 //! The commands that move data, each checked against a host model.
 
-pub mod bounds;
 pub mod buffer;
 pub mod image;
 pub mod map;
@@ -11,7 +10,7 @@ pub mod usm;
 /// Not a multiple of any word, so that a copy by words leaves a tail.
 const SIZE: usize = 4099;
 /// Enough for an adapter to split a command or to stage it.
-const LARGE: usize = (256 << 10) + 3;
+const LARGE: usize = (128 << 10) + 3;
 
 /// The offsets of a source and of a destination in places of `SIZE`, and a size: the whole, single
 /// bytes at either end, and aligned and unaligned middles.

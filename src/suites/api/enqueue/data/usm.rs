@@ -22,14 +22,6 @@ pub(super) fn has_fill_2d(rig: &Rig) -> Step<bool> {
     Ok(rig.number(rig.context, ur_context_info_t::USM_FILL2D_SUPPORT)? != 0)
 }
 
-pub(super) fn require_memcpy_2d(rig: &Rig) -> Verdict {
-    require(has_memcpy_2d(rig)?, "urEnqueueUSMMemcpy2D is unsupported")
-}
-
-pub(super) fn require_fill_2d(rig: &Rig) -> Verdict {
-    require(has_fill_2d(rig)?, "urEnqueueUSMFill2D is unsupported")
-}
-
 fn each_pair(rig: &Rig, check: impl Fn(UsmKind, UsmKind) -> Verdict) -> Verdict {
     let kinds = kinds(rig)?;
     kinds.iter().try_for_each(|&from| kinds.iter().try_for_each(|&to| check(from, to)))
@@ -81,7 +73,7 @@ pub fn fills_unaligned_ranges(rig: &Rig) -> Verdict {
 
 /// `urEnqueueUSMFill2D`: Each row is filled, and the padding between rows stays.
 pub fn fills_rows(rig: &Rig) -> Verdict {
-    require_fill_2d(rig)?;
+    require(has_fill_2d(rig)?, "urEnqueueUSMFill2D is unsupported")?;
     let shapes = [
         [0, 1, 1, 1, 1],
         [3, 13, 1, 7, 5],
@@ -103,7 +95,7 @@ pub fn fills_rows(rig: &Rig) -> Verdict {
 /// `urEnqueueUSMMemcpy2D`: Between any two kinds of USM, each row is copied by the pitch of its own
 /// side, and the padding stays.
 pub fn copies_rows(rig: &Rig) -> Verdict {
-    require_memcpy_2d(rig)?;
+    require(has_memcpy_2d(rig)?, "urEnqueueUSMMemcpy2D is unsupported")?;
     let shapes =
         [[1, 1, 1, 1], [64, 64, 64, 60], [13, 21, 7, 5], [256, 100, 100, 9], [9, 2, 1, 11]];
     each_pair(rig, |source, target| {
