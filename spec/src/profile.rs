@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Api, CType, TypeDef};
+use crate::{Api, CType, TypeDef, overlay};
 
 const FORMAT: u32 = 1;
 
@@ -50,7 +50,8 @@ pub fn read(text: &str) -> Result<Api, Error> {
     if format != FORMAT {
         return Err(Error::Format(format));
     }
-    let api = serde_json::from_str(text)?;
+    let mut api = serde_json::from_str(text)?;
+    overlay::apply(&mut api).map_err(|error| Error::Inconsistent(error.to_string()))?;
     verify(&api).map_err(Error::Inconsistent)?;
     Ok(api)
 }
@@ -63,9 +64,7 @@ pub fn read_trusted(text: &str) -> Api {
 /// Sees that `api` has what the rest of this crate takes for granted.
 pub(crate) fn verify(api: &Api) -> Result<(), String> {
     let sized = |ty: &CType| api.layout(ty).map(drop).ok_or(format!("`{ty}` has no known size"));
-    for required in ["ur_result_t", "ur_api_version_t"] {
-        api.enumeration(required).ok_or(format!("there is no enum `{required}`"))?;
-    }
+    api.has_essentials()?;
     for (name, definition) in &api.types {
         sized(&CType::named(name))?;
         if let TypeDef::Enum(enumeration) = definition {
@@ -79,7 +78,10 @@ pub(crate) fn verify(api: &Api) -> Result<(), String> {
             return Err(format!("`{}` is listed as `{name}`", function.name));
         }
         function.params.iter().try_for_each(|param| sized(&param.ty))?;
-        api.try_rules(function)?;
+        let unknown = |code: &String| api.constant(&format!("UR_RESULT_{code}")).is_none();
+        if let Some(code) = api.try_rules(function)?.into_iter().map(|r| r.code).find(unknown) {
+            return Err(format!("a rule of `{name}` gives `{code}`, which is no result code"));
+        }
     }
     match api.tables.iter().flat_map(|t| &t.slots).find(|f| !api.functions.contains_key(*f)) {
         Some(function) => Err(format!("a table holds `{function}`, which is not declared")),

@@ -9,6 +9,7 @@ use crate::{
     outcome::Status,
     report::{Results, destination::Destination, json, progress::Progress, summary, text},
     runner::{self, Plan},
+    suites,
     target::{Library, Revision, Selection},
 };
 
@@ -42,12 +43,19 @@ pub struct Args {
     verbose: bool,
 }
 
+pub(super) fn jobs(asked: Option<NonZeroUsize>) -> usize {
+    let processors =
+        || thread::available_parallelism().map_or(1, |n| n.get().min(MOST_DEFAULT_JOBS));
+    asked.map_or_else(processors, NonZeroUsize::get)
+}
+
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let launcher = args.target.launcher()?;
+    let mut launcher = args.target.launcher()?;
     let expectations = Expectations::read(&args.expect)?;
     let json_file = args.json.as_deref().map(Destination::new).transpose()?;
     let library = args.target.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned()));
     let policy = Policy { strict: args.strict || library.validates(), skips_must_be_listed: false };
+    launcher.strict = policy.strict;
     let selection = Selection { seed: args.seed, ..args.target.selection(library) };
 
     let discovery = runner::discover(&launcher, &selection)?;
@@ -55,6 +63,10 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         args.target.choose(discovery.targets)?.into_iter().map(|(_, target)| target).collect();
     let revision = Revision::find(&targets[0].abi)?;
     let cases = cases::select(&revision, &args.filters)?;
+    let all = suites::catalogue(&revision.api);
+    for idle in expectations.filters().filter(|filter| !all.iter().any(|c| filter.matches(&c.id))) {
+        note(&format!("warning: the expectations name `{}`, which matches no case", idle.text()));
+    }
     discovery
         .obstacles
         .iter()
@@ -71,9 +83,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         targets.iter().enumerate().map(|(n, t)| format!("  {}\n", summary::target(n, t))).collect();
     print(&format!("{}\n{devices}\n", text::line(&heading)))?;
 
-    let processors =
-        || thread::available_parallelism().map_or(1, |n| n.get().min(MOST_DEFAULT_JOBS));
-    let jobs = args.jobs.map_or_else(processors, NonZeroUsize::get);
+    let jobs = jobs(args.jobs);
     let plan =
         Plan { launcher: &launcher, selection: &selection, targets: &targets, cases: &cases, jobs };
     let mut results = Results::new(&targets, &expectations, policy, plan.total());

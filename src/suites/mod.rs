@@ -14,7 +14,8 @@ pub mod threads;
 use std::collections::BTreeMap;
 
 pub use context::{Cx, Pristine, discover};
-use plan::{Generated, Subject};
+use plan::Generated;
+pub use plan::Subject;
 use rig::Rig;
 use seeded::Seeded;
 use urcts_spec::{Api, Rule};
@@ -106,7 +107,15 @@ impl Case {
     /// The rule, if this is a probe.
     pub fn rule(&self) -> Option<&Rule> {
         match &self.body {
-            Body::Generated(Subject::Rule(rule)) => Some(rule),
+            Body::Generated(Subject::Rule(rule) | Subject::Prose(rule)) => Some(rule),
+            _ => None,
+        }
+    }
+
+    /// What it was generated from, unless it is written.
+    pub fn subject(&self) -> Option<&Subject> {
+        match &self.body {
+            Body::Generated(subject) => Some(subject),
             _ => None,
         }
     }
@@ -118,7 +127,7 @@ impl Case {
     /// What the case does, for `urcts explain`.
     pub fn description(&self, revision: &Api) -> String {
         match &self.body {
-            Body::Generated(Subject::Rule(rule)) => probe::describe(rule),
+            Body::Generated(Subject::Rule(rule) | Subject::Prose(rule)) => probe::describe(rule),
             Body::Generated(subject @ Subject::Query(type_name, name)) => {
                 let mut both = [revision, built()].into_iter();
                 let query = both.find_map(|api| api.enumeration(type_name)?.named(name));
@@ -143,6 +152,11 @@ impl Case {
                 let rules = api.rules(&api.functions[&self.function]);
                 let rule =
                     rules.iter().find(|own| own.id == rule.id).ok_or_else(|| absent("rule"))?;
+                probe::run(cx(), &self.function, rule, &rules)
+            }
+            Body::Generated(Subject::Prose(rule)) => {
+                let mut rules = api.rules(&api.functions[&self.function]);
+                rules.push(rule.clone());
                 probe::run(cx(), &self.function, rule, &rules)
             }
             Body::Generated(Subject::Query(type_name, name)) => {

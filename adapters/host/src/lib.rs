@@ -1,11 +1,21 @@
 //! The `host` back end: this machine's processors as one device, with no driver.
 
+mod binary;
+mod context;
 mod device;
+mod event;
 mod info;
+mod kernel;
 mod machine;
+mod memory;
+mod native;
 mod platform;
+mod program;
+mod queue;
 mod topology;
+mod virtual_memory;
 
+pub use context::HostContext;
 use urcts_adapter_core::{Backend, Result, State};
 use urcts_api::ur_backend_t;
 
@@ -17,6 +27,7 @@ impl Backend for Host {
 
     type Platform = platform::HostPlatform;
     type Device = device::HostDevice;
+    type Context = context::HostContext;
 
     fn state() -> &'static State<Self> {
         static STATE: State<Host> = State::new();

@@ -1,0 +1,214 @@
+//! Work that takes a while, the queues to put it in, and ways to see that it is done.
+
+use std::{sync::OnceLock, thread, time::Duration};
+
+use urcts_api::{ur_event_status_t as Status, ur_queue_flags_t as Flags};
+
+use crate::{
+    suites::{
+        api::prelude::*,
+        rig::{
+            Event,
+            kernel::{KernelArg, Launch},
+            standard::STANDARD,
+        },
+    },
+    target::Fenced,
+};
+
+pub const IN_ORDER: Flags = Flags(0);
+pub const OUT_OF_ORDER: Flags = Flags::OUT_OF_ORDER_EXEC_MODE_ENABLE;
+/// The ways in which a queue may schedule its commands.
+pub const MODES: [Flags; 4] =
+    [IN_ORDER, OUT_OF_ORDER, Flags::SUBMISSION_BATCHED, Flags::SUBMISSION_IMMEDIATE];
+
+/// The size of the memory that a quick command works on.
+pub const SIZE: usize = 256;
+/// What that memory holds when all went in order.
+pub const DATA: [u8; SIZE] = [0x5c; SIZE];
+/// What it holds at first.
+pub const STALE: [u8; SIZE] = [0x17; SIZE];
+
+pub type Waits<'a> = &'a [ur_event_handle_t];
+
+/// A wait list as its two arguments.
+pub fn list(waits: Waits<'_>) -> (u32, Option<Waits<'_>>) {
+    (waits.len() as u32, (!waits.is_empty()).then_some(waits))
+}
+
+/// Runs `check` on a new queue for each of `modes` that the device has.
+pub fn in_each_queue(
+    rig: &Rig,
+    modes: &[Flags],
+    check: impl Fn(ur_queue_handle_t) -> Verdict,
+) -> Verdict {
+    let mut ran = false;
+    for &mode in modes {
+        let Some(queue) = rig.add_queue(mode).unless_skipped()? else { continue };
+        check(queue).during(format_args!("in a queue with flags {mode:?}"))?;
+        ran = true;
+    }
+    require(ran, "the device has no such queue")
+}
+
+pub fn status(target: &Target, event: ur_event_handle_t) -> Step<Status> {
+    target.named(event, ur_event_info_t::COMMAND_EXECUTION_STATUS)
+}
+
+/// `message` says what it means if the event is not complete.
+pub fn is_complete(target: &Target, event: ur_event_handle_t, message: &str) -> Verdict {
+    ensure_eq(message, Status::COMPLETE, status(target, event)?)
+}
+
+const PAUSE: Duration = Duration::from_micros(100);
+
+/// Asks for the status until it is final, and sees that it only advances. No call here waits or
+/// flushes, so a command that was never issued ends the case as a timeout.
+pub fn watch(target: &Target, event: ur_event_handle_t) -> Verdict {
+    const STAGES: [Status; 4] =
+        [Status::QUEUED, Status::SUBMITTED, Status::RUNNING, Status::COMPLETE];
+    let mut ahead = &STAGES[..];
+    while ahead.len() > 1 {
+        let now = status(target, event)?;
+        ensure(
+            STAGES.contains(&now),
+            "a valid command has no regular status",
+            "QUEUED to COMPLETE",
+            now,
+        )?;
+        let passed = ahead.iter().position(|&stage| stage == now).ok_or_else(|| {
+            let expected = format!("{:?} or later", ahead[0]);
+            mismatch("an event's status goes backwards", expected, format!("{now:?}"))
+        })?;
+        ahead = &ahead[passed..];
+        thread::sleep(PAUSE);
+    }
+    is_complete(target, event, "an event's status goes backwards")
+}
+
+/// Far longer than a driver needs to do something by itself.
+pub const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Whether something that no call can wait for comes true within `patience`.
+pub fn eventually(patience: Duration, holds: impl Fn() -> bool) -> bool {
+    // Counting pauses, and not reading a clock, makes a busy machine wait longer.
+    const STEP: Duration = Duration::from_micros(500);
+    (0..patience.div_duration_f64(STEP) as u32).any(|_| {
+        holds() || {
+            thread::sleep(STEP);
+            false
+        }
+    })
+}
+
+/// Enqueues a fill of a small buffer with the byte that `bytes` repeats.
+pub fn fill(
+    rig: &Rig,
+    queue: ur_queue_handle_t,
+    buffer: ur_mem_handle_t,
+    bytes: &[u8; SIZE],
+    waits: Waits<'_>,
+) -> Step<Event> {
+    let (count, waits) = list(waits);
+    rig.event(|event| {
+        rig.urEnqueueMemBufferFill(queue, buffer, &bytes[..4], 4, 0, SIZE, count, waits, event)
+    })
+}
+
+/// Enqueues a command that is soon done, and shares no memory with any other.
+pub fn quick(rig: &Rig, queue: ur_queue_handle_t) -> Step<Event> {
+    fill(rig, queue, rig.new_buffer(SIZE)?, &DATA, &[])
+}
+
+/// Work that keeps a queue busy for some milliseconds.
+pub struct Delay<'a> {
+    rig: &'a Rig,
+    means: Means,
+}
+
+enum Means {
+    Kernel(ur_kernel_handle_t, [KernelArg; 4]),
+    /// For a device that runs no kernels.
+    Copies([ur_mem_handle_t; 2]),
+}
+
+impl<'a> Delay<'a> {
+    /// The part of the slow kernel's usual time that is enough, since cases use hundreds of delays.
+    const SHORTER: u32 = 6;
+    const BYTES: usize = 4 << 20;
+    const COPIES: usize = 8;
+
+    pub fn new(rig: &'a Rig) -> Step<Self> {
+        // The cases of programs and kernels judge a failure to run one.
+        static ROUNDS: OnceLock<Option<u32>> = OnceLock::new();
+        let means = match ROUNDS.get_or_init(|| rig.slow_rounds().ok()) {
+            Some(rounds) => {
+                let (out, rounds) = (rig.new_buffer(4)?, rounds / Self::SHORTER);
+                let args = [out.into(), 1u32.into(), 0u32.into(), rounds.into()];
+                Means::Kernel(rig.kernel(&STANDARD, c"slow")?, args)
+            }
+            None => Means::Copies([rig.new_buffer(Self::BYTES)?, rig.new_buffer(Self::BYTES)?]),
+        };
+        Ok(Self { rig, means })
+    }
+
+    /// The event of its last command.
+    pub fn enqueue(&self, queue: ur_queue_handle_t) -> Step<Event> {
+        let (rig, size) = (self.rig, Self::BYTES);
+        let [from, to] = match &self.means {
+            Means::Kernel(kernel, args) => {
+                return rig.start(queue, Launch::new(*kernel, &[1], args));
+            }
+            Means::Copies(buffers) => *buffers,
+        };
+        let filled = rig.event(|event| {
+            rig.urEnqueueMemBufferFill(queue, from, &DATA[..64], 64, 0, size, 0, Null, event)
+        })?;
+        (0..Self::COPIES).try_fold(filled, |last, _| {
+            rig.event(|event| {
+                rig.urEnqueueMemBufferCopy(queue, from, to, 0, 0, size, 1, &[*last][..], event)
+            })
+        })
+    }
+}
+
+/// A buffer that slow work changes from [`STALE`] to [`DATA`].
+pub struct LateWrite<'a> {
+    rig: &'a Rig,
+    pub buffer: ur_mem_handle_t,
+    pub event: Event,
+}
+
+impl<'a> LateWrite<'a> {
+    pub fn enqueue(delay: &Delay<'a>, queue: ur_queue_handle_t) -> Step<Self> {
+        let (rig, buffer) = (delay.rig, delay.rig.buffer(&STALE)?);
+        let event = fill(rig, queue, buffer, &DATA, &[*delay.enqueue(queue)?])?;
+        Ok(Self { rig, buffer, event })
+    }
+
+    /// Enqueues a read of the buffer that does not block.
+    pub fn read(&self, queue: ur_queue_handle_t, waits: Waits<'_>) -> Step<(Event, &'a Fenced)> {
+        let (rig, host, (count, waits)) = (self.rig, self.rig.blank(SIZE), list(waits));
+        let event = rig.event(|event| {
+            rig.urEnqueueMemBufferRead(
+                queue,
+                self.buffer,
+                false,
+                0,
+                SIZE,
+                host,
+                count,
+                waits,
+                event,
+            )
+        })?;
+        Ok((event, host))
+    }
+
+    /// The write must be done by now; `message` says what it means if not. This looks through the
+    /// rig's own queue, so the work belongs in another.
+    pub fn is_done(&self, message: &str) -> Verdict {
+        is_complete(self.rig, *self.event, message)?;
+        same_bytes(message, &DATA, &self.rig.read_buffer(self.buffer, SIZE)?)
+    }
+}
