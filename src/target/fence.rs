@@ -88,6 +88,10 @@ impl Fenced {
     /// The first and last changed byte of the guards, counted from the start of the buffer.
     pub(super) fn breach(&self) -> Option<(isize, isize)> {
         let end = GUARD + self.length;
+        // Nearly always so, and a comparison of slices is quick even without optimization.
+        if [0, end].iter().all(|&at| self.copy(at..at + GUARD) == [self.fill; GUARD]) {
+            return None;
+        }
         let guards = [0..GUARD, end..end + GUARD].map(|range| range.clone().zip(self.copy(range)));
         let guards = guards.into_iter().flatten().filter(|&(_, byte)| byte != self.fill);
         let mut changed = guards.map(|(at, _)| at as isize - GUARD as isize);

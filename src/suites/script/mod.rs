@@ -40,6 +40,9 @@ pub struct Action {
     pub wait: Wait,
     /// Queues 0 and 1 are in order. Queue 2 is out of order, if the device has such queues.
     pub queue: usize,
+    /// Whether slow work goes into its queue first, so that a command which should wait for it and
+    /// does not gets ahead.
+    pub is_delayed: bool,
     /// Chooses the bytes that a fill or the host writes.
     pub salt: u64,
 }
@@ -54,7 +57,7 @@ pub struct Script {
 impl Script {
     /// `commands` in order, on one queue.
     pub fn new(places: &[Place], commands: &[Command], wait: Wait) -> Self {
-        let action = |(&command, salt)| Action { command, wait, queue: 0, salt };
+        let action = |(&command, salt)| Action { command, wait, queue: 0, is_delayed: false, salt };
         Self { places: places.to_vec(), actions: commands.iter().zip(100..).map(action).collect() }
     }
 }
@@ -68,14 +71,19 @@ impl fmt::Display for Script {
         };
         let places = (0..self.places.len()).filter(is_used);
         let places = places.map(|index| format!("m{index} = {}", self.places[index]));
-        let actions = self.actions.iter().map(|Action { command, wait, queue, .. }| {
-            let wait = match wait {
-                Wait::Blocking if command.can_block(&self.places) => ", blocking",
-                Wait::Event => ", then urEventWait",
-                _ => "",
-            };
-            format!("{}({command}) on queue {queue}{wait}", command.function(&self.places))
-        });
+        let actions =
+            self.actions.iter().map(|Action { command, wait, queue, is_delayed, .. }| {
+                let wait = match wait {
+                    Wait::Blocking if command.can_block(&self.places) => ", blocking",
+                    Wait::Event => ", then urEventWait",
+                    _ => "",
+                };
+                let delay = if *is_delayed { " behind slow work" } else { "" };
+                format!(
+                    "{}({command}) on queue {queue}{delay}{wait}",
+                    command.function(&self.places)
+                )
+            });
         f.write_str(&places.chain(actions).collect::<Vec<_>>().join("; "))
     }
 }

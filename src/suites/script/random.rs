@@ -29,9 +29,11 @@ impl Repertoire {
                 numbers,
                 &[Wait::Blocking, Wait::Event, Wait::Later, Wait::Later, Wait::Later],
             );
+            let is_delayed = self.queues > 1 && wait == Wait::Later && numbers.usize(..3) == 0;
             Some(Action {
                 command,
                 wait,
+                is_delayed,
                 queue: numbers.usize(..self.queues),
                 salt: numbers.u64(..),
             })

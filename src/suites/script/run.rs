@@ -1,6 +1,6 @@
 //! Runs a script, and compares all of its memory with the model.
 
-use std::ffi::c_void;
+use std::{collections::HashMap, ffi::c_void};
 
 use urcts_api::{ur_map_flags_t as Map, *};
 
@@ -30,6 +30,8 @@ struct Run<'a> {
     /// Whether there is one command, which needs no event unless the host waits for it.
     is_alone: bool,
     pending: Vec<Pending>,
+    /// By queue, the buffer that its slow work fills.
+    ballast: HashMap<usize, ur_mem_handle_t>,
 }
 
 const OUT_OF_ORDER: usize = 2;
@@ -59,14 +61,23 @@ impl Script {
     }
 }
 
+/// The size of a buffer that is slow to fill.
+const BALLAST: usize = 2 << 20;
+
 /// Gives the rig's queue some milliseconds of work, so that the next command has to wait.
 pub fn backlog(rig: &Rig) -> Verdict {
-    const SIZE: usize = 2 << 20;
-    static ZEROS: [u8; 64] = [0; 64];
-    let (from, to) = (rig.new_buffer(SIZE)?, rig.new_buffer(SIZE)?);
-    rig.urEnqueueMemBufferFill(rig.queue, from, &ZEROS[..], 64, 0, SIZE, 0, Null, Null)?.ok()?;
-    (0..16).try_for_each(|_| {
-        rig.urEnqueueMemBufferCopy(rig.queue, from, to, 0, 0, SIZE, 0, Null, Null)?.ok()
+    fill_ballast(rig, rig.queue, rig.new_buffer(BALLAST)?, 32)
+}
+
+fn fill_ballast(
+    rig: &Rig,
+    queue: ur_queue_handle_t,
+    buffer: ur_mem_handle_t,
+    times: usize,
+) -> Verdict {
+    let unit: &'static [u8] = &[1; 64];
+    (0..times).try_for_each(|_| {
+        rig.urEnqueueMemBufferFill(queue, buffer, unit, unit.len(), 0, BALLAST, 0, Null, Null)?.ok()
     })
 }
 
@@ -84,7 +95,16 @@ impl<'a> Run<'a> {
             let unordered = unordered.transpose()?.flatten();
             queues.push(unordered.map_or_else(|| rig.add_queue(ur_queue_flags_t(0)), Ok)?);
         }
-        Ok(Self { rig, places, memory, model, queues, is_alone, pending: Vec::new() })
+        Ok(Self {
+            rig,
+            places,
+            memory,
+            model,
+            queues,
+            is_alone,
+            pending: Vec::new(),
+            ballast: HashMap::new(),
+        })
     }
 
     fn call(
@@ -126,6 +146,9 @@ impl<'a> Run<'a> {
         if is_host(from) {
             self.settle(from)?;
         }
+        if action.is_delayed && action.queue != OUT_OF_ORDER {
+            self.delay(action.queue)?;
+        }
         let (after, mapped) = (self.wait_list(action.queue, reads, writes)?, Out::new());
         let mut event = self.submit(action, |event| self.call(action, &after, event, &mapped))?;
         self.model.apply(action);
@@ -161,6 +184,15 @@ impl<'a> Run<'a> {
             writes,
         }));
         Ok(())
+    }
+
+    fn delay(&mut self, queue: usize) -> Verdict {
+        let buffer = self
+            .ballast
+            .get(&queue)
+            .map_or_else(|| self.rig.new_buffer(BALLAST), |&own| Ok(own))?;
+        self.ballast.insert(queue, buffer);
+        fill_ballast(self.rig, self.queues[queue], buffer, 4)
     }
 
     /// Waits for the commands that use host memory. A driver may take its copy of a source during

@@ -31,6 +31,7 @@ impl Script {
         }
         for at in 0..best.0.actions.len() {
             adopt(&mut best, &|script| script.actions[at].queue = 0);
+            adopt(&mut best, &|script| script.actions[at].is_delayed = false);
             adopt(&mut best, &|script| script.actions[at].wait = Wait::Later);
         }
         best
