@@ -6,7 +6,7 @@ use rstest::rstest;
 use urcts_sim_level_zero::Loader;
 use urcts_testkit::{intel_release, opencl_driver, runtime};
 
-use crate::run::{Results, Run};
+use crate::run::{GROUPS, Results, Run};
 
 const OPENCL: &str = "libur_adapter_opencl.so.0";
 const LEVEL_ZERO: &str = "libur_adapter_level_zero.so.0";
@@ -57,12 +57,18 @@ fn loader_runs_as_expected() {
 #[ignore = "needs `cargo xtask interop`"]
 fn behind_the_layer_every_rule_probe_passes() {
     let run = installed("2026.2.1", LOADER).layer(true);
-    let results = run.expect("intel-loader").expect("intel-opencl").passes_groups();
+    let results = run.expect("intel-loader").expect("intel-opencl").passes_api();
     ran_on_intel_opencl(&results, "2026.2");
     assert!(results.strict);
-    let probes = results.cases.iter().filter(|case| case.condition.is_some());
-    let others: BTreeSet<_> =
-        probes.filter(|case| case.status != "pass").map(|case| case.id.as_str()).collect();
+    let probes = || results.cases.iter().filter(|case| case.id.contains("/rule."));
+    let core = || probes().filter(|case| !case.id.contains("Exp/"));
+    assert_eq!(core().count(), 513);
+    assert!(core().filter(|case| case.status == "pass").count() >= 500);
+    let needs_context = |id: &str| !GROUPS.iter().any(|group| id.starts_with(group));
+    let others = probes().filter(|case| {
+        case.status != "pass" && !(case.status == "skip" && needs_context(&case.id))
+    });
+    let others: BTreeSet<_> = others.map(|case| case.id.as_str()).collect();
     // No layer sees this function.
     let explained = ["api/loader/urLoaderConfigGetInfo/rule.pPropValue-null+propSize-nonzero"];
     assert_eq!(others, explained.into());

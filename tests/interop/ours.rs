@@ -23,7 +23,7 @@ fn opencl_passes(
     #[case] device: &str,
     #[case] version: &str,
 ) {
-    let results = strictly("opencl", opencl_driver(driver)).passes_groups();
+    let results = strictly("opencl", opencl_driver(driver)).passes_api();
     let target = results.target();
     assert_eq!(target.platform, platform);
     assert!(target.device.starts_with(device) && target.driver.starts_with(version), "{target:?}");

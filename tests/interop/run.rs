@@ -5,7 +5,7 @@ use std::{ffi::OsStr, fs, path::Path, process::Command};
 use serde::Deserialize;
 use urcts_testkit::{Environment, built_library, runtime, workspace};
 
-/// The groups that the expectations cover.
+/// The groups that need no context, and so are quick on any driver.
 pub const GROUPS: [&str; 4] = ["api/loader", "api/adapter", "api/platform", "api/device"];
 
 /// A command line that is being put together.
@@ -99,9 +99,17 @@ impl Run {
         results
     }
 
-    /// Runs all of [`GROUPS`]. A skip fails no run, so this also sees that skips are the exception.
     pub fn passes_groups(self) -> Results {
-        let results = self.passes(&GROUPS);
+        self.passes_most_of(&GROUPS)
+    }
+
+    pub fn passes_api(self) -> Results {
+        self.passes_most_of(&["api"])
+    }
+
+    /// A skip fails no run, so this also sees that skips are the exception.
+    fn passes_most_of(self, filters: &[&str]) -> Results {
+        let results = self.passes(filters);
         let skips = results.cases.iter().filter(|case| case.status == "skip").count();
         assert!(skips * 2 < results.cases.len(), "{skips} of {} skip", results.cases.len());
         results

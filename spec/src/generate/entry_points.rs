@@ -1,6 +1,6 @@
 //! The adapter's side: a trait of safe entry points, the C shims over it, and their tables.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
 use super::{declarations, ident, names, rust_type};
@@ -38,8 +38,11 @@ pub(super) fn generate(api: &Api) -> TokenStream {
         let methods = functions().filter(own).map(|function| {
             let (name, params) = (ident(&function.name), names(&function.params));
             let types = function.params.iter().map(|param| lift(api, function, param).0);
-            quote! {
-                fn #name(#(#params: #types),*) -> Result<(), Self::Error> {
+            // Where a pointer stays raw, only the application can vouch for it.
+let is_raw = |param| matches!(lift(api, function, param).0.into_iter().next(), Some(TokenTree::Punct(star)) if star.as_char() == '*');
+let safety = function.params.iter().any(is_raw).then(|| quote!(unsafe));
+quote! {
+                #safety fn #name(#(#params: #types),*) -> Result<(), Self::Error> {
                     Err(ur_result_t::ERROR_UNSUPPORTED_FEATURE.into())
                 }
             }

@@ -40,7 +40,7 @@ impl<B: Backend, const CHECKS: bool> AdapterEntryPoints for Adapter<B, CHECKS> {
         Reply { value, size }.send(query, || Ok(AdapterObject::<B>::of(adapter).info(query)))
     }
 
-    fn urAdapterSetLoggerCallback(
+    unsafe fn urAdapterSetLoggerCallback(
         _: AdapterHandle<'_>,
         callback: ur_logger_callback_t,
         data: *mut c_void,

@@ -82,7 +82,7 @@ impl<B: Backend, const CHECKS: bool> ContextEntryPoints for Adapter<B, CHECKS> {
         create(ContextState::<B>::new(driver, devices), out)
     }
 
-    fn urContextSetExtendedDeleter(
+    unsafe fn urContextSetExtendedDeleter(
         context: ContextHandle<'_>,
         deleter: ur_context_extended_deleter_t,
         data: *mut c_void,

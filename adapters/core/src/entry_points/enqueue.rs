@@ -113,7 +113,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         )
     }
 
-    fn urEnqueueMemBufferRead(
+    unsafe fn urEnqueueMemBufferRead(
         queue: QueueHandle<'_>,
         buffer: MemoryHandle<'_>,
         blocking: bool,
@@ -135,7 +135,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         )
     }
 
-    fn urEnqueueMemBufferWrite(
+    unsafe fn urEnqueueMemBufferWrite(
         queue: QueueHandle<'_>,
         buffer: MemoryHandle<'_>,
         blocking: bool,
@@ -183,7 +183,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         )
     }
 
-    fn urEnqueueMemBufferReadRect(
+    unsafe fn urEnqueueMemBufferReadRect(
         queue: QueueHandle<'_>,
         buffer: MemoryHandle<'_>,
         blocking: bool,
@@ -211,7 +211,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         submit::<B>(queue, Command::CopyBox { to, from, extent }, order.holding(buffer.share()))
     }
 
-    fn urEnqueueMemBufferWriteRect(
+    unsafe fn urEnqueueMemBufferWriteRect(
         queue: QueueHandle<'_>,
         buffer: MemoryHandle<'_>,
         blocking: bool,
@@ -264,7 +264,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         submit::<B>(queue, Command::CopyBox { to, from, extent }, order)
     }
 
-    fn urEnqueueMemBufferFill(
+    unsafe fn urEnqueueMemBufferFill(
         queue: QueueHandle<'_>,
         buffer: MemoryHandle<'_>,
         pattern: *const c_void,
@@ -281,7 +281,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         unsafe { fill::<B>(queue, buffer.range(offset, size)?, pattern, length, size, order) }
     }
 
-    fn urEnqueueMemImageRead(
+    unsafe fn urEnqueueMemImageRead(
         queue: QueueHandle<'_>,
         image: MemoryHandle<'_>,
         blocking: bool,
@@ -301,7 +301,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         submit::<B>(queue, Command::ReadImage { to, from, extent }, order.holding(image.share()))
     }
 
-    fn urEnqueueMemImageWrite(
+    unsafe fn urEnqueueMemImageWrite(
         queue: QueueHandle<'_>,
         image: MemoryHandle<'_>,
         blocking: bool,
@@ -386,7 +386,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         Ok(())
     }
 
-    fn urEnqueueMemUnmap(
+    unsafe fn urEnqueueMemUnmap(
         queue: QueueHandle<'_>,
         buffer: MemoryHandle<'_>,
         pointer: *mut c_void,
@@ -407,7 +407,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         submit::<B>(queue, command, order).inspect_err(|_| lock(&buffer.maps).push(map))
     }
 
-    fn urEnqueueUSMFill(
+    unsafe fn urEnqueueUSMFill(
         queue: QueueHandle<'_>,
         to: *mut c_void,
         length: usize,
@@ -422,7 +422,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         unsafe { fill::<B>(queue, usm::<B>(queue, to, size)?, pattern, length, size, order) }
     }
 
-    fn urEnqueueUSMMemcpy(
+    unsafe fn urEnqueueUSMMemcpy(
         queue: QueueHandle<'_>,
         blocking: bool,
         to: *mut c_void,
@@ -440,7 +440,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         submit::<B>(queue, command, Order::new(Kind::USM_MEMCPY, after, event).blocking(blocking))
     }
 
-    fn urEnqueueUSMPrefetch(
+    unsafe fn urEnqueueUSMPrefetch(
         queue: QueueHandle<'_>,
         start: *const c_void,
         size: usize,
@@ -457,7 +457,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         )
     }
 
-    fn urEnqueueUSMAdvise(
+    unsafe fn urEnqueueUSMAdvise(
         queue: QueueHandle<'_>,
         start: *const c_void,
         size: usize,
@@ -472,7 +472,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         )
     }
 
-    fn urEnqueueUSMFill2D(
+    unsafe fn urEnqueueUSMFill2D(
         queue: QueueHandle<'_>,
         to: *mut c_void,
         pitch: usize,
@@ -494,7 +494,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         submit::<B>(queue, command, Order::new(Kind::USM_FILL_2D, after, event).holding(staging))
     }
 
-    fn urEnqueueUSMMemcpy2D(
+    unsafe fn urEnqueueUSMMemcpy2D(
         queue: QueueHandle<'_>,
         blocking: bool,
         to: *mut c_void,
@@ -521,7 +521,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         )
     }
 
-    fn urEnqueueDeviceGlobalVariableWrite(
+    unsafe fn urEnqueueDeviceGlobalVariableWrite(
         queue: QueueHandle<'_>,
         program: ProgramHandle<'_>,
         name: &CStr,
@@ -542,7 +542,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         submit::<B>(queue, command, order.holding(ProgramObject::<B>::of(program).share()))
     }
 
-    fn urEnqueueDeviceGlobalVariableRead(
+    unsafe fn urEnqueueDeviceGlobalVariableRead(
         queue: QueueHandle<'_>,
         program: ProgramHandle<'_>,
         name: &CStr,

@@ -74,7 +74,7 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
     }
 
     /// The spec asks for the call once the event is at or past `status`, so completion serves for all.
-    fn urEventSetCallback(
+    unsafe fn urEventSetCallback(
         event: EventHandle<'_>,
         status: ur_execution_info_t,
         callback: ur_event_callback_t,

@@ -15,7 +15,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         Self::urEnqueueEventsWaitWithBarrier(queue, count, after, event)
     }
 
-    fn urEnqueueKernelLaunchWithArgsExp(
+    unsafe fn urEnqueueKernelLaunchWithArgsExp(
         queue: QueueHandle<'_>,
         kernel: KernelHandle<'_>,
         dimensions: u32,

@@ -70,7 +70,7 @@ impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
         Reply { value, size }.send(query, || kernel.sub_group_info(device, query))
     }
 
-    fn urKernelSetExecInfo(
+    unsafe fn urKernelSetExecInfo(
         kernel: KernelHandle<'_>,
         setting: ur_kernel_exec_info_t,
         size: usize,
@@ -101,7 +101,7 @@ impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
         create(KernelState { driver, program }, out)
     }
 
-    fn urKernelGetSuggestedLocalWorkSize(
+    unsafe fn urKernelGetSuggestedLocalWorkSize(
         kernel: KernelHandle<'_>,
         queue: QueueHandle<'_>,
         dimensions: u32,
@@ -118,7 +118,7 @@ impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
         Ok(())
     }
 
-    fn urKernelGetSuggestedLocalWorkSizeWithArgs(
+    unsafe fn urKernelGetSuggestedLocalWorkSizeWithArgs(
         kernel: KernelHandle<'_>,
         queue: QueueHandle<'_>,
         dimensions: u32,
@@ -128,10 +128,13 @@ impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
         _: &[ur_exp_kernel_arg_properties_t],
         out: OutSlice<'_, usize>,
     ) -> Result<()> {
-        Self::urKernelGetSuggestedLocalWorkSize(kernel, queue, dimensions, offset, global, out)
+        // SAFETY: the two functions ask the same of these arguments.
+        unsafe {
+            Self::urKernelGetSuggestedLocalWorkSize(kernel, queue, dimensions, offset, global, out)
+        }
     }
 
-    fn urKernelSuggestMaxCooperativeGroupCount(
+    unsafe fn urKernelSuggestMaxCooperativeGroupCount(
         kernel: KernelHandle<'_>,
         device: DeviceHandle<'_>,
         dimensions: u32,

@@ -74,7 +74,7 @@ impl<B: Backend, const CHECKS: bool> MemoryEntryPoints for Adapter<B, CHECKS> {
         )
     }
 
-    fn urMemImageCreate(
+    unsafe fn urMemImageCreate(
         context: ContextHandle<'_>,
         flags: ur_mem_flags_t,
         format: &ur_image_format_t,

@@ -11,7 +11,7 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
         release::<ProgramState<B>>(handle)
     }
 
-    fn urProgramCreateWithIL(
+    unsafe fn urProgramCreateWithIL(
         context: ContextHandle<'_>,
         il: *const c_void,
         length: usize,

@@ -57,7 +57,7 @@ impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
         allocate::<B>(context, UsmKind::Shared, Some(device), description, size, out)
     }
 
-    fn urUSMFree(context: ContextHandle<'_>, pointer: *mut c_void) -> Result<()> {
+    unsafe fn urUSMFree(context: ContextHandle<'_>, pointer: *mut c_void) -> Result<()> {
         let context = ContextObject::<B>::of(context);
         context.finish()?;
         let freed = lock(&context.allocations).remove(&(pointer as usize));
@@ -66,7 +66,7 @@ impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
         })
     }
 
-    fn urUSMGetMemAllocInfo(
+    unsafe fn urUSMGetMemAllocInfo(
         context: ContextHandle<'_>,
         pointer: *const c_void,
         query: ur_usm_alloc_info_t,

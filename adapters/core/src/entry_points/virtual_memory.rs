@@ -34,7 +34,7 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
         Reply { value, size }.send(query, || Ok(Some(granularity.into())))
     }
 
-    fn urVirtualMemReserve(
+    unsafe fn urVirtualMemReserve(
         context: ContextHandle<'_>,
         hint: *const c_void,
         size: usize,
@@ -47,7 +47,7 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
         Ok(())
     }
 
-    fn urVirtualMemFree(
+    unsafe fn urVirtualMemFree(
         context: ContextHandle<'_>,
         start: *const c_void,
         size: usize,
@@ -65,7 +65,7 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
         Ok(())
     }
 
-    fn urVirtualMemMap(
+    unsafe fn urVirtualMemMap(
         context: ContextHandle<'_>,
         start: *const c_void,
         size: usize,
@@ -89,7 +89,7 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
         change(context, start, size, Change::Access(access))
     }
 
-    fn urVirtualMemUnmap(
+    unsafe fn urVirtualMemUnmap(
         context: ContextHandle<'_>,
         start: *const c_void,
         size: usize,
@@ -98,7 +98,7 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
         change(context, start, size, Change::Unmap).map(|()| forget_mappings(context, start, size))
     }
 
-    fn urVirtualMemSetAccess(
+    unsafe fn urVirtualMemSetAccess(
         context: ContextHandle<'_>,
         start: *const c_void,
         size: usize,
@@ -117,7 +117,7 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
         Ok(())
     }
 
-    fn urVirtualMemGetInfo(
+    unsafe fn urVirtualMemGetInfo(
         context: ContextHandle<'_>,
         start: *const c_void,
         _: usize,
