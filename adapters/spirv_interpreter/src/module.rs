@@ -142,6 +142,11 @@ impl Module {
         unsupported(Vec::from_iter(self.refusals.iter().cloned()).join(", "))
     }
 
+    /// The names of its kernels.
+    pub fn kernel_names(&self) -> impl Iterator<Item = &str> {
+        self.entry_points.iter().map(|(_, name)| name.as_str())
+    }
+
     /// Sets a specialization constant, for programs linked from now on. A bool is one byte.
     pub fn specialize(&mut self, id: u32, value: &[u8]) -> Result<()> {
         let mut result = Err(Error::UnknownConstant(id));
