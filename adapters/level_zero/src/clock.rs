@@ -44,6 +44,16 @@ impl Clock {
         *last = Some((host, count));
         Ok(Timestamps { device: (count * self.nanoseconds / self.ticks) as u64, host })
     }
+
+    /// The first time, from the reading `since` on, at which the low `bits` were `counter`.
+    pub fn next(&self, since: u64, counter: u64, bits: u32) -> u64 {
+        let period = self.period.min(1 << bits.min(64));
+        let then = (i128::from(since) * self.ticks + self.nanoseconds - 1) / self.nanoseconds;
+        let ahead = (i128::from(counter) - then).rem_euclid(period);
+        // A counter that is just behind was read by another unit, and has not come round again.
+        let ahead = if period - ahead <= period / 1024 { 0 } else { ahead };
+        ((then + ahead) * self.nanoseconds / self.ticks) as u64
+    }
 }
 
 #[cfg(test)]
@@ -64,6 +74,16 @@ mod tests {
         let clock = Clock::new(10, 1, 8).unwrap();
         let times: Vec<_> = samples.iter().map(|&s| clock.read(|| Ok(s)).unwrap()).collect();
         assert_eq!(times.last().unwrap().device, expected);
+    }
+
+    /// A command's 12 bits of a 16-bit counter that ticks every 10 ns.
+    #[rstest]
+    #[case::at_once(50_000, 904, 50_000)]
+    #[case::later(50_000, 1000, 50_960)]
+    #[case::after_a_wrap(50_000, 8, 82_000)]
+    #[case::just_behind(50_000, 902, 50_000)]
+    fn a_short_counter_is_placed(#[case] since: u64, #[case] counter: u64, #[case] expected: u64) {
+        assert_eq!(Clock::new(10, 1, 16).unwrap().next(since, counter, 12), expected);
     }
 
     #[test]

@@ -108,6 +108,12 @@ impl ZeDevice {
         Ok(self.sub_devices.get_or_init(|| found))
     }
 
+    /// Whether `other` is this device or a part of it, and so may use what was made for it.
+    pub(crate) fn covers(&self, other: &Self) -> bool {
+        self.handle == other.handle
+            || self.sub_devices().is_ok_and(|parts| parts.iter().any(|part| part.covers(other)))
+    }
+
     /// What it splits into. A lone sub-device, which an affinity mask can leave, is no split.
     pub(crate) fn tiles(&self) -> Result<&[Self]> {
         let all = self.sub_devices()?;

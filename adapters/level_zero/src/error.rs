@@ -25,6 +25,19 @@ const CODES: &[(sys::ze_result_t, &str, ur_result_t)] = codes! {
     ZE_RESULT_ERROR_NOT_AVAILABLE => ERROR_ADAPTER_SPECIFIC,
     ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE => ERROR_ADAPTER_SPECIFIC,
     ZE_RESULT_ERROR_UNKNOWN => ERROR_ADAPTER_SPECIFIC,
+    ZE_RESULT_ERROR_MODULE_BUILD_FAILURE => ERROR_PROGRAM_BUILD_FAILURE,
+    ZE_RESULT_ERROR_MODULE_LINK_FAILURE => ERROR_PROGRAM_LINK_FAILURE,
+    ZE_RESULT_ERROR_INVALID_NATIVE_BINARY => ERROR_INVALID_BINARY,
+    ZE_RESULT_ERROR_INVALID_MODULE_UNLINKED => ERROR_INVALID_PROGRAM_EXECUTABLE,
+    ZE_RESULT_ERROR_INVALID_KERNEL_NAME => ERROR_INVALID_KERNEL_NAME,
+    ZE_RESULT_ERROR_INVALID_FUNCTION_NAME => ERROR_FUNCTION_ADDRESS_NOT_AVAILABLE,
+    ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX => ERROR_INVALID_KERNEL_ARGUMENT_INDEX,
+    ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE => ERROR_INVALID_KERNEL_ARGUMENT_SIZE,
+    ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION => ERROR_INVALID_WORK_GROUP_SIZE,
+    ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT => ERROR_UNSUPPORTED_IMAGE_FORMAT,
+    ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT => ERROR_INVALID_VALUE,
+    ZE_RESULT_ERROR_UNSUPPORTED_SIZE => ERROR_INVALID_SIZE,
+    ZE_RESULT_ERROR_OVERLAPPING_REGIONS => ERROR_INVALID_VALUE,
     // These are about the adapter's arguments, and UR's like-named codes would blame the caller's.
     ZE_RESULT_ERROR_INVALID_ARGUMENT => ERROR_ADAPTER_SPECIFIC,
     ZE_RESULT_ERROR_INVALID_NULL_HANDLE => ERROR_ADAPTER_SPECIFIC,
@@ -54,6 +67,14 @@ pub fn missing(function: &str) -> Error {
 /// `error`, with what it means to a user in front.
 pub fn explained(meaning: &str, error: Error) -> Error {
     Error::driver(error.code, error.native(), format!("{meaning}: {error}"))
+}
+
+/// `error` under the code `to`, if it has the code `from`.
+pub fn recoded(mut error: Error, from: ur_result_t, to: ur_result_t) -> Error {
+    if error.code == from {
+        error.code = to;
+    }
+    error
 }
 
 /// `None` where the driver cannot tell, or may not tell this user.

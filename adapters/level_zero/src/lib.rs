@@ -1,15 +1,29 @@
 //! The `level_zero` back end: each GPU driver behind `libze_loader.so.1` is a platform.
 
 mod clock;
+mod command;
+mod context;
 mod device;
 mod driver;
 mod error;
+mod event;
+mod handle;
+mod image;
 mod info;
+mod kernel;
 mod loader;
+mod memory;
+mod module;
 mod platform;
+mod program;
 mod properties;
+mod queue;
+mod sampler;
+mod specialization;
 mod sys;
 mod sysman;
+mod usm;
+mod virtual_memory;
 
 use urcts_adapter_core::{Backend, Result, State};
 use urcts_api::ur_backend_t;
@@ -18,7 +32,7 @@ use urcts_api::ur_backend_t;
 pub struct LevelZero;
 
 impl Backend for LevelZero {
-    type Context = urcts_adapter_core::Absent<Self::Device>;
+    type Context = context::ZeContext;
     const KIND: ur_backend_t = ur_backend_t::LEVEL_ZERO;
 
     type Platform = platform::ZePlatform;

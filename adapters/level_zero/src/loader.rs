@@ -62,6 +62,22 @@ pub fn list<T: Clone>(blank: T, get: impl Fn(&mut u32, *mut T) -> Result<()>) ->
     Ok(items)
 }
 
+/// Calls `get` for a size, with a null array, and then with room for that many bytes.
+pub fn bytes(get: impl Fn(&mut usize, *mut u8) -> Result<()>) -> Result<Vec<u8>> {
+    let mut size = filled(0, |size| get(size, ptr::null_mut()))?;
+    let mut bytes = vec![0; size];
+    if size > 0 {
+        get(&mut size, bytes.as_mut_ptr())?;
+    }
+    Ok(bytes)
+}
+
+/// As [`bytes`], for a string.
+pub fn string(get: impl Fn(&mut usize, *mut c_char) -> Result<()>) -> Result<String> {
+    let bytes = bytes(|size, out| get(size, out.cast()))?;
+    Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\0').to_owned())
+}
+
 /// The string in a fixed array, which need not be terminated.
 pub fn text(array: &[c_char]) -> String {
     let bytes: Vec<_> = array.iter().map(|&c| c as u8).take_while(|&byte| byte != 0).collect();

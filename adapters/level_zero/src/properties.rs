@@ -109,6 +109,15 @@ impl ZeDevice {
             ze_device_cache_line_size_ext_t, ZE_STRUCTURE_TYPE_DEVICE_CACHELINE_SIZE_EXT;
     }
 
+    /// The first group of engines that runs kernels, and its ordinal.
+    pub(crate) fn compute_group(
+        &self,
+    ) -> Result<Option<(u32, ze_command_queue_group_properties_t)>> {
+        let mut groups = (0..).zip(self.queue_groups()?);
+        Ok(groups
+            .find(|(_, group)| group.flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE != 0))
+    }
+
     /// What `read` finds, if the driver has `extension`.
     pub(crate) fn with<T>(
         &self,

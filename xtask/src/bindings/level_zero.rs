@@ -20,9 +20,11 @@ fn shared(builder: Builder) -> Builder {
         .allowlist_type("ze_device_(memory_ext_properties|ip_version_ext|cache_line_size_ext)_t")
         .allowlist_type("ze_intel_xe_device_exp_properties_t|zes_freq_throttle_reason_flag_t")
         .allowlist_var("ZE_STRUCTURE_TYPE_(DEVICE|INTEL)_.*")
-        .allowlist_var("ZE_(EU_COUNT|PCI_PROPERTIES|SRGB|BFLOAT16_CONVERSIONS)_EXT_NAME")
+        .allowlist_var("ZE_(EU_COUNT|PCI_PROPERTIES|BFLOAT16_CONVERSIONS)_EXT_NAME")
         .allowlist_var("ZE_DEVICE_(LUID|MEMORY_PROPERTIES|IP_VERSION|VECTOR_SIZES)_EXT_NAME")
         .allowlist_var("ZE_CACHELINE_SIZE_EXT_NAME|ZE_INTEL_XE_DEVICE_PROPERTIES_EXP_NAME")
+        .allowlist_type("ze_(event_pool|module_property)_flag_t|ze_module_program_exp_desc_t")
+        .allowlist_var("ZE_(GLOBAL_OFFSET|MODULE_PROGRAM)_EXP_NAME")
 }
 
 fn adapter(builder: Builder) -> Builder {
@@ -39,6 +41,21 @@ fn adapter(builder: Builder) -> Builder {
         .allowlist_function("zesDeviceEnum(MemoryModules|FrequencyDomains|Fans)")
         .allowlist_function("zes(Memory|Frequency|Power)GetProperties")
         .allowlist_function("zes(Memory|Frequency|Fan)GetState")
+        .allowlist_type("ze_(event_scope|image|kernel_indirect_access|cache_config)_flag_t")
+        .allowlist_function("ze(Context|Event|EventPool|Image|Sampler)(Create|Destroy)")
+        .allowlist_function("ze(Module|Kernel|PhysicalMem)(Create|Destroy)")
+        .allowlist_function("zeCommandList(CreateImmediate|Destroy)")
+        .allowlist_function("zeCommandListAppend(Barrier|LaunchKernel|MemAdvise)")
+        .allowlist_function("zeCommandListAppendMemory(Copy|CopyRegion|Fill|Prefetch)")
+        .allowlist_function("zeCommandListAppendImageCopy(Region|ToMemory|FromMemory)")
+        .allowlist_function("zeEvent(HostSynchronize|QueryStatus|QueryKernelTimestamp)")
+        .allowlist_function("zeMem(Alloc(Host|Device|Shared)|Free|GetAddressRange)")
+        .allowlist_function("zeModule(DynamicLink|BuildLog(Destroy|GetString))")
+        .allowlist_function("zeModuleGet(NativeBinary|KernelNames|Properties|FunctionPointer)")
+        .allowlist_function("zeKernelSet(GroupSize|ArgumentValue|GlobalOffsetExp)")
+        .allowlist_function("zeKernelSet(IndirectAccess|CacheConfig)")
+        .allowlist_function("zeKernelGet(Properties|Name|SourceAttributes)")
+        .allowlist_function("zeVirtualMem(Reserve|Free|QueryPageSize|Map|Unmap|SetAccessAttribute)")
 }
 
 fn simulation(builder: Builder) -> Builder {
@@ -52,4 +69,7 @@ fn simulation(builder: Builder) -> Builder {
         .allowlist_type("zes_((mem|freq)_(properties|state)|power_properties|fan_speed_units)_t")
         .allowlist_var("ZE_STRUCTURE_TYPE_(MUTABLE|PITCHED)_.*|ZE_INIT_DRIVER_TYPE_FLAG_GPU")
         .allowlist_var("ZE_INTEL_DEVICE_BLOCK_ARRAY_EXP_PROPERTIES")
+        .allowlist_type("ze_(command_queue|event_pool|event|image|sampler|module|kernel)_desc_t")
+        .allowlist_type("ze_(physical_mem_desc|memory_access_attribute|(copy|image)_region)_t")
+        .allowlist_type("ze_((module|kernel)_properties|kernel_timestamp_result|group_count)_t")
 }

@@ -30,18 +30,15 @@ pub fn answer(device: &ZeDevice, query: Info) -> Result<Option<Answer>> {
             let narrowest = sub_group_sizes(&compute).min().unwrap_or(0);
             compute.maxTotalGroupSize.checked_div(narrowest).unwrap_or(0).into()
         }
-        Info::MAX_COMPUTE_QUEUE_INDICES => {
-            let mut groups = device.queue_groups()?.into_iter();
-            known!(groups.find(|g| g.flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE != 0))
-                .numQueues
-                .into()
-        }
+        Info::MAX_COMPUTE_QUEUE_INDICES => known!(device.compute_group()?).1.numQueues.into(),
         Info::MAX_PARAMETER_SIZE => module.maxArgumentsSize.into(),
         // Constants have no bank of their own: each is one pointer among the arguments.
         Info::MAX_CONSTANT_ARGS => (module.maxArgumentsSize / 8).into(),
         Info::PRINTF_BUFFER_SIZE => module.printfBufferSize.into(),
         Info::ATOMIC_64 => (module.flags & ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS != 0).into(),
-        Info::COMPILER_AVAILABLE | Info::LINKER_AVAILABLE => device.takes_spirv().into(),
+        Info::COMPILER_AVAILABLE
+        | Info::LINKER_AVAILABLE
+        | Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS => device.takes_spirv().into(),
         Info::IL_VERSION if device.takes_spirv() => {
             format!("SPIR-V_{}", version(module.spirvVersionSupported)).into()
         }
@@ -58,6 +55,7 @@ fn of_every_device(query: Info) -> Option<Answer> {
     Some(match query {
         Info::MAX_WORK_ITEM_DIMENSIONS => 3u32.into(),
         Info::EXECUTION_CAPABILITIES => Answer::of(ur_device_exec_capability_flags_t::KERNEL),
+        Info::VIRTUAL_MEMORY_SUPPORT => true.into(),
         Info::BUILT_IN_KERNELS => "".into(),
         // A command list is unordered but for its barriers, and any event can carry timestamps.
         Info::QUEUE_PROPERTIES | Info::QUEUE_ON_HOST_PROPERTIES => {

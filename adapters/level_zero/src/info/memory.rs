@@ -7,7 +7,7 @@ use urcts_api::{
 };
 
 use super::{flags, known};
-use crate::{device::ZeDevice, sys::*};
+use crate::{device::ZeDevice, memory::ALIGNMENT, sys::*};
 
 const ACCESS: &[(u32, Usm)] = &[
     (ZE_MEMORY_ACCESS_CAP_FLAG_RW, Usm::ACCESS),
@@ -43,8 +43,7 @@ pub fn answer(device: &ZeDevice, query: Info) -> Result<Option<Answer>> {
         // Level Zero's kernels use 64-bit pointers, into structures laid out by the host.
         Info::ADDRESS_BITS => 64u32.into(),
         Info::ENDIAN_LITTLE => cfg!(target_endian = "little").into(),
-        // The adapter's choice, in bits: enough for sixteen 64-bit lanes.
-        Info::MEM_BASE_ADDR_ALIGN => 1024u32.into(),
+        Info::MEM_BASE_ADDR_ALIGN => (8 * ALIGNMENT).into(),
 
         Info::GLOBAL_MEM_CACHE_SIZE => cache_size()?.unwrap_or(0).into(),
         Info::GLOBAL_MEM_CACHE_TYPE => Answer::of(match cache_size()? {
@@ -66,9 +65,8 @@ pub fn answer(device: &ZeDevice, query: Info) -> Result<Option<Answer>> {
         Info::USM_SYSTEM_SHARED_SUPPORT => usm(device.access()?.sharedSystemAllocCapabilities),
 
         Info::IMAGE_SUPPORT => (device.images()?.maxImageDims2D > 0).into(),
-        Info::IMAGE_SRGB => {
-            (device.images()?.maxImageDims2D > 0 && device.driver.has(ZE_SRGB_EXT_NAME)).into()
-        }
+        // The adapter makes no such image.
+        Info::IMAGE_SRGB => false.into(),
         Info::IMAGE2D_MAX_WIDTH | Info::IMAGE2D_MAX_HEIGHT => {
             device.images()?.maxImageDims2D.into()
         }

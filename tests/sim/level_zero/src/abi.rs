@@ -30,7 +30,21 @@ pub fn enter(function: &str, body: impl FnOnce() -> Outcome) -> ze_result_t {
     injected.or_else(|| body().err()).unwrap_or(ZE_RESULT_SUCCESS)
 }
 
+/// Fails with `error` unless `holds`.
+pub fn require(holds: bool, error: ze_result_t) -> Outcome {
+    holds.then_some(()).ok_or(error)
+}
+
+/// Where a caller wants a new object's handle, which is the address of its box.
+pub type New<'a, T> = &'a mut *mut T;
+
+pub fn give<T>(object: T, out: New<T>) -> Outcome {
+    *out = Box::into_raw(Box::new(object));
+    Ok(())
+}
+
 /// A caller's array: null, or as long as the count beside it says. Only C makes one.
+#[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Array<T>(*mut T);
 
@@ -54,6 +68,23 @@ impl<T> Array<T> {
         }
         Ok(())
     }
+}
+
+impl Array<u8> {
+    /// As [`Self::fill`], for a size in bytes.
+    pub fn bytes(self, size: &mut usize, bytes: impl IntoIterator<Item = u8>) -> Outcome {
+        let mut count = *size as u32;
+        self.fill(&mut count, bytes, |out, byte| *out = byte).map(|()| *size = count as usize)
+    }
+}
+
+/// A caller's input: `count` items, or none at null.
+///
+/// # Safety
+/// `first` is null or has that many, for as long as the result is used.
+pub unsafe fn items<'a, T>(first: *const T, count: usize) -> &'a [T] {
+    // SAFETY: the caller vouches for the items.
+    if first.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(first, count) } }
 }
 
 impl<T: 'static> Array<*const T> {

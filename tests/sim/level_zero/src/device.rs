@@ -8,6 +8,7 @@ use crate::{
     sys::*,
 };
 
+pub const LARGEST_GROUP: u32 = 1024;
 const THREADS_PER_EU: u32 = 8;
 
 /// Sets members of the struct tagged `$tag`, if the caller has chained one to `$out`.
@@ -33,7 +34,7 @@ fn describe(device: &Device, out: &mut ze_device_properties_t) {
         flags: model.flags | device.tile.map_or(0, |_| ZE_DEVICE_PROPERTY_FLAG_SUBDEVICE),
         subdeviceId: device.tile.unwrap_or(0),
         coreClockRate: model.megahertz,
-        maxMemAllocSize: model.memory / 4,
+        maxMemAllocSize: model.largest_allocation(),
         maxHardwareContexts: 1 << 16,
         maxCommandQueuePriority: 0,
         numThreadsPerEU: THREADS_PER_EU,
@@ -125,10 +126,10 @@ entry_points! {
     fn zeDeviceGetComputeProperties(device: &Device, out: &mut ze_device_compute_properties_t) {
         let narrow = device.model.simd_width == 8;
         let sizes: &[u32] = if narrow { &[8, 16, 32] } else { &[16, 32] };
-        out.maxTotalGroupSize = 1024;
-        [out.maxGroupSizeX, out.maxGroupSizeY, out.maxGroupSizeZ] = [1024; 3];
+        out.maxTotalGroupSize = LARGEST_GROUP;
+        [out.maxGroupSizeX, out.maxGroupSizeY, out.maxGroupSizeZ] = [LARGEST_GROUP; 3];
         [out.maxGroupCountX, out.maxGroupCountY, out.maxGroupCountZ] = [u32::MAX; 3];
-        out.maxSharedLocalMemory = if narrow { 64 << 10 } else { 128 << 10 };
+        out.maxSharedLocalMemory = device.local_memory();
         out.numSubGroupSizes = sizes.len() as u32;
         out.subGroupSizes[..sizes.len()].copy_from_slice(sizes);
         Ok(())

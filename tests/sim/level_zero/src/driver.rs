@@ -15,7 +15,7 @@ use crate::{
 const BUILD: u32 = 36300;
 
 /// With the minor number of each one's version.
-const EXTENSIONS: [(&CStr, u32); 14] = [
+const EXTENSIONS: [(&CStr, u32); 16] = [
     (ZE_BFLOAT16_CONVERSIONS_EXT_NAME, 0),
     (ZE_CACHELINE_SIZE_EXT_NAME, 0),
     (ZE_DEVICE_IP_VERSION_EXT_NAME, 0),
@@ -23,6 +23,8 @@ const EXTENSIONS: [(&CStr, u32); 14] = [
     (ZE_DEVICE_MEMORY_PROPERTIES_EXT_NAME, 0),
     (ZE_DEVICE_VECTOR_SIZES_EXT_NAME, 0),
     (ZE_EU_COUNT_EXT_NAME, 0),
+    (ZE_GLOBAL_OFFSET_EXP_NAME, 0),
+    (ZE_MODULE_PROGRAM_EXP_NAME, 0),
     (ZE_INTEL_XE_DEVICE_PROPERTIES_EXP_NAME, 0),
     (ZE_PCI_PROPERTIES_EXT_NAME, 0),
     (c"ZE_experimental_bindless_image", 0),
@@ -96,9 +98,6 @@ entry_points! {
     }
 
     fn zeIntelGetDriverVersionString(_driver: &Machine, out: Array<u8>, size: &mut usize) {
-        let (mut count, version) = (*size as u32, format!("1.{}.{BUILD}", api_minor()));
-        out.fill(&mut count, version.bytes(), |out, byte| *out = byte)?;
-        *size = count as usize;
-        Ok(())
+        out.bytes(size, format!("1.{}.{BUILD}", api_minor()).bytes())
     }
 }

@@ -1,4 +1,4 @@
-//! A simulated Level Zero GPU driver, for tests. It describes devices and runs nothing.
+//! A simulated Level Zero GPU driver, for tests. It runs commands on the CPU.
 //!
 //! It behaves as Intel's Linux driver does, over devices modelled on Intel's. Their sizes are
 //! plausible, not measured. These variables are read when it starts:
@@ -13,13 +13,22 @@
 #![allow(non_snake_case, reason = "the functions keep their C names")]
 
 mod abi;
+mod command;
+mod context;
 mod device;
 mod driver;
 mod environment;
+mod event;
+mod image;
+mod kernel;
+mod list;
 mod machine;
+mod memory;
 mod models;
+mod module;
 mod sys;
 mod sysman;
 mod tables;
+mod virtual_memory;
 
 pub use environment::{Loader, environment};

@@ -92,6 +92,15 @@ impl Device {
         self.tiles.len().max(1) as u32
     }
 
+    /// Whether `other` is this device or one of its tiles.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.card == other.card && (self.tile.is_none() || self.tile == other.tile)
+    }
+
+    pub fn local_memory(&self) -> u32 {
+        if self.model.simd_width == 8 { 64 << 10 } else { 128 << 10 }
+    }
+
     pub fn bus(&self) -> u8 {
         0x1a + self.card as u8
     }

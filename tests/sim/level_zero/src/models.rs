@@ -110,3 +110,9 @@ pub static MODELS: [Model; 5] = [
     },
     Model { key: "other", name: "Simulated GPU of another vendor", vendor: 0x1234, id: 1, ..ARC },
 ];
+
+impl Model {
+    pub fn largest_allocation(&self) -> u64 {
+        self.memory / 4
+    }
+}

@@ -2,7 +2,10 @@
 
 use std::ffi::c_void;
 
-use crate::{device::*, driver::*, sys::*, sysman::*};
+use crate::{
+    command::*, context::*, device::*, driver::*, event::*, image::*, kernel::*, list::*,
+    memory::*, module::*, sys::*, sysman::*, virtual_memory::*,
+};
 
 /// Each slot is `index => function`, and `since` the minor version that added it. A loader's table
 /// ends with the slots of the version that it names.
@@ -67,6 +70,90 @@ tables! {
         21 => zeDeviceGetVectorWidthPropertiesExt since 13,
         22 => zeDeviceSynchronize since 14,
     }
+    zeGetContextProcAddrTable {
+        0 => zeContextCreate,
+        1 => zeContextDestroy,
+    }
+    zeGetCommandListProcAddrTable {
+        1 => zeCommandListCreateImmediate,
+        2 => zeCommandListDestroy,
+        6 => zeCommandListAppendBarrier,
+        8 => zeCommandListAppendMemoryCopy,
+        9 => zeCommandListAppendMemoryFill,
+        10 => zeCommandListAppendMemoryCopyRegion,
+        13 => zeCommandListAppendImageCopyRegion,
+        14 => zeCommandListAppendImageCopyToMemory,
+        15 => zeCommandListAppendImageCopyFromMemory,
+        16 => zeCommandListAppendMemoryPrefetch,
+        17 => zeCommandListAppendMemAdvise,
+        22 => zeCommandListAppendLaunchKernel,
+    }
+    zeGetImageProcAddrTable {
+        1 => zeImageCreate,
+        2 => zeImageDestroy,
+    }
+    zeGetEventPoolProcAddrTable {
+        0 => zeEventPoolCreate,
+        1 => zeEventPoolDestroy,
+    }
+    zeGetEventProcAddrTable {
+        0 => zeEventCreate,
+        1 => zeEventDestroy,
+        2 => zeEventHostSignal,
+        3 => zeEventHostSynchronize,
+        4 => zeEventQueryStatus,
+        6 => zeEventQueryKernelTimestamp,
+    }
+    zeGetModuleProcAddrTable {
+        0 => zeModuleCreate,
+        1 => zeModuleDestroy,
+        2 => zeModuleDynamicLink,
+        3 => zeModuleGetNativeBinary,
+        5 => zeModuleGetKernelNames,
+        6 => zeModuleGetProperties,
+        7 => zeModuleGetFunctionPointer,
+    }
+    zeGetModuleBuildLogProcAddrTable {
+        0 => zeModuleBuildLogDestroy,
+        1 => zeModuleBuildLogGetString,
+    }
+    zeGetKernelProcAddrTable {
+        0 => zeKernelCreate,
+        1 => zeKernelDestroy,
+        2 => zeKernelSetCacheConfig,
+        3 => zeKernelSetGroupSize,
+        6 => zeKernelSetArgumentValue,
+        7 => zeKernelSetIndirectAccess,
+        9 => zeKernelGetSourceAttributes,
+        10 => zeKernelGetProperties,
+        11 => zeKernelGetName,
+    }
+    zeGetKernelExpProcAddrTable {
+        0 => zeKernelSetGlobalOffsetExp since 1,
+    }
+    zeGetSamplerProcAddrTable {
+        0 => zeSamplerCreate,
+        1 => zeSamplerDestroy,
+    }
+    zeGetPhysicalMemProcAddrTable {
+        0 => zePhysicalMemCreate,
+        1 => zePhysicalMemDestroy,
+    }
+    zeGetMemProcAddrTable {
+        0 => zeMemAllocShared,
+        1 => zeMemAllocDevice,
+        2 => zeMemAllocHost,
+        3 => zeMemFree,
+        5 => zeMemGetAddressRange,
+    }
+    zeGetVirtualMemProcAddrTable {
+        0 => zeVirtualMemReserve,
+        1 => zeVirtualMemFree,
+        2 => zeVirtualMemQueryPageSize,
+        3 => zeVirtualMemMap,
+        4 => zeVirtualMemUnmap,
+        5 => zeVirtualMemSetAccessAttribute,
+    }
     zesGetGlobalProcAddrTable {
         0 => zesInit since 5,
     }
@@ -98,11 +185,7 @@ tables! {
     }
 
     // Loader 1.8 refuses a driver that lacks any of these.
-    zeGetCommandListProcAddrTable {} zeGetCommandQueueProcAddrTable {} zeGetContextProcAddrTable {}
-    zeGetEventProcAddrTable {} zeGetEventPoolProcAddrTable {} zeGetFenceProcAddrTable {}
-    zeGetImageProcAddrTable {} zeGetKernelProcAddrTable {} zeGetMemProcAddrTable {}
-    zeGetModuleProcAddrTable {} zeGetModuleBuildLogProcAddrTable {} zeGetPhysicalMemProcAddrTable {}
-    zeGetSamplerProcAddrTable {} zeGetVirtualMemProcAddrTable {} zesGetDiagnosticsProcAddrTable {}
+    zeGetCommandQueueProcAddrTable {} zeGetFenceProcAddrTable {} zesGetDiagnosticsProcAddrTable {}
     zesGetEngineProcAddrTable {} zesGetFabricPortProcAddrTable {} zesGetFirmwareProcAddrTable {}
     zesGetLedProcAddrTable {} zesGetPerformanceFactorProcAddrTable {} zesGetPsuProcAddrTable {}
     zesGetRasProcAddrTable {} zesGetSchedulerProcAddrTable {} zesGetStandbyProcAddrTable {}

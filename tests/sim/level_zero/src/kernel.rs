@@ -1,0 +1,147 @@
+//! Kernels. Each keeps its settings from one launch to the next.
+
+use std::{ffi::CStr, sync::Mutex};
+
+use urcts_spirv_interpreter::{self as interpreter, Argument, Parameter, Range};
+
+use crate::{
+    abi::{Array, New, entry_points, give, items, require},
+    device::LARGEST_GROUP,
+    list::Work,
+    machine::Device,
+    module::{Module, text},
+    sys::*,
+};
+
+const SUB_GROUP: u32 = 32;
+
+pub struct Kernel {
+    code: interpreter::Kernel,
+    device: &'static Device,
+    settings: Mutex<Settings>,
+}
+
+#[derive(Clone)]
+struct Settings {
+    /// The size of each argument that is set, and its bytes unless it is local memory.
+    arguments: Vec<Option<(usize, Option<Vec<u8>>)>>,
+    local: [usize; 3],
+    offset: [usize; 3],
+}
+
+impl Kernel {
+    pub fn launch(&self, device: &Device, groups: &ze_group_count_t) -> Result<Work, ze_result_t> {
+        require(self.device.covers(device), ZE_RESULT_ERROR_INVALID_ARGUMENT)?;
+        let Settings { arguments, local, offset } = self.settings.lock().unwrap().clone();
+        let arguments: Option<Vec<_>> = arguments.into_iter().collect();
+        let arguments = arguments.ok_or(ZE_RESULT_ERROR_INVALID_ARGUMENT)?;
+        let mut sizes =
+            arguments.iter().filter(|(_, bytes)| bytes.is_none()).map(|(size, _)| *size);
+        let used = sizes.try_fold(self.code.local_memory(), usize::checked_add);
+        let fits = used.is_some_and(|used| used <= device.local_memory() as usize);
+        require(fits, ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY)?;
+
+        let groups = [groups.groupCountX, groups.groupCountY, groups.groupCountZ];
+        let global = [0, 1, 2].map(|at| groups[at] as usize * local[at]);
+        // Level Zero is not told the dimensions, so the last one that is used gives them.
+        let last = (0..3).rfind(|&at| global[at] != 1 || offset[at] != 0).unwrap_or(0);
+        let range = Range { dimensions: last as u32 + 1, offset, global, local };
+        let code = self.code.clone();
+        Ok(Box::new(move || {
+            let arguments = Vec::from_iter(arguments.iter().map(|(size, bytes)| {
+                bytes.as_deref().map_or(Argument::Local(*size), Argument::Bytes)
+            }));
+            // SAFETY: Level Zero has the caller keep what the kernel touches until it completes.
+            unsafe { code.run(&range, &arguments, 2) }.map_err(|fault| fault.to_string())
+        }))
+    }
+}
+
+entry_points! {
+    fn zeKernelCreate(module: &Module, description: &ze_kernel_desc_t, out: New<Kernel>) {
+        let program = module.program.get().ok_or(ZE_RESULT_ERROR_INVALID_MODULE_UNLINKED)?;
+        // SAFETY: the caller names the kernel with a terminated string.
+        let name = unsafe { CStr::from_ptr(description.pKernelName) };
+        let own = module.names.iter().find(|own| ***own == *name);
+        let code = own.and_then(|name| program.kernel(name.to_str().ok()?));
+        let code = code.ok_or(ZE_RESULT_ERROR_INVALID_KERNEL_NAME)?.clone();
+        let arguments = vec![None; code.parameters().len()];
+        let local = code.required_size().unwrap_or([1; 3]);
+        let settings = Mutex::new(Settings { arguments, local, offset: [0; 3] });
+        give(Kernel { code, device: module.device, settings }, out)
+    }
+
+    fn zeKernelDestroy(_kernel: Box<Kernel>) {
+        Ok(())
+    }
+
+    fn zeKernelSetArgumentValue(kernel: &Kernel, index: u32, size: usize, value: *const u8) {
+        let parameter = kernel.code.parameters().get(index as usize);
+        let parameter = *parameter.ok_or(ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX)?;
+        let local = parameter == Parameter::Local;
+        let suits = if local { value.is_null() && size > 0 } else { size == parameter.size() };
+        require(suits, ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE)?;
+        let bytes = (!local).then(|| match value.is_null() {
+            true => vec![0; size],
+            // SAFETY: Level Zero has the caller give a value of that size.
+            false => unsafe { items(value, size) }.to_vec(),
+        });
+        kernel.settings.lock().unwrap().arguments[index as usize] = Some((size, bytes));
+        Ok(())
+    }
+
+    fn zeKernelSetGroupSize(kernel: &Kernel, x: u32, y: u32, z: u32) {
+        let local = [x, y, z].map(|size| size as usize);
+        let possible = (1..=LARGEST_GROUP).contains(&x.saturating_mul(y).saturating_mul(z))
+            && kernel.code.required_size().is_none_or(|required| required == local);
+        require(possible, ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION)?;
+        kernel.settings.lock().unwrap().local = local;
+        Ok(())
+    }
+
+    fn zeKernelSetGlobalOffsetExp(kernel: &Kernel, x: u32, y: u32, z: u32) {
+        kernel.settings.lock().unwrap().offset = [x, y, z].map(|at| at as usize);
+        Ok(())
+    }
+
+    // Every kernel reaches all memory.
+    fn zeKernelSetIndirectAccess(_kernel: &Kernel, _flags: u32) {
+        Ok(())
+    }
+
+    fn zeKernelSetCacheConfig(_kernel: &Kernel, _flags: u32) {
+        Err(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE)
+    }
+
+    fn zeKernelGetProperties(kernel: &Kernel, out: &mut ze_kernel_properties_t) {
+        let [x, y, z] = kernel.code.required_size().unwrap_or_default().map(|size| size as u32);
+        *out = ze_kernel_properties_t {
+            stype: out.stype,
+            pNext: out.pNext,
+            numKernelArgs: kernel.code.parameters().len() as u32,
+            requiredGroupSizeX: x,
+            requiredGroupSizeY: y,
+            requiredGroupSizeZ: z,
+            maxSubgroupSize: SUB_GROUP,
+            maxNumSubgroups: LARGEST_GROUP / SUB_GROUP,
+            localMemSize: kernel.code.local_memory() as u32,
+            ..Default::default()
+        };
+        Ok(())
+    }
+
+    fn zeKernelGetName(kernel: &Kernel, size: &mut usize, out: Array<u8>) {
+        text(kernel.code.name(), size, out)
+    }
+
+    fn zeKernelGetSourceAttributes(kernel: &Kernel, size: &mut u32, out: Option<&Array<u8>>) {
+        let required = |[x, y, z]: [usize; 3]| format!("reqd_work_group_size({x},{y},{z})");
+        let attributes = kernel.code.required_size().map(required).unwrap_or_default();
+        let bytes = attributes.bytes().chain([0]);
+        match out {
+            Some(out) => out.fill(size, bytes, |out, byte| *out = byte)?,
+            None => *size = bytes.count() as u32,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! Virtual ranges, and physical memory as files in memory.
+
+use std::{
+    fs::File,
+    os::fd::{AsRawFd, FromRawFd},
+};
+
+use crate::{
+    abi::{New, Outcome, entry_points, give, require},
+    context::Context,
+    machine::Device,
+    memory::{ANONYMOUS, PAGE, Pages},
+    sys::*,
+};
+
+fn protection(access: ze_memory_access_attribute_t) -> i32 {
+    match access {
+        ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE => libc::PROT_READ | libc::PROT_WRITE,
+        ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY => libc::PROT_READ,
+        _ => libc::PROT_NONE,
+    }
+}
+
+fn whole_pages(start: usize, size: usize) -> Outcome {
+    require(size > 0, ZE_RESULT_ERROR_UNSUPPORTED_SIZE)?;
+    require((start | size).is_multiple_of(PAGE), ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT)
+}
+
+/// # Safety
+/// The range is a reserved one, or part of one.
+unsafe fn replace(
+    start: usize,
+    size: usize,
+    protection: i32,
+    with: Option<(&File, usize)>,
+) -> Outcome {
+    let (flags, file, offset) = with
+        .map_or((ANONYMOUS, -1, 0), |(file, offset)| (libc::MAP_SHARED, file.as_raw_fd(), offset));
+    whole_pages(start | offset, size)?;
+    // SAFETY: the caller vouches that only reserved pages are displaced.
+    let mapped = unsafe {
+        libc::mmap(start as _, size, protection, flags | libc::MAP_FIXED, file, offset as _)
+    };
+    require(mapped != libc::MAP_FAILED, ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY)
+}
+
+entry_points! {
+    fn zeVirtualMemQueryPageSize(
+        _context: &Context,
+        _device: &Device,
+        _size: usize,
+        out: &mut usize,
+    ) {
+        *out = PAGE;
+        Ok(())
+    }
+
+    fn zePhysicalMemCreate(
+        _context: &Context,
+        device: &Device,
+        description: &ze_physical_mem_desc_t,
+        out: New<File>,
+    ) {
+        whole_pages(0, description.size)?;
+        let size = description.size as u64;
+        require(size <= device.model.memory, ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY)?;
+        // SAFETY: the name is terminated.
+        let descriptor = unsafe { libc::memfd_create(c"physical".as_ptr(), libc::MFD_CLOEXEC) };
+        require(descriptor >= 0, ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY)?;
+        // SAFETY: the descriptor is open, and nothing else has it.
+        let file = unsafe { File::from_raw_fd(descriptor) };
+        file.set_len(size).map_err(|_| ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY)?;
+        give(file, out)
+    }
+
+    fn zePhysicalMemDestroy(_context: &Context, _memory: Box<File>) {
+        Ok(())
+    }
+
+    fn zeVirtualMemReserve(context: &Context, _hint: usize, size: usize, out: &mut usize) {
+        whole_pages(0, size)?;
+        let pages = Pages::new(size, libc::PROT_NONE)?;
+        *out = pages.start();
+        context.reservations.lock().unwrap().insert(*out, pages);
+        Ok(())
+    }
+
+    fn zeVirtualMemFree(context: &Context, start: usize, _size: usize) {
+        let freed = context.reservations.lock().unwrap().remove(&start);
+        require(freed.is_some(), ZE_RESULT_ERROR_INVALID_ARGUMENT)
+    }
+
+    fn zeVirtualMemMap(
+        _context: &Context,
+        start: usize,
+        size: usize,
+        memory: &File,
+        offset: usize,
+        access: ze_memory_access_attribute_t,
+    ) {
+        // SAFETY: Level Zero has the caller keep within what it reserved.
+        unsafe { replace(start, size, protection(access), Some((memory, offset))) }
+    }
+
+    fn zeVirtualMemUnmap(_context: &Context, start: usize, size: usize) {
+        // SAFETY: Level Zero has the caller keep within what it reserved.
+        unsafe { replace(start, size, libc::PROT_NONE, None) }
+    }
+
+    fn zeVirtualMemSetAccessAttribute(
+        _context: &Context,
+        start: usize,
+        size: usize,
+        access: ze_memory_access_attribute_t,
+    ) {
+        whole_pages(start, size)?;
+        // SAFETY: Level Zero has the caller keep within what it reserved.
+        let result = unsafe { libc::mprotect(start as _, size, protection(access)) };
+        require(result == 0, ZE_RESULT_ERROR_INVALID_ARGUMENT)
+    }
+}
