@@ -16,6 +16,7 @@ use crate::{
     kernel::ZeKernel,
     loader::blank,
     memory::ZeMemory,
+    platform,
     program::ZeProgram,
     queue::ZeQueue,
     sampler::ZeSampler,
@@ -102,8 +103,14 @@ impl Context for ZeContext {
     }
 
     fn adopt(context: Foreign, devices: &[&ZeDevice]) -> Result<(Self, Vec<ur_native_handle_t>)> {
-        let why = "a Level Zero context does not tell its devices, so they must be given";
-        let first = devices.first().ok_or(Error::new(ur_result_t::ERROR_INVALID_VALUE, why))?;
+        let Some(first) = devices.first() else {
+            // A context serves every device of its driver, but does not tell which driver that is.
+            let [only] = &platform::ALL.clone()?[..] else {
+                let why = "with several Level Zero drivers, a context's devices must be given";
+                return Err(Error::new(ur_result_t::ERROR_UNSUPPORTED_FEATURE, why));
+            };
+            return Self::adopt(context, &Vec::from_iter(&only.devices()?));
+        };
         // SAFETY: the application says that this is a context.
         let handle = unsafe { adopt!(first.driver.loader, context, zeContextDestroy) }?;
         Ok((Self::around(handle, devices), devices.iter().filter_map(|it| it.native()).collect()))

@@ -44,6 +44,6 @@ impl Backend for LevelZero {
     }
 
     fn discover() -> Result<Vec<Self::Platform>> {
-        Ok(driver::Driver::all(loader::open()?)?.into_iter().map(Self::Platform::new).collect())
+        platform::ALL.clone()
     }
 }

@@ -2,21 +2,31 @@
 
 use std::{
     ffi::CStr,
-    sync::{Arc, OnceLock},
+    sync::{Arc, LazyLock, OnceLock},
 };
 
 use urcts_adapter_core::{Adopted, Answer, Platform, Result};
 use urcts_api::{ur_native_handle_t, ur_platform_info_t as Info};
 
-use crate::{device::ZeDevice, driver::Driver, error::working, loader::version};
+use crate::{
+    device::ZeDevice,
+    driver::Driver,
+    error::working,
+    loader::{open, version},
+};
 
+/// Every driver, found once.
+pub static ALL: LazyLock<Result<Vec<ZePlatform>>> =
+    LazyLock::new(|| Ok(Driver::all(open()?)?.into_iter().map(ZePlatform::new).collect()));
+
+#[derive(Clone)]
 pub struct ZePlatform {
     driver: Arc<Driver>,
     roots: OnceLock<Result<Vec<ZeDevice>>>,
 }
 
 impl ZePlatform {
-    pub(crate) fn new(driver: Driver) -> Self {
+    fn new(driver: Driver) -> Self {
         Self { driver: Arc::new(driver), roots: OnceLock::new() }
     }
 

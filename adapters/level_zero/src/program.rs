@@ -61,11 +61,11 @@ impl ZeProgram {
 
     pub fn from_binaries(context: &Arc<Shared>, binaries: &[(&ZeDevice, &[u8])]) -> Result<Self> {
         let load = |&(device, binary): &(&ZeDevice, &[u8])| match binary {
-            [] => Err(Code::ERROR_INVALID_BINARY.into()),
+            [] => Err(Code::ERROR_INVALID_NATIVE_BINARY.into()),
             _ => Ok((device.clone(), vec![Module::load(context, device, binary)?])),
         };
         let modules = binaries.iter().map(load).collect::<Result<_>>().map_err(|error| {
-            recoded(error, Code::ERROR_PROGRAM_BUILD_FAILURE, Code::ERROR_INVALID_BINARY)
+            recoded(error, Code::ERROR_PROGRAM_BUILD_FAILURE, Code::ERROR_INVALID_NATIVE_BINARY)
         })?;
         Ok(Self::new(context, State { modules: Some(PerDevice(modules)), ..State::default() }))
     }
