@@ -13,6 +13,8 @@ use crate::{
     sys::*,
 };
 
+const LARGEST_PAGE: usize = 2 << 20;
+
 pub type Physical = Handle<_ze_physical_mem_handle_t>;
 
 /// What an allocation of `size` must be a multiple of.
@@ -40,8 +42,17 @@ pub fn physical(context: &Shared, device: &ZeDevice, size: usize) -> Result<Phys
 
 pub fn reserve(context: &Shared, hint: *const c_void, size: usize) -> Result<*mut c_void> {
     // SAFETY: the context is live, the hint is not read, and the output is writable.
-    filled(ptr::null_mut(), |out| unsafe {
-        call!(context.loader, zeVirtualMemReserve(context.handle.raw, hint.cast(), size, out))
+    let near = |hint: *const c_void| {
+        filled(ptr::null_mut(), |out| unsafe {
+            call!(context.loader, zeVirtualMemReserve(context.handle.raw, hint, size, out))
+        })
+    };
+    // The validation layer of loader 1.8 refuses null. An address that is taken means the same.
+    near(hint).or_else(|error| match error.native() as ze_result_t {
+        ZE_RESULT_ERROR_INVALID_NULL_POINTER => {
+            near(ptr::from_ref(context).map_addr(|at| at & !(LARGEST_PAGE - 1)).cast())
+        }
+        _ => Err(error),
     })
 }
 
