@@ -71,6 +71,27 @@ impl ZeKernel {
         })
     }
 
+    fn attributes(&self) -> Result<String> {
+        /// Far more than a kernel's few attributes take.
+        const AMPLE: u32 = 4096;
+        string(|size, mut out| {
+            // The driver writes to the array that `out` points to.
+            let to = if out.is_null() { ptr::null_mut() } else { &raw mut out };
+            let (kernel, mut count) = (self.handles.first().raw, *size as u32);
+            // SAFETY: the kernel is live, and `string` gives room for the size.
+            match unsafe { call!(self.loader, zeKernelGetSourceAttributes(kernel, &mut count, to)) }
+            {
+                // The validation layer of loader 1.8 refuses to pass on a query of the size.
+                Err(error) if error.native() as u32 == ZE_RESULT_ERROR_INVALID_NULL_POINTER => {
+                    count = AMPLE
+                }
+                result => result?,
+            }
+            *size = count as usize;
+            Ok(())
+        })
+    }
+
     /// Sets the kernel up, and has `append` put it on a list with a count of groups.
     pub fn launch(
         &self,
@@ -136,15 +157,7 @@ impl Kernel<ZeContext> for ZeKernel {
                 string(|size, out| unsafe { call!(loader, zeKernelGetName(first.raw, size, out)) })?
                     .into()
             }
-            Info::ATTRIBUTES => string(|size, mut out| {
-                // The driver writes to the array that `out` points to.
-                let mut count = *size as u32;
-                let to = if out.is_null() { ptr::null_mut() } else { &raw mut out };
-                // SAFETY: the kernel is live, and `string` gives room for the size.
-                unsafe { call!(loader, zeKernelGetSourceAttributes(first.raw, &mut count, to)) }
-                    .map(|()| *size = count as usize)
-            })?
-            .into(),
+            Info::ATTRIBUTES => self.attributes()?.into(),
             Info::NUM_ARGS => self.properties(first)?.numKernelArgs.into(),
             _ => return Ok(None),
         }))
