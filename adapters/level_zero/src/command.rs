@@ -56,7 +56,7 @@ fn row(of: &Strided, y: usize, z: usize) -> *mut c_void {
 
 impl Appender<'_> {
     /// # Safety
-    /// No other thread uses the list. The events, and the command's memory, last until it completes.
+    /// No other thread uses the list. The events and the command's memory last until it completes.
     pub unsafe fn append(self, command: Command<'_, ZeContext>) -> Result<()> {
         let (loader, list) = (self.device.driver.loader, self.list);
         // SAFETY: the caller vouches for the list, the events and the memory.

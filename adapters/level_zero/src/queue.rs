@@ -98,7 +98,7 @@ impl Queue<ZeContext> for ZeQueue {
         while pending.pop_front_if(|oldest| oldest.event.is_complete()).is_some() {}
 
         let mut after: Vec<_> = after.iter().copied().cloned().collect();
-        // With no events a barrier waits for the whole list, and for what the application put there.
+        // With no events a barrier waits for all, even what the application appended itself.
         let after_all = after.is_empty() && matches!(command, Command::Marker | Command::Barrier);
         if !after_all && !self.flags.contains(Flags::OUT_OF_ORDER_EXEC_MODE_ENABLE) {
             after.extend(pending.back().map(|last| last.event.clone()));
@@ -112,7 +112,7 @@ impl Queue<ZeContext> for ZeQueue {
             signal: event.raw(),
             waits: &waits,
         };
-        // SAFETY: the caller vouches for the command, the list is locked, and `pending` keeps the events.
+        // SAFETY: the caller vouches for the command. `pending` is locked, and keeps the events.
         unsafe { appender.append(command) }?;
         pending.push_back(Pending { event: event.clone(), _after: after });
         Ok(event)

@@ -41,8 +41,8 @@ pub fn physical(context: &Shared, device: &ZeDevice, size: usize) -> Result<Phys
 }
 
 pub fn reserve(context: &Shared, hint: *const c_void, size: usize) -> Result<*mut c_void> {
-    // SAFETY: the context is live, the hint is not read, and the output is writable.
     let near = |hint: *const c_void| {
+        // SAFETY: the context is live, the hint is not read, and the output is writable.
         filled(ptr::null_mut(), |out| unsafe {
             call!(context.loader, zeVirtualMemReserve(context.handle.raw, hint, size, out))
         })

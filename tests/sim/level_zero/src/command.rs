@@ -39,7 +39,7 @@ fn pitched(start: usize, region: &ze_copy_region_t, row: u32, slice: u32) -> (Ro
     ([start + x + y * row + z * slice, row, slice], extent)
 }
 
-/// Defines functions that take a list before these parameters and events after. Each gives its work.
+/// Defines functions with a list before these parameters and events after. Each gives its work.
 macro_rules! commands {
     ($(fn $name:ident($list:ident $(, $parameter:ident: $type:ty)* $(,)?) $body:block)*) => {
         entry_points! {$(
@@ -66,7 +66,13 @@ commands! {
         Some(copy([to, 0, 0], [from, 0, 0], [size, 1, 1]))
     }
 
-    fn zeCommandListAppendMemoryFill(list, to: usize, first: *const u8, length: usize, size: usize) {
+    fn zeCommandListAppendMemoryFill(
+        list,
+        to: usize,
+        first: *const u8,
+        length: usize,
+        size: usize,
+    ) {
         require(length.is_power_of_two(), ZE_RESULT_ERROR_INVALID_SIZE)?;
         // SAFETY: Level Zero has the caller give a pattern of that length.
         let pattern = unsafe { items(first, length) }.repeat((size / length).clamp(1, 1024));

@@ -59,7 +59,7 @@ entry_points! {
         out: New<Image>,
     ) {
         require(device.model.images, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE)?;
-        let ze_image_desc_t { width, height, depth, arraylevels: layers, format, .. } = *description;
+        let ze_image_desc_t { width, height, depth, arraylevels: layers, .. } = *description;
         let [second, third] = match description.type_ {
             ZE_IMAGE_TYPE_1D => [1, 1],
             ZE_IMAGE_TYPE_1DARRAY => [layers, 1],
@@ -69,7 +69,8 @@ entry_points! {
             _ => return Err(ZE_RESULT_ERROR_UNSUPPORTED_ENUMERATION),
         };
         let extent = [width as usize, second as usize, third as usize];
-        let pixel = pixel(format.layout).ok_or(ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT)?;
+        let pixel =
+            pixel(description.format.layout).ok_or(ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT)?;
         let size = extent.into_iter().fold(pixel, usize::saturating_mul);
         require(size as u64 <= device.model.memory, ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY)?;
         let pages = Pages::new(size, libc::PROT_READ | libc::PROT_WRITE)?;
