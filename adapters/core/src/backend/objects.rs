@@ -63,6 +63,11 @@ pub trait Usm: Send + Sync + 'static {
 
 /// A program.
 pub trait Program<C: Context>: Native {
+    /// Takes note of a byte array among the metadata that came with its binaries.
+    fn annotate(&mut self, _name: &CStr, _value: &[u8]) -> Result<()> {
+        Ok(())
+    }
+
     /// Makes it an executable for each of its devices.
     fn build(&self, options: &CStr) -> Result<()>;
 

@@ -36,7 +36,7 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
         devices: &[Option<DeviceHandle<'_>>],
         lengths: &[usize],
         binaries: &[*const u8],
-        _: Option<&ur_program_properties_t>,
+        properties: Option<&ur_program_properties_t>,
         out: Out<'_, ur_program_handle_t>,
     ) -> Result<()> {
         let context = ContextObject::<B>::of(context);
@@ -46,7 +46,19 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
             // SAFETY: the spec has each binary hold its length.
             pairs.push((&context.member(device)?.driver, unsafe { entry::slice(binary, length) }));
         }
-        let program = ProgramState::new(context, context.driver.program_from_binaries(&pairs)?);
+        let mut driver = context.driver.program_from_binaries(&pairs)?;
+        // SAFETY: the spec has `pMetadatas` hold `count` entries.
+        let metadata = properties.map(|p| unsafe { entry::slice(p.pMetadatas, p.count as usize) });
+        for item in metadata.unwrap_or_default() {
+            if item.r#type == ur_program_metadata_type_t::BYTE_ARRAY && !item.pName.is_null() {
+                // SAFETY: the spec has the name be a string, and a byte array hold its size.
+                let (name, value) = unsafe {
+                    (CStr::from_ptr(item.pName), entry::slice(item.value.pData.cast(), item.size))
+                };
+                driver.annotate(name, value)?;
+            }
+        }
+        let program = ProgramState::new(context, driver);
         create(
             ProgramState {
                 devices: devices.iter().map(|device| device.share()).collect(),
