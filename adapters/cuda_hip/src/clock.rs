@@ -4,7 +4,7 @@
 //! a fixed origin would tick in quarters of a millisecond. So each reading is measured from the one
 //! before, and the first is set to the host's time.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use urcts_adapter_core::{Result, Timestamps, host_time};
 
@@ -17,7 +17,20 @@ pub struct Clock<D: Driver>(Mutex<Readings<D>>);
 
 struct Readings<D: Driver> {
     stream: Option<Stream<D>>,
-    latest: Option<(Event<D>, u64)>,
+    latest: Option<Reading<D>>,
+}
+
+/// A completed event, and when it was.
+pub struct Reading<D: Driver> {
+    event: Arc<Event<D>>,
+    pub times: Timestamps,
+}
+
+impl<D: Driver> Reading<D> {
+    /// The time of an event that completed later.
+    pub fn time_of(&self, event: &Event<D>) -> Result<u64> {
+        Ok(self.times.device + event.nanoseconds_since(&self.event)?)
+    }
 }
 
 impl<D: Driver> Clock<D> {
@@ -26,17 +39,18 @@ impl<D: Driver> Clock<D> {
     }
 
     /// The device must be current. A failure leaves the clock as it was.
-    pub fn read(&self, driver: &'static D) -> Result<Timestamps> {
+    pub fn read(&self, driver: &'static D) -> Result<Reading<D>> {
         let mut readings = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let stream = readings.stream.take().map_or_else(|| Stream::new(driver), Ok)?;
-        let event = readings.stream.insert(stream).record()?;
+        let event = readings.stream.insert(stream).record(true)?;
         event.wait()?;
         let host = host_time();
         let device = match &readings.latest {
-            Some((earlier, then)) => then + event.nanoseconds_since(earlier)?,
+            Some(earlier) => earlier.time_of(&event)?,
             None => host,
         };
-        readings.latest = Some((event, device));
-        Ok(Timestamps { device, host })
+        let (event, times) = (Arc::new(event), Timestamps { device, host });
+        readings.latest = Some(Reading { event: event.clone(), times });
+        Ok(Reading { event, times })
     }
 }

@@ -10,7 +10,7 @@ use urcts_api::{ur_device_info_t, ur_device_type_t, ur_native_handle_t, ur_resul
 
 use crate::{
     calls::{Entry, call},
-    clock::Clock,
+    clock::{Clock, Reading},
     driver::{Attribute, Driver},
     info,
     status::{INVALID_VALUE, Status},
@@ -19,6 +19,25 @@ use crate::{
 pub struct GpuDevice<D: Driver> {
     pub(crate) driver: &'static D,
     pub(crate) handle: c_int,
+    shared: &'static Shared<D>,
+}
+
+impl<D: Driver> Clone for GpuDevice<D> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<D: Driver> Copy for GpuDevice<D> {}
+
+impl<D: Driver> PartialEq for GpuDevice<D> {
+    fn eq(&self, other: &Self) -> bool {
+        self.handle == other.handle
+    }
+}
+
+/// It lasts until the process ends, as the driver does.
+struct Shared<D: Driver> {
     /// Made at first need: a CUDA context takes a tenth of a second and half a gigabyte.
     context: OnceLock<D::Context>,
     clock: Clock<D>,
@@ -31,19 +50,27 @@ impl<D: Driver> GpuDevice<D> {
         let mut handle = 0;
         // SAFETY: `handle` is writable.
         unsafe { call!(driver, device(&mut handle, ordinal)) }?;
-        Ok(Self { driver, handle, context: OnceLock::new(), clock: Clock::new() })
+        let shared = Box::leak(Box::new(Shared { context: OnceLock::new(), clock: Clock::new() }));
+        Ok(Self { driver, handle, shared })
+    }
+
+    pub(crate) fn context(&self) -> Result<D::Context> {
+        let context = &self.shared.context;
+        match context.get() {
+            Some(&context) => Ok(context),
+            // Threads that race here are given the same context.
+            None => self.driver.context(self.handle).map(|new| *context.get_or_init(|| new)),
+        }
+    }
+
+    /// The device must be current.
+    pub(crate) fn read_clock(&self) -> Result<Reading<D>> {
+        self.shared.clock.read(self.driver)
     }
 
     /// Runs `work` with this device current, and leaves the thread as the application had it.
     pub(crate) fn while_current<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let context = match self.context.get() {
-            Some(&context) => context,
-            // Threads that race here are given the same context.
-            None => {
-                self.driver.context(self.handle).map(|new| *self.context.get_or_init(|| new))?
-            }
-        };
-        let previous = self.driver.enter(context)?;
+        let previous = self.driver.enter(self.context()?)?;
         let result = work();
         let left = self.driver.leave(previous);
         result.and_then(|value| left.map(|()| value))
@@ -62,6 +89,14 @@ impl<D: Driver> GpuDevice<D> {
                 Err(Error::driver(unknown, error.native(), error.to_string()))
             }
             Err(error) => Err(error),
+        }
+    }
+
+    /// Whether it has a feature. One that the driver does not know, it lacks.
+    pub(crate) fn has(&self, feature: Attribute) -> Result<bool> {
+        match self.attribute(feature) {
+            Err(error) if error.code == ur_result_t::ERROR_UNSUPPORTED_FEATURE => Ok(false),
+            value => Ok(value? != 0),
         }
     }
 
@@ -135,6 +170,6 @@ impl<D: Driver> Device for GpuDevice<D> {
     }
 
     fn timestamps(&self) -> Result<Timestamps> {
-        self.while_current(|| self.clock.read(self.driver))
+        self.while_current(|| Ok(self.read_clock()?.times))
     }
 }

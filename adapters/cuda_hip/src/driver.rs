@@ -2,13 +2,22 @@
 
 use std::{
     error::Error as _,
-    ffi::{CStr, c_char, c_int, c_uint},
+    ffi::{CStr, c_char, c_int, c_uint, c_void},
+    sync::OnceLock,
 };
 
 use urcts_adapter_core::{Error, Result, State};
 use urcts_api::{ur_backend_t, ur_result_t};
 
-use crate::{Gpu, calls::Calls, device::GpuDevice, status::Status};
+use crate::{
+    Gpu,
+    calls::{Bits, Calls},
+    device::GpuDevice,
+    kernel::Grid,
+    status::{Status, unsupported},
+    transfer::{Residence, Rows},
+    virtual_memory::VirtualMemory,
+};
 
 /// One vendor's library. A device is its `CUdevice` or `hipDevice_t`.
 pub trait Driver: Sized + Send + Sync + 'static {
@@ -19,6 +28,16 @@ pub trait Driver: Sized + Send + Sync + 'static {
     type Stream;
     /// What an event handle points to.
     type Event;
+    /// What a module handle points to.
+    type Module;
+    /// What a function handle points to.
+    type Function;
+    /// An address that a device can use.
+    type Address: Bits;
+    /// One that is only read through.
+    type ConstAddress: Bits;
+    /// A fill's pattern of four bytes.
+    type Word: Bits;
     /// Sixteen bytes.
     type Uuid;
     /// What a thread makes current in order to work on a device.
@@ -28,6 +47,9 @@ pub trait Driver: Sized + Send + Sync + 'static {
 
     /// The back end's `static`.
     fn state() -> &'static State<Gpu<Self>>;
+
+    /// The `static` that holds the devices, once they are listed.
+    fn devices() -> &'static OnceLock<Vec<GpuDevice<Self>>>;
 
     /// Loads the library, without starting it.
     fn open() -> Result<Self>;
@@ -61,6 +83,78 @@ pub trait Driver: Sized + Send + Sync + 'static {
 
     /// The size in bytes of the buffer behind a kernel's `printf`.
     fn printf_buffer(device: &GpuDevice<Self>) -> Result<usize>;
+
+    /// What a pointer's "memory type" attribute means.
+    fn residence(&self, memory_type: c_uint) -> Result<Residence>;
+
+    /// Enqueues a copy between any memory that the driver knows.
+    ///
+    /// # Safety
+    /// The stream is alive, and the memory lasts until the copy is done.
+    unsafe fn copy(&self, rows: Rows, stream: *mut Self::Stream) -> Result<()>;
+
+    /// The application's name for `context`, if the API has contexts.
+    fn native_context(_context: Self::Context) -> Option<usize> {
+        None
+    }
+
+    /// The device of one of the application's contexts.
+    fn device_of(&self, _context: usize) -> Result<c_int> {
+        unsupported("the API has no contexts")
+    }
+
+    /// Links binaries for the current device, if [`Family::compiles`].
+    fn link(&self, _binaries: &[Vec<u8>]) -> Result<Vec<u8>> {
+        unsupported("the driver has no linker")
+    }
+
+    /// A module's kernels, if the driver can list them.
+    ///
+    /// # Safety
+    /// The module is loaded.
+    unsafe fn functions(&self, _module: *mut Self::Module) -> Result<Option<Vec<(String, usize)>>> {
+        Ok(None)
+    }
+
+    /// The sizes of a kernel's parameters, if the driver can tell.
+    ///
+    /// # Safety
+    /// The function's module is loaded.
+    unsafe fn parameters(&self, _function: *mut Self::Function) -> Result<Option<Vec<usize>>> {
+        Ok(None)
+    }
+
+    /// How many groups of a kernel one multiprocessor holds, given [`Attribute::Cooperative`].
+    ///
+    /// # Safety
+    /// The function's module is loaded.
+    unsafe fn resident_groups(
+        &self,
+        _function: *mut Self::Function,
+        _items: c_int,
+        _shared: usize,
+    ) -> Result<u32> {
+        unsupported("there are no cooperative launches")
+    }
+
+    /// Enqueues a launch whose groups all run at once, given [`Attribute::Cooperative`].
+    ///
+    /// # Safety
+    /// The handles are alive, and `values` points to a pointer to each parameter's value.
+    unsafe fn launch_cooperative(
+        &self,
+        _function: *mut Self::Function,
+        _grid: Grid,
+        _stream: *mut Self::Stream,
+        _values: *mut *mut c_void,
+    ) -> Result<()> {
+        unsupported("there are no cooperative launches")
+    }
+
+    /// The calls behind [`Attribute::VirtualMemory`].
+    fn virtual_memory(&self) -> Result<&dyn VirtualMemory> {
+        unsupported("there is no virtual memory")
+    }
 }
 
 /// Facts about all the devices of one driver.
@@ -79,6 +173,8 @@ pub struct Family {
     pub timer_resolution: u32,
     /// Transfers in each cycle of the reported memory clock, if that is the same on every card.
     pub transfers_per_clock: Option<u64>,
+    /// Whether the driver itself can compile and link device code.
+    pub compiles: bool,
 }
 
 /// Facts about one generation of devices, for which neither driver has a query.
@@ -106,18 +202,24 @@ pub enum Attribute {
     CapabilityMinor,
     ClockKilohertz,
     ComputeMode,
+    ConcurrentManaged,
     ConstantMemory,
+    Cooperative,
     ErrorCorrection,
     GridX,
     GridY,
     GridZ,
+    HostAtomics,
     Integrated,
     L2Cache,
+    Managed,
+    MapsHostMemory,
     MemoryBusBits,
     MemoryKilohertz,
     Multiprocessors,
     /// The PCI device ID above the vendor ID. Both APIs' "PCI device ID" is the slot instead.
     PciIds,
+    VirtualMemory,
     WarpSize,
 }
 

@@ -5,8 +5,12 @@
 //!   `hipGetDeviceProperties` symbol still fills the old struct.
 //! - HIP 6 dropped the attributes `Name`, `Uuid`, `Arch`, `GcnArch` and `GcnArchName`, none of
 //!   which is used here. The others, and the status codes, kept their numbers.
+//! - HIP 6 renumbered `hipMemoryType`, to match CUDA.
 
-use std::ffi::{c_char, c_int, c_uint};
+use std::{
+    ffi::{c_char, c_int, c_uint, c_void},
+    sync::OnceLock,
+};
 
 use urcts_adapter_core::{Result, State};
 use urcts_api::{UR_DEVICE_BINARY_TARGET_AMDGCN, ur_backend_t};
@@ -18,6 +22,7 @@ use crate::{
     driver::{Architecture, Attribute, Driver, Family, load},
     status::Status,
     sys::hip::*,
+    transfer::{Residence, Rows},
 };
 
 pub struct HipDriver {
@@ -47,10 +52,17 @@ impl Driver for HipDriver {
         timer_resolution: 1000,
         // It depends on the kind of memory, which HIP does not tell.
         transfers_per_clock: None,
+        // That is left to hiprtc.
+        compiles: false,
     };
 
     type Stream = ihipStream_t;
     type Event = ihipEvent_t;
+    type Module = ihipModule_t;
+    type Function = ihipModuleSymbol_t;
+    type Address = *mut c_void;
+    type ConstAddress = *const c_void;
+    type Word = c_int;
     type Uuid = hipUUID;
     /// HIP's contexts are deprecated: a thread has a current device instead.
     type Context = c_int;
@@ -59,6 +71,11 @@ impl Driver for HipDriver {
     fn state() -> &'static State<Hip> {
         static STATE: State<Hip> = State::new();
         &STATE
+    }
+
+    fn devices() -> &'static OnceLock<Vec<GpuDevice<Self>>> {
+        static DEVICES: OnceLock<Vec<GpuDevice<HipDriver>>> = OnceLock::new();
+        &DEVICES
     }
 
     fn open() -> Result<Self> {
@@ -84,6 +101,28 @@ impl Driver for HipDriver {
             event_record: entry!(library.hipEventRecord),
             event_wait: entry!(library.hipEventSynchronize),
             event_elapsed: entry!(library.hipEventElapsedTime),
+            event_query: entry!(library.hipEventQuery),
+            stream_finish: entry!(library.hipStreamSynchronize),
+            stream_wait: entry!(library.hipStreamWaitEvent),
+            stream_callback: entry!(library.hipStreamAddCallback),
+            device_allocate: entry!(library.hipMalloc),
+            managed_allocate: entry!(library.hipMallocManaged),
+            device_free: entry!(library.hipFree),
+            host_allocate: entry!(library.hipHostMalloc),
+            host_free: entry!(library.hipHostFree),
+            address_range: entry!(library.hipMemGetAddressRange),
+            pointer_attribute: entry!(library.hipPointerGetAttribute),
+            fill_8: entry!(library.hipMemsetD8Async),
+            fill_16: entry!(library.hipMemsetD16Async),
+            fill_32: entry!(library.hipMemsetD32Async),
+            prefetch: entry!(library.hipMemPrefetchAsync),
+            advise: entry!(library.hipMemAdvise),
+            module_load: entry!(library.hipModuleLoadDataEx),
+            module_unload: entry!(library.hipModuleUnload),
+            module_function: entry!(library.hipModuleGetFunction),
+            module_variable: entry!(library.hipModuleGetGlobal),
+            function_attribute: entry!(library.hipFuncGetAttribute),
+            launch: entry!(library.hipModuleLaunchKernel),
         };
         Ok(Self { library, calls })
     }
@@ -123,7 +162,12 @@ impl Driver for HipDriver {
             Attribute::MemoryBusBits => hipDeviceAttributeMemoryBusWidth,
             Attribute::MemoryKilohertz => hipDeviceAttributeMemoryClockRate,
             Attribute::Multiprocessors => hipDeviceAttributeMultiprocessorCount,
-            Attribute::PciIds => return None,
+            Attribute::ConcurrentManaged => hipDeviceAttributeConcurrentManagedAccess,
+            Attribute::Managed => hipDeviceAttributeManagedMemory,
+            Attribute::MapsHostMemory => hipDeviceAttributeCanMapHostMemory,
+            Attribute::HostAtomics | Attribute::PciIds => return None,
+            // HIP 5.2 cannot launch a module's kernel so, and its virtual memory is a preview.
+            Attribute::Cooperative | Attribute::VirtualMemory => return None,
             Attribute::WarpSize => hipDeviceAttributeWarpSize,
         })
     }
@@ -174,5 +218,34 @@ impl Driver for HipDriver {
     /// work-item of the largest work-group.
     fn printf_buffer(device: &GpuDevice<Self>) -> Result<usize> {
         Ok(4096 * device.attribute(Attribute::BlockThreads)? as usize)
+    }
+
+    /// Managed memory counts as the host's, which can indeed reach it.
+    fn residence(&self, memory_type: c_uint) -> Result<Residence> {
+        let mut version = 0;
+        // SAFETY: `version` is writable.
+        unsafe { call!(self, version(&mut version)) }?;
+        // HIP 6 put "unregistered" first.
+        Ok(match memory_type.checked_sub((version >= 60_000_000).into()) {
+            None => Residence::Pageable,
+            Some(kind) if kind == hipMemoryTypeHost => Residence::Pinned,
+            Some(_) => Residence::Device,
+        })
+    }
+
+    unsafe fn copy(&self, rows: Rows, stream: hipStream_t) -> Result<()> {
+        let (library, kind) = (&self.library, hipMemcpyDefault);
+        let (line, plane) = (entry!(library.hipMemcpyAsync), entry!(library.hipMemcpy2DAsync));
+        let Rows { to_pitch, from_pitch, width, count, .. } = rows;
+        let (to, from) = (rows.to as *mut c_void, rows.from as *const c_void);
+        // SAFETY: the caller vouches for the memory and the stream.
+        unsafe {
+            match count {
+                1 => call!(self, [line](to, from, width, kind, stream)),
+                _ => {
+                    call!(self, [plane](to, to_pitch, from, from_pitch, width, count, kind, stream))
+                }
+            }
+        }
     }
 }

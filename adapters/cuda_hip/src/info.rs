@@ -4,20 +4,22 @@ use urcts_adapter_core::{Answer, Result};
 use urcts_api::{
     ur_device_exec_capability_flags_t, ur_device_fp_capability_flags_t as Fp,
     ur_device_info_t as Info, ur_device_local_mem_type_t, ur_device_mem_cache_type_t as Cache,
-    ur_memory_order_capability_flags_t as Order, ur_memory_scope_capability_flags_t as Scope,
+    ur_device_usm_access_capability_flags_t as Access,
+    ur_kernel_launch_properties_flags_t as Launch, ur_memory_order_capability_flags_t as Order,
+    ur_memory_scope_capability_flags_t as Scope, ur_queue_flags_t as Queue,
 };
 
 use crate::{
+    calls::both,
     device::GpuDevice,
     driver::{Attribute::*, Driver},
-    platform, sys,
+    platform,
 };
 
-const PROHIBITED: u32 = sys::cuda::CU_COMPUTEMODE_PROHIBITED;
-const _: () = assert!(PROHIBITED == sys::hip::hipComputeModeProhibited);
+const PROHIBITED: u32 = both!(CU_COMPUTEMODE_PROHIBITED, hipComputeModeProhibited);
 
 pub(crate) fn answer<D: Driver>(device: &GpuDevice<D>, query: Info) -> Result<Option<Answer>> {
-    for source in [identity, execution, memory, architecture] {
+    for source in [identity, execution, memory, features, architecture] {
         if let Some(answer) = source(device, query)? {
             return Ok(Some(answer));
         }
@@ -102,6 +104,34 @@ fn memory<D: Driver>(device: &GpuDevice<D>, query: Info) -> Result<Option<Answer
     }))
 }
 
+/// What the adapter's objects can do.
+fn features<D: Driver>(device: &GpuDevice<D>, query: Info) -> Result<Option<Answer>> {
+    let has = |attribute| device.has(attribute);
+    // What another processor may do to memory while this device uses it.
+    let shared = |present: bool, concurrent: bool| {
+        let access = Access::ACCESS
+            | Access::ATOMIC_ACCESS
+            | Access::CONCURRENT_ACCESS.when(concurrent)
+            | Access::ATOMIC_CONCURRENT_ACCESS.when(concurrent && has(HostAtomics)?);
+        Result::Ok(Answer::of(access.when(present)))
+    };
+    Ok(Some(match query {
+        Info::QUEUE_ON_HOST_PROPERTIES | Info::QUEUE_PROPERTIES => {
+            Answer::of(Queue::OUT_OF_ORDER_EXEC_MODE_ENABLE | Queue::PROFILING_ENABLE)
+        }
+        Info::USM_DEVICE_SUPPORT => shared(true, false)?,
+        Info::USM_HOST_SUPPORT => shared(has(MapsHostMemory)?, true)?,
+        Info::USM_SINGLE_SHARED_SUPPORT => shared(has(Managed)?, has(ConcurrentManaged)?)?,
+        Info::USM_CROSS_SHARED_SUPPORT => shared(has(ConcurrentManaged)?, true)?,
+        Info::COMPILER_AVAILABLE | Info::LINKER_AVAILABLE => D::FAMILY.compiles.into(),
+        Info::IL_VERSION => "".into(),
+        Info::GLOBAL_VARIABLE_SUPPORT => true.into(),
+        Info::VIRTUAL_MEMORY_SUPPORT => has(VirtualMemory)?.into(),
+        Info::KERNEL_LAUNCH_CAPABILITIES => Answer::of(Launch::COOPERATIVE.when(has(Cooperative)?)),
+        _ => return Ok(None),
+    }))
+}
+
 /// What the vendors document for their instruction sets.
 fn architecture<D: Driver>(device: &GpuDevice<D>, query: Info) -> Result<Option<Answer>> {
     let get = |attribute| device.attribute(attribute);
@@ -147,13 +177,12 @@ fn architecture<D: Driver>(device: &GpuDevice<D>, query: Info) -> Result<Option<
     }))
 }
 
-/// The adapter has no queues, compiler, USM, images or bfloat16, whatever the device can do.
+/// The adapter has no images, bfloat16, device-side queues or system USM, whatever the device can do.
 fn lacking(query: Info) -> Option<Answer> {
     matches!(
         query,
         Info::BFLOAT16
             | Info::BFLOAT16_CONVERSIONS_NATIVE
-            | Info::COMPILER_AVAILABLE
             | Info::IMAGE2D_MAX_HEIGHT
             | Info::IMAGE2D_MAX_WIDTH
             | Info::IMAGE3D_MAX_DEPTH
@@ -163,18 +192,11 @@ fn lacking(query: Info) -> Option<Answer> {
             | Info::IMAGE_MAX_BUFFER_SIZE
             | Info::IMAGE_SRGB
             | Info::IMAGE_SUPPORT
-            | Info::LINKER_AVAILABLE
             | Info::MAX_READ_IMAGE_ARGS
             | Info::MAX_READ_WRITE_IMAGE_ARGS
             | Info::MAX_SAMPLERS
             | Info::MAX_WRITE_IMAGE_ARGS
             | Info::QUEUE_ON_DEVICE_PROPERTIES
-            | Info::QUEUE_ON_HOST_PROPERTIES
-            | Info::QUEUE_PROPERTIES
-            | Info::USM_CROSS_SHARED_SUPPORT
-            | Info::USM_DEVICE_SUPPORT
-            | Info::USM_HOST_SUPPORT
-            | Info::USM_SINGLE_SHARED_SUPPORT
             | Info::USM_SYSTEM_SHARED_SUPPORT
     )
     .then_some(Answer::Unsigned(0))

@@ -5,15 +5,25 @@
 
 mod calls;
 mod clock;
+mod context;
 mod cuda;
 mod device;
 mod driver;
+mod event;
 mod hip;
 mod info;
+mod kernel;
+mod memory;
+mod module;
 mod platform;
+mod program;
+mod queue;
 mod status;
 mod stream;
 mod sys;
+mod transfer;
+mod usm;
+mod virtual_memory;
 
 use std::marker::PhantomData;
 
@@ -32,7 +42,7 @@ pub type Hip = Gpu<hip::HipDriver>;
 pub struct Gpu<D>(PhantomData<D>);
 
 impl<D: Driver> Backend for Gpu<D> {
-    type Context = urcts_adapter_core::Absent<Self::Device>;
+    type Context = context::GpuContext<D>;
     const KIND: ur_backend_t = D::FAMILY.backend;
 
     type Platform = platform::GpuPlatform<D>;

@@ -54,7 +54,9 @@ impl<D: Driver> Platform for GpuPlatform<D> {
     type Device = GpuDevice<D>;
 
     fn devices(&self) -> Result<Vec<GpuDevice<D>>> {
-        (0..self.device_count).map(|ordinal| GpuDevice::new(self.driver, ordinal)).collect()
+        let devices = (0..self.device_count).map(|ordinal| GpuDevice::new(self.driver, ordinal));
+        let devices = devices.collect::<Result<_>>()?;
+        Ok(D::devices().get_or_init(|| devices).clone())
     }
 
     fn info(&self, query: Info) -> Result<Option<Answer>> {

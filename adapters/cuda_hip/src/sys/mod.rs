@@ -6,6 +6,11 @@ pub mod cuda {
     include!("cuda.rs");
 }
 
+pub mod cuda_12_4 {
+    use super::cuda::*;
+    include!("cuda_12_4.rs");
+}
+
 pub mod hip {
     include!("hip.rs");
 }

@@ -1,8 +1,12 @@
 //! NVIDIA's CUDA driver API.
 
+mod kernels;
+mod virtual_memory;
+
 use std::{
-    ffi::{c_char, c_int, c_uint},
+    ffi::{c_char, c_int, c_uint, c_void},
     ptr,
+    sync::OnceLock,
 };
 
 use urcts_adapter_core::{Result, State};
@@ -13,12 +17,17 @@ use crate::{
     calls::{Calls, call, entry},
     device::GpuDevice,
     driver::{Architecture, Attribute, Driver, Family, load},
+    kernel::Grid,
     status::Status,
-    sys::cuda::*,
+    sys::{cuda::*, cuda_12_4::LibCuda12_4},
+    transfer::{Residence, Rows},
+    virtual_memory::VirtualMemory,
 };
 
 pub struct CudaDriver {
     library: LibCuda,
+    /// What lists kernels and their parameters.
+    newer: Option<LibCuda12_4>,
     calls: Calls<Self>,
 }
 
@@ -45,10 +54,16 @@ impl Driver for CudaDriver {
         // As documented for `cuEventElapsedTime`.
         timer_resolution: 500,
         transfers_per_clock: Some(2),
+        compiles: true,
     };
 
     type Stream = CUstream_st;
     type Event = CUevent_st;
+    type Module = CUmod_st;
+    type Function = CUfunc_st;
+    type Address = CUdeviceptr;
+    type ConstAddress = CUdeviceptr;
+    type Word = c_uint;
     type Uuid = CUuuid;
     type Context = Primary;
     type Previous = ();
@@ -56,6 +71,11 @@ impl Driver for CudaDriver {
     fn state() -> &'static State<Cuda> {
         static STATE: State<Cuda> = State::new();
         &STATE
+    }
+
+    fn devices() -> &'static OnceLock<Vec<GpuDevice<Self>>> {
+        static DEVICES: OnceLock<Vec<GpuDevice<CudaDriver>>> = OnceLock::new();
+        &DEVICES
     }
 
     fn open() -> Result<Self> {
@@ -82,8 +102,32 @@ impl Driver for CudaDriver {
             event_record: entry!(library.cuEventRecord),
             event_wait: entry!(library.cuEventSynchronize),
             event_elapsed: entry!(library.cuEventElapsedTime),
+            event_query: entry!(library.cuEventQuery),
+            stream_finish: entry!(library.cuStreamSynchronize),
+            stream_wait: entry!(library.cuStreamWaitEvent),
+            stream_callback: entry!(library.cuStreamAddCallback),
+            device_allocate: entry!(library.cuMemAlloc_v2),
+            managed_allocate: entry!(library.cuMemAllocManaged),
+            device_free: entry!(library.cuMemFree_v2),
+            host_allocate: entry!(library.cuMemHostAlloc),
+            host_free: entry!(library.cuMemFreeHost),
+            address_range: entry!(library.cuMemGetAddressRange_v2),
+            pointer_attribute: entry!(library.cuPointerGetAttribute),
+            fill_8: entry!(library.cuMemsetD8Async),
+            fill_16: entry!(library.cuMemsetD16Async),
+            fill_32: entry!(library.cuMemsetD32Async),
+            prefetch: entry!(library.cuMemPrefetchAsync),
+            advise: entry!(library.cuMemAdvise),
+            module_load: entry!(library.cuModuleLoadDataEx),
+            module_unload: entry!(library.cuModuleUnload),
+            module_function: entry!(library.cuModuleGetFunction),
+            module_variable: entry!(library.cuModuleGetGlobal_v2),
+            function_attribute: entry!(library.cuFuncGetAttribute),
+            launch: entry!(library.cuLaunchKernel),
         };
-        Ok(Self { library, calls })
+        // SAFETY: it is the same library.
+        let newer = unsafe { LibCuda12_4::new("libcuda.so.1") }.ok();
+        Ok(Self { library, newer, calls })
     }
 
     fn calls(&self) -> &Calls<Self> {
@@ -124,6 +168,12 @@ impl Driver for CudaDriver {
             Attribute::MemoryKilohertz => CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE,
             Attribute::Multiprocessors => CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
             Attribute::PciIds => CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID,
+            Attribute::ConcurrentManaged => CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS,
+            Attribute::Cooperative => CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH,
+            Attribute::HostAtomics => CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED,
+            Attribute::Managed => CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY,
+            Attribute::MapsHostMemory => CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY,
+            Attribute::VirtualMemory => CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
             Attribute::WarpSize => CU_DEVICE_ATTRIBUTE_WARP_SIZE,
         })
     }
@@ -172,5 +222,89 @@ impl Driver for CudaDriver {
             call!(device.driver, [limit](&mut bytes, CU_LIMIT_PRINTF_FIFO_SIZE))
         })?;
         Ok(bytes)
+    }
+
+    fn residence(&self, memory_type: c_uint) -> Result<Residence> {
+        Ok(if memory_type == CU_MEMORYTYPE_HOST { Residence::Pinned } else { Residence::Device })
+    }
+
+    unsafe fn copy(&self, rows: Rows, stream: CUstream) -> Result<()> {
+        let library = &self.library;
+        let (to, from) = (rows.to as CUdeviceptr, rows.from as CUdeviceptr);
+        let plane = CUDA_MEMCPY2D {
+            srcMemoryType: CU_MEMORYTYPE_UNIFIED,
+            srcDevice: from,
+            srcPitch: rows.from_pitch,
+            dstMemoryType: CU_MEMORYTYPE_UNIFIED,
+            dstDevice: to,
+            dstPitch: rows.to_pitch,
+            WidthInBytes: rows.width,
+            Height: rows.count,
+            ..Default::default()
+        };
+        // SAFETY: the caller vouches for the memory and the stream.
+        unsafe {
+            match rows.count {
+                1 => call!(self, [entry!(library.cuMemcpyAsync)](to, from, rows.width, stream)),
+                _ => call!(self, [entry!(library.cuMemcpy2DAsync_v2)](&plane, stream)),
+            }
+        }
+    }
+
+    fn native_context(context: Primary) -> Option<usize> {
+        Some(context.0 as usize)
+    }
+
+    fn device_of(&self, context: usize) -> Result<c_int> {
+        let (library, mut device) = (&self.library, 0);
+        self.enter(Primary(context as CUcontext))?;
+        // SAFETY: `device` is writable.
+        let found = unsafe { call!(self, [entry!(library.cuCtxGetDevice)](&mut device)) };
+        self.leave(()).and(found).map(|()| device)
+    }
+
+    fn link(&self, binaries: &[Vec<u8>]) -> Result<Vec<u8>> {
+        kernels::link(self, binaries)
+    }
+
+    unsafe fn functions(&self, module: CUmodule) -> Result<Option<Vec<(String, usize)>>> {
+        // SAFETY: the caller vouches for the module.
+        self.newer.as_ref().map(|newer| unsafe { kernels::list(self, newer, module) }).transpose()
+    }
+
+    unsafe fn parameters(&self, function: CUfunction) -> Result<Option<Vec<usize>>> {
+        // SAFETY: the caller vouches for the function.
+        let sizes = |newer| unsafe { kernels::parameters(self, newer, function) };
+        self.newer.as_ref().map(sizes).transpose()
+    }
+
+    unsafe fn resident_groups(
+        &self,
+        function: CUfunction,
+        items: c_int,
+        shared: usize,
+    ) -> Result<u32> {
+        let (library, mut groups) = (&self.library, 0);
+        let occupancy = entry!(library.cuOccupancyMaxActiveBlocksPerMultiprocessor);
+        // SAFETY: `groups` is writable, and the caller vouches for the function.
+        unsafe { call!(self, [occupancy](&mut groups, function, items, shared)) }?;
+        Ok(groups.cast_unsigned())
+    }
+
+    unsafe fn launch_cooperative(
+        &self,
+        function: CUfunction,
+        grid: Grid,
+        stream: CUstream,
+        values: *mut *mut c_void,
+    ) -> Result<()> {
+        let (library, Grid { groups: [x, y, z], items: [i, j, k], shared }) = (&self.library, grid);
+        let launch = entry!(library.cuLaunchCooperativeKernel);
+        // SAFETY: the caller vouches for the handles and the values.
+        unsafe { call!(self, [launch](function, x, y, z, i, j, k, shared, stream, values)) }
+    }
+
+    fn virtual_memory(&self) -> Result<&dyn VirtualMemory> {
+        Ok(self)
     }
 }
