@@ -24,6 +24,13 @@ pub struct Card {
     pub attributes: HashMap<u32, i32>,
 }
 
+impl Card {
+    /// What a context leaves, whatever is allocated. The real one took about this much.
+    pub fn free_memory(&self) -> usize {
+        self.memory - (512 << 20)
+    }
+}
+
 pub static CARDS: LazyLock<Vec<Card>> = LazyLock::new(|| {
     // What the recording leaves out, as it would tell where the card was, is 0.
     let attribute = |(number, value): (&str, &str)| {

@@ -59,10 +59,12 @@ export! {
     }
 
     fn cuMemGetInfo_v2(free: Out<usize>, total: Out<usize>) {
-        // About what the real context took.
-        const CONTEXT: usize = 512 << 20;
-        let memory = card(current()?)?.memory;
-        put(free, memory - CONTEXT)?;
-        put(total, memory)
+        let card = card(current()?)?;
+        put(free, card.free_memory())?;
+        put(total, card.memory)
+    }
+
+    fn cuCtxGetDevice(device: Out<c_int>) {
+        put(device, current()?)
     }
 }

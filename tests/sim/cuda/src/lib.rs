@@ -1,4 +1,5 @@
-//! A simulated `libcuda.so.1`, held to what a real one answered (`recording/`).
+//! A simulated `libcuda.so.1`, whose devices, contexts and events are held to what a real one
+//! answered (`recording/`). Its streams and memory follow the documentation. It runs no kernel.
 //!
 //! | variable | meaning |
 //! | --- | --- |
@@ -12,7 +13,13 @@
 
 mod cards;
 mod context;
+mod copies;
 mod device;
 mod events;
+mod handles;
+mod memory;
+mod modules;
 mod settings;
 mod status;
+mod streams;
+mod virtual_memory;

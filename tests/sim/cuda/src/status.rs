@@ -15,12 +15,16 @@ use crate::cards::{self, CARDS};
 pub type Result<T = ()> = std::result::Result<T, c_uint>;
 
 pub const INVALID_VALUE: c_uint = 1;
+pub const OUT_OF_MEMORY: c_uint = 2;
 pub const NOT_INITIALIZED: c_uint = 3;
 pub const DEVICE_UNAVAILABLE: c_uint = 46;
 pub const NO_DEVICE: c_uint = 100;
 pub const INVALID_DEVICE: c_uint = 101;
 pub const INVALID_CONTEXT: c_uint = 201;
 pub const INVALID_HANDLE: c_uint = 400;
+pub const NOT_FOUND: c_uint = 500;
+pub const NOT_READY: c_uint = 600;
+pub const NOT_SUPPORTED: c_uint = 801;
 
 /// Exports functions whose bodies give a [`Result`], each behind its injected fault.
 macro_rules! export {

@@ -17,17 +17,17 @@ pub enum HipVersion {
 
 /// The simulated CUDA driver, with three devices.
 pub fn cuda() -> Environment {
-    search([simulated_cuda()])
+    search(simulated_cuda())
 }
 
 /// The HIP layer over the simulated CUDA driver.
 pub fn hip(version: HipVersion) -> Environment {
-    hip_over(version, Some(simulated_cuda()))
+    hip_over(version, simulated_cuda())
 }
 
 /// The HIP layer over this machine's own CUDA driver.
 pub fn hip_over_real_cuda(version: HipVersion) -> Environment {
-    hip_over(version, None)
+    hip_over(version, Vec::new())
 }
 
 /// Makes the libraries with these sonames fail to load, even where they are installed.
@@ -35,15 +35,19 @@ pub fn without(sonames: &[&str]) -> Environment {
     search(sonames.iter().map(|soname| hidden(soname)))
 }
 
-fn simulated_cuda() -> PathBuf {
-    alias("urcts_sim_cuda", "libcuda.so.1")
+/// It runs no kernel, so a machine's NVRTC is hidden.
+fn simulated_cuda() -> Vec<PathBuf> {
+    let compilers = ["libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"].map(hidden);
+    [&[alias("urcts_sim_cuda", "libcuda.so.1")], &compilers[..]].concat()
 }
 
-fn hip_over(version: HipVersion, cuda: Option<PathBuf>) -> Environment {
+fn hip_over(version: HipVersion, cuda: Vec<PathBuf>) -> Environment {
     let major = version as u32;
     let layer = alias("urcts_sim_hip", &format!("libamdhip64.so.{major}"));
     let newer = (version == HipVersion::Five).then(|| hidden("libamdhip64.so.6"));
-    let mut environment = search([Some(layer), newer, cuda].into_iter().flatten());
+    // The layer has a hiprtc of its own.
+    let compilers = ["libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5"].map(hidden);
+    let mut environment = search([layer].into_iter().chain(newer).chain(compilers).chain(cuda));
     environment.push(("URCTS_SIM_HIP_VERSION", major.to_string().into()));
     environment
 }

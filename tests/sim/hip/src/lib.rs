@@ -2,7 +2,7 @@
 //!
 //! `URCTS_SIM_HIP_VERSION` is `5` to pose as HIP 5.2, or `6`, the default, for HIP 6.3. Devices and
 //! faults are those of the CUDA driver below, whose status codes HIP shares. A device's target ID
-//! is its CUDA one, such as `sm_90`.
+//! is its CUDA one, such as `sm_90`. It holds hiprtc too, over NVRTC.
 //!
 //! Every exported function has the contract of the runtime's function of that name.
 
@@ -10,6 +10,8 @@
 
 mod device;
 mod forwarded;
+mod memory;
+mod rtc;
 mod runtime;
 #[path = "../../../../adapters/cuda_hip/src/sys/mod.rs"]
 mod sys;

@@ -20,7 +20,7 @@ pub fn status(body: impl FnOnce() -> Result) -> hipError_t {
     body().err().unwrap_or(hipSuccess)
 }
 
-fn version() -> c_int {
+pub fn version() -> c_int {
     match env::var("URCTS_SIM_HIP_VERSION").as_deref() {
         Ok("5") => 50_221_153,
         Ok("6") | Err(_) => 60_342_134,
