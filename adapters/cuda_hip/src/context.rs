@@ -1,12 +1,9 @@
 //! A context is a set of devices. All contexts share the driver's own one for each device.
 
-use std::{
-    convert::Infallible,
-    ffi::{CStr, c_void},
-};
+use std::ffi::{CStr, c_void};
 
 use urcts_adapter_core::{
-    Change, Context, Device, Error, Foreign, HostData, Native, Result, UsmKind,
+    Change, Context, Device, Error, Foreign, HostData, Image, Native, Result, Sampling, UsmKind,
 };
 use urcts_api::{ur_result_t as Code, *};
 
@@ -14,8 +11,9 @@ use crate::{
     device::GpuDevice,
     driver::Driver,
     event::GpuEvent,
+    image::Sampler,
     kernel::GpuKernel,
-    memory::Buffer,
+    memory::{Buffer, GpuMemory},
     program::GpuProgram,
     queue::GpuQueue,
     status::unsupported,
@@ -46,9 +44,9 @@ impl<D: Driver> Context for GpuContext<D> {
     type Device = GpuDevice<D>;
     type Queue = GpuQueue<D>;
     type Event = GpuEvent<D>;
-    type Memory = Buffer<D>;
+    type Memory = GpuMemory<D>;
     type Usm = Allocation<D>;
-    type Sampler = Infallible;
+    type Sampler = Sampler;
     type Program = GpuProgram<D>;
     type Kernel = GpuKernel<D>;
     type Physical = Physical;
@@ -106,14 +104,29 @@ impl<D: Driver> Context for GpuContext<D> {
         _: ur_mem_flags_t,
         size: usize,
         host: Option<HostData>,
-    ) -> Result<Buffer<D>> {
+    ) -> Result<GpuMemory<D>> {
         let kind = if self.devices.len() > 1 { UsmKind::Shared } else { UsmKind::Device };
         // SAFETY: the caller vouches for the host's data.
         unsafe { Buffer::new(self.first(), kind, size, host.map(|host| host.pointer)) }
+            .map(GpuMemory::Buffer)
     }
 
-    fn adopt_buffer(&self, buffer: Foreign) -> Result<(Buffer<D>, usize)> {
-        Buffer::adopt(self.first(), buffer)
+    fn adopt_buffer(&self, buffer: Foreign) -> Result<(GpuMemory<D>, usize)> {
+        Buffer::adopt(self.first(), buffer).map(|(buffer, size)| (GpuMemory::Buffer(buffer), size))
+    }
+
+    unsafe fn image(
+        &self,
+        _: ur_mem_flags_t,
+        image: &Image,
+        host: Option<HostData>,
+    ) -> Result<GpuMemory<D>> {
+        // SAFETY: the caller vouches for the host's data.
+        unsafe { GpuMemory::new_image(self.first(), image, host) }
+    }
+
+    fn sampler(&self, settings: Sampling) -> Result<Sampler> {
+        Ok(settings.into())
     }
 
     fn allocate(
@@ -150,6 +163,13 @@ impl<D: Driver> Context for GpuContext<D> {
     }
 
     fn physical(&self, device: &GpuDevice<D>, size: usize) -> Result<Physical> {
+        // Otherwise it would take all that there is, page by page, before it fails.
+        if size > device.free_memory()? {
+            return Err(Error::new(
+                Code::ERROR_OUT_OF_RESOURCES,
+                "the device has less memory free",
+            ));
+        }
         device.while_current(|| Physical::new(device.driver.virtual_memory()?, device.handle, size))
     }
 

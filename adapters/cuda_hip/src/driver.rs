@@ -13,6 +13,7 @@ use crate::{
     Gpu,
     calls::{Bits, Calls},
     device::GpuDevice,
+    image::Arrays,
     kernel::Grid,
     status::{Status, unsupported},
     transfer::{Residence, Rows},
@@ -151,6 +152,11 @@ pub trait Driver: Sized + Send + Sync + 'static {
         unsupported("there are no cooperative launches")
     }
 
+    /// The calls behind images, if the driver has the surfaces' attributes.
+    fn arrays(&self) -> Result<&dyn Arrays> {
+        unsupported("there are no images")
+    }
+
     /// The calls behind [`Attribute::VirtualMemory`].
     fn virtual_memory(&self) -> Result<&dyn VirtualMemory> {
         unsupported("there is no virtual memory")
@@ -219,6 +225,13 @@ pub enum Attribute {
     Multiprocessors,
     /// The PCI device ID above the vendor ID. Both APIs' "PCI device ID" is the slot instead.
     PciIds,
+    /// Of a layered surface, whose limits no plain one is below.
+    SurfaceWidth,
+    SurfaceHeight,
+    SurfaceLayers,
+    VolumeWidth,
+    VolumeHeight,
+    VolumeDepth,
     VirtualMemory,
     WarpSize,
 }

@@ -168,6 +168,13 @@ impl Driver for HipDriver {
             Attribute::HostAtomics | Attribute::PciIds => return None,
             // HIP 5.2 cannot launch a module's kernel so, and its virtual memory is a preview.
             Attribute::Cooperative | Attribute::VirtualMemory => return None,
+            // HIP has no such limits, and the struct of its array copies differs between 5 and 6.
+            Attribute::SurfaceWidth
+            | Attribute::SurfaceHeight
+            | Attribute::SurfaceLayers
+            | Attribute::VolumeWidth
+            | Attribute::VolumeHeight
+            | Attribute::VolumeDepth => return None,
             Attribute::WarpSize => hipDeviceAttributeWarpSize,
         })
     }

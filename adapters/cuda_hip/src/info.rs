@@ -19,7 +19,7 @@ use crate::{
 const PROHIBITED: u32 = both!(CU_COMPUTEMODE_PROHIBITED, hipComputeModeProhibited);
 
 pub(crate) fn answer<D: Driver>(device: &GpuDevice<D>, query: Info) -> Result<Option<Answer>> {
-    for source in [identity, execution, memory, features, architecture] {
+    for source in [identity, execution, memory, features, images, architecture] {
         if let Some(answer) = source(device, query)? {
             return Ok(Some(answer));
         }
@@ -132,6 +132,27 @@ fn features<D: Driver>(device: &GpuDevice<D>, query: Info) -> Result<Option<Answ
     }))
 }
 
+fn images<D: Driver>(device: &GpuDevice<D>, query: Info) -> Result<Option<Answer>> {
+    let get = |attribute| device.attribute(attribute);
+    let present = device.driver.arrays().is_ok();
+    let limit = |attribute| if present { get(attribute) } else { Ok(0) };
+    Ok(Some(match query {
+        Info::IMAGE_SUPPORT => present.into(),
+        Info::IMAGE2D_MAX_WIDTH | Info::IMAGE_MAX_BUFFER_SIZE => limit(SurfaceWidth)?.into(),
+        Info::IMAGE2D_MAX_HEIGHT => limit(SurfaceHeight)?.into(),
+        Info::IMAGE_MAX_ARRAY_SIZE => limit(SurfaceLayers)?.into(),
+        Info::IMAGE3D_MAX_WIDTH => limit(VolumeWidth)?.into(),
+        Info::IMAGE3D_MAX_HEIGHT => limit(VolumeHeight)?.into(),
+        Info::IMAGE3D_MAX_DEPTH => limit(VolumeDepth)?.into(),
+        // Each is a parameter like any other.
+        Info::MAX_READ_IMAGE_ARGS
+        | Info::MAX_READ_WRITE_IMAGE_ARGS
+        | Info::MAX_WRITE_IMAGE_ARGS
+        | Info::MAX_SAMPLERS => (u32::from(present) * D::FAMILY.parameter_bytes / 8).into(),
+        _ => return Ok(None),
+    }))
+}
+
 /// What the vendors document for their instruction sets.
 fn architecture<D: Driver>(device: &GpuDevice<D>, query: Info) -> Result<Option<Answer>> {
     let get = |attribute| device.attribute(attribute);
@@ -177,25 +198,13 @@ fn architecture<D: Driver>(device: &GpuDevice<D>, query: Info) -> Result<Option<
     }))
 }
 
-/// The adapter has no images, bfloat16, device-side queues or system USM, whatever the device can do.
+/// The adapter has no sRGB images, bfloat16, device-side queues or system USM, whatever the device can do.
 fn lacking(query: Info) -> Option<Answer> {
     matches!(
         query,
         Info::BFLOAT16
             | Info::BFLOAT16_CONVERSIONS_NATIVE
-            | Info::IMAGE2D_MAX_HEIGHT
-            | Info::IMAGE2D_MAX_WIDTH
-            | Info::IMAGE3D_MAX_DEPTH
-            | Info::IMAGE3D_MAX_HEIGHT
-            | Info::IMAGE3D_MAX_WIDTH
-            | Info::IMAGE_MAX_ARRAY_SIZE
-            | Info::IMAGE_MAX_BUFFER_SIZE
             | Info::IMAGE_SRGB
-            | Info::IMAGE_SUPPORT
-            | Info::MAX_READ_IMAGE_ARGS
-            | Info::MAX_READ_WRITE_IMAGE_ARGS
-            | Info::MAX_SAMPLERS
-            | Info::MAX_WRITE_IMAGE_ARGS
             | Info::QUEUE_ON_DEVICE_PROPERTIES
             | Info::USM_SYSTEM_SHARED_SUPPORT
     )

@@ -59,7 +59,7 @@ pub struct GpuKernel<D: Driver> {
 /// A kernel on one device.
 pub struct Function<D: Driver> {
     module: Arc<Module<D>>,
-    plain: *mut D::Function,
+    pub plain: *mut D::Function,
     twin: Option<*mut D::Function>,
     /// Their sizes, if the driver can tell.
     parameters: Option<Vec<usize>>,
@@ -134,7 +134,10 @@ impl<D: Driver> Function<D> {
             values.push(match *argument {
                 Argument::Value(bytes) => bytes.to_vec(),
                 Argument::Pointer(pointer) => (pointer as usize).to_ne_bytes().into(),
-                Argument::Memory(buffer) => buffer.map_or(0, |it| it.start).to_ne_bytes().into(),
+                Argument::Memory(None) => 0u64.to_ne_bytes().into(),
+                Argument::Memory(Some(memory)) => {
+                    memory.argument(self.module.device)?.to_ne_bytes().into()
+                }
                 Argument::Local(size) => {
                     let offset =
                         shared.next_multiple_of(size.min(LOCAL_ALIGNMENT).next_power_of_two());
@@ -145,7 +148,7 @@ impl<D: Driver> Function<D> {
                     }
                     (offset as u32).to_ne_bytes().into()
                 }
-                Argument::Sampler(never) => match *never {},
+                Argument::Sampler(sampler) => sampler.0.to_ne_bytes().into(),
             });
         }
         let given: Vec<_> = values.iter().map(Vec::len).collect();

@@ -11,6 +11,7 @@ mod device;
 mod driver;
 mod event;
 mod hip;
+mod image;
 mod info;
 mod kernel;
 mod memory;

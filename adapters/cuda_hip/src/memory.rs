@@ -1,20 +1,26 @@
-//! Buffers and sub-buffers.
+//! Buffers, sub-buffers, and images as memory objects.
 
-use urcts_adapter_core::{Foreign, Memory, Native, Result, UsmKind};
+use urcts_adapter_core::{self as core, Error, Foreign, HostData, Memory, Native, Result, UsmKind};
 use urcts_api::{ur_mem_flags_t, ur_native_handle_t, ur_result_t};
 
 use crate::{
     calls::{Bits, call},
     device::GpuDevice,
     driver::Driver,
+    image::{Direction, Host, Image},
     status::{INVALID_VALUE, NOT_FOUND, Outcome},
     stream::Stream,
-    transfer::Rows,
+    transfer::{Rows, Staging},
     usm::Allocation,
 };
 
+pub enum GpuMemory<D: Driver> {
+    Buffer(Buffer<D>),
+    Image(Image<D>),
+}
+
 pub struct Buffer<D: Driver> {
-    pub start: usize,
+    start: usize,
     /// `None` for a part of another buffer, and for borrowed memory.
     _allocation: Option<Allocation<D>>,
 }
@@ -58,14 +64,68 @@ impl<D: Driver> Buffer<D> {
     }
 }
 
-impl<D: Driver> Native for Buffer<D> {
-    fn native(&self) -> Option<ur_native_handle_t> {
-        Some(self.start)
+impl<D: Driver> GpuMemory<D> {
+    /// # Safety
+    /// `content` covers the image at its pitches.
+    pub unsafe fn new_image(
+        device: GpuDevice<D>,
+        description: &core::Image,
+        content: Option<HostData>,
+    ) -> Result<Self> {
+        let image = Image::new(device, description)?;
+        if let Some(HostData { pointer, row_pitch, slice_pitch }) = content {
+            let host = Host { start: pointer as usize, row_pitch, slice_pitch };
+            device.while_current(|| {
+                let (stream, mut staging) = (Stream::new(device.driver)?, Staging::new());
+                let (through, extent) = ((&stream, &mut staging), description.extent);
+                // SAFETY: everything lasts until the stream is finished.
+                unsafe { image.transfer(through, Direction::Write, host, [0; 3], extent) }
+                    .and(stream.finish())
+            })?;
+        }
+        Ok(Self::Image(image))
+    }
+
+    /// A buffer's address.
+    pub fn start(&self) -> Result<usize> {
+        let Self::Buffer(buffer) = self else {
+            return Err(ur_result_t::ERROR_INVALID_MEM_OBJECT.into());
+        };
+        Ok(buffer.start)
+    }
+
+    /// The image, which only the device that holds it can use.
+    pub fn image(&self, device: GpuDevice<D>) -> Result<&Image<D>> {
+        match self {
+            Self::Image(image) if image.device() == device.handle => Ok(image),
+            Self::Image(_) => Err(Error::new(
+                ur_result_t::ERROR_UNSUPPORTED_FEATURE,
+                "an image is on its context's first device, and no other can use it",
+            )),
+            Self::Buffer(_) => Err(ur_result_t::ERROR_INVALID_MEM_OBJECT.into()),
+        }
+    }
+
+    /// What a kernel gets for it.
+    pub fn argument(&self, device: GpuDevice<D>) -> Result<u64> {
+        match self {
+            Self::Buffer(buffer) => Ok(buffer.start as u64),
+            Self::Image(_) => Ok(self.image(device)?.surface),
+        }
     }
 }
 
-impl<D: Driver> Memory for Buffer<D> {
+impl<D: Driver> Native for GpuMemory<D> {
+    fn native(&self) -> Option<ur_native_handle_t> {
+        Some(match self {
+            Self::Buffer(buffer) => buffer.start,
+            Self::Image(image) => image.array,
+        })
+    }
+}
+
+impl<D: Driver> Memory for GpuMemory<D> {
     fn part(&self, _: ur_mem_flags_t, origin: usize, _: usize) -> Result<Self> {
-        Ok(Self { start: self.start + origin, _allocation: None })
+        Ok(Self::Buffer(Buffer { start: self.start()? + origin, _allocation: None }))
     }
 }

@@ -190,6 +190,11 @@ impl<D: Driver> Program<GpuContext<D>> for GpuProgram<D> {
         self.kernel(&name.ok_or_else(foreign)?)
     }
 
+    /// The driver's handle of a kernel. It does not tell the address of any device code.
+    fn function(&self, device: &GpuDevice<D>, name: &CStr) -> Result<*mut c_void> {
+        Ok(self.kernel(name)?.on(device)?.plain.cast())
+    }
+
     fn variable(&self, device: &GpuDevice<D>, name: &CStr) -> Result<(*mut c_void, usize)> {
         self.on(device)?.module()?.variable(name)
     }

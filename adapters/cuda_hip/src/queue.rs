@@ -5,7 +5,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use urcts_adapter_core::{Command, Native, Place, Queue, Result};
+use urcts_adapter_core::{Command, Native, Place, Queue, Result, Strided};
 use urcts_api::{ur_native_handle_t, ur_usm_advice_flags_t as Advice, ur_usm_migration_flags_t};
 
 use crate::{
@@ -14,6 +14,7 @@ use crate::{
     device::GpuDevice,
     driver::Driver,
     event::{GpuEvent, Profile},
+    image::{Direction, Host},
     status::{INVALID_DEVICE, INVALID_VALUE, NOT_SUPPORTED, Outcome, unsupported},
     stream::Stream,
     transfer::{Rows, Staging},
@@ -30,11 +31,16 @@ pub struct GpuQueue<D: Driver> {
     staging: Mutex<Staging<D>>,
 }
 
-fn address<D: Driver>(place: &Place<'_, GpuContext<D>>) -> usize {
+fn address<D: Driver>(place: &Place<'_, GpuContext<D>>) -> Result<usize> {
     match *place {
-        Place::Buffer(buffer, offset) => buffer.start + offset,
-        Place::Pointer(pointer) => pointer as usize,
+        Place::Buffer(buffer, offset) => Ok(buffer.start()? + offset),
+        Place::Pointer(pointer) => Ok(pointer as usize),
     }
+}
+
+fn host<D: Driver>(memory: &Strided<'_, GpuContext<D>>) -> Result<Host> {
+    let Strided { ref start, row_pitch, slice_pitch } = *memory;
+    Ok(Host { start: address(start)?, row_pitch, slice_pitch })
 }
 
 /// The drivers refuse a hint about memory that is not managed, or that the device cannot page.
@@ -84,21 +90,21 @@ impl<D: Driver> GpuQueue<D> {
             match command {
                 Command::Marker | Command::Barrier => Ok(()),
                 Command::Copy { to, from, size } => {
-                    staging.copy(device, stream, Rows::line(address(&to), address(&from), size))
+                    staging.copy(device, stream, Rows::line(address(&to)?, address(&from)?, size))
                 }
                 Command::CopyBox { to, from, extent: [width, count, slices] } => (0..slices)
                     .try_for_each(|slice| {
                         let rows = Rows {
-                            to: address(&to.start) + slice * to.slice_pitch,
+                            to: address(&to.start)? + slice * to.slice_pitch,
                             to_pitch: to.row_pitch,
-                            from: address(&from.start) + slice * from.slice_pitch,
+                            from: address(&from.start)? + slice * from.slice_pitch,
                             from_pitch: from.row_pitch,
                             width,
                             count,
                         };
                         staging.copy(device, stream, rows)
                     }),
-                Command::Fill { to, pattern, size } => self.fill(address(&to), pattern, size),
+                Command::Fill { to, pattern, size } => self.fill(address(&to)?, pattern, size),
                 Command::Prefetch { start, size, flags } => {
                     let to_host = flags.contains(ur_usm_migration_flags_t::DEVICE_TO_HOST);
                     let (start, to) =
@@ -115,9 +121,30 @@ impl<D: Driver> GpuQueue<D> {
                 Command::Launch { kernel, range, arguments, cooperative } => {
                     kernel.on(&device)?.launch(stream, range, arguments, cooperative)
                 }
-                Command::ReadImage { .. }
-                | Command::WriteImage { .. }
-                | Command::CopyImage { .. } => unsupported("the adapter has no images"),
+                Command::ReadImage { to, from, extent } => {
+                    let image = from.image.image(device)?;
+                    image.transfer(
+                        (stream, staging),
+                        Direction::Read,
+                        host(&to)?,
+                        from.origin,
+                        extent,
+                    )
+                }
+                Command::WriteImage { to, from, extent } => {
+                    let image = to.image.image(device)?;
+                    image.transfer(
+                        (stream, staging),
+                        Direction::Write,
+                        host(&from)?,
+                        to.origin,
+                        extent,
+                    )
+                }
+                Command::CopyImage { to, from, extent } => {
+                    let from = (from.image.image(device)?, from.origin);
+                    to.image.image(device)?.copy(stream, to.origin, from, extent)
+                }
             }
         }
     }

@@ -114,30 +114,63 @@ impl<D: Driver> Staging<D> {
         stream: &Stream<D>,
         mut rows: Rows,
     ) -> Result<()> {
-        use Residence::*;
         if rows.to_pitch == rows.width && rows.from_pitch == rows.width {
             rows = Rows::line(rows.to, rows.from, rows.width * rows.count);
         }
-        let driver = device.driver;
-        let (to, from) = (Residence::of(driver, rows.to)?, Residence::of(driver, rows.from)?);
+        let (driver, on_device) = (device.driver, Residence::Device);
         // SAFETY: the caller vouches for the memory, and the host touches only its own.
         unsafe {
-            match (to, from) {
-                (Device, Pageable) | (Pageable, Device) => {
-                    let middle = self.start(device)?;
-                    rows.pieces(STAGING).try_for_each(|piece| match piece.through(middle) {
-                        (first, second) if to == Device => {
-                            first.on_host(stream).and_then(|()| driver.copy(second, stream.raw))
-                        }
-                        (first, second) => {
-                            driver.copy(first, stream.raw).and_then(|()| second.on_host(stream))
-                        }
-                    })
-                }
-                (Device, _) | (_, Device) => driver.copy(rows, stream.raw),
-                _ => rows.on_host(stream),
+            let direct = |rows| driver.copy(rows, stream.raw);
+            if Residence::of(driver, rows.to)? == on_device {
+                self.upload(device, stream, rows, direct)
+            } else if Residence::of(driver, rows.from)? == on_device {
+                self.download(device, stream, rows, direct)
+            } else {
+                rows.on_host(stream)
             }
         }
+    }
+
+    /// A copy to the device, for which `direct` is given only sources that the driver knows.
+    ///
+    /// # Safety
+    /// As for [`Self::copy`].
+    pub unsafe fn upload(
+        &mut self,
+        device: GpuDevice<D>,
+        stream: &Stream<D>,
+        rows: Rows,
+        direct: impl Fn(Rows) -> Result<()>,
+    ) -> Result<()> {
+        if Residence::of(device.driver, rows.from)? != Residence::Pageable {
+            return direct(rows);
+        }
+        let middle = self.start(device)?;
+        rows.pieces(STAGING).map(|piece| piece.through(middle)).try_for_each(|(first, second)| {
+            // SAFETY: both sides of the first step are the host's, and the caller vouches for them.
+            unsafe { first.on_host(stream) }.and_then(|()| direct(second))
+        })
+    }
+
+    /// A copy from the device, for which `direct` is given only destinations that the driver knows.
+    ///
+    /// # Safety
+    /// As for [`Self::copy`].
+    pub unsafe fn download(
+        &mut self,
+        device: GpuDevice<D>,
+        stream: &Stream<D>,
+        rows: Rows,
+        direct: impl Fn(Rows) -> Result<()>,
+    ) -> Result<()> {
+        if Residence::of(device.driver, rows.to)? != Residence::Pageable {
+            return direct(rows);
+        }
+        let middle = self.start(device)?;
+        rows.pieces(STAGING).map(|piece| piece.through(middle)).try_for_each(|(first, second)| {
+            // SAFETY: both sides of the second step are the host's, and the caller vouches for them.
+            direct(first).and_then(|()| unsafe { second.on_host(stream) })
+        })
     }
 }
 

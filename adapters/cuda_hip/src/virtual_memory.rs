@@ -2,7 +2,8 @@
 
 use std::ffi::c_int;
 
-use urcts_adapter_core::{Change, Result};
+use urcts_adapter_core::{Change, Error, Result};
+use urcts_api::ur_result_t;
 
 /// A driver's calls. Addresses are shared by all its devices.
 pub trait VirtualMemory: Sync {
@@ -32,20 +33,35 @@ pub trait VirtualMemory: Sync {
     ) -> Result<()>;
 }
 
+/// The driver maps an allocation only as a whole, so each page is one.
 pub struct Physical {
     calls: &'static dyn VirtualMemory,
-    pub handle: u64,
+    page: usize,
+    handles: Vec<u64>,
 }
 
 impl Physical {
     pub fn new(calls: &'static dyn VirtualMemory, device: c_int, size: usize) -> Result<Self> {
-        Ok(Self { calls, handle: calls.create(device, size)? })
+        let mut physical = Self { calls, page: calls.granularity(device)?.0, handles: Vec::new() };
+        for _ in 0..size / physical.page {
+            physical.handles.push(calls.create(device, physical.page)?);
+        }
+        Ok(physical)
+    }
+
+    /// The size of a page, and the handles of those in a range that lies within it.
+    pub fn pages(&self, offset: usize, size: usize) -> Result<(usize, &[u64])> {
+        if size == 0 || !offset.is_multiple_of(self.page) || !size.is_multiple_of(self.page) {
+            let why = format!("the range is not whole pages of {} bytes", self.page);
+            return Err(Error::new(ur_result_t::ERROR_INVALID_VALUE, why));
+        }
+        Ok((self.page, &self.handles[offset / self.page..][..size / self.page]))
     }
 }
 
 impl Drop for Physical {
     fn drop(&mut self) {
-        // SAFETY: this is the handle's last use.
-        unsafe { self.calls.release(self.handle) };
+        // SAFETY: this is the handles' last use.
+        self.handles.iter().for_each(|&handle| unsafe { self.calls.release(handle) });
     }
 }

@@ -1,5 +1,6 @@
 //! NVIDIA's CUDA driver API.
 
+mod arrays;
 mod kernels;
 mod virtual_memory;
 
@@ -17,6 +18,7 @@ use crate::{
     calls::{Calls, call, entry},
     device::GpuDevice,
     driver::{Architecture, Attribute, Driver, Family, load},
+    image::Arrays,
     kernel::Grid,
     status::Status,
     sys::{cuda::*, cuda_12_4::LibCuda12_4},
@@ -174,6 +176,12 @@ impl Driver for CudaDriver {
             Attribute::Managed => CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY,
             Attribute::MapsHostMemory => CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY,
             Attribute::VirtualMemory => CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
+            Attribute::SurfaceWidth => CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_WIDTH,
+            Attribute::SurfaceHeight => CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_HEIGHT,
+            Attribute::SurfaceLayers => CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_LAYERED_LAYERS,
+            Attribute::VolumeWidth => CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_WIDTH,
+            Attribute::VolumeHeight => CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_HEIGHT,
+            Attribute::VolumeDepth => CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_DEPTH,
             Attribute::WarpSize => CU_DEVICE_ATTRIBUTE_WARP_SIZE,
         })
     }
@@ -302,6 +310,10 @@ impl Driver for CudaDriver {
         let launch = entry!(library.cuLaunchCooperativeKernel);
         // SAFETY: the caller vouches for the handles and the values.
         unsafe { call!(self, [launch](function, x, y, z, i, j, k, shared, stream, values)) }
+    }
+
+    fn arrays(&self) -> Result<&dyn Arrays> {
+        Ok(self)
     }
 
     fn virtual_memory(&self) -> Result<&dyn VirtualMemory> {

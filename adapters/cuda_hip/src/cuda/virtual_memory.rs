@@ -76,7 +76,13 @@ impl VirtualMemory for CudaDriver {
         unsafe {
             match change {
                 Change::Map(physical, offset) => {
-                    call!(self, [entry!(library.cuMemMap)](start, size, offset, physical.handle, 0))
+                    let (page, handles) = physical.pages(offset, size)?;
+                    (0..size).step_by(page).zip(handles).try_for_each(|(done, &handle)| {
+                        let at = start + done as CUdeviceptr;
+                        let undo = |_: &_| _ = (done > 0).then(|| library.cuMemUnmap(start, done));
+                        call!(self, [entry!(library.cuMemMap)](at, page, 0, handle, 0))
+                            .inspect_err(undo)
+                    })
                 }
                 Change::Access(access) => {
                     let flags = protection(access);

@@ -36,7 +36,8 @@ impl Side {
     }
 }
 
-fn copy(
+/// Each side is a start and a pitch.
+pub fn copy(
     to: (usize, usize),
     from: (usize, usize),
     width: usize,

@@ -11,6 +11,7 @@
 
 #![allow(non_snake_case, reason = "the functions keep their C names")]
 
+mod arrays;
 mod cards;
 mod context;
 mod copies;
