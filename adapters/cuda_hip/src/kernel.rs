@@ -61,7 +61,7 @@ pub struct Function<D: Driver> {
     module: Arc<Module<D>>,
     pub plain: *mut D::Function,
     twin: Option<*mut D::Function>,
-    /// Their sizes, if the driver can tell.
+    /// Their sizes, if the driver or the binary tells them.
     parameters: Option<Vec<usize>>,
     limits: Limits,
     most_groups: [usize; 3],
@@ -112,7 +112,8 @@ impl<D: Driver> Function<D> {
             (threads[0].min(threads[1]), [get(BlockX)?, get(BlockY)?, get(BlockZ)?]);
         Ok(Self {
             // SAFETY: as above.
-            parameters: unsafe { device.driver.parameters(plain) }?,
+            parameters: unsafe { device.driver.parameters(plain) }?
+                .or_else(|| module.signatures.as_ref()?.get(name.to_str().ok()?).cloned()),
             limits: Limits { group, dimensions, required },
             most_groups: [get(GridX)?, get(GridY)?, get(GridZ)?],
             local_room: get(BlockSharedMemory)?.saturating_sub(shared[0].max(shared[1])),

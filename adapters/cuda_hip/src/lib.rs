@@ -19,6 +19,7 @@ mod module;
 mod platform;
 mod program;
 mod queue;
+mod signatures;
 mod status;
 mod stream;
 mod sys;

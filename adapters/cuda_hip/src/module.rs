@@ -12,6 +12,7 @@ use crate::{
     calls::{Bits, both, call},
     device::{GpuDevice, string},
     driver::Driver,
+    signatures::{self, Signatures},
     status::{NOT_FOUND, Outcome},
 };
 
@@ -53,6 +54,8 @@ impl Log {
 pub struct Module<D: Driver> {
     pub device: GpuDevice<D>,
     pub raw: *mut D::Module,
+    /// What its binary says, which counts where the driver does not.
+    pub signatures: Option<Signatures>,
     owned: bool,
 }
 
@@ -70,17 +73,23 @@ impl<D: Driver> Module<D> {
             call!(device.driver, module_load(&mut raw, start, count, options, values))
         });
         loaded.map_err(|error| log.explain(&error, Code::ERROR_PROGRAM_BUILD_FAILURE))?;
-        Ok(Self { device, raw, owned: true })
+        Ok(Self { device, raw, signatures: signatures::read(binary), owned: true })
     }
 
     pub fn adopt(device: GpuDevice<D>, module: Foreign) -> Self {
-        Self { device, raw: module.native as *mut D::Module, owned: module.owned }
+        Self { device, raw: module.native as *mut D::Module, signatures: None, owned: module.owned }
     }
 
     /// The name and the handle of each kernel, if the driver can list them.
     pub fn functions(&self) -> Result<Option<Vec<(String, usize)>>> {
         // SAFETY: the module is loaded.
         self.device.while_current(|| unsafe { self.device.driver.functions(self.raw) })
+    }
+
+    /// The names of its kernels, if the driver or the binary tells them.
+    pub fn names(&self) -> Result<Option<Vec<String>>> {
+        let listed = self.functions()?.map(|all| all.into_iter().map(|(name, _)| name).collect());
+        Ok(listed.or_else(|| Some(self.signatures.as_ref()?.keys().cloned().collect())))
     }
 
     /// The device must be current.

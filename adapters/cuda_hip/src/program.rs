@@ -154,8 +154,8 @@ impl<D: Driver> Program<GpuContext<D>> for GpuProgram<D> {
     }
 
     fn kernel_names(&self) -> Result<Option<Vec<String>>> {
-        let Some(functions) = self.parts[0].module()?.functions()? else { return Ok(None) };
-        let names = || functions.iter().map(|(name, _)| name);
+        let Some(all) = self.parts[0].module()?.names()? else { return Ok(None) };
+        let names = || all.iter();
         let is_twin =
             |name: &str| name.strip_suffix(TWIN).is_some_and(|of| names().any(|name| name == of));
         Ok(Some(names().filter(|name| !is_twin(name)).cloned().collect()))
