@@ -10,7 +10,9 @@ use urcts_sim_cuda_hip_env::cuda;
 mod simulated {
     use super::*;
 
-    static SIMULATION: LazyLock<Harness> = LazyLock::new(|| common::harness("cuda").envs(cuda()));
+    static SIMULATION: LazyLock<Harness> = LazyLock::new(|| {
+        common::harness("cuda").expectations("tests/expectations/simulated-cuda.toml").envs(cuda())
+    });
 
     urcts::rstest_suite!(SIMULATION);
 }

@@ -10,8 +10,11 @@ use urcts_sim_cuda_hip_env::{HipVersion, hip};
 mod simulated {
     use super::*;
 
-    static SIMULATION: LazyLock<Harness> =
-        LazyLock::new(|| common::harness("hip").envs(hip(HipVersion::Six)));
+    static SIMULATION: LazyLock<Harness> = LazyLock::new(|| {
+        common::harness("hip")
+            .expectations("tests/expectations/simulated-cuda.toml")
+            .envs(hip(HipVersion::Six))
+    });
 
     urcts::rstest_suite!(SIMULATION);
 }

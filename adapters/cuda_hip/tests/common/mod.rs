@@ -55,6 +55,17 @@ macro_rules! ur {
 #[allow(unused_imports, reason = "each test target uses a part")]
 pub(crate) use ur;
 
+/// One of an adapter's dispatch tables.
+pub fn table<T: Default>(name: &str, getter: &str) -> T {
+    type Getter<T> = unsafe extern "C" fn(ur_api_version_t, *mut T) -> ur_result_t;
+    let library = built_library(&format!("ur_adapter_{name}"));
+    // SAFETY: the tests pair each getter with its table.
+    let getter: Getter<T> = unsafe { symbol(library.to_str().unwrap(), getter) };
+    let mut table = T::default();
+    ur!(Some(getter), ur_api_version_t::CURRENT, &mut table).unwrap();
+    table
+}
+
 /// One of the adapters, loaded from its shared library.
 pub struct Ur {
     pub handle: ur_adapter_handle_t,
@@ -65,15 +76,6 @@ pub struct Ur {
 
 impl Ur {
     pub fn load(name: &str) -> Self {
-        fn table<T: Default>(name: &str, getter: &str) -> T {
-            type Getter<T> = unsafe extern "C" fn(ur_api_version_t, *mut T) -> ur_result_t;
-            let library = built_library(&format!("ur_adapter_{name}"));
-            // SAFETY: each getter below is paired with its table.
-            let getter: Getter<T> = unsafe { symbol(library.to_str().unwrap(), getter) };
-            let mut table = T::default();
-            ur!(Some(getter), ur_api_version_t::CURRENT, &mut table).unwrap();
-            table
-        }
         let adapter: ur_adapter_dditable_t = table(name, "urGetAdapterProcAddrTable");
         let mut handle = Handle::from_ptr(null_mut());
         ur!(adapter.pfnGet, 1, &mut handle, null_mut()).unwrap();
