@@ -1,4 +1,4 @@
-//! What the suite cannot show: copies larger than a queue's pinned memory, and kernels that use what
+//! What the suite cannot show: large copies behind a stream that stands still, and kernels that use what
 //! its own cannot express.
 
 mod common;
@@ -6,9 +6,11 @@ mod common;
 use std::{
     ffi::{CStr, c_void},
     ptr::{null, null_mut},
+    sync::mpsc,
+    time::Duration,
 };
 
-use common::{Outcome, Ur, in_child, table, ur};
+use common::{Outcome, Ur, in_child, symbol, table, ur};
 use rstest::rstest;
 use urcts_api::{ur_result_t as Code, *};
 use urcts_sim_cuda_hip_env::{HipVersion::*, cuda, hip, hip_over_real_cuda};
@@ -67,13 +69,33 @@ fn place<T>(values: &mut [T]) -> *mut c_void {
     values.as_mut_ptr().cast()
 }
 
+/// Stops the queue's stream until the sender is used, or so long that a blocked test can fail.
+fn hold(name: &str, queue: ur_queue_handle_t) -> mpsc::Sender<()> {
+    type Gate = Box<mpsc::Receiver<()>>;
+    type Callback = extern "C" fn(usize, u32, Gate);
+    extern "C" fn wait(_: usize, _: u32, gate: Gate) {
+        _ = gate.recv_timeout(Duration::from_secs(20));
+    }
+    let (queues, mut stream) = (table::<ur_queue_dditable_t>(name, "urGetQueueProcAddrTable"), 0);
+    ur!(queues.pfnGetNativeHandle, queue, null_mut(), &mut stream).unwrap();
+    // SAFETY: that is its type, and the HIP layer's streams are the driver's.
+    let add: extern "C" fn(usize, Callback, Gate, u32) -> u32 =
+        unsafe { symbol("libcuda.so.1", "cuStreamAddCallback") };
+    let (open, gate) = mpsc::channel();
+    assert_eq!(add(stream, wait, Box::new(gate), 0), 0);
+    open
+}
+
 #[rstest]
 #[case::cuda("cuda", cuda())]
 #[case::hip_5("hip", hip(Five))]
 #[case::hip_6("hip", hip(Six))]
 #[ignore = "needs an NVIDIA GPU"]
 #[case::hardware("cuda", Vec::new())]
-fn a_write_takes_what_an_earlier_read_left(#[case] name: &str, #[case] environment: Environment) {
+fn pageable_copies_wait_their_turn_without_blocking(
+    #[case] name: &str,
+    #[case] environment: Environment,
+) {
     in_child(environment, &[], || {
         let Work { context, queue, enqueue, memory, .. } = Work::new(name);
         let mut data = Vec::from_iter(0..=250u8).repeat(21_001);
@@ -83,9 +105,11 @@ fn a_write_takes_what_an_earlier_read_left(#[case] name: &str, #[case] environme
         let (mut middle, mut last) = (vec![0u8; size], vec![0u8; size]);
         let (read, write, between) =
             (enqueue.pfnMemBufferRead, enqueue.pfnMemBufferWrite, place(&mut middle));
+        let open = hold(name, queue);
         enqueue!(write, queue, first, false, 0, size, place(&mut data)).unwrap();
         enqueue!(read, queue, first, false, 0, size, between).unwrap();
         enqueue!(write, queue, second, false, 0, size, between).unwrap();
+        open.send(()).expect("a copy blocked until the stream went on");
         enqueue!(read, queue, second, true, 0, size, place(&mut last)).unwrap();
         assert!(last == data, "the bytes differ");
     });
