@@ -88,7 +88,7 @@ impl<'a> Fixtures<'a> {
             let handles = match param.notes.ownership {
                 Some(Ownership::Retain) => arguments.values[position].plain().into_iter().collect(),
                 _ if built().shape(&param.ty.element()) == Some(Shape::Handle) => {
-                    self.written(position)
+                    self.written(position).into_iter().filter(|&word| word != 0).collect()
                 }
                 _ => Vec::new(),
             };
@@ -132,7 +132,10 @@ impl<'a> Fixtures<'a> {
     /// What the latest call, which had `arguments`, took or gave through the parameter `name`.
     pub(super) fn word(&self, arguments: &Arguments, name: &str) -> Step<u64> {
         let position = arguments.function.position(name).expect("the function has the parameter");
-        let word = arguments.values[position].plain().or_else(|| self.written(position).pop());
+        // A native handle may be 0, as that of CUDA's first device is.
+        let native = arguments.function.params[position].ty.base == "ur_native_handle_t";
+        let written = || self.written(position).into_iter().rfind(|&word| native || word != 0);
+        let word = arguments.values[position].plain().or_else(written);
         word.ok_or_else(|| {
             fail(format!("the call succeeds, and leaves `{name}` null or unwritten"))
         })

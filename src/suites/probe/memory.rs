@@ -60,16 +60,12 @@ impl Frame {
         cx.call(function, &args)
     }
 
-    /// The words that the call has stored through the parameter at `position`, other than zeros.
+    /// The words that the call has stored through the parameter at `position`.
     pub fn written(&self, position: usize) -> Vec<u64> {
         let Arg::Output(buffer) = self.heap.arg(self.places[position]) else { return Vec::new() };
         let unwritten = u64::from_bytes(&[Fenced::FILL; 8]);
         let bytes = buffer.bytes();
-        bytes
-            .chunks(8)
-            .map(u64::from_bytes)
-            .filter(|&word| word != 0 && word != unwritten)
-            .collect()
+        bytes.chunks(8).map(u64::from_bytes).filter(|&word| word != unwritten).collect()
     }
 }
 
