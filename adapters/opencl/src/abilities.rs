@@ -34,6 +34,8 @@ pub struct Abilities {
     pub version: Version,
     /// The `UR_DEVICE_BINARY_TARGET_*` strings that it can run, best first.
     pub binary_targets: Vec<&'static CStr>,
+    /// Whether it makes programs from SPIR-V.
+    pub spirv: bool,
     extensions: BTreeSet<String>,
 }
 
@@ -49,12 +51,13 @@ impl Abilities {
             kind: kind(device.number(CL_DEVICE_TYPE)?, maker),
             version: version(&device.text(CL_DEVICE_VERSION)?)?,
             binary_targets: Vec::new(),
+            spirv: false,
             extensions: extensions.split_whitespace().map(String::from).collect(),
         };
         let spirv = abilities.knows_il() && device.text(CL_DEVICE_IL_VERSION)?.contains("SPIR-V");
         let bits = device.number(CL_DEVICE_ADDRESS_BITS)?;
         abilities.binary_targets = binary_targets(maker, abilities.kind, bits, spirv);
-        Ok(abilities)
+        Ok(Self { spirv, ..abilities })
     }
 
     pub fn has(&self, extension: &str) -> bool {

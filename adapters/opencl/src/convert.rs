@@ -2,12 +2,15 @@
 
 use urcts_adapter_core::Answer;
 use urcts_api::{
-    Enumeration, ur_device_affinity_domain_flags_t as Domain,
+    Enumeration, ur_command_t as Command, ur_device_affinity_domain_flags_t as Domain,
     ur_device_exec_capability_flags_t as Exec, ur_device_fp_capability_flags_t as Fp,
     ur_device_local_mem_type_t as Local, ur_device_mem_cache_type_t as Cache,
     ur_device_partition_t as Split, ur_device_usm_access_capability_flags_t as Usm,
+    ur_event_status_t as Status, ur_image_channel_order_t as Channels,
+    ur_image_channel_type_t as Channel, ur_mem_flags_t as Access, ur_mem_type_t as Shape,
     ur_memory_order_capability_flags_t as Order, ur_memory_scope_capability_flags_t as Scope,
-    ur_queue_flags_t as Queue,
+    ur_profiling_info_t as Time, ur_program_binary_type_t as Binary, ur_queue_flags_t as Queue,
+    ur_sampler_addressing_mode_t as Addressing, ur_sampler_filter_mode_t as Filter,
 };
 
 use crate::sys::*;
@@ -17,8 +20,19 @@ pub struct Table<T: 'static>(&'static [(u32, T)]);
 
 impl<T: Enumeration> Table<T> {
     pub fn flags(&self, bits: u64) -> Answer {
+        self.bits(bits).into()
+    }
+
+    /// Our flags for OpenCL's.
+    pub fn bits(&self, bits: u64) -> u32 {
         let set = self.0.iter().filter(|(bit, _)| bits & u64::from(*bit) != 0);
-        set.fold(0, |all, (_, flag)| all | flag.raw()).into()
+        set.fold(0, |all, (_, flag)| all | flag.raw())
+    }
+
+    /// OpenCL's flags for ours.
+    pub fn native_flags(&self, ours: T) -> cl_bitfield {
+        let set = self.0.iter().filter(|(_, flag)| ours.raw() & flag.raw() != 0);
+        set.fold(0, |all, &(bit, _)| all | cl_bitfield::from(bit))
     }
 
     pub fn enumerator(&self, value: u64) -> Option<T> {
@@ -97,6 +111,110 @@ pub const SCOPE: Table<Scope> = Table(&[
     (CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP, Scope::WORK_GROUP),
     (CL_DEVICE_ATOMIC_SCOPE_DEVICE, Scope::DEVICE),
     (CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES, Scope::SYSTEM),
+]);
+
+pub const ACCESS: Table<Access> = Table(&[
+    (CL_MEM_READ_WRITE, Access::READ_WRITE),
+    (CL_MEM_WRITE_ONLY, Access::WRITE_ONLY),
+    (CL_MEM_READ_ONLY, Access::READ_ONLY),
+]);
+
+pub const IMAGE_TYPE: Table<Shape> = Table(&[
+    (CL_MEM_OBJECT_IMAGE1D, Shape::IMAGE1D),
+    (CL_MEM_OBJECT_IMAGE1D_ARRAY, Shape::IMAGE1D_ARRAY),
+    (CL_MEM_OBJECT_IMAGE2D, Shape::IMAGE2D),
+    (CL_MEM_OBJECT_IMAGE2D_ARRAY, Shape::IMAGE2D_ARRAY),
+    (CL_MEM_OBJECT_IMAGE3D, Shape::IMAGE3D),
+]);
+
+pub const CHANNEL_ORDER: Table<Channels> = Table(&[
+    (CL_A, Channels::A),
+    (CL_R, Channels::R),
+    (CL_RG, Channels::RG),
+    (CL_RA, Channels::RA),
+    (CL_RGB, Channels::RGB),
+    (CL_RGBA, Channels::RGBA),
+    (CL_BGRA, Channels::BGRA),
+    (CL_ARGB, Channels::ARGB),
+    (CL_ABGR, Channels::ABGR),
+    (CL_INTENSITY, Channels::INTENSITY),
+    (CL_LUMINANCE, Channels::LUMINANCE),
+    (CL_Rx, Channels::RX),
+    (CL_RGx, Channels::RGX),
+    (CL_RGBx, Channels::RGBX),
+    (CL_sRGBA, Channels::SRGBA),
+]);
+
+pub const CHANNEL_TYPE: Table<Channel> = Table(&[
+    (CL_SNORM_INT8, Channel::SNORM_INT8),
+    (CL_SNORM_INT16, Channel::SNORM_INT16),
+    (CL_UNORM_INT8, Channel::UNORM_INT8),
+    (CL_UNORM_INT16, Channel::UNORM_INT16),
+    (CL_UNORM_SHORT_565, Channel::UNORM_SHORT_565),
+    (CL_UNORM_SHORT_555, Channel::UNORM_SHORT_555),
+    (CL_UNORM_INT_101010, Channel::INT_101010),
+    (CL_SIGNED_INT8, Channel::SIGNED_INT8),
+    (CL_SIGNED_INT16, Channel::SIGNED_INT16),
+    (CL_SIGNED_INT32, Channel::SIGNED_INT32),
+    (CL_UNSIGNED_INT8, Channel::UNSIGNED_INT8),
+    (CL_UNSIGNED_INT16, Channel::UNSIGNED_INT16),
+    (CL_UNSIGNED_INT32, Channel::UNSIGNED_INT32),
+    (CL_HALF_FLOAT, Channel::HALF_FLOAT),
+    (CL_FLOAT, Channel::FLOAT),
+]);
+
+pub const ADDRESSING: Table<Addressing> = Table(&[
+    (CL_ADDRESS_NONE, Addressing::NONE),
+    (CL_ADDRESS_CLAMP_TO_EDGE, Addressing::CLAMP_TO_EDGE),
+    (CL_ADDRESS_CLAMP, Addressing::CLAMP),
+    (CL_ADDRESS_REPEAT, Addressing::REPEAT),
+    (CL_ADDRESS_MIRRORED_REPEAT, Addressing::MIRRORED_REPEAT),
+]);
+
+pub const FILTER: Table<Filter> =
+    Table(&[(CL_FILTER_NEAREST, Filter::NEAREST), (CL_FILTER_LINEAR, Filter::LINEAR)]);
+
+pub const BINARY: Table<Binary> = Table(&[
+    (CL_PROGRAM_BINARY_TYPE_NONE, Binary::NONE),
+    (CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, Binary::COMPILED_OBJECT),
+    (CL_PROGRAM_BINARY_TYPE_LIBRARY, Binary::LIBRARY),
+    (CL_PROGRAM_BINARY_TYPE_EXECUTABLE, Binary::EXECUTABLE),
+]);
+
+pub const STATUS: Table<Status> = Table(&[
+    (CL_COMPLETE, Status::COMPLETE),
+    (CL_RUNNING, Status::RUNNING),
+    (CL_SUBMITTED, Status::SUBMITTED),
+    (CL_QUEUED, Status::QUEUED),
+]);
+
+pub const TIME: Table<Time> = Table(&[
+    (CL_PROFILING_COMMAND_QUEUED, Time::COMMAND_QUEUED),
+    (CL_PROFILING_COMMAND_SUBMIT, Time::COMMAND_SUBMIT),
+    (CL_PROFILING_COMMAND_START, Time::COMMAND_START),
+    (CL_PROFILING_COMMAND_END, Time::COMMAND_END),
+    (CL_PROFILING_COMMAND_COMPLETE, Time::COMMAND_COMPLETE),
+]);
+
+pub const COMMAND: Table<Command> = Table(&[
+    (CL_COMMAND_NDRANGE_KERNEL, Command::KERNEL_LAUNCH),
+    (CL_COMMAND_BARRIER, Command::EVENTS_WAIT_WITH_BARRIER),
+    (CL_COMMAND_READ_BUFFER, Command::MEM_BUFFER_READ),
+    (CL_COMMAND_WRITE_BUFFER, Command::MEM_BUFFER_WRITE),
+    (CL_COMMAND_COPY_BUFFER, Command::MEM_BUFFER_COPY),
+    (CL_COMMAND_FILL_BUFFER, Command::MEM_BUFFER_FILL),
+    (CL_COMMAND_MAP_BUFFER, Command::MEM_BUFFER_MAP),
+    (CL_COMMAND_READ_BUFFER_RECT, Command::MEM_BUFFER_READ_RECT),
+    (CL_COMMAND_WRITE_BUFFER_RECT, Command::MEM_BUFFER_WRITE_RECT),
+    (CL_COMMAND_COPY_BUFFER_RECT, Command::MEM_BUFFER_COPY_RECT),
+    (CL_COMMAND_READ_IMAGE, Command::MEM_IMAGE_READ),
+    (CL_COMMAND_WRITE_IMAGE, Command::MEM_IMAGE_WRITE),
+    (CL_COMMAND_COPY_IMAGE, Command::MEM_IMAGE_COPY),
+    (CL_COMMAND_UNMAP_MEM_OBJECT, Command::MEM_UNMAP),
+    (CL_COMMAND_MEMFILL_INTEL, Command::USM_FILL),
+    (CL_COMMAND_MEMCPY_INTEL, Command::USM_MEMCPY),
+    (CL_COMMAND_MIGRATEMEM_INTEL, Command::USM_PREFETCH),
+    (CL_COMMAND_MEMADVISE_INTEL, Command::USM_ADVISE),
 ]);
 
 #[cfg(test)]

@@ -18,8 +18,8 @@ use crate::{
 };
 
 pub struct OpenClDevice {
-    id: DeviceId,
-    abilities: Abilities,
+    pub(crate) id: DeviceId,
+    pub(crate) abilities: Abilities,
     /// Kept once known, since finding out takes a context.
     srgb: Mutex<Option<bool>>,
 }

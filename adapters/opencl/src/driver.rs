@@ -1,6 +1,7 @@
-//! The calls into OpenCL, in safe terms.
+//! The calls on platforms and devices, in safe terms.
 
 use std::{
+    ffi::{CStr, c_void},
     ptr,
     sync::{Mutex, MutexGuard, PoisonError},
 };
@@ -8,9 +9,13 @@ use std::{
 use urcts_adapter_core::{Error, Result, Timestamps};
 use urcts_api::{ur_native_handle_t, ur_result_t};
 
-use crate::{error::check, query::Query, sys::*};
-
-const SONAME: &str = "libOpenCL.so.1";
+use crate::{
+    handle::Handle,
+    image,
+    loader::{call, counted, create, function, get_info, list},
+    query::Query,
+    sys::*,
+};
 
 /// Held while sub-devices are made or released. Unified Runtime lets threads do both at once, and
 /// Intel's CPU driver crashes if they do.
@@ -19,63 +24,30 @@ fn sub_device_lock() -> MutexGuard<'static, ()> {
     LOCK.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The loader's function of that name. An old loader lacks the newer ones.
-macro_rules! function {
-    ($library:expr, $name:ident) => {
-        $library.$name.as_ref().map_err(|_| {
-            let message = format!("{SONAME} has no {}", stringify!($name));
-            Error::new(ur_result_t::ERROR_UNSUPPORTED_FEATURE, message)
-        })
-    };
-}
-
-/// Calls a function that returns a status.
-macro_rules! call {
-    ($library:expr, $name:ident($($argument:expr),*)) => {
-        function!($library, $name).and_then(|f| check(stringify!($name), f($($argument),*)))
-    };
-}
-
-/// The count-then-entries protocol. `get` takes a capacity, an array of that many or null, and a
-/// place for the count.
-fn list<T: Clone>(
-    blank: T,
-    get: impl Fn(cl_uint, *mut T, *mut cl_uint) -> Result<()>,
-) -> Result<Vec<T>> {
-    let mut count = 0;
-    get(0, ptr::null_mut(), &mut count)?;
-    let mut all = vec![blank; count as usize];
-    if count > 0 {
-        get(count, all.as_mut_ptr(), &mut count)?;
+/// A context on `devices`, which are of one platform.
+pub fn context(devices: &[&DeviceId]) -> Result<Handle<_cl_context>> {
+    let platform = devices.first().ok_or(ur_result_t::ERROR_INVALID_SIZE)?.platform;
+    let properties = [CL_CONTEXT_PLATFORM as isize, platform.raw as isize, 0];
+    let devices: Vec<_> = devices.iter().map(|device| device.raw).collect();
+    let (properties, (count, devices)) = (properties.as_ptr(), counted(&devices));
+    // SAFETY: the properties end in zero, and the devices are alive.
+    unsafe {
+        create!(clCreateContext(properties, count, devices, None, ptr::null_mut()))
+            .map(|context| Handle::new(context))
     }
-    all.truncate(count as usize);
-    Ok(all)
 }
 
-fn pointer_or_null<T>(buffer: &mut [u8]) -> *mut T {
-    if buffer.is_empty() { ptr::null_mut() } else { buffer.as_mut_ptr().cast() }
-}
-
-/// Opens the loader for good, since drivers keep threads running, and lists its platforms.
+/// The loader's platforms.
 pub fn platforms() -> Result<Vec<PlatformId>> {
-    let absent = ur_result_t::ERROR_UNINITIALIZED;
-    // SAFETY: the library of this name is an OpenCL loader, which is harmless to initialise.
-    let library = unsafe { Library::new(SONAME) };
-    let library: &Library = Box::leak(Box::new(library.map_err(|error| {
-        let cause = std::error::Error::source(&error).unwrap_or(&error);
-        Error::new(absent, format!("cannot open the OpenCL loader: {cause}"))
-    })?));
     // SAFETY: `list` passes an array of the size that it states.
     let found = list(ptr::null_mut(), |size, all, count| unsafe {
-        call!(library, clGetPlatformIDs(size, all, count))
+        call!(clGetPlatformIDs(size, all, count))
     });
     match found {
-        Ok(all) if !all.is_empty() => {
-            Ok(all.into_iter().map(|raw| PlatformId { library, raw }).collect())
-        }
+        Ok(all) if !all.is_empty() => Ok(all.into_iter().map(|raw| PlatformId { raw }).collect()),
         Err(error) if error.native() != CL_PLATFORM_NOT_FOUND_KHR => Err(error),
         _ => Err(Error::driver(
-            absent,
+            ur_result_t::ERROR_UNINITIALIZED,
             CL_PLATFORM_NOT_FOUND_KHR,
             "the OpenCL loader found no driver in /etc/OpenCL/vendors or, if set, OCL_ICD_VENDORS",
         )),
@@ -85,7 +57,6 @@ pub fn platforms() -> Result<Vec<PlatformId>> {
 /// A platform, which lasts as long as the process.
 #[derive(Clone, Copy)]
 pub struct PlatformId {
-    library: &'static Library,
     raw: cl_platform_id,
 }
 
@@ -96,12 +67,8 @@ unsafe impl Sync for PlatformId {}
 
 impl Query for PlatformId {
     fn read(&self, name: cl_uint, value: &mut [u8]) -> Result<usize> {
-        let (capacity, value, mut size) = (value.len(), pointer_or_null(value), 0);
-        // SAFETY: the platform is valid, and `value` has room for `capacity` bytes.
-        unsafe {
-            call!(self.library, clGetPlatformInfo(self.raw, name, capacity, value, &mut size))
-        }?;
-        Ok(size)
+        // SAFETY: the platform is valid.
+        unsafe { get_info!(clGetPlatformInfo(self.raw, name), value) }
     }
 }
 
@@ -110,11 +77,18 @@ impl PlatformId {
         self.raw as ur_native_handle_t
     }
 
+    /// The address of an extension's function, or null.
+    pub fn address(self, name: &CStr) -> Result<*mut c_void> {
+        let find = function!(clGetExtensionFunctionAddressForPlatform)?;
+        // SAFETY: the platform is valid.
+        Ok(unsafe { find(self.raw, name.as_ptr()) })
+    }
+
     /// Its root devices of one type. A type that it does not know has none.
     pub fn devices(self, kind: u32) -> Result<Vec<DeviceId>> {
         // SAFETY: the platform is valid, and `list` passes an array of the size that it states.
         let found = list(ptr::null_mut(), |size, all, count| unsafe {
-            call!(self.library, clGetDeviceIDs(self.raw, kind.into(), size, all, count))
+            call!(clGetDeviceIDs(self.raw, kind.into(), size, all, count))
         });
         let found = found.or_else(|error| match error.native() {
             CL_DEVICE_NOT_FOUND | CL_INVALID_DEVICE_TYPE => Ok(Vec::new()),
@@ -136,7 +110,7 @@ impl PlatformId {
             return Ok(None);
         }
         // SAFETY: the caller vouches for the device.
-        unsafe { call!(self.library, clRetainDevice(device.raw)) }?;
+        unsafe { call!(clRetainDevice(device.raw)) }?;
         device.counted = true;
         Ok(Some(device))
     }
@@ -156,15 +130,25 @@ unsafe impl Sync for DeviceId {}
 
 impl Query for DeviceId {
     fn read(&self, name: cl_uint, value: &mut [u8]) -> Result<usize> {
-        let library = self.platform.library;
-        let (capacity, value, mut size) = (value.len(), pointer_or_null(value), 0);
-        // SAFETY: the device is alive, and `value` has room for `capacity` bytes.
-        unsafe { call!(library, clGetDeviceInfo(self.raw, name, capacity, value, &mut size)) }?;
-        Ok(size)
+        // SAFETY: the device is alive.
+        unsafe { get_info!(clGetDeviceInfo(self.raw, name), value) }
     }
 }
 
 impl DeviceId {
+    /// # Safety
+    /// `native` is an OpenCL device that outlives the result.
+    pub unsafe fn borrowed(native: ur_native_handle_t) -> Result<Self> {
+        let platform = PlatformId { raw: ptr::null_mut() };
+        let mut device = Self { platform, raw: native as cl_device_id, counted: false };
+        device.platform.raw = device.number(CL_DEVICE_PLATFORM)? as cl_platform_id;
+        Ok(device)
+    }
+
+    pub fn raw(&self) -> cl_device_id {
+        self.raw
+    }
+
     pub fn platform(&self) -> PlatformId {
         self.platform
     }
@@ -180,7 +164,7 @@ impl DeviceId {
         // SAFETY: the device is alive, the properties end in zero, and `list` passes an array of
         // the size that it states.
         let parts = list(ptr::null_mut(), |size, all, count| unsafe {
-            call!(platform.library, clCreateSubDevices(self.raw, how, size, all, count))
+            call!(clCreateSubDevices(self.raw, how, size, all, count))
         })?;
         Ok(parts.into_iter().map(|raw| Self { platform, raw, counted: true }).collect())
     }
@@ -192,34 +176,19 @@ impl DeviceId {
     pub unsafe fn release(&self) {
         let _alone = sub_device_lock();
         // SAFETY: the reference keeps the device alive until this call.
-        let _ = unsafe { call!(self.platform.library, clReleaseDevice(self.raw)) };
+        let _ = unsafe { call!(clReleaseDevice(self.raw)) };
     }
 
     pub fn timers(&self) -> Result<Timestamps> {
-        let (library, mut device, mut host) = (self.platform.library, 0, 0);
+        let (mut device, mut host) = (0, 0);
         // SAFETY: the device is alive, and both outputs are writable.
-        unsafe { call!(library, clGetDeviceAndHostTimer(self.raw, &mut device, &mut host)) }?;
+        unsafe { call!(clGetDeviceAndHostTimer(self.raw, &mut device, &mut host)) }?;
         Ok(Timestamps { device, host })
     }
 
     /// The formats of the 2D images that its kernels can read. Only a context can tell.
     pub fn image_formats(&self) -> Result<Vec<cl_image_format>> {
-        let library = self.platform.library;
-        let properties = [CL_CONTEXT_PLATFORM as isize, self.platform.raw as isize, 0];
-        let (create, mut status) = (function!(library, clCreateContext)?, 0);
-        // SAFETY: the properties end in zero, and the list is of one live device.
-        let context = unsafe {
-            create(properties.as_ptr(), 1, &self.raw, None, ptr::null_mut(), &mut status)
-        };
-        check("clCreateContext", status)?;
-        let blank = cl_image_format { image_channel_order: 0, image_channel_data_type: 0 };
-        let (access, shape) = (CL_MEM_READ_ONLY.into(), CL_MEM_OBJECT_IMAGE2D);
-        // SAFETY: the context is alive, and `list` passes an array of the size that it states.
-        let formats = list(blank, |size, all, count| unsafe {
-            call!(library, clGetSupportedImageFormats(context, access, shape, size, all, count))
-        });
-        // SAFETY: this is the only reference, and the context is not used again.
-        unsafe { call!(library, clReleaseContext(context)) }.and(formats)
+        image::formats(&context(&[self])?, CL_MEM_READ_ONLY.into(), CL_MEM_OBJECT_IMAGE2D)
     }
 }
 

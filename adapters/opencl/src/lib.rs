@@ -1,15 +1,28 @@
 //! The `opencl` back end: every driver that the system's OpenCL loader finds.
 
 mod abilities;
+mod command;
+mod context;
 mod convert;
 mod device;
 mod driver;
 mod error;
+mod event;
+mod extensions;
+mod handle;
+mod image;
 mod info;
+mod kernel;
+mod loader;
+mod memory;
 mod partition;
 mod platform;
+mod program;
 mod query;
+mod queue;
+mod sampler;
 mod sys;
+mod usm;
 
 use urcts_adapter_core::{Backend, Result, State};
 use urcts_api::ur_backend_t;
@@ -18,11 +31,11 @@ use urcts_api::ur_backend_t;
 pub struct OpenCl;
 
 impl Backend for OpenCl {
-    type Context = urcts_adapter_core::Absent<Self::Device>;
     const KIND: ur_backend_t = ur_backend_t::OPENCL;
 
     type Platform = platform::OpenClPlatform;
     type Device = device::OpenClDevice;
+    type Context = context::OpenClContext;
 
     fn state() -> &'static State<Self> {
         static STATE: State<OpenCl> = State::new();

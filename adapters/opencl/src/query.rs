@@ -40,6 +40,13 @@ pub trait Query {
     }
 }
 
+/// A `clGet*Info` function, with the arguments that come before the query's name.
+impl<F: Fn(cl_uint, &mut [u8]) -> Result<usize>> Query for F {
+    fn read(&self, name: cl_uint, value: &mut [u8]) -> Result<usize> {
+        self(name, value)
+    }
+}
+
 #[repr(align(8))]
 struct Aligned([u8; 8]);
 

@@ -50,6 +50,9 @@ fn general(device: &dyn Query, abilities: &Abilities, query: Info) -> Result<Opt
             device.flag(CL_DEVICE_INTEGRATED_MEMORY_NV)?.into()
         }
         Info::IS_INTEGRATED_GPU => (gpu && device.flag(CL_DEVICE_HOST_UNIFIED_MEMORY)?).into(),
+        Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS => {
+            (abilities.spirv && abilities.version >= (2, 2)).into()
+        }
         Info::USE_NATIVE_ASSERT => has("cl_intel_devicelib_assert").into(),
         Info::BFLOAT16_CONVERSIONS_NATIVE => has("cl_intel_bfloat16_conversions").into(),
         Info::_2D_BLOCK_ARRAY_CAPABILITIES_EXP => {

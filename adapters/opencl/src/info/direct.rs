@@ -4,7 +4,7 @@ use urcts_adapter_core::{Answer, Result};
 use urcts_api::{ur_device_info_t as Info, ur_device_type_t};
 
 use super::{INTEL_ATTRIBUTES, NVIDIA_ATTRIBUTES};
-use crate::{abilities::Abilities, convert, query::Query, sys::*};
+use crate::{abilities::Abilities, convert, extensions::USM, query::Query, sys::*};
 use Source::*;
 
 /// OpenCL's query, by the form of its answer.
@@ -120,7 +120,7 @@ fn always(query: Info) -> Option<Source> {
 fn conditional(abilities: &Abilities, query: Info) -> Option<Source> {
     let has = |extension| abilities.has(extension);
     let (v1_2, v2_0) = (abilities.version >= (1, 2), abilities.version >= (2, 0));
-    let usm = |name| Usm(name).given(has("cl_intel_unified_shared_memory"));
+    let usm = |name| Usm(name).given(has(USM));
     let intel_gpu = abilities.kind == ur_device_type_t::GPU && has(INTEL_ATTRIBUTES);
     Some(match query {
         Info::HALF_FP_CONFIG => Fp(CL_DEVICE_HALF_FP_CONFIG).given(has("cl_khr_fp16")),
@@ -133,7 +133,8 @@ fn conditional(abilities: &Abilities, query: Info) -> Option<Source> {
         Info::IMAGE_MAX_BUFFER_SIZE => Number(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE).given(v1_2),
         Info::IMAGE_MAX_ARRAY_SIZE => Number(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE).given(v1_2),
         Info::MAX_READ_WRITE_IMAGE_ARGS => Number(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS).given(v2_0),
-        Info::QUEUE_ON_DEVICE_PROPERTIES => Queue(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES).given(v2_0),
+        // The adapter makes no queue on a device, whatever the driver can do.
+        Info::QUEUE_ON_DEVICE_PROPERTIES => Lacking,
         Info::IL_VERSION if abilities.knows_il() => Text(CL_DEVICE_IL_VERSION),
         Info::UUID if has("cl_khr_device_uuid") => Bytes(CL_DEVICE_UUID_KHR),
 

@@ -8,6 +8,7 @@ pub const CL_OUT_OF_RESOURCES: i32 = -5;
 pub const CL_OUT_OF_HOST_MEMORY: i32 = -6;
 pub const CL_PROFILING_INFO_NOT_AVAILABLE: i32 = -7;
 pub const CL_MEM_COPY_OVERLAP: i32 = -8;
+pub const CL_IMAGE_FORMAT_MISMATCH: i32 = -9;
 pub const CL_IMAGE_FORMAT_NOT_SUPPORTED: i32 = -10;
 pub const CL_BUILD_PROGRAM_FAILURE: i32 = -11;
 pub const CL_MAP_FAILURE: i32 = -12;
@@ -30,20 +31,27 @@ pub const CL_INVALID_IMAGE_FORMAT_DESCRIPTOR: i32 = -39;
 pub const CL_INVALID_IMAGE_SIZE: i32 = -40;
 pub const CL_INVALID_SAMPLER: i32 = -41;
 pub const CL_INVALID_BINARY: i32 = -42;
+pub const CL_INVALID_BUILD_OPTIONS: i32 = -43;
 pub const CL_INVALID_PROGRAM: i32 = -44;
 pub const CL_INVALID_PROGRAM_EXECUTABLE: i32 = -45;
 pub const CL_INVALID_KERNEL_NAME: i32 = -46;
 pub const CL_INVALID_KERNEL: i32 = -48;
 pub const CL_INVALID_ARG_INDEX: i32 = -49;
+pub const CL_INVALID_ARG_VALUE: i32 = -50;
 pub const CL_INVALID_ARG_SIZE: i32 = -51;
 pub const CL_INVALID_KERNEL_ARGS: i32 = -52;
 pub const CL_INVALID_WORK_DIMENSION: i32 = -53;
 pub const CL_INVALID_WORK_GROUP_SIZE: i32 = -54;
 pub const CL_INVALID_WORK_ITEM_SIZE: i32 = -55;
+pub const CL_INVALID_GLOBAL_OFFSET: i32 = -56;
 pub const CL_INVALID_EVENT_WAIT_LIST: i32 = -57;
 pub const CL_INVALID_EVENT: i32 = -58;
 pub const CL_INVALID_OPERATION: i32 = -59;
 pub const CL_INVALID_BUFFER_SIZE: i32 = -61;
+pub const CL_INVALID_GLOBAL_WORK_SIZE: i32 = -63;
+pub const CL_INVALID_IMAGE_DESCRIPTOR: i32 = -65;
+pub const CL_INVALID_COMPILER_OPTIONS: i32 = -66;
+pub const CL_INVALID_LINKER_OPTIONS: i32 = -67;
 pub const CL_INVALID_DEVICE_PARTITION_COUNT: i32 = -68;
 pub const CL_INVALID_SPEC_ID: i32 = -71;
 pub const CL_PLATFORM_PROFILE: u32 = 2304;
@@ -153,6 +161,7 @@ pub const CL_EXEC_KERNEL: u32 = 1;
 pub const CL_EXEC_NATIVE_KERNEL: u32 = 2;
 pub const CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE: u32 = 1;
 pub const CL_QUEUE_PROFILING_ENABLE: u32 = 2;
+pub const CL_CONTEXT_DEVICES: u32 = 4225;
 pub const CL_CONTEXT_PLATFORM: u32 = 4228;
 pub const CL_DEVICE_PARTITION_EQUALLY: u32 = 4230;
 pub const CL_DEVICE_PARTITION_BY_COUNTS: u32 = 4231;
@@ -163,9 +172,119 @@ pub const CL_DEVICE_AFFINITY_DOMAIN_L3_CACHE: u32 = 4;
 pub const CL_DEVICE_AFFINITY_DOMAIN_L2_CACHE: u32 = 8;
 pub const CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE: u32 = 16;
 pub const CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE: u32 = 32;
+pub const CL_QUEUE_DEVICE: u32 = 4241;
+pub const CL_QUEUE_PROPERTIES: u32 = 4243;
+pub const CL_MEM_READ_WRITE: u32 = 1;
+pub const CL_MEM_WRITE_ONLY: u32 = 2;
 pub const CL_MEM_READ_ONLY: u32 = 4;
+pub const CL_MEM_USE_HOST_PTR: u32 = 8;
+pub const CL_MEM_ALLOC_HOST_PTR: u32 = 16;
+pub const CL_MEM_COPY_HOST_PTR: u32 = 32;
+pub const CL_R: u32 = 4272;
+pub const CL_A: u32 = 4273;
+pub const CL_RG: u32 = 4274;
+pub const CL_RA: u32 = 4275;
+pub const CL_RGB: u32 = 4276;
+pub const CL_RGBA: u32 = 4277;
+pub const CL_BGRA: u32 = 4278;
+pub const CL_ARGB: u32 = 4279;
+pub const CL_INTENSITY: u32 = 4280;
+pub const CL_LUMINANCE: u32 = 4281;
+pub const CL_Rx: u32 = 4282;
+pub const CL_RGx: u32 = 4283;
+pub const CL_RGBx: u32 = 4284;
 pub const CL_sRGBA: u32 = 4289;
+pub const CL_ABGR: u32 = 4291;
+pub const CL_SNORM_INT8: u32 = 4304;
+pub const CL_SNORM_INT16: u32 = 4305;
+pub const CL_UNORM_INT8: u32 = 4306;
+pub const CL_UNORM_INT16: u32 = 4307;
+pub const CL_UNORM_SHORT_565: u32 = 4308;
+pub const CL_UNORM_SHORT_555: u32 = 4309;
+pub const CL_UNORM_INT_101010: u32 = 4310;
+pub const CL_SIGNED_INT8: u32 = 4311;
+pub const CL_SIGNED_INT16: u32 = 4312;
+pub const CL_SIGNED_INT32: u32 = 4313;
+pub const CL_UNSIGNED_INT8: u32 = 4314;
+pub const CL_UNSIGNED_INT16: u32 = 4315;
+pub const CL_UNSIGNED_INT32: u32 = 4316;
+pub const CL_HALF_FLOAT: u32 = 4317;
+pub const CL_FLOAT: u32 = 4318;
+pub const CL_MEM_OBJECT_BUFFER: u32 = 4336;
 pub const CL_MEM_OBJECT_IMAGE2D: u32 = 4337;
+pub const CL_MEM_OBJECT_IMAGE3D: u32 = 4338;
+pub const CL_MEM_OBJECT_IMAGE2D_ARRAY: u32 = 4339;
+pub const CL_MEM_OBJECT_IMAGE1D: u32 = 4340;
+pub const CL_MEM_OBJECT_IMAGE1D_ARRAY: u32 = 4341;
+pub const CL_MEM_OBJECT_IMAGE1D_BUFFER: u32 = 4342;
+pub const CL_MEM_TYPE: u32 = 4352;
+pub const CL_MEM_SIZE: u32 = 4354;
+pub const CL_ADDRESS_NONE: u32 = 4400;
+pub const CL_ADDRESS_CLAMP_TO_EDGE: u32 = 4401;
+pub const CL_ADDRESS_CLAMP: u32 = 4402;
+pub const CL_ADDRESS_REPEAT: u32 = 4403;
+pub const CL_ADDRESS_MIRRORED_REPEAT: u32 = 4404;
+pub const CL_FILTER_NEAREST: u32 = 4416;
+pub const CL_FILTER_LINEAR: u32 = 4417;
+pub const CL_SAMPLER_NORMALIZED_COORDS: u32 = 4434;
+pub const CL_SAMPLER_ADDRESSING_MODE: u32 = 4435;
+pub const CL_SAMPLER_FILTER_MODE: u32 = 4436;
+pub const CL_PROGRAM_DEVICES: u32 = 4451;
+pub const CL_PROGRAM_BINARY_SIZES: u32 = 4453;
+pub const CL_PROGRAM_BINARIES: u32 = 4454;
+pub const CL_PROGRAM_KERNEL_NAMES: u32 = 4456;
+pub const CL_PROGRAM_BUILD_STATUS: u32 = 4481;
+pub const CL_PROGRAM_BUILD_OPTIONS: u32 = 4482;
+pub const CL_PROGRAM_BUILD_LOG: u32 = 4483;
+pub const CL_PROGRAM_BINARY_TYPE: u32 = 4484;
+pub const CL_PROGRAM_BINARY_TYPE_NONE: u32 = 0;
+pub const CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT: u32 = 1;
+pub const CL_PROGRAM_BINARY_TYPE_LIBRARY: u32 = 2;
+pub const CL_PROGRAM_BINARY_TYPE_EXECUTABLE: u32 = 4;
+pub const CL_BUILD_SUCCESS: u32 = 0;
+pub const CL_BUILD_NONE: i32 = -1;
+pub const CL_BUILD_ERROR: i32 = -2;
+pub const CL_BUILD_IN_PROGRESS: i32 = -3;
+pub const CL_KERNEL_FUNCTION_NAME: u32 = 4496;
+pub const CL_KERNEL_NUM_ARGS: u32 = 4497;
+pub const CL_KERNEL_ATTRIBUTES: u32 = 4501;
+pub const CL_KERNEL_WORK_GROUP_SIZE: u32 = 4528;
+pub const CL_KERNEL_COMPILE_WORK_GROUP_SIZE: u32 = 4529;
+pub const CL_KERNEL_LOCAL_MEM_SIZE: u32 = 4530;
+pub const CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: u32 = 4531;
+pub const CL_KERNEL_PRIVATE_MEM_SIZE: u32 = 4532;
+pub const CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE: u32 = 8243;
+pub const CL_KERNEL_MAX_NUM_SUB_GROUPS: u32 = 4537;
+pub const CL_KERNEL_COMPILE_NUM_SUB_GROUPS: u32 = 4538;
+pub const CL_EVENT_COMMAND_QUEUE: u32 = 4560;
+pub const CL_EVENT_COMMAND_TYPE: u32 = 4561;
+pub const CL_EVENT_COMMAND_EXECUTION_STATUS: u32 = 4563;
+pub const CL_COMMAND_NDRANGE_KERNEL: u32 = 4592;
+pub const CL_COMMAND_READ_BUFFER: u32 = 4595;
+pub const CL_COMMAND_WRITE_BUFFER: u32 = 4596;
+pub const CL_COMMAND_COPY_BUFFER: u32 = 4597;
+pub const CL_COMMAND_READ_IMAGE: u32 = 4598;
+pub const CL_COMMAND_WRITE_IMAGE: u32 = 4599;
+pub const CL_COMMAND_COPY_IMAGE: u32 = 4600;
+pub const CL_COMMAND_MAP_BUFFER: u32 = 4603;
+pub const CL_COMMAND_MAP_IMAGE: u32 = 4604;
+pub const CL_COMMAND_UNMAP_MEM_OBJECT: u32 = 4605;
+pub const CL_COMMAND_READ_BUFFER_RECT: u32 = 4609;
+pub const CL_COMMAND_WRITE_BUFFER_RECT: u32 = 4610;
+pub const CL_COMMAND_COPY_BUFFER_RECT: u32 = 4611;
+pub const CL_COMMAND_BARRIER: u32 = 4613;
+pub const CL_COMMAND_FILL_BUFFER: u32 = 4615;
+pub const CL_COMMAND_FILL_IMAGE: u32 = 4616;
+pub const CL_COMPLETE: u32 = 0;
+pub const CL_RUNNING: u32 = 1;
+pub const CL_SUBMITTED: u32 = 2;
+pub const CL_QUEUED: u32 = 3;
+pub const CL_BUFFER_CREATE_TYPE_REGION: u32 = 4640;
+pub const CL_PROFILING_COMMAND_QUEUED: u32 = 4736;
+pub const CL_PROFILING_COMMAND_SUBMIT: u32 = 4737;
+pub const CL_PROFILING_COMMAND_START: u32 = 4738;
+pub const CL_PROFILING_COMMAND_END: u32 = 4739;
+pub const CL_PROFILING_COMMAND_COMPLETE: u32 = 4740;
 pub const CL_DEVICE_ATOMIC_ORDER_RELAXED: u32 = 1;
 pub const CL_DEVICE_ATOMIC_ORDER_ACQ_REL: u32 = 2;
 pub const CL_DEVICE_ATOMIC_ORDER_SEQ_CST: u32 = 4;
@@ -175,6 +294,7 @@ pub const CL_DEVICE_ATOMIC_SCOPE_DEVICE: u32 = 32;
 pub const CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES: u32 = 64;
 pub const CL_DEVICE_HALF_FP_CONFIG: u32 = 4147;
 pub const CL_PLATFORM_NOT_FOUND_KHR: i32 = -1001;
+pub const CL_PROGRAM_BINARY_TYPE_INTERMEDIATE: u32 = 16609;
 pub const CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV: u32 = 16384;
 pub const CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV: u32 = 16385;
 pub const CL_DEVICE_REGISTERS_PER_BLOCK_NV: u32 = 16386;
@@ -185,6 +305,7 @@ pub const CL_DEVICE_LUID_VALID_KHR: u32 = 4204;
 pub const CL_DEVICE_LUID_KHR: u32 = 4205;
 pub const CL_DEVICE_NODE_MASK_KHR: u32 = 4206;
 pub const CL_DEVICE_PCI_BUS_INFO_KHR: u32 = 16655;
+pub const CL_EVENT_COMMAND_TERMINATION_REASON_ARM: u32 = 16877;
 pub const CL_DEVICE_IP_VERSION_INTEL: u32 = 16976;
 pub const CL_DEVICE_ID_INTEL: u32 = 16977;
 pub const CL_DEVICE_NUM_SLICES_INTEL: u32 = 16978;
@@ -192,6 +313,7 @@ pub const CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL: u32 = 16979;
 pub const CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL: u32 = 16980;
 pub const CL_DEVICE_NUM_THREADS_PER_EU_INTEL: u32 = 16981;
 pub const CL_DEVICE_SUB_GROUP_SIZES_INTEL: u32 = 16648;
+pub const CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: u32 = 16650;
 pub const CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL: u32 = 16784;
 pub const CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL: u32 = 16785;
 pub const CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: u32 = 16786;
@@ -201,6 +323,14 @@ pub const CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL: u32 = 1;
 pub const CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL: u32 = 2;
 pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL: u32 = 4;
 pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL: u32 = 8;
+pub const CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL: u32 = 16896;
+pub const CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL: u32 = 16897;
+pub const CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL: u32 = 16898;
+pub const CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL: u32 = 16899;
+pub const CL_COMMAND_MEMFILL_INTEL: u32 = 16900;
+pub const CL_COMMAND_MEMCPY_INTEL: u32 = 16901;
+pub const CL_COMMAND_MIGRATEMEM_INTEL: u32 = 16902;
+pub const CL_COMMAND_MEMADVISE_INTEL: u32 = 16903;
 pub type cl_int = i32;
 pub type cl_uint = u32;
 pub type cl_ulong = u64;
@@ -222,16 +352,70 @@ pub struct _cl_context {
     _unused: [u8; 0],
 }
 pub type cl_context = *mut _cl_context;
+#[repr(C)]
+#[derive(Debug)]
+pub struct _cl_command_queue {
+    _unused: [u8; 0],
+}
+pub type cl_command_queue = *mut _cl_command_queue;
+#[repr(C)]
+#[derive(Debug)]
+pub struct _cl_mem {
+    _unused: [u8; 0],
+}
+pub type cl_mem = *mut _cl_mem;
+#[repr(C)]
+#[derive(Debug)]
+pub struct _cl_program {
+    _unused: [u8; 0],
+}
+pub type cl_program = *mut _cl_program;
+#[repr(C)]
+#[derive(Debug)]
+pub struct _cl_kernel {
+    _unused: [u8; 0],
+}
+pub type cl_kernel = *mut _cl_kernel;
+#[repr(C)]
+#[derive(Debug)]
+pub struct _cl_event {
+    _unused: [u8; 0],
+}
+pub type cl_event = *mut _cl_event;
+#[repr(C)]
+#[derive(Debug)]
+pub struct _cl_sampler {
+    _unused: [u8; 0],
+}
+pub type cl_sampler = *mut _cl_sampler;
+pub type cl_bool = cl_uint;
 pub type cl_bitfield = cl_ulong;
+pub type cl_properties = cl_ulong;
 pub type cl_device_type = cl_bitfield;
 pub type cl_platform_info = cl_uint;
 pub type cl_device_info = cl_uint;
+pub type cl_command_queue_properties = cl_bitfield;
 pub type cl_device_partition_property = isize;
 pub type cl_context_properties = isize;
+pub type cl_context_info = cl_uint;
+pub type cl_command_queue_info = cl_uint;
 pub type cl_channel_order = cl_uint;
 pub type cl_channel_type = cl_uint;
 pub type cl_mem_flags = cl_bitfield;
 pub type cl_mem_object_type = cl_uint;
+pub type cl_mem_info = cl_uint;
+pub type cl_buffer_create_type = cl_uint;
+pub type cl_addressing_mode = cl_uint;
+pub type cl_filter_mode = cl_uint;
+pub type cl_sampler_info = cl_uint;
+pub type cl_program_info = cl_uint;
+pub type cl_program_build_info = cl_uint;
+pub type cl_kernel_info = cl_uint;
+pub type cl_kernel_work_group_info = cl_uint;
+pub type cl_kernel_sub_group_info = cl_uint;
+pub type cl_event_info = cl_uint;
+pub type cl_profiling_info = cl_uint;
+pub type cl_kernel_exec_info = cl_uint;
 #[repr(C)]
 #[derive(Debug, Copy, Clone)]
 pub struct _cl_image_format {
@@ -239,6 +423,106 @@ pub struct _cl_image_format {
     pub image_channel_data_type: cl_channel_type,
 }
 pub type cl_image_format = _cl_image_format;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct _cl_image_desc {
+    pub image_type: cl_mem_object_type,
+    pub image_width: usize,
+    pub image_height: usize,
+    pub image_depth: usize,
+    pub image_array_size: usize,
+    pub image_row_pitch: usize,
+    pub image_slice_pitch: usize,
+    pub num_mip_levels: cl_uint,
+    pub num_samples: cl_uint,
+    pub __bindgen_anon_1: _cl_image_desc__bindgen_ty_1,
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub union _cl_image_desc__bindgen_ty_1 {
+    pub buffer: cl_mem,
+    pub mem_object: cl_mem,
+}
+pub type cl_image_desc = _cl_image_desc;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _cl_buffer_region {
+    pub origin: usize,
+    pub size: usize,
+}
+pub type cl_buffer_region = _cl_buffer_region;
+pub type clCreateProgramWithILKHR_fn = ::std::option::Option<
+    unsafe extern "C" fn(
+        context: cl_context,
+        il: *const ::std::os::raw::c_void,
+        length: usize,
+        errcode_ret: *mut cl_int,
+    ) -> cl_program,
+>;
+pub type cl_mem_properties_intel = cl_properties;
+pub type clHostMemAllocINTEL_fn = ::std::option::Option<
+    unsafe extern "C" fn(
+        context: cl_context,
+        properties: *const cl_mem_properties_intel,
+        size: usize,
+        alignment: cl_uint,
+        errcode_ret: *mut cl_int,
+    ) -> *mut ::std::os::raw::c_void,
+>;
+pub type clDeviceMemAllocINTEL_fn = ::std::option::Option<
+    unsafe extern "C" fn(
+        context: cl_context,
+        device: cl_device_id,
+        properties: *const cl_mem_properties_intel,
+        size: usize,
+        alignment: cl_uint,
+        errcode_ret: *mut cl_int,
+    ) -> *mut ::std::os::raw::c_void,
+>;
+pub type clSharedMemAllocINTEL_fn = ::std::option::Option<
+    unsafe extern "C" fn(
+        context: cl_context,
+        device: cl_device_id,
+        properties: *const cl_mem_properties_intel,
+        size: usize,
+        alignment: cl_uint,
+        errcode_ret: *mut cl_int,
+    ) -> *mut ::std::os::raw::c_void,
+>;
+pub type clMemBlockingFreeINTEL_fn = ::std::option::Option<
+    unsafe extern "C" fn(context: cl_context, ptr: *mut ::std::os::raw::c_void) -> cl_int,
+>;
+pub type clSetKernelArgMemPointerINTEL_fn = ::std::option::Option<
+    unsafe extern "C" fn(
+        kernel: cl_kernel,
+        arg_index: cl_uint,
+        arg_value: *const ::std::os::raw::c_void,
+    ) -> cl_int,
+>;
+pub type clEnqueueMemFillINTEL_fn = ::std::option::Option<
+    unsafe extern "C" fn(
+        command_queue: cl_command_queue,
+        dst_ptr: *mut ::std::os::raw::c_void,
+        pattern: *const ::std::os::raw::c_void,
+        pattern_size: usize,
+        size: usize,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int,
+>;
+pub type clEnqueueMemcpyINTEL_fn = ::std::option::Option<
+    unsafe extern "C" fn(
+        command_queue: cl_command_queue,
+        blocking: cl_bool,
+        dst_ptr: *mut ::std::os::raw::c_void,
+        src_ptr: *const ::std::os::raw::c_void,
+        size: usize,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int,
+>;
 pub struct Library {
     __library: ::libloading::Library,
     pub clGetPlatformIDs: Result<
@@ -323,8 +607,79 @@ pub struct Library {
         ) -> cl_context,
         ::libloading::Error,
     >,
+    pub clRetainContext: Result<
+        unsafe extern "C" fn(context: cl_context) -> cl_int,
+        ::libloading::Error,
+    >,
     pub clReleaseContext: Result<
         unsafe extern "C" fn(context: cl_context) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clGetContextInfo: Result<
+        unsafe extern "C" fn(
+            context: cl_context,
+            param_name: cl_context_info,
+            param_value_size: usize,
+            param_value: *mut ::std::os::raw::c_void,
+            param_value_size_ret: *mut usize,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clRetainCommandQueue: Result<
+        unsafe extern "C" fn(command_queue: cl_command_queue) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clReleaseCommandQueue: Result<
+        unsafe extern "C" fn(command_queue: cl_command_queue) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clGetCommandQueueInfo: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            param_name: cl_command_queue_info,
+            param_value_size: usize,
+            param_value: *mut ::std::os::raw::c_void,
+            param_value_size_ret: *mut usize,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clCreateBuffer: Result<
+        unsafe extern "C" fn(
+            context: cl_context,
+            flags: cl_mem_flags,
+            size: usize,
+            host_ptr: *mut ::std::os::raw::c_void,
+            errcode_ret: *mut cl_int,
+        ) -> cl_mem,
+        ::libloading::Error,
+    >,
+    pub clCreateSubBuffer: Result<
+        unsafe extern "C" fn(
+            buffer: cl_mem,
+            flags: cl_mem_flags,
+            buffer_create_type: cl_buffer_create_type,
+            buffer_create_info: *const ::std::os::raw::c_void,
+            errcode_ret: *mut cl_int,
+        ) -> cl_mem,
+        ::libloading::Error,
+    >,
+    pub clCreateImage: Result<
+        unsafe extern "C" fn(
+            context: cl_context,
+            flags: cl_mem_flags,
+            image_format: *const cl_image_format,
+            image_desc: *const cl_image_desc,
+            host_ptr: *mut ::std::os::raw::c_void,
+            errcode_ret: *mut cl_int,
+        ) -> cl_mem,
+        ::libloading::Error,
+    >,
+    pub clRetainMemObject: Result<
+        unsafe extern "C" fn(memobj: cl_mem) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clReleaseMemObject: Result<
+        unsafe extern "C" fn(memobj: cl_mem) -> cl_int,
         ::libloading::Error,
     >,
     pub clGetSupportedImageFormats: Result<
@@ -336,6 +691,471 @@ pub struct Library {
             image_formats: *mut cl_image_format,
             num_image_formats: *mut cl_uint,
         ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clGetMemObjectInfo: Result<
+        unsafe extern "C" fn(
+            memobj: cl_mem,
+            param_name: cl_mem_info,
+            param_value_size: usize,
+            param_value: *mut ::std::os::raw::c_void,
+            param_value_size_ret: *mut usize,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clRetainSampler: Result<
+        unsafe extern "C" fn(sampler: cl_sampler) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clReleaseSampler: Result<
+        unsafe extern "C" fn(sampler: cl_sampler) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clGetSamplerInfo: Result<
+        unsafe extern "C" fn(
+            sampler: cl_sampler,
+            param_name: cl_sampler_info,
+            param_value_size: usize,
+            param_value: *mut ::std::os::raw::c_void,
+            param_value_size_ret: *mut usize,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clCreateProgramWithBinary: Result<
+        unsafe extern "C" fn(
+            context: cl_context,
+            num_devices: cl_uint,
+            device_list: *const cl_device_id,
+            lengths: *const usize,
+            binaries: *mut *const ::std::os::raw::c_uchar,
+            binary_status: *mut cl_int,
+            errcode_ret: *mut cl_int,
+        ) -> cl_program,
+        ::libloading::Error,
+    >,
+    pub clCreateProgramWithIL: Result<
+        unsafe extern "C" fn(
+            context: cl_context,
+            il: *const ::std::os::raw::c_void,
+            length: usize,
+            errcode_ret: *mut cl_int,
+        ) -> cl_program,
+        ::libloading::Error,
+    >,
+    pub clRetainProgram: Result<
+        unsafe extern "C" fn(program: cl_program) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clReleaseProgram: Result<
+        unsafe extern "C" fn(program: cl_program) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clBuildProgram: Result<
+        unsafe extern "C" fn(
+            program: cl_program,
+            num_devices: cl_uint,
+            device_list: *const cl_device_id,
+            options: *const ::std::os::raw::c_char,
+            pfn_notify: ::std::option::Option<
+                unsafe extern "C" fn(
+                    program: cl_program,
+                    user_data: *mut ::std::os::raw::c_void,
+                ),
+            >,
+            user_data: *mut ::std::os::raw::c_void,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clCompileProgram: Result<
+        unsafe extern "C" fn(
+            program: cl_program,
+            num_devices: cl_uint,
+            device_list: *const cl_device_id,
+            options: *const ::std::os::raw::c_char,
+            num_input_headers: cl_uint,
+            input_headers: *const cl_program,
+            header_include_names: *mut *const ::std::os::raw::c_char,
+            pfn_notify: ::std::option::Option<
+                unsafe extern "C" fn(
+                    program: cl_program,
+                    user_data: *mut ::std::os::raw::c_void,
+                ),
+            >,
+            user_data: *mut ::std::os::raw::c_void,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clLinkProgram: Result<
+        unsafe extern "C" fn(
+            context: cl_context,
+            num_devices: cl_uint,
+            device_list: *const cl_device_id,
+            options: *const ::std::os::raw::c_char,
+            num_input_programs: cl_uint,
+            input_programs: *const cl_program,
+            pfn_notify: ::std::option::Option<
+                unsafe extern "C" fn(
+                    program: cl_program,
+                    user_data: *mut ::std::os::raw::c_void,
+                ),
+            >,
+            user_data: *mut ::std::os::raw::c_void,
+            errcode_ret: *mut cl_int,
+        ) -> cl_program,
+        ::libloading::Error,
+    >,
+    pub clSetProgramSpecializationConstant: Result<
+        unsafe extern "C" fn(
+            program: cl_program,
+            spec_id: cl_uint,
+            spec_size: usize,
+            spec_value: *const ::std::os::raw::c_void,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clGetProgramInfo: Result<
+        unsafe extern "C" fn(
+            program: cl_program,
+            param_name: cl_program_info,
+            param_value_size: usize,
+            param_value: *mut ::std::os::raw::c_void,
+            param_value_size_ret: *mut usize,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clGetProgramBuildInfo: Result<
+        unsafe extern "C" fn(
+            program: cl_program,
+            device: cl_device_id,
+            param_name: cl_program_build_info,
+            param_value_size: usize,
+            param_value: *mut ::std::os::raw::c_void,
+            param_value_size_ret: *mut usize,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clCreateKernel: Result<
+        unsafe extern "C" fn(
+            program: cl_program,
+            kernel_name: *const ::std::os::raw::c_char,
+            errcode_ret: *mut cl_int,
+        ) -> cl_kernel,
+        ::libloading::Error,
+    >,
+    pub clRetainKernel: Result<
+        unsafe extern "C" fn(kernel: cl_kernel) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clReleaseKernel: Result<
+        unsafe extern "C" fn(kernel: cl_kernel) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clSetKernelArg: Result<
+        unsafe extern "C" fn(
+            kernel: cl_kernel,
+            arg_index: cl_uint,
+            arg_size: usize,
+            arg_value: *const ::std::os::raw::c_void,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clSetKernelExecInfo: Result<
+        unsafe extern "C" fn(
+            kernel: cl_kernel,
+            param_name: cl_kernel_exec_info,
+            param_value_size: usize,
+            param_value: *const ::std::os::raw::c_void,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clGetKernelInfo: Result<
+        unsafe extern "C" fn(
+            kernel: cl_kernel,
+            param_name: cl_kernel_info,
+            param_value_size: usize,
+            param_value: *mut ::std::os::raw::c_void,
+            param_value_size_ret: *mut usize,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clGetKernelWorkGroupInfo: Result<
+        unsafe extern "C" fn(
+            kernel: cl_kernel,
+            device: cl_device_id,
+            param_name: cl_kernel_work_group_info,
+            param_value_size: usize,
+            param_value: *mut ::std::os::raw::c_void,
+            param_value_size_ret: *mut usize,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clGetKernelSubGroupInfo: Result<
+        unsafe extern "C" fn(
+            kernel: cl_kernel,
+            device: cl_device_id,
+            param_name: cl_kernel_sub_group_info,
+            input_value_size: usize,
+            input_value: *const ::std::os::raw::c_void,
+            param_value_size: usize,
+            param_value: *mut ::std::os::raw::c_void,
+            param_value_size_ret: *mut usize,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clWaitForEvents: Result<
+        unsafe extern "C" fn(num_events: cl_uint, event_list: *const cl_event) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clGetEventInfo: Result<
+        unsafe extern "C" fn(
+            event: cl_event,
+            param_name: cl_event_info,
+            param_value_size: usize,
+            param_value: *mut ::std::os::raw::c_void,
+            param_value_size_ret: *mut usize,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clRetainEvent: Result<
+        unsafe extern "C" fn(event: cl_event) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clReleaseEvent: Result<
+        unsafe extern "C" fn(event: cl_event) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clGetEventProfilingInfo: Result<
+        unsafe extern "C" fn(
+            event: cl_event,
+            param_name: cl_profiling_info,
+            param_value_size: usize,
+            param_value: *mut ::std::os::raw::c_void,
+            param_value_size_ret: *mut usize,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clFlush: Result<
+        unsafe extern "C" fn(command_queue: cl_command_queue) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clFinish: Result<
+        unsafe extern "C" fn(command_queue: cl_command_queue) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clEnqueueReadBuffer: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            buffer: cl_mem,
+            blocking_read: cl_bool,
+            offset: usize,
+            size: usize,
+            ptr: *mut ::std::os::raw::c_void,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clEnqueueReadBufferRect: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            buffer: cl_mem,
+            blocking_read: cl_bool,
+            buffer_origin: *const usize,
+            host_origin: *const usize,
+            region: *const usize,
+            buffer_row_pitch: usize,
+            buffer_slice_pitch: usize,
+            host_row_pitch: usize,
+            host_slice_pitch: usize,
+            ptr: *mut ::std::os::raw::c_void,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clEnqueueWriteBuffer: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            buffer: cl_mem,
+            blocking_write: cl_bool,
+            offset: usize,
+            size: usize,
+            ptr: *const ::std::os::raw::c_void,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clEnqueueWriteBufferRect: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            buffer: cl_mem,
+            blocking_write: cl_bool,
+            buffer_origin: *const usize,
+            host_origin: *const usize,
+            region: *const usize,
+            buffer_row_pitch: usize,
+            buffer_slice_pitch: usize,
+            host_row_pitch: usize,
+            host_slice_pitch: usize,
+            ptr: *const ::std::os::raw::c_void,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clEnqueueFillBuffer: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            buffer: cl_mem,
+            pattern: *const ::std::os::raw::c_void,
+            pattern_size: usize,
+            offset: usize,
+            size: usize,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clEnqueueCopyBuffer: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            src_buffer: cl_mem,
+            dst_buffer: cl_mem,
+            src_offset: usize,
+            dst_offset: usize,
+            size: usize,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clEnqueueCopyBufferRect: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            src_buffer: cl_mem,
+            dst_buffer: cl_mem,
+            src_origin: *const usize,
+            dst_origin: *const usize,
+            region: *const usize,
+            src_row_pitch: usize,
+            src_slice_pitch: usize,
+            dst_row_pitch: usize,
+            dst_slice_pitch: usize,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clEnqueueReadImage: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            image: cl_mem,
+            blocking_read: cl_bool,
+            origin: *const usize,
+            region: *const usize,
+            row_pitch: usize,
+            slice_pitch: usize,
+            ptr: *mut ::std::os::raw::c_void,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clEnqueueWriteImage: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            image: cl_mem,
+            blocking_write: cl_bool,
+            origin: *const usize,
+            region: *const usize,
+            input_row_pitch: usize,
+            input_slice_pitch: usize,
+            ptr: *const ::std::os::raw::c_void,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clEnqueueCopyImage: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            src_image: cl_mem,
+            dst_image: cl_mem,
+            src_origin: *const usize,
+            dst_origin: *const usize,
+            region: *const usize,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clEnqueueNDRangeKernel: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            kernel: cl_kernel,
+            work_dim: cl_uint,
+            global_work_offset: *const usize,
+            global_work_size: *const usize,
+            local_work_size: *const usize,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clEnqueueMarkerWithWaitList: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clEnqueueBarrierWithWaitList: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clGetExtensionFunctionAddressForPlatform: Result<
+        unsafe extern "C" fn(
+            platform: cl_platform_id,
+            func_name: *const ::std::os::raw::c_char,
+        ) -> *mut ::std::os::raw::c_void,
+        ::libloading::Error,
+    >,
+    pub clCreateCommandQueue: Result<
+        unsafe extern "C" fn(
+            context: cl_context,
+            device: cl_device_id,
+            properties: cl_command_queue_properties,
+            errcode_ret: *mut cl_int,
+        ) -> cl_command_queue,
+        ::libloading::Error,
+    >,
+    pub clCreateSampler: Result<
+        unsafe extern "C" fn(
+            context: cl_context,
+            normalized_coords: cl_bool,
+            addressing_mode: cl_addressing_mode,
+            filter_mode: cl_filter_mode,
+            errcode_ret: *mut cl_int,
+        ) -> cl_sampler,
         ::libloading::Error,
     >,
 }
@@ -364,10 +1184,113 @@ impl Library {
             .get(b"clGetDeviceAndHostTimer\0")
             .map(|sym| *sym);
         let clCreateContext = __library.get(b"clCreateContext\0").map(|sym| *sym);
+        let clRetainContext = __library.get(b"clRetainContext\0").map(|sym| *sym);
         let clReleaseContext = __library.get(b"clReleaseContext\0").map(|sym| *sym);
+        let clGetContextInfo = __library.get(b"clGetContextInfo\0").map(|sym| *sym);
+        let clRetainCommandQueue = __library
+            .get(b"clRetainCommandQueue\0")
+            .map(|sym| *sym);
+        let clReleaseCommandQueue = __library
+            .get(b"clReleaseCommandQueue\0")
+            .map(|sym| *sym);
+        let clGetCommandQueueInfo = __library
+            .get(b"clGetCommandQueueInfo\0")
+            .map(|sym| *sym);
+        let clCreateBuffer = __library.get(b"clCreateBuffer\0").map(|sym| *sym);
+        let clCreateSubBuffer = __library.get(b"clCreateSubBuffer\0").map(|sym| *sym);
+        let clCreateImage = __library.get(b"clCreateImage\0").map(|sym| *sym);
+        let clRetainMemObject = __library.get(b"clRetainMemObject\0").map(|sym| *sym);
+        let clReleaseMemObject = __library.get(b"clReleaseMemObject\0").map(|sym| *sym);
         let clGetSupportedImageFormats = __library
             .get(b"clGetSupportedImageFormats\0")
             .map(|sym| *sym);
+        let clGetMemObjectInfo = __library.get(b"clGetMemObjectInfo\0").map(|sym| *sym);
+        let clRetainSampler = __library.get(b"clRetainSampler\0").map(|sym| *sym);
+        let clReleaseSampler = __library.get(b"clReleaseSampler\0").map(|sym| *sym);
+        let clGetSamplerInfo = __library.get(b"clGetSamplerInfo\0").map(|sym| *sym);
+        let clCreateProgramWithBinary = __library
+            .get(b"clCreateProgramWithBinary\0")
+            .map(|sym| *sym);
+        let clCreateProgramWithIL = __library
+            .get(b"clCreateProgramWithIL\0")
+            .map(|sym| *sym);
+        let clRetainProgram = __library.get(b"clRetainProgram\0").map(|sym| *sym);
+        let clReleaseProgram = __library.get(b"clReleaseProgram\0").map(|sym| *sym);
+        let clBuildProgram = __library.get(b"clBuildProgram\0").map(|sym| *sym);
+        let clCompileProgram = __library.get(b"clCompileProgram\0").map(|sym| *sym);
+        let clLinkProgram = __library.get(b"clLinkProgram\0").map(|sym| *sym);
+        let clSetProgramSpecializationConstant = __library
+            .get(b"clSetProgramSpecializationConstant\0")
+            .map(|sym| *sym);
+        let clGetProgramInfo = __library.get(b"clGetProgramInfo\0").map(|sym| *sym);
+        let clGetProgramBuildInfo = __library
+            .get(b"clGetProgramBuildInfo\0")
+            .map(|sym| *sym);
+        let clCreateKernel = __library.get(b"clCreateKernel\0").map(|sym| *sym);
+        let clRetainKernel = __library.get(b"clRetainKernel\0").map(|sym| *sym);
+        let clReleaseKernel = __library.get(b"clReleaseKernel\0").map(|sym| *sym);
+        let clSetKernelArg = __library.get(b"clSetKernelArg\0").map(|sym| *sym);
+        let clSetKernelExecInfo = __library
+            .get(b"clSetKernelExecInfo\0")
+            .map(|sym| *sym);
+        let clGetKernelInfo = __library.get(b"clGetKernelInfo\0").map(|sym| *sym);
+        let clGetKernelWorkGroupInfo = __library
+            .get(b"clGetKernelWorkGroupInfo\0")
+            .map(|sym| *sym);
+        let clGetKernelSubGroupInfo = __library
+            .get(b"clGetKernelSubGroupInfo\0")
+            .map(|sym| *sym);
+        let clWaitForEvents = __library.get(b"clWaitForEvents\0").map(|sym| *sym);
+        let clGetEventInfo = __library.get(b"clGetEventInfo\0").map(|sym| *sym);
+        let clRetainEvent = __library.get(b"clRetainEvent\0").map(|sym| *sym);
+        let clReleaseEvent = __library.get(b"clReleaseEvent\0").map(|sym| *sym);
+        let clGetEventProfilingInfo = __library
+            .get(b"clGetEventProfilingInfo\0")
+            .map(|sym| *sym);
+        let clFlush = __library.get(b"clFlush\0").map(|sym| *sym);
+        let clFinish = __library.get(b"clFinish\0").map(|sym| *sym);
+        let clEnqueueReadBuffer = __library
+            .get(b"clEnqueueReadBuffer\0")
+            .map(|sym| *sym);
+        let clEnqueueReadBufferRect = __library
+            .get(b"clEnqueueReadBufferRect\0")
+            .map(|sym| *sym);
+        let clEnqueueWriteBuffer = __library
+            .get(b"clEnqueueWriteBuffer\0")
+            .map(|sym| *sym);
+        let clEnqueueWriteBufferRect = __library
+            .get(b"clEnqueueWriteBufferRect\0")
+            .map(|sym| *sym);
+        let clEnqueueFillBuffer = __library
+            .get(b"clEnqueueFillBuffer\0")
+            .map(|sym| *sym);
+        let clEnqueueCopyBuffer = __library
+            .get(b"clEnqueueCopyBuffer\0")
+            .map(|sym| *sym);
+        let clEnqueueCopyBufferRect = __library
+            .get(b"clEnqueueCopyBufferRect\0")
+            .map(|sym| *sym);
+        let clEnqueueReadImage = __library.get(b"clEnqueueReadImage\0").map(|sym| *sym);
+        let clEnqueueWriteImage = __library
+            .get(b"clEnqueueWriteImage\0")
+            .map(|sym| *sym);
+        let clEnqueueCopyImage = __library.get(b"clEnqueueCopyImage\0").map(|sym| *sym);
+        let clEnqueueNDRangeKernel = __library
+            .get(b"clEnqueueNDRangeKernel\0")
+            .map(|sym| *sym);
+        let clEnqueueMarkerWithWaitList = __library
+            .get(b"clEnqueueMarkerWithWaitList\0")
+            .map(|sym| *sym);
+        let clEnqueueBarrierWithWaitList = __library
+            .get(b"clEnqueueBarrierWithWaitList\0")
+            .map(|sym| *sym);
+        let clGetExtensionFunctionAddressForPlatform = __library
+            .get(b"clGetExtensionFunctionAddressForPlatform\0")
+            .map(|sym| *sym);
+        let clCreateCommandQueue = __library
+            .get(b"clCreateCommandQueue\0")
+            .map(|sym| *sym);
+        let clCreateSampler = __library.get(b"clCreateSampler\0").map(|sym| *sym);
         Ok(Library {
             __library,
             clGetPlatformIDs,
@@ -379,8 +1302,63 @@ impl Library {
             clReleaseDevice,
             clGetDeviceAndHostTimer,
             clCreateContext,
+            clRetainContext,
             clReleaseContext,
+            clGetContextInfo,
+            clRetainCommandQueue,
+            clReleaseCommandQueue,
+            clGetCommandQueueInfo,
+            clCreateBuffer,
+            clCreateSubBuffer,
+            clCreateImage,
+            clRetainMemObject,
+            clReleaseMemObject,
             clGetSupportedImageFormats,
+            clGetMemObjectInfo,
+            clRetainSampler,
+            clReleaseSampler,
+            clGetSamplerInfo,
+            clCreateProgramWithBinary,
+            clCreateProgramWithIL,
+            clRetainProgram,
+            clReleaseProgram,
+            clBuildProgram,
+            clCompileProgram,
+            clLinkProgram,
+            clSetProgramSpecializationConstant,
+            clGetProgramInfo,
+            clGetProgramBuildInfo,
+            clCreateKernel,
+            clRetainKernel,
+            clReleaseKernel,
+            clSetKernelArg,
+            clSetKernelExecInfo,
+            clGetKernelInfo,
+            clGetKernelWorkGroupInfo,
+            clGetKernelSubGroupInfo,
+            clWaitForEvents,
+            clGetEventInfo,
+            clRetainEvent,
+            clReleaseEvent,
+            clGetEventProfilingInfo,
+            clFlush,
+            clFinish,
+            clEnqueueReadBuffer,
+            clEnqueueReadBufferRect,
+            clEnqueueWriteBuffer,
+            clEnqueueWriteBufferRect,
+            clEnqueueFillBuffer,
+            clEnqueueCopyBuffer,
+            clEnqueueCopyBufferRect,
+            clEnqueueReadImage,
+            clEnqueueWriteImage,
+            clEnqueueCopyImage,
+            clEnqueueNDRangeKernel,
+            clEnqueueMarkerWithWaitList,
+            clEnqueueBarrierWithWaitList,
+            clGetExtensionFunctionAddressForPlatform,
+            clCreateCommandQueue,
+            clCreateSampler,
         })
     }
     pub unsafe fn clGetPlatformIDs(
@@ -498,8 +1476,120 @@ impl Library {
                 "Expected function, got error.",
             ))(properties, num_devices, devices, pfn_notify, user_data, errcode_ret)
     }
+    pub unsafe fn clRetainContext(&self, context: cl_context) -> cl_int {
+        (self.clRetainContext.as_ref().expect("Expected function, got error."))(context)
+    }
     pub unsafe fn clReleaseContext(&self, context: cl_context) -> cl_int {
         (self.clReleaseContext.as_ref().expect("Expected function, got error."))(context)
+    }
+    pub unsafe fn clGetContextInfo(
+        &self,
+        context: cl_context,
+        param_name: cl_context_info,
+        param_value_size: usize,
+        param_value: *mut ::std::os::raw::c_void,
+        param_value_size_ret: *mut usize,
+    ) -> cl_int {
+        (self
+            .clGetContextInfo
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(context, param_name, param_value_size, param_value, param_value_size_ret)
+    }
+    pub unsafe fn clRetainCommandQueue(
+        &self,
+        command_queue: cl_command_queue,
+    ) -> cl_int {
+        (self
+            .clRetainCommandQueue
+            .as_ref()
+            .expect("Expected function, got error."))(command_queue)
+    }
+    pub unsafe fn clReleaseCommandQueue(
+        &self,
+        command_queue: cl_command_queue,
+    ) -> cl_int {
+        (self
+            .clReleaseCommandQueue
+            .as_ref()
+            .expect("Expected function, got error."))(command_queue)
+    }
+    pub unsafe fn clGetCommandQueueInfo(
+        &self,
+        command_queue: cl_command_queue,
+        param_name: cl_command_queue_info,
+        param_value_size: usize,
+        param_value: *mut ::std::os::raw::c_void,
+        param_value_size_ret: *mut usize,
+    ) -> cl_int {
+        (self
+            .clGetCommandQueueInfo
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            param_name,
+            param_value_size,
+            param_value,
+            param_value_size_ret,
+        )
+    }
+    pub unsafe fn clCreateBuffer(
+        &self,
+        context: cl_context,
+        flags: cl_mem_flags,
+        size: usize,
+        host_ptr: *mut ::std::os::raw::c_void,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem {
+        (self
+            .clCreateBuffer
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(context, flags, size, host_ptr, errcode_ret)
+    }
+    pub unsafe fn clCreateSubBuffer(
+        &self,
+        buffer: cl_mem,
+        flags: cl_mem_flags,
+        buffer_create_type: cl_buffer_create_type,
+        buffer_create_info: *const ::std::os::raw::c_void,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem {
+        (self
+            .clCreateSubBuffer
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(buffer, flags, buffer_create_type, buffer_create_info, errcode_ret)
+    }
+    pub unsafe fn clCreateImage(
+        &self,
+        context: cl_context,
+        flags: cl_mem_flags,
+        image_format: *const cl_image_format,
+        image_desc: *const cl_image_desc,
+        host_ptr: *mut ::std::os::raw::c_void,
+        errcode_ret: *mut cl_int,
+    ) -> cl_mem {
+        (self
+            .clCreateImage
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(context, flags, image_format, image_desc, host_ptr, errcode_ret)
+    }
+    pub unsafe fn clRetainMemObject(&self, memobj: cl_mem) -> cl_int {
+        (self.clRetainMemObject.as_ref().expect("Expected function, got error."))(memobj)
+    }
+    pub unsafe fn clReleaseMemObject(&self, memobj: cl_mem) -> cl_int {
+        (self
+            .clReleaseMemObject
+            .as_ref()
+            .expect("Expected function, got error."))(memobj)
     }
     pub unsafe fn clGetSupportedImageFormats(
         &self,
@@ -516,5 +1606,809 @@ impl Library {
             .expect(
                 "Expected function, got error.",
             ))(context, flags, image_type, num_entries, image_formats, num_image_formats)
+    }
+    pub unsafe fn clGetMemObjectInfo(
+        &self,
+        memobj: cl_mem,
+        param_name: cl_mem_info,
+        param_value_size: usize,
+        param_value: *mut ::std::os::raw::c_void,
+        param_value_size_ret: *mut usize,
+    ) -> cl_int {
+        (self
+            .clGetMemObjectInfo
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(memobj, param_name, param_value_size, param_value, param_value_size_ret)
+    }
+    pub unsafe fn clRetainSampler(&self, sampler: cl_sampler) -> cl_int {
+        (self.clRetainSampler.as_ref().expect("Expected function, got error."))(sampler)
+    }
+    pub unsafe fn clReleaseSampler(&self, sampler: cl_sampler) -> cl_int {
+        (self.clReleaseSampler.as_ref().expect("Expected function, got error."))(sampler)
+    }
+    pub unsafe fn clGetSamplerInfo(
+        &self,
+        sampler: cl_sampler,
+        param_name: cl_sampler_info,
+        param_value_size: usize,
+        param_value: *mut ::std::os::raw::c_void,
+        param_value_size_ret: *mut usize,
+    ) -> cl_int {
+        (self
+            .clGetSamplerInfo
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(sampler, param_name, param_value_size, param_value, param_value_size_ret)
+    }
+    pub unsafe fn clCreateProgramWithBinary(
+        &self,
+        context: cl_context,
+        num_devices: cl_uint,
+        device_list: *const cl_device_id,
+        lengths: *const usize,
+        binaries: *mut *const ::std::os::raw::c_uchar,
+        binary_status: *mut cl_int,
+        errcode_ret: *mut cl_int,
+    ) -> cl_program {
+        (self
+            .clCreateProgramWithBinary
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            context,
+            num_devices,
+            device_list,
+            lengths,
+            binaries,
+            binary_status,
+            errcode_ret,
+        )
+    }
+    pub unsafe fn clCreateProgramWithIL(
+        &self,
+        context: cl_context,
+        il: *const ::std::os::raw::c_void,
+        length: usize,
+        errcode_ret: *mut cl_int,
+    ) -> cl_program {
+        (self
+            .clCreateProgramWithIL
+            .as_ref()
+            .expect("Expected function, got error."))(context, il, length, errcode_ret)
+    }
+    pub unsafe fn clRetainProgram(&self, program: cl_program) -> cl_int {
+        (self.clRetainProgram.as_ref().expect("Expected function, got error."))(program)
+    }
+    pub unsafe fn clReleaseProgram(&self, program: cl_program) -> cl_int {
+        (self.clReleaseProgram.as_ref().expect("Expected function, got error."))(program)
+    }
+    pub unsafe fn clBuildProgram(
+        &self,
+        program: cl_program,
+        num_devices: cl_uint,
+        device_list: *const cl_device_id,
+        options: *const ::std::os::raw::c_char,
+        pfn_notify: ::std::option::Option<
+            unsafe extern "C" fn(
+                program: cl_program,
+                user_data: *mut ::std::os::raw::c_void,
+            ),
+        >,
+        user_data: *mut ::std::os::raw::c_void,
+    ) -> cl_int {
+        (self
+            .clBuildProgram
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(program, num_devices, device_list, options, pfn_notify, user_data)
+    }
+    pub unsafe fn clCompileProgram(
+        &self,
+        program: cl_program,
+        num_devices: cl_uint,
+        device_list: *const cl_device_id,
+        options: *const ::std::os::raw::c_char,
+        num_input_headers: cl_uint,
+        input_headers: *const cl_program,
+        header_include_names: *mut *const ::std::os::raw::c_char,
+        pfn_notify: ::std::option::Option<
+            unsafe extern "C" fn(
+                program: cl_program,
+                user_data: *mut ::std::os::raw::c_void,
+            ),
+        >,
+        user_data: *mut ::std::os::raw::c_void,
+    ) -> cl_int {
+        (self
+            .clCompileProgram
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            program,
+            num_devices,
+            device_list,
+            options,
+            num_input_headers,
+            input_headers,
+            header_include_names,
+            pfn_notify,
+            user_data,
+        )
+    }
+    pub unsafe fn clLinkProgram(
+        &self,
+        context: cl_context,
+        num_devices: cl_uint,
+        device_list: *const cl_device_id,
+        options: *const ::std::os::raw::c_char,
+        num_input_programs: cl_uint,
+        input_programs: *const cl_program,
+        pfn_notify: ::std::option::Option<
+            unsafe extern "C" fn(
+                program: cl_program,
+                user_data: *mut ::std::os::raw::c_void,
+            ),
+        >,
+        user_data: *mut ::std::os::raw::c_void,
+        errcode_ret: *mut cl_int,
+    ) -> cl_program {
+        (self
+            .clLinkProgram
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            context,
+            num_devices,
+            device_list,
+            options,
+            num_input_programs,
+            input_programs,
+            pfn_notify,
+            user_data,
+            errcode_ret,
+        )
+    }
+    pub unsafe fn clSetProgramSpecializationConstant(
+        &self,
+        program: cl_program,
+        spec_id: cl_uint,
+        spec_size: usize,
+        spec_value: *const ::std::os::raw::c_void,
+    ) -> cl_int {
+        (self
+            .clSetProgramSpecializationConstant
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(program, spec_id, spec_size, spec_value)
+    }
+    pub unsafe fn clGetProgramInfo(
+        &self,
+        program: cl_program,
+        param_name: cl_program_info,
+        param_value_size: usize,
+        param_value: *mut ::std::os::raw::c_void,
+        param_value_size_ret: *mut usize,
+    ) -> cl_int {
+        (self
+            .clGetProgramInfo
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(program, param_name, param_value_size, param_value, param_value_size_ret)
+    }
+    pub unsafe fn clGetProgramBuildInfo(
+        &self,
+        program: cl_program,
+        device: cl_device_id,
+        param_name: cl_program_build_info,
+        param_value_size: usize,
+        param_value: *mut ::std::os::raw::c_void,
+        param_value_size_ret: *mut usize,
+    ) -> cl_int {
+        (self
+            .clGetProgramBuildInfo
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            program,
+            device,
+            param_name,
+            param_value_size,
+            param_value,
+            param_value_size_ret,
+        )
+    }
+    pub unsafe fn clCreateKernel(
+        &self,
+        program: cl_program,
+        kernel_name: *const ::std::os::raw::c_char,
+        errcode_ret: *mut cl_int,
+    ) -> cl_kernel {
+        (self
+            .clCreateKernel
+            .as_ref()
+            .expect("Expected function, got error."))(program, kernel_name, errcode_ret)
+    }
+    pub unsafe fn clRetainKernel(&self, kernel: cl_kernel) -> cl_int {
+        (self.clRetainKernel.as_ref().expect("Expected function, got error."))(kernel)
+    }
+    pub unsafe fn clReleaseKernel(&self, kernel: cl_kernel) -> cl_int {
+        (self.clReleaseKernel.as_ref().expect("Expected function, got error."))(kernel)
+    }
+    pub unsafe fn clSetKernelArg(
+        &self,
+        kernel: cl_kernel,
+        arg_index: cl_uint,
+        arg_size: usize,
+        arg_value: *const ::std::os::raw::c_void,
+    ) -> cl_int {
+        (self
+            .clSetKernelArg
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(kernel, arg_index, arg_size, arg_value)
+    }
+    pub unsafe fn clSetKernelExecInfo(
+        &self,
+        kernel: cl_kernel,
+        param_name: cl_kernel_exec_info,
+        param_value_size: usize,
+        param_value: *const ::std::os::raw::c_void,
+    ) -> cl_int {
+        (self
+            .clSetKernelExecInfo
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(kernel, param_name, param_value_size, param_value)
+    }
+    pub unsafe fn clGetKernelInfo(
+        &self,
+        kernel: cl_kernel,
+        param_name: cl_kernel_info,
+        param_value_size: usize,
+        param_value: *mut ::std::os::raw::c_void,
+        param_value_size_ret: *mut usize,
+    ) -> cl_int {
+        (self
+            .clGetKernelInfo
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(kernel, param_name, param_value_size, param_value, param_value_size_ret)
+    }
+    pub unsafe fn clGetKernelWorkGroupInfo(
+        &self,
+        kernel: cl_kernel,
+        device: cl_device_id,
+        param_name: cl_kernel_work_group_info,
+        param_value_size: usize,
+        param_value: *mut ::std::os::raw::c_void,
+        param_value_size_ret: *mut usize,
+    ) -> cl_int {
+        (self
+            .clGetKernelWorkGroupInfo
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            kernel,
+            device,
+            param_name,
+            param_value_size,
+            param_value,
+            param_value_size_ret,
+        )
+    }
+    pub unsafe fn clGetKernelSubGroupInfo(
+        &self,
+        kernel: cl_kernel,
+        device: cl_device_id,
+        param_name: cl_kernel_sub_group_info,
+        input_value_size: usize,
+        input_value: *const ::std::os::raw::c_void,
+        param_value_size: usize,
+        param_value: *mut ::std::os::raw::c_void,
+        param_value_size_ret: *mut usize,
+    ) -> cl_int {
+        (self
+            .clGetKernelSubGroupInfo
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            kernel,
+            device,
+            param_name,
+            input_value_size,
+            input_value,
+            param_value_size,
+            param_value,
+            param_value_size_ret,
+        )
+    }
+    pub unsafe fn clWaitForEvents(
+        &self,
+        num_events: cl_uint,
+        event_list: *const cl_event,
+    ) -> cl_int {
+        (self
+            .clWaitForEvents
+            .as_ref()
+            .expect("Expected function, got error."))(num_events, event_list)
+    }
+    pub unsafe fn clGetEventInfo(
+        &self,
+        event: cl_event,
+        param_name: cl_event_info,
+        param_value_size: usize,
+        param_value: *mut ::std::os::raw::c_void,
+        param_value_size_ret: *mut usize,
+    ) -> cl_int {
+        (self
+            .clGetEventInfo
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(event, param_name, param_value_size, param_value, param_value_size_ret)
+    }
+    pub unsafe fn clRetainEvent(&self, event: cl_event) -> cl_int {
+        (self.clRetainEvent.as_ref().expect("Expected function, got error."))(event)
+    }
+    pub unsafe fn clReleaseEvent(&self, event: cl_event) -> cl_int {
+        (self.clReleaseEvent.as_ref().expect("Expected function, got error."))(event)
+    }
+    pub unsafe fn clGetEventProfilingInfo(
+        &self,
+        event: cl_event,
+        param_name: cl_profiling_info,
+        param_value_size: usize,
+        param_value: *mut ::std::os::raw::c_void,
+        param_value_size_ret: *mut usize,
+    ) -> cl_int {
+        (self
+            .clGetEventProfilingInfo
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(event, param_name, param_value_size, param_value, param_value_size_ret)
+    }
+    pub unsafe fn clFlush(&self, command_queue: cl_command_queue) -> cl_int {
+        (self.clFlush.as_ref().expect("Expected function, got error."))(command_queue)
+    }
+    pub unsafe fn clFinish(&self, command_queue: cl_command_queue) -> cl_int {
+        (self.clFinish.as_ref().expect("Expected function, got error."))(command_queue)
+    }
+    pub unsafe fn clEnqueueReadBuffer(
+        &self,
+        command_queue: cl_command_queue,
+        buffer: cl_mem,
+        blocking_read: cl_bool,
+        offset: usize,
+        size: usize,
+        ptr: *mut ::std::os::raw::c_void,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueReadBuffer
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            buffer,
+            blocking_read,
+            offset,
+            size,
+            ptr,
+            num_events_in_wait_list,
+            event_wait_list,
+            event,
+        )
+    }
+    pub unsafe fn clEnqueueReadBufferRect(
+        &self,
+        command_queue: cl_command_queue,
+        buffer: cl_mem,
+        blocking_read: cl_bool,
+        buffer_origin: *const usize,
+        host_origin: *const usize,
+        region: *const usize,
+        buffer_row_pitch: usize,
+        buffer_slice_pitch: usize,
+        host_row_pitch: usize,
+        host_slice_pitch: usize,
+        ptr: *mut ::std::os::raw::c_void,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueReadBufferRect
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            buffer,
+            blocking_read,
+            buffer_origin,
+            host_origin,
+            region,
+            buffer_row_pitch,
+            buffer_slice_pitch,
+            host_row_pitch,
+            host_slice_pitch,
+            ptr,
+            num_events_in_wait_list,
+            event_wait_list,
+            event,
+        )
+    }
+    pub unsafe fn clEnqueueWriteBuffer(
+        &self,
+        command_queue: cl_command_queue,
+        buffer: cl_mem,
+        blocking_write: cl_bool,
+        offset: usize,
+        size: usize,
+        ptr: *const ::std::os::raw::c_void,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueWriteBuffer
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            buffer,
+            blocking_write,
+            offset,
+            size,
+            ptr,
+            num_events_in_wait_list,
+            event_wait_list,
+            event,
+        )
+    }
+    pub unsafe fn clEnqueueWriteBufferRect(
+        &self,
+        command_queue: cl_command_queue,
+        buffer: cl_mem,
+        blocking_write: cl_bool,
+        buffer_origin: *const usize,
+        host_origin: *const usize,
+        region: *const usize,
+        buffer_row_pitch: usize,
+        buffer_slice_pitch: usize,
+        host_row_pitch: usize,
+        host_slice_pitch: usize,
+        ptr: *const ::std::os::raw::c_void,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueWriteBufferRect
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            buffer,
+            blocking_write,
+            buffer_origin,
+            host_origin,
+            region,
+            buffer_row_pitch,
+            buffer_slice_pitch,
+            host_row_pitch,
+            host_slice_pitch,
+            ptr,
+            num_events_in_wait_list,
+            event_wait_list,
+            event,
+        )
+    }
+    pub unsafe fn clEnqueueFillBuffer(
+        &self,
+        command_queue: cl_command_queue,
+        buffer: cl_mem,
+        pattern: *const ::std::os::raw::c_void,
+        pattern_size: usize,
+        offset: usize,
+        size: usize,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueFillBuffer
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            buffer,
+            pattern,
+            pattern_size,
+            offset,
+            size,
+            num_events_in_wait_list,
+            event_wait_list,
+            event,
+        )
+    }
+    pub unsafe fn clEnqueueCopyBuffer(
+        &self,
+        command_queue: cl_command_queue,
+        src_buffer: cl_mem,
+        dst_buffer: cl_mem,
+        src_offset: usize,
+        dst_offset: usize,
+        size: usize,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueCopyBuffer
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            src_buffer,
+            dst_buffer,
+            src_offset,
+            dst_offset,
+            size,
+            num_events_in_wait_list,
+            event_wait_list,
+            event,
+        )
+    }
+    pub unsafe fn clEnqueueCopyBufferRect(
+        &self,
+        command_queue: cl_command_queue,
+        src_buffer: cl_mem,
+        dst_buffer: cl_mem,
+        src_origin: *const usize,
+        dst_origin: *const usize,
+        region: *const usize,
+        src_row_pitch: usize,
+        src_slice_pitch: usize,
+        dst_row_pitch: usize,
+        dst_slice_pitch: usize,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueCopyBufferRect
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            src_buffer,
+            dst_buffer,
+            src_origin,
+            dst_origin,
+            region,
+            src_row_pitch,
+            src_slice_pitch,
+            dst_row_pitch,
+            dst_slice_pitch,
+            num_events_in_wait_list,
+            event_wait_list,
+            event,
+        )
+    }
+    pub unsafe fn clEnqueueReadImage(
+        &self,
+        command_queue: cl_command_queue,
+        image: cl_mem,
+        blocking_read: cl_bool,
+        origin: *const usize,
+        region: *const usize,
+        row_pitch: usize,
+        slice_pitch: usize,
+        ptr: *mut ::std::os::raw::c_void,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueReadImage
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            image,
+            blocking_read,
+            origin,
+            region,
+            row_pitch,
+            slice_pitch,
+            ptr,
+            num_events_in_wait_list,
+            event_wait_list,
+            event,
+        )
+    }
+    pub unsafe fn clEnqueueWriteImage(
+        &self,
+        command_queue: cl_command_queue,
+        image: cl_mem,
+        blocking_write: cl_bool,
+        origin: *const usize,
+        region: *const usize,
+        input_row_pitch: usize,
+        input_slice_pitch: usize,
+        ptr: *const ::std::os::raw::c_void,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueWriteImage
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            image,
+            blocking_write,
+            origin,
+            region,
+            input_row_pitch,
+            input_slice_pitch,
+            ptr,
+            num_events_in_wait_list,
+            event_wait_list,
+            event,
+        )
+    }
+    pub unsafe fn clEnqueueCopyImage(
+        &self,
+        command_queue: cl_command_queue,
+        src_image: cl_mem,
+        dst_image: cl_mem,
+        src_origin: *const usize,
+        dst_origin: *const usize,
+        region: *const usize,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueCopyImage
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            src_image,
+            dst_image,
+            src_origin,
+            dst_origin,
+            region,
+            num_events_in_wait_list,
+            event_wait_list,
+            event,
+        )
+    }
+    pub unsafe fn clEnqueueNDRangeKernel(
+        &self,
+        command_queue: cl_command_queue,
+        kernel: cl_kernel,
+        work_dim: cl_uint,
+        global_work_offset: *const usize,
+        global_work_size: *const usize,
+        local_work_size: *const usize,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueNDRangeKernel
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            kernel,
+            work_dim,
+            global_work_offset,
+            global_work_size,
+            local_work_size,
+            num_events_in_wait_list,
+            event_wait_list,
+            event,
+        )
+    }
+    pub unsafe fn clEnqueueMarkerWithWaitList(
+        &self,
+        command_queue: cl_command_queue,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueMarkerWithWaitList
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(command_queue, num_events_in_wait_list, event_wait_list, event)
+    }
+    pub unsafe fn clEnqueueBarrierWithWaitList(
+        &self,
+        command_queue: cl_command_queue,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueBarrierWithWaitList
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(command_queue, num_events_in_wait_list, event_wait_list, event)
+    }
+    pub unsafe fn clGetExtensionFunctionAddressForPlatform(
+        &self,
+        platform: cl_platform_id,
+        func_name: *const ::std::os::raw::c_char,
+    ) -> *mut ::std::os::raw::c_void {
+        (self
+            .clGetExtensionFunctionAddressForPlatform
+            .as_ref()
+            .expect("Expected function, got error."))(platform, func_name)
+    }
+    pub unsafe fn clCreateCommandQueue(
+        &self,
+        context: cl_context,
+        device: cl_device_id,
+        properties: cl_command_queue_properties,
+        errcode_ret: *mut cl_int,
+    ) -> cl_command_queue {
+        (self
+            .clCreateCommandQueue
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(context, device, properties, errcode_ret)
+    }
+    pub unsafe fn clCreateSampler(
+        &self,
+        context: cl_context,
+        normalized_coords: cl_bool,
+        addressing_mode: cl_addressing_mode,
+        filter_mode: cl_filter_mode,
+        errcode_ret: *mut cl_int,
+    ) -> cl_sampler {
+        (self
+            .clCreateSampler
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(context, normalized_coords, addressing_mode, filter_mode, errcode_ret)
     }
 }

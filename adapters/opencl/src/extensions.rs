@@ -1,0 +1,52 @@
+//! The functions of extensions, which each driver gives out itself.
+
+use std::{
+    ffi::{CString, c_void},
+    mem,
+};
+
+use urcts_adapter_core::Result;
+
+use crate::{abilities::Abilities, driver::PlatformId, sys::*};
+
+pub const USM: &str = "cl_intel_unified_shared_memory";
+
+macro_rules! extensions {
+    ($($name:ident: $signature:ty, $extension:expr;)*) => {
+        /// Each function, if a device of the context has its extension.
+        #[allow(non_snake_case)]
+        pub struct Extensions {
+            $(pub $name: $signature,)*
+        }
+
+        impl Extensions {
+            pub fn find(platform: PlatformId, devices: &[Abilities]) -> Result<Self> {
+                // An address alone does not show that the function works.
+                let address = |name: &str, extension| {
+                    if !devices.iter().any(|device| device.has(extension)) {
+                        return Ok(std::ptr::null_mut());
+                    }
+                    platform.address(&CString::new(name).unwrap_or_default())
+                };
+                Ok(Self {
+                    // SAFETY: the address is null, or that of the function with this signature.
+                    $($name: unsafe {
+                        let address = address(stringify!($name), $extension)?;
+                        mem::transmute::<*mut c_void, $signature>(address)
+                    },)*
+                })
+            }
+        }
+    };
+}
+
+extensions! {
+    clHostMemAllocINTEL: clHostMemAllocINTEL_fn, USM;
+    clDeviceMemAllocINTEL: clDeviceMemAllocINTEL_fn, USM;
+    clSharedMemAllocINTEL: clSharedMemAllocINTEL_fn, USM;
+    clMemBlockingFreeINTEL: clMemBlockingFreeINTEL_fn, USM;
+    clSetKernelArgMemPointerINTEL: clSetKernelArgMemPointerINTEL_fn, USM;
+    clEnqueueMemFillINTEL: clEnqueueMemFillINTEL_fn, USM;
+    clEnqueueMemcpyINTEL: clEnqueueMemcpyINTEL_fn, USM;
+    clCreateProgramWithILKHR: clCreateProgramWithILKHR_fn, "cl_khr_il_program";
+}
