@@ -135,6 +135,7 @@ fn judge(rule: &Rule, codes: &[&str], baseline: &Baseline, reply: &Reply) -> Ste
 fn prose_code(rule: &Rule) -> Option<ur_result_t> {
     match rule.id.as_str() {
         "propName-unknown" => Some(ur_result_t::ERROR_UNSUPPORTED_ENUMERATION),
+        "launchPropList.flags-unknown" => Some(ur_result_t::ERROR_INVALID_OPERATION),
         "NumBinaries-zero" => Some(ur_result_t::ERROR_INVALID_BINARY),
         _ => None,
     }

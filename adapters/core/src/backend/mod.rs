@@ -1,13 +1,11 @@
 //! What a back end provides.
 
-mod absent;
 mod command;
 mod context;
 mod objects;
 
 use std::ffi::CStr;
 
-pub use absent::Absent;
 pub use command::*;
 pub use context::*;
 pub use objects::*;
