@@ -25,6 +25,7 @@ pub fn version(text: &str) -> Result<Version> {
 enum Maker {
     Intel,
     Nvidia,
+    Pocl,
     Other,
 }
 
@@ -36,6 +37,8 @@ pub struct Abilities {
     pub binary_targets: Vec<&'static CStr>,
     /// Whether it makes programs from SPIR-V.
     pub spirv: bool,
+    /// Whether `clEnqueueCopyBufferRect` is safe. In PoCL 3 it crashes on a sub-buffer.
+    pub copies_boxes: bool,
     extensions: BTreeSet<String>,
 }
 
@@ -44,6 +47,7 @@ impl Abilities {
         let maker = match platform.text(CL_PLATFORM_VENDOR)? {
             vendor if vendor.starts_with("Intel") => Maker::Intel,
             vendor if vendor.starts_with("NVIDIA") => Maker::Nvidia,
+            vendor if vendor == "The pocl project" => Maker::Pocl,
             _ => Maker::Other,
         };
         let extensions = device.text(CL_DEVICE_EXTENSIONS)?;
@@ -52,6 +56,8 @@ impl Abilities {
             version: version(&device.text(CL_DEVICE_VERSION)?)?,
             binary_targets: Vec::new(),
             spirv: false,
+            copies_boxes: maker != Maker::Pocl
+                || !device.text(CL_DRIVER_VERSION)?.starts_with("3."),
             extensions: extensions.split_whitespace().map(String::from).collect(),
         };
         let spirv = abilities.knows_il() && device.text(CL_DEVICE_IL_VERSION)?.contains("SPIR-V");

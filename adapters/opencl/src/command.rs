@@ -8,10 +8,10 @@ use urcts_api::ur_result_t;
 use crate::{
     context::OpenClContext as C,
     event::OpenClEvent,
-    extensions::Extensions,
+    extensions::USM,
     handle::Handle,
     image,
-    loader::{call, counted},
+    loader::{call, counted, lacking},
     sys::*,
 };
 
@@ -21,7 +21,7 @@ const LATER: cl_bool = 0;
 /// Where a command goes, and what it waits for.
 pub struct Submission<'a> {
     queue: &'a Handle<_cl_command_queue>,
-    extensions: &'a Extensions,
+    context: &'a C,
     after: Vec<cl_event>,
 }
 
@@ -39,10 +39,10 @@ macro_rules! enqueue {
 impl<'a> Submission<'a> {
     pub fn new(
         queue: &'a Handle<_cl_command_queue>,
-        extensions: &'a Extensions,
+        context: &'a C,
         after: &[&'a OpenClEvent],
     ) -> Self {
-        Self { queue, extensions, after: after.iter().map(|event| event.raw()).collect() }
+        Self { queue, context, after: after.iter().map(|event| event.raw()).collect() }
     }
 
     /// # Safety
@@ -52,10 +52,12 @@ impl<'a> Submission<'a> {
         // the pointers.
         unsafe {
             match command {
+                Command::Marker => enqueue!(self, clEnqueueMarkerWithWaitList()),
                 // Drivers move shared USM on demand, and the extension defines no advice.
-                Command::Marker | Command::Prefetch { .. } | Command::Advise { .. } => {
-                    enqueue!(self, clEnqueueMarkerWithWaitList())
-                }
+                Command::Prefetch { .. } | Command::Advise { .. } => match self.context.has(USM) {
+                    true => self.enqueue(Command::Marker),
+                    false => Err(lacking("USM")),
+                },
                 Command::Barrier => enqueue!(self, clEnqueueBarrierWithWaitList()),
                 Command::Copy { to, from, size } => self.copy(to, from, size),
                 Command::CopyBox { to, from, extent } => self.copy_box(&to, &from, extent),
@@ -94,7 +96,8 @@ impl<'a> Submission<'a> {
     }
 
     unsafe fn fill(&self, to: Place<'_, C>, pattern: &[u8], size: usize) -> Result<OpenClEvent> {
-        let (length, pattern, usm) = (pattern.len(), pattern.as_ptr().cast(), self.extensions);
+        let (length, pattern, usm) =
+            (pattern.len(), pattern.as_ptr().cast(), self.context.extensions());
         // SAFETY: as in `enqueue`. The driver copies the pattern.
         unsafe {
             match to {
@@ -115,7 +118,7 @@ impl<'a> Submission<'a> {
         size: usize,
     ) -> Result<OpenClEvent> {
         use Place::{Buffer, Pointer};
-        let usm = self.extensions;
+        let usm = self.context.extensions();
         // SAFETY: as in `enqueue`.
         unsafe {
             match (to, from) {
@@ -146,6 +149,8 @@ impl<'a> Submission<'a> {
         let [to_at, from_at, region] = [&to_origin, &from_origin, &extent].map(start);
         let [(to_row, to_slice), (from_row, from_slice)] =
             [to, from].map(|side| (side.row_pitch, side.slice_pitch));
+        let alike = (to_row, to_slice) == (from_row, from_slice);
+        let trusted = self.context.devices().iter().all(|device| device.copies_boxes);
         // SAFETY: as in `enqueue`.
         unsafe {
             match (&to.start, &from.start) {
@@ -180,7 +185,7 @@ impl<'a> Submission<'a> {
                     )
                 ),
                 (Buffer(to, _), Buffer(from, _))
-                    if to.raw() != from.raw() || (to_row, to_slice) == (from_row, from_slice) =>
+                    if trusted && (to.raw() != from.raw() || alike) =>
                 {
                     enqueue!(
                         self,
@@ -219,7 +224,7 @@ impl<'a> Submission<'a> {
             unsafe { self.copy(row(to, y, z), row(from, y, z), width) }.map(|row| rows.push(row))
         });
         let all = copied.and_then(|()| {
-            let join = Submission::new(self.queue, self.extensions, &Vec::from_iter(&rows));
+            let join = Submission::new(self.queue, self.context, &Vec::from_iter(&rows));
             // SAFETY: a marker has no pointer.
             unsafe { join.enqueue(Command::Marker) }
         });

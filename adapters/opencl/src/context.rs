@@ -56,6 +56,11 @@ impl OpenClContext {
         &self.0.devices
     }
 
+    /// Whether any of its devices has `extension`.
+    pub(crate) fn has(&self, extension: &str) -> bool {
+        self.0.devices.iter().any(|device| device.has(extension))
+    }
+
     pub(crate) fn extensions(&self) -> &Extensions {
         &self.0.extensions
     }

@@ -9,6 +9,7 @@ use urcts_adapter_core::Result;
 
 use crate::{abilities::Abilities, driver::PlatformId, sys::*};
 
+pub const REQUIRED_SIZE: &str = "cl_intel_required_subgroup_size";
 pub const USM: &str = "cl_intel_unified_shared_memory";
 
 macro_rules! extensions {
@@ -22,8 +23,8 @@ macro_rules! extensions {
         impl Extensions {
             pub fn find(platform: PlatformId, devices: &[Abilities]) -> Result<Self> {
                 // An address alone does not show that the function works.
-                let address = |name: &str, extension| {
-                    if !devices.iter().any(|device| device.has(extension)) {
+                let address = |name: &str, extension: Option<&str>| {
+                    if extension.is_some_and(|name| !devices.iter().any(|d| d.has(name))) {
                         return Ok(std::ptr::null_mut());
                     }
                     platform.address(&CString::new(name).unwrap_or_default())
@@ -31,7 +32,7 @@ macro_rules! extensions {
                 Ok(Self {
                     // SAFETY: the address is null, or that of the function with this signature.
                     $($name: unsafe {
-                        let address = address(stringify!($name), $extension)?;
+                        let address = address(stringify!($name), $extension.into())?;
                         mem::transmute::<*mut c_void, $signature>(address)
                     },)*
                 })
@@ -49,4 +50,6 @@ extensions! {
     clEnqueueMemFillINTEL: clEnqueueMemFillINTEL_fn, USM;
     clEnqueueMemcpyINTEL: clEnqueueMemcpyINTEL_fn, USM;
     clCreateProgramWithILKHR: clCreateProgramWithILKHR_fn, "cl_khr_il_program";
+    // Intel's drivers have it under no extension's name.
+    clGetDeviceFunctionPointerINTEL: clGetDeviceFunctionPointerINTEL_fn, None;
 }

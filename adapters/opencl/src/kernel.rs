@@ -15,10 +15,10 @@ use urcts_api::{
 use crate::{
     context::OpenClContext,
     device::OpenClDevice,
-    extensions::USM,
+    extensions::{REQUIRED_SIZE, USM},
     handle::{Handle, native},
     loader::{call, counted, get_info},
-    query::Query,
+    query::{Query, unless_unknown},
     sys::*,
 };
 
@@ -158,11 +158,11 @@ impl Kernel<OpenClContext> for OpenClKernel {
             }
             SubGroup::MAX_NUM_SUB_GROUPS => ask(CL_KERNEL_MAX_NUM_SUB_GROUPS, &[])?,
             SubGroup::COMPILE_NUM_SUB_GROUPS => ask(CL_KERNEL_COMPILE_NUM_SUB_GROUPS, &[])?,
+            SubGroup::SUB_GROUP_SIZE_INTEL if !device.abilities.has(REQUIRED_SIZE) => 0,
+            // PoCL has the extension without its query.
             SubGroup::SUB_GROUP_SIZE_INTEL => {
-                match device.abilities.has("cl_intel_required_subgroup_size") {
-                    true => ask(CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, &[])?,
-                    false => 0,
-                }
+                let size = ask(CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, &[]);
+                return size.map(|size| Some(size.into())).or_else(unless_unknown);
             }
             _ => return Ok(None),
         };
@@ -176,7 +176,7 @@ impl Kernel<OpenClContext> for OpenClKernel {
             call!(clSetKernelExecInfo(kernel, name, value.len(), value.as_ptr().cast()))
         };
         match setting {
-            _ if !self.context.devices().iter().any(|device| device.has(USM)) => Ok(()),
+            _ if !self.context.has(USM) => Ok(()),
             Setting::USM_INDIRECT_ACCESS => {
                 let allowed = cl_bool::from(value.iter().any(|&byte| byte != 0)).to_ne_bytes();
                 set(CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, &allowed)?;

@@ -1,6 +1,9 @@
 //! Programs.
 
-use std::{ffi::CStr, ptr};
+use std::{
+    ffi::{CStr, c_void},
+    ptr,
+};
 
 use urcts_adapter_core::{Answer, Error, Foreign, Program, Result};
 use urcts_api::{
@@ -175,15 +178,16 @@ impl Program<OpenClContext> for OpenClProgram {
 
     fn build_info(&self, device: &OpenClDevice, query: Info) -> Result<Option<Answer>> {
         let build = self.build_for(device.id.raw());
+        let status = match build.number(CL_PROGRAM_BUILD_STATUS)? as cl_int {
+            status if status == CL_BUILD_SUCCESS as cl_int => Status::SUCCESS,
+            CL_BUILD_NONE => Status::NONE,
+            CL_BUILD_IN_PROGRESS => Status::IN_PROGRESS,
+            _ => Status::ERROR,
+        };
         Ok(match query {
-            Info::STATUS => {
-                Some(Answer::of(match build.number(CL_PROGRAM_BUILD_STATUS)? as cl_int {
-                    status if status == CL_BUILD_SUCCESS as cl_int => Status::SUCCESS,
-                    CL_BUILD_NONE => Status::NONE,
-                    CL_BUILD_IN_PROGRESS => Status::IN_PROGRESS,
-                    _ => Status::ERROR,
-                }))
-            }
+            Info::STATUS => Some(Answer::of(status)),
+            // PoCL 3.1 refuses to give the log of no build.
+            Info::LOG if status == Status::NONE => Some("".into()),
             Info::OPTIONS => Some(build.text(CL_PROGRAM_BUILD_OPTIONS)?.into()),
             Info::LOG => Some(build.text(CL_PROGRAM_BUILD_LOG)?.into()),
             Info::BINARY_TYPE => {
@@ -198,6 +202,22 @@ impl Program<OpenClContext> for OpenClProgram {
         let handle =
             unsafe { Handle::new(create!(clCreateKernel(self.handle.raw(), name.as_ptr()))?) };
         OpenClKernel::wrap(&self.context, handle)
+    }
+
+    fn function(&self, device: &OpenClDevice, name: &CStr) -> Result<*mut c_void> {
+        let find = function!(self.context.extensions(), clGetDeviceFunctionPointerINTEL)?;
+        // Intel's CPU driver is not safe to ask for a name that the program lacks.
+        if !self.kernel_names()?.iter().flatten().any(|own| own.as_bytes() == name.to_bytes()) {
+            return Err(Code::ERROR_INVALID_KERNEL_NAME.into());
+        }
+        let mut address = 0;
+        // SAFETY: the device and the program are alive, and the output is writable.
+        let status =
+            unsafe { find(device.id.raw(), self.handle.raw(), name.as_ptr(), &mut address) };
+        let unavailable = Code::ERROR_FUNCTION_ADDRESS_NOT_AVAILABLE;
+        check("clGetDeviceFunctionPointerINTEL", status)
+            .map_err(meaning(CL_INVALID_ARG_VALUE, unavailable))?;
+        Ok((address != 0).then_some(address as *mut c_void).ok_or(unavailable)?)
     }
 
     fn adopt_kernel(&self, kernel: Foreign) -> Result<OpenClKernel> {

@@ -1,6 +1,6 @@
 //! Queues.
 
-use urcts_adapter_core::{Command, Error, Foreign, Queue, Result};
+use urcts_adapter_core::{Command, Error, Event, Foreign, Queue, Result};
 use urcts_api::{ur_queue_flags_t, ur_result_t};
 
 use crate::{
@@ -60,7 +60,7 @@ impl Queue<OpenClContext> for OpenClQueue {
         command: Command<'_, OpenClContext>,
         after: &[&OpenClEvent],
     ) -> Result<OpenClEvent> {
-        let submission = Submission::new(&self.handle, self.context.extensions(), after);
+        let submission = Submission::new(&self.handle, &self.context, after);
         // SAFETY: the caller vouches for the command.
         let event = unsafe { submission.enqueue(command) }?;
         // After a failure nothing keeps the command's memory alive.
@@ -78,7 +78,14 @@ impl Queue<OpenClContext> for OpenClQueue {
     }
 
     fn finish(&self) -> Result<()> {
+        // rusticl 22's `clFinish` waits only for what is not flushed yet, so a marker waits too.
+        // SAFETY: a marker has no pointer.
+        let marker =
+            unsafe { Submission::new(&self.handle, &self.context, &[]).enqueue(Command::Marker) };
         // SAFETY: the queue is alive.
-        unsafe { call!(clFinish(self.handle.raw())) }
+        unsafe { call!(clFinish(self.handle.raw())) }?;
+        // After a failed command the marker may fail too, and the queue is still finished.
+        let _ = marker.and_then(|marker| marker.wait());
+        Ok(())
     }
 }

@@ -10,6 +10,7 @@ use crate::{
     device::OpenClDevice,
     error::meaning,
     loader::{call, create},
+    memory::WIDEST_VECTOR,
     sys::*,
 };
 
@@ -26,6 +27,11 @@ impl OpenClUsm {
         size: usize,
         alignment: usize,
     ) -> Result<Self> {
+        // The spec refuses it, though Intel's CPU driver does not.
+        if alignment > WIDEST_VECTOR {
+            let why = format!("no type of the device is aligned to {alignment} bytes");
+            return Err(Error::new(Code::ERROR_INVALID_VALUE, why));
+        }
         let (raw, device, usm) = (context.raw(), device.id.raw(), context.extensions());
         let (plain, align) = (ptr::null(), alignment as cl_uint);
         // SAFETY: the context and the device are alive, and the properties may be null.
@@ -45,12 +51,7 @@ impl OpenClUsm {
         if pointer.is_null() {
             return Err(Error::new(Code::ERROR_OUT_OF_RESOURCES, "the driver allocated nothing"));
         }
-        let allocation = Self { address: pointer as usize, context: context.clone() };
-        if !allocation.address.is_multiple_of(alignment.max(1)) {
-            let why = format!("the driver cannot align USM to {alignment} bytes");
-            return Err(Error::new(Code::ERROR_INVALID_VALUE, why));
-        }
-        Ok(allocation)
+        Ok(Self { address: pointer as usize, context: context.clone() })
     }
 }
 

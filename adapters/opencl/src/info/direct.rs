@@ -4,7 +4,13 @@ use urcts_adapter_core::{Answer, Result};
 use urcts_api::{ur_device_info_t as Info, ur_device_type_t};
 
 use super::{INTEL_ATTRIBUTES, NVIDIA_ATTRIBUTES};
-use crate::{abilities::Abilities, convert, extensions::USM, query::Query, sys::*};
+use crate::{
+    abilities::Abilities,
+    convert,
+    extensions::{REQUIRED_SIZE, USM},
+    query::Query,
+    sys::*,
+};
 use Source::*;
 
 /// OpenCL's query, by the form of its answer.
@@ -146,9 +152,7 @@ fn conditional(abilities: &Abilities, query: Info) -> Option<Source> {
         Info::USM_CROSS_SHARED_SUPPORT => usm(CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL),
         Info::USM_SYSTEM_SHARED_SUPPORT => usm(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL),
 
-        Info::SUB_GROUP_SIZES_INTEL if has("cl_intel_required_subgroup_size") => {
-            Sizes(CL_DEVICE_SUB_GROUP_SIZES_INTEL)
-        }
+        Info::SUB_GROUP_SIZES_INTEL if has(REQUIRED_SIZE) => Sizes(CL_DEVICE_SUB_GROUP_SIZES_INTEL),
         Info::DEVICE_ID if has(INTEL_ATTRIBUTES) => Number(CL_DEVICE_ID_INTEL),
         Info::IP_VERSION if has(INTEL_ATTRIBUTES) => Number(CL_DEVICE_IP_VERSION_INTEL),
         // Intel's GPU driver counts each execution unit as a compute unit.
