@@ -175,15 +175,18 @@ impl Kernel<OpenClContext> for OpenClKernel {
         let set = |name, value: &[u8]| unsafe {
             call!(clSetKernelExecInfo(kernel, name, value.len(), value.as_ptr().cast()))
         };
+        let allow_all = || {
+            let yes = cl_bool::from(true).to_ne_bytes();
+            set(CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, &yes)?;
+            set(CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, &yes)?;
+            set(CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL, &yes)
+        };
         match setting {
             _ if !self.context.has(USM) => Ok(()),
-            Setting::USM_INDIRECT_ACCESS => {
-                let allowed = cl_bool::from(value.iter().any(|&byte| byte != 0)).to_ne_bytes();
-                set(CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, &allowed)?;
-                set(CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL, &allowed)?;
-                set(CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL, &allowed)
-            }
-            Setting::USM_PTRS => set(CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL, value),
+            // Intel's CPU driver refuses a launch with listed pointers unless indirect access is
+            // allowed too. So that is never taken back, and costs only time where it is not needed.
+            Setting::USM_PTRS => set(CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL, value).and(allow_all()),
+            Setting::USM_INDIRECT_ACCESS if value.iter().any(|&byte| byte != 0) => allow_all(),
             // The cache's configuration is a hint, for which OpenCL has no place.
             _ => Ok(()),
         }
