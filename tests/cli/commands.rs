@@ -52,7 +52,7 @@ fn a_device_is_chosen_by_name_or_number(#[values("gAMM", "1")] choice: &str) {
 #[test]
 fn coverage_counts_what_exists_and_what_ran() {
     let printed = Desk::new().urcts("coverage", 0).out;
-    let row = printed.lines().find(|line| line.trim_start().starts_with("Core rules")).unwrap();
+    let row = printed.lines().rfind(|line| line.trim_start().starts_with("Core rules")).unwrap();
     let counts: Vec<usize> = row.split_whitespace().filter_map(|word| word.parse().ok()).collect();
     assert_eq!(counts[..2], [513, 513], "{row}");
     // Without a loader, at least its 16 rules cannot be exercised.

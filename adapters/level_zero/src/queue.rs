@@ -4,7 +4,7 @@
 use std::{
     collections::VecDeque,
     ptr,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, Weak},
 };
 
 use urcts_adapter_core::{Command, Error, Event, Foreign, Native, Queue, Result};
@@ -23,7 +23,7 @@ use crate::{
 pub struct ZeQueue {
     list: Handle<_ze_command_list_handle_t>,
     /// The commands not yet seen to be complete, oldest first. Its lock guards `list` too.
-    pending: Mutex<VecDeque<Pending>>,
+    pending: Arc<History>,
     flags: Flags,
     longest_pattern: usize,
     device: ZeDevice,
@@ -33,6 +33,22 @@ pub struct ZeQueue {
 struct Pending {
     event: ZeEvent,
     _after: Vec<ZeEvent>,
+}
+
+type History = Mutex<VecDeque<Pending>>;
+
+/// Every queue over one list shares its history, or their commands would not follow each other.
+fn history(list: usize) -> Arc<History> {
+    static ALL: Mutex<Vec<(usize, Weak<History>)>> = Mutex::new(Vec::new());
+    let mut all = lock(&ALL);
+    all.retain(|(_, history)| history.strong_count() > 0);
+    let known =
+        all.iter().filter(|(own, _)| *own == list).find_map(|(_, history)| history.upgrade());
+    known.unwrap_or_else(|| {
+        let history = Arc::default();
+        all.push((list, Arc::downgrade(&history)));
+        history
+    })
 }
 
 impl ZeQueue {
@@ -72,8 +88,8 @@ impl ZeQueue {
             }
         }?;
         Ok(Self {
+            pending: history(list.raw as usize),
             list,
-            pending: Mutex::default(),
             flags,
             longest_pattern: group.maxMemoryFillPatternSize,
             device: device.clone(),
