@@ -23,7 +23,10 @@ fn opencl_passes(
     #[case] device: &str,
     #[case] version: &str,
 ) {
-    let results = strictly("opencl", opencl_driver(driver)).passes_api();
+    let run = strictly("opencl", opencl_driver(driver));
+    // The older two would only add time.
+    let results =
+        if matches!(driver, "intel" | "pocl-7.1") { run.passes_api() } else { run.passes_groups() };
     let target = results.target();
     assert_eq!(target.platform, platform);
     assert!(target.device.starts_with(device) && target.driver.starts_with(version), "{target:?}");
