@@ -6,16 +6,23 @@ use serde::Deserialize;
 /// Matches a case if it matches the case's ID or one of that ID's parents.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Filter(GlobMatcher);
+pub struct Filter {
+    text: String,
+    /// A plain path has none, since a run may name hundreds of cases and a glob is far slower.
+    glob: Option<GlobMatcher>,
+}
 
 impl Filter {
     pub fn matches(&self, id: &str) -> bool {
+        let Some(glob) = &self.glob else {
+            return id.strip_prefix(&self.text).is_some_and(|s| s.is_empty() || s.starts_with('/'));
+        };
         let parents = id.match_indices('/').map(|(end, _)| &id[..end]);
-        parents.chain([id]).any(|path| self.0.is_match(path))
+        parents.chain([id]).any(|path| glob.is_match(path))
     }
 
     pub fn text(&self) -> &str {
-        self.0.glob().glob()
+        &self.text
     }
 }
 
@@ -23,7 +30,9 @@ impl std::str::FromStr for Filter {
     type Err = globset::Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Ok(Self(Glob::new(text.trim().trim_end_matches('/'))?.compile_matcher()))
+        let text = text.trim().trim_end_matches('/');
+        let glob = text.contains(['*', '?', '[', ']', '{', '}', '\\']).then(|| Glob::new(text));
+        Ok(Self { text: text.to_owned(), glob: glob.transpose()?.map(|g| g.compile_matcher()) })
     }
 }
 
