@@ -65,6 +65,15 @@ impl Times {
         })
     }
 
+    /// This command was slow, so a fine timer cannot give its start and its end one time.
+    fn span_some_time(&self) -> Verdict {
+        const FINE: u64 = 1000;
+        let (first, end) = (self.times[0], self.at(Moment::COMMAND_END));
+        let has_span = MOMENTS[..3].contains(&first.0) && self.resolution <= FINE;
+        let message = "a slow command ends at the time of its first stage";
+        ensure(!has_span || end != Some(first.1), message, "a later time", "the same")
+    }
+
     /// This command had to wait for the one with the times `earlier`.
     pub fn follow(&self, earlier: &Self) -> Verdict {
         // With no start, its end still cannot be before the other's.
@@ -87,6 +96,7 @@ pub fn times_follow_the_wait_list(rig: &Rig) -> Verdict {
             rig.wait(&[*slow, *next])?;
             let (first, second) = (Times::of(rig, *slow)?, Times::of(rig, *next)?);
             first.are_in_order()?;
+            first.span_some_time()?;
             second.are_in_order()?;
             second.follow(&first)?;
             let same = Times::of(rig, *slow)?.times == first.times;

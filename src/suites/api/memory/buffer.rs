@@ -50,14 +50,17 @@ pub fn uses_host_memory(rig: &Rig) -> Verdict {
 pub fn copies_host_memory(rig: &Rig) -> Verdict {
     works_with(rig, Flags::ALLOC_COPY_HOST_POINTER)?;
     let (first, second) = (pattern(1, SIZE), pattern(2, SIZE));
-    let source = rig.host(&first);
-    let buffer = create_buffer(rig, Flags::ALLOC_COPY_HOST_POINTER, SIZE, Some(source.at(0)))?;
+    // Aligned, since an adapter can keep only such memory in place of a copy.
+    let source = host::placed(rig, &first, 0);
+    let buffer = create_buffer(rig, Flags::ALLOC_COPY_HOST_POINTER, SIZE, Some(source))?;
     // SAFETY: this is the case's own memory, and the call has returned.
-    unsafe { host::poke(source.at(0), &second) };
+    unsafe { host::poke(source, &second) };
     let message = "the new object does not hold what the host memory did during the call";
     same_bytes(message, &first, &rig.read_buffer(buffer, SIZE)?)?;
     overwrite(rig, buffer)?;
-    same_bytes("writing a copy changes the host memory", &second, &source.checked_bytes()?)
+    // SAFETY: the rig keeps that many bytes there, and no command is in flight.
+    let seen = unsafe { host::peek(source, SIZE) };
+    same_bytes("writing a copy changes the host memory", &second, &seen)
 }
 
 fn overwrite(rig: &Rig, buffer: ur_mem_handle_t) -> Verdict {

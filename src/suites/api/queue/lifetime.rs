@@ -110,6 +110,8 @@ pub fn device_is_optional(rig: &Rig) -> Verdict {
 pub fn shares_the_owners_order(rig: &Rig) -> Verdict {
     let owner = rig.add_queue(IN_ORDER)?;
     let wrapped = lifetime::wrap(rig, owner, Some(false))?;
+    // A queue's first command may be too slow to overtake anything.
+    rig.wait(&[*quick(rig, *wrapped)?])?;
     let write = LateWrite::enqueue(&Delay::long(rig)?, owner)?;
     rig.urQueueFlush(owner)?.ok()?;
     rig.wait(&[*quick(rig, *wrapped)?])?;

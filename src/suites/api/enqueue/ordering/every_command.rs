@@ -109,6 +109,11 @@ pub fn needs_no_event(rig: &Rig, command: &Command) -> Verdict {
     let (queue, other) = (rig.add_queue(IN_ORDER)?, rig.add_queue(IN_ORDER)?);
     // Advice has no wait list.
     let busy = if command.kind == ur_command_t::USM_ADVISE { queue } else { other };
+    // This comes first, since a queue's first command may be too slow to overtake anything.
+    let scene = Scene::ready(rig, command)?;
+    scene.submit(queue, false, &[])?;
+    rig.urQueueFinish(queue)?.ok()?;
+    scene.has_result("a command with no event leaves no result")?;
     delay.until_telling(|| {
         let scene = Scene::unprepared(rig, command)?;
         let slow = scene.prepare(&delay, busy)?;
@@ -119,12 +124,7 @@ pub fn needs_no_event(rig: &Rig, command: &Command) -> Verdict {
         rig.urQueueFinish(queue)?.ok()?;
         is_complete(rig, *slow, EARLY)?;
         scene.has_result(EARLY)
-    })?;
-
-    let scene = Scene::ready(rig, command)?;
-    scene.submit(queue, false, &[])?;
-    rig.urQueueFinish(queue)?.ok()?;
-    scene.has_result("a command with no event leaves no result")
+    })
 }
 
 /// Each `Command` with `blocking`: When it blocks, it has finished on return. As in OpenCL, a write
