@@ -1,136 +1,114 @@
-//! The suite against an adapter with one defect planted at a time: each must be caught by the cases
-//! that it names, and with no defect no case may complain.
+//! The suite against an adapter with defects planted in it: each must be caught by the cases that it
+//! names, and with no defect no case may complain. `planted/exceptions.tsv` explains what falls short.
+//!
+//! `URCTS_EXHAUSTIVE=1` plants every defect, and `URCTS_ONLY=TEXT` those with that text in their
+//! names. Otherwise it plants those of every rule, and a sample of each fault that recurs in many
+//! functions.
 
 #[path = "planted/driver.rs"]
 mod driver;
+#[path = "planted/hunt.rs"]
+mod hunt;
+#[path = "planted/sound.rs"]
+mod sound;
 
 use std::{
-    collections::BTreeSet,
-    process::Command,
-    sync::{LazyLock, Mutex},
-    thread,
+    collections::{BTreeMap, BTreeSet},
+    env,
 };
 
-use driver::{Planted, Row, Run};
-use rstest::rstest;
+use sound::{SOUND, is_written, short};
 use urcts_planted::{Catch, Defect};
 
-/// The written cases that no defect makes fail, each with the reason.
-const NEVER_FAILED: &[(&str, &str)] = &[];
+/// The sample has the first of each family, and then one in so many.
+const STRIDE: usize = 10;
 
-/// The cases that skip on every device of the sound library, each with the reason.
-const ALWAYS_SKIPPED: &[(&str, &str)] = &[
-    ("urAdapterGet/fewer_entries", "there is one adapter"),
-    ("urDeviceGetInfo/composite_contains_it", "a back end cannot name another device"),
-    ("urDeviceGetInfo/images_have_limits", "host has no images"),
-];
-
-static IDS: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let list = Command::new(driver::urcts()).args(["list", "api"]).output().unwrap();
-    assert!(list.status.success());
-    String::from_utf8(list.stdout).unwrap().lines().map(str::to_owned).collect()
-});
-
-/// `function/case`.
-fn short(id: &str) -> &str {
-    id.splitn(3, '/').last().unwrap()
+/// The names that the file of exceptions has under `kind`, with their reasons.
+fn exceptions(kind: &str) -> BTreeMap<&'static str, &'static str> {
+    let rows = include_str!("planted/exceptions.tsv").lines().skip(1).map(|line| {
+        let row: Vec<_> = line.split('\t').filter(|field| !field.is_empty()).collect();
+        <[_; 3]>::try_from(row).unwrap_or_else(|_| panic!("`{line}` is no kind, name and reason"))
+    });
+    rows.filter(|row| row[0] == kind).map(|[_, name, reason]| (name, reason)).collect()
 }
 
-fn is_written(id: &str) -> bool {
-    !id.contains("/rule.") && !id.contains("/info.")
+/// A generated defect counts if the sound library serves its function and passes its probe. With no
+/// valid call to compare with, a probe still sees a call accepted, but cannot judge a code.
+fn can_show(defect: &Defect) -> bool {
+    let is_judged =
+        SOUND.served.contains(defect.functions[0]) || defect.catch == Catch::Each("unchecked");
+    // It has no pools, and owning one of its native handles changes nothing that a case can see.
+    let inert = ["/ignores.pool", "CreateWithNativeHandle/ignores.pProperties"];
+    let is_inert = inert.iter().any(|end| defect.name.ends_with(end));
+    defect.kind == "written" || (is_judged && !is_inert && !hunt::cases(defect).is_empty())
 }
 
-/// The IDs that `name`, a case or a function, stands for.
-fn ids(name: &str) -> impl Iterator<Item = &'static str> {
-    let named = move |id: &&str| short(id) == name || id.split('/').nth(2) == Some(name);
-    IDS.iter().map(String::as_str).filter(named)
-}
-
-/// The defects in the functions that the suite covers.
-fn defects() -> Vec<Defect> {
-    let mut all = urcts_planted::all();
-    all.retain(|defect| ids(defect.functions[0]).next().is_some());
-    all
-}
-
-fn run(defect: &Defect, ids: &[&str]) -> Run {
-    let options = ["--strict", "--jobs=1", "--device", &defect.device.to_string()];
-    Planted::new(&defect.name, defect.in_loader).run(&[&options, ids].concat())
-}
-
-/// Whether the case itself saw the defect.
-fn shows(row: &Row, status: &str, message: &str) -> bool {
-    let by_accident = ["while opening the device", "urcts itself panicked"];
-    row.status == status
-        && row.message.contains(message)
-        && !by_accident.iter().any(|text| row.message.contains(text))
-        && !row.output.contains("panicked")
-}
-
-fn finds_no_device(run: &Run, message: &str) -> bool {
-    run.exit == Some(2) && run.text.contains("no device was found") && run.text.contains(message)
-}
-
-/// How `defect` got away, if it did.
-fn escape(defect: &Defect) -> Option<String> {
-    if let Some(unknown) = defect.cases.iter().find(|name| ids(name).next().is_none()) {
-        return Some(format!("there is no case {unknown}"));
-    }
-    let mut cases: Vec<_> = defect.cases.iter().flat_map(|name| ids(name)).collect();
-    match defect.catch {
-        _ if cases.is_empty() => Some("it names no case".to_owned()),
-        Catch::Each(status) => {
-            let Run { exit, text, results } = run(defect, &cases);
-            let caught = results.cases.iter().filter(|row| shows(row, status, defect.message));
-            (exit != Some(1) || !results.complete || caught.count() != cases.len()).then_some(text)
-        }
-        Catch::AtDiscovery => {
-            let run = run(defect, &cases);
-            (!finds_no_device(&run, defect.message)).then_some(run.text)
-        }
-        Catch::Somehow => {
-            // The likeliest first, since the search ends at the first failure.
-            cases.sort_by_key(|id| (!id.contains("/info."), !is_written(id)));
-            let caught = cases.iter().map(|id| run(defect, &[id])).any(|run| {
-                let failed = run.results.cases.iter().any(|row| shows(row, "fail", ""));
-                (failed && run.exit == Some(1)) || finds_no_device(&run, "")
-            });
-            (!caught).then(|| "no case of the function fails".to_owned())
-        }
+/// What a defect shares with its like in other functions.
+fn family(defect: &Defect) -> &str {
+    match defect.name.split_once('/') {
+        Some((_, fault)) if defect.kind == "written" => fault,
+        _ => defect.kind,
     }
 }
 
-/// `URCTS_ONLY=TEXT` keeps this to the defects with that text in their names.
+fn chosen(mut defects: Vec<Defect>) -> Vec<Defect> {
+    if let Ok(text) = env::var("URCTS_ONLY") {
+        defects.retain(|defect| text.split(',').any(|part| defect.name.contains(part)));
+        assert!(!defects.is_empty(), "no defect has `{text}` in its name");
+    } else if env::var_os("URCTS_EXHAUSTIVE").is_none() {
+        let mut seen = BTreeMap::<_, usize>::new();
+        defects.retain(|defect| {
+            let count = seen.entry(family(defect).to_owned()).or_default();
+            *count += 1;
+            defect.batch.is_some() || *count % STRIDE == 1
+        });
+    }
+    defects
+}
+
 #[test]
 fn every_defect_is_caught() {
-    let wanted = std::env::var("URCTS_ONLY").unwrap_or_default();
-    let mut defects = defects();
-    defects.retain(|defect| defect.name.contains(&wanted));
-    assert!(!defects.is_empty(), "no defect has `{wanted}` in its name");
-    let (queue, escapes) = (Mutex::new(defects.iter()), Mutex::new(Vec::new()));
-    let next = || queue.lock().unwrap().next();
-    thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(2, usize::from) {
-            scope.spawn(|| {
-                while let Some(defect) = next() {
-                    let report = escape(defect).map(|how| format!("{}: {how}", defect.name));
-                    escapes.lock().unwrap().extend(report);
-                }
-            });
+    let (possible, left_out): (Vec<_>, Vec<_>) =
+        urcts_planted::all().into_iter().partition(can_show);
+    let (total, known) = (possible.len(), exceptions("survivor"));
+    let is_defect = |name: &&str| possible.iter().any(|defect| defect.name == *name);
+    assert_eq!(known.keys().find(|name| !is_defect(name)), None, "a listed survivor is no defect");
+    let defects = chosen(possible);
+    let escapes = hunt::escapes(&defects);
+
+    let (mut figures, mut surprises) = (BTreeMap::<_, [usize; 2]>::new(), Vec::new());
+    for Defect { name, kind, .. } in &defects {
+        let [caught, planted] = figures.entry(kind).or_default();
+        *planted += 1;
+        *caught += usize::from(!escapes.contains_key(name));
+        match (escapes.get(name), known.get(&**name)) {
+            (Some(_), Some(reason)) => println!("{name} survives: {reason}"),
+            (Some(how), None) => surprises.push(format!("{name} survives: {how}")),
+            (None, Some(_)) => surprises.push(format!("{name} is listed, but is caught")),
+            (None, None) => {}
         }
-    });
-    let escapes = escapes.into_inner().unwrap();
-    println!("{} of {} defects are caught", defects.len() - escapes.len(), defects.len());
-    assert!(escapes.is_empty(), "{}", escapes.join("\n\n"));
+    }
+    for (kind, [caught, planted]) in figures {
+        println!("{kind}: {caught} of {planted}");
+    }
+    let (planted, caught) = (defects.len(), defects.len() - escapes.len());
+    println!(
+        "{caught} of {planted} planted defects are caught; {} are not planted in this run",
+        total - planted
+    );
+    println!("{} more are in what the sound library does not exercise", left_out.len());
+    assert!(surprises.is_empty(), "{}", surprises.join("\n\n"));
+    assert!(known.len() * 50 <= total, "over 2% of {total} defects survive");
 }
 
 #[test]
 fn every_written_case_and_every_probe_has_a_defect() {
-    let exact = defects().into_iter().filter(|defect| matches!(defect.catch, Catch::Each(_)));
-    let named: BTreeSet<_> = exact.flat_map(|defect| defect.cases).collect();
-    let cases = IDS.iter().filter(|id| !id.contains("/info.")).map(|id| short(id));
-    let unproven: BTreeSet<_> = cases.filter(|case| !named.contains(*case)).collect();
-    assert_eq!(unproven, NEVER_FAILED.iter().map(|(case, _)| *case).collect());
+    let exact = urcts_planted::all().into_iter().filter(|d| matches!(d.catch, Catch::Each(_)));
+    let named: BTreeSet<_> = exact.flat_map(|defect| hunt::cases(&defect)).collect();
+    let cases = SOUND.rows().filter(|row| row.status == "pass").map(|row| &*row.id);
+    let unproven = cases.filter(|id| !id.contains("/info.") && !named.contains(id));
+    let unproven: BTreeSet<_> = unproven.map(short).collect();
+    assert_eq!(unproven, exceptions("no defect").into_keys().collect());
 }
 
 #[test]
@@ -141,20 +119,14 @@ fn no_two_defects_share_a_name() {
     assert_eq!(repeated, [""; 0]);
 }
 
-#[rstest]
-#[case::adapter(false, &["api"], "only a loader has this function")]
-#[case::loader(true, &["api/{loader,adapter}", "*/urDeviceGetSelected"], "may list several adapters")]
-fn the_sound_library_passes(
-    #[case] as_loader: bool,
-    #[case] filters: &[&str],
-    #[case] inapplicable: &str,
-) {
-    let Run { exit, text, results } =
-        Planted::new("", as_loader).run(&[&["--strict"], filters].concat());
-    assert_eq!(exit, Some(0), "{text}");
-    let ran: BTreeSet<_> = results.cases.iter().map(|row| short(&row.id)).collect();
-    let excused = |row: &&Row| row.status == "pass" || row.message.contains(inapplicable);
-    let judged = results.cases.iter().filter(excused).map(|row| short(&row.id)).collect();
-    let listed = ALWAYS_SKIPPED.iter().map(|(case, _)| *case).collect();
-    assert_eq!(&ran - &judged, &ran & &listed, "{text}");
+#[test]
+fn the_sound_library_passes() {
+    for run in &SOUND.runs {
+        assert_eq!(run.exit, Some(0), "{}", run.text);
+    }
+    let passed: BTreeSet<_> =
+        SOUND.rows().filter(|row| row.status == "pass").map(|row| &row.id).collect();
+    let skipped = SOUND.rows().filter(|row| is_written(&row.id) && !passed.contains(&row.id));
+    let skipped: BTreeSet<_> = skipped.map(|row| short(&row.id)).collect();
+    assert_eq!(skipped, exceptions("skipped").into_keys().collect());
 }

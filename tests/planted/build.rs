@@ -61,7 +61,13 @@ fn facts(api: &Api, function: &Function) -> TokenStream {
     let Function { name, loader_only, params, .. } = function;
     let names = params.iter().map(|param| &param.name);
     let outputs = params.iter().filter(|p| p.notes.output && !p.notes.input).map(|p| &p.name);
-    let is_query = params.iter().any(|param| param.notes.typename.is_some());
+    let settings = params.iter().filter(|param| {
+        let is_reference =
+            matches!(api.shape(&param.ty), Some(Shape::Pointer | Shape::Handle | Shape::Callback));
+        !param.notes.output && (param.notes.optional || !is_reference)
+    });
+    let settings = settings.map(|param| &param.name);
+    let is_query = params.iter().any(|p| p.notes.output && p.notes.typename.is_some());
     let rules = api.rules(function).into_iter().map(|rule| {
         let (id, code) = (rule.id, ident(&rule.code));
         quote!((#id, ur_result_t::#code))
@@ -79,6 +85,7 @@ fn facts(api: &Api, function: &Function) -> TokenStream {
         is_query: #is_query,
         params: &[#(#names),*],
         outputs: &[#(#outputs),*],
+        settings: &[#(#settings),*],
         rules: &[#(#rules),*],
         sound: || #sound,
     })

@@ -10,7 +10,7 @@ use std::{
 
 use urcts_api::{call::thunk, ur_device_info_t, ur_result_t as Code};
 
-use crate::{PLANTED, loader, shims::FUNCTIONS};
+use crate::{PLANTED, loader, note_served, shims::FUNCTIONS};
 
 /// What the spec says of a function.
 pub struct Function {
@@ -20,6 +20,8 @@ pub struct Function {
     pub is_query: bool,
     pub params: &'static [&'static str],
     pub outputs: &'static [&'static str],
+    /// The inputs that a call can do without, or with another of: all but required references.
+    pub settings: &'static [&'static str],
     /// Each rule's ID and code, in the order that they are checked.
     pub rules: &'static [(&'static str, Code)],
     /// The sound adapter's entry; null if only a loader has the function.
@@ -71,10 +73,13 @@ pub unsafe fn intercept(
     through_loader: bool,
 ) -> Code {
     let call = &mut Call { function, words: words.into(), broken: broken.into(), through_loader };
-    let done = match PLANTED.get().filter(|defect| defect.applies_to(call)) {
+    let done = match PLANTED.get().into_iter().flatten().find(|defect| defect.applies_to(call)) {
         Some(defect) => (defect.hook)(call),
         None => call.forward(),
     };
+    if done.is_ok() {
+        note_served(function.name);
+    }
     done.err().unwrap_or(Code::SUCCESS)
 }
 
@@ -156,6 +161,20 @@ impl Call {
     pub fn amend<T: Copy>(&self, param: &str, change: impl FnOnce(T) -> T) -> Done {
         self.forward()?;
         self.read(param, 0).map_or(Ok(()), |value| self.write(param, change(value)))
+    }
+
+    /// Makes the call with a changed copy of the structure behind `param`, if there is one.
+    pub fn edited<T>(&self, param: &str, change: impl FnOnce(&mut T)) -> Done {
+        let Some(mut copy) = self.read(param, 0) else { return self.forward() };
+        change(&mut copy);
+        self.with(param, out(&mut copy)).forward()
+    }
+
+    /// The handle that a sound `function` gives for `query` of the first argument.
+    pub fn related(&self, function: &str, query: impl Copy) -> Result<u64, Code> {
+        let mut handle = 0u64;
+        self.other(function, &[self.words[0], word(query), 8, out(&mut handle), 0]).forward()?;
+        Ok(handle)
     }
 
     /// A string parameter of a valid call.

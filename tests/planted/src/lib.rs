@@ -9,15 +9,24 @@ mod defects;
 mod loader;
 mod synthetic;
 
-use std::{env, fs::File, mem, sync::OnceLock};
+use std::{
+    collections::HashSet,
+    env,
+    fs::File,
+    io::Write,
+    mem,
+    sync::{LazyLock, Mutex, OnceLock},
+};
 
 pub use defects::{Catch, Defect, all, hazards::HANGING};
 
-/// The variable that names the defect. Unset or empty, there is none.
+/// The variable that names the defect, or a batch of them. Unset or empty, there is none.
 pub const DEFECT: &str = "URCTS_DEFECT";
 /// The variable that names a file on which each process that loads the library, and each fork of
 /// such a process, holds a shared lock for as long as it lives.
 pub const PRESENCE: &str = "URCTS_PRESENCE";
+/// The variable that names a file, to which each function that succeeds adds its name.
+pub const SERVED: &str = "URCTS_SERVED";
 
 #[doc(hidden)]
 #[allow(nonstandard_style, unused, clippy::all, reason = "generated, with C's names")]
@@ -41,7 +50,7 @@ pub mod shims {
     include!(concat!(env!("OUT_DIR"), "/shims.rs"));
 }
 
-static PLANTED: OnceLock<Defect> = OnceLock::new();
+static PLANTED: OnceLock<Vec<Defect>> = OnceLock::new();
 
 #[used]
 #[unsafe(link_section = ".init_array")]
@@ -54,7 +63,19 @@ extern "C" fn plant() {
         mem::forget(file);
     }
     let Some(name) = env::var(DEFECT).ok().filter(|name| !name.is_empty()) else { return };
-    let defect = all().into_iter().chain(defects::hazards::all()).find(|d| d.name == name);
-    let defect = defect.unwrap_or_else(|| panic!("{DEFECT} is `{name}`, which is no defect"));
-    (PLANTED.get_or_init(|| defect).on_load)();
+    let defects = PLANTED.get_or_init(|| defects::named(&name));
+    assert!(!defects.is_empty(), "{DEFECT} is `{name}`, which is no defect");
+    defects.iter().for_each(|defect| (defect.on_load)());
+}
+
+fn note_served(function: &'static str) {
+    static LOG: LazyLock<Option<Mutex<(File, HashSet<&str>)>>> = LazyLock::new(|| {
+        let file = File::options().append(true).open(env::var_os(SERVED)?);
+        Some(Mutex::new((file.expect("the file of served functions exists"), HashSet::new())))
+    });
+    if let Some((file, noted)) = LOG.as_ref().map(|log| log.lock().unwrap()).as_deref_mut()
+        && noted.insert(function)
+    {
+        file.write_all(format!("{function}\n").as_bytes()).expect("the file is writable");
+    }
 }

@@ -1,13 +1,23 @@
 //! The defects, each with the cases that must catch it.
 
 mod adapter;
+mod arguments;
+mod commands;
+mod data;
 mod device;
 pub mod hazards;
 mod info;
+mod kernel;
+mod lifetime;
 mod listing;
 mod loader;
+mod memory;
 mod partition;
 mod platform;
+mod program;
+mod queue;
+mod refusals;
+mod shapes;
 mod systematic;
 mod threads;
 
@@ -24,7 +34,7 @@ use crate::{
 mod prelude {
     pub(super) use urcts_api::{ur_device_info_t as Info, ur_result_t as Code, *};
 
-    pub(super) use super::{Catch, Defect, defect, hazards::crash, lie, query, tick};
+    pub(super) use super::{Catch, Defect, defect, hazards::crash, lie, query, shapes::*, tick};
     pub(super) use crate::call::*;
 }
 
@@ -45,7 +55,7 @@ pub struct Defect {
     pub name: String,
     /// The functions that it is in.
     pub functions: Vec<&'static str>,
-    /// Each is `function/case`, or a function for all of its cases.
+    /// Each is `function/case`, a function for all of its cases, or `function/prose.` for those.
     pub cases: Vec<String>,
     /// How they catch it.
     pub catch: Catch,
@@ -53,8 +63,14 @@ pub struct Defect {
     pub message: &'static str,
     /// The number of the device on which it shows.
     pub device: usize,
-    /// Whether it needs the library that poses as a loader.
-    pub in_loader: bool,
+    /// The family that the figures count it in.
+    pub kind: &'static str,
+    /// The value of `URCTS_DEFECT` that plants it along with others that its cases never meet.
+    pub batch: Option<String>,
+    /// Whether it shows only if a command overtakes slow work.
+    pub is_a_race: bool,
+    /// Whether it needs the loader even if an adapter has its functions.
+    in_loader: bool,
     /// Whether the hook gets the calls that break a rule, in place of the valid ones.
     on_broken_rules: bool,
     pub(crate) hook: Box<dyn Fn(&Call) -> Done + Send + Sync>,
@@ -63,6 +79,19 @@ pub struct Defect {
 
 /// Every defect that a case must catch.
 pub fn all() -> Vec<Defect> {
+    written().chain(FUNCTIONS.iter().flat_map(systematic::of)).collect()
+}
+
+/// The defect or the batch of this name. Each worker asks, so little else is built.
+pub fn named(name: &str) -> Vec<Defect> {
+    systematic::batch(name).unwrap_or_else(|| {
+        let functions = FUNCTIONS.iter().filter(|f| name.split('/').next() == Some(f.name));
+        let mut all = functions.flat_map(systematic::of).chain(hazards::all()).chain(written());
+        all.find(|defect| defect.name == name).into_iter().collect()
+    })
+}
+
+fn written() -> impl Iterator<Item = Defect> {
     let groups = [
         adapter::all,
         platform::all,
@@ -72,9 +101,16 @@ pub fn all() -> Vec<Defect> {
         listing::all,
         threads::all,
         info::all,
-        systematic::all,
+        commands::all,
+        data::all,
+        queue::all,
+        lifetime::all,
+        memory::all,
+        program::all,
+        kernel::all,
+        refusals::all,
     ];
-    groups.into_iter().flat_map(|group| group()).collect()
+    groups.into_iter().flat_map(|group| group())
 }
 
 /// A defect whose `hook` takes the valid calls to `functions`, which spaces separate.
@@ -86,7 +122,10 @@ fn defect(
     let functions: Vec<_> = functions.split(' ').collect();
     Defect {
         name: format!("{}/{name}", functions[0]),
-        in_loader: FUNCTIONS.iter().any(|f| f.loader_only && functions.contains(&f.name)),
+        kind: "written",
+        batch: None,
+        is_a_race: false,
+        in_loader: false,
         functions,
         cases: Vec::new(),
         catch: Catch::Each("fail"),
@@ -134,8 +173,30 @@ impl Defect {
         self
     }
 
+    /// The hook takes the calls to `function` too.
+    fn also(mut self, function: &'static str) -> Self {
+        self.functions.push(function);
+        self
+    }
+
+    /// A generated defect of this kind, which any case of its function may catch.
+    fn generated(self, kind: &'static str) -> Self {
+        let function = self.functions[0];
+        Self { kind, ..self }.caught_by(function).catch(Catch::Somehow)
+    }
+
+    /// Whether it needs the library that poses as a loader.
+    pub fn needs_loader(&self) -> bool {
+        self.in_loader
+            || FUNCTIONS.iter().any(|f| f.loader_only && self.functions.contains(&f.name))
+    }
+
     fn catch(self, catch: Catch) -> Self {
         Self { catch, ..self }
+    }
+
+    fn race(self) -> Self {
+        Self { is_a_race: true, ..self }
     }
 
     fn saying(self, message: &'static str) -> Self {

@@ -1,25 +1,57 @@
 //! Defects that the spec implies, for every function that it has.
 
-use super::prelude::*;
+use super::{arguments, prelude::*};
 use crate::{shims::FUNCTIONS, synthetic::FUSSY};
 
-pub fn all() -> Vec<Defect> {
-    let mut all = Vec::new();
-    for function in FUNCTIONS {
-        for at in 0..function.rules.len() {
-            all.extend([dropped_check(function, at), swapped_code(function, at)]);
-        }
-        all.extend(function.outputs.iter().map(|output| unwritten(function, output)));
-        if function.is_query {
-            all.extend([size_off(function, 1), size_off(function, -1)]);
-        }
-        all.push(
-            defect(function.name, "always-fails", |_| Err(Code::ERROR_UNKNOWN))
-                .caught_by(function.name)
-                .catch(Catch::Somehow),
-        );
+type OfRule = fn(&'static Function, usize) -> Defect;
+
+const OF_RULES: [(&str, OfRule); 2] =
+    [("dropped check", dropped_check), ("swapped code", swapped_code)];
+
+pub fn of(function: &'static Function) -> Vec<Defect> {
+    let mut all = arguments::ignored(function);
+    for (kind, make) in OF_RULES {
+        let batched =
+            |at| Defect { kind, batch: Some(format!("{kind}#{at}")), ..make(function, at) };
+        all.extend((0..function.rules.len()).map(batched));
     }
+    all.extend(of_prose(function));
+    all.extend(function.outputs.iter().map(|output| unwritten(function, output)));
+    if function.is_query {
+        all.extend([size_off(function, 1), size_off(function, -1)]);
+    }
+    let fails = defect(function.name, "always-fails", |_| Err(Code::ERROR_UNKNOWN));
+    all.push(fails.generated("failing function"));
     all
+}
+
+/// One kind of defect in the nth rule of every function. A probe breaks rules of its own function
+/// only, so it meets just the defect that it would meet alone.
+pub fn batch(name: &str) -> Option<Vec<Defect>> {
+    if name == PROSE {
+        return Some(FUNCTIONS.iter().filter_map(of_prose).collect());
+    }
+    let (kind, at) = name.split_once('#')?;
+    let (make, at) = (OF_RULES.iter().find(|own| own.0 == kind)?.1, at.parse().ok()?);
+    Some(FUNCTIONS.iter().filter(|f| at < f.rules.len()).map(|f| make(f, at)).collect())
+}
+
+const PROSE: &str = "dropped prose check";
+
+/// A command that accepts a null event in its wait list, and a range that leaves its memory.
+fn of_prose(function: &'static Function) -> Option<Defect> {
+    let refusals = [Code::ERROR_INVALID_EVENT_WAIT_LIST, Code::ERROR_INVALID_SIZE];
+    let hook = move |c: &Call| {
+        c.forward().or_else(|code| refusals.contains(&code).then_some(()).ok_or(code))
+    };
+    function.name.starts_with("urEnqueue").then(|| {
+        let defect = defect(function.name, "accepts.prose", hook).caught_by("prose.");
+        Defect {
+            kind: PROSE,
+            batch: Some(PROSE.to_owned()),
+            ..defect.catch(Catch::Each("unchecked"))
+        }
+    })
 }
 
 fn dropped_check(function: &'static Function, at: usize) -> Defect {
@@ -61,13 +93,10 @@ fn unwritten(function: &'static Function, output: &'static str) -> Defect {
     let device = if function.name == "urAdapterGetLastError" { FUSSY } else { 0 };
     defect(function.name, &format!("omits.{output}"), hook)
         .on_device(device)
-        .caught_by(function.name)
-        .catch(Catch::Somehow)
+        .generated("unwritten output")
 }
 
 fn size_off(function: &'static Function, by: isize) -> Defect {
     let hook = move |call: &Call| call.amend(SIZE, |size: usize| size.wrapping_add_signed(by));
-    defect(function.name, &format!("size{by:+}"), hook)
-        .caught_by(function.name)
-        .catch(Catch::Somehow)
+    defect(function.name, &format!("size{by:+}"), hook).generated("size off by one")
 }

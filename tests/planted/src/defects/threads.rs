@@ -23,11 +23,36 @@ pub fn all() -> Vec<Defect> {
         "urDeviceCreateWithNativeHandle",
         "urDeviceGetGlobalTimestamps",
         "urLoaderInit",
+        "urContextCreate",
+        "urContextSetExtendedDeleter",
+        "urContextCreateWithNativeHandle",
+        "urQueueCreate",
+        "urQueueCreateWithNativeHandle",
+        "urEventCreateWithNativeHandle",
+        "urEventSetCallback",
+        "urEventWait",
+        "urMemBufferCreate",
+        "urMemBufferCreateWithNativeHandle",
+        "urSamplerCreateWithNativeHandle",
+        "urProgramBuild",
+        "urProgramCompile",
+        "urProgramCreateWithBinary",
+        "urProgramCreateWithIL",
+        "urProgramCreateWithNativeHandle",
+        "urProgramSetSpecializationConstants",
+        "urKernelCreate",
+        "urKernelCreateWithNativeHandle",
+        "urKernelGetSuggestedLocalWorkSize",
     ];
     let others = [
         ("urPlatformGetApiVersion", "simultaneous_reads"),
         ("urPlatformGetNativeHandle", "is_stable"),
         ("urDeviceGetNativeHandle", "is_stable"),
+        ("urContextGetInfo", "simultaneous_queries"),
+        ("urProgramLink", "simultaneous_links"),
+        ("urQueueFinish", "threads_share_a_queue"),
+        ("urEventGetInfo", "status_while_finishing"),
+        ("urEnqueueMemBufferFill", "urQueueFinish/threads_share_a_queue"),
     ];
     let racing = |function, name, done: Done| {
         defect(function, name, move |c| if collides() { done } else { c.forward() })
@@ -35,9 +60,20 @@ pub fn all() -> Vec<Defect> {
     let cases = usual.map(|function| (function, "simultaneous_calls")).into_iter().chain(others);
     let failing =
         cases.map(|(f, case)| racing(f, "races", Err(Code::ERROR_UNKNOWN)).caught_by(case));
-    let losing = ["urDeviceRelease", "urLoaderConfigRelease"]
-        .map(|f| racing(f, "loses-an-update", Ok(())).caught_by("simultaneous_calls"));
-    failing.chain(losing).collect()
+    let losing = [
+        "urDeviceRelease",
+        "urLoaderConfigRelease",
+        "urContextRelease",
+        "urMemRelease",
+        "urPhysicalMemRelease",
+        "urSamplerRelease",
+        "urProgramRelease",
+        "urKernelRelease",
+    ]
+    .map(|f| racing(f, "loses-an-update", Ok(())).caught_by("simultaneous_calls"));
+    let busy = ["urQueueRelease", "urEventRelease"]
+        .map(|f| racing(f, "loses-an-update", Ok(())).caught_by("simultaneous_releases"));
+    failing.chain(losing).chain(busy).collect()
 }
 
 /// True for one call, which has come in while another is under way. The first call off the main

@@ -1,0 +1,82 @@
+//! Defects of kernels and of their launches.
+
+use urcts_api::{ur_exp_kernel_arg_type_t as Kind, ur_kernel_info_t as Kernel};
+
+use super::prelude::*;
+
+pub fn all() -> Vec<Defect> {
+    [answers(), launches()].into_iter().flatten().collect()
+}
+
+fn answers() -> Vec<Defect> {
+    let suggesting =
+        |function| misreports(function, "suggests-five", "pSuggestedLocalWorkSize", |_| 5);
+    let zeros =
+        |function| defect(function, "answers-zero", |c| c.reply(&vec![0; c.answer()?.len()]));
+    let group = "urKernelGetGroupInfo";
+    vec![
+        misreads("urKernelCreate", "finds-one-kernel", "pKernelName", |_| word(c"iota".as_ptr()))
+            .caught_by("finds_each_name"),
+        defect("urKernelCreate", "builds-the-program", |c| {
+            let context = c.related("urProgramGetInfo", ur_program_info_t::CONTEXT)?;
+            c.other("urProgramBuild", &[context, c.words[0], 0]).forward().and(c.forward())
+        })
+        .caught_by("unbuilt_program"),
+        lie(Kernel::NUM_ARGS, 0).caught_by("counts_its_arguments"),
+        lie(Kernel::PROGRAM, 0).caught_by("names_its_program_and_context"),
+        zeros(group)
+            .caught_by("largest_group_runs prefers_a_multiple required_size counts_local_memory"),
+        zeros("urKernelGetSubGroupInfo").caught_by("is_plausible"),
+        suggesting("urKernelGetSuggestedLocalWorkSize").caught_by("is_legal"),
+        suggesting("urKernelGetSuggestedLocalWorkSizeWithArgs").caught_by("is_legal_with_args"),
+        needs("urKernelSetExecInfo", "pProperties")
+            .caught_by("cache_configurations indirect_access usm_pointers"),
+        lie(Info::KERNEL_LAUNCH_CAPABILITIES, 0xff)
+            .caught_by("urKernelSuggestMaxCooperativeGroupCount/agrees_with_the_capability"),
+    ]
+}
+
+/// A launch that changes each argument of one kind.
+fn mispasses(name: &str, kind: Kind, change: fn(&mut ur_exp_kernel_arg_properties_t)) -> Defect {
+    defect(LAUNCH, name, move |c| {
+        let mut args: Vec<ur_exp_kernel_arg_properties_t> =
+            (0..c.arg("numArgs") as isize).filter_map(|at| c.read("pArgs", at)).collect();
+        args.iter_mut().filter(|arg| arg.r#type == kind).for_each(change);
+        c.with("pArgs", out(&mut args[..])).forward()
+    })
+}
+
+fn launches() -> Vec<Defect> {
+    static ZEROS: [u64; 16] = [0; 16];
+    vec![
+        needs(LAUNCH, "pArgs").caught_by("no_arguments"),
+        mispasses("zeroes-values", Kind::VALUE, |arg| arg.value.value = ZEROS.as_ptr().cast())
+            .caught_by("values values_are_captured buffers pointers"),
+        mispasses("has-little-local-memory", Kind::LOCAL, |arg| arg.size = 4)
+            .caught_by("local_memory"),
+        defect(LAUNCH, "misaligns-a-buffer", |c| {
+            // The kernel that reports addresses stores them in its first argument.
+            c.forward()?;
+            let Some(first) = c.read::<ur_exp_kernel_arg_properties_t>("pArgs", 0) else {
+                return Ok(());
+            };
+            // SAFETY: any word of the union is a number, and the first is the buffer.
+            let buffer = word(unsafe { first.value.memObjTuple.hMem });
+            c.other(
+                "urEnqueueMemBufferFill",
+                &[c.words[0], buffer, out(&mut 16u8), 1, 0, 1, 0, 0, 0],
+            )
+            .forward()
+        })
+        .caught_by("alignment"),
+        misreads(LAUNCH, "has-two-dimensions", "workDim", |count| count.min(2))
+            .caught_by("covers_the_range"),
+        misreads(LAUNCH, "chooses-its-own-groups", "pLocalWorkSize", |_| 0)
+            .caught_by("local_sizes"),
+        misreads(LAUNCH, "starts-at-zero", "pGlobalWorkOffset", |_| 0).caught_by("offsets"),
+        needs(LAUNCH, "pLocalWorkSize").caught_by("required_size"),
+        refuses(LAUNCH, "properties", |c| c.arg("launchPropList") != 0).caught_by(
+            "empty_properties cooperative opportunistic_serialization clusters work_group_memory",
+        ),
+    ]
+}

@@ -1,0 +1,40 @@
+//! Defects of programs.
+
+use urcts_api::{ur_program_build_info_t as Build, ur_program_info_t as Program};
+
+use super::prelude::*;
+
+pub fn all() -> Vec<Defect> {
+    let forgetful = |function| misreads(function, "forgets-the-options", "pOptions", |_| 0);
+    let built = |name, query: Build, bytes: &'static [u8]| {
+        defect("urProgramGetBuildInfo", name, move |c| match c.arg(QUERY) == word(query) {
+            true => c.reply(bytes),
+            false => c.forward(),
+        })
+    };
+    vec![
+        does_nothing("urProgramBuild").caught_by("makes_an_executable for_each_sub_device"),
+        does_nothing("urProgramCompile").caught_by("makes_an_object"),
+        forgetful("urProgramBuild").caught_by("keeps_its_options"),
+        forgetful("urProgramCompile").caught_by("keeps_its_options"),
+        forgetful("urProgramLink").caught_by("passes_on_its_options"),
+        misreads("urProgramLink", "takes-one-object", "count", |_| 1)
+            .caught_by("joins_kernels resolves_imports"),
+        built("has-junk-in-the-log", Build::LOG, b"xxx\0").caught_by("is_empty_before_a_build"),
+        built("has-no-binary-type", Build::BINARY_TYPE, &[0; 4]).caught_by(
+            "urProgramLink/makes_an_executable urProgramCreateWithBinary/round_trip \
+             urProgramCreateWithBinary/object_round_trip",
+        ),
+        refuses("urProgramCreateWithIL", "properties", |c| c.arg("pProperties") != 0)
+            .caught_by("copies_the_module"),
+        query(Program::BINARIES, "has-the-size-of-the-binary", |c| c.amend(SIZE, |_| 400usize))
+            .caught_by("binaries_fill_the_callers_buffers"),
+        query(Program::IL, "is-a-word", |c| c.reply(b"SPIR"))
+            .caught_by("il_is_the_module binary_has_no_il"),
+        query(Program::KERNEL_NAMES, "has-one", |c| c.reply(b"iota\0"))
+            .caught_by("lists_its_kernels"),
+        lie(Program::CONTEXT, 0).caught_by("names_its_context_and_devices"),
+        does_nothing("urProgramSetSpecializationConstants")
+            .caught_by("apply_to_the_next_build apply_to_the_next_compilation"),
+    ]
+}
