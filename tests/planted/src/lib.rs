@@ -69,7 +69,8 @@ extern "C" fn plant() {
 }
 
 fn note_served(function: &'static str) {
-    static LOG: LazyLock<Option<Mutex<(File, HashSet<&str>)>>> = LazyLock::new(|| {
+    type Log = (File, HashSet<&'static str>);
+    static LOG: LazyLock<Option<Mutex<Log>>> = LazyLock::new(|| {
         let file = File::options().append(true).open(env::var_os(SERVED)?);
         Some(Mutex::new((file.expect("the file of served functions exists"), HashSet::new())))
     });
