@@ -32,7 +32,6 @@ pub struct Target {
 pub struct Case {
     pub id: String,
     pub status: String,
-    pub condition: Option<String>,
     pub expected: Option<String>,
     pub actual: Option<String>,
 }
