@@ -47,7 +47,7 @@ struct Entry {
     #[serde(deserialize_with = "not_empty")]
     status: Vec<Status>,
     /// Texts of which the outcome's message or actual value must contain one, if there are any.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "not_empty")]
     message: Vec<String>,
     #[serde(default)]
     platform: String,
@@ -226,6 +226,7 @@ mod tests {
     )]
     #[case("format = 1\n[[expect]]\nstatus = [\"failed\"]", "line 3")]
     #[case("format = 1\n[[expect]]\ncases = []", "may not be empty")]
+    #[case("format = 1\n[[expect]]\nmessage = []", "may not be empty")]
     fn refuses(#[case] text: &str, #[case] cause: &str) {
         let error = parse(Path::new("x"), text).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");

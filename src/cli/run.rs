@@ -23,7 +23,7 @@ pub struct Args {
     filters: Vec<Filter>,
     #[command(flatten)]
     target: target::Args,
-    /// Fail on rules that the target leaves unchecked; a validation layer implies this
+    /// Fail on rules that the target leaves unchecked; parameter validation implies this
     #[arg(long)]
     strict: bool,
     /// Worker processes at once [default: the number of processors, up to 8]
