@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fs};
 
 use rstest::rstest;
 use urcts_sim_level_zero::Loader;
-use urcts_testkit::{intel_release, opencl_driver, runtime};
+use urcts_testkit::{intel_release, opencl_driver, runtime, workspace};
 
 use crate::run::{GROUPS, Results, Run};
 
@@ -50,6 +50,20 @@ fn opencl_adapter_runs_as_expected(#[case] release: &str, #[case] abi: &str) {
 fn loader_runs_as_expected() {
     let run = installed("2026.2.1", LOADER).expect("intel-loader").expect("intel-opencl");
     ran_on_intel_opencl(&run.passes_groups(), "2026.2");
+}
+
+#[rstest]
+#[case("2026.1.2", OPENCL)]
+#[case("2026.2.1", LOADER)]
+#[ignore = "needs `cargo xtask interop`"]
+fn with_no_layer_the_listed_rules_get_other_codes(#[case] release: &str, #[case] library: &str) {
+    let path = workspace().join("tests/expectations/intel-opencl-no-layer.toml");
+    let file: toml::Value = toml::from_str(&fs::read_to_string(path).unwrap()).unwrap();
+    let entries = file["expect"].as_array().unwrap().iter();
+    let cases = entries.flat_map(|entry| entry["cases"].as_array().unwrap());
+    let filters: Vec<_> = cases.map(|filter| filter.as_str().unwrap()).collect();
+    let results = installed(release, library).expect("intel-opencl-no-layer").passes(&filters);
+    assert_eq!(results.cases.iter().filter(|case| case.status == "fail").count(), 82);
 }
 
 /// The layer is generated from the same rules by other code, so it is the check on our probes.
