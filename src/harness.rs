@@ -60,11 +60,13 @@ impl Harness {
             timeout: Duration::from_secs(60),
             strict: false,
             interrupted: Default::default(),
+            advances: None,
         };
         let selection = Selection {
             library: Library::adapter(&library.into()),
             abi: None,
             seed: Selection::DEFAULT_SEED,
+            extent: Default::default(),
         };
         Self { launcher, selection, expectation_files: Vec::new(), prepared: OnceLock::new() }
     }

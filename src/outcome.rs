@@ -40,7 +40,7 @@ impl fmt::Display for Status {
 }
 
 /// A status and its explanation.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub status: Status,
     /// The cause, worded alike for cases that share it.
@@ -51,6 +51,20 @@ pub struct Outcome {
     pub actual: Option<String>,
     /// The target only refused a call, or was spared it, so its process is still fit for use.
     pub harmless: bool,
+    pub accuracy: Option<Accuracy>,
+}
+
+/// What a numeric case has measured, whether or not it passed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Accuracy {
+    /// How many were checked, over all widths.
+    pub inputs: u64,
+    /// The largest finite error. Absent where results are exact or have no bound in ULP.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_ulp: Option<f64>,
+    /// The arguments that gave it, or those of a wrong result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worst_input: Option<String>,
 }
 
 /// Why a case ended before it passed.

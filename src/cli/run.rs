@@ -10,7 +10,7 @@ use crate::{
     report::{Results, destination::Destination, json, progress::Progress, summary, text},
     runner::{self, Plan},
     suites,
-    target::{Library, Revision, Selection},
+    target::{Extent, Library, Revision, Selection},
 };
 
 /// Each worker starts its own copy of the driver, so more than this rarely helps.
@@ -32,6 +32,8 @@ pub struct Args {
     /// Chooses the random cases' numbers, which depend only on this and on each case's ID
     #[arg(long, value_name = "N", default_value_t = Selection::DEFAULT_SEED)]
     seed: u64,
+    #[command(flatten)]
+    extent: Extent,
     /// A file of known results, which then do not fail the run; may be repeated
     #[arg(long, value_name = "FILE")]
     expect: Vec<PathBuf>,
@@ -56,7 +58,8 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let library = args.target.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned()));
     let policy = Policy { strict: args.strict || library.validates(), skips_must_be_listed: false };
     launcher.strict = policy.strict;
-    let selection = Selection { seed: args.seed, ..args.target.selection(library) };
+    let selection =
+        Selection { seed: args.seed, extent: args.extent, ..args.target.selection(library) };
 
     let discovery = runner::discover(&launcher, &selection)?;
     let targets: Vec<_> =
@@ -84,15 +87,18 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     print(&format!("{}\n{devices}\n", text::line(&heading)))?;
 
     let jobs = jobs(args.jobs);
+    let mut progress = Progress::new(targets.len() * cases.len());
+    launcher.advances = Some(progress.listener());
     let plan =
         Plan { launcher: &launcher, selection: &selection, targets: &targets, cases: &cases, jobs };
     let mut results = Results::new(&targets, &expectations, policy, plan.total());
-    let mut progress = Progress::new(plan.total());
     let ended = plan.run(|event| progress.show(results.add(event)));
     drop(progress);
 
     // Whatever else goes wrong, the results so far reach every place that can take them.
-    let saved = json_file.map(|file| file.write(&json::render(&results, args.seed))).transpose();
+    let saved = json_file
+        .map(|file| file.write(&json::render(&results, args.seed, args.extent)))
+        .transpose();
     print(&summary::render(&results, args.verbose))?;
     saved?;
     ended?;

@@ -52,7 +52,12 @@ impl Args {
     }
 
     pub fn selection(&self, library: Library) -> Selection {
-        Selection { library, abi: self.abi.clone(), seed: Selection::DEFAULT_SEED }
+        Selection {
+            library,
+            abi: self.abi.clone(),
+            seed: Selection::DEFAULT_SEED,
+            extent: Default::default(),
+        }
     }
 
     /// From here on, a signal to stop ends the workers and lets the command finish in order.
@@ -70,6 +75,7 @@ impl Args {
             timeout: self.timeout,
             strict: false,
             interrupted,
+            advances: None,
         })
     }
 

@@ -3,7 +3,11 @@
 use serde::Serialize;
 
 use super::{Results, Row};
-use crate::{expectations::Judgement, outcome::Status, target::Description};
+use crate::{
+    expectations::Judgement,
+    outcome::{Accuracy, Status},
+    target::{Description, Extent},
+};
 
 #[derive(Serialize)]
 struct File<'a> {
@@ -11,6 +15,8 @@ struct File<'a> {
     urcts: &'static str,
     strict: bool,
     seed: u64,
+    #[serde(flatten)]
+    extent: Extent,
     complete: bool,
     targets: Vec<Target<'a>>,
     cases: Vec<Case<'a>>,
@@ -46,15 +52,18 @@ struct Case<'a> {
     known: Option<&'a str>,
     #[serde(skip_serializing_if = "str::is_empty")]
     output: &'a str,
+    #[serde(flatten)]
+    accuracy: Option<&'a Accuracy>,
     seconds: f64,
 }
 
-pub fn render(results: &Results<'_>, seed: u64) -> String {
+pub fn render(results: &Results<'_>, seed: u64, extent: Extent) -> String {
     let file = File {
         format: 1,
         urcts: env!("CARGO_PKG_VERSION"),
         strict: results.policy.strict,
         seed,
+        extent,
         complete: results.is_complete(),
         targets: results.targets.iter().map(target).collect(),
         cases: results.rows().map(case).collect(),
@@ -87,6 +96,7 @@ fn case<'a>(row: &'a Row<'_>) -> Case<'a> {
             _ => None,
         },
         output: &row.finished.output,
+        accuracy: outcome.accuracy.as_ref(),
         seconds: row.finished.time.as_micros() as f64 / 1e6,
     }
 }

@@ -1,8 +1,19 @@
 //! A progress bar on standard error, if that is a terminal.
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::{
+    io::{self, Write},
+    sync::mpsc::{self, Sender},
+    thread,
+    time::{Duration, Instant},
+};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Row;
+use crate::runner::Advance;
+
+/// How often a long case gets a line where there is no bar, as in a batch job's log.
+const LINE_INTERVAL: Duration = Duration::from_secs(30);
 
 pub struct Progress {
     bar: ProgressBar,
@@ -16,9 +27,47 @@ impl Progress {
         Self { bar: bar.with_finish(ProgressFinish::AndClear), failing: 0 }
     }
 
+    /// Where to send word of long cases.
+    pub fn listener(&self) -> Sender<Advance> {
+        let ((sender, advances), bar) = (mpsc::channel::<Advance>(), self.bar.downgrade());
+        thread::spawn(move || {
+            let mut written = Instant::now();
+            for (advance, text) in
+                advances.iter().filter_map(|it| Some((it.elapsed, estimate(&it)?)))
+            {
+                let Some(bar) = bar.upgrade() else { return };
+                if !bar.is_hidden() {
+                    bar.set_message(text);
+                } else if advance.min(written.elapsed()) > LINE_INTERVAL {
+                    let _ = writeln!(io::stderr(), "{text}");
+                    written = Instant::now();
+                }
+            }
+        });
+        sender
+    }
+
     pub fn show(&mut self, row: &Row<'_>) {
         self.failing += usize::from(row.judgement.fails());
         self.bar.set_message(format!("{} failing  {}", self.failing, row.finished.case.id));
         self.bar.inc(1);
+    }
+}
+
+fn estimate(Advance { id, done, elapsed }: &Advance) -> Option<String> {
+    let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done).ok()?;
+    Some(format!("{id} {:.0}%, about {} left", done * 100.0, HumanDuration(left)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_left_follows_the_pace_so_far() {
+        let after_a_minute =
+            |done| estimate(&Advance { id: "a".into(), done, elapsed: Duration::from_secs(60) });
+        assert_eq!(after_a_minute(0.25).unwrap(), "a 25%, about 3 minutes left");
+        assert_eq!(after_a_minute(0.0), None);
     }
 }

@@ -196,6 +196,6 @@ fn interpret(
         call: Some(footprint.activity).filter(|call| !call.is_empty()),
         expected: broken.map(|rule| format!("UR_RESULT_{}", rule.code)),
         actual: Some(silence.to_string()),
-        harmless: false,
+        ..Outcome::default()
     })
 }

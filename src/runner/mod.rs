@@ -15,8 +15,8 @@ use std::{
 };
 
 pub use lane::{Finished, Lane};
-pub use process::Launcher;
 use process::Silence;
+pub use process::{Advance, Launcher};
 use protocol::{Request, Response};
 
 use crate::{

@@ -18,6 +18,7 @@ use std::{
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
+        mpsc::Sender,
     },
     thread,
     time::{Duration, Instant},
@@ -54,6 +55,17 @@ pub struct Launcher {
     pub strict: bool,
     /// Set to end every wait.
     pub interrupted: Arc<AtomicBool>,
+    /// Hears how long cases are getting on.
+    pub advances: Option<Sender<Advance>>,
+}
+
+/// How far a long case has come.
+#[derive(Debug)]
+pub struct Advance {
+    pub id: String,
+    /// From 0 to 1.
+    pub done: f64,
+    pub elapsed: Duration,
 }
 
 /// Why a worker gave no response.
@@ -115,7 +127,7 @@ impl Process {
         let line = serde_json::to_string(request).expect("requests are plain data") + "\n";
         // A worker that has died cannot be written to, which the wait then finds out.
         let _ = self.socket.write_all(line.as_bytes());
-        let response = self.wait();
+        let response = self.wait(request);
         if response.is_err() {
             self.end();
         }
@@ -125,8 +137,9 @@ impl Process {
         response
     }
 
-    fn wait(&mut self) -> Result<Response, Silence> {
+    fn wait(&mut self, request: &Request) -> Result<Response, Silence> {
         let started = Instant::now();
+        let (mut advance, mut advanced) = (Footprint::advance(&self.trail), started);
         let (mut line, mut open) = (Vec::new(), true);
         loop {
             if self.launcher.interrupted.load(Ordering::Relaxed) {
@@ -156,7 +169,15 @@ impl Process {
             } else if exited {
                 return Err(Silence::Died(self.end()));
             }
-            if !exited && started.elapsed() > self.launcher.timeout {
+            let latest @ [done, total] = Footprint::advance(&self.trail);
+            if mem::replace(&mut advance, latest) != latest {
+                advanced = Instant::now();
+                if let (Request::Run(id), Some(listener)) = (request, &self.launcher.advances) {
+                    let (id, done) = (id.clone(), done as f64 / total.max(1) as f64);
+                    let _ = listener.send(Advance { id, done, elapsed: started.elapsed() });
+                }
+            }
+            if !exited && advanced.elapsed() > self.launcher.timeout {
                 return Err(Silence::Hung(self.launcher.timeout));
             }
         }

@@ -24,7 +24,7 @@ use urcts_api::{ur_device_info_t, ur_device_type_t};
 
 use super::protocol::{Request, Response};
 use crate::{
-    outcome::{LATEST_CALL, Status, Step, Verdict, fail},
+    outcome::{Accuracy, LATEST_CALL, Outcome, Status, Step, fail},
     suites::{self, Case, Cx, Pristine},
     target::{Description, Selection, Target, Trail},
 };
@@ -69,7 +69,7 @@ fn answer(mut socket: UnixStream, trail: &File) -> io::Result<()> {
             (Request::Open { selection, target, shared, rehearse }, _) => done(|| {
                 let trail = trail().map_err(|error| fail(error.to_string()))?;
                 opened = Some(Opened::new(selection, &target, shared, rehearse, trail)?);
-                Ok(())
+                Ok(None)
             }),
             (Request::Run(id), Some(opened)) => done(|| opened.run(&id)),
             (Request::Run(_), None) => Response::Refused("no target is open".to_owned()),
@@ -93,12 +93,13 @@ fn die_with_runner(socket: UnixStream) {
     });
 }
 
-fn done(work: impl FnOnce() -> Verdict) -> Response {
+fn done(work: impl FnOnce() -> Step<Option<Accuracy>>) -> Response {
     LATEST_CALL.set(None);
     let verdict = panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
         Err(fail("urcts itself panicked; please report this, with the output"))
     });
-    Response::Done(verdict.err().map(|stop| *stop).unwrap_or_default())
+    let passed = |accuracy| Outcome { accuracy, ..Outcome::default() };
+    Response::Done(verdict.map_or_else(|stop| *stop, passed))
 }
 
 struct Opened {
@@ -127,7 +128,7 @@ impl Opened {
         Ok(Self { cases: Vec::new(), pristine, shared })
     }
 
-    fn run(&mut self, id: &str) -> Verdict {
+    fn run(&mut self, id: &str) -> Step<Option<Accuracy>> {
         let function = id.split('/').nth(2).unwrap_or_default();
         if self.cases.first().is_none_or(|case| case.function != function) {
             self.cases = suites::cases_of(&self.pristine.revision.api, |name| name == function);

@@ -21,13 +21,13 @@ use seeded::Seeded;
 use urcts_spec::{Api, Rule};
 
 use crate::{
-    outcome::{Verdict, skip},
+    outcome::{Accuracy, Step, Verdict, skip},
     target::built,
 };
 
 pub struct Case {
     pub id: String,
-    /// The entry point that it tests.
+    /// The entry point that it tests, or under `compute` the kernel function.
     pub function: String,
     body: Body,
     /// What a written case checks.
@@ -147,12 +147,12 @@ impl Case {
     }
 
     /// Runs the case. `shared` has the worker's handles, and is `None` for a case that runs alone.
-    pub fn run(&self, pristine: &Pristine, shared: Option<&Cx>) -> Verdict {
+    pub fn run(&self, pristine: &Pristine, shared: Option<&Cx>) -> Step<Option<Accuracy>> {
         pristine.has(&self.function)?;
         let cx = || shared.expect("the runner opens the device for a case that shares it");
         let absent = |what| skip(format!("revision {} has no such {what}", pristine.revision.name));
         let api = &*pristine.revision.api;
-        match &self.body {
+        let verdict = match &self.body {
             Body::Alone(case) => case(pristine),
             Body::Shared(case) => case(cx()),
             Body::Rigged(case) => case(&Rig::new(cx())?),
@@ -172,6 +172,7 @@ impl Case {
                 let query = api.enumeration(type_name).and_then(|queries| queries.named(name));
                 info::run(cx(), &self.function, query.ok_or_else(|| absent("query"))?)
             }
-        }
+        };
+        verdict.map(|()| None)
     }
 }

@@ -19,6 +19,38 @@ pub struct Selection {
     pub abi: Option<String>,
     /// With a case's ID, it decides that case's random numbers.
     pub seed: u64,
+    pub extent: Extent,
+}
+
+/// How much the `compute` cases try.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::Args)]
+pub struct Extent {
+    /// How many inputs each compute case takes
+    #[arg(long, value_enum, default_value_t)]
+    pub depth: Depth,
+    /// Only this vector width: 1, 2, 3, 4, 8 or 16 [default: all of them]
+    #[arg(long, value_name = "N", value_parser = width)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub width: Option<u8>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Depth {
+    /// Special values and a seeded sample
+    #[default]
+    Quick,
+    /// Every input where there are at most 2^32, and otherwise a large sample
+    Full,
+}
+
+impl Extent {
+    pub const WIDTHS: [u8; 6] = [1, 2, 3, 4, 8, 16];
+}
+
+fn width(text: &str) -> Result<u8, &'static str> {
+    let width = text.parse().ok().filter(|width| Extent::WIDTHS.contains(width));
+    width.ok_or("a vector has 1, 2, 3, 4, 8 or 16 lanes")
 }
 
 impl Selection {

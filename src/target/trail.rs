@@ -42,6 +42,12 @@ impl Trail {
         let _ = self.file.write_all_at(&[1], 0);
     }
 
+    /// Tells the runner how far a long case has come, which also puts off its timeout.
+    pub fn advance(&self, done: u64, total: u64) {
+        let note = [done.to_le_bytes(), total.to_le_bytes()];
+        let _ = self.file.write_all_at(note.as_flattened(), SIZE as u64);
+    }
+
     pub fn is_breaking(&self) -> bool {
         self.breaking.load(Ordering::Relaxed)
     }
@@ -53,6 +59,13 @@ impl Trail {
 }
 
 impl Footprint {
+    /// The latest [`Trail::advance`].
+    pub fn advance(file: &File) -> [u64; 2] {
+        let mut note = [[0; 8]; 2];
+        let _ = file.read_at(note.as_flattened_mut(), SIZE as u64);
+        note.map(u64::from_le_bytes)
+    }
+
     pub fn read(file: &File) -> Self {
         let mut note = [0; SIZE];
         let _ = file.read_at(&mut note, 0);
