@@ -26,7 +26,7 @@ struct State {
 #[derive(Clone, Copy)]
 pub struct Variable<'b> {
     builder: &'b Builder,
-    index: usize,
+    pub(crate) index: usize,
     ty: Type,
 }
 
@@ -84,6 +84,15 @@ impl Builder {
         self.bind(L::TYPE, Expression::Constant(value.bits()))
     }
 
+    /// The scalar constant with these bits, which are extended with zeros.
+    pub fn bits(&self, ty: Type, bits: u64) -> Value<'_> {
+        let width = if ty == Type::BOOL { 1 } else { ty.scalar.size() * 8 };
+        self.require(ty == Type::of(ty.scalar) && u128::from(bits) >> width == 0, || {
+            format!("no constant of {ty} has the bits {bits:#x}")
+        });
+        self.bind(ty, Expression::Constant(bits))
+    }
+
     /// A specialization constant. SPIR-V only.
     pub fn specialization_constant<L: Literal>(&self, id: u32, default: L) -> Value<'_> {
         self.bind(L::TYPE, Expression::Specialization { id, default: default.bits() })
@@ -102,10 +111,9 @@ impl Builder {
     /// A variable, of the type of its first value.
     pub fn variable(&self, initial: impl Operand) -> Variable<'_> {
         let initial = self.operand(initial);
-        let index = self.state.borrow().definition.variables.len();
-        self.state.borrow_mut().definition.variables.push(initial.ty);
-        self.push(Statement::Set(index, initial.id));
-        Variable { builder: self, index, ty: initial.ty }
+        let variable = self.unset_variable(initial.ty);
+        self.push(Statement::Set(variable.index, initial.id));
+        variable
     }
 
     queries! {
@@ -247,6 +255,12 @@ impl Builder {
         state.definition.values.push(ty);
         state.in_scope.push(true);
         Value { builder: self, id: state.in_scope.len() - 1, ty }
+    }
+
+    pub(crate) fn unset_variable(&self, ty: Type) -> Variable<'_> {
+        let variables = &mut self.state.borrow_mut().definition.variables;
+        variables.push(ty);
+        Variable { builder: self, index: variables.len() - 1, ty }
     }
 
     pub(crate) fn bind(&self, ty: Type, expression: Expression) -> Value<'_> {

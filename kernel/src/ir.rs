@@ -1,6 +1,6 @@
 //! What the builder records and the lowerings read. It is well typed by construction.
 
-use crate::{Signature, Type};
+use crate::{Builtin, Rounding, Scalar, Signature, Type};
 
 /// An index into [`Definition::values`]. Each value is assigned once.
 pub type Id = usize;
@@ -41,24 +41,53 @@ pub enum Query {
     Dimensions,
 }
 
+/// Where `vload`, `vstore` and their kin find the lanes of a vector, among scalars in memory.
+#[derive(Debug, Clone, Copy)]
+pub struct Packed {
+    pub pointer: Id,
+    /// A `u64`, which counts vectors.
+    pub offset: Id,
+    /// Whether memory holds halves, and the lanes are wider.
+    pub half: bool,
+    /// Whether three lanes take the room of four. Never set for a scalar.
+    pub aligned: bool,
+}
+
 #[derive(Debug, Clone)]
 pub enum Expression {
     Parameter(usize),
     Constant(u64),
-    Specialization { id: u32, default: u64 },
-    LocalArray { length: u32 },
+    Specialization {
+        id: u32,
+        default: u64,
+    },
+    LocalArray {
+        length: u32,
+    },
     Query(Query, u32),
     Binary(Binary, Id, Id),
     Negate(Id),
     Not(Id),
     Select(Id, Id, Id),
     Convert(Id),
+    ConvertWith {
+        value: Id,
+        rounding: Option<Rounding>,
+        saturate: bool,
+    },
     Bitcast(Id),
     Address(Id),
     Vector(Vec<Id>),
     Lane(Id, u8),
     Element(Id, Id),
     Load(Id),
+    LoadPacked(Packed),
+    /// The output is a variable.
+    Builtin {
+        which: Builtin,
+        arguments: Vec<Id>,
+        output: Option<usize>,
+    },
     AtomicAdd(Id, Id),
     Get(usize),
     Call(usize, Vec<Id>),
@@ -69,6 +98,7 @@ pub enum Statement {
     Let(Id, Expression),
     Set(usize, Id),
     Store(Id, Id),
+    StorePacked(Packed, Id, Option<Rounding>),
     Call(usize, Vec<Id>),
     Barrier,
     If(Id, Vec<Statement>, Vec<Statement>),
@@ -92,4 +122,11 @@ pub struct Definition {
     pub variables: Vec<Type>,
     pub body: Vec<Statement>,
     pub returned: Option<Id>,
+}
+
+impl Definition {
+    /// Whether it has halves themselves, and not merely pointers to them.
+    pub fn holds_halves(&self) -> bool {
+        self.values.iter().any(|ty| ty.scalar == Scalar::F16 && ty.space.is_none())
+    }
 }

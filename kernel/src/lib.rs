@@ -29,7 +29,9 @@
 //! are undefined. A vector of three lanes takes the room of four.
 
 mod builder;
+mod builtin;
 mod ir;
+mod memory;
 mod module;
 pub mod rtc;
 mod source;
@@ -38,8 +40,9 @@ mod types;
 mod value;
 
 pub use builder::{Builder, Variable};
+pub use builtin::{Builtin, Overload};
 pub use module::{Function, Module, Signature};
-pub use types::{Literal, Scalar, Space, Type};
+pub use types::{Literal, Rounding, Scalar, Space, Type};
 pub use value::{Operand, Value};
 
 /// Why a kernel cannot be described or lowered.

@@ -15,16 +15,23 @@ pub enum Scalar {
     U32,
     I64,
     U64,
+    F16,
     F32,
     F64,
 }
 
 impl Scalar {
+    /// All but `Bool`.
+    pub const NUMBERS: [Self; 11] = {
+        use Scalar::*;
+        [I8, U8, I16, U16, I32, U32, I64, U64, F16, F32, F64]
+    };
+
     /// The size in bytes. A bool counts as one, though it cannot be in memory.
     pub const fn size(self) -> usize {
         match self {
             Self::Bool | Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 => 2,
+            Self::I16 | Self::U16 | Self::F16 => 2,
             Self::I32 | Self::U32 | Self::F32 => 4,
             Self::I64 | Self::U64 | Self::F64 => 8,
         }
@@ -32,7 +39,7 @@ impl Scalar {
 
     /// Whether this is a floating-point type.
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::F32 | Self::F64)
+        matches!(self, Self::F16 | Self::F32 | Self::F64)
     }
 
     /// Whether this is an integer type.
@@ -45,6 +52,16 @@ impl Scalar {
         matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
     }
 
+    /// The signed integer of the same size.
+    pub const fn signed(self) -> Self {
+        match self.size() {
+            1 => Self::I8,
+            2 => Self::I16,
+            4 => Self::I32,
+            _ => Self::I64,
+        }
+    }
+
     /// The unsigned integer of the same size.
     pub const fn unsigned(self) -> Self {
         match self.size() {
@@ -54,6 +71,19 @@ impl Scalar {
             _ => Self::U64,
         }
     }
+}
+
+/// Which neighbour a conversion takes when its type cannot hold the value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Rounding {
+    /// The nearer, or on a tie the even one: `_rte`.
+    Nearest,
+    /// The one nearer to zero: `_rtz`.
+    Zero,
+    /// The greater: `_rtp`.
+    Up,
+    /// The lesser: `_rtn`.
+    Down,
 }
 
 /// The memory that a pointer points into.
@@ -77,6 +107,9 @@ pub struct Type {
 }
 
 impl Type {
+    /// The 16-bit float. Its constants come from [`crate::Builder::bits`].
+    pub const F16: Self = Self::of(Scalar::F16);
+
     /// A scalar.
     pub const fn of(scalar: Scalar) -> Self {
         Self { scalar, lanes: 1, space: None }

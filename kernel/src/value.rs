@@ -3,8 +3,8 @@
 use std::ops;
 
 use crate::{
-    Builder, Literal, Scalar, Type,
-    ir::{Binary, Expression, Id, Statement},
+    Builder, Literal, Rounding, Scalar, Type,
+    ir::{Binary, Expression, Id},
 };
 
 /// The result of an expression. It has Rust's arithmetic and bit operators, lane by lane.
@@ -95,6 +95,17 @@ impl Value<'_> {
         }
     }
 
+    /// OpenCL's `convert_T[_sat][_rtX]`, lane by lane. With no rounding given, a float becomes an
+    /// integer toward zero, and anything becomes the nearest float. Only a conversion to an integer
+    /// can saturate: it then gives the nearest value in range, and 0 for a NaN.
+    pub fn convert_with(self, to: Type, rounding: Option<Rounding>, saturate: bool) -> Self {
+        let ty = self.lanewise(to);
+        let possible = self.ty.is_number() && ty.is_number() && !(saturate && ty.scalar.is_float());
+        let kind = if saturate { "saturating conversion" } else { "conversion" };
+        let value = self.only(possible, &format!("{kind} to {to}"));
+        self.builder.bind(ty, Expression::ConvertWith { value, rounding, saturate })
+    }
+
     /// The bits of each lane as the scalar type of `to`, which has the same size.
     pub fn bitcast(self, to: Type) -> Self {
         let ty = self.lanewise(to);
@@ -119,48 +130,13 @@ impl Value<'_> {
         }
     }
 
-    /// This pointer's address, as `u64`.
-    pub fn address(self) -> Self {
-        self.builder
-            .bind(Type::U64, Expression::Address(self.only(self.ty.space.is_some(), "address")))
-    }
-
-    /// This pointer, advanced by `index` elements. The index may be any integer.
-    pub fn element(self, index: impl Operand) -> Self {
-        let index = self.builder.operand(index);
-        index.only(index.ty.is_scalar_integer(), "use as an index");
-        let pointer = self.only(self.ty.space.is_some(), "indexing");
-        self.builder.bind(self.ty, Expression::Element(pointer, index.convert(Type::I64).id))
-    }
-
-    /// `self[index]`
-    pub fn load(self, index: impl Operand) -> Self {
-        self.builder.bind(self.ty.pointee(), Expression::Load(self.element(index).id))
-    }
-
-    /// `self[index] = value`
-    pub fn store(self, index: impl Operand, value: impl Operand) {
-        let pointer = self.element(index).id;
-        self.builder.push(Statement::Store(
-            pointer,
-            self.builder.typed(value, self.ty.pointee(), "a store"),
-        ));
-    }
-
-    /// Adds to `self[index]`, a global 32-bit integer, with relaxed order. Gives the old value.
-    pub fn atomic_add(self, index: impl Operand, value: impl Operand) -> Self {
-        self.only([Type::U32.global(), Type::I32.global()].contains(&self.ty), "atomic_add");
-        let value = self.builder.typed(value, self.ty.pointee(), "atomic_add");
-        self.builder.bind(self.ty.pointee(), Expression::AtomicAdd(self.element(index).id, value))
-    }
-
     fn lanewise(self, to: Type) -> Type {
         let ty = self.ty.with(to.scalar);
         self.only(to == ty || to == ty.vector(1), &format!("conversion to {to}"));
         ty
     }
 
-    fn only(self, defined: bool, operation: &str) -> Id {
+    pub(crate) fn only(self, defined: bool, operation: &str) -> Id {
         self.builder.require(defined, || format!("{operation} is not defined for {}", self.ty));
         self.builder.adopt(self).id
     }

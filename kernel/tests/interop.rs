@@ -1,6 +1,7 @@
 //! The lowerings, judged by other people's tools.
 
 mod cases;
+mod forms;
 
 use std::{env, fs, process::Command, ptr, thread};
 
@@ -15,7 +16,7 @@ use opencl3::{
 };
 use rstest::rstest;
 use urcts_kernel::{
-    Module, Type,
+    Module, Scalar, Type,
     rtc::{Compiler, Vendor},
 };
 use urcts_testkit::{Environment, opencl_driver, runtime};
@@ -46,6 +47,10 @@ fn portable() -> Vec<Cases> {
     all
 }
 
+fn all_but_half() -> Vec<Scalar> {
+    Scalar::NUMBERS.into_iter().filter(|&it| it != Scalar::F16).collect()
+}
+
 #[test]
 #[ignore = "needs `cargo xtask interop`"]
 fn the_spirv_is_valid() {
@@ -62,7 +67,10 @@ fn the_spirv_is_valid() {
     let plain =
         portable().into_iter().chain([cases::dimensions()]).map(|it| (it.module, "opencl1.2"));
     let file = tempfile::NamedTempFile::new().unwrap();
-    for (module, environment) in plain.chain([(linked, "opencl2.2")]) {
+    // The validator cannot be told that an OpenCL device has half arithmetic.
+    let builtins = [(&Scalar::NUMBERS[..], "spv1.0"), (&all_but_half(), "opencl1.2")]
+        .map(|(scalars, it)| (forms::everything(scalars, &[1, 3, 16], |_, _| true), it));
+    for (module, environment) in plain.chain(builtins).chain([(linked, "opencl2.2")]) {
         fs::write(&file, module.spirv()).unwrap();
         let output = Command::new("spirv-val")
             .args(["--target-env", environment])
@@ -166,4 +174,55 @@ fn the_cpp_compiles(#[case] vendor: Vendor, #[case] folder: &str, #[case] archit
     }
     let error = compiler.compile("int x = undeclared_name;", architecture).unwrap_err();
     assert!(error.to_string().contains("undeclared_name"), "{error}");
+}
+
+#[rstest]
+#[case::nvrtc(Vendor::Nvidia, "nvrtc-13.0/lib", "compute_75")]
+#[case::hiprtc(Vendor::Amd, "hip-6.3/lib", "gfx90a")]
+#[ignore = "needs `cargo xtask interop`"]
+fn every_expressible_builtin_compiles(
+    #[case] vendor: Vendor,
+    #[case] folder: &str,
+    #[case] architecture: &str,
+) {
+    if !has(|| vec![("LD_LIBRARY_PATH", runtime(folder).into())]) {
+        return;
+    }
+    let lower = if vendor == Vendor::Nvidia { Module::cuda } else { Module::hip };
+    let module = forms::everything(&Scalar::NUMBERS, &[1, 4], |which, ty| {
+        let mut alone = Module::new();
+        forms::add_builtin(&mut alone, which, ty);
+        lower(&alone).is_ok()
+    });
+    // Without entry points everything is checked and nothing optimised, which is far quicker.
+    let source = lower(&module).unwrap();
+    let lines = source.lines().filter(|line| !line.contains("__global__"));
+    let compiled =
+        Compiler::open(vendor).unwrap().compile(&Vec::from_iter(lines).join("\n"), architecture);
+    compiled.unwrap_or_else(|error| panic!("{error}"));
+}
+
+#[rstest]
+#[case("intel", "spirv")]
+#[case("pocl-7.1", "spirv")]
+#[case("pocl-3.1", "source")]
+#[ignore = "needs `cargo xtask interop`"]
+fn every_builtin_builds(#[case] driver: &str, #[case] form: &str) {
+    if !has(|| opencl_driver(driver)) {
+        return;
+    }
+    let device = Device::new(get_all_devices(CL_DEVICE_TYPE_ALL).unwrap()[0]);
+    let context = Context::from_device(&device).unwrap();
+    let has_half = device.extensions().unwrap().contains("cl_khr_fp16");
+    let scalars = if has_half { Scalar::NUMBERS.into() } else { all_but_half() };
+    let module = forms::everything(&scalars, &[1, 4], |_, _| true);
+    let program = match form {
+        "spirv" => Program::create_from_il(&context, &module.spirv()),
+        _ => Program::create_from_source(&context, &module.opencl_c().unwrap()),
+    };
+    let mut program = program.unwrap();
+    if let Err(error) = program.build(context.devices(), "") {
+        panic!("{error}: {}", program.get_build_log(device.id()).unwrap());
+    }
+    assert_eq!(program.get_num_kernels().unwrap(), module.kernels().count());
 }

@@ -6,7 +6,7 @@ use crate::{
     ir::{Definition, Kind, Query},
 };
 
-pub const PRELUDE: &str = "\
+const PRELUDE: &str = "\
 template <class T, int N> struct alignas(sizeof(T) * N < 16 ? sizeof(T) * N : 16) vector_of { T s[N]; };
 struct global_offset { unsigned int s[3]; };
 extern __shared__ __attribute__((aligned(128))) unsigned char dynamic_shared[];
@@ -16,9 +16,39 @@ template <class To, class From> static __device__ inline To bit_cast(From from) 
 }
 ";
 
+/// Definitions that are included only where the code holds the name beside them.
+const OPTIONAL: [(&str, &str); 2] =
+    [("half_bits", include_str!("half.cuh")), ("mad_sat64", include_str!("mad_sat.cuh"))];
+
+pub fn prelude(code: &str) -> String {
+    let needed = OPTIONAL.iter().filter(|(name, _)| code.contains(name));
+    needed.fold(PRELUDE.into(), |text, (_, definitions)| text + definitions)
+}
+
+/// What picks the lane `i` of a value.
+pub fn at(ty: Type) -> &'static str {
+    if ty.lanes == 1 { "" } else { ".s[i]" }
+}
+
+/// Runs a statement for each lane `i` of a vector, or once for a scalar.
+pub fn each_lane(ty: Type, statement: &str) -> String {
+    match ty.lanes {
+        1 => statement.into(),
+        lanes => format!("for (int i = 0; i < {lanes}; i++) {statement}"),
+    }
+}
+
+/// The least and the greatest value of an integer type.
+pub fn limits(scalar: Scalar) -> [String; 2] {
+    let greatest = u64::MAX >> (64 - 8 * scalar.size() + usize::from(scalar.is_signed()));
+    let least = if scalar.is_signed() { !greatest } else { 0 };
+    [least, greatest].map(|bits| format!("({}){bits:#x}UL", ty(Type::of(scalar))))
+}
+
 pub fn ty(ty: Type) -> String {
     let lane = match ty.scalar {
         Scalar::I8 => "signed char".into(),
+        Scalar::F16 => "half_bits".into(),
         scalar => scalar_name(scalar)
             .strip_prefix('u')
             .map_or_else(|| scalar_name(scalar).into(), |name| format!("unsigned {name}")),

@@ -1,7 +1,11 @@
 //! The lowerings to source text: what OpenCL C, CUDA and HIP have in common.
 
+mod cpp_builtins;
+mod cpp_conversions;
 mod cuda_hip;
 mod opencl;
+
+pub use cpp_builtins::is_vendor_function;
 
 use crate::{
     Error, Module, Scalar, Type,
@@ -16,15 +20,16 @@ pub enum Language {
 }
 
 pub fn lower(module: &Module, language: Language) -> Result<String, Error> {
-    let mut text = match language {
-        Language::OpenCl => opencl::prelude(module),
-        Language::Cuda => cuda_hip::PRELUDE.into(),
-        Language::Hip => format!("#pragma clang fp contract(off)\n{}", cuda_hip::PRELUDE),
-    };
+    let mut text = String::new();
     for f in &module.definitions {
         text += &Writer { language, module, f, declarations: String::new() }.function()?;
     }
-    Ok(text)
+    let prelude = match language {
+        Language::OpenCl => opencl::prelude(module),
+        Language::Cuda => cuda_hip::prelude(&text),
+        Language::Hip => format!("#pragma clang fp contract(off)\n{}", cuda_hip::prelude(&text)),
+    };
+    Ok(prelude + &text)
 }
 
 /// Writes one function. Its parameters are `p0`..., its values `v0`... and its variables `x0`...
@@ -51,6 +56,7 @@ fn scalar_name(scalar: Scalar) -> &'static str {
         Scalar::U32 => "uint",
         Scalar::I64 => "long",
         Scalar::U64 => "ulong",
+        Scalar::F16 => "half",
         Scalar::F32 => "float",
         Scalar::F64 => "double",
     }
@@ -78,6 +84,21 @@ fn operator(op: Binary) -> &'static str {
 /// Whether C could overflow, so that the operation has to be done unsigned.
 fn wraps(op: Binary, scalar: Scalar) -> bool {
     scalar.is_integer() && matches!(op, Binary::Add | Binary::Sub | Binary::Mul | Binary::Shl)
+}
+
+fn is_lanewise(expression: &Expression) -> bool {
+    use Expression as E;
+    matches!(
+        expression,
+        E::Binary(..)
+            | E::Negate(_)
+            | E::Not(_)
+            | E::Select(..)
+            | E::Convert(_)
+            | E::ConvertWith { .. }
+            | E::Builtin { .. }
+            | E::LoadPacked(_)
+    )
 }
 
 fn list(items: impl IntoIterator<Item = String>) -> String {
@@ -125,11 +146,15 @@ impl Writer<'_> {
         let (mut text, pad) = (String::new(), "  ".repeat(depth));
         for statement in statements {
             let line = match statement {
-                Statement::Let(id, expression) => format!(
-                    "{} v{id} = {};",
-                    self.ty(self.f.values[*id]),
-                    self.expression(*id, expression)?
-                ),
+                Statement::Let(id, expression) => self.binding(*id, expression)?,
+                &Statement::StorePacked(to, value, rounding) => {
+                    let store = if self.is_opencl() {
+                        opencl::store_packed
+                    } else {
+                        cpp_conversions::store_packed
+                    };
+                    store(to, value, self.f.values[value], rounding)
+                }
                 Statement::Set(variable, value) => format!("x{variable} = v{value};"),
                 Statement::Store(pointer, value) => format!("*v{pointer} = v{value};"),
                 Statement::Call(function, arguments) => self.call(*function, arguments) + ";",
@@ -153,6 +178,18 @@ impl Writer<'_> {
         Ok(text)
     }
 
+    /// Declares a value. C++ computes a vector's lanes in a loop, which keeps the source short.
+    fn binding(&mut self, id: Id, expression: &Expression) -> Result<String, Error> {
+        let ty = self.f.values[id];
+        let (name, value) = (self.ty(ty), self.expression(id, expression)?);
+        Ok(if self.is_opencl() || ty.lanes == 1 || !is_lanewise(expression) {
+            format!("{name} v{id} = {value};")
+        } else {
+            let each = cuda_hip::each_lane(ty, &format!("v{id}.s[i] = {value};"));
+            format!("{name} v{id} = {{}}; {each}")
+        })
+    }
+
     fn call(&self, function: usize, arguments: &[Id]) -> String {
         let offset = (!self.is_opencl()).then(|| "offset".into());
         let arguments = list(arguments.iter().map(|id| format!("v{id}")).chain(offset));
@@ -167,6 +204,7 @@ impl Writer<'_> {
         }
     }
 
+    /// In C++, a lane-wise expression gives the lane `i`.
     fn expression(&mut self, id: Id, expression: &Expression) -> Result<String, Error> {
         use Expression as E;
         let (ty, opencl) = (self.f.values[id], self.is_opencl());
@@ -203,15 +241,38 @@ impl Writer<'_> {
             E::AtomicAdd(pointer, value) => format!("atomicAdd(v{pointer}, v{value})"),
             E::Get(variable) => format!("x{variable}"),
             E::Call(function, ref arguments) => self.call(function, arguments),
+            E::LoadPacked(from) if opencl => opencl::load_packed(from, ty),
+            E::LoadPacked(from) => cpp_conversions::load_packed(from, ty),
+            E::Builtin { which, ref arguments, output } if opencl => {
+                let output = output.map(|variable| format!("&x{variable}"));
+                let arguments = arguments.iter().map(|id| format!("v{id}"));
+                format!("{which}({})", list(arguments.chain(output)))
+            }
+            E::Builtin { which, ref arguments, output } => {
+                cpp_builtins::call(self.f, which, id, arguments, output).ok_or_else(|| {
+                    self.lacks(format!("{which} of {}", self.f.values[arguments[0]].vector(1)))
+                })?
+            }
+            E::ConvertWith { value, rounding, saturate } if opencl => {
+                opencl::convert(value, ty, rounding, saturate)
+            }
+            E::ConvertWith { value, rounding, saturate } => {
+                cpp_conversions::convert(value, self.f.values[value], ty, rounding, saturate)
+            }
+            E::Convert(value)
+                if !opencl
+                    && [ty, self.f.values[value]].iter().any(|it| it.scalar == Scalar::F16) =>
+            {
+                cpp_conversions::convert(value, self.f.values[value], ty, None, false)
+            }
+            E::Binary(Binary::Div, ..) if !opencl && ty.scalar == Scalar::F16 => {
+                return Err(self.lacks("division of f16".into()));
+            }
             E::Binary(..) | E::Negate(_) | E::Not(_) | E::Select(..) | E::Convert(_) => {
-                match ty.lanes {
-                    1 => self.lane(ty.scalar, expression, ""),
-                    _ if opencl => opencl::lanewise(self.f, ty, expression),
-                    lanes => {
-                        let lanes = (0..lanes)
-                            .map(|lane| self.lane(ty.scalar, expression, &format!(".s[{lane}]")));
-                        format!("{{{{{}}}}}", list(lanes))
-                    }
+                if opencl && ty.lanes > 1 {
+                    opencl::lanewise(self.f, ty, expression)
+                } else {
+                    self.lane(ty.scalar, expression, cuda_hip::at(ty))
                 }
             }
         })

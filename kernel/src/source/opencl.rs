@@ -2,8 +2,8 @@
 
 use super::{list, operator, scalar_name, symbol, wraps};
 use crate::{
-    Module, Scalar, Space, Type,
-    ir::{Definition, Expression, Id, Kind, Query},
+    Module, Rounding, Scalar, Space, Type,
+    ir::{Definition, Expression, Id, Kind, Packed, Query},
 };
 
 pub fn prelude(module: &Module) -> String {
@@ -11,6 +11,9 @@ pub fn prelude(module: &Module) -> String {
     let mut text = String::from("#pragma OPENCL FP_CONTRACT OFF\n");
     if types.any(|ty| ty.scalar == Scalar::F64) {
         text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+    }
+    if module.definitions.iter().any(Definition::holds_halves) {
+        text += "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
     }
     text
 }
@@ -56,6 +59,43 @@ pub fn query(query: Query, dimension: u32) -> String {
 pub fn vector(of: Type, lanes: &[Id]) -> String {
     let mask = if of.scalar == Scalar::Bool { "(char)-" } else { "" };
     format!("({})({})", ty(of), list(lanes.iter().map(|id| format!("{mask}v{id}"))))
+}
+
+fn suffix(rounding: Option<Rounding>) -> &'static str {
+    match rounding {
+        None => "",
+        Some(Rounding::Nearest) => "_rte",
+        Some(Rounding::Zero) => "_rtz",
+        Some(Rounding::Up) => "_rtp",
+        Some(Rounding::Down) => "_rtn",
+    }
+}
+
+pub fn convert(value: Id, to: Type, rounding: Option<Rounding>, saturate: bool) -> String {
+    let saturate = if saturate { "_sat" } else { "" };
+    format!("convert_{}{saturate}{}(v{value})", ty(to), suffix(rounding))
+}
+
+/// What follows `vload` or `vstore` in a name.
+fn packing(place: Packed, of: Type) -> String {
+    let (aligned, half) =
+        (if place.aligned { "a" } else { "" }, if place.half { "_half" } else { "" });
+    let lanes = if of.lanes > 1 { of.lanes.to_string() } else { String::new() };
+    format!("{aligned}{half}{lanes}")
+}
+
+pub fn load_packed(from: Packed, of: Type) -> String {
+    format!("vload{}(v{}, v{})", packing(from, of), from.offset, from.pointer)
+}
+
+pub fn store_packed(to: Packed, value: Id, of: Type, rounding: Option<Rounding>) -> String {
+    format!(
+        "vstore{}{}(v{value}, v{}, v{});",
+        packing(to, of),
+        suffix(rounding),
+        to.offset,
+        to.pointer
+    )
 }
 
 /// A lane-wise expression on whole vectors.

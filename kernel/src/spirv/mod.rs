@@ -1,5 +1,8 @@
 //! The lowering to SPIR-V.
 
+mod builtins;
+mod conversions;
+
 use std::collections::{BTreeMap, HashMap};
 
 use rspirv::{
@@ -53,6 +56,8 @@ struct Writer {
     types: HashMap<Type, Word>,
     constants: HashMap<(Word, u64, Option<u32>), Word>,
     built_ins: BTreeMap<BuiltIn, Word>,
+    /// The import of `OpenCL.std`.
+    library: Option<Word>,
     functions: Vec<Word>,
     // Those of the current function.
     parameters: Vec<Word>,
@@ -76,6 +81,7 @@ impl Writer {
         match ty.scalar {
             Scalar::I8 | Scalar::U8 => self.need(Capability::Int8),
             Scalar::I16 | Scalar::U16 => self.need(Capability::Int16),
+            Scalar::F16 => self.need(Capability::Float16Buffer),
             Scalar::F64 => self.need(Capability::Float64),
             _ => {}
         }
@@ -118,6 +124,7 @@ impl Writer {
         id
     }
 
+    /// A vector has the same bits in every lane.
     fn constant(&mut self, ty: Type, bits: u64, specialization: Option<u32>) -> Word {
         let key = (self.ty(ty), bits, specialization);
         if let Some(&id) = self.constants.get(&key) {
@@ -125,6 +132,10 @@ impl Writer {
         }
         let numbers = [Op::Constant, Op::SpecConstant];
         let (ops, operands) = match ty.scalar {
+            _ if ty.lanes > 1 => {
+                let lane = Operand::IdRef(self.constant(ty.vector(1), bits, None));
+                ([Op::ConstantComposite; 2], vec![lane; ty.lanes.into()])
+            }
             Scalar::Bool if bits == 0 => ([Op::ConstantFalse, Op::SpecConstantFalse], vec![]),
             Scalar::Bool => ([Op::ConstantTrue, Op::SpecConstantTrue], vec![]),
             scalar if scalar.size() == 8 => (numbers, vec![Operand::LiteralBit64(bits)]),
@@ -184,6 +195,9 @@ impl Writer {
     }
 
     fn function(&mut self, f: &Definition, id: Word) {
+        if f.holds_halves() {
+            self.need(Capability::Float16);
+        }
         let result = self.result(f.signature.result);
         let parameters: Vec<_> = f.signature.parameters.iter().map(|&ty| self.ty(ty)).collect();
         let ty = self.b.type_function(result, parameters.clone());
@@ -226,6 +240,9 @@ impl Writer {
                 }
                 Statement::Store(pointer, value) => {
                     self.b.store(self.values[pointer], self.values[value], None, [])?
+                }
+                &Statement::StorePacked(to, value, rounding) => {
+                    self.store_packed(to, value, f.values[value].lanes, rounding)
                 }
                 Statement::Call(function, arguments) => _ = self.call(None, *function, arguments),
                 Statement::Barrier => {
@@ -274,6 +291,15 @@ impl Writer {
         self.b.composite_extract(ty, None, vector, [lane]).expect(IN_ORDER)
     }
 
+    fn vector(&mut self, ty: Type, lanes: &[Word]) -> Word {
+        // LLVM's translator long took only constants in OpCompositeConstruct.
+        let ty = self.ty(ty);
+        let empty = self.global(Op::Undef, ty, vec![]);
+        lanes.iter().zip(0..).fold(empty, |vector, (&value, lane)| {
+            self.b.composite_insert(ty, None, value, vector, [lane]).expect(IN_ORDER)
+        })
+    }
+
     fn expression(&mut self, f: &Definition, ty: Type, expression: &Expression) -> Word {
         use Expression as E;
         match *expression {
@@ -303,19 +329,19 @@ impl Writer {
             E::Not(a) => self.apply(Op::Not, ty, &[a]),
             E::Select(condition, a, b) => self.apply(Op::Select, ty, &[condition, a, b]),
             // Signedness is not part of an integer's type.
-            E::Convert(a) | E::Bitcast(a) if self.ty(f.values[a]) == self.ty(ty) => self.values[&a],
-            E::Convert(a) => self.apply(conversion(f.values[a].scalar, ty.scalar), ty, &[a]),
+            E::Bitcast(a) if self.ty(f.values[a]) == self.ty(ty) => self.values[&a],
             E::Bitcast(a) => self.apply(Op::Bitcast, ty, &[a]),
+            E::Convert(a) => self.convert(a, f.values[a], ty, None, false),
+            E::ConvertWith { value, rounding, saturate } => {
+                self.convert(value, f.values[value], ty, rounding, saturate)
+            }
+            E::Builtin { which, ref arguments, output } => {
+                self.builtin(f, which, ty, arguments, output)
+            }
+            E::LoadPacked(from) => self.load_packed(from, ty),
             E::Address(pointer) => self.apply(Op::ConvertPtrToU, ty, &[pointer]),
             E::Vector(ref lanes) => {
-                // LLVM's translator long took only constants in OpCompositeConstruct.
-                let ty = self.ty(ty);
-                let empty = self.global(Op::Undef, ty, vec![]);
-                lanes.iter().zip(0..).fold(empty, |vector, (value, lane)| {
-                    self.b
-                        .composite_insert(ty, None, self.values[value], vector, [lane])
-                        .expect(IN_ORDER)
-                })
+                self.vector(ty, &Vec::from_iter(lanes.iter().map(|id| self.values[id])))
             }
             E::Lane(vector, lane) => self.extract(ty, self.values[&vector], lane.into()),
             E::Element(pointer, index) => {
@@ -383,17 +409,5 @@ fn binary(op: Binary, scalar: Scalar) -> Op {
         Binary::Le if float => Op::FOrdLessThanEqual,
         Binary::Le if signed => Op::SLessThanEqual,
         Binary::Le => Op::ULessThanEqual,
-    }
-}
-
-fn conversion(from: Scalar, to: Scalar) -> Op {
-    match (from.is_float(), to.is_float()) {
-        (true, true) => Op::FConvert,
-        (true, false) if to.is_signed() => Op::ConvertFToS,
-        (true, false) => Op::ConvertFToU,
-        (false, true) if from.is_signed() => Op::ConvertSToF,
-        (false, true) => Op::ConvertUToF,
-        (false, false) if from.is_signed() => Op::SConvert,
-        (false, false) => Op::UConvert,
     }
 }
