@@ -1,7 +1,7 @@
 //! What the builder and the lowerings refuse.
 
 use rstest::rstest;
-use urcts_kernel::{Builder, Module, Type};
+use urcts_kernel::{Builder, Builtin, Module, Type};
 
 #[rstest]
 #[case(|k: &Builder| _ = k.constant(1u32) + 1i32, "add needs u32, not i32")]
@@ -17,6 +17,19 @@ use urcts_kernel::{Builder, Module, Type};
 #[case(|k: &Builder| k.parameter(Type::U8.global()).store(0, 1), "a store needs u8, not i32")]
 #[case(|k: &Builder| k.if_then(1, || ()), "a condition needs bool, not i32")]
 #[case(|k: &Builder| k.variable(1).set(1.0), "an assignment needs i32, not f64")]
+#[case(|k: &Builder| _ = k.bits(Type::F16, 0x10000), "no constant of f16 has the bits 0x10000")]
+#[case(|k: &Builder| _ = k.builtin(Builtin::Sin, &[]), "sin is not defined for ()")]
+#[case(|k: &Builder| _ = k.builtin(Builtin::NativeSin, &[k.constant(1.0)]), "native_sin is not defined for (f64)")]
+#[case(|k: &Builder| _ = k.builtin(Builtin::Pow, &[k.constant(1.0).splat(2), k.constant(1.0)]), "pow is not defined for (f64x2, f64)")]
+#[case(|k: &Builder| _ = k.builtin(Builtin::Length, &[k.constant(1.0).splat(8)]), "length is not defined for (f64x8)")]
+#[case(|k: &Builder| _ = k.builtin(Builtin::Any, &[k.constant(1u8)]), "any is not defined for (u8)")]
+#[case(|k: &Builder| _ = k.builtin(Builtin::Modf, &[k.constant(1.0)]), "modf needs `builtin_pair`")]
+#[case(|k: &Builder| _ = k.builtin_pair(Builtin::Cos, &[k.constant(1.0)]), "cos needs `builtin`")]
+#[case(|k: &Builder| _ = k.constant(1).convert_with(Type::F32, None, true), "saturating conversion to f32 is not defined for i32")]
+#[case(|k: &Builder| _ = k.parameter(Type::U8.vector(2).global()).vload(2, 0), "vload is not defined for *global u8x2")]
+#[case(|k: &Builder| k.parameter(Type::U8.global()).vstore(0, k.constant(1).splat(2)), "vstore needs u8x2, not i32x2")]
+#[case(|k: &Builder| _ = k.parameter(Type::U16.global()).vload_half(2, false, 0), "vload_half is not defined for *global u16")]
+#[case(|k: &Builder| k.parameter(Type::F16.global()).vstore_half(false, None, 0, 1), "storing as half is not defined for i32")]
 #[case(|k: &Builder| {
     let mut inner = None;
     k.if_then(true, || inner = Some(k.global_id(0)));

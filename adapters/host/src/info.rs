@@ -45,7 +45,7 @@ fn hardware(device: &HostDevice, query: Info) -> Option<Answer> {
         Info::GLOBAL_MEM_CACHELINE_SIZE => cache.map_or(0, |(_, line)| line).into(),
         Info::ERROR_CORRECTION_SUPPORT => machine.error_correction.into(),
         Info::PROFILING_TIMER_RESOLUTION => machine.timer_resolution.into(),
-        Info::SINGLE_FP_CONFIG | Info::DOUBLE_FP_CONFIG => Answer::of(
+        Info::HALF_FP_CONFIG | Info::SINGLE_FP_CONFIG | Info::DOUBLE_FP_CONFIG => Answer::of(
             Fp::ROUND_TO_NEAREST
                 | Fp::ROUND_TO_ZERO
                 | Fp::ROUND_TO_INF
@@ -55,7 +55,10 @@ fn hardware(device: &HostDevice, query: Info) -> Option<Answer> {
                 | Fp::FMA.when(machine.fused_multiply_add),
         ),
         Info::PREFERRED_VECTOR_WIDTH_CHAR | Info::NATIVE_VECTOR_WIDTH_CHAR => lanes(1),
-        Info::PREFERRED_VECTOR_WIDTH_SHORT | Info::NATIVE_VECTOR_WIDTH_SHORT => lanes(2),
+        Info::PREFERRED_VECTOR_WIDTH_SHORT
+        | Info::NATIVE_VECTOR_WIDTH_SHORT
+        | Info::PREFERRED_VECTOR_WIDTH_HALF
+        | Info::NATIVE_VECTOR_WIDTH_HALF => lanes(2),
         Info::PREFERRED_VECTOR_WIDTH_INT
         | Info::NATIVE_VECTOR_WIDTH_INT
         | Info::PREFERRED_VECTOR_WIDTH_FLOAT
@@ -155,14 +158,11 @@ fn limits(query: Info) -> Option<Answer> {
         | Info::MAX_WRITE_IMAGE_ARGS
         | Info::MAX_READ_WRITE_IMAGE_ARGS
         | Info::MAX_SAMPLERS => 128u32.into(),
-        // There are no queues on the device, and the interpreter has no printf or 16-bit floats.
+        // There are no queues on the device, and the interpreter has no printf or bfloat16.
         Info::QUEUE_ON_DEVICE_PROPERTIES
         | Info::PREFERRED_INTEROP_USER_SYNC
         | Info::SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS
         | Info::PRINTF_BUFFER_SIZE
-        | Info::HALF_FP_CONFIG
-        | Info::PREFERRED_VECTOR_WIDTH_HALF
-        | Info::NATIVE_VECTOR_WIDTH_HALF
         | Info::BFLOAT16
         | Info::BFLOAT16_CONVERSIONS_NATIVE => Answer::Unsigned(0),
         _ => return None,

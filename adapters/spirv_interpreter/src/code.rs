@@ -1,9 +1,9 @@
 //! The register form. A register holds one lane, extended with zeros to 64 bits.
 //!
-//! SPIR-V has no recursion, so each value of each function has registers of its own, and a
-//! work-item's whole state is one array of them.
+//! SPIR-V has no recursion, so each value of each function has fixed registers, and a work-item's
+//! whole state is one array of them. A value that is merely part of another shares its registers.
 
-use crate::operations::{Operation, Widths};
+use crate::operations::Operands;
 
 pub type Register = u32;
 
@@ -30,22 +30,13 @@ pub struct Access {
 #[derive(Debug, Clone, Copy)]
 pub enum Step {
     Compute {
-        operation: Operation,
-        widths: Widths,
-        to: Register,
-        a: Register,
-        b: Register,
+        run: fn(&mut [u64], &Operands),
+        operands: Operands,
     },
     Copy {
         to: Register,
         from: Register,
         lanes: u8,
-    },
-    Select {
-        to: Register,
-        condition: Register,
-        a: Register,
-        b: Register,
     },
     Element {
         to: Register,

@@ -23,6 +23,7 @@ pub fn from_bytes(bytes: &[u8]) -> u64 {
 ///
 /// # Safety
 /// `local` is memory of the caller's own, and the global memory that the code touches is valid.
+#[inline]
 pub unsafe fn resume(
     code: &Code,
     registers: &mut [u64],
@@ -38,15 +39,10 @@ pub unsafe fn resume(
         let step = &code.steps[next];
         next += 1;
         match *step {
-            Step::Compute { operation, widths, to, a, b } => {
-                r!(to) = operation(r!(a), r!(b), widths) & (u64::MAX >> (64 - widths.to))
-            }
+            Step::Compute { run, ref operands } => run(registers, operands),
             Step::Copy { to, from, lanes: 1 } => r!(to) = r!(from),
             Step::Copy { to, from, lanes } => {
                 registers.copy_within(from as usize..from as usize + lanes as usize, to as usize)
-            }
-            Step::Select { to, condition, a, b } => {
-                r!(to) = r!(if r!(condition) != 0 { a } else { b })
             }
             Step::Element { to, pointer, index, index_bits, stride } => {
                 r!(to) = r!(pointer)

@@ -1,13 +1,13 @@
 //! Reads a binary's declarations, and splits the rest into functions.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use spirv::{
-    AddressingModel, BuiltIn, Decoration, ExecutionMode, ExecutionModel, LinkageType, MemoryModel,
-    Op, StorageClass,
+    AddressingModel, BuiltIn, Decoration, ExecutionMode, ExecutionModel, FPRoundingMode,
+    LinkageType, MemoryModel, Op, OpenclStd100Op, StorageClass,
 };
 
-use crate::{Error, MAX_LOCAL_MEMORY, Result, decode, malformed, unsupported};
+use crate::{Error, MAX_LOCAL_MEMORY, Result, decode, malformed, operations, unsupported};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Instruction {
@@ -63,9 +63,10 @@ pub(crate) enum Type {
     ArrayPointer(StorageClass, Data, usize),
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(crate) enum Global {
     Constant(Data, u64),
+    Vector(Data, Vec<u64>),
     Variable(Type),
 }
 
@@ -82,6 +83,10 @@ pub(crate) struct Function {
 pub struct Module {
     types: HashMap<u32, Type>,
     specializations: Vec<(u32, u32)>,
+    /// The names of the extended instruction sets.
+    sets: HashMap<u32, String>,
+    pub(crate) roundings: HashMap<u32, FPRoundingMode>,
+    pub(crate) saturated: HashSet<u32>,
     pub(crate) globals: HashMap<u32, Global>,
     pub(crate) built_ins: HashMap<u32, BuiltIn>,
     pub(crate) functions: BTreeMap<u32, Function>,
@@ -187,7 +192,10 @@ impl Module {
                 function.parameters.push((it.word(1)?, self.ty(it.word(0)?)?))
             }
             (Op::FunctionEnd, Some(_)) => self.functions.extend(open.take()),
-            (op, Some((_, function))) if decode::supports(op) => function.body.push(it),
+            (op, Some((_, function))) if decode::supports(op) => {
+                self.admit(&it)?;
+                function.body.push(it);
+            }
             (op, Some(_)) => return unsupported(format!("Op{op:?}")),
             (op, None)
                 if op != Op::Variable
@@ -201,15 +209,38 @@ impl Module {
         Ok(())
     }
 
+    /// Refuses what is not implemented of an instruction that is.
+    fn admit(&self, it: &Instruction) -> Result<()> {
+        if it.op == Op::ExtInst {
+            match self.sets.get(&it.word(2)?).map(String::as_str) {
+                Some("OpenCL.std") => {}
+                Some(set) => return unsupported(format!("OpExtInst of {set:?}")),
+                None => return malformed("OpExtInst names no instruction set"),
+            }
+            let which = known(it, 3, OpenclStd100Op::from_u32)?;
+            if !decode::supports_function(which) {
+                return unsupported(format!("OpenCL.std {which:?}"));
+            }
+        }
+        let computes = it.op == Op::ExtInst || operations::instruction(it.op).is_some();
+        if computes && !decode::converts(it.op) {
+            let id = it.word(1)?;
+            if self.roundings.contains_key(&id) || self.saturated.contains(&id) {
+                return unsupported(format!("Op{:?} with rounding or saturation", it.op));
+            }
+        }
+        Ok(())
+    }
+
     fn declare(&mut self, it: &Instruction) -> Result<()> {
         match it.op {
             Op::Capability
-            | Op::ExtInstImport
             | Op::Name
             | Op::Source
             | Op::SourceExtension
             | Op::String
             | Op::TypeFunction => {}
+            Op::ExtInstImport => _ = self.sets.insert(it.word(0)?, it.string(1)?),
             Op::MemoryModel => {
                 if it.words != [AddressingModel::Physical64 as u32, MemoryModel::OpenCL as u32] {
                     return unsupported("OpMemoryModel other than Physical64 OpenCL");
@@ -233,6 +264,20 @@ impl Module {
                 let bits = (u64::from(high) << 32 | u64::from(it.word(2)?))
                     & (u64::MAX >> (64 - data.bits));
                 self.globals.insert(it.word(1)?, Global::Constant(data, bits));
+            }
+            Op::ConstantComposite => {
+                let lanes = it.rest(2).iter().map(|id| match self.globals.get(id) {
+                    Some(&Global::Constant(_, bits)) => Some(bits),
+                    _ => None,
+                });
+                match (self.ty(it.word(0)?)?, lanes.collect::<Option<Vec<_>>>()) {
+                    (Type::Data(data), Some(lanes)) if lanes.len() == data.lanes.into() => {
+                        self.globals.insert(it.word(1)?, Global::Vector(data, lanes))
+                    }
+                    _ => {
+                        return unsupported("OpConstantComposite of anything but a vector's lanes");
+                    }
+                };
             }
             Op::ConstantTrue
             | Op::SpecConstantTrue
@@ -259,6 +304,10 @@ impl Module {
     fn decorate(&mut self, target: u32, it: &Instruction) -> Result<()> {
         match known(it, 1, Decoration::from_u32)? {
             Decoration::Constant | Decoration::Alignment => {}
+            Decoration::SaturatedConversion => _ = self.saturated.insert(target),
+            Decoration::FPRoundingMode => {
+                _ = self.roundings.insert(target, known(it, 2, FPRoundingMode::from_u32)?)
+            }
             Decoration::SpecId => self.specializations.push((it.word(2)?, target)),
             Decoration::BuiltIn => {
                 _ = self.built_ins.insert(target, known(it, 2, BuiltIn::from_u32)?)
@@ -281,7 +330,7 @@ impl Module {
             (Op::TypeVoid, []) => Type::Void,
             (Op::TypeBool, []) => scalar(false, 1),
             (Op::TypeInt, &[bits @ (8 | 16 | 32 | 64), _]) => scalar(false, bits),
-            (Op::TypeFloat, &[bits @ (32 | 64)]) => scalar(true, bits),
+            (Op::TypeFloat, &[bits @ (16 | 32 | 64)]) => scalar(true, bits),
             (Op::TypeVector, &[lane, lanes @ (2..=4 | 8 | 16)]) => {
                 Type::Data(Data { lanes: lanes as u8, ..self.scalar(lane)? })
             }
@@ -313,7 +362,7 @@ impl Module {
     }
 }
 
-fn known<T>(it: &Instruction, index: usize, convert: fn(u32) -> Option<T>) -> Result<T> {
+pub(crate) fn known<T>(it: &Instruction, index: usize, convert: fn(u32) -> Option<T>) -> Result<T> {
     let word = it.word(index)?;
     convert(word)
         .ok_or_else(|| Error::Unsupported(format!("Op{:?} with the operand {word}", it.op)))

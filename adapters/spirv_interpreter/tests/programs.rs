@@ -1,6 +1,6 @@
 //! Linking, specializing and refusing. `urcts-kernel` tests what each instruction computes.
 
-use urcts_kernel::{Builder, Module as Source, Type};
+use urcts_kernel::{Builder, Builtin, Module as Source, Rounding, Type};
 use urcts_spirv_interpreter::{Argument, Error, Module, Parameter, Program, Range};
 
 const FOUR: Range = Range { dimensions: 1, offset: [0; 3], global: [4, 1, 1], local: [4, 1, 1] };
@@ -105,12 +105,12 @@ fn undefined_behaviour_is_a_fault() {
 fn other_instructions_are_refused_by_name() {
     let mut binary = source(|k| _ = k.constant(1.0) * 2.0 - 3.0).spirv();
     let first_word = |op: spirv::Op| (5 << 16 | op as u32).to_le_bytes();
-    for (old, new) in [(spirv::Op::FMul, spirv::Op::FRem), (spirv::Op::FSub, spirv::Op::Dot)] {
+    for (old, new) in [(spirv::Op::FMul, spirv::Op::FRem), (spirv::Op::FSub, spirv::Op::FMod)] {
         *binary.as_chunks_mut().0.iter_mut().find(|word| **word == first_word(old)).unwrap() =
             first_word(new);
     }
     let log = Program::link(&[&Module::parse(&binary).unwrap()]).unwrap_err().to_string();
-    assert_eq!(log, "unsupported SPIR-V: OpDot, OpFRem");
+    assert_eq!(log, "unsupported SPIR-V: OpFMod, OpFRem");
 }
 
 #[test]
@@ -121,6 +121,10 @@ fn a_damaged_binary_never_panics() {
         let (out, own) = (k.parameter(Type::U32.global()), k.local_array(Type::F32.vector(4), 4));
         k.for_range(0u64, k.global_id(1), |i| {
             own.store(i, k.call(&f, &[own.load(i) + 1f32]));
+            let halves = k.local_array(Type::F16, 8);
+            let (fraction, _) = k.builtin_pair(Builtin::Frexp, &[halves.vload_half(3, true, i)]);
+            halves.vstore_half(false, Some(Rounding::Up), i, fraction);
+            k.builtin(Builtin::Isnan, &[fraction]).convert_with(Type::I8, None, true);
             k.barrier();
             out.atomic_add(0, i.gt(2u64).select(own.load(0).lane(3).convert(Type::U32), 1u32));
         });

@@ -2,8 +2,11 @@
 //!
 //! It checks as much of the typing as keeps registers and jumps within bounds.
 
+mod arithmetic;
+
 use std::collections::HashMap;
 
+pub use arithmetic::{converts, supports_function};
 use spirv::{BuiltIn, Op, Scope, StorageClass};
 
 use crate::{
@@ -11,7 +14,7 @@ use crate::{
     code::{self, Access, Code, Register, Step},
     malformed,
     module::{Data, Global, Instruction, Module, Type},
-    operations::{self, Widths},
+    operations,
     program::{Symbol, Symbols},
     unsupported,
 };
@@ -20,7 +23,7 @@ const MAX_CALL_DEPTH: usize = 64;
 
 /// Whether a function's body may hold `op`.
 pub fn supports(op: Op) -> bool {
-    operations::unary(op).or(operations::binary(op)).is_some()
+    operations::instruction(op).is_some()
         || matches!(
             op,
             Op::Label
@@ -35,7 +38,7 @@ pub fn supports(op: Op) -> bool {
                 | Op::InBoundsPtrAccessChain
                 | Op::AtomicIAdd
                 | Op::ControlBarrier
-                | Op::Select
+                | Op::ExtInst
                 | Op::CompositeExtract
                 | Op::CompositeInsert
         )
@@ -190,6 +193,11 @@ impl Decoder<'_> {
         }
         let value = match (f.module.globals.get(&id), f.module.built_ins.get(&id)) {
             (Some(&Global::Constant(data, bits)), _) => self.allocate(Type::Data(data), bits),
+            (Some(Global::Vector(data, lanes)), _) => {
+                let value = self.allocate(Type::Data(*data), 0);
+                self.code.registers[value.register as usize..].copy_from_slice(lanes);
+                value
+            }
             (
                 Some(&Global::Variable(ty @ Type::Pointer(StorageClass::Input, data))),
                 Some(&name),
@@ -266,15 +274,38 @@ impl Decoder<'_> {
                 self.push(Step::Barrier);
             }
             _ => {
-                let result = self.define((f.index, it.word(1)?), f.module.ty(it.word(0)?)?);
-                self.expression(f, it, result)?;
+                let (symbol, ty) = ((f.index, it.word(1)?), f.module.ty(it.word(0)?)?);
+                match self.shared(f, it, ty)? {
+                    Some(register) => _ = self.values.insert(symbol, Value { register, ty }),
+                    None => {
+                        let result = self.define(symbol, ty);
+                        self.expression(f, it, result)?;
+                    }
+                }
             }
         }
         Ok(())
     }
 
+    /// The registers that hold an instruction's result already, so that it needs no step. They
+    /// cannot change between the instruction and a use, since a definition dominates its uses.
+    fn shared(&mut self, f: &Frame, it: &Instruction, ty: Type) -> Result<Option<Register>> {
+        let Type::Data(result) = ty else { return Ok(None) };
+        let source = match (it.op, it.words.len()) {
+            (Op::CompositeExtract, 4) => lane(self.operand(f, it, 2)?, it.word(3)?)?,
+            (Op::Bitcast | Op::UConvert, 3) => self.operand(f, it, 2)?,
+            (Op::Load, _) => match self.place(f, it.word(2)?)? {
+                built_in @ Value { ty: Type::Pointer(StorageClass::Input, _), .. } => built_in,
+                _ => return Ok(None),
+            },
+            _ => return Ok(None),
+        };
+        let fits = source.lanes() == result.lanes && source.data().bits <= result.bits;
+        Ok(fits.then_some(source.register))
+    }
+
     fn expression(&mut self, f: &Frame, it: &Instruction, result: Value) -> Result<()> {
-        let (to, lanes) = (result.register, result.lanes());
+        let to = result.register;
         match (it.op, it.words.len()) {
             (Op::Variable, 3) if result.is_variable() => {}
             (Op::Load, _) => match self.place(f, it.word(2)?)? {
@@ -308,22 +339,7 @@ impl Decoder<'_> {
                     (self.operand(f, it, 2)?.access(result)?, self.operand(f, it, 5)?.of(1)?);
                 self.push(Step::AtomicAdd { to, value, access });
             }
-            (Op::Select, 5) => {
-                let mut operand = |index| self.operand(f, it, index)?.of(lanes);
-                let (condition, a, b) = (operand(2)?, operand(3)?, operand(4)?);
-                for i in 0..lanes.into() {
-                    self.push(Step::Select {
-                        to: to + i,
-                        condition: condition + i,
-                        a: a + i,
-                        b: b + i,
-                    });
-                }
-            }
-            (Op::CompositeExtract, 4) => {
-                let vector = self.operand(f, it, 2)?;
-                self.copy(result, lane(vector, it.word(3)?)?)?;
-            }
+            (Op::ExtInst, _) => self.library(f, it, result)?,
             (Op::CompositeInsert, 5) => {
                 let (value, vector) = (self.operand(f, it, 2)?, self.operand(f, it, 3)?);
                 self.copy(result, vector)?;
@@ -341,25 +357,10 @@ impl Decoder<'_> {
                 self.push(Step::Call { label: callee.label, link: callee.link });
                 self.copy(result, callee.result)?;
             }
-            (op, count) => {
-                let operation = match count {
-                    3 => operations::unary(op),
-                    4 => operations::binary(op),
-                    _ => None,
-                };
-                let Some(operation) = operation else {
-                    return unsupported(format!("Op{op:?} with these operands"));
-                };
-                let (a, b) = (self.operand(f, it, 2)?, self.operand(f, it, count - 1)?);
-                if op == Op::Bitcast && a.lanes() != lanes {
-                    return unsupported("OpBitcast to another number of lanes");
-                }
-                let widths = Widths { from: a.data().bits, to: result.data().bits };
-                let (a, b) = (a.of(lanes)?, b.of(lanes)?);
-                for i in 0..lanes.into() {
-                    self.push(Step::Compute { operation, widths, to: to + i, a: a + i, b: b + i });
-                }
-            }
+            (op, _) => match operations::instruction(op) {
+                Some(operation) => self.compute(f, it, 2, operation, result)?,
+                None => return unsupported(format!("Op{op:?} with these operands")),
+            },
         }
         Ok(())
     }
