@@ -27,6 +27,8 @@
 //! wrap, shift counts are taken modulo the width, and floating-point operations are not fused.
 //! Integer division by zero, `MIN / -1`, and a float converted to an integer that cannot hold it
 //! are undefined. A vector of three lanes takes the room of four.
+//!
+//! [`Builder::builtin`] calls the built-in functions of OpenCL C.
 
 mod builder;
 mod builtin;

@@ -60,11 +60,19 @@ pub fn ty(ty: Type) -> String {
     }
 }
 
-pub fn define(f: &Definition, result: &str, mut parameters: Vec<String>, body: &str) -> String {
+/// A costly function is compiled once, and not into both a kernel and its twin.
+pub fn define(
+    f: &Definition,
+    result: &str,
+    mut parameters: Vec<String>,
+    body: &str,
+    costly: bool,
+) -> String {
     let (name, symbol) = (&f.signature.name, symbol(f));
     let offset = || ["global_offset offset".to_owned()];
     let all = list(parameters.iter().cloned().chain(offset()));
-    let function = format!("\nstatic __device__ inline {result} {symbol}({all}) {body}");
+    let inline = if costly { "__attribute__((noinline))" } else { "inline" };
+    let function = format!("\nstatic __device__ {inline} {result} {symbol}({all}) {body}");
     if f.kind != Kind::Kernel {
         return function;
     }

@@ -22,7 +22,8 @@ pub enum Language {
 pub fn lower(module: &Module, language: Language) -> Result<String, Error> {
     let mut text = String::new();
     for f in &module.definitions {
-        text += &Writer { language, module, f, declarations: String::new() }.function()?;
+        text += &Writer { language, module, f, declarations: String::new(), costly: false }
+            .function()?;
     }
     let prelude = match language {
         Language::OpenCl => opencl::prelude(module),
@@ -38,6 +39,8 @@ struct Writer<'m> {
     module: &'m Module,
     f: &'m Definition,
     declarations: String,
+    /// Whether it calls built-ins, which are slow to compile.
+    costly: bool,
 }
 
 /// A helper's name cannot clash with a built-in's.
@@ -138,8 +141,11 @@ impl Writer<'_> {
         let parameters = f.signature.parameters.iter().enumerate();
         let parameters =
             parameters.map(|(index, &ty)| format!("{} p{index}", self.ty(ty))).collect();
-        let define = if self.is_opencl() { opencl::define } else { cuda_hip::define };
-        Ok(define(f, &result, parameters, &body))
+        Ok(if self.is_opencl() {
+            opencl::define(f, &result, parameters, &body)
+        } else {
+            cuda_hip::define(f, &result, parameters, &body, self.costly)
+        })
     }
 
     fn block(&mut self, statements: &[Statement], depth: usize) -> Result<String, Error> {
@@ -181,12 +187,16 @@ impl Writer<'_> {
     /// Declares a value. C++ computes a vector's lanes in a loop, which keeps the source short.
     fn binding(&mut self, id: Id, expression: &Expression) -> Result<String, Error> {
         let ty = self.f.values[id];
+        let builtin = matches!(expression, Expression::Builtin { .. });
+        self.costly |= builtin;
         let (name, value) = (self.ty(ty), self.expression(id, expression)?);
         Ok(if self.is_opencl() || ty.lanes == 1 || !is_lanewise(expression) {
             format!("{name} v{id} = {value};")
         } else {
             let each = cuda_hip::each_lane(ty, &format!("v{id}.s[i] = {value};"));
-            format!("{name} v{id} = {{}}; {each}")
+            // A copy of a maths function for every lane takes several times as long to compile.
+            let hint = if builtin { "_Pragma(\"unroll 1\") " } else { "" };
+            format!("{name} v{id} = {{}}; {hint}{each}")
         })
     }
 
