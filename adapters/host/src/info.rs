@@ -52,7 +52,7 @@ fn hardware(device: &HostDevice, query: Info) -> Option<Answer> {
                 | Fp::INF_NAN
                 | Fp::DENORM
                 | Fp::CORRECTLY_ROUNDED_DIVIDE_SQRT
-                | Fp::FMA.when(machine.fused_multiply_add),
+                | Fp::FMA,
         ),
         Info::PREFERRED_VECTOR_WIDTH_CHAR | Info::NATIVE_VECTOR_WIDTH_CHAR => lanes(1),
         Info::PREFERRED_VECTOR_WIDTH_SHORT

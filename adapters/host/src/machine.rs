@@ -15,7 +15,6 @@ pub(crate) struct Machine {
     pub memory: Option<u64>,
     pub error_correction: bool,
     pub vector_bytes: u32,
-    pub fused_multiply_add: bool,
     pub timer_resolution: u64,
 }
 
@@ -30,7 +29,6 @@ impl Machine {
         let kilohertz = text(top_speed).parse::<u32>().ok();
         let current_speed =
             || Some(field(&cpuinfo, "cpu MHz")?.parse::<f64>().ok()?.round() as u32);
-        let (vector_bytes, fused_multiply_add) = vector_unit();
         Self {
             topology: Topology::read(system, &cpus),
             name: named(&["model name"]).unwrap_or_else(|| std::env::consts::ARCH.to_owned()),
@@ -41,8 +39,7 @@ impl Machine {
             error_correction: system.join("edac/mc/mc0").exists(),
             timer_resolution: timer_resolution(),
             cpus,
-            vector_bytes,
-            fused_multiply_add,
+            vector_bytes: vector_bytes(),
         }
     }
 
@@ -93,14 +90,13 @@ fn timer_resolution() -> u64 {
 }
 
 /// The width of the widest vector register, and whether multiply-add is fused.
-fn vector_unit() -> (u32, bool) {
+fn vector_bytes() -> u32 {
     #[cfg(target_arch = "x86_64")]
     {
         let wide =
             [(is_x86_feature_detected!("avx512bw"), 64), (is_x86_feature_detected!("avx2"), 32)];
-        let bytes = wide.iter().find(|(present, _)| *present).map_or(16, |(_, bytes)| *bytes);
-        (bytes, is_x86_feature_detected!("fma"))
+        wide.iter().find(|(present, _)| *present).map_or(16, |(_, bytes)| *bytes)
     }
     #[cfg(not(target_arch = "x86_64"))]
-    (16, true)
+    16
 }

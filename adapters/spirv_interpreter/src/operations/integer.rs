@@ -51,7 +51,7 @@ pub fn function(which: Std) -> Option<Operation> {
 
 fn arithmetic<const SIGNED: bool>(which: Std) -> Option<Operation> {
     Some(match which {
-        Std::s_abs | Std::u_abs => exact!(|a; o| a.abs()),
+        Std::s_abs | Std::u_abs => exact!(|a; o| a.unsigned_abs()),
         Std::s_abs_diff | Std::u_abs_diff => exact!(|a, b; o| a.abs_diff(b)),
         Std::s_add_sat | Std::u_add_sat => exact!(|a, b; o| saturate::<SIGNED>(a + b, o)),
         Std::s_sub_sat | Std::u_sub_sat => exact!(|a, b; o| saturate::<SIGNED>(a - b, o)),
