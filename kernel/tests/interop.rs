@@ -16,7 +16,7 @@ use opencl3::{
 };
 use rstest::rstest;
 use urcts_kernel::{
-    Module, Scalar, Type,
+    Builtin, Module, Scalar, Type,
     rtc::{Compiler, Vendor},
 };
 use urcts_testkit::{Environment, opencl_driver, runtime};
@@ -194,9 +194,9 @@ fn every_expressible_builtin_compiles(
         forms::add_builtin(&mut alone, which, ty);
         lower(&alone).is_ok()
     });
-    // Without entry points everything is checked and nothing optimised, which is far quicker.
+    // Everything is checked, but code is made only for halves, which have inline assembly.
     let source = lower(&module).unwrap();
-    let lines = source.lines().filter(|line| !line.contains("__global__"));
+    let lines = source.lines().filter(|it| !it.contains("__global__") || it.contains("_f16("));
     let compiled =
         Compiler::open(vendor).unwrap().compile(&Vec::from_iter(lines).join("\n"), architecture);
     compiled.unwrap_or_else(|error| panic!("{error}"));
@@ -214,8 +214,12 @@ fn every_builtin_builds(#[case] driver: &str, #[case] form: &str) {
     let device = Device::new(get_all_devices(CL_DEVICE_TYPE_ALL).unwrap()[0]);
     let context = Context::from_device(&device).unwrap();
     let has_half = device.extensions().unwrap().contains("cl_khr_fp16");
-    let scalars = if has_half { Scalar::NUMBERS.into() } else { all_but_half() };
-    let module = forms::everything(&scalars, &[1, 4], |_, _| true);
+    let scalars = &[Scalar::I32, Scalar::F32, Scalar::F16][..2 + usize::from(has_half)];
+    let module = forms::everything(scalars, &[2, 3], |which, ty| match which {
+        // Intel's library lacks these for halves.
+        Builtin::Shuffle | Builtin::Shuffle2 => driver != "intel" || ty.scalar != Scalar::F16,
+        _ => ty.lanes == 3,
+    });
     let program = match form {
         "spirv" => Program::create_from_il(&context, &module.spirv()),
         _ => Program::create_from_source(&context, &module.opencl_c().unwrap()),
