@@ -67,6 +67,7 @@ impl Harness {
             abi: None,
             seed: Selection::DEFAULT_SEED,
             extent: Default::default(),
+            trace: None,
         };
         Self { launcher, selection, expectation_files: Vec::new(), prepared: OnceLock::new() }
     }

@@ -9,9 +9,11 @@ mod filter;
 mod harness;
 mod outcome;
 mod report;
+mod repro;
 mod runner;
 mod suites;
 mod target;
+mod trace;
 
 pub use harness::Harness;
 

@@ -4,6 +4,8 @@ use std::{cell::RefCell, fmt};
 
 use serde::{Deserialize, Serialize};
 
+use crate::trace::{self, Evidence};
+
 /// What a target did with a case, from best to worst.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -85,7 +87,10 @@ pub fn skip(reason: impl Into<String>) -> Stop {
 
 pub fn fail(message: impl Into<String>) -> Stop {
     let call = LATEST_CALL.try_with(|call| call.borrow().clone()).unwrap_or_default();
-    Box::new(Outcome { status: Status::Fail, message: message.into(), call, ..Outcome::default() })
+    let failure =
+        Outcome { status: Status::Fail, message: message.into(), call, ..Outcome::default() };
+    trace::complain(&failure, || Evidence::Answers);
+    Box::new(failure)
 }
 
 /// A failure with what was expected and what came instead.

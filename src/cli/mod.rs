@@ -3,9 +3,11 @@
 mod cases;
 mod coverage;
 mod devices;
+mod repro;
 mod run;
 mod spec;
 mod target;
+mod tracing;
 
 use std::{
     error::Error,
@@ -13,7 +15,8 @@ use std::{
     process::ExitCode,
 };
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
 
 use crate::{report::text, runner};
 
@@ -30,11 +33,15 @@ enum Command {
     Devices(target::Args),
     /// Say what a case checks
     Explain(cases::Explain),
+    /// Print a C program that makes a case's calls, for a bug report
+    Repro(repro::Args),
     /// Count the functions, rules and queries that cases exercise on a target
     Coverage(coverage::Args),
     /// Import a spec, or generate code from one
     #[command(subcommand)]
     Spec(spec::Command),
+    /// Print the script that makes a shell complete urcts's commands and options
+    Completions { shell: Shell },
     #[command(hide = true)]
     Worker,
 }
@@ -60,8 +67,10 @@ pub fn main() -> ExitCode {
         Command::List(args) => cases::list(args),
         Command::Devices(args) => devices::run(args),
         Command::Explain(args) => cases::explain(args),
+        Command::Repro(args) => repro::run(args),
         Command::Coverage(args) => coverage::run(args),
         Command::Spec(command) => spec::run(command),
+        Command::Completions { shell } => completions(shell),
         Command::Worker => runner::worker::serve().map(|()| Exit::Success).map_err(Into::into),
     };
     let exit = result.unwrap_or_else(|error| {
@@ -74,6 +83,18 @@ pub fn main() -> ExitCode {
         }
     });
     ExitCode::from(exit as u8)
+}
+
+fn completions(shell: Shell) -> Result<Exit> {
+    // The generators offer hidden commands too.
+    let all = Command::command();
+    let shown = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+    let mut urcts =
+        clap::Command::new("urcts").version(env!("CARGO_PKG_VERSION")).subcommands(shown);
+    // They also panic where they cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut urcts, "urcts", &mut script);
+    print(&String::from_utf8(script)?).map(|()| Exit::Success)
 }
 
 /// Writes to standard output. A reader that has had enough is no error.

@@ -43,6 +43,9 @@ pub struct Args {
     /// Show every case that did not pass, in full
     #[arg(long, short)]
     verbose: bool,
+    /// Print each case's calls, with their arguments and results
+    #[arg(long)]
+    trace: bool,
 }
 
 pub(super) fn jobs(asked: Option<NonZeroUsize>) -> usize {
@@ -88,12 +91,18 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 
     let jobs = jobs(args.jobs);
     let mut progress = Progress::new(targets.len() * cases.len());
+    if args.trace {
+        progress.hide();
+    }
     launcher.advances = Some(progress.listener());
+    let mut tracing = super::tracing::Tracing::new(args.trace, &targets)?;
+    let selection = Selection { trace: tracing.destination(), ..selection };
     let plan =
         Plan { launcher: &launcher, selection: &selection, targets: &targets, cases: &cases, jobs };
     let mut results = Results::new(&targets, &expectations, policy, plan.total());
-    let ended = plan.run(|event| progress.show(results.add(event)));
+    let ended = plan.run(|event| progress.show(results.add(tracing.show(event))));
     drop(progress);
+    let traced = tracing.finish();
 
     // Whatever else goes wrong, the results so far reach every place that can take them.
     let saved = json_file
@@ -102,6 +111,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     print(&summary::render(&results, args.verbose))?;
     saved?;
     ended?;
+    traced?;
     Ok(if results.rows().any(|row| row.judgement.fails()) {
         Exit::Failure
     } else if results.count(Status::Skip) == results.total {

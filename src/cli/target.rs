@@ -57,6 +57,7 @@ impl Args {
             abi: self.abi.clone(),
             seed: Selection::DEFAULT_SEED,
             extent: Default::default(),
+            trace: None,
         }
     }
 

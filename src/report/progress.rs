@@ -27,6 +27,11 @@ impl Progress {
         Self { bar: bar.with_finish(ProgressFinish::AndClear), failing: 0 }
     }
 
+    /// Keeps the bar out of the way of other output.
+    pub fn hide(&self) {
+        self.bar.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+    }
+
     /// Where to send word of long cases.
     pub fn listener(&self) -> Sender<Advance> {
         let ((sender, advances), bar) = (mpsc::channel::<Advance>(), self.bar.downgrade());

@@ -148,6 +148,7 @@ impl Case {
 
     /// Runs the case. `shared` has the worker's handles, and is `None` for a case that runs alone.
     pub fn run(&self, pristine: &Pristine, shared: Option<&Cx>) -> Step<Option<Accuracy>> {
+        let _span = crate::trace::Span::new(&self.id, pristine.position);
         pristine.has(&self.function)?;
         let cx = || shared.expect("the runner opens the device for a case that shares it");
         let absent = |what| skip(format!("revision {} has no such {what}", pristine.revision.name));

@@ -7,9 +7,13 @@ use urcts_spec::{Api, Field, Function, Shape};
 
 use super::{
     Arg, Fenced, Target, built,
+    capture::Capture,
     rehearsal::{Rehearsed, rehearse},
 };
-use crate::outcome::{LATEST_CALL, Outcome, Status, Step, Stop, Verdict, fail, mismatch, skip};
+use crate::{
+    outcome::{LATEST_CALL, Outcome, Status, Step, Stop, Verdict, fail, mismatch, skip},
+    trace::{self, Evidence, Record},
+};
 
 /// What a call returned.
 #[must_use]
@@ -18,8 +22,8 @@ pub struct Reply {
     /// The code in the built spec's terms.
     pub code: ur_result_t,
     call: String,
-    /// An output that the call wrote although it failed.
-    stray: Option<&'static str>,
+    /// An output that the call wrote although it failed: its name and its address.
+    stray: Option<(&'static str, u64)>,
 }
 
 impl Reply {
@@ -28,6 +32,7 @@ impl Reply {
         let mut stop = mismatch(message, expected, self.code);
         stop.call = Some(self.call.clone());
         stop.harmless = self.code != ur_result_t::SUCCESS;
+        trace::complain(&stop, || Evidence::Code);
         stop
     }
 
@@ -42,10 +47,11 @@ impl Reply {
 
     /// For a call that failed with the right code.
     pub fn left_outputs_alone(&self) -> Verdict {
-        let Some(name) = self.stray else { return Ok(()) };
+        let Some((name, address)) = self.stray else { return Ok(()) };
         let mut stop =
             self.unexpected(format!("the call fails, yet writes `{name}`"), "an untouched buffer");
         stop.actual = Some(format!("a write, and {}", self.code));
+        trace::complain(&stop, || Evidence::Stray(address));
         Err(stop)
     }
 
@@ -149,21 +155,28 @@ impl Target {
         }
         let call = format!("{name}({})", shown.join(", "));
 
+        let capture = trace::is_on().then(|| Capture::new(api, function, args, &words));
+        if let Some(capture) = &capture {
+            trace::call(|| capture.call(&call));
+        }
         self.trail.enter(&call);
         let raw = match self.trail.is_breaking() {
             true => self.break_rule(&call, args, || enter(&words))?,
             false => enter(&words),
         };
         self.trail.leave();
+        if let Some(capture) = &capture {
+            trace::note(|| Record::Return(capture.returned(raw.0)));
+        }
 
         let _ = LATEST_CALL.try_with(|latest| latest.replace(Some(call.clone())));
         let code = self.understand(raw);
         let mut stray = None;
         for (arg, param) in args.iter().zip(&function.params) {
             let Arg::Output(buffer) = arg else { continue };
-            within_fence(param, buffer)?;
+            buffer.is_kept_within(format_args!("the call writes outside `{}`", param.name))?;
             if code != ur_result_t::SUCCESS && is_stray(param, buffer) {
-                stray = Some(param.name.as_str());
+                stray = Some((param.name.as_str(), buffer.address()));
             }
         }
         Ok(Reply { function: &function.name, code, call, stray })
@@ -178,7 +191,9 @@ impl Target {
     ) -> Step<ur_result_t> {
         let fenced =
             |arg: &Arg<'_>| !matches!(arg, Arg::Output(buffer) if buffer.breach().is_some());
-        let rehearsed = match self.rehearses.load(Relaxed) && !self.tainted.load(Relaxed) {
+        // A fork's call gives no answers to trace.
+        let may_fork = self.rehearses.load(Relaxed) && !trace::is_on();
+        let rehearsed = match may_fork && !self.tainted.load(Relaxed) {
             true => rehearse(|| enter() == ur_result_t::SUCCESS && args.iter().all(fenced)),
             false => Rehearsed::Inconclusive,
         };
@@ -230,13 +245,6 @@ fn rename(from: &Api, to: &Api, type_name: &str, value: u32) -> Option<u32> {
         None => one(value),
         Some(_) => (0..32).map(|bit| value & 1 << bit).filter(|&flag| flag != 0).map(one).sum(),
     }
-}
-
-fn within_fence(param: &Field, buffer: &Fenced) -> Verdict {
-    let Some((first, last)) = buffer.breach() else { return Ok(()) };
-    let room = format!("writes within its {} bytes", buffer.len());
-    let message = format!("the call writes outside `{}`", param.name);
-    Err(mismatch(message, room, format!("writes at offsets {first} to {last}")))
 }
 
 /// A failed call may report a size or clear a handle. It may not give out a handle, which nobody

@@ -3,11 +3,15 @@
 use std::{
     cell::Cell,
     ffi::{c_char, c_void},
+    fmt,
     marker::PhantomData,
     ops::{Deref, Range},
 };
 
-use crate::outcome::{Step, fail, mismatch};
+use crate::{
+    outcome::{Step, Verdict, fail, mismatch},
+    trace::{self, Evidence},
+};
 
 /// Bytes on either side of a buffer. A multiple of the word size, so the buffer is aligned.
 const GUARD: usize = 512;
@@ -25,7 +29,7 @@ impl Fenced {
 
     pub fn new(length: usize, fill: u8) -> Self {
         let word = Cell::new(u64::from_le_bytes([fill; 8]));
-        Self { words: vec![word; (length + 2 * GUARD).div_ceil(8)].into(), length, fill }
+        Self { words: vec![word; (length + 2 * GUARD).div_ceil(8)].into(), length, fill }.traced()
     }
 
     /// A buffer that starts with `bytes` in place of the fill.
@@ -34,7 +38,14 @@ impl Fenced {
         all[GUARD..][..bytes.len()].copy_from_slice(bytes);
         let words =
             all.as_chunks().0.iter().map(|word| Cell::new(u64::from_le_bytes(*word))).collect();
-        Self { words, length: bytes.len(), fill: Self::FILL }
+        let buffer = Self { words, length: bytes.len(), fill: Self::FILL }.traced();
+        trace::write(buffer.address(), bytes);
+        buffer
+    }
+
+    fn traced(self) -> Self {
+        trace::allocate(self.address(), self.length, self.fill);
+        self
     }
 
     /// Its address, for a struct's member or for a part of it.
@@ -44,12 +55,19 @@ impl Fenced {
 
     /// Its content once a command has finished, which must have kept within it.
     pub fn checked_bytes(&self) -> Step<Vec<u8>> {
-        let Some((first, last)) = self.breach() else { return Ok(self.bytes()) };
+        self.is_kept_within("a command writes outside its host memory").map(|()| self.bytes())
+    }
+
+    /// Fails with `message` if a guard has changed.
+    pub(super) fn is_kept_within(&self, message: impl fmt::Display) -> Verdict {
+        let Some((first, last)) = self.breach() else { return Ok(()) };
         let (room, actual) = (
             format!("writes within its {} bytes", self.length),
             format!("writes at offsets {first} to {last}"),
         );
-        Err(mismatch("a command writes outside its host memory", room, actual))
+        let stop = mismatch(message.to_string(), room, actual);
+        trace::complain(&stop, || Evidence::Breach(self.address()));
+        Err(stop)
     }
 
     pub fn len(&self) -> usize {
@@ -77,7 +95,18 @@ impl Fenced {
     }
 
     pub fn bytes(&self) -> Vec<u8> {
+        let bytes = self.untraced();
+        trace::read(self.address(), &bytes);
+        bytes
+    }
+
+    /// As [`Self::bytes`], for a look that is not the case's own.
+    pub(super) fn untraced(&self) -> Vec<u8> {
         self.copy(GUARD..GUARD + self.length)
+    }
+
+    pub(super) fn fill(&self) -> u8 {
+        self.fill
     }
 
     /// Whether each byte still holds the fill.
@@ -96,6 +125,12 @@ impl Fenced {
         let guards = guards.into_iter().flatten().filter(|&(_, byte)| byte != self.fill);
         let mut changed = guards.map(|(at, _)| at as isize - GUARD as isize);
         changed.next().map(|first| (first, changed.next_back().unwrap_or(first)))
+    }
+}
+
+impl Drop for Fenced {
+    fn drop(&mut self) {
+        trace::free(self.address());
     }
 }
 

@@ -6,6 +6,7 @@
 mod argument;
 mod builtin;
 mod call;
+mod capture;
 mod evidence;
 mod fence;
 mod library;
@@ -54,6 +55,8 @@ pub enum Error {
     WrongKind(PathBuf, &'static str),
     #[error("there is no built-in adapter `{0}`; there are {names}", names = builtin::names())]
     UnknownAdapter(String),
+    #[error("cannot write the trace: {0}")]
+    Trace(std::io::Error),
     #[error("{0}")]
     Abi(String),
 }
@@ -95,6 +98,7 @@ impl Target {
                 .is_none_or(|f| urcts_spec::compare::same_declaration(built(), &revision.api, f))
         };
         entries.retain(|name, _| revision.is_built() || declared_alike(name));
+        selection.trace.as_ref().map_or(Ok(()), crate::trace::start).map_err(Error::Trace)?;
         trail.leave();
         Ok(Self {
             selection,

@@ -20,6 +20,8 @@ pub struct Selection {
     /// With a case's ID, it decides that case's random numbers.
     pub seed: u64,
     pub extent: Extent,
+    /// Where workers record their calls, if they are to.
+    pub trace: Option<crate::trace::Destination>,
 }
 
 /// How much the `compute` cases try.

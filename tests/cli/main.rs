@@ -5,6 +5,7 @@ mod commands;
 mod library;
 mod recognition;
 mod results;
+mod shell;
 mod spec;
 
 use std::{fs, process::Command};

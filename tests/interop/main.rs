@@ -3,4 +3,5 @@
 mod intel;
 mod intel_loader;
 mod ours;
+mod repro;
 mod run;

@@ -9,6 +9,7 @@ use crate::{
     outcome::{Step, Verdict, ensure, mismatch, require},
     suites::Cx,
     target::{Fenced, Null, Out},
+    trace::{self, Evidence},
 };
 
 /// Bytes in which a shift, a swap or another seed's bytes show.
@@ -27,8 +28,13 @@ pub fn same_bytes(message: &str, model: &[u8], actual: &[u8]) -> Verdict {
     }
     let wrong: Vec<_> = (0..model.len()).filter(|&at| model[at] != actual[at]).collect();
     let at = wrong[0];
-    let actual = format!("{:#04x}; {} of {} bytes differ", actual[at], wrong.len(), model.len());
-    Err(mismatch(message, format!("{:#04x} at offset {at}", model[at]), actual))
+    let found = format!("{:#04x}; {} of {} bytes differ", actual[at], wrong.len(), model.len());
+    let stop = mismatch(message, format!("{:#04x} at offset {at}", model[at]), found);
+    trace::complain(&stop, || Evidence::Model {
+        actual: actual.to_vec().into(),
+        model: model.to_vec().into(),
+    });
+    Err(stop)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -9,7 +9,10 @@ use std::{
 use libloading::Library;
 use urcts_api::ur_native_handle_t;
 
-use crate::outcome::{Step, Verdict, ensure_eq, skip};
+use crate::{
+    outcome::{Step, Verdict, ensure_eq, skip},
+    trace::{self, OpenCl, Record},
+};
 
 /// A kind of OpenCL object: its name in `clRetain*`, and its query for the reference count.
 #[derive(Clone, Copy)]
@@ -22,12 +25,15 @@ pub(super) unsafe fn function<F: Copy>(name: &str) -> Step<F> {
         // SAFETY: the ICD loader is made to be opened at run time, and the adapter has done so.
         LazyLock::new(|| unsafe { Library::new("libOpenCL.so.1") }.ok());
     let library = LIBRARY.as_ref().ok_or_else(|| skip("libOpenCL.so.1 cannot be opened"))?;
+    trace::note(|| Record::Foreign(name.to_owned()));
     // SAFETY: the caller vouches for the type, and the library stays open.
     let symbol = unsafe { library.get::<F>(name) };
     symbol.map(|symbol| *symbol).map_err(|_| skip(format!("libOpenCL.so.1 has no {name}")))
 }
 
-pub(super) fn accepted(name: &str, status: i32) -> Verdict {
+/// Judges the status of a call, which `call` describes for the trace.
+pub(super) fn accepted(name: &str, status: i32, call: impl FnOnce() -> OpenCl) -> Verdict {
+    trace::note(|| Record::OpenCl(call(), status));
     ensure_eq(&format!("{name} refuses the adapter's native handle"), 0, status)
 }
 
@@ -41,7 +47,8 @@ pub fn program(context: ur_native_handle_t, source: &[u8]) -> Step<ur_native_han
     let program = unsafe {
         function::<Create>(name)?(context, 1, &source.as_ptr().cast(), &source.len(), &mut status)
     };
-    accepted(name, status).map(|()| program)
+    let call = || OpenCl::Program { context, source: source.to_vec().into(), made: program };
+    accepted(name, status, call).map(|()| program)
 }
 
 impl Class {
@@ -56,7 +63,8 @@ impl Class {
     fn change(self, verb: &str, object: ur_native_handle_t) -> Verdict {
         let name = format!("cl{verb}{}", self.0);
         // SAFETY: all of them have this signature. A wrong handle ends only this worker.
-        accepted(&name, unsafe { function::<unsafe extern "C" fn(usize) -> i32>(&name)?(object) })
+        let status = unsafe { function::<unsafe extern "C" fn(usize) -> i32>(&name)?(object) };
+        accepted(&name, status, || OpenCl::Count { object })
     }
 
     pub fn references(self, object: ur_native_handle_t) -> Step<u32> {
@@ -66,6 +74,7 @@ impl Class {
         let status = unsafe {
             function::<Get>(&name)?(object, self.1, 4, (&raw mut count).cast(), ptr::null_mut())
         };
-        accepted(&name, status).map(|()| count)
+        accepted(&name, status, || OpenCl::References { object, query: self.1, count })
+            .map(|()| count)
     }
 }

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     outcome::{Step, Verdict, require},
     target::{Null, Out},
+    trace::OpenCl,
 };
 
 /// It completes when dropped, so that a case that ends early leaves no queue stuck.
@@ -30,7 +31,7 @@ impl UserEvent {
         type Create = unsafe extern "C" fn(usize, *mut i32) -> usize;
         // SAFETY: that is its signature. A wrong handle ends only this worker.
         let native = unsafe { function::<Create>(name)?(context, &mut status) };
-        accepted(name, status)?;
+        accepted(name, status, || OpenCl::UserEvent { context, made: native })?;
         let (this, event) = (Self { native, ended: Cell::new(false) }, Out::new());
         rig.urEventCreateWithNativeHandle(native, rig.context, Null, &event)?.ok_if_supported()?;
         Ok((this, rig.made(&event, "phEvent")?))
@@ -52,7 +53,8 @@ impl UserEvent {
         type Set = unsafe extern "C" fn(usize, i32) -> i32;
         let name = "clSetUserEventStatus";
         // SAFETY: that is its signature, and the event is still held.
-        accepted(name, unsafe { function::<Set>(name)?(self.native, status) })
+        let returned = unsafe { function::<Set>(name)?(self.native, status) };
+        accepted(name, returned, || OpenCl::Status { event: self.native, status })
     }
 }
 

@@ -8,6 +8,7 @@ use crate::{
     outcome::{Step, ensure},
     suites::rig::Rig,
     target::Out,
+    trace,
 };
 
 /// The address that a successful call has stored in `out`, whose parameter is `name`.
@@ -23,12 +24,14 @@ pub unsafe fn peek(start: *mut c_void, length: usize) -> Vec<u8> {
     let mut bytes = vec![0; length];
     // SAFETY: the caller vouches for the source, and the destination is as long.
     unsafe { start.cast::<u8>().copy_to(bytes.as_mut_ptr(), length) };
+    trace::read(start as u64, &bytes);
     bytes
 }
 
 /// # Safety
 /// By the spec, the host may now write as many bytes at `start`.
 pub unsafe fn poke(start: *mut c_void, bytes: &[u8]) {
+    trace::write(start as u64, bytes);
     // SAFETY: the caller vouches for the destination.
     unsafe { start.cast::<u8>().copy_from(bytes.as_ptr(), bytes.len()) };
 }

@@ -13,6 +13,7 @@ use crate::suites::{api::prelude::*, rig::lifetime};
 static CALLS: (Mutex<Vec<usize>>, Condvar) = (Mutex::new(Vec::new()), Condvar::new());
 
 extern "C" fn deleter(data: *mut c_void) {
+    crate::trace::called_back(&[data as u64]);
     CALLS.0.lock().unwrap_or_else(PoisonError::into_inner).push(data.addr());
     CALLS.1.notify_all();
 }

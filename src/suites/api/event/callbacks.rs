@@ -40,6 +40,7 @@ extern "C" fn record<const FUNCTION: usize>(
     stage: Stage,
     data: *mut c_void,
 ) {
+    crate::trace::called_back(&[event.0 as u64, stage.0.into(), data as u64]);
     log().push(Heard { event, stage, data: data.addr(), function: FUNCTION });
 }
 

@@ -48,7 +48,10 @@ fn sequences(seeded: &Seeded, mut places: Vec<Place>, queues: usize) -> Verdict 
         has_fill_2d: has_fill_2d(&rig).unless_skipped()? == Some(true),
     };
     // A rig for each run, so that nothing is left in flight from a run that failed.
-    let run = |script: &Script| script.run(&Rig::new(cx)?);
+    let run = |script: &Script| {
+        crate::trace::afresh();
+        script.run(&Rig::new(cx)?)
+    };
     for _ in 0..SEQUENCES {
         let script = repertoire.script(&mut numbers, LENGTH);
         match run(&script) {

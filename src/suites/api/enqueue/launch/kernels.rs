@@ -7,11 +7,12 @@ use crate::{
         api::prelude::*,
         info::DeviceQuery,
         rig::{
-            kernel::Launch,
+            kernel::{Launch, words},
             program::{Language, SharedProgram},
         },
     },
     target::{Reply, Word},
+    trace,
 };
 
 pub static LAUNCH: SharedProgram = SharedProgram::new(describe);
@@ -112,9 +113,15 @@ pub fn attempt(rig: &Rig, launch: Launch) -> Step<(Reply, Vec<u32>)> {
 /// Sees that each work-item of the range ran once, and no other.
 pub fn ran_once(records: &[u32]) -> Verdict {
     let items = records.len() / RECORD - 1;
-    records.chunks(RECORD).enumerate().try_for_each(|(item, record)| match record[RECORD - 1] {
-        runs if item == items => ensure_eq("work-items run outside the range", 0, runs),
-        runs => ensure_eq("a work-item does not run once", 1, runs),
+    records.chunks(RECORD).enumerate().try_for_each(|(item, record)| {
+        let verdict = match record[RECORD - 1] {
+            runs if item == items => ensure_eq("work-items run outside the range", 0, runs),
+            runs => ensure_eq("a work-item does not run once", 1, runs),
+        };
+        // Work-items that share a record race for all of it but the count.
+        let end = 4 * RECORD * (item + 1);
+        verdict
+            .inspect_err(|stop| trace::blame(stop, &words(records.iter().copied()), end - 4..end))
     })
 }
 

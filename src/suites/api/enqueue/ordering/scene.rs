@@ -1,10 +1,14 @@
 //! The memory that a command works on, set so that its result shows when it ran.
 
-use std::{cell::Cell, ffi::c_void, ptr, slice};
+use std::{cell::Cell, ffi::c_void, ptr};
 
 use super::work::{DATA, Delay, SIZE, STALE, Waits, fill, list};
 use crate::{
-    suites::{api::prelude::*, rig::Event},
+    suites::{
+        api::prelude::*,
+        rig::Event,
+        script::host::{peek, poke},
+    },
     target::{Fenced, Reply},
 };
 
@@ -164,7 +168,7 @@ impl<'a> Scene<'a> {
             scene.from.pointer.set(mapping(&out)?);
             rig.finish()?;
             // SAFETY: the target has mapped this many bytes for writing, and no command is running.
-            unsafe { scene.from.pointer.get().cast::<u8>().copy_from(DATA.as_ptr(), SIZE) };
+            unsafe { poke(scene.from.pointer.get(), &DATA) };
         }
         Ok(scene)
     }
@@ -208,7 +212,7 @@ impl<'a> Scene<'a> {
     pub fn spoil_host_source(&self) -> bool {
         let Some(host) = self.from.host else { return false };
         // SAFETY: it has this many bytes, in cells. A target that still reads them is at fault.
-        unsafe { host.at(0).cast::<u8>().copy_from(STALE.as_ptr(), SIZE) };
+        unsafe { poke(host.at(0), &STALE) };
         true
     }
 
@@ -234,7 +238,7 @@ impl<'a> Scene<'a> {
             }
             Memory::Mapping => {
                 // SAFETY: the target has mapped this many bytes, and has said that they are ready.
-                let bytes = unsafe { slice::from_raw_parts(pointer.cast::<u8>(), SIZE) }.to_vec();
+                let bytes = unsafe { peek(pointer, SIZE) };
                 same_bytes(message, &DATA, &bytes)?;
                 return rig.urEnqueueMemUnmap(queue, from.handle, pointer, 0, Null, Null)?.ok();
             }
