@@ -2,10 +2,16 @@
 
 mod bindings;
 mod bundle;
+mod dist;
 mod fetch;
 mod interop;
+mod licences;
 
-use std::{env, path::PathBuf, process::Command};
+use std::{
+    env,
+    path::PathBuf,
+    process::{Command, Stdio},
+};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -26,6 +32,8 @@ enum Task {
     },
     /// Build target/bundle, which tests an NVIDIA GPU on a machine without Rust
     Bundle,
+    /// Build the release archive in target/dist
+    Dist,
     /// Regenerate the committed bindings to the vendors' drivers
     Bindings {
         /// Fail if they are out of date, and change nothing
@@ -37,6 +45,7 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Bundle => bundle::build(),
+        Task::Dist => dist::build(),
         Task::Fetch => fetch::all(),
         Task::Interop { upstream_spec, filter } => interop::run(upstream_spec, filter),
         Task::Bindings { check } => bindings::update(check),
@@ -48,6 +57,14 @@ fn cargo() -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     command.current_dir(urcts_testkit::workspace());
     command
+}
+
+/// What `command` prints, unless it fails.
+fn output(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot run {:?}", command.get_program()))?;
+    ensure!(output.status.success(), "{command:?} ended with {}", output.status);
+    Ok(String::from_utf8(output.stdout)?)
 }
 
 /// Runs `command` to its end, and fails if it does.
