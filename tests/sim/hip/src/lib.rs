@@ -13,5 +13,5 @@ mod forwarded;
 mod memory;
 mod rtc;
 mod runtime;
-#[path = "../../../../adapters/cuda_hip/src/sys/mod.rs"]
+// A link to the adapter's bindings, which Cargo follows when it packages this crate.
 mod sys;
