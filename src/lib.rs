@@ -4,6 +4,7 @@
 //! [`Harness`] and [`rstest_suite!`].
 
 pub mod cli;
+mod embedded;
 mod expectations;
 mod filter;
 mod harness;
