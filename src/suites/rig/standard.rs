@@ -106,7 +106,9 @@ impl Rig {
             if shortest >= enough || rounds >= MOST_ROUNDS {
                 break shortest;
             }
-            rounds *= 4;
+            // Aims a little past enough, since every run beyond that is time lost.
+            let growth = (1.25 * enough.div_duration_f64(shortest)).min(4.0);
+            rounds = (f64::from(rounds) * growth) as u32;
         };
         let scaled = f64::from(rounds) * SLOW.div_duration_f64(shortest);
         Ok(*ROUNDS.get_or_init(|| (scaled as u32).clamp(1, MOST_ROUNDS)))

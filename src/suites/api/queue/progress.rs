@@ -2,7 +2,8 @@
 
 use crate::suites::api::{
     enqueue::ordering::work::{
-        DATA, Delay, IN_ORDER, LateWrite, MODES, SIZE, in_each_queue, is_complete, quick, watch,
+        DATA, Delay, IN_ORDER, LateWrite, MODES, OUT_OF_ORDER, SIZE, in_each_mode, in_each_queue,
+        is_complete, quick, watch,
     },
     prelude::*,
 };
@@ -100,20 +101,21 @@ pub fn idle_queue_is_empty(rig: &Rig) -> Verdict {
 /// done.
 pub fn busy_queue_is_not_empty(rig: &Rig) -> Verdict {
     let delay = Delay::new(rig)?;
-    in_each_queue(rig, &MODES, |queue| {
-        delay.until_telling(|| {
-            let write = LateWrite::enqueue(&delay, queue)?;
-            let check = || match is_empty(rig, queue)? {
-                true => {
-                    is_complete(rig, *write.event, "a queue with an unfinished command is empty")
-                }
-                false => Ok(()),
-            };
-            check()?;
-            rig.wait(&[*quick(rig, queue)?])?;
-            check()?;
+    let attempt = |queue, mode| {
+        let write = LateWrite::enqueue(&delay, queue)?;
+        let check = || match is_empty(rig, queue)? {
+            true => is_complete(rig, *write.event, "a queue with an unfinished command is empty"),
+            false => Ok(()),
+        };
+        check()?;
+        // In order, the wait that follows outlasts any delay. Only a delay's first gauge counts.
+        if mode != OUT_OF_ORDER {
             delay.gauge()?;
-            rig.wait(&[*write.event])
-        })
-    })
+        }
+        rig.wait(&[*quick(rig, queue)?])?;
+        check()?;
+        delay.gauge()?;
+        rig.wait(&[*write.event])
+    };
+    in_each_mode(rig, &MODES, |queue, mode| delay.until_telling(|| attempt(queue, mode)))
 }

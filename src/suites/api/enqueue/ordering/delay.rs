@@ -2,7 +2,10 @@
 
 use std::{
     cell::{Cell, RefCell},
-    sync::OnceLock,
+    sync::{
+        OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use super::work::{DATA, IN_ORDER, SIZE, fill, status};
@@ -10,6 +13,9 @@ use crate::suites::{
     api::prelude::*,
     rig::{Event, kernel::Launch, lifetime::retain, standard::STANDARD},
 };
+
+/// Whether any command in this worker has ended while a delay lasted.
+static WAS_OVERTAKEN: AtomicBool = AtomicBool::new(false);
 
 /// Keeps a queue busy for some milliseconds.
 pub struct Delay<'a> {
@@ -122,6 +128,8 @@ impl<'a> Delay<'a> {
         (0..2).try_for_each(|_| rig.wait(&[*fill(rig, rig.queue, self.scratch, &DATA, &[])?]))?;
         if status(rig, *latest)? == ur_event_status_t::COMPLETE {
             self.was_too_short.set(true);
+        } else {
+            WAS_OVERTAKEN.store(true, Ordering::Relaxed);
         }
         Ok(())
     }
@@ -138,6 +146,7 @@ impl<'a> Delay<'a> {
             self.rig.urQueueFinish(queue)?.ok()?;
             Step::Ok(!self.was_too_short.take())
         };
-        *CAN.get_or_init(|| (0..3).any(|_| overtaken().unwrap_or(false)))
+        WAS_OVERTAKEN.load(Ordering::Relaxed)
+            || *CAN.get_or_init(|| (0..3).any(|_| overtaken().unwrap_or(false)))
     }
 }

@@ -36,10 +36,19 @@ pub fn in_each_queue(
     modes: &[Flags],
     check: impl Fn(ur_queue_handle_t) -> Verdict,
 ) -> Verdict {
+    in_each_mode(rig, modes, |queue, _| check(queue))
+}
+
+/// As [`in_each_queue`], for a check that must know the queue's mode.
+pub fn in_each_mode(
+    rig: &Rig,
+    modes: &[Flags],
+    check: impl Fn(ur_queue_handle_t, Flags) -> Verdict,
+) -> Verdict {
     let mut ran = false;
     for &mode in modes {
         let Some(queue) = rig.add_queue(mode).unless_skipped()? else { continue };
-        check(queue).during(format_args!("in a queue with flags {mode:?}"))?;
+        check(queue, mode).during(format_args!("in a queue with flags {mode:?}"))?;
         ran = true;
     }
     require(ran, "the device has no such queue")
