@@ -30,6 +30,8 @@ const PROBE: &str = "api/platform/urPlatformGetApiVersion/rule.pVersion-null";
 const ALONE: &str = "api/adapter/urAdapterRelease/last_reference";
 const DAMAGING: &str = "api/platform/urPlatformGetBackendOption/unknown_option";
 const DAMAGED: &str = "api/platform/urPlatformGetNativeHandle/is_stable";
+const BEFORE_WAITING: &str = "api/event/urEventGetNativeHandle/is_stable";
+const WAITING: &str = "api/event/urEventSetCallback/is_called_after_completion";
 
 /// In seconds. A defect that never returns is given many times what a sound run takes on this
 /// machine just now, so that a busy machine does not turn loading into a hang.
@@ -136,11 +138,46 @@ fn a_crash_on_the_valid_call_of_a_probe_is_a_crash() {
 #[rstest]
 #[case("damage-crashes", "crash")]
 #[case("damage-fails", "fail")]
+#[case("damage-misleads", "fail")]
 fn damage_goes_to_the_case_responsible(#[case] defect: &str, #[case] status: &str) {
     let run = run(defect, &[BEFORE, VICTIM, DAMAGING, AFTER, DAMAGED]);
     let row = only_fault(&run, 5);
     assert_eq!((&*row.id, &*row.status, run.exit), (DAMAGING, status, Some(1)));
     assert!(row.message.contains(DAMAGED), "{row:?}");
+}
+
+/// The library is loaded to list devices, to run cases, and to go on after the failure. Only where
+/// no fork of that last worker can confirm the failure is it loaded once more.
+#[rstest]
+#[case("fails-and-damages", 3)]
+#[case("fails-and-forks-crash", 4)]
+#[case("fails-beside-a-thread", 4)]
+fn confirming_a_failure_damages_no_later_case(#[case] defect: &str, #[case] loads: usize) {
+    let presence = Presence::new();
+    let run = planted(defect, &presence).run(&["--jobs=1", BEFORE, VICTIM, DAMAGED]);
+    let row = only_fault(&run, 3);
+    assert_eq!((&*row.id, &*row.status), (VICTIM, "fail"));
+    assert!(!row.message.contains("damaged") && !row.message.contains("every time"), "{row:?}");
+    assert_eq!(fs::read_to_string(&presence.0).unwrap(), "loaded\n".repeat(loads));
+    presence.assert_gone();
+}
+
+#[rstest]
+#[case("loses-callbacks", WAITING)]
+#[case("damage-loses-callbacks", BEFORE_WAITING)]
+fn an_overdue_case_is_confirmed_like_any_other(#[case] defect: &str, #[case] blamed: &str) {
+    let run = run_with(defect, "2", &[BEFORE_WAITING, WAITING, VICTIM, ALONE]);
+    let row = only_fault(&run, 4);
+    assert_eq!((&*row.id, &*row.status), (blamed, "fail"));
+    assert!(row.message.ends_with("not called exactly once with its user data"), "{row:?}");
+}
+
+#[test]
+fn an_unknown_layer_is_the_first_thing_said() {
+    let run = Planted::new("", true).run(&["--layer", "UR_LAYER_NONE", VICTIM]);
+    let cause =
+        "error: the loader has no layer `UR_LAYER_NONE`, only UR_LAYER_PARAMETER_VALIDATION";
+    assert!(run.exit == Some(2) && run.text.starts_with(cause), "{run:?}");
 }
 
 #[rstest]

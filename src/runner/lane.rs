@@ -1,6 +1,11 @@
 //! One case after another on one target, with each result laid at the door of the right case.
 
-use std::time::{Duration, Instant};
+use std::{
+    panic,
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
+    time::{Duration, Instant},
+};
 
 use super::{
     Error, Launcher,
@@ -22,6 +27,9 @@ pub struct Finished<'a> {
     pub output: String,
     pub time: Duration,
 }
+
+/// Does one piece of other work, and says whether there was any.
+pub(super) type Filler<'f> = &'f (dyn Fn() -> bool + Sync);
 
 /// Keeps a worker for as long as nothing can have damaged it.
 pub struct Lane<'a> {
@@ -47,11 +55,23 @@ impl<'a> Lane<'a> {
     /// Runs `case`. Its result comes first; a second is that of an earlier case which turned out to
     /// have damaged the worker.
     pub fn run(&mut self, case: &'a Case) -> Result<Vec<Finished<'a>>, Error> {
+        self.run_beside(case, None)
+    }
+
+    /// As [`Self::run`]. With a `filler`, time that the case spends waiting goes to more workers.
+    pub(super) fn run_beside(
+        &mut self,
+        case: &'a Case,
+        filler: Option<Filler<'_>>,
+    ) -> Result<Vec<Finished<'a>>, Error> {
         if case.runs_alone() {
             return Ok(vec![self.fresh().run_alone(case)?]);
         }
-        let first = self.attempt(case)?;
-        if first.outcome.status <= Status::Skip || self.stands(&first)? {
+        let (first, early) = match filler {
+            Some(filler) => self.attempt_beside(case, filler)?,
+            None => (self.attempt(case)?, None),
+        };
+        if first.outcome.status <= Status::Skip || self.stands(&first, early.as_ref())? {
             self.history.push(case);
             return Ok(vec![first]);
         }
@@ -60,12 +80,15 @@ impl<'a> Lane<'a> {
         if history.is_empty() || first.outcome.status == Status::Unchecked {
             return Ok(vec![first]);
         }
-        let second = self.attempt(case)?;
+        let second = match early {
+            Some(second) => second,
+            None if self.recurs_in_a_copy(&first)? => return Ok(vec![first]),
+            None => self.attempt(case)?,
+        };
+        self.worker = None;
         if second.outcome.status > Status::Unchecked {
-            self.worker = None;
             return Ok(vec![second]);
         }
-        self.worker = None;
         let Some(culprit) = self.culprit(&history, case)? else {
             let mut first = first;
             first.outcome.message += " (not every time)";
@@ -81,17 +104,38 @@ impl<'a> Lane<'a> {
     }
 
     /// Whether a result is harmless and not the work of an earlier case, so that no new worker is needed.
-    fn stands(&mut self, first: &Finished<'a>) -> Result<bool, Error> {
+    fn stands(
+        &mut self,
+        first: &Finished<'a>,
+        early: Option<&Finished<'a>>,
+    ) -> Result<bool, Error> {
         if !first.outcome.harmless
             || first.outcome.status == Status::Unchecked
             || self.history.is_empty()
         {
             return Ok(first.outcome.harmless);
         }
+        if let Some(second) = early {
+            return Ok(second.outcome == first.outcome);
+        }
         let mut witness = self.witness.take().unwrap_or_else(|| Box::new(self.fresh()));
         let same = witness.attempt(first.case)?.outcome == first.outcome;
         self.witness = same.then_some(witness);
         Ok(same)
+    }
+
+    /// Whether a fork of the next worker fails in just the same way, which spares starting one more.
+    ///
+    /// No earlier case can have caused the fork's failure, and no forking can have caused `first`.
+    fn recurs_in_a_copy(&mut self, first: &Finished<'a>) -> Result<bool, Error> {
+        if first.outcome.status != Status::Fail {
+            return Ok(false);
+        }
+        let Ok(mut worker) = self.open(first.case)? else { return Ok(false) };
+        let response = worker.ask(&Request::RunInCopy(first.case.id.clone()));
+        worker.take_output();
+        self.worker = response.is_ok().then_some(worker);
+        Ok(matches!(response, Ok(Response::Done(outcome)) if outcome == first.outcome))
     }
 
     /// The case of `history` after which `victim` fails, if that can be shown.
@@ -138,29 +182,68 @@ impl<'a> Lane<'a> {
         Ok(finished)
     }
 
+    /// Attempts `case`. If it turns overdue, the second attempt that its failure would need starts
+    /// at once in a new worker, and `filler` is called until both have ended.
+    fn attempt_beside(
+        &mut self,
+        case: &'a Case,
+        filler: Filler<'_>,
+    ) -> Result<(Finished<'a>, Option<Finished<'a>>), Error> {
+        let mut other = Some(self.fresh()).filter(|_| !self.history.is_empty());
+        let (ended, mut is_filling) = (&AtomicBool::new(false), false);
+        thread::scope(|scope| {
+            let mut second = None;
+            let first = self.attempt_watching(case, &mut || {
+                if let Some(mut lane) = other.take() {
+                    second = Some(scope.spawn(move || lane.attempt(case)));
+                }
+                if !std::mem::replace(&mut is_filling, true) {
+                    scope.spawn(move || while !ended.load(Ordering::Relaxed) && filler() {});
+                }
+            });
+            let second = second.map(|it| it.join().unwrap_or_else(|e| panic::resume_unwind(e)));
+            ended.store(true, Ordering::Relaxed);
+            Ok((first?, second.transpose()?))
+        })
+    }
+
+    /// A new worker for `case`, or else the result that its failure to open gives the case.
+    fn open(&self, case: &'a Case) -> Result<Result<Process, Finished<'a>>, Error> {
+        let mut worker = self.launcher.spawn()?;
+        let (selection, target) = (self.selection.clone(), self.target.clone());
+        let response = worker.ask(&Request::Open {
+            selection,
+            target,
+            shared: !case.runs_alone(),
+            rehearse: !self.launcher.strict,
+        });
+        let mut outcome = interpret(&worker, case, response)?;
+        let output = worker.take_output();
+        if outcome.status == Status::Pass {
+            return Ok(Ok(worker));
+        }
+        outcome.message += ", while opening the device";
+        Ok(Err(Finished { case, outcome, output, time: Duration::ZERO }))
+    }
+
     fn attempt(&mut self, case: &'a Case) -> Result<Finished<'a>, Error> {
+        self.attempt_watching(case, &mut || ())
+    }
+
+    fn attempt_watching(
+        &mut self,
+        case: &'a Case,
+        on_overdue: &mut dyn FnMut(),
+    ) -> Result<Finished<'a>, Error> {
         let mut worker = match self.worker.take() {
             Some(worker) => worker,
-            None => {
-                let mut worker = self.launcher.spawn()?;
-                let (selection, target) = (self.selection.clone(), self.target.clone());
-                let response = worker.ask(&Request::Open {
-                    selection,
-                    target,
-                    shared: !case.runs_alone(),
-                    rehearse: !self.launcher.strict,
-                });
-                let mut outcome = interpret(&worker, case, response)?;
-                let output = worker.take_output();
-                if outcome.status != Status::Pass {
-                    outcome.message += ", while opening the device";
-                    return Ok(Finished { case, outcome, output, time: Duration::ZERO });
-                }
-                worker
-            }
+            None => match self.open(case)? {
+                Ok(worker) => worker,
+                Err(finished) => return Ok(finished),
+            },
         };
         let started = Instant::now();
-        let response = worker.ask(&Request::Run(case.id.clone()));
+        let response = worker.ask_watching(&Request::Run(case.id.clone()), on_overdue);
         let (time, alive) = (started.elapsed(), response.is_ok());
         let (outcome, output) = (interpret(&worker, case, response)?, worker.take_output());
         self.worker = alive.then_some(worker);

@@ -1,16 +1,15 @@
 //! Runs cases in worker processes, and tells reporters what came of them.
 
+mod copy;
 mod lane;
 mod process;
 mod protocol;
+mod schedule;
 pub mod worker;
 
 use std::{
     io,
-    sync::{
-        atomic::{AtomicUsize, Ordering},
-        mpsc,
-    },
+    sync::{Mutex, MutexGuard, PoisonError, mpsc},
     thread,
 };
 
@@ -18,6 +17,7 @@ pub use lane::{Finished, Lane};
 use process::Silence;
 pub use process::{Advance, Launcher};
 use protocol::{Request, Response};
+use schedule::{Place, Schedule, Task};
 
 use crate::{
     suites::Case,
@@ -88,12 +88,12 @@ impl<'a> Plan<'a> {
 
     /// Runs the plan, passing each event to `report` on the calling thread.
     pub fn run(&self, mut report: impl FnMut(Event<'a>)) -> Result<(), Error> {
-        let next = AtomicUsize::new(0);
+        let cases = self.cases.iter().map(|case| (case.id.as_str(), case.runs_alone()));
+        let schedule = Mutex::new(Schedule::new(self.targets.len(), cases));
         let (events, received) = mpsc::channel();
         thread::scope(|scope| {
             let job = |events: mpsc::Sender<_>| {
-                self.work(&next, &events)
-                    .inspect_err(|_| next.store(self.total(), Ordering::Relaxed))
+                self.work(&schedule, &events).inspect_err(|_| lock(&schedule).cancel())
             };
             let senders = vec![events; self.jobs.min(self.total())];
             let jobs: Vec<_> =
@@ -104,19 +104,38 @@ impl<'a> Plan<'a> {
         })
     }
 
-    fn work(&self, next: &AtomicUsize, events: &mpsc::Sender<Event<'a>>) -> Result<(), Error> {
-        let mut current: Option<(usize, Lane<'a>)> = None;
+    fn work(
+        &self,
+        schedule: &Mutex<Schedule>,
+        events: &mpsc::Sender<Event<'a>>,
+    ) -> Result<(), Error> {
+        let lane = |target: usize| Lane::new(self.launcher, self.selection, &self.targets[target]);
+        let report = |target, results: Vec<Finished<'a>>| {
+            results.into_iter().for_each(|finished| drop(events.send(Event { target, finished })));
+        };
+        let failure = Mutex::new(None);
+        let filler = || {
+            let Some(Task { target, case }) = lock(schedule).take_alone() else { return false };
+            let results = lane(target).run(&self.cases[case]);
+            let reported = results.map(|results| report(target, results));
+            reported.map_err(|error| *lock(&failure) = Some(error)).is_ok()
+        };
+        // Whoever asks for one job may need the device to be in one process's use at a time.
+        let filler: Option<lane::Filler<'_>> = (self.jobs > 1).then_some(&filler);
+
+        let (mut place, mut current) = (Place::default(), None);
         loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            if index >= self.total() {
+            let Some(Task { target, case }) = lock(schedule).take(&mut place) else {
                 return Ok(());
-            }
-            let (target, case) = (index / self.cases.len(), &self.cases[index % self.cases.len()]);
+            };
             current.take_if(|(own, _)| *own != target);
-            let lane = || (target, Lane::new(self.launcher, self.selection, &self.targets[target]));
-            for finished in current.get_or_insert_with(lane).1.run(case)? {
-                let _ = events.send(Event { target, finished });
-            }
+            let (_, lane) = current.get_or_insert_with(|| (target, lane(target)));
+            report(target, lane.run_beside(&self.cases[case], filler)?);
+            lock(&failure).take().map_or(Ok(()), Err)?;
         }
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -40,8 +40,8 @@ use crate::target::Footprint;
 /// How much of what a target prints is kept for one request. The end is what explains a crash.
 const KEPT_OUTPUT: usize = 4096;
 const LONGEST_RESPONSE: usize = 16 << 20;
-/// How often a wait looks up to see whether the run was interrupted.
-const TICK_MILLISECONDS: u8 = 50;
+/// How often a wait looks up to see whether the run was interrupted, and how the case is getting on.
+const TICK_MILLISECONDS: u8 = 20;
 
 /// How to start workers.
 #[derive(Debug, Clone)]
@@ -124,10 +124,19 @@ impl Launcher {
 impl Process {
     /// Sends `request` and waits. After a silence the worker is dead.
     pub fn ask(&mut self, request: &Request) -> Result<Response, Silence> {
+        self.ask_watching(request, &mut || ())
+    }
+
+    /// As [`Self::ask`], and calls `on_overdue` when the case says that it only waits.
+    pub fn ask_watching(
+        &mut self,
+        request: &Request,
+        on_overdue: &mut dyn FnMut(),
+    ) -> Result<Response, Silence> {
         let line = serde_json::to_string(request).expect("requests are plain data") + "\n";
         // A worker that has died cannot be written to, which the wait then finds out.
         let _ = self.socket.write_all(line.as_bytes());
-        let response = self.wait(request);
+        let response = self.wait(request, on_overdue);
         if response.is_err() {
             self.end();
         }
@@ -137,9 +146,14 @@ impl Process {
         response
     }
 
-    fn wait(&mut self, request: &Request) -> Result<Response, Silence> {
+    fn wait(
+        &mut self,
+        request: &Request,
+        on_overdue: &mut dyn FnMut(),
+    ) -> Result<Response, Silence> {
         let started = Instant::now();
         let (mut advance, mut advanced) = (Footprint::advance(&self.trail), started);
+        let mut overdue = Footprint::overdue(&self.trail);
         let (mut line, mut open) = (Vec::new(), true);
         loop {
             if self.launcher.interrupted.load(Ordering::Relaxed) {
@@ -168,6 +182,10 @@ impl Process {
                 }
             } else if exited {
                 return Err(Silence::Died(self.end()));
+            }
+            let count = Footprint::overdue(&self.trail);
+            if mem::replace(&mut overdue, count) != count {
+                on_overdue();
             }
             let latest @ [done, total] = Footprint::advance(&self.trail);
             if mem::replace(&mut advance, latest) != latest {

@@ -16,6 +16,8 @@ pub enum Request {
     Open { selection: Selection, target: Description, shared: bool, rehearse: bool },
     /// Run the case with this ID.
     Run(String),
+    /// Run the case with this ID in a forked copy of the worker, or refuse.
+    RunInCopy(String),
     /// Exit as an application would, running every exit handler. There is no response.
     Exit,
 }
@@ -24,7 +26,7 @@ pub enum Request {
 pub enum Response {
     /// The devices, and what stood in the way of others.
     Found(Vec<Description>, Vec<String>),
-    /// The library cannot be used, for this reason.
+    /// The library cannot be used, or not as asked, for this reason.
     Refused(String),
     /// How opening or a case went.
     Done(Outcome),

@@ -22,7 +22,10 @@ use nix::{
 
 use urcts_api::{ur_device_info_t, ur_device_type_t};
 
-use super::protocol::{Request, Response};
+use super::{
+    copy::outcome_in_a_copy,
+    protocol::{Request, Response},
+};
 use crate::{
     outcome::{Accuracy, LATEST_CALL, Outcome, Status, Step, fail},
     suites::{self, Case, Cx, Pristine},
@@ -60,19 +63,29 @@ fn answer(mut socket: UnixStream, trail: &File) -> io::Result<()> {
         let trail = || trail.try_clone().map(Trail::new);
         let response = match (serde_json::from_str(&line?)?, &mut opened) {
             (Request::Discover(selection), _) => match Target::open(selection, None, trail()?) {
-                Ok(target) => {
-                    let (found, obstacles) = suites::discover(&target);
-                    Response::Found(found, obstacles)
-                }
+                Ok(target) => match suites::discover(&target) {
+                    Ok((found, obstacles)) => Response::Found(found, obstacles),
+                    Err(why) => Response::Refused(why),
+                },
                 Err(error) => Response::Refused(error.to_string()),
             },
-            (Request::Open { selection, target, shared, rehearse }, _) => done(|| {
-                let trail = trail().map_err(|error| fail(error.to_string()))?;
-                opened = Some(Opened::new(selection, &target, shared, rehearse, trail)?);
-                Ok(None)
-            }),
-            (Request::Run(id), Some(opened)) => done(|| opened.run(&id)),
-            (Request::Run(_), None) => Response::Refused("no target is open".to_owned()),
+            (Request::Open { selection, target, shared, rehearse }, _) => {
+                Response::Done(outcome(|| {
+                    let trail = trail().map_err(|error| fail(error.to_string()))?;
+                    opened = Some(Opened::new(selection, &target, shared, rehearse, trail)?);
+                    Ok(None)
+                }))
+            }
+            (Request::Run(id), Some(opened)) => Response::Done(outcome(|| opened.run(&id))),
+            (Request::RunInCopy(id), Some(opened)) => {
+                let copied =
+                    opened.may_fork.then(|| outcome_in_a_copy(|| outcome(|| opened.run(&id))));
+                let refused = || Response::Refused("no copy can run it".to_owned());
+                copied.flatten().map_or_else(refused, Response::Done)
+            }
+            (Request::Run(_) | Request::RunInCopy(_), None) => {
+                Response::Refused("no target is open".to_owned())
+            }
             (Request::Exit, _) => process::exit(0),
         };
         // SAFETY: a null stream asks for every stream to be flushed, so that what the target has
@@ -93,18 +106,19 @@ fn die_with_runner(socket: UnixStream) {
     });
 }
 
-fn done(work: impl FnOnce() -> Step<Option<Accuracy>>) -> Response {
+fn outcome(work: impl FnOnce() -> Step<Option<Accuracy>>) -> Outcome {
     LATEST_CALL.set(None);
     let verdict = panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
         Err(fail("urcts itself panicked; please report this, with the output"))
     });
     let passed = |accuracy| Outcome { accuracy, ..Outcome::default() };
-    Response::Done(verdict.map_or_else(|stop| *stop, passed))
+    verdict.map_or_else(|stop| *stop, passed)
 }
 
 struct Opened {
     pristine: Pristine,
     shared: Option<Cx>,
+    may_fork: bool,
     /// Those of the function of the latest case. A worker is often too short-lived to need them all.
     cases: Vec<Case>,
 }
@@ -124,8 +138,9 @@ impl Opened {
         // A fork shares a GPU's mapped registers with its parent, so a call there could disturb both.
         let is_cpu =
             |cx: Cx| cx.named(cx.device, ur_device_info_t::TYPE) == Ok(ur_device_type_t::CPU);
-        pristine.rehearses.store(rehearse && shared.is_some_and(is_cpu), Relaxed);
-        Ok(Self { cases: Vec::new(), pristine, shared })
+        let may_fork = shared.is_some_and(is_cpu);
+        pristine.rehearses.store(rehearse && may_fork, Relaxed);
+        Ok(Self { cases: Vec::new(), pristine, shared, may_fork })
     }
 
     fn run(&mut self, id: &str) -> Step<Option<Accuracy>> {

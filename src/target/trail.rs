@@ -3,15 +3,18 @@
 use std::{
     fs::File,
     os::unix::fs::FileExt,
-    sync::atomic::{AtomicBool, Ordering},
+    sync::atomic::{AtomicBool, AtomicU8, Ordering},
 };
 
 const SIZE: usize = 2048;
+/// Where the count of overdue waits lies: after the note and the advance.
+const OVERDUE: u64 = SIZE as u64 + 16;
 
 /// The worker's end. With several threads, the latest note wins.
 pub struct Trail {
     file: File,
     breaking: AtomicBool,
+    overdue: AtomicU8,
 }
 
 /// The last note of a worker.
@@ -27,7 +30,7 @@ pub struct Footprint {
 
 impl Trail {
     pub fn new(file: File) -> Self {
-        Self { file, breaking: AtomicBool::new(false) }
+        Self { file, breaking: AtomicBool::new(false), overdue: AtomicU8::new(0) }
     }
 
     // Nothing can be done about a note that is not written; the crash is still reported.
@@ -48,6 +51,12 @@ impl Trail {
         let _ = self.file.write_all_at(note.as_flattened(), SIZE as u64);
     }
 
+    /// Tells the runner that the case now only waits for something late, and so is likely to fail.
+    pub fn overdue(&self) {
+        let count = self.overdue.fetch_add(1, Ordering::Relaxed).wrapping_add(1);
+        let _ = self.file.write_all_at(&[count], OVERDUE);
+    }
+
     pub fn is_breaking(&self) -> bool {
         self.breaking.load(Ordering::Relaxed)
     }
@@ -64,6 +73,13 @@ impl Footprint {
         let mut note = [[0; 8]; 2];
         let _ = file.read_at(note.as_flattened_mut(), SIZE as u64);
         note.map(u64::from_le_bytes)
+    }
+
+    /// A number that changes with each [`Trail::overdue`].
+    pub fn overdue(file: &File) -> u8 {
+        let mut count = [0];
+        let _ = file.read_at(&mut count, OVERDUE);
+        count[0]
     }
 
     pub fn read(file: &File) -> Self {

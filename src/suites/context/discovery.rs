@@ -2,16 +2,18 @@
 
 use urcts_api::*;
 
+use super::NO_LAYER;
 use crate::{
     outcome::{Outcome, Step},
     suites::api::adapter::logger::Recorder,
     target::{Description, Library, Target},
 };
 
-/// The devices, and what stood in the way of others.
-pub fn discover(target: &Target) -> (Vec<Description>, Vec<String>) {
+/// The devices, and what stood in the way of others. An error if a chosen layer does not exist.
+pub fn discover(target: &Target) -> Result<(Vec<Description>, Vec<String>), String> {
     let (mut found, mut obstacles) = (Vec::new(), Vec::new());
     match target.start().and_then(|()| target.adapters()) {
+        Err(stop) if stop.message.starts_with(NO_LAYER) => return Err(stop.message),
         Err(stop) => obstacles.push(explain(&stop)),
         Ok(adapters) if adapters.is_empty() => {
             obstacles.push("urAdapterGet lists no adapter".to_owned())
@@ -33,7 +35,7 @@ pub fn discover(target: &Target) -> (Vec<Description>, Vec<String>) {
         }
     }
     obstacles.dedup();
-    (found, obstacles)
+    Ok((found, obstacles))
 }
 
 fn list(

@@ -15,6 +15,8 @@ use crate::{
     target::{Library, Out, Target},
 };
 
+const NO_LAYER: &str = "the loader has no layer";
+
 /// A target that is loaded and has not been called.
 pub struct Pristine {
     pub target: &'static Target,
@@ -81,10 +83,7 @@ impl Target {
             // A loader may accept a part of a name, and then run without the layer.
             let available = self.available_layers(*config)?;
             if !available.contains(layer) {
-                return Err(fail(format!(
-                    "the loader has no layer `{layer}`, only {}",
-                    available.join(", ")
-                )));
+                return Err(fail(format!("{NO_LAYER} `{layer}`, only {}", available.join(", "))));
             }
             let name = CString::new(layer.as_str()).unwrap_or_default();
             self.urLoaderConfigEnableLayer(*config, name.as_c_str())?.ok()?;

@@ -80,7 +80,12 @@ impl Listener {
 
     fn was_called_rightly(&self, cx: &Cx) -> Verdict {
         let (Self(expected), calls) = (self, self.calls());
-        ensure_eq("a callback is not called exactly once with its user data", 1, calls.len())?;
+        let once = "a callback is not called exactly once with its user data";
+        // A call that never came has done nothing, and would only add to the log if it came yet.
+        ensure_eq(once, 1, calls.len()).map_err(|mut stop| {
+            stop.harmless = calls.is_empty();
+            stop
+        })?;
         ensure_eq(
             "another registration's function is called",
             expected.function,
@@ -99,10 +104,10 @@ fn each_is_called(rig: &Rig, listeners: &[Listener]) -> Verdict {
     rig.finish()?;
     let called = |listener: &Listener| !listener.calls().is_empty();
     // Once the target has begun to report completion, the rest cannot be far.
-    eventually(PATIENCE, || {
+    eventually(rig, PATIENCE, || {
         listeners.iter().rfind(|it| it.0.stage == Stage::COMPLETE).is_none_or(called)
     });
-    eventually(PATIENCE / 10, || listeners.iter().all(called));
+    eventually(rig, PATIENCE / 10, || listeners.iter().all(called));
     // Gives a second call the time to arrive.
     thread::sleep(Duration::from_millis(5));
     listeners.iter().try_for_each(|listener| {
@@ -134,7 +139,7 @@ pub fn is_not_called_early(rig: &Rig) -> Verdict {
     while listener.calls().is_empty() && status(rig, *read)? != ur_event_status_t::COMPLETE {
         thread::sleep(Duration::from_micros(50));
     }
-    let called = eventually(PATIENCE, || !listener.calls().is_empty());
+    let called = eventually(rig, PATIENCE, || !listener.calls().is_empty());
     ensure(called, "a callback is not called unless the application waits", "a call", "none")?;
     same_bytes("a callback is called before its status is reached", &DATA, &host.checked_bytes()?)?;
     each_is_called(rig, &[listener])

@@ -96,6 +96,53 @@ fn damage(name: &str, symptom: fn() -> Done) -> Defect {
     named(name, defect("urPlatformGetBackendOption urPlatformGetNativeHandle", "", hook))
 }
 
+/// Adds a line to the presence file.
+fn note(line: &str) {
+    let Some(path) = env::var_os(PRESENCE) else { return };
+    let file = fs::File::options().append(true).open(path);
+    let written = file.and_then(|mut file| file.write_all(format!("{line}\n").as_bytes()));
+    written.expect("the presence file is writable");
+}
+
+/// The version is left unwritten, and after that a native handle crashes.
+fn fails_and_damages(name: &str, on_load: fn()) -> Defect {
+    static DAMAGED: AtomicBool = AtomicBool::new(false);
+    let hook = |c: &Call| match c.is("urPlatformGetApiVersion") {
+        true => {
+            DAMAGED.store(true, SeqCst);
+            Ok(())
+        }
+        false if DAMAGED.load(SeqCst) => crash(),
+        false => c.forward(),
+    };
+    let defect = defect("urPlatformGetApiVersion urPlatformGetNativeHandle", "", hook);
+    named(name, Defect { on_load, ..defect })
+}
+
+/// Callbacks for `RUNNING` are lost: `always`, or else once an event's native handle was asked for.
+/// Until one is lost the version is not given, which keeps a second job from taking those cases.
+fn loses_callbacks(name: &str, always: bool) -> Defect {
+    static DAMAGED: AtomicBool = AtomicBool::new(false);
+    let hook = move |c: &Call| {
+        if c.is("urEventGetNativeHandle") {
+            DAMAGED.store(true, SeqCst);
+        } else if c.is("urPlatformGetApiVersion") {
+            let path = env::var_os(PRESENCE).expect("a presence file");
+            while fs::read(&path).is_ok_and(|notes| notes.is_empty()) {
+                thread::sleep(Duration::from_millis(10));
+            }
+        } else if (always || DAMAGED.load(SeqCst))
+            && c.arg("execStatus") == word(ur_execution_info_t::RUNNING)
+        {
+            note("lost");
+            return Ok(());
+        }
+        c.forward()
+    };
+    let functions = "urEventSetCallback urEventGetNativeHandle urPlatformGetApiVersion";
+    named(name, defect(functions, "", hook))
+}
+
 pub fn all() -> Vec<Defect> {
     extern "C" fn crashing() {
         crash()
@@ -133,6 +180,19 @@ pub fn all() -> Vec<Defect> {
         while_loading("hang-on-load", || hang()),
         while_loading("exit-on-load", || process::exit(0)),
         damage("damage-crashes", || crash()),
+        damage("damage-misleads", || Ok(())),
+        fails_and_damages("fails-and-damages", || note("loaded")),
+        fails_and_damages("fails-and-forks-crash", || {
+            note("loaded");
+            // SAFETY: the handler is a plain function, and the library is never unloaded.
+            unsafe { libc::pthread_atfork(None, None, Some(crashing)) };
+        }),
+        fails_and_damages("fails-beside-a-thread", || {
+            note("loaded");
+            thread::spawn(|| thread::sleep(LONGEST_HANG));
+        }),
+        loses_callbacks("loses-callbacks", true),
+        loses_callbacks("damage-loses-callbacks", false),
         damage("damage-fails", || Err(Code::ERROR_UNKNOWN)),
         named("escapes-in-names", query(Info::NAME, "", |c| c.reply(b"a\x1b[2J\xff\nb\0"))),
     ]

@@ -93,11 +93,15 @@ pub fn watch(target: &Target, event: ur_event_handle_t) -> Verdict {
 pub const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Whether something that no call can wait for comes true within `patience`.
-pub fn eventually(patience: Duration, holds: impl Fn() -> bool) -> bool {
+pub fn eventually(target: &Target, patience: Duration, holds: impl Fn() -> bool) -> bool {
     // Counting pauses, and not reading a clock, makes a busy machine wait longer.
     const STEP: Duration = Duration::from_micros(500);
-    (0..patience.div_duration_f64(STEP) as u32).any(|_| {
+    const OVERDUE: u32 = 40;
+    (0..patience.div_duration_f64(STEP) as u32).any(|pauses| {
         holds() || {
+            if pauses == OVERDUE {
+                target.trail.overdue();
+            }
             thread::sleep(STEP);
             false
         }
