@@ -110,11 +110,11 @@ pub fn busy_queue_is_not_empty(rig: &Rig) -> Verdict {
         check()?;
         // In order, the wait that follows outlasts any delay. Only a delay's first gauge counts.
         if mode != OUT_OF_ORDER {
-            delay.gauge()?;
+            delay.gauge_now()?;
         }
         rig.wait(&[*quick(rig, queue)?])?;
         check()?;
-        delay.gauge()?;
+        delay.gauge_now()?;
         rig.wait(&[*write.event])
     };
     in_each_mode(rig, &MODES, |queue, mode| delay.until_telling(|| attempt(queue, mode)))

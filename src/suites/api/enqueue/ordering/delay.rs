@@ -134,6 +134,15 @@ impl<'a> Delay<'a> {
         Ok(())
     }
 
+    /// Notes whether the latest delay still lasts, for a case that needs no more than that.
+    pub fn gauge_now(&self) -> Verdict {
+        let Some(latest) = self.latest.take() else { return Ok(()) };
+        if status(self.rig, *latest)? == ur_event_status_t::COMPLETE {
+            self.was_too_short.set(true);
+        }
+        Ok(())
+    }
+
     /// On a device that runs one command at a time, no delay is long enough.
     fn can_be_overtaken(&self) -> bool {
         static CAN: OnceLock<bool> = OnceLock::new();
