@@ -128,7 +128,8 @@ impl<'a> Lane<'a> {
     ///
     /// No earlier case can have caused the fork's failure, and no forking can have caused `first`.
     fn recurs_in_a_copy(&mut self, first: &Finished<'a>) -> Result<bool, Error> {
-        if first.outcome.status != Status::Fail {
+        // A trace would show the fork's calls as the next worker's own.
+        if first.outcome.status != Status::Fail || self.selection.trace.is_some() {
             return Ok(false);
         }
         let Ok(mut worker) = self.open(first.case)? else { return Ok(false) };
