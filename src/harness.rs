@@ -7,10 +7,12 @@ use std::{
     time::Duration,
 };
 
+use urcts_results::{Expectations, Status, Verdict, expectations::Policy};
+
 use crate::{
-    expectations::{Expectations, Policy},
-    outcome::Status,
-    report::{summary, text},
+    expectations,
+    report::{record, summary, text},
+    rerun,
     runner::{self, Lane, Launcher},
     suites::{self, Case},
     target::{Description, Library, Revision, Selection},
@@ -38,6 +40,7 @@ pub struct Harness {
     launcher: Launcher,
     selection: Selection,
     expectation_files: Vec<PathBuf>,
+    reruns: usize,
     prepared: OnceLock<Result<Prepared, String>>,
 }
 
@@ -69,7 +72,13 @@ impl Harness {
             extent: Default::default(),
             trace: None,
         };
-        Self { launcher, selection, expectation_files: Vec::new(), prepared: OnceLock::new() }
+        Self {
+            launcher,
+            selection,
+            expectation_files: Vec::new(),
+            reruns: rerun::DEFAULT,
+            prepared: OnceLock::new(),
+        }
     }
 
     /// Whether a rule that the adapter leaves unchecked fails its test. By default it does not.
@@ -93,6 +102,12 @@ impl Harness {
     /// Adds an expectations file.
     pub fn expectations(mut self, path: impl Into<PathBuf>) -> Self {
         self.expectation_files.push(path.into());
+        self
+    }
+
+    /// How often a result that fails its test is tried again, to tell a flake. By default twice.
+    pub fn reruns(mut self, reruns: usize) -> Self {
+        self.reruns = reruns;
         self
     }
 
@@ -132,31 +147,26 @@ impl Harness {
         for (index, target) in prepared.targets.iter().enumerate() {
             let key = std::ptr::from_ref(target).addr();
             let kept = idle().extract_if(.., |(own, _)| *own == key).next();
-            let mut lane = kept.map_or_else(
-                || Lane::new(&self.launcher, &self.selection, target),
-                |(_, lane)| lane,
-            );
+            let new_lane = || Lane::new(&self.launcher, &self.selection, target);
+            let mut lane = kept.map_or_else(new_lane, |(_, lane)| lane);
             let results = lane.run(case).map_err(|error| error.to_string())?;
             idle().push((key, lane));
 
             // The test of a case that damaged the worker is over, so this one answers for it.
+            let names = record::names(target);
             for finished in results {
-                let (id, status) = (&finished.case.id, finished.outcome.status);
-                let judgement = prepared.expectations.judge(id, target, &finished.outcome, policy);
-                let (cause, device) =
-                    (summary::cause(&finished, &judgement), summary::target(index, target));
-                let report = format!(
-                    "{id} on {device}\n{status}: {cause}\n{}",
-                    summary::details(&finished, "  ")
-                );
-                match (judgement.fails(), status) {
-                    (true, Status::Skip) => {
-                        complaints +=
-                            &format!("{report}a skip must be listed in the expectations\n")
-                    }
-                    (true, _) => complaints += &report,
-                    (false, Status::Pass) => {}
-                    (false, _) => println!("{}", text::lines(&report)),
+                let (case, mut result) = (finished.case, record::case(index, finished));
+                prepared.expectations.judge(&mut result, &names, policy);
+                if rerun::is_due(&result) {
+                    rerun::one(&mut result, case, self.reruns, new_lane)
+                        .map_err(|e| e.to_string())?;
+                    prepared.expectations.judge(&mut result, &names, policy);
+                }
+                let report = report(&result, &summary::device(index, &names));
+                if result.fails() {
+                    complaints += &report;
+                } else if result.status != Status::Pass {
+                    println!("{}", text::lines(&report));
                 }
             }
         }
@@ -164,9 +174,25 @@ impl Harness {
     }
 
     fn prepare(&self) -> Result<Prepared, Box<dyn std::error::Error>> {
-        let expectations = Expectations::read(&self.expectation_files)?;
+        let expectations = expectations::read(&self.expectation_files)?;
         let targets = runner::discover(&self.launcher, &self.selection)?.targets;
         let cases = suites::catalogue(&Revision::find(&targets[0].abi)?.api);
         Ok(Prepared { cases, expectations, targets })
     }
+}
+
+fn report(result: &urcts_results::Case, device: &str) -> String {
+    let verdict = result.verdict.filter(|_| result.fails()).map(|verdict| format!("{verdict}: "));
+    let advice = match (result.verdict, result.status) {
+        (Some(Verdict::LostPass), Status::Skip) => "a skip must be listed in the expectations\n",
+        _ => "",
+    };
+    format!(
+        "{} on {device}\n{}{}: {}\n{}{advice}",
+        result.id,
+        verdict.unwrap_or_default(),
+        result.status,
+        text::line(&summary::cause(result)),
+        summary::details(result, "  ")
+    )
 }

@@ -6,16 +6,17 @@
 pub mod cli;
 mod embedded;
 mod expectations;
-mod filter;
 mod harness;
 mod outcome;
 mod report;
 mod repro;
+mod rerun;
 mod runner;
 mod suites;
 mod target;
 mod trace;
 
 pub use harness::Harness;
+use urcts_results::filter;
 
 include!(concat!(env!("OUT_DIR"), "/rstest_suite.rs"));

@@ -3,43 +3,9 @@
 use std::{cell::RefCell, fmt};
 
 use serde::{Deserialize, Serialize};
+pub use urcts_results::Status;
 
 use crate::trace::{self, Evidence};
-
-/// What a target did with a case, from best to worst.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    /// It behaved as the spec says.
-    #[default]
-    Pass,
-    /// The case could not run here.
-    Skip,
-    /// It accepted a call that breaks a backticked rule, or died or hung on it.
-    Unchecked,
-    /// A wrong value, a wrong code, or a write where none is allowed.
-    Fail,
-    /// It hung.
-    Timeout,
-    /// It died.
-    Crash,
-}
-
-impl Status {
-    pub const ALL: [Self; 6] =
-        [Self::Pass, Self::Fail, Self::Crash, Self::Timeout, Self::Unchecked, Self::Skip];
-
-    /// Whether this fails a run that has no expectations.
-    pub fn fails(self, strict: bool) -> bool {
-        self > Self::Unchecked || (strict && self == Self::Unchecked)
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
 
 /// A status and its explanation.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -157,7 +157,7 @@ fn confirming_a_failure_damages_no_later_case(#[case] defect: &str, #[case] load
     let run = planted(defect, &presence).run(&["--jobs=1", BEFORE, VICTIM, DAMAGED]);
     let row = only_fault(&run, 3);
     assert_eq!((&*row.id, &*row.status), (VICTIM, "fail"));
-    assert!(!row.message.contains("damaged") && !row.message.contains("every time"), "{row:?}");
+    assert!(!row.message.contains("damaged") && !run.text.contains("FLAKE"), "{run:?}");
     assert_eq!(fs::read_to_string(&presence.0).unwrap(), "loaded\n".repeat(loads));
     presence.assert_gone();
 }
@@ -178,6 +178,13 @@ fn an_unknown_layer_is_the_first_thing_said() {
     let cause =
         "error: the loader has no layer `UR_LAYER_NONE`, only UR_LAYER_PARAMETER_VALIDATION";
     assert!(run.exit == Some(2) && run.text.starts_with(cause), "{run:?}");
+}
+
+/// Alone in a fresh worker, it would pass.
+#[test]
+fn a_case_that_does_damage_is_no_flake() {
+    let run = run("damage-fails", &["--reruns=2", DAMAGING, DAMAGED]);
+    assert!(run.exit == Some(1) && !run.text.to_lowercase().contains("flake"), "{}", run.text);
 }
 
 #[rstest]

@@ -2,11 +2,11 @@
 
 use std::num::NonZeroUsize;
 
+use urcts_results::Expectations;
+
 use super::{Exit, Result, cases, print, run::jobs, target};
 use crate::{
-    expectations::{Expectations, Policy},
-    outcome::Status,
-    report::{Results, coverage, progress::Progress, summary, text},
+    report::{coverage, progress::Progress, record::Recorder, summary, text},
     runner::{self, Plan},
     target::{Library, Revision},
 };
@@ -33,23 +33,17 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let jobs = jobs(args.jobs);
     let plan =
         Plan { launcher: &launcher, selection: &selection, targets: &targets, cases: &cases, jobs };
-    let (none, policy) =
-        (Expectations::read(&[])?, Policy { strict: false, skips_must_be_listed: false });
-    let mut results = Results::new(&targets, &none, policy, plan.total());
+    let none = Expectations::default();
+    let mut recorder = Recorder::new(&plan, &none);
     let mut progress = Progress::new(plan.total());
-    plan.run(|event| progress.show(results.add(event)))?;
+    plan.run(|event| progress.show(recorder.add(event)))?;
+    let results = recorder.finish();
     drop(progress);
 
     print(&format!("{}\n", text::line(&format!("{}: ABI {}", selection.library, revision.name))))?;
     for (index, (number, target)) in numbers.into_iter().zip(&targets).enumerate() {
-        let rows = results.rows().filter(|row| row.target == index);
-        let ran: Vec<_> = rows.map(|row| (row.finished.case, &row.finished.outcome)).collect();
-        let report = coverage::render(&revision.api, &ran);
+        let report = coverage::render(&coverage::classes(&revision.api, &cases, &results, index));
         print(&format!("\n{}\n\n{report}", summary::target(number, target)))?;
     }
-    Ok(if results.count(Status::Skip) == results.total {
-        Exit::NothingJudged
-    } else {
-        Exit::Success
-    })
+    Ok(if summary::judges_nothing(&results) { Exit::NothingJudged } else { Exit::Success })
 }

@@ -3,7 +3,9 @@
 mod cases;
 mod coverage;
 mod devices;
+mod outputs;
 mod repro;
+mod results;
 mod run;
 mod spec;
 mod target;
@@ -37,6 +39,12 @@ enum Command {
     Repro(repro::Args),
     /// Count the functions, rules and queries that cases exercise on a target
     Coverage(coverage::Args),
+    /// Put the shards of a run together, or report on a result file anew
+    #[command(after_help = EXIT_STATUSES)]
+    Merge(results::Merge),
+    /// Show how the results of run B differ from those of run A
+    #[command(after_help = "Exit status: 0 B is no worse; 1 it is; 2 nothing could be compared.")]
+    Compare(results::Compare),
     /// Import a spec, or generate code from one
     #[command(subcommand)]
     Spec(spec::Command),
@@ -69,6 +77,8 @@ pub fn main() -> ExitCode {
         Command::Explain(args) => cases::explain(args),
         Command::Repro(args) => repro::run(args),
         Command::Coverage(args) => coverage::run(args),
+        Command::Merge(args) => results::merge(args),
+        Command::Compare(args) => results::compare(args),
         Command::Spec(command) => spec::run(command),
         Command::Completions { shell } => completions(shell),
         Command::Worker => runner::worker::serve().map(|()| Exit::Success).map_err(Into::into),

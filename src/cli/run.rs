@@ -1,15 +1,20 @@
 //! `urcts run`.
 
-use std::{num::NonZeroUsize, path::PathBuf, thread};
+use std::{fs, num::NonZeroUsize, path::Path, thread};
 
-use super::{Exit, Result, cases, note, print, target};
+use urcts_results::shard::{self, Part, Shard};
+
+use super::{Exit, Result, cases, note, outputs, print, target};
 use crate::{
-    expectations::{Expectations, Policy},
     filter::Filter,
-    outcome::Status,
-    report::{Results, destination::Destination, json, progress::Progress, summary, text},
+    report::{
+        progress::Progress,
+        record::{self, Recorder},
+        summary, text,
+    },
+    rerun,
     runner::{self, Plan},
-    suites,
+    suites::Case,
     target::{Extent, Library, Revision, Selection},
 };
 
@@ -34,15 +39,14 @@ pub struct Args {
     seed: u64,
     #[command(flatten)]
     extent: Extent,
-    /// A file of known results, which then do not fail the run; may be repeated
-    #[arg(long, value_name = "FILE")]
-    expect: Vec<PathBuf>,
-    /// Write every result to this file
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
-    /// Show every case that did not pass, in full
-    #[arg(long, short)]
-    verbose: bool,
+    /// Run only the I-th of N equal shares of the cases, for `urcts merge` to put together
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Try what fails the run up to N more times, to tell flakes [default: 2 with --expect, or 0]
+    #[arg(long, value_name = "N")]
+    reruns: Option<usize>,
+    #[command(flatten)]
+    outputs: outputs::Args,
     /// Print each case's calls, with their arguments and results
     #[arg(long)]
     trace: bool,
@@ -56,38 +60,24 @@ pub(super) fn jobs(asked: Option<NonZeroUsize>) -> usize {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let mut launcher = args.target.launcher()?;
-    let expectations = Expectations::read(&args.expect)?;
-    let json_file = args.json.as_deref().map(Destination::new).transpose()?;
+    let outputs = args.outputs.open(&[])?;
     let library = args.target.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned()));
-    let policy = Policy { strict: args.strict || library.validates(), skips_must_be_listed: false };
-    launcher.strict = policy.strict;
+    launcher.strict = args.strict || library.validates();
     let selection =
         Selection { seed: args.seed, extent: args.extent, ..args.target.selection(library) };
 
     let discovery = runner::discover(&launcher, &selection)?;
+    let devices: Vec<_> = discovery.targets.iter().map(record::names).collect();
     let targets: Vec<_> =
         args.target.choose(discovery.targets)?.into_iter().map(|(_, target)| target).collect();
     let revision = Revision::find(&targets[0].abi)?;
-    let cases = cases::select(&revision, &args.filters)?;
-    let all = suites::catalogue(&revision.api);
-    for idle in expectations.filters().filter(|filter| !all.iter().any(|c| filter.matches(&c.id))) {
-        note(&format!("warning: the expectations name `{}`, which matches no case", idle.text()));
-    }
+    let mut cases = cases::select(&revision, &args.filters)?;
+    let part = args.shard.map(|shard| keep_share(shard, &selection, &mut cases)).transpose()?;
+    outputs.warn(&revision, &targets.iter().map(record::names).collect::<Vec<_>>());
     discovery
         .obstacles
         .iter()
         .for_each(|why| note(&format!("warning: not tested: {}", text::line(why))));
-
-    let strict = if policy.strict { ", strict" } else { "" };
-    let heading = format!(
-        "{}: ABI {}, {}{strict}",
-        selection.library,
-        revision.name,
-        text::counted(cases.len(), "case")
-    );
-    let devices: String =
-        targets.iter().enumerate().map(|(n, t)| format!("  {}\n", summary::target(n, t))).collect();
-    print(&format!("{}\n{devices}\n", text::line(&heading)))?;
 
     let jobs = jobs(args.jobs);
     let mut progress = Progress::new(targets.len() * cases.len());
@@ -99,24 +89,43 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let selection = Selection { trace: tracing.destination(), ..selection };
     let plan =
         Plan { launcher: &launcher, selection: &selection, targets: &targets, cases: &cases, jobs };
-    let mut results = Results::new(&targets, &expectations, policy, plan.total());
-    let ended = plan.run(|event| progress.show(results.add(tracing.show(event))));
+    let mut recorder = Recorder::new(&plan, &outputs.expectations);
+    recorder.heading.shard = part;
+    print(&summary::heading(&recorder.heading, cases.len()))?;
+    let mut ended = plan.run(|event| progress.show(recorder.add(tracing.show(event))));
+    let mut results = recorder.finish();
+
+    let reruns = args.reruns.unwrap_or(if outputs.has_expectations() { rerun::DEFAULT } else { 0 });
+    if ended.is_ok() && reruns > 0 {
+        progress.extend(results.count(rerun::is_due));
+        ended = rerun::all(&plan, &mut results, reruns, |case| progress.show_rerun(case));
+        outputs.expectations.judge_all(&mut results);
+    }
     drop(progress);
     let traced = tracing.finish();
 
-    // Whatever else goes wrong, the results so far reach every place that can take them.
-    let saved = json_file
-        .map(|file| file.write(&json::render(&results, args.seed, args.extent)))
-        .transpose();
-    print(&summary::render(&results, args.verbose))?;
-    saved?;
+    let exit = outputs.finish(results, Some(&revision), &devices)?;
     ended?;
     traced?;
-    Ok(if results.rows().any(|row| row.judgement.fails()) {
-        Exit::Failure
-    } else if results.count(Status::Skip) == results.total {
-        Exit::NothingJudged
-    } else {
-        Exit::Success
-    })
+    Ok(exit)
+}
+
+/// Drops the cases of the other shards.
+fn keep_share(shard: Shard, selection: &Selection, cases: &mut Vec<Case>) -> Result<Part> {
+    if shard.count() > cases.len() {
+        let cases = text::counted(cases.len(), "case");
+        return Err(format!("{cases} cannot fill {} shards", shard.count()).into());
+    }
+    let library = match &selection.library {
+        Library::BuiltIn(name) => name.clone(),
+        Library::Adapter(path) | Library::Loader { path, .. } => {
+            let unreadable = |error| format!("cannot read {}: {error}", Path::new(path).display());
+            shard::digest(&fs::read(path).map_err(unreadable)?)
+        }
+    };
+    let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
+    let ids = || ids.iter().map(String::as_str);
+    let own = shard.choose(selection.seed, ids());
+    cases.retain(|case| own.contains(case.id.as_str()));
+    Ok(Part { number: shard, cases: shard::digest_of_cases(ids()), library })
 }

@@ -2,66 +2,69 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use urcts_results::{Results, Status};
 use urcts_spec::{Api, enumerator_prefix};
 
 use super::text;
-use crate::{
-    outcome::{Outcome, Status},
-    suites::{Case, Subject},
-};
+use crate::suites::{Case, Subject};
+
+/// What [`Class::counts`] counts.
+pub const COLUMNS: [&str; 4] = ["exist", "have a case", "exercised", "passed"];
 
 /// The functions, the rules or the queries of one part of the API.
-struct Class<'a> {
-    title: String,
-    /// Each by name, with the outcomes of its cases.
-    items: Vec<(String, Vec<&'a Outcome>)>,
+pub struct Class<'a> {
+    pub title: String,
+    /// Each by name, with the results of its cases if it has any cases.
+    items: Vec<(String, Option<Vec<&'a urcts_results::Case>>)>,
 }
 
 impl Class<'_> {
     /// How many exist, have a case, were exercised, and passed wherever they were exercised.
-    fn counts(&self) -> [usize; 4] {
-        let worst = |outcomes: &[&Outcome]| {
-            outcomes.iter().map(|it| it.status).filter(|&status| status != Status::Skip).max()
+    pub fn counts(&self) -> [usize; 4] {
+        let with_cases = || self.items.iter().filter_map(|(_, results)| results.as_ref());
+        let worst = || {
+            with_cases().filter_map(|results| {
+                results.iter().map(|it| it.status).filter(|&status| status != Status::Skip).max()
+            })
         };
-        let count = |test: &dyn Fn(&[&Outcome]) -> bool| {
-            self.items.iter().filter(|(_, outcomes)| test(outcomes)).count()
-        };
-        [
-            self.items.len(),
-            count(&|outcomes| !outcomes.is_empty()),
-            count(&|outcomes| worst(outcomes).is_some()),
-            count(&|outcomes| worst(outcomes) == Some(Status::Pass)),
-        ]
+        let passed = worst().filter(|&status| status == Status::Pass);
+        [self.items.len(), with_cases().count(), worst().count(), passed.count()]
     }
 
     /// Those that were not exercised, by reason.
-    fn gaps(&self) -> String {
+    pub fn gaps(&self) -> BTreeMap<String, Vec<&str>> {
         let mut reasons = BTreeMap::<_, Vec<_>>::new();
-        for (name, outcomes) in &self.items {
-            if outcomes.iter().all(|outcome| outcome.status == Status::Skip) {
-                let reason = outcomes.first().map_or("there is no case", |it| &it.message);
-                reasons.entry(reason).or_default().push(format!("    {name}\n"));
-            }
+        for (name, results) in &self.items {
+            let reason = match results.as_deref() {
+                None => "there is no case",
+                Some([]) => "it is not part of this run",
+                Some(all) if all.iter().all(|it| it.status == Status::Skip) => &all[0].message,
+                Some(_) => continue,
+            };
+            reasons.entry(text::line(reason)).or_default().push(name.as_str());
         }
-        let list = |(reason, names): (&&str, &Vec<String>)| {
-            format!("  {} ({})\n{}", text::line(reason), names.len(), names.concat())
-        };
-        let lists: String = reasons.iter().map(list).collect();
-        if lists.is_empty() { lists } else { format!("{} not exercised:\n{lists}\n", self.title) }
+        reasons
     }
 }
 
-/// Core and experimental functions, then rules, then queries.
-fn classes<'a>(revision: &Api, ran: &[(&Case, &'a Outcome)]) -> Vec<Class<'a>> {
+/// Core and experimental functions, then rules, then queries, for one of the run's targets.
+pub fn classes<'a>(
+    revision: &Api,
+    catalogue: &[Case],
+    results: &'a Results,
+    target: usize,
+) -> Vec<Class<'a>> {
+    let own = results.cases.iter().filter(|result| result.target == target);
+    let own: HashMap<_, _> = own.map(|result| (&result.id, result)).collect();
     let mut outcomes = HashMap::<_, Vec<_>>::new();
-    for &(case, outcome) in ran {
+    for case in catalogue {
         let subject = match case.subject() {
             Some(Subject::Rule(rule)) => Some(format!("{}/rule.{}", case.function, rule.id)),
             Some(query @ Subject::Query(..)) => Some(query.text()),
             _ => None,
         };
         for name in subject.into_iter().chain([case.function.clone()]) {
-            outcomes.entry(name).or_default().push(outcome);
+            outcomes.entry(name).or_default().extend(own.get(&case.id).copied());
         }
     }
     let functions = revision.functions.keys().map(|name| (name.ends_with("Exp"), name.clone()));
@@ -83,22 +86,27 @@ fn classes<'a>(revision: &Api, ran: &[(&Case, &'a Outcome)]) -> Vec<Class<'a>> {
     for (kind, names) in &kinds {
         for (part, experimental) in [("Core", false), ("Experimental", true)] {
             let names = names.iter().filter(|(own, _)| *own == experimental);
-            let items =
-                names.map(|(_, name)| (name.clone(), outcomes.remove(name).unwrap_or_default()));
+            let items = names.map(|(_, name)| (name.clone(), outcomes.remove(name)));
             classes.push(Class { title: format!("{part} {kind}"), items: items.collect() });
         }
     }
     classes
 }
 
-/// The gaps and the counts, for the cases that `ran` on one target.
-pub fn render(revision: &Api, ran: &[(&Case, &Outcome)]) -> String {
-    let classes = classes(revision, ran);
+/// The gaps and the counts.
+pub fn render(classes: &[Class<'_>]) -> String {
     let row = |title: &str, cells: [String; 4]| {
         format!("{title:<22}{}\n", cells.map(|cell| format!("{cell:>13}")).concat())
     };
-    let mut report: String = classes.iter().map(Class::gaps).collect();
-    report += &row("", ["exist", "have a case", "exercised", "passed"].map(str::to_owned));
+    let gaps = |class: &Class<'_>| {
+        let list = |(reason, names): (String, Vec<&str>)| {
+            format!("  {reason} ({})\n    {}\n", names.len(), names.join("\n    "))
+        };
+        let lists: String = class.gaps().into_iter().map(list).collect();
+        if lists.is_empty() { lists } else { format!("{} not exercised:\n{lists}\n", class.title) }
+    };
+    let mut report: String = classes.iter().map(gaps).collect();
+    report += &row("", COLUMNS.map(str::to_owned));
     report.extend(classes.iter().map(|it| row(&it.title, it.counts().map(|n| n.to_string()))));
     report
 }
@@ -106,28 +114,33 @@ pub fn render(revision: &Api, ran: &[(&Case, &Outcome)]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{outcome::skip, suites::catalogue, target::built};
+    use crate::{suites::catalogue, target::built};
 
     #[test]
     fn a_skip_is_a_gap_and_a_failure_is_exercised() {
-        let (cases, pass, skipped) =
-            (catalogue(built()), Outcome::default(), skip("no such thing"));
-        let failed = Outcome { status: Status::Fail, ..Outcome::default() };
-        let outcome = |case: &Case| match case.function.as_str() {
-            "urQueueFinish" => &*skipped,
-            "urQueueFlush" => &failed,
-            _ => &pass,
+        let mut cases = catalogue(built());
+        cases.retain(|case| case.function != "urQueueRetain");
+        let result = |case: &Case| {
+            let status = match case.function.as_str() {
+                "urQueueRelease" => return None,
+                "urQueueFinish" => Status::Skip,
+                "urQueueFlush" => Status::Fail,
+                _ => Status::Pass,
+            };
+            let (id, message) = (case.id.clone(), "no such thing".to_owned());
+            Some(urcts_results::Case { id, status, message, ..Default::default() })
         };
-        let kept = cases.iter().filter(|case| case.function != "urQueueRetain");
-        let ran: Vec<_> = kept.map(|case| (case, outcome(case))).collect();
-        // Each of the three functions has one rule.
-        let classes = classes(built(), &ran);
+        let ran =
+            Results { cases: cases.iter().filter_map(result).collect(), ..Results::default() };
+        // Each of the four functions has one rule.
+        let classes = classes(built(), &cases, &ran, 0);
         for class in [&classes[0], &classes[2]] {
             let [all, rest @ ..] = class.counts();
-            assert_eq!(rest, [all - 1, all - 2, all - 3], "{}", class.title);
+            assert_eq!(rest, [all - 1, all - 3, all - 4], "{}", class.title);
         }
-        let gaps = classes[2].gaps();
+        let gaps = render(&classes[2..3]);
         assert!(gaps.contains("no such thing (1)\n    urQueueFinish/rule."), "{gaps}");
         assert!(gaps.contains("there is no case (1)\n    urQueueRetain/rule."), "{gaps}");
+        assert!(gaps.contains("not part of this run (1)\n    urQueueRelease/rule."), "{gaps}");
     }
 }

@@ -16,8 +16,8 @@ pub struct Error(pub PathBuf, pub io::Error);
 /// A place that is known to be writable before the work begins.
 pub struct Destination {
     path: PathBuf,
-    /// `None` for a pipe or a device, which cannot be replaced.
-    draft: Option<NamedTempFile>,
+    /// False for a pipe or a device, which cannot be replaced.
+    whole: bool,
 }
 
 impl Destination {
@@ -29,31 +29,50 @@ impl Destination {
         {
             return Err(error(io::ErrorKind::IsADirectory.into()));
         }
-        if existing.is_some_and(|existing| !existing.is_file()) || path.starts_with("/dev/stdout") {
-            return Ok(Self { path: path.to_owned(), draft: None });
+        if existing.as_ref().is_some_and(|it| !it.is_file()) || path.starts_with("/dev/stdout") {
+            return Ok(Self { path: path.to_owned(), whole: false });
         }
-        // A link stays a link, and the file behind it is replaced.
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(error)?;
-        let folder = path.parent().unwrap_or(&path);
-        fs::metadata(folder).map_err(error)?;
+        let destination = Self { path: resolved(path).map_err(error)?, whole: true };
+        // The trial goes at once, so that a run which is killed leaves nothing behind.
+        destination.draft().map_err(error)?;
+        Ok(destination)
+    }
+
+    /// Whether writing this would replace the file at `path`.
+    pub fn replaces(&self, path: &Path) -> bool {
+        self.whole && resolved(path).is_ok_and(|path| path == self.path)
+    }
+
+    fn draft(&self) -> io::Result<NamedTempFile> {
         let mut builder = tempfile::Builder::new();
-        let draft = builder
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder)
-            .map_err(error)?;
-        Ok(Self { path, draft: Some(draft) })
+        let folder = self.path.parent().unwrap_or(&self.path);
+        let draft = builder.permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        if let Ok(existing) = fs::metadata(&self.path) {
+            // Not every file system has permissions.
+            let _ = draft.as_file().set_permissions(existing.permissions());
+        }
+        Ok(draft)
     }
 
     pub fn write(self, text: &str) -> Result<(), Error> {
-        let written = match self.draft {
-            None => fs::OpenOptions::new()
-                .append(true)
-                .open(&self.path)
-                .and_then(|mut file| file.write_all(text.as_bytes())),
-            Some(mut draft) => draft
-                .write_all(text.as_bytes())
-                .and_then(|()| Ok(draft.persist(&self.path).map(drop)?)),
+        let written = if self.whole {
+            self.draft().and_then(|mut draft| {
+                draft.write_all(text.as_bytes())?;
+                Ok(draft.persist(&self.path).map(drop)?)
+            })
+        } else {
+            let file = fs::OpenOptions::new().append(true).open(&self.path);
+            file.and_then(|mut file| file.write_all(text.as_bytes()))
         };
         written.map_err(|error| Error(self.path, error))
     }
+}
+
+/// A link stays a link, and the file behind it is replaced.
+fn resolved(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize().or_else(|error| {
+        let path = std::path::absolute(path)?;
+        let (folder, name) = path.parent().zip(path.file_name()).ok_or(error)?;
+        Ok(folder.canonicalize()?.join(name))
+    })
 }

@@ -8,8 +8,8 @@ use std::{
 };
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use urcts_results::Case;
 
-use super::Row;
 use crate::runner::Advance;
 
 /// How often a long case gets a line where there is no bar, as in a batch job's log.
@@ -52,9 +52,19 @@ impl Progress {
         sender
     }
 
-    pub fn show(&mut self, row: &Row<'_>) {
-        self.failing += usize::from(row.judgement.fails());
-        self.bar.set_message(format!("{} failing  {}", self.failing, row.finished.case.id));
+    pub fn show(&mut self, case: &Case) {
+        self.failing += usize::from(case.fails());
+        self.bar.set_message(format!("{} failing  {}", self.failing, case.id));
+        self.bar.inc(1);
+    }
+
+    /// Makes room for so many reruns.
+    pub fn extend(&self, reruns: usize) {
+        self.bar.inc_length(reruns as u64);
+    }
+
+    pub fn show_rerun(&self, case: &Case) {
+        self.bar.set_message(format!("rerunning  {}", case.id));
         self.bar.inc(1);
     }
 }

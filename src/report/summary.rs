@@ -2,118 +2,183 @@
 
 use std::collections::BTreeMap;
 
+use urcts_results::{Case, Results, Status, Target, Verdict};
+
 use super::{
-    Results, Row,
+    record,
     text::{counted, line},
 };
-use crate::{expectations::Judgement, outcome::Status, runner::Finished, target::Description};
+use crate::target::Description;
 
 /// The most cases shown in full for one cause. The rest are named.
 const IN_FULL: usize = 5;
 const OUTPUT_LINES: usize = 6;
 
 pub fn target(index: usize, target: &Description) -> String {
-    let Description { backend, platform, device, driver, .. } = target;
+    device(index, &record::names(target))
+}
+
+pub fn device(index: usize, target: &Target) -> String {
+    let Target { backend, platform, device, driver, .. } = target;
     line(&format!("[{index}] {device} ({backend}, {platform}, driver {driver})"))
 }
 
-/// The rule, the call, and what was expected and came, one to a line.
-pub fn details(finished: &Finished<'_>, indent: &str) -> String {
-    let outcome = &finished.outcome;
-    let printed: Vec<_> = finished.output.lines().collect();
-    let printed = printed[printed.len().saturating_sub(OUTPUT_LINES)..].iter();
+/// What was run on what, for a run of so many `cases`.
+pub fn heading(results: &Results, cases: usize) -> String {
+    let Target { library, abi, .. } = &results.targets[0];
+    let mut heading = format!("{library}: ABI {abi}, {}", counted(cases, "case"));
+    heading.extend(results.strict.then_some(", strict"));
+    heading.extend(results.shard.as_ref().map(|part| format!(", shard {}", part.number)));
+    let devices = results.targets.iter().enumerate();
+    let devices: String = devices.map(|(n, it)| format!("  {}\n", device(n, it))).collect();
+    format!("{}\n{devices}\n", line(&heading))
+}
+
+/// `0.503 ULP at most over 4096 inputs`.
+pub fn accuracy(case: &Case) -> Option<String> {
+    let inputs = counted(usize::try_from(case.inputs?).unwrap_or(usize::MAX), "input");
+    Some(match case.max_ulp {
+        Some(ulp) if ulp < 1e9 => format!("{ulp:.3} ULP at most over {inputs}"),
+        Some(ulp) => format!("{ulp:.3e} ULP at most over {inputs}"),
+        None => inputs,
+    })
+}
+
+/// What there is to say of a result beyond its cause and its output, by name.
+pub fn fields(case: &Case) -> Vec<(&'static str, String)> {
+    let reruns: Vec<_> = case.reruns.iter().map(|rerun| rerun.status.to_string()).collect();
+    let reruns = match (reruns.is_empty(), case.flaky) {
+        (false, _) => Some(reruns.join(", ")),
+        (true, flaky) => flaky.then(|| "another worker did not repeat it".to_owned()),
+    };
     let fields = [
-        ("rule", finished.case.rule().map(|rule| rule.text.as_str())),
-        ("call", outcome.call.as_deref()),
-        ("expected", outcome.expected.as_deref()),
-        ("actual", outcome.actual.as_deref()),
+        ("rule", case.condition.clone()),
+        ("call", case.call.clone()),
+        ("expected", case.expected.clone()),
+        ("actual", case.actual.clone()),
+        ("checked", accuracy(case)),
+        ("worst", case.worst_input.clone()),
+        ("reruns", reruns),
     ];
-    let fields = fields.into_iter().chain(printed.map(|text| ("printed", Some(*text))));
-    fields.filter_map(|(name, text)| Some(format!("{indent}{name:<9}{}\n", line(text?)))).collect()
+    fields.into_iter().filter_map(|(name, text)| Some((name, line(&text?)))).collect()
 }
 
-pub fn render(results: &Results<'_>, verbose: bool) -> String {
+/// The fields and the end of the output, one to a line.
+pub fn details(case: &Case, indent: &str) -> String {
+    let printed: Vec<_> = case.output.lines().collect();
+    let printed = printed[printed.len().saturating_sub(OUTPUT_LINES)..].iter();
+    let fields = fields(case).into_iter().chain(printed.map(|text| ("printed", line(text))));
+    fields.map(|(name, text)| format!("{indent}{name:<9}{text}\n")).collect()
+}
+
+pub fn render(results: &Results, verbose: bool) -> String {
     let mut text = String::new();
-    let failing = causes(results, |row| row.judgement.fails());
-    let quiet = causes(results, |row| {
-        !row.judgement.fails() && row.finished.outcome.status != Status::Pass
-    });
-    for (cause, rows) in &quiet {
-        text += &format!("{:<10}{:>4}  {}\n", cause.0, rows.len(), line(&cause.1));
-        if verbose {
-            text.extend(rows.iter().map(|row| entry(results, row, cause.0 != Status::Skip)));
-        }
+    let quiet = causes(results, |case| !case.fails() && case.status != Status::Pass);
+    for ((_, status, cause), cases) in &quiet {
+        text += &format!("{status:<10}{:>4}  {}\n", cases.len(), line(cause));
+        // A flake is always named.
+        let shown = cases.iter().filter(|case| verbose || case.flaky);
+        text.extend(shown.map(|case| entry(results, case, verbose && *status != Status::Skip)));
     }
-    for ((status, cause), rows) in &failing {
-        let status = status.to_string().to_uppercase();
-        text += &format!("\n{status}: {} ({})\n", line(cause), counted(rows.len(), "case"));
-        text.extend(
-            rows.iter().enumerate().map(|(at, row)| entry(results, row, verbose || at < IN_FULL)),
-        );
+    if verbose {
+        let measured = |case: &&Case| case.status == Status::Pass && !case.fails();
+        let figures = results.cases.iter().filter(measured).filter_map(|case| {
+            Some(format!("pass      {}  {}\n", name(results, case), accuracy(case)?))
+        });
+        text.extend(figures);
     }
-    let totals: Vec<_> = Status::ALL.iter().map(|&s| format!("{} {s}", results.count(s))).collect();
-    format!("{text}\n{}\n{}\n", totals.join(", "), conclusion(results))
+    for ((_, _, cause), cases) in &causes(results, Case::fails) {
+        let label = label(cases[0], !results.expectations.is_empty());
+        text += &format!("\n{label}: {} ({})\n", line(cause), counted(cases.len(), "case"));
+        let entries = cases.iter().enumerate();
+        text.extend(entries.map(|(at, case)| entry(results, case, verbose || at < IN_FULL)));
+    }
+    format!("{text}\n{}\n{}\n", totals(results), conclusion(results))
 }
 
-/// The chosen rows by status and cause, from the least to the most serious.
-fn causes<'r, 'a>(
-    results: &'r Results<'a>,
-    choose: impl Fn(&Row<'_>) -> bool,
-) -> BTreeMap<(Status, String), Vec<&'r Row<'a>>> {
+/// `FAIL`, or where something was expected, `NEW FAILURE: FAIL` and the like.
+fn label(case: &Case, with_expectations: bool) -> String {
+    let label = match case.verdict {
+        Some(Verdict::NewFailure) if !with_expectations => case.status.to_string(),
+        Some(Verdict::UnexpectedPass) => Verdict::UnexpectedPass.to_string(),
+        Some(verdict) => format!("{verdict}: {}", case.status),
+        None => case.status.to_string(),
+    };
+    label.to_uppercase()
+}
+
+/// The chosen cases by verdict, status and cause, from the least to the most serious.
+fn causes(
+    results: &Results,
+    choose: impl Fn(&Case) -> bool,
+) -> BTreeMap<(Option<Verdict>, Status, String), Vec<&Case>> {
     let mut causes = BTreeMap::<_, Vec<_>>::new();
-    for row in results.rows().filter(|row| choose(row)) {
-        let outcome = &row.finished.outcome;
-        causes.entry((outcome.status, cause(&row.finished, &row.judgement))).or_default().push(row);
+    for case in results.cases.iter().filter(|case| choose(case)) {
+        let verdict = case.verdict.filter(|_| case.fails());
+        causes.entry((verdict, case.status, cause(case))).or_default().push(case);
     }
     causes
 }
 
-pub fn cause(finished: &Finished<'_>, judgement: &Judgement) -> String {
-    let outcome = &finished.outcome;
-    match judgement {
-        Judgement::Expected(reason) if outcome.status != Status::Skip => {
-            format!("as expected: {reason}")
-        }
-        Judgement::Changed(reason) if outcome.status == Status::Pass => {
+pub fn cause(case: &Case) -> String {
+    match (&case.known, &case.listed) {
+        (Some(reason), _) if case.flaky => format!("a flake, as expected: {reason}"),
+        (Some(reason), _) if case.status != Status::Skip => format!("as expected: {reason}"),
+        (_, Some(reason)) if case.status == Status::Pass => {
             format!("it passes, but the expectations say: {reason}")
         }
-        Judgement::Changed(reason) => {
-            format!("{}; the expectations say otherwise: {reason}", outcome.message)
-        }
-        _ => outcome.message.clone(),
+        (_, Some(reason)) => format!("{}; the expectations say otherwise: {reason}", case.message),
+        _ if case.flaky && !case.fails() => format!("a flake: {}", case.message),
+        _ => case.message.clone(),
     }
 }
 
-fn entry(results: &Results<'_>, row: &Row<'_>, in_full: bool) -> String {
-    let target =
-        if results.targets.len() > 1 { format!(" [{}]", row.target) } else { String::new() };
-    let details = if in_full { details(&row.finished, "      ") } else { String::new() };
-    format!("  {}{target}\n{details}", row.finished.case.id)
+pub fn name(results: &Results, case: &Case) -> String {
+    let target = (results.targets.len() > 1).then(|| format!(" [{}]", case.target));
+    line(&case.id) + &target.unwrap_or_default()
 }
 
-fn conclusion(results: &Results<'_>) -> String {
-    let judged = |wanted: fn(&Row<'_>) -> bool| results.rows().filter(|row| wanted(row)).count();
-    let failing = judged(|row| row.judgement.fails());
-    let known = judged(|row| {
-        matches!(row.judgement, Judgement::Expected(_))
-            && row.finished.outcome.status > Status::Skip
-    });
-    if !results.is_complete() {
-        format!(
-            "incomplete: {} of {} ran, {failing} failing",
-            results.rows().len(),
-            counted(results.total, "case")
-        )
+fn entry(results: &Results, case: &Case, in_full: bool) -> String {
+    let details = if in_full { details(case, "      ") } else { String::new() };
+    format!("  {}\n{details}", name(results, case))
+}
+
+fn totals(results: &Results) -> String {
+    let total = |status| format!("{} {status}", results.count(|case| case.status == status));
+    let totals = Status::ALL.map(total).join(", ");
+    match results.count(|case| case.flaky) {
+        0 => totals,
+        flakes => format!("{totals}; {} among them", counted(flakes, "flake")),
+    }
+}
+
+/// `2 new failures, 1 lost pass`, or nothing.
+pub fn departures(results: &Results) -> String {
+    let counts = Verdict::FAILING.map(|it| (it, results.count(|case| case.verdict == Some(it))));
+    let counts = counts.iter().filter(|(_, count)| *count > 0);
+    counts.map(|(it, count)| counted(*count, &it.to_string())).collect::<Vec<_>>().join(", ")
+}
+
+/// Whether every case was skipped.
+pub fn judges_nothing(results: &Results) -> bool {
+    results.cases.iter().all(|case| case.status == Status::Skip)
+}
+
+pub fn conclusion(results: &Results) -> String {
+    let failing = results.count(Case::fails);
+    let known = results.count(|case| case.known.is_some() && case.status > Status::Skip);
+    if !results.complete {
+        let planned = results.planned.map_or("the cases".to_owned(), |n| counted(n, "case"));
+        format!("incomplete: {} of {planned} ran, {failing} failing", results.cases.len())
+    } else if failing > 0 && results.expectations.is_empty() {
+        format!("FAILED: {}", counted(failing, "case"))
     } else if failing > 0 {
-        format!(
-            "FAILED: {} for the reasons above; `urcts explain ID` describes a case",
-            counted(failing, "case")
-        )
-    } else if results.count(Status::Skip) == results.total {
+        format!("FAILED: {}", departures(results))
+    } else if judges_nothing(results) {
         "nothing was judged: every case was skipped".to_owned()
     } else if known > 0 {
         format!("as expected, with {}", counted(known, "known fault"))
-    } else if results.count(Status::Unchecked) > 0 {
+    } else if results.count(|case| case.status == Status::Unchecked) > 0 {
         "conformant behind a validation layer; --strict makes the unchecked rules fail".to_owned()
     } else {
         "conformant".to_owned()

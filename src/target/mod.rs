@@ -35,7 +35,7 @@ pub use builtin::BUILT_IN;
 pub use call::Reply;
 pub use fence::{Fenced, Out, Word};
 pub use revision::{Revision, built};
-pub use selection::{Description, Extent, Library, Selection};
+pub use selection::{Depth, Description, Extent, Library, Selection};
 pub use trail::{Footprint, Trail};
 
 /// Why a target could not be opened.

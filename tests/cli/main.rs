@@ -1,10 +1,13 @@
 //! The `urcts` program, used as a person or a script would use it.
 
 mod bad_input;
+mod baselines;
 mod commands;
 mod library;
 mod recognition;
 mod results;
+mod scripted;
+mod shards;
 mod shell;
 mod spec;
 

@@ -17,7 +17,7 @@ const CONDA: [(&str, &[&str]); 3] = [
 ];
 
 /// Debian 12 has one version of each, and they are installed system-wide.
-const DEBIAN: [&str; 9] = [
+const DEBIAN: [&str; 10] = [
     "libclang-dev",
     "opencl-c-headers",
     "ocl-icd-libopencl1",
@@ -27,6 +27,7 @@ const DEBIAN: [&str; 9] = [
     "libze-dev",
     "g++",
     "spirv-tools",
+    "chromium",
 ];
 
 pub fn all() -> Result<()> {
@@ -38,6 +39,7 @@ pub fn all() -> Result<()> {
     }
     pypi("cuda-13.0", Some("site/nvidia/cu13/include"))?;
     pypi("nvrtc-13.0", Some("site/nvidia/cu13/lib"))?;
+    pypi("junitparser-5.0", Some("site/"))?;
     for (name, packages) in CONDA {
         once(name, &packages.join(" "), |folder| {
             let options =

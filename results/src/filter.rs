@@ -1,6 +1,6 @@
 //! The one grammar for choosing cases: a path prefix or a glob.
 
-use globset::{Glob, GlobMatcher};
+use globset::{Glob, GlobSet};
 use serde::Deserialize;
 
 /// Matches a case if it matches the case's ID or one of that ID's parents.
@@ -9,18 +9,25 @@ use serde::Deserialize;
 pub struct Filter {
     text: String,
     /// A plain path has none, since a run may name hundreds of cases and a glob is far slower.
-    glob: Option<GlobMatcher>,
+    glob: Option<GlobSet>,
+    /// The length of the plain text before the glob, which rules out most cases cheaply.
+    plain: usize,
 }
 
 impl Filter {
+    /// Whether it chooses the case `id`.
     pub fn matches(&self, id: &str) -> bool {
         let Some(glob) = &self.glob else {
             return id.strip_prefix(&self.text).is_some_and(|s| s.is_empty() || s.starts_with('/'));
         };
+        if !id.starts_with(&self.text[..self.plain]) {
+            return false;
+        }
         let parents = id.match_indices('/').map(|(end, _)| &id[..end]);
         parents.chain([id]).any(|path| glob.is_match(path))
     }
 
+    /// As it was written.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -31,8 +38,10 @@ impl std::str::FromStr for Filter {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim().trim_end_matches('/');
-        let glob = text.contains(['*', '?', '[', ']', '{', '}', '\\']).then(|| Glob::new(text));
-        Ok(Self { text: text.to_owned(), glob: glob.transpose()?.map(|g| g.compile_matcher()) })
+        let special = text.find(['*', '?', '[', ']', '{', '}', '\\']);
+        // A set reports a glob that is too large to compile, where a lone matcher panics.
+        let glob = special.map(|_| GlobSet::new([Glob::new(text)?])).transpose()?;
+        Ok(Self { text: text.to_owned(), glob, plain: special.unwrap_or(text.len()) })
     }
 }
 

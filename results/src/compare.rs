@@ -1,0 +1,138 @@
+//! What differs between two runs.
+
+use std::{collections::BTreeMap, fmt};
+
+use crate::{Case, Results, Status, Target};
+
+/// How a result differs from the earlier one, from the most welcome to the least.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// Only the later run has the case, and it does not fail.
+    Added,
+    /// It passes, and did not.
+    NewPass,
+    /// It failed only sometimes or always, and now does the other; or it is a skip in place of
+    /// `unchecked`, or the reverse.
+    OtherStatus,
+    /// The status is the same, and the largest error is not.
+    Accuracy,
+    /// Only the earlier run has the case. This and the following are regressions.
+    Missing,
+    /// It passed, and is skipped or unchecked.
+    LostPass,
+    /// It did not fail, and now does sometimes.
+    Flake,
+    /// It failed, and now does something else that is no pass.
+    ChangedFailure,
+    /// It fails, and did not.
+    NewFailure,
+}
+
+impl Kind {
+    /// Whether the later run is the worse for it.
+    pub fn is_regression(self) -> bool {
+        self >= Self::Missing
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Added => "added case",
+            Self::NewPass => "new pass",
+            Self::OtherStatus => "other status",
+            Self::Accuracy => "accuracy change",
+            Self::Missing => "missing case",
+            Self::LostPass => "lost pass",
+            Self::Flake => "flake",
+            Self::ChangedFailure => "changed failure",
+            Self::NewFailure => "new failure",
+        })
+    }
+}
+
+/// One case that differs. At least one side is there.
+#[derive(Debug)]
+#[allow(missing_docs, reason = "the names say it")]
+pub struct Change<'a> {
+    pub kind: Kind,
+    pub id: &'a str,
+    /// An index into the comparison's targets.
+    pub target: usize,
+    pub before: Option<&'a Case>,
+    pub after: Option<&'a Case>,
+}
+
+/// Two runs, side by side.
+#[derive(Debug)]
+pub struct Comparison<'a> {
+    /// Each target's index in the earlier run and in the later.
+    pub targets: Vec<[Option<usize>; 2]>,
+    /// How many results both have.
+    pub common: usize,
+    /// By kind, target and ID.
+    pub changes: Vec<Change<'a>>,
+}
+
+/// Compares the `chosen` cases by what the targets did, whatever was expected of them.
+pub fn compare<'a>(runs: [&'a Results; 2], chosen: impl Fn(&str) -> bool) -> Comparison<'a> {
+    let targets = pair(&runs[0].targets, &runs[1].targets);
+    let mut sides = BTreeMap::<_, [Option<&Case>; 2]>::new();
+    for (side, run) in runs.into_iter().enumerate() {
+        for case in run.cases.iter().filter(|case| chosen(&case.id)) {
+            let target = targets.iter().position(|pair| pair[side] == Some(case.target));
+            let target = target.expect("every target is in one pair");
+            sides.entry((target, case.id.as_str())).or_default()[side] = Some(case);
+        }
+    }
+    let strict = runs.iter().any(|run| run.strict);
+    let common = sides.values().filter(|sides| sides.iter().all(Option::is_some)).count();
+    let change = |((target, id), [before, after]): (_, [_; 2])| {
+        Some(Change { kind: kind(before, after, strict)?, id, target, before, after })
+    };
+    let mut changes: Vec<_> = sides.into_iter().filter_map(change).collect();
+    changes.sort_by_key(|change| change.kind);
+    Comparison { targets, common, changes }
+}
+
+/// Pairs the targets that are most alike first, and those that remain in their order.
+fn pair(before: &[Target], after: &[Target]) -> Vec<[Option<usize>; 2]> {
+    let likenesses: [fn(&Target, &Target) -> bool; 4] = [
+        |a, b| a.traits() == b.traits(),
+        |a, b| (&a.backend, &a.platform, &a.device) == (&b.backend, &b.platform, &b.device),
+        |a, b| (&a.backend, &a.platform) == (&b.backend, &b.platform),
+        |_, _| true,
+    ];
+    let mut partners = vec![None; before.len()];
+    let mut free: Vec<_> = (0..after.len()).collect();
+    for alike in likenesses {
+        for (target, partner) in before.iter().zip(&mut partners).filter(|(_, it)| it.is_none()) {
+            *partner = free.extract_if(.., |index| alike(target, &after[*index])).next();
+        }
+    }
+    let paired = partners.into_iter().enumerate().map(|(index, partner)| [Some(index), partner]);
+    paired.chain(free.into_iter().map(|index| [None, Some(index)])).collect()
+}
+
+fn kind(before: Option<&Case>, after: Option<&Case>, strict: bool) -> Option<Kind> {
+    let Some(after) = after else { return Some(Kind::Missing) };
+    let fails = |case: &Case| case.status.fails(strict);
+    if fails(after) && !before.is_some_and(fails) {
+        return Some(if after.flaky { Kind::Flake } else { Kind::NewFailure });
+    }
+    let Some(before) = before else { return Some(Kind::Added) };
+    let other_cause = || {
+        after.status > Status::Unchecked
+            && (before.message != after.message
+                || before.attempt().code() != after.attempt().code())
+    };
+    match (before.status, after.status) {
+        (was, is) if was == is && other_cause() => Some(Kind::ChangedFailure),
+        (was, is) if was == is && before.flaky != after.flaky => Some(Kind::OtherStatus),
+        (was, is) if was == is => (before.max_ulp != after.max_ulp).then_some(Kind::Accuracy),
+        (_, Status::Pass) => Some(Kind::NewPass),
+        (Status::Pass, _) => Some(Kind::LostPass),
+        _ if fails(before) => Some(Kind::ChangedFailure),
+        _ => Some(Kind::OtherStatus),
+    }
+}

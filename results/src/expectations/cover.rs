@@ -1,0 +1,103 @@
+//! Names a set of cases in few filters, which match no other case.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+/// How long a filter may grow by taking in more alternatives, so that it fits a line.
+const WIDTH: usize = 112;
+
+/// Filters for exactly `chosen`, of the cases in `all`, which is sorted.
+pub fn cover(chosen: &BTreeSet<&str>, all: &[&str]) -> Vec<String> {
+    below("", chosen, all)
+}
+
+/// Covers the chosen ones of `ids`, which all start with `folder`, in filters that leave `folder` out.
+fn below(folder: &str, chosen: &BTreeSet<&str>, ids: &[&str]) -> Vec<String> {
+    let is_whole = |ids: &[&str]| ids.iter().all(|id| chosen.contains(id));
+    let mut filters = Vec::new();
+    // What stands before and after each list of alternatives.
+    let mut lists = BTreeMap::<(String, String), Vec<String>>::new();
+    for kin in ids.chunk_by(|a, b| family(a, folder) == family(b, folder)) {
+        let start = family(kin[0], folder).map(|family| format!("{family}.")).unwrap_or_default();
+        if !start.is_empty() && kin.len() > 1 && is_whole(kin) {
+            filters.push(escape(&start) + "*");
+            continue;
+        }
+        for ids in kin.chunk_by(|a, b| name(a, folder) == name(b, folder)) {
+            let name = name(ids[0], folder);
+            let ends = if is_whole(ids) {
+                vec![String::new()]
+            } else if ids.iter().any(|id| chosen.contains(id)) {
+                let inner = format!("{folder}{name}/");
+                let ids: Vec<_> = ids.iter().copied().filter(|id| id.starts_with(&inner)).collect();
+                below(&inner, chosen, &ids).iter().map(|end| format!("/{end}")).collect()
+            } else {
+                continue;
+            };
+            for end in ends {
+                lists.entry((escape(&start), end)).or_default().push(escape(&name[start.len()..]));
+            }
+        }
+    }
+    for ((start, end), names) in lists {
+        // The suites at the top read better apart.
+        let taken = if folder.is_empty() { WIDTH } else { folder.len() + start.len() + end.len() };
+        let lists = alternatives(names, WIDTH.saturating_sub(taken));
+        filters.extend(lists.map(|list| format!("{start}{list}{end}")));
+    }
+    filters.sort_by_cached_key(|filter| filter.replace('{', ""));
+    filters
+}
+
+/// `{a,b}` and the like, each no longer than `room` unless it is a single name.
+fn alternatives(names: Vec<String>, room: usize) -> impl Iterator<Item = String> {
+    let mut lists: Vec<Vec<String>> = Vec::new();
+    for name in names {
+        let length = |list: &[String]| list.iter().map(|name| name.len() + 1).sum::<usize>();
+        match lists.last_mut() {
+            Some(list) if length(list) + name.len() + 2 <= room => list.push(name),
+            _ => lists.push(vec![name]),
+        }
+    }
+    lists.into_iter().map(|list| match &list[..] {
+        [only] => only.clone(),
+        _ => format!("{{{}}}", list.join(",")),
+    })
+}
+
+/// The part of `id` that follows `folder`.
+fn name<'a>(id: &'a str, folder: &str) -> &'a str {
+    id[folder.len()..].split('/').next().unwrap_or_default()
+}
+
+/// `rule` of `rule.hQueue-null`.
+fn family<'a>(id: &'a str, folder: &str) -> Option<&'a str> {
+    name(id, folder).split_once('.').filter(|(_, rest)| !rest.is_empty()).map(|(family, _)| family)
+}
+
+fn escape(text: &str) -> String {
+    let escaped = |c| "*?[]{},\\".contains(c).then_some('\\').into_iter().chain([c]);
+    text.chars().flat_map(escaped).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::cover;
+
+    const ALL: &str = "a/f/info.X a/f/info.Y a/f/info.Z a/f/rule.p a/f/rule.q \
+                       b/cos/f32 b/cos/f64 b/sin/f32 b/sin/f64 b/tan/[x] b/tan/y";
+
+    #[rstest]
+    #[case(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10], &["a", "b"])]
+    #[case(&[0, 1, 2, 3], &["a/f/info.*", "a/f/rule.p"])]
+    #[case(&[0, 2], &["a/f/info.{X,Z}"])]
+    #[case(&[5, 6, 7, 8], &["b/{cos,sin}"])]
+    #[case(&[6, 8], &["b/{cos,sin}/f64"])]
+    #[case(&[9], &[r"b/tan/\[x\]"])]
+    #[case(&[], &[])]
+    fn is_short(#[case] chosen: &[usize], #[case] filters: &[&str]) {
+        let all: Vec<_> = ALL.split(' ').collect();
+        assert_eq!(cover(&chosen.iter().map(|&at| all[at]).collect(), &all), filters);
+    }
+}

@@ -1,0 +1,227 @@
+//! What a target is known to do, and the verdict that follows.
+
+mod cover;
+mod document;
+mod update;
+
+use serde::{Deserialize, Deserializer, de};
+pub use update::Update;
+
+use crate::{Attempt, Case, Error, FORMAT, Results, Status, Target, Verdict, filter::Filter, text};
+
+/// The entries of one or more expectations files.
+#[derive(Debug, Clone, Default)]
+pub struct Expectations {
+    entries: Vec<Entry>,
+    passes: Vec<Passes>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "format")]
+    _format: u32,
+    #[serde(default)]
+    expect: Vec<Entry>,
+    #[serde(default)]
+    passes: Vec<Passes>,
+}
+
+/// `[[expect]]`: what some cases do other than pass.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    #[serde(deserialize_with = "not_empty")]
+    cases: Vec<Filter>,
+    /// The accepted statuses. Without `pass` among them, a pass is reported.
+    #[serde(deserialize_with = "not_empty")]
+    status: Vec<Status>,
+    /// Texts of which the outcome's message or actual value must contain one, if there are any.
+    #[serde(default, deserialize_with = "not_empty")]
+    message: Vec<String>,
+    /// Texts of which the actual value must be one, if there are any.
+    #[serde(default, deserialize_with = "not_empty")]
+    actual: Vec<String>,
+    // With `flatten`, serde would neither refuse unknown keys nor know their lines.
+    #[serde(default)]
+    backend: String,
+    #[serde(default)]
+    platform: String,
+    #[serde(default)]
+    device: String,
+    #[serde(default)]
+    driver: String,
+    reason: String,
+}
+
+/// `[[passes]]`: cases that pass, save for those that an entry lists.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Passes {
+    #[serde(deserialize_with = "not_empty")]
+    cases: Vec<Filter>,
+    #[serde(default)]
+    backend: String,
+    #[serde(default)]
+    platform: String,
+    #[serde(default)]
+    device: String,
+    #[serde(default)]
+    driver: String,
+}
+
+fn not_empty<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Vec<T>, D::Error> {
+    let list = Vec::deserialize(list)?;
+    if list.is_empty() { Err(de::Error::custom("this list may not be empty")) } else { Ok(list) }
+}
+
+/// The texts that a target's names must contain, or after a `=` be, in the order of [`Selector::KEYS`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Selector<'a>([&'a str; 4]);
+
+fn names(target: &Target) -> [&str; 4] {
+    [&target.backend, &target.platform, &target.device, &target.driver]
+}
+
+impl Selector<'_> {
+    const KEYS: [&'static str; 4] = ["backend", "platform", "device", "driver"];
+
+    fn matches(self, target: &Target) -> bool {
+        let fits = |(name, part): (&str, &str)| match part.strip_prefix('=') {
+            Some(whole) => name == whole,
+            None => name.contains(part),
+        };
+        names(target).into_iter().zip(self.0).all(fits)
+    }
+
+    fn covers(self, cases: &[Filter], id: &str, target: &Target) -> bool {
+        self.matches(target) && cases.iter().any(|filter| filter.matches(id))
+    }
+}
+
+/// How strictly to judge what no entry lists.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Policy {
+    /// `unchecked` fails.
+    pub strict: bool,
+    /// A skip fails, because the caller could only show it as a pass.
+    pub skips_must_be_listed: bool,
+}
+
+impl Expectations {
+    /// Reads one file.
+    pub fn read(bytes: &[u8]) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Preamble {
+            format: u32,
+        }
+        let text = text::decode(bytes)?;
+        let invalid = |error: toml_edit::de::Error| {
+            Error::Invalid(error.to_string().replace("\r\n", "\n").trim_end().to_owned())
+        };
+        let file: File = match toml_edit::de::from_str(text).map_err(invalid)? {
+            Preamble { format: FORMAT } => toml_edit::de::from_str(text).map_err(invalid)?,
+            Preamble { format } => return Err(Error::Format(format)),
+        };
+        Ok(Self { entries: file.expect, passes: file.passes })
+    }
+
+    /// Adds the entries of a later file.
+    pub fn extend(&mut self, other: Self) {
+        self.entries.extend(other.entries);
+        self.passes.extend(other.passes);
+    }
+
+    /// Every filter of every entry.
+    pub fn filters(&self) -> impl Iterator<Item = &Filter> {
+        let passes = self.passes.iter().flat_map(|passes| &passes.cases);
+        self.entries.iter().flat_map(|entry| &entry.cases).chain(passes)
+    }
+
+    /// Whether the files record the passes of some targets, and `target` is none of them.
+    pub fn are_for_others_than(&self, target: &Target) -> bool {
+        !self.passes.is_empty() && !self.passes.iter().any(|it| it.selector().matches(target))
+    }
+
+    /// Gives `case` its verdict.
+    pub fn judge(&self, case: &mut Case, target: &Target, policy: Policy) {
+        let (verdict, entry) = self.verdict(&case.id, &case.attempt(), target, policy);
+        let reason = entry.map(|entry| entry.reason.clone());
+        (case.verdict, case.known, case.listed) = match verdict {
+            Some(Verdict::Known) => (verdict, reason, None),
+            Some(_) if case.flaky => (Some(Verdict::Flake), None, reason),
+            _ => (verdict, None, reason),
+        };
+    }
+
+    /// Gives every case its verdict anew.
+    pub fn judge_all(&self, results: &mut Results) {
+        let policy = Policy { strict: results.strict, skips_must_be_listed: false };
+        for case in &mut results.cases {
+            self.judge(case, &results.targets[case.target], policy);
+        }
+    }
+
+    /// With the entry that it rests on.
+    fn verdict(
+        &self,
+        id: &str,
+        attempt: &Attempt,
+        target: &Target,
+        policy: Policy,
+    ) -> (Option<Verdict>, Option<&Entry>) {
+        let status = attempt.status;
+        let covering = self.entries.iter().filter(|entry| entry.covers(id, target));
+        let (predicting, tolerating): (Vec<_>, Vec<_>) = covering.partition(|it| it.predicts());
+        let deciding = if predicting.is_empty() { &tolerating } else { &predicting };
+        let accepting = deciding.iter().find(|entry| entry.accepts(attempt));
+        let was_to_pass = || self.passes.iter().any(|passes| passes.covers(id, target));
+        let verdict = match (status, accepting, predicting.first()) {
+            (Status::Pass, _, None) => return (None, None),
+            (Status::Pass, _, Some(_)) => Verdict::UnexpectedPass,
+            (_, Some(_), _) => Verdict::Known,
+            (_, None, Some(_)) => Verdict::ChangedFailure,
+            _ if status.fails(policy.strict) => Verdict::NewFailure,
+            _ if was_to_pass() => Verdict::LostPass,
+            (Status::Skip, ..) if policy.skips_must_be_listed => Verdict::LostPass,
+            _ => return (None, None),
+        };
+        (Some(verdict), accepting.or(predicting.first()).copied())
+    }
+}
+
+impl Entry {
+    fn selector(&self) -> Selector<'_> {
+        Selector([&self.backend, &self.platform, &self.device, &self.driver])
+    }
+
+    fn covers(&self, id: &str, target: &Target) -> bool {
+        self.selector().covers(&self.cases, id, target)
+    }
+
+    /// An entry that allows a pass only tolerates.
+    fn predicts(&self) -> bool {
+        !self.status.contains(&Status::Pass)
+    }
+
+    fn accepts(&self, attempt: &Attempt) -> bool {
+        let says = |part: &String| {
+            [&attempt.message].into_iter().chain(&attempt.actual).any(|text| text.contains(part))
+        };
+        let gives = |value: &String| attempt.actual.as_ref() == Some(value);
+        self.status.contains(&attempt.status)
+            && (attempt.status == Status::Pass
+                || ((self.message.is_empty() || self.message.iter().any(says))
+                    && (self.actual.is_empty() || self.actual.iter().any(gives))))
+    }
+}
+
+impl Passes {
+    fn selector(&self) -> Selector<'_> {
+        Selector([&self.backend, &self.platform, &self.device, &self.driver])
+    }
+
+    fn covers(&self, id: &str, target: &Target) -> bool {
+        self.selector().covers(&self.cases, id, target)
+    }
+}

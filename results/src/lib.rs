@@ -1,0 +1,30 @@
+//! The files that urcts keeps: [`Results`] and [`Expectations`], and what is done with them.
+//!
+//! Nothing here runs a case or touches a file, so all of it works alike on a live run and on one that
+//! was read back.
+
+pub mod compare;
+pub mod expectations;
+mod file;
+pub mod filter;
+pub mod shard;
+mod status;
+pub mod text;
+
+pub use expectations::Expectations;
+pub use file::{Attempt, Case, Results, Target, Via};
+pub use status::{Status, Verdict};
+
+/// The `format` of both files.
+pub const FORMAT: u32 = 1;
+
+/// Why a file's text could not be read.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// It is from a later release.
+    #[error("it has format {0}, and this urcts reads format {FORMAT}")]
+    Format(u32),
+    /// The message gives the place and the cause.
+    #[error("{0}")]
+    Invalid(String),
+}

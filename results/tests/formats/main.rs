@@ -1,0 +1,8 @@
+//! The two file formats, by example and by seeded property.
+
+mod comparing;
+mod judging;
+mod merging;
+mod reading;
+mod samples;
+mod updating;

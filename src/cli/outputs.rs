@@ -1,0 +1,171 @@
+//! What `run` and `merge` share: the expectations, the reports and the exit status.
+
+use std::path::PathBuf;
+
+use urcts_results::{Case, Expectations, Results, Target};
+
+use super::{Exit, Result, note, print};
+use crate::{
+    expectations::{self, Baseline},
+    report::{destination::Destination, html, junit, summary, text},
+    suites,
+    target::Revision,
+};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// A file of known results, which then do not fail the run; may be repeated
+    #[arg(long, value_name = "FILE")]
+    expect: Vec<PathBuf>,
+    /// Create or rewrite the last --expect file, so that these results are the expected ones
+    #[arg(long, requires = "expect")]
+    update_expect: bool,
+    /// Write every result to this file
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write a report as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Show every case that did not pass, in full
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+/// Everything that can be read or checked before the work, so that none is done in vain.
+pub struct Outputs<'a> {
+    args: &'a Args,
+    pub expectations: Expectations,
+    baseline: Option<Baseline<'a>>,
+    /// For JSON, JUnit and HTML.
+    files: [Option<Destination>; 3],
+}
+
+impl Args {
+    /// `inputs` are files that no report may replace.
+    pub fn open(&self, inputs: &[PathBuf]) -> Result<Outputs<'_>> {
+        let baseline = self.expect.split_last().filter(|_| self.update_expect);
+        let baseline = baseline.map(|(path, others)| Baseline::new(path, others)).transpose()?;
+        let expectations = match &baseline {
+            Some(baseline) => baseline.expectations()?,
+            None => expectations::read(&self.expect)?,
+        };
+        let mut files = [None, None, None];
+        for (index, path) in [&self.json, &self.junit, &self.html].into_iter().enumerate() {
+            let Some(path) = path else { continue };
+            let file = Destination::new(path)?;
+            let mut taken = self.expect.iter().chain(inputs).map(PathBuf::as_path);
+            if taken.any(|other| file.replaces(other))
+                || files.iter().flatten().any(|other: &Destination| other.replaces(path))
+            {
+                return Err(format!("{} is given for two purposes", path.display()).into());
+            }
+            files[index] = Some(file);
+        }
+        Ok(Outputs { args: self, expectations, baseline, files })
+    }
+}
+
+impl Outputs<'_> {
+    pub fn has_expectations(&self) -> bool {
+        !self.args.expect.is_empty()
+    }
+
+    /// Points out expectations that cannot apply.
+    pub fn warn(&self, revision: &Revision, targets: &[Target]) {
+        if !self.has_expectations() {
+            return;
+        }
+        let all = suites::catalogue(&revision.api);
+        for filter in self.expectations.filters() {
+            if !all.iter().any(|case| filter.matches(&case.id)) {
+                let idle = filter.text();
+                note(&format!("warning: the expectations name `{idle}`, which matches no case"));
+            }
+        }
+        for (index, target) in targets.iter().enumerate() {
+            if self.baseline.is_none() && self.expectations.are_for_others_than(target) {
+                let device = summary::device(index, target);
+                note(&format!("warning: the expectations record no run on {device}"));
+            }
+        }
+    }
+
+    /// Judges `results` if there are expectations, and reports them. Whatever goes wrong, they reach
+    /// every place that can take them. `devices` are all of the library's.
+    pub fn finish(
+        self,
+        mut results: Results,
+        revision: Option<&Revision>,
+        devices: &[Target],
+    ) -> Result<Exit> {
+        if self.has_expectations() {
+            let names = self.args.expect.iter().map(|path| path.display().to_string());
+            results.expectations = names.collect();
+            self.expectations.judge_all(&mut results);
+        }
+        let baseline = self.baseline.as_ref();
+        let updated = baseline.map(|it| update(it, &mut results, revision, devices)).transpose();
+        let reports: [&dyn Fn() -> String; 3] =
+            [&|| results.to_json(), &|| junit::render(&results), &|| {
+                html::render(&results, revision)
+            }];
+        let files = self.files.into_iter().zip(reports);
+        let saved: Vec<_> = files.filter_map(|(file, text)| Some(file?.write(&text()))).collect();
+
+        print(&summary::render(&results, self.args.verbose))?;
+        let fails = results.cases.iter().any(Case::fails);
+        if let Some(account) = updated? {
+            print(&account)?;
+        } else if fails && results.complete {
+            let accept = if results.expectations.is_empty() { "--expect FILE " } else { "" };
+            print(&format!(
+                "`urcts explain ID` describes a case; `{accept}--update-expect` accepts these results\n"
+            ))?;
+        }
+        saved.into_iter().collect::<std::result::Result<(), _>>()?;
+        Ok(match () {
+            () if fails => Exit::Failure,
+            () if summary::judges_nothing(&results) => Exit::NothingJudged,
+            () => Exit::Success,
+        })
+    }
+}
+
+/// Rewrites the baseline, judges `results` by it, and says what it has taken in.
+fn update(
+    baseline: &Baseline<'_>,
+    results: &mut Results,
+    revision: Option<&Revision>,
+    devices: &[Target],
+) -> Result<String> {
+    let revision = revision.ok_or("an update needs the revision, to know what a glob matches")?;
+    let catalogue = suites::catalogue(&revision.api);
+    let ids: Vec<_> = catalogue.iter().map(|case| case.id.as_str()).collect();
+    let (existed, mut before) = (baseline.path.exists(), results.clone());
+    let changed = baseline.update(results, &ids, devices)?;
+    baseline.expectations()?.judge_all(results);
+
+    let mut now = results.cases.iter();
+    before.cases.retain(|case| now.next().is_some_and(|now| !now.fails()) && case.fails());
+    let verb = match (existed, changed) {
+        (false, _) => "created",
+        (true, true) => "updated",
+        (true, false) => "no change to",
+    };
+    let mut account = text::line(&format!("{verb} {}", baseline.path.display()));
+    if !before.cases.is_empty() {
+        account += &format!(": it now accepts {}", summary::departures(&before));
+    }
+    for case in before.cases.iter().filter(|_| existed) {
+        let verdict = case.verdict.map(|verdict| verdict.to_string()).unwrap_or_default();
+        account += &format!("\n  {verdict:<17}{}", summary::name(results, case));
+    }
+    if results.cases.iter().any(Case::fails) {
+        account += "\nwhat still fails is listed in an earlier --expect file, which is only read";
+    }
+    Ok(account + "\n")
+}

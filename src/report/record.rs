@@ -1,0 +1,102 @@
+//! Turns what the runner finds into the types of the result file.
+
+use std::collections::BTreeMap;
+
+use urcts_results::{Case, Expectations, FORMAT, Results, Target, Via, expectations::Policy};
+
+use crate::{
+    runner::{Event, Finished, Plan},
+    target::{Depth, Description, Library},
+};
+
+/// How a lane ends the message of a failure that it could not repeat.
+const UNREPEATED: &str = " (not every time)";
+
+pub fn target(description: &Description, library: &Library) -> Target {
+    let via = match library {
+        _ if library.validates() => Via::Layer,
+        Library::Loader { .. } => Via::Loader,
+        _ => Via::Adapter,
+    };
+    Target { via: Some(via), ..names(description) }
+}
+
+/// All but [`Target::via`].
+pub fn names(description: &Description) -> Target {
+    let Description { library, layers, abi, backend, platform, device, driver, .. } =
+        description.clone();
+    Target { library, via: None, layers, abi, backend, platform, device, driver }
+}
+
+/// Not yet judged.
+pub fn case(target: usize, finished: Finished<'_>) -> Case {
+    let (case, outcome) = (finished.case, finished.outcome);
+    let unrepeated = outcome.message.strip_suffix(UNREPEATED);
+    let accuracy = outcome.accuracy.as_ref();
+    Case {
+        id: case.id.clone(),
+        target,
+        status: outcome.status,
+        function: case.function.clone(),
+        condition: case.rule().map(|rule| rule.text.clone()),
+        call: outcome.call,
+        expected: outcome.expected.or_else(|| Some(format!("UR_RESULT_{}", case.rule()?.code))),
+        actual: outcome.actual,
+        message: unrepeated.unwrap_or(&outcome.message).to_owned(),
+        flaky: unrepeated.is_some(),
+        output: finished.output,
+        inputs: accuracy.map(|it| it.inputs),
+        max_ulp: accuracy.and_then(|it| it.max_ulp).map(rounded),
+        worst_input: accuracy.and_then(|it| it.worst_input.clone()),
+        seconds: finished.time.as_micros() as f64 / 1e6,
+        ..Case::default()
+    }
+}
+
+/// To 12 digits, which JSON readers take exactly, so that a merged file equals an unsharded one.
+fn rounded(value: f64) -> f64 {
+    format!("{value:.11e}").parse().unwrap_or(value)
+}
+
+/// Judges a plan's events as they come.
+pub struct Recorder<'a> {
+    /// All but the cases.
+    pub heading: Results,
+    expectations: &'a Expectations,
+    /// By target and ID, so that the order of events leaves no trace.
+    cases: BTreeMap<(usize, String), Case>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(plan: &Plan<'_>, expectations: &'a Expectations) -> Self {
+        let selection = plan.selection;
+        let depth = match selection.extent.depth {
+            Depth::Quick => "quick",
+            Depth::Full => "full",
+        };
+        let heading = Results {
+            format: FORMAT,
+            urcts: env!("CARGO_PKG_VERSION").to_owned(),
+            strict: plan.launcher.strict,
+            seed: selection.seed,
+            depth: Some(depth.to_owned()),
+            width: selection.extent.width,
+            planned: Some(plan.total()),
+            targets: plan.targets.iter().map(|it| target(it, &selection.library)).collect(),
+            ..Results::default()
+        };
+        Self { heading, expectations, cases: BTreeMap::new() }
+    }
+
+    pub fn add(&mut self, Event { target, finished }: Event<'_>) -> &Case {
+        let mut case = case(target, finished);
+        let policy = Policy { strict: self.heading.strict, skips_must_be_listed: false };
+        self.expectations.judge(&mut case, &self.heading.targets[target], policy);
+        self.cases.entry((target, case.id.clone())).insert_entry(case).into_mut()
+    }
+
+    pub fn finish(self) -> Results {
+        let complete = self.heading.planned == Some(self.cases.len());
+        Results { complete, cases: self.cases.into_values().collect(), ..self.heading }
+    }
+}

@@ -1,0 +1,61 @@
+//! Runs a result that would fail the run again, in fresh workers, to tell flaky from failing.
+
+use std::{sync::Mutex, thread};
+
+use urcts_results::{Case, Results};
+
+use crate::{
+    report::record,
+    runner::{Error, Lane, Plan},
+    suites,
+};
+
+/// How often, where there are expectations to contradict.
+pub const DEFAULT: usize = 2;
+
+/// How a lane starts the message of a case that harms a later one. Alone, such a case passes.
+const DAMAGING: &str = "it leaves the process damaged";
+
+pub fn is_due(result: &Case) -> bool {
+    result.fails() && !result.flaky && !result.message.starts_with(DAMAGING)
+}
+
+/// Adds up to `times` attempts to `result`, each in a `new_lane`. Its verdict is then out of date.
+pub fn one<'a>(
+    result: &mut Case,
+    case: &'a suites::Case,
+    times: usize,
+    new_lane: impl Fn() -> Lane<'a>,
+) -> Result<(), Error> {
+    while result.reruns.len() < times && !result.flaky {
+        let finished = new_lane().run(case)?.swap_remove(0);
+        result.add_rerun(record::case(result.target, finished));
+    }
+    Ok(())
+}
+
+/// Reruns those of the plan's `results` that are due, and tells `done` of each.
+pub fn all(
+    plan: &Plan<'_>,
+    results: &mut Results,
+    times: usize,
+    done: impl Fn(&Case) + Sync,
+) -> Result<(), Error> {
+    let due = Mutex::new(results.cases.iter_mut().filter(|result| is_due(result)));
+    let next = || due.lock().expect("no job panics with the lock").next();
+    let job = || {
+        while let Some(result) = next() {
+            let case = plan.cases.iter().find(|case| case.id == result.id);
+            let target = &plan.targets[result.target];
+            let new_lane = || Lane::new(plan.launcher, plan.selection, target);
+            one(result, case.expect("the results are the plan's"), times, new_lane)?;
+            done(result);
+        }
+        Ok(())
+    };
+    thread::scope(|scope| {
+        let jobs: Vec<_> = (0..plan.jobs.min(plan.total())).map(|_| scope.spawn(job)).collect();
+        jobs.into_iter()
+            .try_for_each(|job| job.join().unwrap_or_else(|e| std::panic::resume_unwind(e)))
+    })
+}

@@ -1,0 +1,42 @@
+//! An adapter whose answer to one optional query follows a script, from process to process.
+
+use urcts_spec::profile;
+
+use crate::{Desk, library::source};
+
+/// The case that follows the script.
+pub const CASE: &str = "api/device/urDeviceGetInfo/info.GPU_EU_COUNT";
+/// A case that passes, and runs after it.
+pub const STEADY: &str = "api/device/urDeviceGetInfo/info.NAME";
+
+impl Desk {
+    /// A desk with that adapter as `lib.so`.
+    pub fn scripted() -> Self {
+        let api = profile::read_trusted(urcts_api::PROFILE);
+        let constants = ["UR_DEVICE_INFO_GPU_EU_COUNT", "UR_RESULT_ERROR_INVALID_SIZE"]
+            .map(|name| format!("#define {name} {}\n", api.constant(name).unwrap()));
+        let refusal = "return UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION;";
+        let short = "if (value && room >= 6)";
+        let adapter = source("main", 1, |_| 0)
+            .replace(
+                short,
+                "if (value && room < 6) return UR_RESULT_ERROR_INVALID_SIZE;\nif (value)",
+            )
+            .replace(refusal, "return scripted(query, room, value, size);")
+            .replace(
+                "static char objects",
+                &format!("{}static char objects", include_str!("scripted.c")),
+            );
+        let desk = Self::new();
+        desk.compile("lib.so", &(constants.concat() + &adapter), &[]);
+        desk
+    }
+
+    /// Runs `CASE` and `STEADY`. Each process that meets the query takes the next letter of `script`,
+    /// whose last one stays: `p` passes, `s` skips, `f` and `g` fail with two codes, and `c` crashes.
+    #[track_caller]
+    pub fn play(&self, script: &str, options: &str, status: i32) -> String {
+        self.write("script", script);
+        self.urcts(&format!("run {CASE} {STEADY} --adapter lib.so -j1 {options}"), status).out
+    }
+}

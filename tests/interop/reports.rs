@@ -1,0 +1,122 @@
+//! The HTML page in a real browser, and the JUnit report in a real parser.
+
+use std::{fs, path::PathBuf, process::Command};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use urcts_testkit::runtime;
+
+use crate::browser::Browser;
+
+const HOSTILE: &str =
+    "</script><!--<img src=x onerror=alert(1)>]]>&amp;\"'\0\x1b[2J\u{202e}\u{ffff}";
+const SHOWN: &str =
+    "</script><!--<img src=x onerror=alert(1)>]]>&amp;\"'\\u{0}\\u{1b}[2J\\u{202e}\\u{ffff}";
+
+/// Writes the `kind` of report of a run on two devices that has every sort of result.
+fn report(kind: &str) -> (TempDir, PathBuf) {
+    let target = |device| {
+        json!({ "library": HOSTILE, "via": "adapter", "abi": "main", "layers": [HOSTILE],
+                "backend": HOSTILE, "platform": HOSTILE, "device": device, "driver": HOSTILE })
+    };
+    let probe = |target, status| {
+        json!({ "id": "api/queue/urQueueFlush/rule.hQueue-null", "target": target, "status": status,
+                "function": "urQueueFlush", "condition": "NULL == hQueue" })
+    };
+    let mut cases = vec![
+        probe(0, "pass"),
+        probe(1, "unchecked"),
+        json!({ "id": "a/crash", "target": 0, "status": "crash", "message": HOSTILE, "call": HOSTILE,
+                "expected": HOSTILE, "actual": HOSTILE, "output": format!("needle\n{HOSTILE}") }),
+        json!({ "id": "a/flake", "target": 0, "status": "fail", "flaky": true, "verdict": "flake",
+                "reruns": [{ "status": "fail", "message": HOSTILE }, { "status": "pass" }] }),
+        json!({ "id": "a/known", "target": 0, "status": "fail", "known": HOSTILE }),
+        json!({ "id": "a/lost", "target": 1, "status": "skip", "verdict": "lost_pass" }),
+        json!({ "id": "a/fixed", "target": 1, "status": "pass", "verdict": "unexpected_pass" }),
+        json!({ "id": "compute/math/sin/f32", "target": 0, "status": "pass", "inputs": 4096,
+                "max_ulp": 1.25, "worst_input": "0x1.8p+1" }),
+    ];
+    cases
+        .extend((0..250).map(|n| json!({ "id": format!("z/{n}"), "target": 1, "status": "pass" })));
+    let results = json!({ "format": 1, "urcts": "0.1.0", "seed": 42, "expectations": [HOSTILE],
+                          "targets": [target(HOSTILE), target("Beta")], "cases": cases });
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("r.json"), results.to_string()).unwrap();
+    let mut merge = Command::new(env!("CARGO_BIN_EXE_urcts"));
+    merge.args(["merge", "r.json", &format!("--{kind}=r.{kind}")]).current_dir(&folder);
+    let output = merge.output().unwrap();
+    assert_eq!(output.status.code(), Some(1), "{output:?}");
+    let path = folder.path().join(format!("r.{kind}"));
+    (folder, path)
+}
+
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn the_page_works_in_chromium() {
+    const IDS: &str = ".case code";
+    let (_folder, path) = report("html");
+    let mut page = Browser::open(&path);
+    assert_eq!(page.texts("#targets h2"), [format!("[0] {SHOWN}"), "[1] Beta".to_owned()]);
+    assert!(page.texts("#facts div").contains(&"seed 42".to_owned()));
+    assert_eq!(page.texts(IDS)[..2], ["a/crash", "a/flake"]);
+    assert_eq!(page.texts(IDS).len(), 5 + 200);
+    page.click(".more", "53 left");
+    assert_eq!(page.texts(IDS).len(), 258);
+
+    page.click(".chip", "fail 2");
+    assert_eq!(page.texts(IDS), ["a/flake", "a/known"]);
+    page.click(".chip", "unchecked");
+    assert_eq!(page.texts(IDS).len(), 3);
+    page.click(".chip", "flake");
+    assert_eq!(page.texts(".case .badge"), ["fail", "flake"]);
+    for _ in 0..3 {
+        page.click(".chip[aria-pressed=true]", "");
+    }
+
+    page.enter("#search", "NEEDLE onerror");
+    assert_eq!(page.texts(IDS), ["a/crash"]);
+    assert_eq!(page.texts(".detail dd"), [""; 0]);
+    page.click(".case summary", "a/crash");
+    let printed = format!("needle\n{SHOWN}");
+    assert_eq!(page.texts(".detail dd"), [SHOWN, SHOWN, SHOWN, "0.0 ms", &printed]);
+    page.enter("#search", "sin/f32");
+    assert_eq!(page.texts(".cause"), ["1.250 ULP at most over 4096 inputs"]);
+    page.enter("#search", "nothing-has-this");
+    assert_eq!(page.texts("#view"), ["Nothing matches."]);
+
+    page.enter("#search", " ");
+    page.click("nav button", "Rules");
+    assert_eq!(page.texts(".rules td"), ["urQueueFlush", "NULL == hQueue", "adapter", "nobody"]);
+    page.click("nav button", "Coverage");
+    let rules = page.texts(".counts tbody tr:nth-child(3) td");
+    assert_eq!([0, 3, 4, 9, 10].map(|cell| &*rules[cell]), ["Core rules", "1", "1", "1", "0"]);
+
+    assert_eq!(page.evaluate("document.images.length + document.scripts.length"), 2);
+    assert_eq!(page.events("Runtime.exceptionThrown"), [&Value::Null; 0]);
+    assert_eq!(page.events("Network.requestWillBeSent").len(), 1);
+}
+
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn junitparser_reads_the_report() {
+    let (_folder, path) = report("junit");
+    let mut python = Command::new("python3");
+    python.args(["-B", "-c", include_str!("read_junit.py")]).arg(path);
+    let output = python.env("PYTHONPATH", runtime("junitparser-5.0/site")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let read: Value = serde_json::from_slice(&output.stdout).unwrap();
+
+    let totals = json!({ "tests": 258, "failures": 3, "errors": 1, "skipped": 2 });
+    assert_eq!([&read["stated"], &read["counted"]], [&totals; 2]);
+    assert_eq!([&read["properties"]["device"], &read["properties"]["seed"]], [SHOWN, "42"]);
+    let expected = json!({
+        "target0.a:a/crash": ["Error", "crash", format!("crash: {SHOWN}"), format!("needle\n{SHOWN}")],
+        "target0.a:a/flake": ["Failure", "flake", "flake: ", null],
+        "target0.a:a/known": ["Skipped", "fail", format!("fail: as expected: {SHOWN}"), null],
+        "target1.a:a/fixed": ["Failure", "unexpected pass", "unexpected pass: ", null],
+        "target1.a:a/lost": ["Failure", "lost pass", "lost pass: ", null],
+        "target1.api.queue.urQueueFlush:api/queue/urQueueFlush/rule.hQueue-null":
+            ["Skipped", "unchecked", "unchecked: ", null],
+    });
+    assert_eq!(read["others"], expected);
+}
