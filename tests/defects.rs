@@ -37,9 +37,8 @@ fn exceptions(kind: &str) -> BTreeMap<&'static str, &'static str> {
 fn can_show(defect: &Defect) -> bool {
     let is_judged =
         SOUND.served.contains(defect.functions[0]) || defect.catch == Catch::Each("unchecked");
-    // It has no pools, and owning one of its native handles changes nothing that a case can see.
-    let inert = ["/ignores.pool", "CreateWithNativeHandle/ignores.pProperties"];
-    let is_inert = inert.iter().any(|end| defect.name.ends_with(end));
+    // Owning one of its native handles changes nothing that a case can see.
+    let is_inert = defect.name.ends_with("CreateWithNativeHandle/ignores.pProperties");
     defect.kind == "written" || (is_judged && !is_inert && !hunt::cases(defect).is_empty())
 }
 

@@ -21,10 +21,10 @@ pub struct Sound {
 
 pub static SOUND: LazyLock<Sound> = LazyLock::new(|| {
     let log = NamedTempFile::new().unwrap();
-    // The devices differ only in what the first groups see.
+    // The devices differ only in what the first groups see, and in specialization constants.
     let runs = [
         (false, &["--device=0", "api"][..]),
-        (false, &["api/{adapter,platform,device}"]),
+        (false, &["api/{adapter,platform,device}", "*/unadvertised"]),
         (true, &["api/{loader,adapter}", "*/urDeviceGetSelected"]),
     ]
     .map(|(as_loader, args)| {

@@ -12,6 +12,7 @@ use crate::{
     Backend, Context, Error, Result, Sampling, Usm, UsmKind,
     device::DeviceObject,
     object::{Object, exposed, lock},
+    pool::PoolObject,
     queue::QueueObject,
 };
 
@@ -32,7 +33,9 @@ pub(crate) struct ContextState<B: Backend> {
 }
 
 pub(crate) struct Allocation<B: Backend> {
-    pub _driver: <B::Context as Context>::Usm,
+    pub _memory: Box<dyn Usm>,
+    /// The handle of the pool that it came from, as a number.
+    pub pool: Option<usize>,
     pub kind: UsmKind,
     pub size: usize,
     pub device: Arc<DeviceObject<B>>,
@@ -123,6 +126,7 @@ impl<B: Backend> ContextState<B> {
         &self,
         kind: UsmKind,
         device: &DeviceObject<B>,
+        pool: Option<&PoolObject<B>>,
         size: usize,
         alignment: u32,
     ) -> Result<*mut c_void> {
@@ -147,11 +151,16 @@ impl<B: Backend> ContextState<B> {
         if size as u64 > largest {
             return Err(Code::ERROR_INVALID_USM_SIZE.into());
         }
-        let driver = self.driver.allocate(kind, &device.driver, size, alignment as usize)?;
-        let pointer = driver.pointer();
+        let memory: Box<dyn Usm> = match pool {
+            Some(pool) => Box::new(pool.allocate(kind, device, size, alignment as usize)?),
+            None => {
+                Box::new(self.driver.allocate(kind, &device.driver, size, alignment as usize)?)
+            }
+        };
+        let (pointer, pool) = (memory.pointer(), pool.map(|pool| pool.handle().as_ptr() as usize));
         lock(&self.allocations).insert(
             pointer as usize,
-            Allocation { _driver: driver, kind, size, device: device.share() },
+            Allocation { _memory: memory, pool, kind, size, device: device.share() },
         );
         Ok(pointer)
     }

@@ -86,6 +86,8 @@ impl<B: Backend> DeviceObject<B> {
             Info::REFERENCE_COUNT => parent.map_or(1, |_| self.references()).into(),
             Info::PARENT_DEVICE => parent.map_or(0, |p| p.handle().as_ptr() as u64).into(),
             Info::PARTITION_TYPE => Answer::list(self.partition.iter().flat_map(Partition::words)),
+            // Pools are the core's, and need only USM.
+            Info::USM_POOL_SUPPORT => (self.number(Info::USM_DEVICE_SUPPORT)? != 0).into(),
             _ => return Ok(self.driver.info(query)?.or_else(|| features::absent(query))),
         }))
     }

@@ -9,7 +9,6 @@ pub(crate) fn absent(query: Info) -> Option<Answer> {
         Info::VIRTUAL_MEMORY_SUPPORT
         | Info::ESIMD_SUPPORT
         | Info::GLOBAL_VARIABLE_SUPPORT
-        | Info::USM_POOL_SUPPORT
         | Info::KERNEL_SET_SPECIALIZATION_CONSTANTS
         | Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS
         | Info::USE_NATIVE_ASSERT

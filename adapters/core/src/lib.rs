@@ -17,6 +17,7 @@ mod memory;
 mod object;
 mod partition;
 mod platform;
+mod pool;
 mod program;
 mod queue;
 

@@ -1,7 +1,7 @@
 //! Programs: SPIR-V modules for the interpreter.
 
 use std::{
-    ffi::CStr,
+    ffi::{CStr, c_void},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
@@ -144,6 +144,12 @@ impl<D: Device> Program<HostContext<D>> for HostProgram {
         let executable = state.executable.as_ref().ok_or(Code::ERROR_INVALID_PROGRAM_EXECUTABLE)?;
         let kernel = name.to_str().ok().and_then(|name| executable.kernel(name));
         Ok(Shared::new(kernel.ok_or(Code::ERROR_INVALID_KERNEL_NAME)?.clone()))
+    }
+
+    /// An interpreted function has no address.
+    fn function(&self, _: &D, name: &CStr) -> Result<*mut c_void> {
+        Program::<HostContext<D>>::kernel(self, name)?;
+        Err(Code::ERROR_FUNCTION_ADDRESS_NOT_AVAILABLE.into())
     }
 
     fn adopt_kernel(&self, kernel: Foreign) -> Result<HostKernel> {

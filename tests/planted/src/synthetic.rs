@@ -22,7 +22,8 @@ use urcts_api::{
 use urcts_host::Host;
 
 /// The number of a device that splits only by counts, and answers any other request with
-/// `ADAPTER_SPECIFIC`. That is the one call which may fail so without being a fault.
+/// `ADAPTER_SPECIFIC`. That is the one call which may fail so without being a fault. It has
+/// no specialization constants either.
 pub const FUSSY: usize = 1;
 
 const EVERY_KIND: &[Kind] =
@@ -122,6 +123,9 @@ impl Device for SyntheticDevice {
                 Answer::of(domains.when(self.splits.contains(&Kind::BY_AFFINITY_DOMAIN)))
             }
             Info::MAX_COMPUTE_QUEUE_INDICES => 1u32.into(),
+            Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS if self.splits == [Kind::BY_COUNTS] => {
+                false.into()
+            }
             _ => return Ok(self.host.info(query)?.or_else(|| blank(query))),
         }))
     }

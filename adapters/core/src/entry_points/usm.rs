@@ -1,60 +1,86 @@
-//! The USM entry points. There are no pools.
+//! The USM entry points.
 
 use super::*;
-use crate::object::lock;
+use crate::{
+    object::lock,
+    pool::{Limits, PoolObject, PoolState},
+};
 
-type Pool<'a> = Option<Given<'a, ur_usm_pool_handle_t>>;
+type PoolHandle<'a> = Given<'a, ur_usm_pool_handle_t>;
 
 fn allocate<B: Backend>(
     context: ContextHandle<'_>,
     kind: UsmKind,
     device: Option<DeviceHandle<'_>>,
     description: Option<&ur_usm_desc_t>,
+    pool: Option<PoolHandle<'_>>,
     size: usize,
     out: Out<'_, *mut c_void>,
 ) -> Result<()> {
     let context = ContextObject::<B>::of(context);
     let device = context.member(device.map_or(&*context.devices[0], DeviceObject::of))?;
+    let pool = pool.map(PoolObject::<B>::of);
+    if pool.is_some_and(|pool| !pool.context.is(context)) {
+        return Err(Error::new(Code::ERROR_INVALID_CONTEXT, "the pool is of another context"));
+    }
     out.set(context.allocate(
         kind,
         device,
+        pool,
         size,
         description.map_or(0, |description| description.align),
     )?);
     Ok(())
 }
 
+fn limits(description: &ur_usm_pool_desc_t) -> Limits {
+    let mut next = description.pNext;
+    // SAFETY: the spec has a chain hold structs that start as the base one does, each with its tag.
+    while let Some(link) = unsafe { next.cast::<ur_base_desc_t>().as_ref() } {
+        if link.stype == ur_usm_pool_limits_desc_t::STYPE {
+            // SAFETY: as above.
+            let given = unsafe { &*next.cast::<ur_usm_pool_limits_desc_t>() };
+            return Limits {
+                largest_pooled: given.maxPoolableSize,
+                smallest_block: given.minDriverAllocSize,
+            };
+        }
+        next = link.pNext;
+    }
+    Limits::default()
+}
+
 impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
     fn urUSMHostAlloc(
         context: ContextHandle<'_>,
         description: Option<&ur_usm_desc_t>,
-        _: Pool<'_>,
+        pool: Option<PoolHandle<'_>>,
         size: usize,
         out: Out<'_, *mut c_void>,
     ) -> Result<()> {
-        allocate::<B>(context, UsmKind::Host, None, description, size, out)
+        allocate::<B>(context, UsmKind::Host, None, description, pool, size, out)
     }
 
     fn urUSMDeviceAlloc(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         description: Option<&ur_usm_desc_t>,
-        _: Pool<'_>,
+        pool: Option<PoolHandle<'_>>,
         size: usize,
         out: Out<'_, *mut c_void>,
     ) -> Result<()> {
-        allocate::<B>(context, UsmKind::Device, Some(device), description, size, out)
+        allocate::<B>(context, UsmKind::Device, Some(device), description, pool, size, out)
     }
 
     fn urUSMSharedAlloc(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         description: Option<&ur_usm_desc_t>,
-        _: Pool<'_>,
+        pool: Option<PoolHandle<'_>>,
         size: usize,
         out: Out<'_, *mut c_void>,
     ) -> Result<()> {
-        allocate::<B>(context, UsmKind::Shared, Some(device), description, size, out)
+        allocate::<B>(context, UsmKind::Shared, Some(device), description, pool, size, out)
     }
 
     unsafe fn urUSMFree(context: ContextHandle<'_>, pointer: *mut c_void) -> Result<()> {
@@ -75,8 +101,9 @@ impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
         size: Size<'_>,
     ) -> Result<()> {
         use {ur_usm_alloc_info_t as Info, ur_usm_type_t as Type};
-        let found = ContextObject::<B>::of(context)
-            .allocation(pointer, |start, own| (own.kind, start, own.size, own.device.handle()));
+        let found = ContextObject::<B>::of(context).allocation(pointer, |start, own| {
+            (own.kind, start, own.size, own.pool, own.device.handle())
+        });
         Reply { value, size }.send(query, || {
             Ok(Some(match (query, found) {
                 (Info::TYPE, None) => Answer::of(Type::UNKNOWN),
@@ -85,11 +112,47 @@ impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
                 (Info::TYPE, Some((UsmKind::Device, ..))) => Answer::of(Type::DEVICE),
                 (Info::TYPE, Some((UsmKind::Shared, ..))) => Answer::of(Type::SHARED),
                 (Info::BASE_PTR, Some((_, start, ..))) => start.into(),
-                (Info::SIZE, Some((_, _, size, _))) => size.into(),
+                (Info::SIZE, Some((_, _, size, ..))) => size.into(),
+                (Info::POOL, Some((.., pool, _))) => pool.unwrap_or(0).into(),
                 (Info::DEVICE, Some((UsmKind::Host, ..))) => {
                     Answer::handle(ur_device_handle_t::NULL)
                 }
                 (Info::DEVICE, Some((.., device))) => Answer::handle(device),
+                _ => return Ok(None),
+            }))
+        })
+    }
+
+    fn urUSMPoolCreate(
+        context: ContextHandle<'_>,
+        description: &ur_usm_pool_desc_t,
+        out: Out<'_, ur_usm_pool_handle_t>,
+    ) -> Result<()> {
+        let context = ContextObject::<B>::of(context);
+        context.require(ur_device_info_t::USM_POOL_SUPPORT)?;
+        create(PoolState::new(context.share(), description.flags, limits(description)), out)
+    }
+
+    fn urUSMPoolRetain(pool: PoolHandle<'_>) -> Result<()> {
+        retain::<PoolState<B>>(pool)
+    }
+
+    fn urUSMPoolRelease(pool: PoolHandle<'_>) -> Result<()> {
+        release::<PoolState<B>>(pool)
+    }
+
+    fn urUSMPoolGetInfo(
+        pool: PoolHandle<'_>,
+        query: ur_usm_pool_info_t,
+        _: usize,
+        value: Bytes<'_>,
+        size: Size<'_>,
+    ) -> Result<()> {
+        let pool = PoolObject::<B>::of(pool);
+        Reply { value, size }.send(query, || {
+            Ok(Some(match query {
+                ur_usm_pool_info_t::REFERENCE_COUNT => pool.references().into(),
+                ur_usm_pool_info_t::CONTEXT => Answer::handle(pool.context.handle()),
                 _ => return Ok(None),
             }))
         })

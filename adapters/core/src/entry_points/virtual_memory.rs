@@ -79,6 +79,11 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
             .checked_add(size)
             .filter(|&end| end <= physical.size)
             .ok_or(Code::ERROR_INVALID_SIZE)?;
+        let (from, end) = (start as usize, (start as usize).saturating_add(size));
+        let last = lock(&context.mappings).range(..end).next_back().map(|(at, it)| at + it.size);
+        if last.is_some_and(|last| last > from) {
+            return Err(Error::new(Code::ERROR_INVALID_VALUE, "a part of the range is mapped"));
+        }
         change(context, start, size, Change::Map(&physical.driver, offset))?;
         let mapping = Mapping {
             size,
@@ -210,7 +215,17 @@ fn change<B: Backend>(
     unsafe { context.driver.change(start, size, change) }
 }
 
+/// What a mapping has before and after the range stays.
 fn forget_mappings<B: Backend>(context: &ContextObject<B>, start: *const c_void, size: usize) {
-    lock(&context.mappings)
-        .retain(|first, _| !(start as usize..start as usize + size).contains(first));
+    let (mut mappings, start, end) =
+        (lock(&context.mappings), start as usize, start as usize + size);
+    let cut: Vec<_> = mappings.extract_if(..end, |first, it| first + it.size > start).collect();
+    for (first, mapping) in cut {
+        for (from, to) in [(first, start), (end, first + mapping.size)] {
+            if from < to {
+                let (access, _physical) = (mapping.access.clone(), mapping._physical.clone());
+                mappings.insert(from, Mapping { size: to - from, access, _physical });
+            }
+        }
+    }
 }

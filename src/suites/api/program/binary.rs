@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The binary of a program that has one device.
-fn binary(cx: &Cx, program: ur_program_handle_t) -> Step<Vec<u8>> {
+pub(super) fn binary(cx: &Cx, program: ur_program_handle_t) -> Step<Vec<u8>> {
     let size: usize = cx.get(program, ur_program_info_t::BINARY_SIZES)?;
     let plausible = (1..1 << 28).contains(&size);
     ensure(plausible, "the size of the binary is absurd", "1 byte to 256 MiB", size)?;

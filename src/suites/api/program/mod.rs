@@ -5,6 +5,7 @@ pub mod build;
 pub mod il;
 pub mod info;
 pub mod link;
+pub mod metadata;
 pub mod native;
 pub mod references;
 pub mod specialization;

@@ -88,6 +88,22 @@ pub fn zeroes_new_blocks(rig: &Rig) -> Verdict {
     })
 }
 
+/// `urUSMFree`: What a pool gives out after a free overlaps nothing that is still in use.
+pub fn pool_reuses_only_freed_memory(rig: &Rig) -> Verdict {
+    let pool = new_pool(rig, Flags(0), None)?;
+    each_kind(rig, |kind| {
+        let request = |size| Request { pool, ..Request::new(kind, size) };
+        let (before, freed, after) =
+            (request(200).kept(rig)?, request(200).owned(rig)?, request(200).kept(rig)?);
+        drop(freed);
+        let mut all = vec![before, after];
+        for size in [300, 200, 200, 100] {
+            all.push(request(size).kept(rig)?);
+        }
+        hold_data(rig, &all)
+    })
+}
+
 /// `urUSMPoolGetInfo`: A pool reports the context that it was made in.
 pub fn names_the_context(rig: &Rig) -> Verdict {
     let context = rig.get(new_pool(rig, Flags(0), None)?, Info::CONTEXT)?;

@@ -9,6 +9,8 @@ use crate::suites::api::prelude::*;
 
 /// How much is written at either end of a range, since a page may be megabytes.
 const SAMPLE: usize = 256;
+/// The pages of a long range.
+const PAGES: usize = 3;
 
 /// A mapped range, which is unmapped with its rig if not before.
 struct Mapped {
@@ -57,12 +59,16 @@ impl Mapped {
     }
 
     fn has_access(&self, expected: Access) -> Verdict {
+        self.has_access_from(0, expected)
+    }
+
+    fn has_access_from(&self, offset: usize, expected: Access) -> Verdict {
         let (out, query) = (Out::<Access>::new(), ur_virtual_mem_info_t::ACCESS_MODE);
         self.cx
             .urVirtualMemGetInfo(
                 self.context,
-                self.start,
-                self.size,
+                self.start.wrapping_byte_add(offset),
+                self.size - offset,
                 query,
                 out.len(),
                 &*out,
@@ -160,6 +166,44 @@ pub fn spares_its_neighbour(rig: &Rig) -> Verdict {
         ranges[gone].unmap()?;
         ranges[kept].holds(rig, 1)
     })
+}
+
+/// `urVirtualMemUnmap`: Each page of the range is free again, and can show other physical memory.
+pub fn frees_every_page(rig: &Rig) -> Verdict {
+    let page = page(rig)?;
+    let (start, size) = (reserve(rig, PAGES * page)?, PAGES * page);
+    let whole = (physical(rig, size)?, 0);
+    let range = map(rig, (start, size), whole, Access::READ_WRITE)?;
+    range.write(rig, 0)?;
+    range.unmap()?;
+    for index in 0..PAGES {
+        let part = map_new(rig, start.wrapping_byte_add(index * page), page, Access::READ_WRITE)
+            .during(format_args!("for page {index} of a range that was unmapped"))?;
+        part.write(rig, 1)?;
+        part.holds(rig, 1)?;
+        part.unmap()?;
+    }
+    // A page that had stayed mapped would have taken those writes.
+    map(rig, (start, size), whole, Access::READ_WRITE)?.holds(rig, 0)
+}
+
+/// `urVirtualMemSetAccess`: Each page of the range gets the new access.
+pub fn reaches_every_page(rig: &Rig) -> Verdict {
+    let page = page(rig)?;
+    let range = map_new(rig, reserve(rig, PAGES * page)?, PAGES * page, Access::READ_ONLY)?;
+    for access in [Access::READ_WRITE, Access::READ_ONLY] {
+        range.set_access(access)?;
+        for index in 0..PAGES {
+            range
+                .has_access_from(index * page, access)
+                .during(format_args!("from page {index}"))?;
+        }
+        if access == Access::READ_WRITE {
+            range.write(rig, 1)?;
+        }
+        range.holds(rig, 1)?;
+    }
+    Ok(())
 }
 
 /// `urVirtualMemGetInfo`: A range reports the access that it was mapped with.

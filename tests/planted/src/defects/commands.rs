@@ -39,7 +39,7 @@ fn unlisted(call: &Call) -> Done {
 }
 
 /// Makes the call in a new queue, which is never released.
-fn elsewhere(call: &Call) -> Done {
+pub fn elsewhere(call: &Call) -> Done {
     let context = call.related("urQueueGetInfo", ur_queue_info_t::CONTEXT)?;
     let (device, mut queue) = (call.related("urQueueGetInfo", ur_queue_info_t::DEVICE)?, 0u64);
     call.other("urQueueCreate", &[context, device, 0, out(&mut queue)]).forward()?;

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use super::prelude::*;
 use crate::shims::FUNCTIONS;
 
-const COUNTED: [&str; 8] =
-    ["Context", "Queue", "Event", "Mem", "PhysicalMem", "Sampler", "Program", "Kernel"];
+const COUNTED: [&str; 9] =
+    ["Context", "Queue", "Event", "Mem", "PhysicalMem", "Sampler", "Program", "Kernel", "USMPool"];
 
 fn function(object: &str, verb: &str) -> Option<&'static str> {
     let wanted = format!("ur{object}{verb}");

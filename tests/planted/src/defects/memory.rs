@@ -121,6 +121,9 @@ fn virtual_memory() -> Vec<Defect> {
         refuses(map, "a-second-part", |_| tick() == 1).caught_by("holds_data"),
         destroys(unmap, "the-reservation", map).caught_by("leaves_the_range_ready"),
         destroys(unmap, "its-neighbour", "urEnqueueUSMMemcpy").caught_by("spares_its_neighbour"),
+        misreads(unmap, "unmaps-one-page", "size", |_| 4096).caught_by("frees_every_page"),
+        misreads("urVirtualMemSetAccess", "changes-one-page", "size", |_| 4096)
+            .caught_by("reaches_every_page"),
         writable(map).caught_by("urVirtualMemGetInfo/reports_the_access"),
         writable("urVirtualMemSetAccess").caught_by("changes_only_the_access"),
         lie(ur_physical_mem_info_t::SIZE, 0).caught_by("describes_the_memory"),

@@ -6,6 +6,7 @@ mod commands;
 mod data;
 mod device;
 pub mod hazards;
+mod in_flight;
 mod info;
 mod kernel;
 mod lifetime;
@@ -14,6 +15,7 @@ mod loader;
 mod memory;
 mod partition;
 mod platform;
+mod pool;
 mod program;
 mod queue;
 mod refusals;
@@ -106,6 +108,8 @@ fn written() -> impl Iterator<Item = Defect> {
         queue::all,
         lifetime::all,
         memory::all,
+        pool::all,
+        in_flight::all,
         program::all,
         kernel::all,
         refusals::all,

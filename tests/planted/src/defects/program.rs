@@ -3,6 +3,7 @@
 use urcts_api::{ur_program_build_info_t as Build, ur_program_info_t as Program};
 
 use super::prelude::*;
+use crate::synthetic::FUSSY;
 
 pub fn all() -> Vec<Defect> {
     let forgetful = |function| misreads(function, "forgets-the-options", "pOptions", |_| 0);
@@ -12,7 +13,32 @@ pub fn all() -> Vec<Defect> {
             false => c.forward(),
         })
     };
+    let fussy = |function| {
+        refuses(function, "a-string-among-the-metadata", |c| {
+            let all = c.read::<ur_program_properties_t>("pProperties", 0).unwrap_or_default();
+            let entries = c.with("pProperties", word(all.pMetadatas));
+            (0..all.count as isize)
+                .filter_map(|at| entries.read::<ur_program_metadata_t>("pProperties", at))
+                .any(|entry| entry.r#type == ur_program_metadata_type_t::STRING)
+        })
+    };
     vec![
+        fussy("urProgramCreateWithIL").caught_by("module_with_metadata"),
+        fussy("urProgramCreateWithBinary").caught_by("binary_with_metadata"),
+        defect("urProgramGetFunctionPointer", "has-one-address", |c| {
+            c.write("ppFunctionPointer", 64u64)
+        })
+        .caught_by("finds_kernels"),
+        defect("urProgramSetSpecializationConstants", "succeeds-where-unadvertised", |_| Ok(()))
+            .caught_by("unadvertised")
+            .on_device(FUSSY),
+        // The sound library skips these cases. A device that claims their feature must fail them.
+        lie(Info::GLOBAL_VARIABLE_SUPPORT, 1)
+            .caught_by("urProgramGetGlobalVariablePointer/unknown_variable"),
+        lie(Info::KERNEL_SET_SPECIALIZATION_CONSTANTS, 1).caught_by(
+            "urKernelSetSpecializationConstants/apply_to_the_next_launch \
+             urKernelSetSpecializationConstants/bad_kernel_entries",
+        ),
         does_nothing("urProgramBuild").caught_by("makes_an_executable for_each_sub_device"),
         does_nothing("urProgramCompile").caught_by("makes_an_object"),
         forgetful("urProgramBuild").caught_by("keeps_its_options"),

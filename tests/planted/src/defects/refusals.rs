@@ -11,7 +11,7 @@ const REFUSING: [(&str, &str); 16] = [
     ("urUSMHostAlloc", EXCESSES),
     ("urUSMDeviceAlloc", EXCESSES),
     ("urUSMSharedAlloc", EXCESSES),
-    ("urUSMPoolCreate", "agrees_with_pool_support"),
+    ("urProgramGetFunctionPointer", "finds_kernels unknown_name unbuilt_program"),
     ("urPhysicalMemCreate", "refuses_a_partial_page"),
     ("urProgramCreateWithIL", "junk_is_refused"),
     ("urProgramCreateWithBinary", "junk_is_refused"),
