@@ -54,3 +54,10 @@ ze_result_t zesDriverGet(uint32_t *count, zes_driver_handle_t *drivers);
 ze_result_t zesDriverGetDeviceByUuidExp(zes_driver_handle_t driver, ze_device_uuid_t uuid,
                                         zes_device_handle_t *device, ze_bool_t *onSubdevice,
                                         uint32_t *subdeviceId);
+
+#define ZE_COMMAND_QUEUE_FLAG_IN_ORDER 2
+#define ZE_COMMAND_LIST_FLAG_IN_ORDER 8
+#define ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC 0x20014
+
+#define ZEX_COUNTER_BASED_EVENT_FLAG_KERNEL_TIMESTAMP 16
+EXTENSION(zex_counter_based_event_desc_t, uint32_t flags; uint32_t signalScope; uint32_t waitScope;);

@@ -72,4 +72,7 @@ fn simulation(builder: Builder) -> Builder {
         .allowlist_type("ze_(command_queue|event_pool|event|image|sampler|module|kernel)_desc_t")
         .allowlist_type("ze_(physical_mem_desc|memory_access_attribute|(copy|image)_region)_t")
         .allowlist_type("ze_((module|kernel)_properties|kernel_timestamp_result|group_count)_t")
+        .allowlist_type("ze_(command_list_desc|fence_(desc|flag)|memory_allocation_properties)_t")
+        .allowlist_type("zex_counter_based_event_desc_t")
+        .allowlist_var("ZE_COMMAND_(QUEUE|LIST)_FLAG_IN_ORDER|ZEX?_.*COUNTER_BASED_EVENT_.*")
 }

@@ -1,14 +1,15 @@
 //! The commands that a list takes.
 
-use std::ptr;
+use std::{ffi::c_void, ptr, sync::Arc};
 
 use crate::{
-    abi::{entry_points, items, require},
-    event::Event,
+    abi::{Outcome, entry_points, items, require},
+    engine::{Command, Work},
+    event::{Event, timestamps},
     image::Image,
     kernel::Kernel,
-    list::{List, Order, Work},
-    machine::Device,
+    list::List,
+    machine::{Device, MACHINE},
     sys::*,
 };
 
@@ -18,7 +19,7 @@ pub type Rows = [usize; 3];
 fn copy(to: Rows, from: Rows, [bytes, rows, slices]: [usize; 3]) -> Work {
     let at =
         move |[start, row, slice]: Rows, index| start + index % rows * row + index / rows * slice;
-    Box::new(move || {
+    Arc::new(move || {
         for index in 0..rows * slices {
             // SAFETY: Level Zero has the caller keep both boxes until the command completes.
             unsafe { ptr::copy(at(from, index) as *const u8, at(to, index) as *mut u8, bytes) };
@@ -27,8 +28,10 @@ fn copy(to: Rows, from: Rows, [bytes, rows, slices]: [usize; 3]) -> Work {
     })
 }
 
-fn packed(start: usize, [bytes, rows, _]: [usize; 3]) -> Rows {
-    [start, bytes, bytes * rows]
+/// A pitch of 0 leaves no gap.
+fn spaced(start: usize, [bytes, rows, _]: [usize; 3], row: u32, slice: u32) -> Rows {
+    let row = if row == 0 { bytes } else { row as usize };
+    [start, row, if slice == 0 { row * rows } else { slice as usize }]
 }
 
 /// A region with no depth is flat.
@@ -51,7 +54,12 @@ macro_rules! commands {
                 waits: *const &Event,
             ) {
                 // SAFETY: Level Zero has the caller give that many events.
-                $list.append(unsafe { Order::new(signal, count, waits) }, $body)
+                let waits = unsafe { Event::slots(waits, count) };
+                let work: Option<Work> = $body;
+                // A barrier has no work. With events to wait for, it waits for no more than those.
+                let (follows_all, precedes_all) = (work.is_none() && count == 0, work.is_none());
+                let signal = signal.map(Event::slot);
+                $list.append(Command { work, signal, waits, follows_all, precedes_all })
             }
         )*}
     };
@@ -76,7 +84,7 @@ commands! {
         require(length.is_power_of_two(), ZE_RESULT_ERROR_INVALID_SIZE)?;
         // SAFETY: Level Zero has the caller give a pattern of that length.
         let pattern = unsafe { items(first, length) }.repeat((size / length).clamp(1, 1024));
-        Some(Box::new(move || {
+        Some(Arc::new(move || {
             for done in (0..size).step_by(pattern.len()) {
                 let bytes = pattern.len().min(size - done);
                 // SAFETY: Level Zero has the caller keep the range until the command completes.
@@ -110,7 +118,7 @@ commands! {
         region: Option<&ze_image_region_t>,
     ) {
         let (from, extent) = from.part(list.device, region)?;
-        Some(copy(packed(to, extent), from, extent))
+        Some(copy(spaced(to, extent, 0, 0), from, extent))
     }
 
     fn zeCommandListAppendImageCopyFromMemory(
@@ -120,7 +128,31 @@ commands! {
         region: Option<&ze_image_region_t>,
     ) {
         let (to, extent) = to.part(list.device, region)?;
-        Some(copy(to, packed(from, extent), extent))
+        Some(copy(to, spaced(from, extent, 0, 0), extent))
+    }
+
+    fn zeCommandListAppendImageCopyToMemoryExt(
+        list,
+        to: usize,
+        from: &Image,
+        region: Option<&ze_image_region_t>,
+        row: u32,
+        slice: u32,
+    ) {
+        let (from, extent) = from.part(list.device, region)?;
+        Some(copy(spaced(to, extent, row, slice), from, extent))
+    }
+
+    fn zeCommandListAppendImageCopyFromMemoryExt(
+        list,
+        to: &Image,
+        from: usize,
+        region: Option<&ze_image_region_t>,
+        row: u32,
+        slice: u32,
+    ) {
+        let (to, extent) = to.part(list.device, region)?;
+        Some(copy(to, spaced(from, extent, row, slice), extent))
     }
 
     fn zeCommandListAppendImageCopyRegion(
@@ -138,6 +170,90 @@ commands! {
 
     fn zeCommandListAppendLaunchKernel(list, kernel: &Kernel, groups: &ze_group_count_t) {
         Some(kernel.launch(list.device, groups)?)
+    }
+
+    fn zeCommandListAppendLaunchCooperativeKernel(list, kernel: &Kernel, groups: &ze_group_count_t) {
+        Some(kernel.launch(list.device, groups)?)
+    }
+
+    fn zeCommandListAppendLaunchKernelWithArguments(
+        list,
+        kernel: &Kernel,
+        groups: ze_group_count_t,
+        size: ze_group_count_t,
+        arguments: *const *const u8,
+        _next: *const c_void,
+    ) {
+        // SAFETY: Level Zero has the caller give a pointer to each argument.
+        unsafe { kernel.set_all(size, arguments) }?;
+        Some(kernel.launch(list.device, &groups)?)
+    }
+}
+
+/// Appends work that comes after every earlier command.
+fn in_turn(list: &List, barrier: Command, work: impl Fn() + Send + Sync + 'static) -> Outcome {
+    let work: Work = Arc::new(move || {
+        work();
+        Ok(())
+    });
+    list.append(Command { work: Some(work), ..barrier })
+}
+
+entry_points! {
+    fn zeCommandListAppendSignalEvent(list: &List, event: &Event) {
+        list.append(Command { precedes_all: false, ..Command::barrier(Some(event.slot()), Vec::new()) })
+    }
+
+    fn zeCommandListAppendWaitOnEvents(list: &List, count: u32, waits: *const &Event) {
+        // SAFETY: Level Zero has the caller give that many events.
+        let waits = unsafe { Event::slots(waits, count) };
+        list.append(Command { follows_all: false, ..Command::barrier(None, waits) })
+    }
+
+    fn zeCommandListAppendEventReset(list: &List, event: &Event) {
+        let slot = event.slot();
+        slot.require_ordinary()?;
+        in_turn(list, Command::barrier(None, Vec::new()), move || slot.current().set(None))
+    }
+
+    fn zeCommandListAppendWriteGlobalTimestamp(
+        list: &List,
+        to: usize,
+        signal: Option<&Event>,
+        count: u32,
+        waits: *const &Event,
+    ) {
+        // SAFETY: Level Zero has the caller give that many events.
+        let (waits, model) = (unsafe { Event::slots(waits, count) }, list.device.model);
+        in_turn(list, Command::barrier(signal.map(Event::slot), waits), move || {
+            // SAFETY: Level Zero has the caller keep the place until the command completes.
+            unsafe { (to as *mut u64).write_unaligned(MACHINE.now(model).1) }
+        })
+    }
+
+    fn zeCommandListAppendQueryKernelTimestamps(
+        list: &List,
+        asked: u32,
+        events: *const &Event,
+        to: usize,
+        offsets: *const usize,
+        signal: Option<&Event>,
+        count: u32,
+        waits: *const &Event,
+    ) {
+        // SAFETY: Level Zero has the caller give that many of each, or no offsets.
+        let (events, offsets, waits) = unsafe {
+            let offsets = items(offsets, asked as usize).to_vec();
+            (Event::slots(events, asked), offsets, Event::slots(waits, count))
+        };
+        in_turn(list, Command::barrier(signal.map(Event::slot), waits), move || {
+            for (index, event) in events.iter().enumerate() {
+                let times = timestamps(event.current().times().unwrap_or_default());
+                let at = to + offsets.get(index).copied().unwrap_or(index * size_of_val(&times));
+                // SAFETY: Level Zero has the caller keep the place until the command completes.
+                unsafe { (at as *mut ze_kernel_timestamp_result_t).write_unaligned(times) };
+            }
+        })
     }
 }
 

@@ -4,17 +4,19 @@ use std::{collections::BTreeMap, ffi::c_void, sync::Mutex};
 
 use crate::{
     abi::{New, entry_points, give},
-    machine::Machine,
-    memory::Pages,
+    machine::{Device, Machine},
+    memory::{Allocation, Pages},
     sys::*,
 };
 
 #[derive(Default)]
 pub struct Context {
-    /// USM, with the size that was asked for, by its start.
-    pub allocations: Mutex<BTreeMap<usize, (Pages, usize)>>,
+    /// USM, by its start.
+    pub allocations: Mutex<BTreeMap<usize, Allocation>>,
     /// Virtual ranges, by their start.
     pub reservations: Mutex<BTreeMap<usize, Pages>>,
+    /// The access to each mapped page of those.
+    pub access: Mutex<BTreeMap<usize, ze_memory_access_attribute_t>>,
 }
 
 entry_points! {
@@ -23,6 +25,19 @@ entry_points! {
     }
 
     fn zeContextDestroy(_context: Box<Context>) {
+        Ok(())
+    }
+
+    // All memory is always resident.
+    fn zeContextMakeMemoryResident(_context: &Context, _device: &Device, _start: usize, _size: usize) {
+        Ok(())
+    }
+
+    fn zeContextEvictMemory(_context: &Context, _device: &Device, _start: usize, _size: usize) {
+        Ok(())
+    }
+
+    fn zeContextMakeImageResident(_context: &Context, _device: &Device, _image: &c_void) {
         Ok(())
     }
 }

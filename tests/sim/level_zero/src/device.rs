@@ -4,6 +4,7 @@ use std::ptr;
 
 use crate::{
     abi::{Array, Outcome, chained, entry_points, name},
+    image::{LONGEST, LONGEST_3D},
     machine::{Device, MACHINE, Machine},
     sys::*,
 };
@@ -239,8 +240,8 @@ entry_points! {
 
     fn zeDeviceGetImageProperties(device: &Device, out: &mut ze_device_image_properties_t) {
         let limit = |value: u32| if device.model.images { value } else { 0 };
-        [out.maxImageDims1D, out.maxImageDims2D] = [limit(16384); 2];
-        out.maxImageDims3D = limit(2048);
+        [out.maxImageDims1D, out.maxImageDims2D] = [limit(LONGEST); 2];
+        out.maxImageDims3D = limit(LONGEST_3D);
         [out.maxSamplers, out.maxReadImageArgs, out.maxWriteImageArgs] = [16, 128, 128].map(limit);
         out.maxImageBufferSize = limit(1 << 27).into();
         out.maxImageArraySlices = limit(2048);

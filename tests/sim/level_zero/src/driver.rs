@@ -6,7 +6,8 @@ use std::{
 };
 
 use crate::{
-    abi::{Array, Outcome, entry_points, name},
+    abi::{Array, Outcome, entry_points, name, require},
+    event::zexCounterBasedEventCreate2,
     machine::{MACHINE, Machine},
     sys::*,
     sysman,
@@ -15,7 +16,7 @@ use crate::{
 const BUILD: u32 = 36300;
 
 /// With the minor number of each one's version.
-const EXTENSIONS: [(&CStr, u32); 16] = [
+const EXTENSIONS: [(&CStr, u32); 17] = [
     (ZE_BFLOAT16_CONVERSIONS_EXT_NAME, 0),
     (ZE_CACHELINE_SIZE_EXT_NAME, 0),
     (ZE_DEVICE_IP_VERSION_EXT_NAME, 0),
@@ -28,6 +29,7 @@ const EXTENSIONS: [(&CStr, u32); 16] = [
     (ZE_INTEL_XE_DEVICE_PROPERTIES_EXP_NAME, 0),
     (ZE_PCI_PROPERTIES_EXT_NAME, 0),
     (c"ZE_experimental_bindless_image", 0),
+    (c"ZE_experimental_immediate_command_list_append", 0),
     (c"ZE_experimental_mutable_command_list", 1),
     (c"ZE_extension_external_semaphores", 0),
     (c"ZE_intel_experimental_device_block_array_properties", 0),
@@ -89,12 +91,13 @@ entry_points! {
         out: &mut *const c_void,
     ) {
         // SAFETY: the caller names the function with a terminated string.
-        if driver.old || unsafe { CStr::from_ptr(function) } != c"zeIntelGetDriverVersionString" {
-            *out = ptr::null();
-            return Err(ZE_RESULT_ERROR_INVALID_ARGUMENT);
-        }
-        *out = zeIntelGetDriverVersionString as _;
-        Ok(())
+        *out = match unsafe { CStr::from_ptr(function) }.to_bytes() {
+            _ if driver.old => ptr::null(),
+            b"zeIntelGetDriverVersionString" => zeIntelGetDriverVersionString as _,
+            b"zexCounterBasedEventCreate2" => zexCounterBasedEventCreate2 as _,
+            _ => ptr::null(),
+        };
+        require(!out.is_null(), ZE_RESULT_ERROR_INVALID_ARGUMENT)
     }
 
     fn zeIntelGetDriverVersionString(_driver: &Machine, out: Array<u8>, size: &mut usize) {

@@ -9,6 +9,10 @@ use crate::{
     sys::*,
 };
 
+/// The most pixels along an edge.
+pub const LONGEST: u32 = 16384;
+pub const LONGEST_3D: u32 = 2048;
+
 pub struct Image {
     pages: Pages,
     device: &'static Device,
@@ -69,6 +73,8 @@ entry_points! {
             _ => return Err(ZE_RESULT_ERROR_UNSUPPORTED_ENUMERATION),
         };
         let extent = [width as usize, second as usize, third as usize];
+        let limit = if description.type_ == ZE_IMAGE_TYPE_3D { LONGEST_3D } else { LONGEST };
+        require(extent.iter().all(|&it| it <= limit as usize), ZE_RESULT_ERROR_UNSUPPORTED_SIZE)?;
         let pixel =
             pixel(description.format.layout).ok_or(ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT)?;
         let size = extent.into_iter().fold(pixel, usize::saturating_mul);

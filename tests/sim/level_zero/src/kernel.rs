@@ -1,19 +1,23 @@
 //! Kernels. Each keeps its settings from one launch to the next.
 
-use std::{ffi::CStr, sync::Mutex};
+use std::{
+    ffi::CStr,
+    sync::{Arc, Mutex},
+};
 
 use urcts_spirv_interpreter::{self as interpreter, Argument, Parameter, Range};
 
 use crate::{
-    abi::{Array, New, entry_points, give, items, require},
+    abi::{Array, New, Outcome, entry_points, give, items, require},
     device::LARGEST_GROUP,
-    list::Work,
+    engine::Work,
     machine::Device,
     module::{Module, text},
     sys::*,
 };
 
 const SUB_GROUP: u32 = 32;
+const PREFERRED_GROUP: u32 = 256;
 
 pub struct Kernel {
     code: interpreter::Kernel,
@@ -47,13 +51,39 @@ impl Kernel {
         let last = (0..3).rfind(|&at| global[at] != 1 || offset[at] != 0).unwrap_or(0);
         let range = Range { dimensions: last as u32 + 1, offset, global, local };
         let code = self.code.clone();
-        Ok(Box::new(move || {
+        Ok(Arc::new(move || {
             let arguments = Vec::from_iter(arguments.iter().map(|(size, bytes)| {
                 bytes.as_deref().map_or(Argument::Local(*size), Argument::Bytes)
             }));
             // SAFETY: Level Zero has the caller keep what the kernel touches until it completes.
             unsafe { code.run(&range, &arguments, 2) }.map_err(|fault| fault.to_string())
         }))
+    }
+
+    /// Sets the size of a group, and each argument. That of local memory is its size.
+    ///
+    /// # Safety
+    /// `arguments` has a pointer to the value of each parameter.
+    pub unsafe fn set_all(&self, size: ze_group_count_t, arguments: *const *const u8) -> Outcome {
+        let done = |result| require(result == ZE_RESULT_SUCCESS, result);
+        done(zeKernelSetGroupSize(self, size.groupCountX, size.groupCountY, size.groupCountZ))?;
+        let parameters = self.code.parameters();
+        require(
+            parameters.is_empty() || !arguments.is_null(),
+            ZE_RESULT_ERROR_INVALID_NULL_POINTER,
+        )?;
+        // SAFETY: the caller vouches for the pointers.
+        let values = unsafe { items(arguments, parameters.len()) };
+        (0..).zip(parameters).zip(values).try_for_each(|((index, parameter), &value)| {
+            let (size, value) = match parameter {
+                // SAFETY: the caller vouches for the value.
+                Parameter::Local => {
+                    (unsafe { value.cast::<usize>().read_unaligned() }, std::ptr::null())
+                }
+                _ => (parameter.size(), value),
+            };
+            done(zeKernelSetArgumentValue(self, index, size, value))
+        })
     }
 }
 
@@ -99,6 +129,31 @@ entry_points! {
         Ok(())
     }
 
+    fn zeKernelSuggestGroupSize(
+        kernel: &Kernel,
+        global_x: u32,
+        global_y: u32,
+        global_z: u32,
+        x: &mut u32,
+        y: &mut u32,
+        z: &mut u32,
+    ) {
+        let mut room = PREFERRED_GROUP;
+        let largest = [global_x, global_y, global_z].map(|global| {
+            let size = (1..=room).rfind(|&size| global.is_multiple_of(size)).unwrap_or(1);
+            room /= size;
+            size
+        });
+        [*x, *y, *z] = kernel.code.required_size().map_or(largest, |all| all.map(|it| it as u32));
+        Ok(())
+    }
+
+    // Groups are not sure to run side by side.
+    fn zeKernelSuggestMaxCooperativeGroupCount(_kernel: &Kernel, out: &mut u32) {
+        *out = 1;
+        Ok(())
+    }
+
     fn zeKernelSetGlobalOffsetExp(kernel: &Kernel, x: u32, y: u32, z: u32) {
         kernel.settings.lock().unwrap().offset = [x, y, z].map(|at| at as usize);
         Ok(())
@@ -110,7 +165,7 @@ entry_points! {
     }
 
     fn zeKernelSetCacheConfig(_kernel: &Kernel, _flags: u32) {
-        Err(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE)
+        Ok(())
     }
 
     fn zeKernelGetProperties(kernel: &Kernel, out: &mut ze_kernel_properties_t) {

@@ -1,7 +1,8 @@
 //! A simulated Level Zero GPU driver, for tests. It runs commands on the CPU.
 //!
 //! It behaves as Intel's Linux driver does, over devices modelled on Intel's. Their sizes are
-//! plausible, not measured. These variables are read when it starts:
+//! plausible, not measured. It has what our adapter and Intel's need for the core API, and no IPC,
+//! bindless images, graphs, host functions or mutable lists. These variables are read when it starts:
 //!
 //! - `URCTS_SIM_ZE_DEVICES`: a list, with commas, of `max` (two tiles), `arc`, `iris` (integrated),
 //!   `xe2` and `other` (not Intel's). The default is `max,arc,iris`.
@@ -17,6 +18,7 @@ mod command;
 mod context;
 mod device;
 mod driver;
+mod engine;
 mod environment;
 mod event;
 mod image;

@@ -1,105 +1,58 @@
-//! Immediate command lists, each with a thread.
-//!
-//! Only events and barriers order a list's commands. So that a missing one shows, the thread takes
-//! the newest command that may run.
+//! Command lists, and the queues and fences of those that are not immediate.
 
 use std::{
-    collections::VecDeque,
+    ffi::c_void,
     sync::{Arc, Mutex},
-    thread::{self, JoinHandle},
 };
 
 use crate::{
     abi::{New, Outcome, entry_points, give, items, require},
     context::Context,
-    event::{Event, LOST, PROGRESS, Signal},
-    machine::{Device, MACHINE},
+    engine::{Command, Engine},
+    event::{Event, Slot},
+    machine::Device,
     sys::*,
 };
 
-/// How many commands the thread looks at.
-const WINDOW: usize = 16;
-
-/// What a command does. An error is a fault of the device.
-pub type Work = Box<dyn FnOnce() -> Result<(), String> + Send>;
-
-/// The events of a command.
-pub struct Order {
-    signal: Option<Signal>,
-    waits: Vec<Signal>,
-}
-
-impl Order {
-    /// # Safety
-    /// `waits` has `count` events.
-    pub unsafe fn new(signal: Option<&Event>, count: u32, waits: *const &Event) -> Self {
-        // SAFETY: the caller vouches for the events.
-        let waits = unsafe { items(waits, count as usize) }.iter();
-        let share = |event: &Event| event.signal.clone();
-        Self { signal: signal.map(share), waits: waits.copied().map(share).collect() }
-    }
-}
-
-struct Command {
-    order: Order,
-    /// `None` for a barrier.
-    work: Option<Work>,
-}
-
-/// `None` once the list is destroyed. It changes only under [`LOST`].
-type Backlog = Mutex<Option<VecDeque<Command>>>;
-
 pub struct List {
     pub device: &'static Device,
-    backlog: Arc<Backlog>,
-    thread: JoinHandle<()>,
+    is_in_order: bool,
+    /// Only an immediate list has one.
+    engine: Option<Engine>,
+    recorded: Mutex<Vec<Command>>,
 }
+
+pub struct Fence(Arc<Slot>);
 
 impl List {
-    pub fn append(&self, order: Order, work: Option<Work>) -> Outcome {
-        let lost = LOST.lock().unwrap();
-        require(!*lost, ZE_RESULT_ERROR_DEVICE_LOST)?;
-        self.backlog.lock().unwrap().as_mut().unwrap().push_back(Command { order, work });
-        PROGRESS.notify_all();
+    pub fn append(&self, mut command: Command) -> Outcome {
+        command.follows_all |= self.is_in_order;
+        match &self.engine {
+            Some(engine) => return engine.submit([command]),
+            None => self.recorded.lock().unwrap().push(command),
+        }
         Ok(())
     }
+
+    fn immediate(&self) -> Result<&Engine, ze_result_t> {
+        self.engine.as_ref().ok_or(ZE_RESULT_ERROR_INVALID_ARGUMENT)
+    }
 }
 
-fn take(backlog: &mut VecDeque<Command>) -> Option<Command> {
-    let mut newest = None;
-    for (index, Command { order, work }) in backlog.iter().enumerate().take(WINDOW) {
-        let after_all = work.is_none() && order.waits.is_empty();
-        if order.waits.iter().all(|it| it.get().is_some()) && (index == 0 || !after_all) {
-            newest = Some(index);
-        }
-        if work.is_none() {
-            break;
-        }
+/// Runs what `lists` have recorded after `waits`, and then signals.
+fn execute(
+    engine: &Engine,
+    lists: &[&List],
+    signal: Option<Arc<Slot>>,
+    waits: Vec<Arc<Slot>>,
+) -> Outcome {
+    require(lists.iter().all(|it| it.engine.is_none()), ZE_RESULT_ERROR_INVALID_COMMAND_LIST_TYPE)?;
+    let mut commands = vec![Command::barrier(None, waits)];
+    for list in lists {
+        commands.extend_from_slice(&list.recorded.lock().unwrap());
     }
-    backlog.remove(newest?)
-}
-
-fn serve(device: &Device, backlog: &Backlog) {
-    let ticks = || MACHINE.now(device.model).1 & u64::MAX >> (64 - device.model.timer_bits[1]);
-    let mut lost = LOST.lock().unwrap();
-    loop {
-        let Some(next) = backlog.lock().unwrap().as_mut().map(take) else { return };
-        let Some(Command { order, work }) = next else {
-            lost = PROGRESS.wait(lost).unwrap();
-            continue;
-        };
-        drop(lost);
-        let (start, result, end) = (ticks(), work.map_or(Ok(()), |work| work()), ticks());
-        lost = LOST.lock().unwrap();
-        if let Err(fault) = result {
-            eprintln!("the simulated device is lost: {fault}");
-            *lost = true;
-        }
-        if let Some(signal) = order.signal {
-            signal.get_or_init(|| [start, end]);
-        }
-        PROGRESS.notify_all();
-    }
+    commands.push(Command::barrier(signal, Vec::new()));
+    engine.submit(commands)
 }
 
 entry_points! {
@@ -109,22 +62,104 @@ entry_points! {
         description: &ze_command_queue_desc_t,
         out: New<List>,
     ) {
-        // Only the compute engines are simulated, and only asynchronously.
-        let synchronous = description.mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS;
-        require(description.ordinal == 0 && !synchronous, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE)?;
-        let backlog = Arc::new(Mutex::new(Some(VecDeque::new())));
-        let served = backlog.clone();
-        let thread = thread::Builder::new().spawn(move || serve(device, &served));
-        let thread = thread.map_err(|_| ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY)?;
-        give(List { device, backlog, thread }, out)
+        let is_in_order = description.flags & ZE_COMMAND_QUEUE_FLAG_IN_ORDER != 0;
+        let engine = Some(Engine::start(device, description)?);
+        give(List { device, is_in_order, engine, recorded: Mutex::default() }, out)
+    }
+
+    fn zeCommandListCreate(
+        _context: &Context,
+        device: &'static Device,
+        description: &ze_command_list_desc_t,
+        out: New<List>,
+    ) {
+        let is_in_order = description.flags & ZE_COMMAND_LIST_FLAG_IN_ORDER != 0;
+        give(List { device, is_in_order, engine: None, recorded: Mutex::default() }, out)
     }
 
     fn zeCommandListDestroy(list: Box<List>) {
-        let lost = LOST.lock().unwrap();
-        let idle = list.backlog.lock().unwrap().take().unwrap().is_empty();
-        assert!(idle || *lost, "a list is destroyed before its commands have run");
-        drop(lost);
-        PROGRESS.notify_all();
-        require(list.thread.join().is_ok(), ZE_RESULT_ERROR_UNKNOWN)
+        list.engine.map_or(Ok(()), Engine::stop)
+    }
+
+    // There is nothing to encode.
+    fn zeCommandListClose(_list: &List) {
+        Ok(())
+    }
+
+    fn zeCommandListReset(list: &List) {
+        list.recorded.lock().unwrap().clear();
+        Ok(())
+    }
+
+    fn zeCommandListIsImmediate(list: &List, out: &mut u8) {
+        *out = list.engine.is_some().into();
+        Ok(())
+    }
+
+    fn zeCommandListHostSynchronize(list: &List, nanoseconds: u64) {
+        list.immediate()?.finish(nanoseconds)
+    }
+
+    fn zeCommandListImmediateAppendCommandListsExp(
+        list: &List,
+        count: u32,
+        first: *const &List,
+        signal: Option<&Event>,
+        wait_count: u32,
+        waits: *const &Event,
+    ) {
+        // SAFETY: Level Zero has the caller give that many lists and events.
+        let (lists, waits) = unsafe { (items(first, count as usize), Event::slots(waits, wait_count)) };
+        execute(list.immediate()?, lists, signal.map(Event::slot), waits)
+    }
+
+    fn zeCommandQueueCreate(
+        _context: &Context,
+        device: &'static Device,
+        description: &ze_command_queue_desc_t,
+        out: New<Engine>,
+    ) {
+        give(Engine::start(device, description)?, out)
+    }
+
+    fn zeCommandQueueDestroy(queue: Box<Engine>) {
+        queue.stop()
+    }
+
+    fn zeCommandQueueExecuteCommandLists(
+        queue: &Engine,
+        count: u32,
+        first: *const &List,
+        fence: Option<&Fence>,
+    ) {
+        // SAFETY: Level Zero has the caller give that many lists.
+        let lists = unsafe { items(first, count as usize) };
+        execute(queue, lists, fence.map(|fence| fence.0.clone()), Vec::new())
+    }
+
+    fn zeCommandQueueSynchronize(queue: &Engine, nanoseconds: u64) {
+        queue.finish(nanoseconds)
+    }
+
+    fn zeFenceCreate(_queue: &c_void, description: &ze_fence_desc_t, out: New<Fence>) {
+        let slot = Slot::new(false);
+        slot.current().set((description.flags & ZE_FENCE_FLAG_SIGNALED != 0).then_some([0; 2]));
+        give(Fence(slot), out)
+    }
+
+    fn zeFenceDestroy(_fence: Box<Fence>) {
+        Ok(())
+    }
+
+    fn zeFenceHostSynchronize(fence: &Fence, nanoseconds: u64) {
+        fence.0.wait(nanoseconds)
+    }
+
+    fn zeFenceQueryStatus(fence: &Fence) {
+        fence.0.wait(0)
+    }
+
+    fn zeFenceReset(fence: &Fence) {
+        fence.0.set(None)
     }
 }

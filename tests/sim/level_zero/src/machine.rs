@@ -101,6 +101,11 @@ impl Device {
         if self.model.simd_width == 8 { 64 << 10 } else { 128 << 10 }
     }
 
+    /// The counter as a command's event records it.
+    pub fn kernel_ticks(&self) -> u64 {
+        MACHINE.now(self.model).1 & u64::MAX >> (64 - self.model.timer_bits[1])
+    }
+
     pub fn bus(&self) -> u8 {
         0x1a + self.card as u8
     }

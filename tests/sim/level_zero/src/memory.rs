@@ -5,7 +5,7 @@ use std::{ffi::c_void, ptr};
 use crate::{
     abi::{Outcome, entry_points, require},
     context::Context,
-    machine::Device,
+    machine::{Device, MACHINE},
     sys::*,
 };
 
@@ -42,14 +42,33 @@ impl Drop for Pages {
     }
 }
 
+pub struct Allocation {
+    pages: Pages,
+    /// The size that was asked for.
+    size: usize,
+    kind: ze_memory_type_t,
+    device: Option<&'static Device>,
+}
+
+impl Context {
+    /// Looks at the allocation that holds `address`.
+    fn holding<T>(&self, address: usize, look: impl FnOnce(&Allocation) -> T) -> Option<T> {
+        let allocations = self.allocations.lock().unwrap();
+        let (first, allocation) = allocations.range(..=address).next_back()?;
+        (address - first < allocation.size).then(|| look(allocation))
+    }
+}
+
 fn allocate(
     context: &Context,
-    device: Option<&Device>,
+    kind: ze_memory_type_t,
+    device: Option<&'static Device>,
     size: usize,
     alignment: usize,
     out: &mut usize,
 ) -> Outcome {
-    let fits = device.is_none_or(|device| size as u64 <= device.model.largest_allocation());
+    let holds = |device: &Device| size as u64 <= device.model.largest_allocation();
+    let fits = device.map_or_else(|| MACHINE.cards.iter().any(holds), holds);
     require(fits, ZE_RESULT_ERROR_UNSUPPORTED_SIZE)?;
     let possible = alignment == 0 || (alignment.is_power_of_two() && alignment <= PAGE);
     require(possible, ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT)?;
@@ -58,7 +77,7 @@ fn allocate(
     // New memory is not promised to be zero.
     // SAFETY: the pages are new, and have that many bytes.
     unsafe { (*out as *mut u8).write_bytes(0xcd, size.min(PAGE)) };
-    context.allocations.lock().unwrap().insert(*out, (pages, size));
+    context.allocations.lock().unwrap().insert(*out, Allocation { pages, size, kind, device });
     Ok(())
 }
 
@@ -70,7 +89,7 @@ entry_points! {
         alignment: usize,
         out: &mut usize,
     ) {
-        allocate(context, None, size, alignment, out)
+        allocate(context, ZE_MEMORY_TYPE_HOST, None, size, alignment, out)
     }
 
     fn zeMemAllocDevice(
@@ -78,10 +97,10 @@ entry_points! {
         _on_device: &c_void,
         size: usize,
         alignment: usize,
-        device: &Device,
+        device: &'static Device,
         out: &mut usize,
     ) {
-        allocate(context, Some(device), size, alignment, out)
+        allocate(context, ZE_MEMORY_TYPE_DEVICE, Some(device), size, alignment, out)
     }
 
     fn zeMemAllocShared(
@@ -90,15 +109,35 @@ entry_points! {
         _on_host: &c_void,
         size: usize,
         alignment: usize,
-        device: Option<&Device>,
+        device: Option<&'static Device>,
         out: &mut usize,
     ) {
-        allocate(context, device, size, alignment, out)
+        allocate(context, ZE_MEMORY_TYPE_SHARED, device, size, alignment, out)
     }
 
     fn zeMemFree(context: &Context, start: usize) {
         let freed = context.allocations.lock().unwrap().remove(&start);
         require(freed.is_some(), ZE_RESULT_ERROR_INVALID_ARGUMENT)
+    }
+
+    fn zeMemFreeExt(context: &Context, _policy: &c_void, start: usize) {
+        let result = zeMemFree(context, start);
+        require(result == ZE_RESULT_SUCCESS, result)
+    }
+
+    fn zeMemGetAllocProperties(
+        context: &Context,
+        address: usize,
+        out: &mut ze_memory_allocation_properties_t,
+        device: Option<&mut Option<&'static Device>>,
+    ) {
+        let is_mapped = context.access.lock().unwrap().contains_key(&(address / PAGE));
+        let other = if is_mapped { ZE_MEMORY_TYPE_DEVICE } else { ZE_MEMORY_TYPE_UNKNOWN };
+        let found = context.holding(address, |it| (it.kind, it.pages.start(), it.device));
+        let (kind, start, owner) = found.unwrap_or((other, 0, None));
+        (out.type_, out.id, out.pageSize) = (kind, start as u64, PAGE as u64);
+        *device.unwrap_or(&mut None) = owner;
+        Ok(())
     }
 
     fn zeMemGetAddressRange(
@@ -107,10 +146,8 @@ entry_points! {
         start: Option<&mut usize>,
         size: Option<&mut usize>,
     ) {
-        let allocations = context.allocations.lock().unwrap();
-        let (&first, &(_, length)) = (allocations.range(..=address).next_back())
-            .filter(|(first, (_, length))| address - *first < *length)
-            .ok_or(ZE_RESULT_ERROR_UNKNOWN)?;
+        let found = context.holding(address, |it| (it.pages.start(), it.size));
+        let (first, length) = found.ok_or(ZE_RESULT_ERROR_UNKNOWN)?;
         *start.unwrap_or(&mut 0) = first;
         *size.unwrap_or(&mut 0) = length;
         Ok(())

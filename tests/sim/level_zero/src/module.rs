@@ -8,7 +8,7 @@ use std::{
 use urcts_spirv_interpreter::{self as interpreter, Error, Program};
 
 use crate::{
-    abi::{Array, New, Outcome, chained, entry_points, give, items, require},
+    abi::{Array, New, Outcome, chained, entry_points, give, items},
     context::Context,
     machine::Device,
     sys::*,
@@ -185,7 +185,9 @@ entry_points! {
         Ok(())
     }
 
+    // Intel's adapters pass a size that they have not set, so it is only an output.
     fn zeModuleGetNativeBinary(module: &Module, size: &mut usize, out: Array<u8>) {
+        *size = module.binary.len();
         out.bytes(size, module.binary.iter().copied())
     }
 
@@ -193,12 +195,18 @@ entry_points! {
         out.fill(count, &module.names, |out, name| *out = name.as_ptr())
     }
 
-    // As on Intel's driver, only a function that is built to be called indirectly has an address.
-    fn zeModuleGetFunctionPointer(module: &Module, name: *const c_char, _out: &mut usize) {
+    // A kernel's address is that of its name.
+    fn zeModuleGetFunctionPointer(module: &Module, name: *const c_char, out: &mut *const c_char) {
         // SAFETY: the caller names the function with a terminated string.
         let name = unsafe { CStr::from_ptr(name) };
-        require(module.names.iter().any(|own| **own == *name), ZE_RESULT_ERROR_INVALID_ARGUMENT)?;
-        Err(ZE_RESULT_ERROR_INVALID_FUNCTION_NAME)
+        let own = module.names.iter().find(|own| ***own == *name);
+        *out = own.ok_or(ZE_RESULT_ERROR_INVALID_FUNCTION_NAME)?.as_ptr();
+        Ok(())
+    }
+
+    // The interpreter has no global variables.
+    fn zeModuleGetGlobalPointer(_module: &Module, _name: *const c_char, _size: usize, _out: usize) {
+        Err(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE)
     }
 
     fn zeModuleBuildLogGetString(log: &Log, size: &mut usize, out: Array<u8>) {

@@ -73,10 +73,17 @@ tables! {
     zeGetContextProcAddrTable {
         0 => zeContextCreate,
         1 => zeContextDestroy,
+        4 => zeContextMakeMemoryResident,
+        5 => zeContextEvictMemory,
+        6 => zeContextMakeImageResident,
     }
     zeGetCommandListProcAddrTable {
+        0 => zeCommandListCreate,
         1 => zeCommandListCreateImmediate,
         2 => zeCommandListDestroy,
+        3 => zeCommandListClose,
+        4 => zeCommandListReset,
+        5 => zeCommandListAppendWriteGlobalTimestamp,
         6 => zeCommandListAppendBarrier,
         8 => zeCommandListAppendMemoryCopy,
         9 => zeCommandListAppendMemoryFill,
@@ -86,7 +93,33 @@ tables! {
         15 => zeCommandListAppendImageCopyFromMemory,
         16 => zeCommandListAppendMemoryPrefetch,
         17 => zeCommandListAppendMemAdvise,
+        18 => zeCommandListAppendSignalEvent,
+        19 => zeCommandListAppendWaitOnEvents,
+        20 => zeCommandListAppendEventReset,
+        21 => zeCommandListAppendQueryKernelTimestamps,
         22 => zeCommandListAppendLaunchKernel,
+        23 => zeCommandListAppendLaunchCooperativeKernel,
+        26 => zeCommandListAppendImageCopyToMemoryExt since 3,
+        27 => zeCommandListAppendImageCopyFromMemoryExt since 3,
+        28 => zeCommandListHostSynchronize since 6,
+        33 => zeCommandListIsImmediate since 9,
+        37 => zeCommandListAppendLaunchKernelWithArguments since 14,
+    }
+    zeGetCommandListExpProcAddrTable {
+        1 => zeCommandListImmediateAppendCommandListsExp since 9,
+    }
+    zeGetCommandQueueProcAddrTable {
+        0 => zeCommandQueueCreate,
+        1 => zeCommandQueueDestroy,
+        2 => zeCommandQueueExecuteCommandLists,
+        3 => zeCommandQueueSynchronize,
+    }
+    zeGetFenceProcAddrTable {
+        0 => zeFenceCreate,
+        1 => zeFenceDestroy,
+        2 => zeFenceHostSynchronize,
+        3 => zeFenceQueryStatus,
+        4 => zeFenceReset,
     }
     zeGetImageProcAddrTable {
         1 => zeImageCreate,
@@ -102,6 +135,7 @@ tables! {
         2 => zeEventHostSignal,
         3 => zeEventHostSynchronize,
         4 => zeEventQueryStatus,
+        5 => zeEventHostReset,
         6 => zeEventQueryKernelTimestamp,
     }
     zeGetModuleProcAddrTable {
@@ -109,6 +143,7 @@ tables! {
         1 => zeModuleDestroy,
         2 => zeModuleDynamicLink,
         3 => zeModuleGetNativeBinary,
+        4 => zeModuleGetGlobalPointer,
         5 => zeModuleGetKernelNames,
         6 => zeModuleGetProperties,
         7 => zeModuleGetFunctionPointer,
@@ -122,6 +157,8 @@ tables! {
         1 => zeKernelDestroy,
         2 => zeKernelSetCacheConfig,
         3 => zeKernelSetGroupSize,
+        4 => zeKernelSuggestGroupSize,
+        5 => zeKernelSuggestMaxCooperativeGroupCount,
         6 => zeKernelSetArgumentValue,
         7 => zeKernelSetIndirectAccess,
         9 => zeKernelGetSourceAttributes,
@@ -144,7 +181,9 @@ tables! {
         1 => zeMemAllocDevice,
         2 => zeMemAllocHost,
         3 => zeMemFree,
+        4 => zeMemGetAllocProperties,
         5 => zeMemGetAddressRange,
+        9 => zeMemFreeExt since 3,
     }
     zeGetVirtualMemProcAddrTable {
         0 => zeVirtualMemReserve,
@@ -153,6 +192,7 @@ tables! {
         3 => zeVirtualMemMap,
         4 => zeVirtualMemUnmap,
         5 => zeVirtualMemSetAccessAttribute,
+        6 => zeVirtualMemGetAccessAttribute,
     }
     zesGetGlobalProcAddrTable {
         0 => zesInit since 5,
@@ -185,7 +225,7 @@ tables! {
     }
 
     // Loader 1.8 refuses a driver that lacks any of these.
-    zeGetCommandQueueProcAddrTable {} zeGetFenceProcAddrTable {} zesGetDiagnosticsProcAddrTable {}
+    zesGetDiagnosticsProcAddrTable {}
     zesGetEngineProcAddrTable {} zesGetFabricPortProcAddrTable {} zesGetFirmwareProcAddrTable {}
     zesGetLedProcAddrTable {} zesGetPerformanceFactorProcAddrTable {} zesGetPsuProcAddrTable {}
     zesGetRasProcAddrTable {} zesGetSchedulerProcAddrTable {} zesGetStandbyProcAddrTable {}

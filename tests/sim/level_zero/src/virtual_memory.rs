@@ -44,6 +44,20 @@ unsafe fn replace(
     require(mapped != libc::MAP_FAILED, ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY)
 }
 
+/// Records the access to a range, or that it is not mapped.
+fn note(
+    context: &Context,
+    start: usize,
+    size: usize,
+    access: Option<ze_memory_access_attribute_t>,
+) {
+    let (mut all, pages) = (context.access.lock().unwrap(), start / PAGE..(start + size) / PAGE);
+    match access {
+        Some(access) => all.extend(pages.map(|page| (page, access))),
+        None => all.retain(|page, _| !pages.contains(page)),
+    }
+}
+
 entry_points! {
     fn zeVirtualMemQueryPageSize(
         _context: &Context,
@@ -91,7 +105,7 @@ entry_points! {
     }
 
     fn zeVirtualMemMap(
-        _context: &Context,
+        context: &Context,
         start: usize,
         size: usize,
         memory: &File,
@@ -99,16 +113,20 @@ entry_points! {
         access: ze_memory_access_attribute_t,
     ) {
         // SAFETY: Level Zero has the caller keep within what it reserved.
-        unsafe { replace(start, size, protection(access), Some((memory, offset))) }
+        unsafe { replace(start, size, protection(access), Some((memory, offset))) }?;
+        note(context, start, size, Some(access));
+        Ok(())
     }
 
-    fn zeVirtualMemUnmap(_context: &Context, start: usize, size: usize) {
+    fn zeVirtualMemUnmap(context: &Context, start: usize, size: usize) {
         // SAFETY: Level Zero has the caller keep within what it reserved.
-        unsafe { replace(start, size, libc::PROT_NONE, None) }
+        unsafe { replace(start, size, libc::PROT_NONE, None) }?;
+        note(context, start, size, None);
+        Ok(())
     }
 
     fn zeVirtualMemSetAccessAttribute(
-        _context: &Context,
+        context: &Context,
         start: usize,
         size: usize,
         access: ze_memory_access_attribute_t,
@@ -116,6 +134,22 @@ entry_points! {
         whole_pages(start, size)?;
         // SAFETY: Level Zero has the caller keep within what it reserved.
         let result = unsafe { libc::mprotect(start as _, size, protection(access)) };
-        require(result == 0, ZE_RESULT_ERROR_INVALID_ARGUMENT)
+        require(result == 0, ZE_RESULT_ERROR_INVALID_ARGUMENT)?;
+        note(context, start, size, Some(access));
+        Ok(())
+    }
+
+    fn zeVirtualMemGetAccessAttribute(
+        context: &Context,
+        start: usize,
+        size: usize,
+        access: &mut ze_memory_access_attribute_t,
+        alike: &mut usize,
+    ) {
+        let all = context.access.lock().unwrap();
+        let of = |at: usize| all.get(&(at / PAGE)).copied().unwrap_or(ZE_MEMORY_ACCESS_ATTRIBUTE_NONE);
+        *access = of(start);
+        *alike = (0..size).step_by(PAGE).find(|at| of(start + at) != *access).unwrap_or(size);
+        Ok(())
     }
 }

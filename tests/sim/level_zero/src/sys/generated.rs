@@ -19,6 +19,10 @@ pub const ZE_STRUCTURE_TYPE_PITCHED_ALLOC_DEVICE_EXP_PROPERTIES: u32 = 131101;
 pub const ZE_STRUCTURE_TYPE_PITCHED_ALLOC_2DIMAGE_LINEAR_PITCH_EXP_INFO: u32 = 131128;
 pub const ZE_INTEL_DEVICE_BLOCK_ARRAY_EXP_PROPERTIES: u32 = 196615;
 pub const ZE_INIT_DRIVER_TYPE_FLAG_GPU: u32 = 1;
+pub const ZE_COMMAND_QUEUE_FLAG_IN_ORDER: u32 = 2;
+pub const ZE_COMMAND_LIST_FLAG_IN_ORDER: u32 = 8;
+pub const ZE_STRUCTURE_TYPE_COUNTER_BASED_EVENT_POOL_EXP_DESC: u32 = 131092;
+pub const ZEX_COUNTER_BASED_EVENT_FLAG_KERNEL_TIMESTAMP: u32 = 16;
 pub type ze_bool_t = u8;
 pub const ZE_RESULT_SUCCESS: _ze_result_t = 0;
 pub const ZE_RESULT_NOT_READY: _ze_result_t = 1;
@@ -168,14 +172,17 @@ pub type ze_device_cache_properties_t = _ze_device_cache_properties_t;
 pub type ze_device_image_properties_t = _ze_device_image_properties_t;
 pub type ze_device_p2p_properties_t = _ze_device_p2p_properties_t;
 pub type ze_command_queue_desc_t = _ze_command_queue_desc_t;
+pub type ze_command_list_desc_t = _ze_command_list_desc_t;
 pub type ze_copy_region_t = _ze_copy_region_t;
 pub type ze_image_region_t = _ze_image_region_t;
 pub type ze_event_pool_desc_t = _ze_event_pool_desc_t;
 pub type ze_event_desc_t = _ze_event_desc_t;
 pub type ze_kernel_timestamp_data_t = _ze_kernel_timestamp_data_t;
 pub type ze_kernel_timestamp_result_t = _ze_kernel_timestamp_result_t;
+pub type ze_fence_desc_t = _ze_fence_desc_t;
 pub type ze_image_format_t = _ze_image_format_t;
 pub type ze_image_desc_t = _ze_image_desc_t;
+pub type ze_memory_allocation_properties_t = _ze_memory_allocation_properties_t;
 pub type ze_module_constants_t = _ze_module_constants_t;
 pub type ze_module_desc_t = _ze_module_desc_t;
 pub type ze_module_properties_t = _ze_module_properties_t;
@@ -532,6 +539,24 @@ impl Default for _ze_command_queue_desc_t {
         }
     }
 }
+pub type ze_command_list_flags_t = u32;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_command_list_desc_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *const ::std::os::raw::c_void,
+    pub commandQueueGroupOrdinal: u32,
+    pub flags: ze_command_list_flags_t,
+}
+impl Default for _ze_command_list_desc_t {
+    fn default() -> Self {
+        let mut s = ::std::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::std::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 #[repr(C)]
 #[derive(Debug, Default, Copy, Clone)]
 pub struct _ze_copy_region_t {
@@ -606,6 +631,27 @@ pub struct _ze_kernel_timestamp_data_t {
 pub struct _ze_kernel_timestamp_result_t {
     pub global: ze_kernel_timestamp_data_t,
     pub context: ze_kernel_timestamp_data_t,
+}
+pub type ze_fence_flags_t = u32;
+pub const ZE_FENCE_FLAG_SIGNALED: _ze_fence_flag_t = 1;
+pub const ZE_FENCE_FLAG_FORCE_UINT32: _ze_fence_flag_t = 2147483647;
+pub type _ze_fence_flag_t = ::std::os::raw::c_uint;
+pub use self::_ze_fence_flag_t as ze_fence_flag_t;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_fence_desc_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *const ::std::os::raw::c_void,
+    pub flags: ze_fence_flags_t,
+}
+impl Default for _ze_fence_desc_t {
+    fn default() -> Self {
+        let mut s = ::std::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::std::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
 }
 pub type ze_image_flags_t = u32;
 pub const ZE_IMAGE_TYPE_1D: _ze_image_type_t = 0;
@@ -715,6 +761,31 @@ pub struct _ze_image_desc_t {
     pub miplevels: u32,
 }
 impl Default for _ze_image_desc_t {
+    fn default() -> Self {
+        let mut s = ::std::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::std::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+pub const ZE_MEMORY_TYPE_UNKNOWN: _ze_memory_type_t = 0;
+pub const ZE_MEMORY_TYPE_HOST: _ze_memory_type_t = 1;
+pub const ZE_MEMORY_TYPE_DEVICE: _ze_memory_type_t = 2;
+pub const ZE_MEMORY_TYPE_SHARED: _ze_memory_type_t = 3;
+pub const ZE_MEMORY_TYPE_FORCE_UINT32: _ze_memory_type_t = 2147483647;
+pub type _ze_memory_type_t = ::std::os::raw::c_uint;
+pub use self::_ze_memory_type_t as ze_memory_type_t;
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct _ze_memory_allocation_properties_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *mut ::std::os::raw::c_void,
+    pub type_: ze_memory_type_t,
+    pub id: u64,
+    pub pageSize: u64,
+}
+impl Default for _ze_memory_allocation_properties_t {
     fn default() -> Self {
         let mut s = ::std::mem::MaybeUninit::<Self>::uninit();
         unsafe {
@@ -1368,6 +1439,24 @@ pub struct ze_init_driver_type_desc_t {
     pub flags: u32,
 }
 impl Default for ze_init_driver_type_desc_t {
+    fn default() -> Self {
+        let mut s = ::std::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::std::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct zex_counter_based_event_desc_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *mut ::std::os::raw::c_void,
+    pub flags: u32,
+    pub signalScope: u32,
+    pub waitScope: u32,
+}
+impl Default for zex_counter_based_event_desc_t {
     fn default() -> Self {
         let mut s = ::std::mem::MaybeUninit::<Self>::uninit();
         unsafe {
