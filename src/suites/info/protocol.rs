@@ -50,13 +50,14 @@ pub fn check(asker: &Asker<'_>, enumerator: &Enumerator) -> Verdict {
     };
     ensure(fits, wrong_size, format_args!("{expected} for {}", query.ty), size)?;
 
+    let padding = value::padding(api, &query.ty, size);
     // With a size of 0, an exact buffer would break the rule against `propSize == 0`.
-    let answer = if size == 0 { Vec::new() } else { exact(asker, size, query.volatile)? };
+    let answer = if size == 0 { Vec::new() } else { exact(asker, &padding, query.volatile)? };
     value::check(api, &query.ty, &answer)?;
 
     let roomy =
         read(asker, Fenced::new(size + SPARE, FILLS[0]), size, "an oversized buffer is refused")?;
-    if !query.volatile && roomy[..size] != answer {
+    if !query.volatile && !agree(&roomy, &answer, &padding) {
         return Err(fail("an oversized buffer gets another answer than an exact one"));
     }
     for short in [size.saturating_sub(1), 1].into_iter().filter(|short| (1..size).contains(short)) {
@@ -99,8 +100,13 @@ fn read(asker: &Asker<'_>, buffer: Fenced, size: usize, refusal: &str) -> Step<V
     Ok(buffer.bytes())
 }
 
+fn agree(first: &[u8], second: &[u8], padding: &[bool]) -> bool {
+    (0..padding.len()).all(|at| padding[at] || first[at] == second[at])
+}
+
 /// Reads twice into a buffer of just the size, with and without `pPropSizeRet`.
-fn exact(asker: &Asker<'_>, size: usize, volatile: bool) -> Step<Vec<u8>> {
+fn exact(asker: &Asker<'_>, padding: &[bool], volatile: bool) -> Step<Vec<u8>> {
+    let size = padding.len();
     let refusal = "a buffer of the reported size is refused";
     let first = read(asker, Fenced::new(size, FILLS[0]), size, refusal)?;
     let again = |fill| {
@@ -109,7 +115,8 @@ fn exact(asker: &Asker<'_>, size: usize, volatile: bool) -> Step<Vec<u8>> {
         Step::Ok(buffer.bytes())
     };
     let second = again(FILLS[1])?;
-    let mut kept: Vec<_> = (0..size).filter(|&at| [first[at], second[at]] == FILLS).collect();
+    let mut kept: Vec<_> =
+        (0..size).filter(|&at| !padding[at] && [first[at], second[at]] == FILLS).collect();
     // A changing answer can match both fills in one byte by chance, but not two more.
     for fill in [0x3c, 0xc3].into_iter().filter(|_| volatile) {
         let later = again(fill)?;
@@ -119,7 +126,7 @@ fn exact(asker: &Asker<'_>, size: usize, volatile: bool) -> Step<Vec<u8>> {
         let actual = format!("{} unwritten", kept.len());
         return Err(mismatch("the answer is not wholly written", format!("{size} bytes"), actual));
     }
-    if !volatile && first != second {
+    if !volatile && !agree(&first, &second, padding) {
         return Err(fail("the answer changes between two calls"));
     }
     Ok(first)

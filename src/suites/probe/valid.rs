@@ -132,6 +132,15 @@ impl Fixtures<'_> {
             }
             // No query says whether a kernel has an address.
             ("urProgramGetFunctionPointer", "pFunctionName") => valid.may_be_refused(true),
+            // A migration has a direction.
+            ("urCommandBufferAppendUSMPrefetchExp", "flags") => {
+                let direction = cx.revision.api.constant("UR_USM_MIGRATION_FLAG_HOST_TO_DEVICE");
+                valid.arguments.set("flags", Value::Scalar(direction.unwrap_or(0).into()));
+            }
+            // Whether indirect access can be turned off is for a written case to judge.
+            ("urKernelSetExecInfo", "pPropValue") => {
+                valid.arguments.set("pPropValue", self.hold(&[1])?.0);
+            }
             // The property that is set is about USM.
             ("urKernelSetExecInfo", "propName") => {
                 let usm = cx.optional(cx.device, ur_device_info_t::USM_DEVICE_SUPPORT)?;

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{is_described, is_in_context, owned_buffer, reuse_freed_memory};
+use super::{is_in_context, owned_buffer, reuse_freed_memory};
 use crate::suites::{api::prelude::*, context::Owned, script::image::Image};
 
 const SIZE: usize = 1000;
@@ -69,14 +69,22 @@ pub fn without_a_device(rig: &Rig) -> Verdict {
     listing::same(message, &[expected], &[out.get("phNativeMem")?])
 }
 
-/// `urMemBufferCreateWithNativeHandle`: The new buffer has the size, the data and the native handle
-/// of the original, which sees what is written to it.
+/// `urMemBufferCreateWithNativeHandle`: The new buffer has room for the data, that data and the native
+/// handle of the original, which sees what is written to it.
 pub fn shares_the_memory(rig: &Rig) -> Verdict {
     BORROWED.into_iter().try_for_each(|owned| {
         let (first, second) = (pattern(1, SIZE), pattern(2, SIZE));
         let original = rig.buffer(&first)?;
         let new = **rig.keep(wrap(rig, rig.context, original, None, owned)?);
-        is_described(rig, new, SIZE)?;
+        // A native handle may be an address, of which the driver knows only the whole block.
+        let size: usize = rig.get(new, ur_mem_info_t::SIZE)?;
+        ensure(
+            size >= SIZE,
+            "the new buffer is smaller than the original",
+            format_args!("at least {SIZE}"),
+            size,
+        )?;
+        is_in_context(rig, new)?;
         let handles = [native(rig, original)?, native(rig, new)?];
         listing::same("the new buffer has another native handle", &handles[..1], &handles[1..])?;
         same_bytes(OTHER_DATA, &first, &rig.read_buffer(new, SIZE)?)?;
@@ -101,8 +109,10 @@ pub fn release_spares_the_owner(rig: &Rig) -> Verdict {
 
 /// `urMemBufferCreateWithNativeHandle`: A buffer that is given ownership has the data, and can be
 /// released.
-pub fn takes_ownership(rig: &Rig) -> Verdict {
-    let bytes = pattern(1, SIZE);
+pub fn takes_ownership(cx: &Cx) -> Verdict {
+    // The handle may be a block of the context's allocator, which then must not be used again.
+    let context = mem::ManuallyDrop::new(cx.new_context(&[cx.device])?);
+    let (rig, bytes) = (&Rig::in_context(cx, **context)?, pattern(1, SIZE));
     let original = owned_buffer(rig, &bytes)?;
     let new = wrap(rig, rig.context, *original, None, Some(true))?;
     // The native handle is no longer the original's to release.

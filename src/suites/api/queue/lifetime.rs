@@ -108,6 +108,8 @@ pub fn device_is_optional(rig: &Rig) -> Verdict {
 /// `urQueueCreateWithNativeHandle`: The new queue is the same native queue, so its commands follow
 /// those that the in-order owner has issued.
 pub fn shares_the_owners_order(rig: &Rig) -> Verdict {
+    let is_ordered = rig.backend()? != ur_backend_t::LEVEL_ZERO;
+    require(is_ordered, "a native queue of Level Zero need not be in order")?;
     let owner = rig.add_queue(IN_ORDER)?;
     let wrapped = lifetime::wrap(rig, owner, Some(false))?;
     // A queue's first command may be too slow to overtake anything.
