@@ -11,7 +11,7 @@ use std::{
 
 use crate::{
     abi::{Outcome, require},
-    event::{LOST, PROGRESS, Signal, Slot, wait},
+    event::{LOST, PROGRESS, Signal, Slot, span, wait},
     machine::Device,
     sys::*,
 };
@@ -136,7 +136,7 @@ fn serve(device: &Device, backlog: &Mutex<Backlog>) {
             *lost = true;
         }
         if let Some(signal) = signal {
-            signal.set(Some([start, end]));
+            signal.set(Some(span(start, end)));
         }
         backlog.lock().unwrap().is_running = false;
         PROGRESS.notify_all();

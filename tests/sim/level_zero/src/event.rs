@@ -113,6 +113,11 @@ impl Event {
     }
 }
 
+/// Everything takes at least a tick. Intel's adapters read equal times as a whole turn of the counter.
+pub fn span(start: u64, end: u64) -> [u64; 2] {
+    [start, end.wrapping_add((end == start).into())]
+}
+
 pub fn timestamps([start, end]: [u64; 2]) -> ze_kernel_timestamp_result_t {
     let global = ze_kernel_timestamp_data_t { kernelStart: start, kernelEnd: end };
     ze_kernel_timestamp_result_t { global, context: global }
@@ -169,7 +174,7 @@ entry_points! {
     }
 
     fn zeEventHostSignal(event: &Event) {
-        let now = || event.home.map(|(pool, _)| [pool.device.kernel_ticks(); 2]);
+        let now = || event.home.map(|(pool, _)| span(pool.device.kernel_ticks(), pool.device.kernel_ticks()));
         event.slot.set(event.slot.current().times().or_else(now))
     }
 
