@@ -1,4 +1,6 @@
 //! Intel's own adapters: directly, and behind its loader.
+//!
+//! With `URCTS_EXHAUSTIVE` set, each runs all of `api`, which takes minutes.
 
 use std::{collections::BTreeSet, fs};
 
@@ -31,6 +33,15 @@ fn installed(release: &str, library: &str) -> Run {
     with_driver(Run::library(&path), release, library)
 }
 
+fn is_exhaustive() -> bool {
+    std::env::var_os("URCTS_EXHAUSTIVE").is_some()
+}
+
+fn passes_its_share(run: Run) -> Results {
+    // Some cases hang, as expected.
+    if is_exhaustive() { run.passes(&["api", "--timeout=20"]) } else { run.passes_groups() }
+}
+
 fn ran_on_intel_opencl(results: &Results, abi: &str) {
     let target = results.target();
     assert_eq!((target.abi.as_str(), target.platform.as_str()), (abi, "Intel(R) OpenCL"));
@@ -42,14 +53,15 @@ fn ran_on_intel_opencl(results: &Results, abi: &str) {
 #[ignore = "needs `cargo xtask interop`"]
 fn opencl_adapter_runs_as_expected(#[case] release: &str, #[case] abi: &str) {
     let run = installed(release, OPENCL).expect("intel-opencl").expect("intel-opencl-2026.0");
-    ran_on_intel_opencl(&run.passes_groups(), abi);
+    ran_on_intel_opencl(&passes_its_share(run.expect("intel-opencl-no-layer")), abi);
 }
 
 #[test]
 #[ignore = "needs `cargo xtask interop`"]
 fn loader_runs_as_expected() {
     let run = installed("2026.2.1", LOADER).expect("intel-loader").expect("intel-opencl");
-    ran_on_intel_opencl(&run.passes_groups(), "2026.2");
+    let run = run.expect("intel-opencl-no-layer").expect("intel-opencl-2026.2-no-layer");
+    ran_on_intel_opencl(&passes_its_share(run), "2026.2");
 }
 
 #[rstest]
@@ -88,13 +100,32 @@ fn behind_the_layer_every_rule_probe_passes() {
     assert_eq!(others, explained.into());
 }
 
+fn level_zero(library: &str) -> Run {
+    let own = if library == LEVEL_ZERO { "intel-level-zero-v1" } else { "intel-level-zero-v2" };
+    installed("2026.2.1", library).expect("intel-level-zero").expect(own)
+}
+
+/// These use each kind of list and event that the simulation has for Intel's adapters. For v1, the
+/// Arc has immediate lists, and the Iris has queues and fences.
+#[rstest]
+#[ignore = "needs `cargo xtask interop`"]
+fn level_zero_adapter_runs_commands(#[values(LEVEL_ZERO, LEVEL_ZERO_V2)] library: &str) {
+    let results = level_zero(library).passes(&[
+        "*/urEnqueueMemBufferFill/{event_completes,has_its_own_times,waits_for_its_list}",
+        "*/urEnqueueKernelLaunchWithArgsExp/{buffers,local_memory}",
+        "*/urQueueCreate/accepts_submission_hints",
+        "*/urUSMDeviceAlloc/pools_are_isolated",
+        "*/urVirtualMemSetAccess/reaches_every_page",
+    ]);
+    assert_eq!(results.cases.iter().filter(|case| case.status == "pass").count(), 3 * 8);
+}
+
 #[rstest]
 #[case(LEVEL_ZERO, "over Level-Zero")]
 #[case(LEVEL_ZERO_V2, "over Level-Zero V2")]
 #[ignore = "needs `cargo xtask interop`"]
 fn level_zero_adapter_runs_as_expected(#[case] library: &str, #[case] platform: &str) {
-    let run = installed("2026.2.1", library).expect("intel-level-zero");
-    let results = run.passes_groups();
+    let results = passes_its_share(level_zero(library));
     assert_eq!(results.devices(), ["Simulated Max", "Simulated Arc", "Simulated Iris"]);
     for target in results.targets {
         assert!(target.abi == "2026.2" && target.platform.ends_with(platform), "{target:?}");
