@@ -435,7 +435,7 @@ pub const BARRIER_EXT: Command = Command {
         // Here `phEvent` is an input too, and anything but null names an event to reuse.
         if let Some(event) = c.event {
             // SAFETY: it has room for one handle, in cells.
-            unsafe { event.at(0).cast::<u8>().write_bytes(0, event.len()) };
+            unsafe { crate::suites::script::host::poke(event.at(0), &vec![0; event.len()]) };
         }
         s.rig.urEnqueueEventsWaitWithBarrierExt(c.queue, Null, c.count, c.waits, c.event)
     },
