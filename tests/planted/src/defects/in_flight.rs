@@ -15,7 +15,10 @@ pub fn all() -> Vec<Defect> {
 /// Zeroes the first word of `buffer`.
 fn clearing(call: &Call, queue: u64, buffer: u64) -> Call {
     static ZERO: u32 = 0;
-    call.other("urEnqueueMemBufferWrite", &[queue, buffer, 1, 0, 4, word(&raw const ZERO), 0, 0, 0])
+    call.other(
+        "urEnqueueMemBufferWrite",
+        &[queue, buffer, 1, 0, 4, word(std::ptr::from_ref(&ZERO)), 0, 0, 0],
+    )
 }
 
 /// The source of a copy is someone else's as soon as it is released.

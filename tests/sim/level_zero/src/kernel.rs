@@ -76,8 +76,8 @@ impl Kernel {
         let values = unsafe { items(arguments, parameters.len()) };
         (0..).zip(parameters).zip(values).try_for_each(|((index, parameter), &value)| {
             let (size, value) = match parameter {
-                // SAFETY: the caller vouches for the value.
                 Parameter::Local => {
+                    // SAFETY: the caller vouches for the value.
                     (unsafe { value.cast::<usize>().read_unaligned() }, std::ptr::null())
                 }
                 _ => (parameter.size(), value),
