@@ -76,6 +76,8 @@ fn a_closed_pipe_is_no_error(
         "run PROBE --json r.json",
         "run PROBE --trace",
         "repro PROBE",
+        "merge a.json",
+        "compare a.json a.json",
         "coverage --adapter lib.so",
         "completions bash",
         "spec gen"
@@ -84,6 +86,9 @@ fn a_closed_pipe_is_no_error(
 ) {
     let desk =
         if arguments.contains("lib.so") { Desk::with_adapter("main", 1) } else { Desk::new() };
+    if arguments.contains("a.json") {
+        desk.urcts(&format!("run {PROBE} --json a.json"), 0);
+    }
     let output = desk.command(arguments).stdout(closed_pipe()).output().unwrap();
     let errors = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success() && !errors.contains("pipe"), "{}\n{errors}", output.status);
