@@ -1,6 +1,8 @@
 //! Generates the typed calls, the registry of written cases and the rstest suite.
 
 mod calls;
+#[path = "../src/suites/compute/plan.rs"]
+mod compute_plan;
 #[path = "../src/suites/plan.rs"]
 #[allow(dead_code, reason = "the library uses the rest")]
 mod plan;
@@ -18,6 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         api.functions.values().flat_map(|function| plan::generated(&api, &api, function));
     let mut ids: Vec<_> = generated.map(|case| case.id).collect();
     ids.extend(written.iter().map(|case| case.id.clone()));
+    ids.extend(compute_plan::cases(|_| true).into_iter().map(|(id, _)| id));
     ids.sort();
 
     let out = PathBuf::from(env::var("OUT_DIR")?);

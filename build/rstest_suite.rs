@@ -6,15 +6,22 @@ use urcts_spec::generate::ident;
 
 pub fn generate(sorted_ids: &[String]) -> TokenStream {
     let paths: Vec<Vec<_>> = sorted_ids.iter().map(|id| id.split('/').collect()).collect();
-    let modules = level(&paths, 0);
+    let api = paths.partition_point(|path| path[0] == "api");
+    let [api, compute] = [&paths[..api], &paths[api..]].map(|paths| level(paths, 0));
     quote! {
         /// Declares one test per case, each run by the given [`Harness`](crate::Harness).
         ///
         /// Attributes before the harness, such as `#[ignore]`, go on every test. The calling crate
-        /// needs `rstest` among its dependencies.
+        /// needs `rstest` among its dependencies. `rstest_suite!(api: HARNESS)` and
+        /// `rstest_suite!(compute: HARNESS)` each declare only that part.
         #[macro_export]
         macro_rules! rstest_suite {
-            ($(#[$attribute:meta])* $harness:path) => { #modules };
+            (api: $(#[$attribute:meta])* $harness:path) => { #api };
+            (compute: $(#[$attribute:meta])* $harness:path) => { #compute };
+            ($(#[$attribute:meta])* $harness:path) => {
+                $crate::rstest_suite!(api: $(#[$attribute])* $harness);
+                $crate::rstest_suite!(compute: $(#[$attribute])* $harness);
+            };
         }
     }
 }

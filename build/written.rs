@@ -1,8 +1,9 @@
 //! Finds the written cases.
 //!
 //! A case is a function under `src/suites/api` whose documentation starts with the name of the
-//! entry point that it tests, in backticks and followed by a colon. One that this misses is dead
-//! code, which the compiler reports. A function may also stand for a [`family`] of cases.
+//! entry point that it tests, in backticks and followed by a colon. Under `src/suites/compute`,
+//! `FAMILY/FUNCTION` takes the place of the entry point. One that this misses is dead code, which the
+//! compiler reports. A function may also stand for a [`family`] of cases.
 
 mod family;
 
@@ -14,7 +15,7 @@ use urcts_spec::{Api, generate::ident};
 
 use crate::plan;
 
-const FOLDER: &str = "src/suites/api";
+const SUITES: [&str; 2] = ["api", "compute"];
 
 pub struct Written {
     pub id: String,
@@ -26,9 +27,12 @@ pub struct Written {
 }
 
 pub fn find(api: &Api) -> Result<Vec<Written>, Box<dyn Error>> {
-    println!("cargo::rerun-if-changed={FOLDER}");
     let (mut cases, mut families) = (Vec::new(), family::Families::default());
-    search(api, Path::new(FOLDER), &[], &mut cases, &mut families)?;
+    for suite in SUITES {
+        let folder = Path::new("src/suites").join(suite);
+        println!("cargo::rerun-if-changed={}", folder.display());
+        search(api, &folder, &[suite.to_owned()], &mut cases, &mut families)?;
+    }
     cases.extend(families.cases(api)?);
     cases.sort_by(|a, b| a.id.cmp(&b.id));
     match cases.windows(2).find(|pair| pair[0].id == pair[1].id) {
@@ -68,8 +72,14 @@ fn search(
             let name = item.sig.ident.to_string();
             let unknown =
                 || format!("{}: `{name}` tests `{function}`, which the spec lacks", file.display());
+            let (id, function) = match function.split_once('/') {
+                Some((_, last)) => (format!("compute/{function}/{name}"), last),
+                None => {
+                    (plan::id(api.functions.get(function).ok_or_else(unknown)?, &name), function)
+                }
+            };
             cases.push(Written {
-                id: plan::id(api.functions.get(function).ok_or_else(unknown)?, &name),
+                id,
                 function: function.to_owned(),
                 summary: summary.to_owned(),
                 path: [&module[..], &[name]].concat(),
@@ -95,8 +105,8 @@ pub fn registry(cases: &[Written]) -> TokenStream {
     let entries = cases.iter().map(|Written { id, function, summary, path, row }| {
         let path = path.iter().map(|segment| ident(segment));
         let body = match row.as_ref().map(|row| row.iter().map(|segment| ident(segment))) {
-            Some(row) => quote!(Body::Rigged(|rig| api::#(#path)::*(rig, &api::#(#row)::*))),
-            None => quote!(Body::of(api::#(#path)::*)),
+            Some(row) => quote!(Body::Rigged(|rig| #(#path)::*(rig, &#(#row)::*))),
+            None => quote!(Body::of(#(#path)::*)),
         };
         quote!(Case::written(#id, #function, #summary, #body))
     });

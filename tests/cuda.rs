@@ -14,7 +14,7 @@ mod simulated {
         common::harness("cuda").expectations("tests/expectations/simulated-cuda.toml").envs(cuda())
     });
 
-    urcts::rstest_suite!(SIMULATION);
+    urcts::rstest_suite!(api: SIMULATION);
 }
 
 mod hardware {

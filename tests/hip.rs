@@ -16,7 +16,7 @@ mod simulated {
             .envs(hip(HipVersion::Six))
     });
 
-    urcts::rstest_suite!(SIMULATION);
+    urcts::rstest_suite!(api: SIMULATION);
 }
 
 mod hardware {

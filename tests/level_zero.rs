@@ -13,7 +13,7 @@ mod simulated {
     static SIMULATION: LazyLock<Harness> =
         LazyLock::new(|| common::harness("level_zero").envs(environment(Loader::StandIn)));
 
-    urcts::rstest_suite!(SIMULATION);
+    urcts::rstest_suite!(api: SIMULATION);
 }
 
 mod hardware {

@@ -56,14 +56,15 @@ pub(super) fn list(args: List) -> Result<Exit> {
 pub(super) fn explain(args: Explain) -> Result<Exit> {
     let revision = Revision::find(&args.abi)?;
     let explanation = |case: &Case| {
-        let (prototype, description) =
-            (built().functions[&case.function].prototype(), case.description(&revision.api));
+        let function = built().functions.get(&case.function);
+        let prototype = function.map_or(String::new(), |it| format!("  {}\n", it.prototype()));
+        let description = case.description(&revision.api);
         let alone = if case.runs_alone() {
             " It has a process to itself, which must then exit cleanly."
         } else {
             ""
         };
-        format!("{}\n  {prototype}\n\n{}\n", case.id, wrap(&format!("{description}{alone}")))
+        format!("{}\n{prototype}\n{}\n", case.id, wrap(&format!("{description}{alone}")))
     };
     let explanations: Vec<_> = select(&revision, &[args.id])?.iter().map(explanation).collect();
     print(&explanations.join("\n"))?;

@@ -1,6 +1,7 @@
 //! The cases: generated from the spec, and written for its prose.
 
 mod api;
+mod compute;
 mod context;
 mod info;
 pub mod listing;
@@ -36,6 +37,8 @@ pub struct Case {
 
 enum Body {
     Generated(Subject),
+    /// A row of the table of compute cases, which its ID names.
+    Compute,
     /// Shares a worker, and the handles in it, with other cases.
     Shared(fn(&Cx) -> Verdict),
     /// As `Shared`, with a context and a queue.
@@ -104,7 +107,10 @@ pub fn cases_of(revision: &Api, chosen: impl Fn(&str) -> bool) -> Vec<Case> {
         body: Body::Generated(subject),
         summary: "",
     });
-    let by_id: BTreeMap<_, _> = generated.chain(written).map(|c| (c.id.clone(), c)).collect();
+    let tabled = compute::plan::cases(&chosen).into_iter();
+    let tabled = tabled.map(|(id, function)| Case::written(&id, function, "", Body::Compute));
+    let all = generated.chain(written).chain(tabled);
+    let by_id: BTreeMap<_, _> = all.map(|case| (case.id.clone(), case)).collect();
     by_id.into_values().collect()
 }
 
@@ -142,6 +148,7 @@ impl Case {
                 let query = both.find_map(|api| api.enumeration(type_name)?.named(name));
                 query.map(|query| info::describe(&subject.text(), query)).unwrap_or_default()
             }
+            Body::Compute => compute::describe(&self.id),
             _ => self.summary.to_owned(),
         }
     }
@@ -149,11 +156,14 @@ impl Case {
     /// Runs the case. `shared` has the worker's handles, and is `None` for a case that runs alone.
     pub fn run(&self, pristine: &Pristine, shared: Option<&Cx>) -> Step<Option<Accuracy>> {
         let _span = crate::trace::Span::new(&self.id, pristine.position);
-        pristine.has(&self.function)?;
+        if self.id.starts_with("api/") {
+            pristine.has(&self.function)?;
+        }
         let cx = || shared.expect("the runner opens the device for a case that shares it");
         let absent = |what| skip(format!("revision {} has no such {what}", pristine.revision.name));
         let api = &*pristine.revision.api;
         let verdict = match &self.body {
+            Body::Compute => return compute::run(cx(), &self.id),
             Body::Alone(case) => case(pristine),
             Body::Shared(case) => case(cx()),
             Body::Rigged(case) => case(&Rig::new(cx())?),

@@ -10,9 +10,9 @@ use urcts_kernel::{
 
 use super::{Rig, SHARED, opencl};
 use crate::{
-    outcome::{Step, StepExt, Stop, skip},
-    suites::{Cx, context::Owned},
-    target::{Null, Out},
+    outcome::{Step, StepExt, Stop, Verdict, skip},
+    suites::{Cx, context::Owned, info::Asker},
+    target::{Null, Out, Reply},
 };
 
 pub type Program = Owned<'static, ur_program_handle_t>;
@@ -184,10 +184,22 @@ impl Cx {
     /// An executable program.
     pub fn built_program(&self, context: ur_context_handle_t, image: &Image) -> Step<Program> {
         let program = self.new_program(context, image)?;
-        self.urProgramBuild(context, *program, Null)?
-            .ok()
-            .during(format_args!("from {:?}", image.language))?;
+        let reply = self.urProgramBuild(context, *program, Null)?;
+        self.built(*program, &reply).during(format_args!("from {:?}", image.language))?;
         Ok(program)
+    }
+
+    /// A build must have succeeded. If not, its log joins what the target has printed.
+    pub fn built(&self, program: ur_program_handle_t, reply: &Reply) -> Verdict {
+        reply.ok().inspect_err(|_| eprint!("{}", self.build_log(program).unwrap_or_default()))
+    }
+
+    pub fn build_log(&self, program: ur_program_handle_t) -> Step<String> {
+        let log = self.translate(ur_program_build_info_t::NAME, ur_program_build_info_t::LOG.0)?;
+        let subject = vec![program.0 as u64, self.device.0 as u64];
+        let asker = Asker { target: self, function: "urProgramGetBuildInfo", subject, query: log };
+        let bytes = asker.bytes()?.ok_or_else(|| skip("the build log is unsupported"))?;
+        Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\0').to_owned())
     }
 }
 

@@ -1,0 +1,161 @@
+//! The geometric functions, on up to four lanes.
+
+use urcts_kernel::Scalar;
+
+use crate::{
+    Battery,
+    claim::Claim,
+    exact::{Wide, split},
+    format::Format,
+    inputs::Domain,
+    operation::{Operation, call},
+};
+
+/// For each type, the bound in ULP of no lanes, and what each lane adds.
+fn bound(name: &str, scalar: Scalar) -> Option<(f64, f64)> {
+    let [halves, floats, doubles] = match name {
+        "length" => [(0.25, 0.5), (2.75, 0.5), (5.5, 1.0)],
+        "distance" => [(0.0, 2.0), (2.5, 2.0), (5.5, 2.0)],
+        "normalize" => [(1.0, 1.0), (2.0, 1.0), (4.5, 1.0)],
+        "fast_length" => [(8191.5, 1.0); 3],
+        "fast_distance" => [(8191.5, 2.0); 3],
+        "fast_normalize" => [(8192.0, 1.0); 3],
+        _ => return None,
+    };
+    Some(if scalar == Scalar::F16 {
+        halves
+    } else if scalar == Scalar::F32 {
+        floats
+    } else {
+        doubles
+    })
+}
+
+pub fn battery(name: &str, format: Format) -> Option<Battery> {
+    let values = move |tiles: &[Vec<u64>], index: usize| -> Vec<f64> {
+        tiles.get(index).into_iter().flatten().map(|&bits| format.value(bits)).collect()
+    };
+    let moderate = [Domain::within(if format.scalar == Scalar::F16 { 8.0 } else { 512.0 }); 3];
+    let (arity, promise, operation) = if let "dot" | "cross" = name {
+        let is_dot = name == "dot";
+        let oracle = move |_, tiles: &[Vec<u64>], claims: &mut [Claim]| {
+            products(is_dot, format, &values(tiles, 0), &values(tiles, 1), claims);
+        };
+        let widths: &[u8] = if is_dot { &[1, 2, 3, 4] } else { &[3, 4] };
+        let promise = "Results are within the absolute tolerance, which grows with the square of the largest lane.";
+        (
+            2,
+            promise.to_owned(),
+            Operation {
+                widths,
+                domains: moderate,
+                ..Operation::itemwise(name, call(name), oracle)
+            },
+        )
+    } else {
+        let ((base, each), is_fast) = (bound(name, format.scalar)?, name.starts_with("fast_"));
+        let normalizes = name.ends_with("normalize");
+        let oracle = move |width: usize, tiles: &[Vec<u64>], claims: &mut [Claim]| {
+            let (p, q, ulps) = (values(tiles, 0), values(tiles, 1), base + each * width as f64);
+            let lane = |at: usize| q.get(at).map_or(p[at].into(), |other| Wide::sum(p[at], -other));
+            let lanes: Vec<Wide> = (0..width).map(lane).collect();
+            // The fast functions square their lanes as they are.
+            let underflows = is_fast && lanes.iter().any(|it| format.is_denormal(it.0 * it.0));
+            match normalizes {
+                true if underflows => claims.fill(Claim::Any),
+                true => normalize(&p, ulps, claims),
+                false => claims[0] = if underflows { Claim::Any } else { length(&lanes, ulps) },
+            }
+        };
+        let domains = if is_fast { moderate } else { [Domain::All; 3] };
+        let operation = Operation {
+            widths: &[1, 2, 3, 4],
+            domains,
+            ..Operation::itemwise(name, call(name), oracle)
+        };
+        let promise = format!("For n lanes, results are within {base} + {each}n ULP.");
+        (1 + usize::from(name.ends_with("distance")), promise, operation)
+    };
+    Some(Battery::new(
+        &vec![format; arity],
+        &[format],
+        promise,
+        [Operation { sample: (12288, 0), ..operation }],
+    ))
+}
+
+fn products(is_dot: bool, format: Format, p: &[f64], q: &[f64], claims: &mut [Claim]) {
+    let used = if is_dot { p.len() } else { 3 };
+    let largest = p[..used].iter().chain(&q[..used]).fold(0f64, |most, it| most.max(it.abs()));
+    // The specification gives doubles the epsilon of floats. It overlooks that a product can underflow.
+    let epsilon = format.epsilon().max(f32::EPSILON.into());
+    let lost = format.min_normal() * if format.flushes { 1.0 } else { format.epsilon() };
+    let within = |value: f64, steps: usize| {
+        Claim::Within(value, steps as f64 * (largest * largest * epsilon + lost))
+    };
+    if is_dot {
+        claims[0] = within(p.iter().zip(q).map(|(a, b)| a * b).sum(), 2 * used - 1);
+        return;
+    }
+    claims.fill(Claim::either(0.0, -0.0));
+    for (lane, claim) in claims[..3].iter_mut().enumerate() {
+        let (next, last) = ((lane + 1) % 3, (lane + 2) % 3);
+        *claim = within(p[next] * q[last] - p[last] * q[next], 3);
+    }
+}
+
+/// The length of finite lanes once they are scaled by a power of two, and that power.
+fn scaled_length(lanes: &[Wide]) -> (Wide, i32) {
+    let power = -split(lanes.iter().fold(0.0, |most, it| it.0.abs().max(most))).1;
+    let squares = lanes.iter().map(|lane| lane.scale(power) * lane.scale(power));
+    (squares.fold(Wide::default(), |sum, square| sum + square).sqrt(), power)
+}
+
+fn length(lanes: &[Wide], ulps: f64) -> Claim {
+    match (lanes.iter().any(|it| it.0.is_nan()), lanes.iter().any(|it| it.0.is_infinite())) {
+        // The formula gives the one, and `hypot` the other.
+        (true, true) => Claim::either(f64::NAN, f64::INFINITY),
+        (true, false) => Claim::Rounded(f64::NAN),
+        (false, true) => Claim::Rounded(f64::INFINITY),
+        (false, false) => {
+            let (length, power) = scaled_length(lanes);
+            Claim::near(length.scale(-power), ulps)
+        }
+    }
+}
+
+fn normalize(p: &[f64], ulps: f64, claims: &mut [Claim]) {
+    let finite = |&lane: &f64| match p.iter().any(|it| it.is_infinite()) {
+        true => Wide::from(if lane.is_infinite() { lane.signum() } else { 0.0 * lane }),
+        false => lane.into(),
+    };
+    let lanes: Vec<_> = p.iter().map(finite).collect();
+    let (length, power) = scaled_length(&lanes);
+    for (claim, lane) in claims.iter_mut().zip(&lanes) {
+        let (fraction, exponent) = split(lane.0);
+        *claim = match length.0 {
+            0.0 => Claim::Rounded(lane.0),
+            _ => Claim::near((Wide::from(fraction) / length).scale(exponent + power), ulps),
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::exact::power_of_two;
+
+    #[test]
+    fn lengths_neither_overflow_nor_underflow() {
+        for unit in [power_of_two(1020), power_of_two(-1074)] {
+            let lanes = [3.0 * unit, -4.0 * unit];
+            assert_eq!(length(&lanes.map(Wide::from), 1.0), Claim::near(5.0 * unit, 1.0));
+            let mut claims = [Claim::Any; 2];
+            normalize(&lanes, 1.0, &mut claims);
+            assert!(matches!(
+                claims,
+                [Claim::Near(Wide(0.6, _), _), Claim::Near(Wide(-0.8, _), _)]
+            ));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Halves in memory, which every device can load and store, denormals included.
+
+use urcts_kernel::Scalar;
+
+use super::conversions::{ROUNDINGS, convert};
+use crate::{
+    Battery, Modes,
+    claim::Claim,
+    format::Format,
+    kernel::Site,
+    operation::{Operation, Tuple},
+};
+
+/// A lane's oracle for each width. Aligned, three lanes take the room of four.
+fn operations(
+    name: &str,
+    aligned: bool,
+    emit: impl Fn(&Site<'_>) + Copy + Send + Sync + 'static,
+    oracle: impl Fn(u64) -> Claim + Copy + Send + Sync + 'static,
+) -> Vec<Operation> {
+    let plain = Operation::lanewise(name, emit, move |[x, ..]: Tuple| oracle(x));
+    if !aligned {
+        return vec![plain];
+    }
+    let padded = Operation::itemwise(name, emit, move |_, tiles, claims| {
+        claims.iter_mut().zip(&tiles[0][..3]).for_each(|(claim, &x)| *claim = oracle(x));
+    });
+    vec![
+        Operation { widths: &[2, 4, 8, 16], ..plain },
+        Operation { widths: &[3], span: |_| 4, ..padded },
+    ]
+}
+
+pub fn battery(name: &str, format: Format, modes: Modes) -> Option<Battery> {
+    let half = Format { flushes: false, ..modes.format(Scalar::F16) };
+    let aligned = name.contains("a_half");
+    let battery = match name {
+        "vload_half" | "vloada_half" => {
+            let emit = move |site: &Site<'_>| {
+                site.set(0, site.argument_array(0).vload_half(site.width, aligned, site.item()));
+            };
+            let all = operations(name, aligned, emit, move |x| Claim::Rounded(half.value(x)));
+            Battery::new(
+                &[half],
+                &[format],
+                "Results are exact.",
+                all.into_iter().map(|it| Operation { loads: true, ..it }),
+            )
+        }
+        "vstore_half" | "vstorea_half" => {
+            let all = ROUNDINGS.into_iter().flat_map(|(rounding, suffix)| {
+                let emit = move |site: &Site<'_>| {
+                    site.result_array(0).vstore_half(
+                        aligned,
+                        rounding,
+                        site.item(),
+                        site.argument(0),
+                    );
+                };
+                operations(&format!("{name}{suffix}"), aligned, emit, move |x| {
+                    convert(x, [format, half], rounding, false)
+                })
+            });
+            Battery::new(&[format], &[half], "Results are correctly rounded.", all)
+        }
+        _ => return None,
+    };
+    Some(Battery { stores_halves: true, ..battery })
+}

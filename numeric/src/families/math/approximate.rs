@@ -1,0 +1,261 @@
+//! The maths functions that have a bound in ULP. CORE-MATH gives correctly rounded doubles, which for
+//! halves and floats leave at least 29 bits to spare.
+
+use core_math as cr;
+use urcts_kernel::Scalar;
+
+use crate::{
+    Battery,
+    claim::Claim,
+    exact::Wide,
+    format::Format,
+    inputs::Domain,
+    kernel::Site,
+    operation::{Operation, Tuple, call},
+    screen::{Method, Screen, proof::SCREENED},
+};
+
+const UNBOUNDED: f64 = f64::INFINITY;
+
+#[derive(Clone, Copy)]
+enum Reference {
+    Unary(fn(f64) -> f64),
+    Binary(fn(f64, f64) -> f64),
+    /// Its second argument is an `int`.
+    Counted(fn(f64, f64) -> Wide),
+}
+
+/// The reference, and the bounds for halves, floats and doubles. Zero is correctly rounded.
+fn function(name: &str) -> Option<(Reference, [f64; 3])> {
+    use Reference::*;
+    let usual = |ulps| [2.0, ulps, ulps];
+    let hard = [4.0, 16.0, 16.0];
+    Some(match name {
+        "acos" => (Unary(cr::acos), usual(4.0)),
+        "acosh" => (Unary(cr::acosh), usual(4.0)),
+        "acospi" => (Unary(cr::acospi), usual(5.0)),
+        "asin" => (Unary(cr::asin), usual(4.0)),
+        "asinh" => (Unary(cr::asinh), usual(4.0)),
+        "asinpi" => (Unary(cr::asinpi), usual(5.0)),
+        "atan" => (Unary(cr::atan), usual(5.0)),
+        "atan2" => (Binary(cr::atan2), usual(6.0)),
+        "atan2pi" => (Binary(cr::atan2pi), usual(6.0)),
+        "atanh" => (Unary(cr::atanh), usual(5.0)),
+        "atanpi" => (Unary(cr::atanpi), usual(5.0)),
+        "cbrt" => (Unary(cr::cbrt), usual(2.0)),
+        "cos" => (Unary(cr::cos), usual(4.0)),
+        "cosh" => (Unary(cr::cosh), usual(4.0)),
+        "cospi" => (Unary(cr::cospi), usual(4.0)),
+        "divide" => (Binary(|x, y| x / y), [1.0, 2.5, 0.0]),
+        "erf" => (Unary(cr::erf), hard),
+        "erfc" => (Unary(cr::erfc), hard),
+        "exp" => (Unary(cr::exp), usual(3.0)),
+        "exp10" => (Unary(cr::exp10), usual(3.0)),
+        "exp2" => (Unary(cr::exp2), usual(3.0)),
+        "expm1" => (Unary(cr::expm1), usual(3.0)),
+        "hypot" => (Binary(cr::hypot), usual(4.0)),
+        "lgamma" | "lgamma_r" => (Unary(cr::lgamma), [UNBOUNDED; 3]),
+        "log" => (Unary(cr::log), usual(3.0)),
+        "log10" => (Unary(cr::log10), usual(3.0)),
+        "log1p" => (Unary(cr::log1p), usual(2.0)),
+        "log2" => (Unary(cr::log2), usual(3.0)),
+        "pow" => (Binary(cr::pow), hard),
+        "pown" => (Counted(|x, n| cr::pow(x, n).into()), hard),
+        "powr" => (Binary(powr), hard),
+        "recip" => (Unary(|x| 1.0 / x), [1.0, 2.5, 0.0]),
+        "rootn" => (Counted(rootn), hard),
+        "rsqrt" => (Unary(cr::rsqrt), [1.0, 2.0, 2.0]),
+        "sin" | "sincos" => (Unary(cr::sin), usual(4.0)),
+        "sinh" => (Unary(cr::sinh), usual(4.0)),
+        "sinpi" => (Unary(cr::sinpi), usual(4.0)),
+        "sqrt" => (Unary(f64::sqrt), [1.5, 3.0, 0.0]),
+        "tan" => (Unary(cr::tan), [2.5, 5.0, 5.0]),
+        "tanh" => (Unary(cr::tanh), usual(5.0)),
+        "tanpi" => (Unary(cr::tanpi), usual(6.0)),
+        "tgamma" => (Unary(cr::tgamma), hard),
+        _ => return None,
+    })
+}
+
+fn powr(x: f64, y: f64) -> f64 {
+    let is_indeterminate = (y == 0.0 && is_special(x)) || (x == 1.0 && y.is_infinite());
+    if x < 0.0 || x.is_nan() || y.is_nan() || is_indeterminate {
+        f64::NAN
+    } else {
+        cr::pow(x.abs(), y)
+    }
+}
+
+fn rootn(x: f64, n: f64) -> Wide {
+    let is_odd = n % 2.0 != 0.0;
+    if n == 0.0 || (x < 0.0 && !is_odd) {
+        return f64::NAN.into();
+    }
+    // What rounding the power loses is worth hundreds of ULP at the ends of a double's range.
+    let Wide(power, lost) = Wide::from(1.0) / n.into();
+    let root = cr::pow(x.abs(), power);
+    let root = Wide::from(root).plus(root * lost * cr::log(x.abs()));
+    if is_odd && x.is_sign_negative() { -root } else { root }
+}
+
+fn is_special(x: f64) -> bool {
+    x == 0.0 || !x.is_finite()
+}
+
+/// When the specification prescribes `value`, a finite result, so that no error is allowed.
+fn prescribed(name: &str) -> fn(f64, f64, f64) -> bool {
+    match name {
+        // A zero from these may only have underflowed.
+        "exp" | "exp2" | "exp10" | "recip" | "asinpi" | "tgamma" => {
+            |x, _, value| is_special(x) && value.fract() == 0.0
+        }
+        "erfc" => |x, _, _| x.is_infinite(),
+        "atanpi" => |x, _, _| is_special(x),
+        "atan2" | "divide" => |x, y, value| (is_special(x) || is_special(y)) && value == 0.0,
+        "atan2pi" | "hypot" | "pown" | "rootn" => |x, y, _| is_special(x) || is_special(y),
+        "pow" | "powr" => |x, y, _| is_special(x) || is_special(y) || x == 1.0,
+        _ => |x, _, value| value == 0.0 || (is_special(x) && value.abs() == 1.0),
+    }
+}
+
+pub fn battery(name: &str, format: Format) -> Option<Battery> {
+    let (prefix, base) = name
+        .split_once('_')
+        .filter(|(prefix, _)| ["half", "native"].contains(prefix))
+        .unwrap_or(("", name));
+    let (reference, bounds) = function(base)?;
+    let own = bounds[format.scalar.size().ilog2() as usize - 1];
+    let (ulps, format, domain) = match (prefix, base) {
+        ("half", "sin" | "cos" | "tan") => {
+            (8192.0, Format { flushes: true, ..format }, Domain::within(65536.0))
+        }
+        ("half", _) => (8192.0, Format { flushes: true, ..format }, Domain::All),
+        ("native", _) => (UNBOUNDED, format, Domain::Between(0.25, 1.5)),
+        _ => (own, format, Domain::All),
+    };
+    let (is_native, is_prescribed) = (prefix == "native", prescribed(base));
+    let claim = move |x: f64, y: f64, exact: Wide| {
+        let is_exact = !is_native && is_prescribed(x, y, exact.0);
+        Claim::near(exact, if is_exact { 0.0 } else { ulps })
+    };
+    let value = move |bits| format.value(bits);
+    let oracle = move |[x, y, _]: Tuple| match reference {
+        Reference::Unary(exact) => claim(value(x), 1.0, exact(value(x)).into()),
+        Reference::Binary(exact) => claim(value(x), value(y), exact(value(x), value(y)).into()),
+        Reference::Counted(exact) => {
+            claim(value(x), (y as i32).into(), exact(value(x), (y as i32).into()))
+        }
+    };
+    let int = Format::from(Scalar::I32);
+    let (results, operation) = match name {
+        "sincos" => {
+            let both = move |tuple @ [x, ..]: Tuple| {
+                [oracle(tuple), claim(value(x), 1.0, cr::cos(value(x)).into())]
+            };
+            (vec![format; 2], Operation::paired(name, call(name), both))
+        }
+        "lgamma_r" => {
+            let both = move |tuple @ [x, ..]: Tuple| [oracle(tuple), sign_of_gamma(value(x))];
+            (vec![format, int], Operation::paired(name, call(name), both))
+        }
+        "divide" => {
+            let emit = |site: &Site<'_>| site.set(0, site.argument(0) / site.argument(1));
+            (vec![format], Operation::lanewise(name, emit, oracle))
+        }
+        "recip" => return None,
+        _ => (vec![format], Operation::lanewise(name, call(name), oracle)),
+    };
+    let (arguments, method) = match reference {
+        Reference::Unary(_) if base == "sin" => (vec![format], Some(Method::Sine)),
+        Reference::Unary(_) if base == "cos" => (vec![format], Some(Method::Cosine)),
+        Reference::Unary(exact) => (vec![format], Some(Method::Smooth(exact))),
+        Reference::Binary(_) => (vec![format; 2], None),
+        Reference::Counted(_) => (vec![format, int], None),
+    };
+    let is_screened = format.scalar == Scalar::F32 && SCREENED.contains(&name);
+    let screen = method.filter(|_| is_screened).map(|method| Screen { method, ulps });
+    let promise = match ulps {
+        0.0 => "Results are correctly rounded.".to_owned(),
+        UNBOUNDED if is_native => "The specification sets no bound, so any number passes for an argument from 0.25 to 1.5, and the error is only reported.".to_owned(),
+        UNBOUNDED => "Special values are exact. Other results have no bound, and their error is only reported.".to_owned(),
+        _ => format!("Results are within {ulps} ULP, and special values are exact."),
+    };
+    Some(Battery::new(
+        &arguments,
+        &results,
+        promise,
+        [Operation { domains: [domain; 3], screen, ..operation }],
+    ))
+}
+
+fn sign_of_gamma(x: f64) -> Claim {
+    match x {
+        _ if !x.is_finite() => Claim::Any,
+        _ if x > 0.0 => Claim::Bits(1),
+        _ if x.fract() == 0.0 => Claim::Bits(0),
+        _ => Claim::Bits(if x.floor() % 2.0 == 0.0 { 1 } else { u32::MAX.into() }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::operation::Oracle;
+
+    fn claim(name: &str, x: f64, y: f64) -> Claim {
+        let battery = battery(name, Scalar::F64.into()).unwrap();
+        let Oracle::Lane(oracle) = &battery.operations[0].oracle else {
+            panic!("it goes by lanes")
+        };
+        oracle([x.to_bits(), battery.arguments.last().unwrap().encode(y), 0])[0]
+    }
+
+    #[test]
+    fn prescribed_results_are_exact() {
+        const INF: f64 = f64::INFINITY;
+        let table = [
+            ("sin", -0.0, 0.0, -0.0),
+            ("cospi", 2.5, 0.0, 0.0),
+            ("sinpi", -3.0, 0.0, -0.0),
+            ("tanpi", 3.0, 0.0, -0.0),
+            ("tanpi", 1.5, 0.0, -INF),
+            ("atanpi", -INF, 0.0, -0.5),
+            ("atan2pi", -INF, -INF, -0.75),
+            ("exp10", -INF, 0.0, 0.0),
+            ("erfc", -INF, 0.0, 2.0),
+            ("pow", -0.0, -INF, INF),
+            ("pow", 1.0, f64::NAN, 1.0),
+            ("pown", f64::NAN, 0.0, 1.0),
+            ("pown", -0.0, -3.0, -INF),
+            ("powr", -0.0, 3.0, 0.0),
+            ("powr", 1.0, INF, f64::NAN),
+            ("powr", INF, 0.0, f64::NAN),
+            ("rootn", -0.0, 3.0, -0.0),
+            ("rootn", -0.0, -2.0, INF),
+            ("rootn", -1.0, 2.0, f64::NAN),
+        ];
+        for (name, x, y, right) in table {
+            assert_eq!(
+                format!("{:?}", claim(name, x, y)),
+                format!("Rounded({right:?})"),
+                "{name}({x}, {y})"
+            );
+        }
+    }
+
+    #[test]
+    fn an_underflow_is_not_prescribed() {
+        for (name, x, y) in
+            [("exp", -1e4, 0.0), ("pow", 0.5, 1e4), ("tgamma", -200.5, 0.0), ("erfc", 0.0, 0.0)]
+        {
+            assert!(matches!(claim(name, x, y), Claim::Near(..)), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_root_is_right_at_the_ends_of_the_range() {
+        for x in [1e308, 1e-310, -3e200] {
+            assert!((rootn(x, 3.0).0 / cr::cbrt(x) - 1.0).abs() <= f64::EPSILON);
+        }
+    }
+}

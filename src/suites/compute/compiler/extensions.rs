@@ -1,0 +1,97 @@
+//! The extensions that a device reports, against the macros that its kernels see.
+
+use std::{collections::BTreeMap, sync::OnceLock};
+
+use urcts_api::ur_device_info_t as Info;
+
+use crate::{
+    outcome::{Step, Verdict, mismatch, require},
+    suites::{
+        compute::plan::{HOST_EXTENSIONS, KERNEL_EXTENSIONS},
+        rig::Rig,
+    },
+};
+
+#[derive(Clone, Copy)]
+struct Standing {
+    reported: bool,
+    /// In the default language version or in the device's own.
+    defined: bool,
+}
+
+fn lists(list: &str, name: &str) -> bool {
+    list.split_whitespace().any(|known| known == name)
+}
+
+/// Every known or reported extension. A worker serves one device, and surveys it once.
+fn survey(rig: &Rig) -> Step<&'static BTreeMap<String, Standing>> {
+    static SURVEY: OnceLock<BTreeMap<String, Standing>> = OnceLock::new();
+    if let Some(survey) = SURVEY.get() {
+        return Ok(survey);
+    }
+    let reported = rig.text(rig.device, Info::EXTENSIONS)?;
+    // An adapter adds names of its own, and nothing but an identifier may go into the source.
+    let is_opencl = |name: &&str| {
+        (name.starts_with("cl_") || name.starts_with("cles_"))
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    let all = [KERNEL_EXTENSIONS, HOST_EXTENSIONS, &reported];
+    let names: Vec<_> =
+        all.iter().flat_map(|list| list.split_whitespace()).filter(is_opencl).collect();
+    let mut defined = super::defined(rig, &names, "")?;
+    // Some extensions, such as sub-groups, exist only from OpenCL C 2.0 on, which is never the default.
+    let major = rig.text(rig.device, Info::VERSION)?.chars().find(char::is_ascii_digit);
+    if let Some(major @ ('2' | '3')) = major {
+        defined
+            .iter_mut()
+            .zip(super::defined(rig, &names, &format!("-cl-std=CL{major}.0"))?)
+            .for_each(|(any, here)| *any |= here);
+    }
+    let standing = |(name, defined): (&str, bool)| {
+        (name.to_owned(), Standing { reported: lists(&reported, name), defined })
+    };
+    Ok(SURVEY.get_or_init(|| names.into_iter().zip(defined).map(standing).collect()))
+}
+
+pub fn describe(name: &str) -> String {
+    match lists(KERNEL_EXTENSIONS, name) {
+        true => format!(
+            "The macro {name} is defined in OpenCL C if the device reports the extension, and only then."
+        ),
+        false => format!(
+            "{name} has no kernel side, so it needs no macro; it has none unless the device reports it."
+        ),
+    }
+}
+
+pub fn check(rig: &Rig, name: &str) -> Verdict {
+    let (message, expected, actual) = match survey(rig)?[name] {
+        Standing { reported: false, defined: true } => {
+            ("an extension is defined in kernels, and not reported", "no macro", "a macro")
+        }
+        Standing { reported: true, defined: false } if lists(KERNEL_EXTENSIONS, name) => {
+            ("an extension is reported, and not defined in kernels", "a macro", "none")
+        }
+        _ => return Ok(()),
+    };
+    let mut stop = mismatch(message, expected, actual);
+    (stop.call, stop.harmless) = (Some(format!("#ifdef {name}")), true);
+    Err(stop)
+}
+
+/// `compiler/extension_macro`: Each reported extension that urcts does not know is defined in OpenCL
+/// C. One that is not may have no kernel side, so that is a skip which names it.
+pub fn others(rig: &Rig) -> Verdict {
+    let is_known = |name: &str| lists(KERNEL_EXTENSIONS, name) || lists(HOST_EXTENSIONS, name);
+    let others: Vec<_> = survey(rig)?.iter().filter(|(name, _)| !is_known(name)).collect();
+    require(!others.is_empty(), "the device has no other extensions")?;
+    let undefined: Vec<_> =
+        others.iter().filter(|(_, it)| !it.defined).map(|(name, _)| name.as_str()).collect();
+    require(
+        undefined.is_empty(),
+        &format!(
+            "the suite has no way to tell whether these need a macro: {}",
+            undefined.join(" ")
+        ),
+    )
+}

@@ -1,0 +1,92 @@
+//! Build options, which an OpenCL adapter hands to its compiler.
+
+use std::fs;
+
+use urcts_api::ur_result_t as Code;
+
+use super::{build, defined, report};
+use crate::{
+    outcome::{StepExt, Verdict, ensure, ensure_eq, skip},
+    suites::rig::Rig,
+};
+
+const IGNORED: &str = "a build option has no effect";
+
+/// `compiler/options`: `-D` defines macros, as 1 or with a value, for that build alone.
+pub fn define(rig: &Rig) -> Verdict {
+    let body = "#if defined(ONE) && defined(SUM)\nout[0] = ONE; out[1] = SUM;\n#else\nout[0] = out[1] = 0;\n#endif";
+    ensure_eq(IGNORED, vec![1, 42], report(rig, body, "-D ONE -DSUM=40+2", 2)?)?;
+    ensure_eq("a build option outlasts its build", vec![0, 0], report(rig, body, "", 2)?)
+}
+
+/// `compiler/options`: `-I` adds folders to the search for headers, in the order given.
+pub fn include(rig: &Rig) -> Verdict {
+    let folder = |value: u32| {
+        let folder = tempfile::tempdir()?;
+        fs::write(folder.path().join("urcts.h"), format!("#define FOUND {value}\n"))
+            .map(|()| folder)
+    };
+    let unwritable = |error| skip(format!("the suite cannot make a header: {error}"));
+    let (first, second) = (folder(7).map_err(unwritable)?, folder(8).map_err(unwritable)?);
+    let options = format!("-I {} -I {}", first.path().display(), second.path().display());
+    let found = report(rig, "#include \"urcts.h\"\nout[0] = FOUND;", &options, 1);
+    // The folders' names are random, and results must compare equal.
+    let found = found.map_err(|mut stop| {
+        stop.call = stop.call.map(|call| call.replace(&options, "-I FIRST -I SECOND"));
+        stop
+    });
+    ensure_eq(IGNORED, vec![7], found?)
+}
+
+/// `compiler/options`: `-cl-std` chooses the language version, as `__OPENCL_C_VERSION__` shows.
+pub fn language_version(rig: &Rig) -> Verdict {
+    let body = "#ifdef __OPENCL_C_VERSION__\nout[0] = __OPENCL_C_VERSION__;\n#endif";
+    ensure_eq(IGNORED, vec![120], report(rig, body, "-cl-std=CL1.2", 1)?)?;
+    let (_program, reply) = build(rig, "", "-cl-std=CL9.9")?;
+    ensure(
+        reply.code != Code::SUCCESS,
+        "a language version that does not exist is accepted",
+        "an error",
+        reply.code,
+    )
+}
+
+/// `compiler/options`: `__FAST_RELAXED_MATH__` is defined with `-cl-fast-relaxed-math`, and not without.
+pub fn fast_relaxed_math(rig: &Rig) -> Verdict {
+    let under = |options| defined(rig, &["__FAST_RELAXED_MATH__"], options);
+    ensure_eq(IGNORED, [vec![false], vec![true]], [under("")?, under("-cl-fast-relaxed-math")?])
+}
+
+/// `compiler/options`: `-cl-single-precision-constant` makes a literal without a suffix a float.
+pub fn single_precision_constant(rig: &Rig) -> Verdict {
+    ensure_eq(
+        IGNORED,
+        vec![4],
+        report(rig, "out[0] = sizeof(0.1);", "-cl-single-precision-constant", 1)?,
+    )
+}
+
+/// `compiler/options`: Each optimization option of OpenCL 1.2 builds a kernel that still works.
+pub fn optimizations(rig: &Rig) -> Verdict {
+    let options = [
+        "-cl-opt-disable",
+        "-cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero",
+        "-cl-unsafe-math-optimizations -cl-finite-math-only -cl-kernel-arg-info",
+    ];
+    options.into_iter().try_for_each(|options| {
+        let words =
+            report(rig, "out[0] = (uint)((float)(out[0] >> 28) * 2.0f + 12.25f);", options, 1)?;
+        ensure_eq("a result is wrong", vec![42], words).during(format_args!("with {options}"))
+    })
+}
+
+/// `compiler/options`: An option that does not exist fails the build, as in `clBuildProgram`.
+pub fn unknown(rig: &Rig) -> Verdict {
+    let (_program, reply) = build(rig, "", "-urcts-no-such-option")?;
+    ensure(
+        reply.code != Code::SUCCESS,
+        "an option that does not exist is accepted",
+        "an error",
+        reply.code,
+    )
+}

@@ -1,0 +1,67 @@
+//! Runs a battery of `urcts-numeric` on the device.
+
+mod pinned;
+mod pipeline;
+
+use urcts_api::{ur_device_fp_capability_flags_t as Fp, ur_device_info_t as Info};
+use urcts_kernel::Scalar;
+use urcts_numeric::{Battery, Failure, Judge, Mode, Modes, Schedule, Summary};
+
+use crate::{
+    outcome::{Accuracy, Outcome, Status, Step, StepExt, require, skip},
+    suites::{Cx, Seeded, rig::Rig},
+    target::{Depth, Extent},
+};
+
+fn battery(id: &str, modes: Modes) -> Battery {
+    let battery = urcts_numeric::battery(id.trim_start_matches("compute/"), modes);
+    battery.unwrap_or_else(|| panic!("{id} is planned, and has no battery"))
+}
+
+pub fn describe(id: &str) -> String {
+    battery(id, Modes::IEEE).description()
+}
+
+pub fn run(cx: &Cx, id: &str) -> Step<Accuracy> {
+    // A refused query is for its own case to judge.
+    let config = |query| Ok(cx.named(cx.device, query).unless_skipped()?.unwrap_or(Fp(0)));
+    let [halves, floats, doubles]: [Step<Fp>; 3] =
+        [Info::HALF_FP_CONFIG, Info::SINGLE_FP_CONFIG, Info::DOUBLE_FP_CONFIG].map(config);
+    let (halves, floats, doubles) = (halves?, floats?, doubles?);
+    let battery = battery(id, Modes { f16: mode(halves), f32: mode(floats) });
+    require(halves.0 != 0 || !battery.needs(Scalar::F16), "the device has no f16")?;
+    require(doubles.0 != 0 || !battery.needs(Scalar::F64), "the device has no f64")?;
+    if id.starts_with("compute/math/") || id.starts_with("compute/geometric/") {
+        let profile = cx.text(cx.device, Info::PROFILE).unless_skipped()?;
+        let is_embedded = profile.is_some_and(|it| it == "EMBEDDED_PROFILE");
+        require(!is_embedded, "the suite has no bounds for the embedded profile")?;
+    }
+
+    let Extent { depth, width } = cx.selection.extent;
+    let (is_full, seed) = (depth == Depth::Full, Seeded::new(cx, id).numbers().u64(..));
+    let schedule = Schedule::new(&battery, is_full, width, seed)
+        .ok_or_else(|| skip("the function has no such width"))?;
+    let mut judge = Judge::new(&battery);
+    pipeline::run(&Rig::new(cx)?, &battery, &schedule, is_full, &mut judge)?;
+
+    let Summary { inputs, max_ulp, worst_input, failure } = judge.summary();
+    let accuracy = Accuracy { inputs, max_ulp, worst_input };
+    let Some(Failure { message, call, expected, actual }) = failure else { return Ok(accuracy) };
+    Err(Box::new(Outcome {
+        status: Status::Fail,
+        message,
+        call: Some(call),
+        expected: Some(expected),
+        actual: Some(actual),
+        harmless: true,
+        accuracy: Some(accuracy),
+    }))
+}
+
+fn mode(config: Fp) -> Mode {
+    let has = |flag: Fp| config.0 & flag.0 != 0;
+    Mode {
+        denormals: has(Fp::DENORM),
+        rounds_to_nearest: has(Fp::ROUND_TO_NEAREST) || !has(Fp::ROUND_TO_ZERO),
+    }
+}
