@@ -129,7 +129,9 @@ impl Tally {
             let operation = &battery.operations[place.operation];
             let lane = place.at % (operation.span)(place.width);
             let is_lanewise = matches!(operation.oracle, Oracle::Lane(_));
-            let own = tiles.iter().map(|tile| tile.get(lane..=lane).filter(|_| is_lanewise).unwrap_or(tile));
+            let own = tiles
+                .iter()
+                .map(|tile| tile.get(lane..=lane).filter(|_| is_lanewise).unwrap_or(tile));
             arguments(battery, own)
         };
         Summary {

@@ -27,6 +27,10 @@ pub struct Row {
     pub message: String,
     pub call: Option<String>,
     pub actual: Option<String>,
+    pub expected: Option<String>,
+    pub inputs: Option<u64>,
+    pub max_ulp: Option<f64>,
+    pub worst_input: Option<String>,
     #[serde(default)]
     pub output: String,
 }

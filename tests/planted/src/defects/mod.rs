@@ -13,6 +13,7 @@ mod lifetime;
 mod listing;
 mod loader;
 mod memory;
+mod numeric;
 mod partition;
 mod platform;
 mod pool;
@@ -88,7 +89,11 @@ pub fn all() -> Vec<Defect> {
 pub fn named(name: &str) -> Vec<Defect> {
     systematic::batch(name).unwrap_or_else(|| {
         let functions = FUNCTIONS.iter().filter(|f| name.split('/').next() == Some(f.name));
-        let mut all = functions.flat_map(systematic::of).chain(hazards::all()).chain(written());
+        let mut all = functions
+            .flat_map(systematic::of)
+            .chain(hazards::all())
+            .chain(numeric::all())
+            .chain(written());
         all.find(|defect| defect.name == name).into_iter().collect()
     })
 }

@@ -1,0 +1,70 @@
+//! Devices that compute wrong numbers, as they look once the results are read. `tests/numeric.rs` plants
+//! these.
+
+use super::prelude::*;
+
+/// What the suite fills results with. Changing one of those would be a stray write.
+const FILL: u32 = 0xa5a5_a5a5;
+const SIGN: u32 = 1 << 31;
+
+/// Changes each element of each result, given its index.
+fn computes<T: Copy + PartialEq + 'static>(
+    name: &str,
+    fill: T,
+    change: fn(usize, T) -> T,
+) -> Defect {
+    let hook = move |c: &Call| {
+        c.with("blockingRead", 1).forward()?;
+        for at in 0..c.arg("size") as usize / size_of::<T>() {
+            let written = c.read("pDst", at as isize).filter(|&element| element != fill);
+            written.into_iter().for_each(|it| c.write_at("pDst", at as isize, &[change(at, it)]));
+        }
+        Ok(())
+    };
+    Defect { name: name.to_owned(), ..defect("urEnqueueMemBufferRead", "", hook) }
+}
+
+/// A normal float so many steps further from zero, unless that leaves its binade.
+fn drift(bits: u32, steps: u32) -> u32 {
+    let stays = (16..0x7f_fff0).contains(&(bits & 0x7f_ffff));
+    if stays && f32::from_bits(bits).is_normal() { bits + steps } else { bits }
+}
+
+pub fn all() -> Vec<Defect> {
+    let floats = |name, change| computes(name, FILL, change);
+    vec![
+        floats("two-ulp-out", |_, bits| drift(bits, 2)),
+        floats("three-ulp-out", |_, bits| drift(bits, 3)),
+        floats(
+            "flushes",
+            |_, bits| if f32::from_bits(bits).is_subnormal() { bits & SIGN } else { bits },
+        ),
+        floats("loses-the-sign-of-zero", |_, bits| if bits == SIGN { 0 } else { bits }),
+        floats("one-for-true", |_, bits| if bits == u32::MAX { 1 } else { bits }),
+        floats("wrong-third-lane", |at, bits| if at % 3 == 2 { drift(bits, 1) } else { bits }),
+        floats("unwritten-third-lane", |at, bits| if at % 3 == 2 { FILL } else { bits }),
+        // The result of `exp` for 0x1.8f3a5cp+5, and for no other input.
+        floats("one-wrong-float", |_, bits| {
+            if bits == (f64::from(f32::from_bits(0x4247_9d2e)).exp() as f32).to_bits() {
+                bits + 4
+            } else {
+                bits
+            }
+        }),
+        // Likewise for 0x1.17cp+3.
+        computes(
+            "one-wrong-half",
+            FILL as u16,
+            |_, bits| if bits == 0x6e1d { bits + 3 } else { bits },
+        ),
+        computes("all-ones", FILL as u8, |at, byte| if at < 512 { u8::MAX } else { byte }),
+        Defect {
+            name: "writes-past-the-end".to_owned(),
+            ..defect("urEnqueueMemBufferRead", "", |c| {
+                c.with("blockingRead", 1).forward()?;
+                c.write_at("pDst", c.arg("size") as isize - 1, &[0u8]);
+                Ok(())
+            })
+        },
+    ]
+}
