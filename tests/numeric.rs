@@ -9,6 +9,7 @@ use rstest::rstest;
 fn rows(defect: &str, args: &str) -> Vec<Row> {
     let args: Vec<_> = args.split(' ').chain(["--device=0"]).collect();
     let run = Planted::new(defect, false).run(&args);
+    assert!(run.results.complete, "{}", run.text);
     let fails = run.results.cases.iter().any(|row| row.status == "fail");
     assert_eq!(run.exit, Some(fails.into()), "{}", run.text);
     run.results.cases
@@ -19,8 +20,13 @@ fn row(defect: &str, args: &str) -> Row {
 }
 
 #[rstest]
-#[case("flushes", "math/exp/f32", "a denormal is flushed", "exp(-0x1.")]
-#[case("flushes", "conversions/to_f32/f64", "a denormal is flushed", "on f64, width 1")]
+#[case("flushes", "math/exp/f32", "a result is zero where it must be denormal", "exp(-0x1.")]
+#[case(
+    "flushes",
+    "conversions/to_f32/f64",
+    "a result is zero where it must be denormal",
+    "on f64, width 1"
+)]
 #[case("loses-the-sign-of-zero", "math/sin/f32", "a zero has the wrong sign", "sin(-0x0p+0)")]
 #[case("loses-the-sign-of-zero", "math/ceil/f32", "a zero has the wrong sign", "ceil(-0x0p+0)")]
 #[case("one-for-true", "relational/isless/f32", "a result is wrong", "on f32, width 2")]

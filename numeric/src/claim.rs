@@ -49,7 +49,7 @@ impl Fault {
             Self::Stray => "the kernel writes outside its result",
             Self::Unwritten => "a result is not written",
             Self::SignOfZero => "a zero has the wrong sign",
-            Self::Flushed => "a denormal is flushed to zero where it must not be",
+            Self::Flushed => "a result is zero where it must be denormal",
             Self::Inaccurate => "a result is outside its error bound",
             Self::Wrong => "a result is wrong",
         }

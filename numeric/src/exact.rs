@@ -3,6 +3,7 @@
 use std::ops::{Add, Div, Mul, Neg};
 
 /// For exponents from -1074 to 1023.
+#[inline]
 pub const fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(match exponent {
         ..-1022 => 1 << (exponent + 1074),

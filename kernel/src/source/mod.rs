@@ -229,7 +229,10 @@ impl Writer<'_> {
                 return Err(self.lacks(format!("specialization constant {id}")));
             }
             E::LocalArray { length } => {
-                let space = if opencl { "__local" } else { "__shared__" };
+                // Our vectors ask for no more than 16 bytes, so that they can be parameters.
+                let shared =
+                    format!("__shared__ __attribute__((aligned({})))", ty.pointee().size());
+                let space = if opencl { "__local" } else { &shared };
                 self.declarations +=
                     &format!("  {space} {} a{id}[{length}];\n", self.ty(ty.pointee()));
                 format!("a{id}")

@@ -23,6 +23,8 @@ fn operations(
         return vec![plain];
     }
     let padded = Operation::itemwise(name, emit, move |_, tiles, claims| {
+        // The fourth place is the vector's padding.
+        claims[3] = Claim::Any;
         claims.iter_mut().zip(&tiles[0][..3]).for_each(|(claim, &x)| *claim = oracle(x));
     });
     vec![

@@ -4,7 +4,10 @@ pub mod extensions;
 pub mod logs;
 pub mod options;
 
-use std::ffi::CString;
+use std::{
+    ffi::CString,
+    hash::{BuildHasher, RandomState},
+};
 
 use urcts_api::*;
 
@@ -21,7 +24,11 @@ use crate::{
 /// A program whose kernel `report` has this `body`, and the reply to building it.
 fn build(rig: &Rig, body: &str, options: &str) -> Step<(Program, Reply)> {
     require(rig.backend()? == ur_backend_t::OPENCL, "only OpenCL adapters compile OpenCL C")?;
-    let source = format!("kernel void report(global uint *out) {{\n{body}\n}}\n");
+    // A driver that has a source in its cache may give neither the log nor the verdict of a real build.
+    let unique = RandomState::new().hash_one(());
+    let source = format!(
+        "kernel void report(global uint *out) {{\n{body}\n}}\nkernel void unique_{unique:x}() {{}}\n"
+    );
     let program = rig.new_program(rig.context, &Image::opencl_c(&source))?;
     let options = CString::new(options).expect("options are text");
     let reply = rig.urProgramBuild(rig.context, *program, options.as_c_str())?;

@@ -8,7 +8,7 @@ const FILL: u32 = 0xa5a5_a5a5;
 const SIGN: u32 = 1 << 31;
 
 /// Changes each element of each result, given its index.
-fn computes<T: Copy + PartialEq + 'static>(
+fn computes<T: Copy + PartialEq + Send + Sync + 'static>(
     name: &str,
     fill: T,
     change: fn(usize, T) -> T,
