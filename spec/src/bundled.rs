@@ -15,6 +15,8 @@ pub const RELEASES: &[(&str, &str)] = &[
     ("2026.2", include_str!("../abi/2026.2.json")),
     ("2026.1", include_str!("../abi/2026.1.json")),
     ("2026.0", include_str!("../abi/2026.0.json")),
+    ("2025.3", include_str!("../abi/2025.3.json")),
+    ("2025.2", include_str!("../abi/2025.2.json")),
 ];
 
 /// `spec/api`, the facts of upstream's `main`.

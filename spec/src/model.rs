@@ -210,7 +210,7 @@ pub struct Table {
     pub name: String,
     /// Its struct, such as `ur_device_exp_dditable_t`.
     pub type_name: String,
-    /// The function in each slot.
+    /// The function in each slot. A release's profile has an empty name where it leaves one unused.
     pub slots: Vec<String>,
 }
 

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Api, CType, TypeDef, overlay};
+use crate::{
+    Api, CType, Callback, Field, Function, Record, TypeDef, ctype::is_identifier,
+    enumerator_prefix, overlay,
+};
 
 const FORMAT: u32 = 1;
 
@@ -52,8 +55,32 @@ pub fn read(text: &str) -> Result<Api, Error> {
     }
     let mut api = serde_json::from_str(text)?;
     overlay::apply(&mut api).map_err(|error| Error::Inconsistent(error.to_string()))?;
-    verify(&api).map_err(Error::Inconsistent)?;
-    Ok(api)
+    match verify(&api) {
+        Ok(()) => Ok(api),
+        Err(flaw) => Err(Error::Inconsistent(match flaw.line(text) {
+            Some(line) => format!("{} at line {line}", flaw.cause),
+            None => flaw.cause,
+        })),
+    }
+}
+
+/// What is wrong with an [`Api`].
+pub(crate) struct Flaw {
+    /// The key of the type or function that is to blame, or the name of a table's struct.
+    declaration: Option<String>,
+    pub cause: String,
+}
+
+impl Flaw {
+    /// The line of `text` on which the declaration starts.
+    fn line(&self, text: &str) -> Option<usize> {
+        let name = self.declaration.as_ref()?;
+        let quoted = serde_json::Value::from(name.as_str()).to_string();
+        let places = || text.match_indices(&quoted).map(|(at, _)| at);
+        let is_key = |at: &usize| text[at + quoted.len()..].trim_start().starts_with(':');
+        let at = places().find(is_key).or_else(|| places().next())?;
+        Some(1 + text[..at].matches('\n').count())
+    }
 }
 
 /// Reads a profile that was built into the program, without the checks of [`read`].
@@ -62,29 +89,68 @@ pub fn read_trusted(text: &str) -> Api {
 }
 
 /// Sees that `api` has what the rest of this crate takes for granted.
-pub(crate) fn verify(api: &Api) -> Result<(), String> {
-    let sized = |ty: &CType| api.layout(ty).map(drop).ok_or(format!("`{ty}` has no known size"));
-    api.has_essentials()?;
+pub(crate) fn verify(api: &Api) -> Result<(), Flaw> {
+    let blame = |name: &String, verdict: Result<(), String>| {
+        verdict.map_err(|cause| Flaw { declaration: Some(name.clone()), cause })
+    };
+    api.has_essentials().map_err(|cause| Flaw { declaration: None, cause })?;
     for (name, definition) in &api.types {
-        sized(&CType::named(name))?;
-        if let TypeDef::Enum(enumeration) = definition {
-            for query in enumeration.enumerators.iter().filter_map(|e| e.query.as_ref()) {
-                sized(&CType { array: None, ..query.ty.clone() })?;
-            }
-        }
+        blame(name, verify_type(api, name, definition))?;
     }
     for (name, function) in &api.functions {
-        if *name != function.name {
-            return Err(format!("`{}` is listed as `{name}`", function.name));
-        }
-        function.params.iter().try_for_each(|param| sized(&param.ty))?;
-        let unknown = |code: &String| api.constant(&format!("UR_RESULT_{code}")).is_none();
-        if let Some(code) = api.try_rules(function)?.into_iter().map(|r| r.code).find(unknown) {
-            return Err(format!("a rule of `{name}` gives `{code}`, which is no result code"));
+        blame(name, verify_function(api, name, function))?;
+    }
+    for table in &api.tables {
+        blame(&table.type_name, named(&table.name).and_then(|()| named(&table.type_name)))?;
+        let mut used = table.slots.iter().filter(|function| !function.is_empty());
+        if let Some(function) = used.find(|function| !api.functions.contains_key(*function)) {
+            let cause = format!("a table holds `{function}`, which is not declared");
+            return blame(&table.type_name, Err(cause));
         }
     }
-    match api.tables.iter().flat_map(|t| &t.slots).find(|f| !api.functions.contains_key(*f)) {
-        Some(function) => Err(format!("a table holds `{function}`, which is not declared")),
+    Ok(())
+}
+
+fn sized(api: &Api, ty: &CType) -> Result<(), String> {
+    api.layout(ty).map(drop).ok_or_else(|| format!("`{ty}` has no known size"))
+}
+
+/// Names end up in case IDs and in C.
+fn named(name: &str) -> Result<(), String> {
+    if is_identifier(name) { Ok(()) } else { Err(format!("`{name}` is not a valid name")) }
+}
+
+fn verify_fields(api: &Api, fields: &[Field]) -> Result<(), String> {
+    fields.iter().try_for_each(|field| named(&field.name).and_then(|()| sized(api, &field.ty)))
+}
+
+fn verify_type(api: &Api, name: &str, definition: &TypeDef) -> Result<(), String> {
+    named(name)?;
+    match definition {
+        TypeDef::Enum(enumeration) => {
+            for enumerator in &enumeration.enumerators {
+                named(&(enumerator_prefix(name) + &enumerator.name))?;
+                if let Some(query) = &enumerator.query {
+                    sized(api, &CType { array: None, ..query.ty.clone() })?;
+                }
+            }
+        }
+        TypeDef::Record(Record { members: fields, .. })
+        | TypeDef::Callback(Callback { params: fields, .. }) => verify_fields(api, fields)?,
+        TypeDef::Alias(_) | TypeDef::Handle => {}
+    }
+    sized(api, &CType::named(name))
+}
+
+fn verify_function(api: &Api, name: &str, function: &Function) -> Result<(), String> {
+    if name != function.name {
+        return Err(format!("`{}` is listed as `{name}`", function.name));
+    }
+    named(name)?;
+    verify_fields(api, &function.params)?;
+    let unknown = |code: &String| api.constant(&format!("UR_RESULT_{code}")).is_none();
+    match api.try_rules(function)?.into_iter().map(|rule| rule.code).find(unknown) {
+        Some(code) => Err(format!("a rule of `{name}` gives `{code}`, which is no result code")),
         None => Ok(()),
     }
 }

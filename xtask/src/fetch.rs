@@ -37,6 +37,9 @@ pub fn all() -> Result<()> {
         pypi(&format!("intel-{version}"), None)?;
         pypi(&format!("headers-{version}"), Some("include/unified-runtime"))?;
     }
+    // These two borrow the compiler's runtime from the newest release, and no test reads their headers.
+    pypi("intel-2025.3.3", None)?;
+    pypi("intel-2025.2.2", None)?;
     pypi("cuda-13.0", Some("site/nvidia/cu13/include"))?;
     pypi("nvrtc-13.0", Some("site/nvidia/cu13/lib"))?;
     pypi("junitparser-5.0", Some("site/"))?;

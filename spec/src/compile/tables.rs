@@ -51,7 +51,7 @@ pub(super) fn build(entries: &[Entry<'_>], classes: &[String]) -> Vec<Table> {
 }
 
 /// `ur_usm_p2p_exp_dditable_t` for `UsmP2PExp`: a capital starts a word after or before a small letter.
-fn type_name(table: &str) -> String {
+pub(crate) fn type_name(table: &str) -> String {
     let letters: Vec<_> = table.chars().collect();
     let mut snake = String::new();
     for (at, letter) in letters.iter().enumerate() {

@@ -34,7 +34,6 @@ pub(super) fn read(file: &syn::File) -> Result<Api> {
     }
     measures.iter().try_for_each(|(what, value)| verify_measure(&api, what, *value))?;
     merge_flags(&mut api, &constants)?;
-    take_tables(&mut api)?;
     Ok(api)
 }
 
@@ -203,7 +202,7 @@ fn merge_flags(api: &mut Api, constants: &HashMap<String, Option<u32>>) -> Resul
 }
 
 /// Turns the structs of `ur_ddi.h` into tables, and drops the rest of that header.
-fn take_tables(api: &mut Api) -> Result<()> {
+pub(super) fn take_tables(api: &mut Api) -> Result<Vec<Table>> {
     let members = |name: &str| api.record(name).map(|r| &r.members).ok_or(format!("no `{name}`"));
     let mut tables = Vec::new();
     for member in members("ur_dditable_t")? {
@@ -223,9 +222,7 @@ fn take_tables(api: &mut Api) -> Result<()> {
     }
     for table in &tables {
         api.functions.shift_remove(&table.getter());
-        table.slots.iter().for_each(|name| api.functions[name].loader_only = false);
     }
     api.types.retain(|name, _| !name.starts_with("ur_pfn") && !name.ends_with("dditable_t"));
-    api.tables = tables;
-    Ok(())
+    Ok(tables)
 }

@@ -2,9 +2,10 @@
 
 mod comments;
 mod items;
+mod listed;
 
 use std::{
-    panic,
+    fs, panic,
     path::{Path, PathBuf},
 };
 
@@ -27,12 +28,15 @@ pub enum Error {
     Unexpected(String),
 }
 
-/// Reads the two headers in `folder`.
+/// Reads the two headers in `folder`. Where a release has no `ur_ddi.h`, its `ur_api_funcs.def`
+/// gives the dispatch tables.
 ///
 /// Every size and offset that clang reports is checked against [`Api::layout`]. The overlay is
 /// left for [`profile::read`] to apply, so that a stored profile does not go stale with it.
 pub fn import(folder: &Path) -> Result<Api, Error> {
-    let headers = ["ur_api.h", "ur_ddi.h"].map(|name| folder.join(name));
+    let mut headers = vec![folder.join("ur_api.h"), folder.join("ur_ddi.h")];
+    let list = fs::read_to_string(folder.join("ur_api_funcs.def")).ok();
+    let list = list.filter(|_| headers.pop_if(|ddi| !ddi.exists()).is_some());
     if let Some(missing) = headers.iter().find(|header| !header.is_file()) {
         return Err(Error::Missing(missing.clone()));
     }
@@ -52,7 +56,15 @@ pub fn import(folder: &Path) -> Result<Api, Error> {
     // bindgen panics where it finds no libclang.
     let rust = panic::catch_unwind(builder).map_err(|_| Error::NoClang)??;
     let file = syn::parse_file(&rust).map_err(|error| Error::Unexpected(error.to_string()))?;
-    let api = items::read(&file).map_err(Error::Unexpected)?;
-    profile::verify(&api).map_err(Error::Unexpected)?;
+    let mut api = items::read(&file).map_err(Error::Unexpected)?;
+    let tables = match list {
+        Some(list) => listed::tables(&list),
+        None => items::take_tables(&mut api),
+    };
+    api.tables = tables.map_err(Error::Unexpected)?;
+    for (name, function) in &mut api.functions {
+        function.loader_only = api.tables.iter().all(|table| !table.slots.contains(name));
+    }
+    profile::verify(&api).map_err(|flaw| Error::Unexpected(flaw.cause))?;
     Ok(api)
 }

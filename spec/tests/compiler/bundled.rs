@@ -42,6 +42,7 @@ fn the_profiles_pass_the_checks_for_anyones() {
 #[case("\"format\":1", "\"format\":2", "has format 2")]
 #[case("\"tables\"", "tables", "line ")]
 #[case("uint64_t", "uint65_t", "`uint65_t` has no known size")]
+#[case("\"ROUND\"", "\"RO\\nUND\"", "not a valid name at line")]
 #[case("a == 0", "c == 0", "`c` is neither")]
 #[case("\"code\":\"ERROR_", "\"code\":\"", "no result code")]
 #[case("\"slots\":[\"ur", "\"slots\":[\"", "not declared")]

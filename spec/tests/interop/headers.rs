@@ -105,6 +105,18 @@ fn a_committed_profile_is_a_fresh_import(#[case] name: &str, #[case] version: &s
     assert!(bundled::RELEASES.contains(&(name, &fresh)), "import spec/abi/{name}.json again");
 }
 
+/// Releases before 2026.0 have only the list, and this one has both.
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn the_list_of_functions_gives_the_same_tables_as_the_header() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["ur_api.h", "ur_api_funcs.def"] {
+        fs::copy(released("2026.0.0").join(name), folder.path().join(name)).unwrap();
+    }
+    let listed = profile::write(&headers::import(folder.path()).unwrap());
+    assert!(bundled::RELEASES.contains(&("2026.0", &listed)));
+}
+
 #[test]
 #[ignore = "needs `cargo xtask interop`"]
 fn our_own_headers_import_to_the_same_model() {
