@@ -12,7 +12,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 pub enum Severity {
     /// The spec is still usable.
     Warning,
-    /// It is not.
+    /// It is not, or it contradicts itself.
     Error,
 }
 
@@ -27,8 +27,14 @@ pub struct Diagnostic {
     pub path: PathBuf,
     /// The line, from 1, where one is to blame.
     pub line: Option<usize>,
+    /// The name of the check that found it, unless the reader did.
+    pub check: Option<&'static str>,
+    /// Further lines: the other side of a disagreement, or a likely fix.
+    pub notes: Vec<String>,
     column: usize,
-    excerpt: String,
+    /// How many characters are to blame, if not the rest of the line.
+    pub(crate) width: Option<usize>,
+    pub(crate) excerpt: String,
 }
 
 impl Diagnostic {
@@ -39,12 +45,16 @@ impl Diagnostic {
             message: message.to_string(),
             path: path.to_owned(),
             line: None,
+            check: None,
+            notes: Vec::new(),
             column: 1,
+            width: None,
             excerpt: String::new(),
         }
     }
 
-    pub(crate) fn warning(self) -> Self {
+    /// The same finding as a warning.
+    pub fn warning(self) -> Self {
         Self { severity: Severity::Warning, ..self }
     }
 }
@@ -56,19 +66,26 @@ impl fmt::Display for Diagnostic {
             Severity::Error => Level::ERROR,
         };
         let path = self.path.display().to_string();
+        let title = |text: String| match self.check {
+            Some(check) => level.primary_title(text).id(check),
+            None => level.primary_title(text),
+        };
         let group = match self.line {
-            None => Group::with_title(level.primary_title(format!("{path}: {}", self.message))),
+            None => Group::with_title(title(format!("{path}: {}", self.message))),
             Some(line) => {
-                let end = self.excerpt.len();
-                let mut starts = self.excerpt.char_indices().map(|(at, _)| at);
-                let start = starts.nth(self.column.saturating_sub(1)).unwrap_or(end);
+                let offset = |count: usize| {
+                    self.excerpt.char_indices().nth(count).map_or(self.excerpt.len(), |(at, _)| at)
+                };
+                let start = self.column.saturating_sub(1);
+                let end = self.width.map_or(usize::MAX, |width| start + width);
                 let snippet = Snippet::source(&self.excerpt)
                     .line_start(line)
                     .path(&path)
-                    .annotation(AnnotationKind::Primary.span(start..end));
-                level.primary_title(&self.message).element(snippet)
+                    .annotation(AnnotationKind::Primary.span(offset(start)..offset(end)));
+                title(self.message.clone()).element(snippet)
             }
         };
+        let group = group.elements(self.notes.iter().map(|note| Level::NOTE.message(note)));
         f.write_str(&Renderer::plain().render(&[group]))
     }
 }

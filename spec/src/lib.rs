@@ -14,6 +14,7 @@ pub mod generate;
 pub mod headers;
 mod layout;
 mod model;
+pub mod outline;
 mod overlay;
 pub mod profile;
 mod rule;
@@ -76,6 +77,11 @@ impl Spec {
     /// The same files with the prose left out. They compile to the same [`Api`].
     pub fn facts(&self) -> Vec<Output> {
         self.files.iter().map(yaml::facts).collect()
+    }
+
+    /// Every declaration as it is written, prose included, in file order.
+    pub fn outline(&self) -> Vec<outline::Declaration<'_>> {
+        compile::existing(&self.files).map(outline::Declaration::new).collect()
     }
 
     /// Whether `text` is a file that [`Self::facts`] wrote.

@@ -5,7 +5,7 @@ use crate::{
     Api, CType, Enum, Enumerator, Query, TypeDef,
     condition::parse_integer,
     ctype::is_identifier,
-    yaml::{File, Item, Kind, annotations, expand},
+    yaml::{File, Item, Kind, annotations, described, expand},
 };
 
 /// The latest version that `ur_api_version_t` names.
@@ -68,7 +68,7 @@ fn append(entry: Entry<'_>, enumeration: &mut Enum) -> Result<()> {
         if enumeration.named(&name).is_some() {
             return Err(entry.error(&item.name, format!("`{name}` is declared twice")));
         }
-        let notes = annotations(item.desc.value());
+        let notes = annotations(described(&item.desc));
         enumeration.mask = enumeration.mask.map(|mask| mask & !value);
         enumeration.enumerators.push(Enumerator {
             name,
@@ -102,7 +102,7 @@ fn query_type(entry: Entry<'_>, item: &Item) -> Result<Option<CType>> {
     if !entry.document.typed_etors {
         return Ok(None);
     }
-    match annotations(item.desc.value()).first() {
+    match annotations(described(&item.desc)).first() {
         Some(ty) => expand(ty).parse().map(Some).map_err(|e: String| entry.error(&item.name, e)),
         None => Err(entry.error(&item.name, "with `typed_etors`, `desc` starts with `[type]`")),
     }

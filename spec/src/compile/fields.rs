@@ -3,7 +3,7 @@
 use super::{Entry, Result};
 use crate::{
     Api, Extent, Field, Notes, Ownership, Shape,
-    yaml::{Item, Kind, annotations},
+    yaml::{Item, Kind, annotations, described},
 };
 
 pub(super) fn read<'a>(entry: Entry<'a>, items: &'a [Item]) -> Result<Vec<Field>> {
@@ -20,7 +20,7 @@ pub(super) fn read<'a>(entry: Entry<'a>, items: &'a [Item]) -> Result<Vec<Field>
         if !matches!(entry.kind(), Kind::Struct | Kind::Union) && ty.array.take().is_some() {
             ty.pointers += 1;
         }
-        fields.push(Field { name, ty, notes: notes(item.desc.value()).map_err(here)? });
+        fields.push(Field { name, ty, notes: notes(described(&item.desc)).map_err(here)? });
     }
     Ok(fields)
 }
@@ -31,7 +31,7 @@ fn notes(description: &str) -> std::result::Result<Notes, String> {
         let call = annotation.strip_suffix(')').and_then(|text| text.split_once('('));
         let (word, arguments) = call.unwrap_or((annotation, ""));
         let arguments: Vec<_> = arguments.split_terminator(',').map(str::trim).collect();
-        match (word.replace(' ', "").as_str(), arguments.as_slice()) {
+        match (word.replace(char::is_whitespace, "").as_str(), arguments.as_slice()) {
             ("in", []) => notes.input = true,
             ("out", []) => notes.output = true,
             ("in,out", []) => (notes.input, notes.output) = (true, true),

@@ -3,7 +3,7 @@
 mod enums;
 mod fields;
 mod functions;
-mod tables;
+pub(crate) mod tables;
 mod types;
 
 use std::fmt;
@@ -18,9 +18,9 @@ use crate::{
 
 /// A document, with the file to blame for it.
 #[derive(Clone, Copy)]
-struct Entry<'a> {
-    file: &'a File,
-    document: &'a Document,
+pub(crate) struct Entry<'a> {
+    pub file: &'a File,
+    pub document: &'a Document,
     /// The spec's own version; what is marked for a later one does not exist yet.
     version: Version,
 }
@@ -71,6 +71,15 @@ pub(crate) fn compile(files: &[File]) -> std::result::Result<(Api, Diagnostics),
     Ok((api, Diagnostics(found)))
 }
 
+/// The documents that exist in the spec's own version.
+pub(crate) fn existing(files: &[File]) -> impl Iterator<Item = Entry<'_>> {
+    let version = enums::api_version(files);
+    let entries = files.iter().flat_map(move |file| {
+        file.documents.iter().map(move |document| Entry { file, document, version })
+    });
+    entries.filter(|entry| entry.exists(entry.document.version.as_ref()) == Ok(true))
+}
+
 impl<'a> Entry<'a> {
     fn kind(self) -> Kind {
         self.document.kind.value
@@ -117,7 +126,7 @@ impl<'a> Entry<'a> {
     }
 
     /// Those of `items` that exist in this version.
-    fn items(self, items: &'a [Item]) -> Result<Vec<&'a Item>> {
+    pub fn items(self, items: &'a [Item]) -> Result<Vec<&'a Item>> {
         let keep = |item: &'a Item| Ok(self.exists(item.version.as_ref())?.then_some(item));
         items.iter().map(keep).filter_map(Result::transpose).collect()
     }

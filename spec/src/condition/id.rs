@@ -9,7 +9,7 @@ use crate::{Api, Shape, mask_name};
 const LONGEST: usize = 72;
 
 /// `NumEntries-zero+phDevices-set` for `NumEntries == 0 && phDevices != NULL`.
-pub(crate) fn id(api: &Api, condition: &Expr) -> String {
+pub fn id(api: &Api, condition: &Expr) -> String {
     let whole = test(api, condition);
     if whole.len() <= LONGEST && !whole.contains('(') {
         return whole;

@@ -6,7 +6,7 @@
 mod id;
 mod parse;
 
-pub(crate) use id::id;
+pub use id::id;
 pub(crate) use parse::parse_integer;
 pub use parse::{Error, parse};
 
@@ -135,8 +135,9 @@ impl Expr {
         }
     }
 
-    /// Both sides of every operator are evaluated, which is what the generated guards assume.
-    fn value(&self, read: &dyn Fn(&Place) -> Option<u64>) -> Option<u64> {
+    /// The value, or `None` if it reads through a null pointer or divides by zero. Both sides of every
+    /// operator are evaluated, which is what the generated guards assume.
+    pub fn value(&self, read: &dyn Fn(&Place) -> Option<u64>) -> Option<u64> {
         Some(match self {
             Self::Number(number) => *number,
             Self::Constant(_, value) => (*value).into(),

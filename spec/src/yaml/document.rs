@@ -9,7 +9,7 @@ use serde::{
 };
 use serde_saphyr::Spanned;
 
-use super::Returned;
+use super::{Details, Returned};
 
 pub(crate) type Text = Spanned<String>;
 
@@ -45,8 +45,7 @@ pub(crate) struct Document {
     #[serde(rename = "type")]
     pub kind: Spanned<Kind>,
     pub name: Option<Text>,
-    #[serde(default)]
-    pub desc: Prose,
+    pub desc: Option<Spanned<Prose>>,
     pub class: Option<Text>,
     pub ordinal: Option<Ordinal>,
     pub version: Option<Text>,
@@ -76,8 +75,7 @@ pub(crate) struct Document {
     pub returns: Vec<Spanned<Returned>>,
     #[serde(default)]
     pub device_types: Vec<String>,
-    #[serde(rename = "details")]
-    _details: Option<IgnoredAny>,
+    pub details: Option<Spanned<Details>>,
     #[serde(rename = "analogue")]
     _analogue: Option<IgnoredAny>,
     #[serde(rename = "decl")]
@@ -99,8 +97,7 @@ pub(crate) struct Item {
     pub name: Text,
     #[serde(rename = "type")]
     pub ty: Option<Text>,
-    #[serde(default)]
-    pub desc: Prose,
+    pub desc: Option<Spanned<Prose>>,
     pub value: Option<Text>,
     pub version: Option<Text>,
     pub tag: Option<Text>,
@@ -129,10 +126,9 @@ impl TryFrom<String> for Ordinal {
 #[derive(Debug, Default)]
 pub(crate) struct Prose(String);
 
-impl Prose {
-    pub fn value(&self) -> &str {
-        &self.0
-    }
+/// The text of a `desc`, which may be left out.
+pub(crate) fn described(desc: &Option<Spanned<Prose>>) -> &str {
+    desc.as_ref().map_or("", |desc| &desc.value.0)
 }
 
 impl<'de> Deserialize<'de> for Prose {

@@ -1,6 +1,6 @@
 //! Writes a file back with its names, types, values, annotations and conditions, and no prose.
 
-use super::{Document, File, Item, Kind, Returned, Text, annotations};
+use super::{Document, File, Item, Kind, Returned, Text, annotations, described};
 use crate::Output;
 
 const PREAMBLE: &str = "\
@@ -77,7 +77,8 @@ fn item(item: &Item) -> String {
         ("version", &item.version),
         ("tag", &item.tag),
     ]));
-    let notes: String = annotations(item.desc.value()).iter().map(|a| format!("[{a}]")).collect();
+    let notes: String =
+        annotations(described(&item.desc)).iter().map(|a| format!("[{a}]")).collect();
     if !notes.is_empty() {
         parts.push(format!("desc: {}", scalar(&notes)));
     }

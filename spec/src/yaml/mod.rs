@@ -1,6 +1,7 @@
 //! UR's YAML dialect: files to documents, and documents back to facts-only files.
 
 mod annotation;
+mod details;
 mod document;
 mod facts;
 mod returns;
@@ -13,7 +14,8 @@ use serde_saphyr::{
 };
 
 pub(crate) use annotation::annotations;
-pub(crate) use document::{Document, Item, Kind, Text};
+pub(crate) use details::Details;
+pub(crate) use document::{Document, Item, Kind, Text, described};
 pub(crate) use facts::facts;
 pub(crate) use returns::Returned;
 
@@ -48,7 +50,7 @@ impl File {
     pub fn ordinal(&self) -> i64 {
         let header = self.documents.iter().find(|document| document.kind.value == Kind::Header);
         let Some(header) = header else { return 1000 };
-        let description = header.desc.value().to_lowercase();
+        let description = described(&header.desc).to_lowercase();
         let late = description.starts_with("extension") || description.starts_with("experimental");
         i64::from(header.ordinal.map_or(1000, |ordinal| ordinal.0)) * if late { 1000 } else { 1 }
     }
@@ -101,6 +103,8 @@ pub(crate) fn parse_as<T: DeserializeOwned>(
         ));
     }
     let text = String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    // To YAML a carriage return alone ends a line too, and excerpts must count lines alike.
+    let text = text.replace('\r', "\n");
     let source = Source { path: path.to_owned(), text };
     if let Err(error) = str::from_utf8(bytes) {
         let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
@@ -128,7 +132,13 @@ pub(crate) fn parse_as<T: DeserializeOwned>(
                 Some(at) => {
                     let place = format!(" at line {}, column {}", at.line(), at.column());
                     let message = message.replace(&place, "");
-                    source.error(at.line() as usize, at.column() as usize, message)
+                    let mut error = source.error(at.line() as usize, at.column() as usize, message);
+                    if error.excerpt.contains('\u{a0}') {
+                        error.notes.push(
+                            "the line has a no-break space, which is no space to YAML".into(),
+                        );
+                    }
+                    error
                 }
                 None => Diagnostic::about(path, message),
             })
@@ -160,7 +170,7 @@ fn limit(error: &Error) -> Option<String> {
 }
 
 /// Replaces the dialect's `$x` and `$X` tags.
-pub(crate) fn expand(text: &str) -> String {
+pub fn expand(text: &str) -> String {
     [("${x}", "ur"), ("${X}", "UR"), ("$x", "ur"), ("$X", "UR")]
         .iter()
         .fold(text.to_owned(), |text, (tag, value)| text.replace(tag, value))

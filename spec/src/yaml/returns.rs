@@ -41,7 +41,8 @@ impl Returned {
     /// What the entry means.
     pub fn clauses(entry: &Spanned<Self>) -> Vec<Clause> {
         let text = match &entry.value {
-            Self::Scalar(text) => text.trim(),
+            // A blank line inside the entry is folded to a line break, and not to a space.
+            Self::Scalar(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
             Self::Map(codes) => {
                 let clause = |(code, conditions)| Clause { code, conditions, slip: None };
                 return codes.iter().cloned().map(clause).collect();

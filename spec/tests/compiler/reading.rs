@@ -67,6 +67,18 @@ fn crlf_and_a_bom_change_nothing() {
 }
 
 #[test]
+fn a_blank_line_after_a_missing_colon_keeps_the_rule() {
+    let (text, _) = edited("INVALID_SIZE:", "INVALID_SIZE\n");
+    assert_eq!(parse(text).unwrap().api, parse(SMALL).unwrap().api);
+}
+
+#[test]
+fn a_no_break_space_is_named() {
+    let error = parse("type:\u{a0}header\n").unwrap_err().to_string();
+    assert!(error.contains("no-break space") && error.contains("small.yml:1:"), "{error}");
+}
+
+#[test]
 fn another_encoding_is_named() {
     let error = parse(b"type: header\ndesc: caf\xe9\n").unwrap_err().to_string();
     assert!(error.contains("not UTF-8") && error.contains("small.yml:2:"), "{error}");
