@@ -45,7 +45,7 @@ enum Command {
     /// Show how the results of run B differ from those of run A
     #[command(after_help = "Exit status: 0 B is no worse; 1 it is; 2 nothing could be compared.")]
     Compare(results::Compare),
-    /// Import a spec, or generate code from one
+    /// Check, compare or import specs, or generate code from one
     #[command(subcommand)]
     Spec(spec::Command),
     /// Print the script that makes a shell complete urcts's commands and options

@@ -5,7 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use urcts_spec::{Output, Spec, generate, headers, profile};
+use urcts_spec::{Output, Severity, Spec, bundled, generate, headers, profile};
+use urcts_spec_review::{self as review, Impact};
 
 use super::{Exit, Result, note, print};
 use crate::{
@@ -13,14 +14,34 @@ use crate::{
         destination::{self, Destination},
         text,
     },
-    target::built,
+    target::{Revision, built},
 };
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Find where a spec is malformed or contradicts itself
+    #[command(
+        after_help = "Exit status: 0 warnings at most; 1 errors; 2 there is no spec to read."
+    )]
+    Check {
+        /// A folder of .yml files [default: the bundled spec, which has no prose]
+        #[arg(value_name = "DIR")]
+        spec: Option<PathBuf>,
+        /// Exit with 1 on warnings too
+        #[arg(long)]
+        strict: bool,
+    },
+    /// List the ABI breaks, changed rules and additions between two revisions
+    #[command(after_help = "Exit status: 0 no ABI break; 1 a break; 2 a revision cannot be read.")]
+    Diff {
+        /// main, a release from 2025.2 to 2026.2, a profile file or a spec folder
+        old: String,
+        /// The same
+        new: String,
+    },
     /// Write the facts of a YAML spec folder, or the profile of a release's headers
     Import {
-        /// A folder of .yml files, or one with ur_api.h and ur_ddi.h
+        /// A folder of .yml files, or one with ur_api.h and ur_ddi.h or ur_api_funcs.def
         source: PathBuf,
         /// The folder for the facts [default: spec/api], or the file for the profile
         #[arg(long, short, value_name = "PATH")]
@@ -39,6 +60,12 @@ pub enum Command {
 
 pub(super) fn run(command: Command) -> Result<Exit> {
     match command {
+        Command::Check { spec, strict } => check(spec.as_deref(), strict),
+        Command::Diff { old, new } => {
+            let diff = review::diff(&Revision::find(&old)?.api, &Revision::find(&new)?.api);
+            print(&(text::lines(&diff.to_string()) + "\n"))?;
+            Ok(if diff.with(Impact::Break).is_empty() { Exit::Success } else { Exit::Failure })
+        }
         Command::Import { source, out } if source.join("ur_api.h").exists() => {
             let out = out.ok_or("name the profile file to write, with --out")?;
             let destination = Destination::new(&out)?;
@@ -62,6 +89,28 @@ pub(super) fn run(command: Command) -> Result<Exit> {
     }
 }
 
+fn check(folder: Option<&Path>, strict: bool) -> Result<Exit> {
+    let (found, remark) = match folder.map_or_else(bundled::spec, Spec::read) {
+        Ok(spec) if folder.is_some() => (review::check(&spec), ""),
+        Ok(spec) => (review::check(&spec), " in the bundled spec, which has no prose to check"),
+        Err(errors) if folder.is_some_and(|folder| yaml_files(folder).is_empty()) => {
+            return Err(errors.into());
+        }
+        Err(errors) => (errors, "; the other checks need a spec that can be read"),
+    };
+    let errors = found.0.iter().filter(|finding| finding.severity == Severity::Error).count();
+    let warnings = found.0.len() - errors;
+    let listed: String = found.0.iter().map(|f| text::lines(&f.to_string()) + "\n\n").collect();
+    let totals = [text::counted(errors, "error"), text::counted(warnings, "warning")].join(", ");
+    print(&format!("{listed}{totals}{remark}\n"))?;
+    Ok(if errors > 0 || (strict && warnings > 0) { Exit::Failure } else { Exit::Success })
+}
+
+fn yaml_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    entries.filter(|path| path.extension().is_some_and(|e| e == "yml")).collect()
+}
+
 fn read(folder: &Path) -> Result<Spec> {
     let spec = Spec::read(folder)?;
     spec.warnings.0.iter().for_each(|warning| note(&format!("{warning}\n")));
@@ -72,9 +121,7 @@ fn import(source: &Path, out: &Path) -> Result<Exit> {
     let spec = read(source)?;
     let files = spec.facts();
     // Only what an earlier import wrote may be replaced or removed.
-    let entries = fs::read_dir(out).into_iter().flatten().flatten().map(|entry| entry.path());
-    let existing: Vec<_> =
-        entries.filter(|path| path.extension().is_some_and(|e| e == "yml")).collect();
+    let existing = yaml_files(out);
     let imported =
         |path: &&PathBuf| fs::read_to_string(path).is_ok_and(|text| Spec::is_facts(&text));
     if let Some(foreign) = existing.iter().find(|path| !imported(path)) {

@@ -27,7 +27,7 @@ pub struct Args {
     /// A layer for the loader to enable, such as UR_LAYER_PARAMETER_VALIDATION
     #[arg(long, value_name = "NAME", requires = "loader", conflicts_with = "adapter")]
     layer: Vec<String>,
-    /// The library's revision: main, 2026.2, 2026.1, 2026.0, a profile file or a spec folder
+    /// The library's revision: main, a release from 2025.2 to 2026.2, a profile file or a spec folder
     #[arg(long, value_name = "NAME|PATH")]
     abi: Option<String>,
     /// Only devices with this text in their name, platform or back end, or with this number

@@ -1,4 +1,4 @@
-//! `spec import`, `spec gen`, and a spec folder as `--abi`.
+//! `urcts spec`, and a spec folder as `--abi`.
 
 use std::fs;
 
@@ -74,4 +74,35 @@ fn import_replaces_only_what_it_wrote() {
     desk.urcts("spec import core", 0);
     assert!(!desk.0.path().join("spec/api/manifests.yml").exists());
     desk.refuses("spec import spec/api --out core", &["no import wrote"]);
+}
+
+#[test]
+fn check_passes_on_warnings_alone() {
+    let desk = with_spec("");
+    let parts = ["warning[sibling-code]: urEventGetProfilingInfo", "0 errors, 4 warnings"];
+    assert_has(&desk.urcts("spec check", 0).out, &[parts[0], parts[1], "spec/api/event.yml:"]);
+    assert_has(&desk.urcts("spec check core --strict", 1).out, &parts);
+    desk.refuses("spec check absent", &["absent: cannot read the folder"]);
+    desk.refuses("spec check .", &["no .yml file"]);
+}
+
+#[test]
+fn check_fails_on_an_error_and_shows_it_as_text() {
+    for (rule, cause) in [("Entries == 77", "is neither"), ("NumEntries < 0", "can never hold")] {
+        let lines = NEW_RULE.replace("NumEntries == 77`\"", &format!("{rule}`\" # \u{202e}"));
+        let out = with_spec(&lines).urcts("spec check core", 1).out;
+        assert_has(&out, &[cause, "core/device.yml:", rule, "1 error, "]);
+        assert!(!out.contains('\u{202e}'));
+    }
+}
+
+#[test]
+fn diff_fails_only_on_an_abi_break() {
+    let desk = with_spec(NEW_RULE);
+    let rule = "urDeviceGet: `NumEntries == 77` gives ERROR_INVALID_VALUE";
+    assert_has(&desk.urcts("spec diff main core", 0).out, &[rule, "0 ABI breaks, 1 changed rule"]);
+    desk.write("mine.json", bundled::RELEASES[0].1);
+    assert_eq!(desk.urcts("spec diff 2026.2 mine.json", 0).out, "no differences\n");
+    assert_has(&desk.urcts("spec diff 2026.1 mine.json", 1).out, &["moved slots (49)"]);
+    desk.refuses("spec diff 2026.1 2031.1", &["`2031.1`", "2025.2"]);
 }

@@ -7,6 +7,7 @@ mod common;
 mod ids;
 mod limits;
 mod mutations;
+mod properties;
 mod reading;
 
 use std::path::Path;

@@ -1,0 +1,1 @@
+../../../spec/tests/compiler/small.yml

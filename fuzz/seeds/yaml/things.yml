@@ -1,0 +1,1 @@
+../../../spec/review/tests/review/things.yml
