@@ -8,6 +8,7 @@ use urcts_spec::{Api, Field, Function, Shape};
 use super::{
     Arg, Fenced, Target, built,
     capture::Capture,
+    earlier,
     rehearsal::{Rehearsed, rehearse},
 };
 use crate::{
@@ -104,6 +105,9 @@ impl Target {
 
     /// Calls `name`, then sees that it kept within its output buffers.
     pub fn call(&self, name: &str, args: &[Arg<'_>]) -> Step<Reply> {
+        if let Some(address) = self.listing_platform_get.filter(|_| name == earlier::PLATFORM_GET) {
+            return self.list_platforms(address, args);
+        }
         let (function, address) = self.has(name)?;
         let thunk = thunk(name).expect("every function of the built spec has a thunk");
         // SAFETY: the target's revision declares the function as the thunk does, and each word is of
@@ -112,10 +116,21 @@ impl Target {
     }
 
     /// As [`Self::call`], for a function that only the target's revision declares. Its parameters
-    /// must be integers, handles and pointers, at most ten.
+    /// must be integers, handles and pointers, at most eleven.
     pub fn call_retired(&'static self, name: &str, args: &[Arg<'_>]) -> Step<Reply> {
-        type Wide =
-            unsafe extern "C" fn(u64, u64, u64, u64, u64, u64, u64, u64, u64, u64) -> ur_result_t;
+        type Wide = unsafe extern "C" fn(
+            u64,
+            u64,
+            u64,
+            u64,
+            u64,
+            u64,
+            u64,
+            u64,
+            u64,
+            u64,
+            u64,
+        ) -> ur_result_t;
         let api = &*self.revision.api;
         let absent = || skip(format!("revision {} has no {name}", self.revision.name));
         let function = api.functions.get(name).ok_or_else(absent)?;
@@ -126,16 +141,16 @@ impl Target {
         };
         assert!(function.params.iter().all(is_word), "{name} takes only words");
         self.invoke(function, args, |words| {
-            let mut all = [0; 10];
+            let mut all = [0; 11];
             all[..words.len()].copy_from_slice(words);
-            let [a, b, c, d, e, f, g, h, i, j] = all;
+            let [a, b, c, d, e, f, g, h, i, j, k] = all;
             // SAFETY: on 64-bit Linux each such argument has a register or a stack slot of eight
             // bytes, and the caller clears the stack, so the callee ignores the spare ones.
-            unsafe { std::mem::transmute::<usize, Wide>(address)(a, b, c, d, e, f, g, h, i, j) }
+            unsafe { std::mem::transmute::<usize, Wide>(address)(a, b, c, d, e, f, g, h, i, j, k) }
         })
     }
 
-    fn invoke(
+    pub(super) fn invoke(
         &self,
         function: &'static Function,
         args: &[Arg<'_>],
@@ -239,8 +254,8 @@ impl Target {
 /// The value in `to` with the same name or names. Bits that have no name in `from` stay as they are.
 fn rename(from: &Api, to: &Api, type_name: &str, value: u32) -> Option<u32> {
     let (from, to) = (from.enumeration(type_name)?, to.enumeration(type_name)?);
-    let one =
-        |value| from.with_value(value).map_or(Some(value), |e| Some(to.named(&e.name)?.value));
+    let named = |name| Some(earlier::counterpart(to, type_name, name)?.value);
+    let one = |value| from.with_value(value).map_or(Some(value), |e| named(&e.name));
     match from.mask {
         None => one(value),
         Some(_) => (0..32).map(|bit| value & 1 << bit).filter(|&flag| flag != 0).map(one).sum(),

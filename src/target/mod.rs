@@ -7,6 +7,7 @@ mod argument;
 mod builtin;
 mod call;
 mod capture;
+mod earlier;
 mod evidence;
 mod fence;
 mod library;
@@ -75,6 +76,8 @@ pub struct Target {
     pub tainted: AtomicBool,
     /// The address of each function that it has.
     entries: HashMap<String, usize>,
+    /// The address of `urPlatformGet`, where that takes a list of adapters.
+    listing_platform_get: Option<usize>,
 }
 
 impl Target {
@@ -92,6 +95,8 @@ impl Target {
             None => recognise::revision(&library, selection.abi.as_deref())?,
         };
         let mut entries = library.entries(&revision.api)?;
+        let platform_get = entries.get(earlier::PLATFORM_GET).copied();
+        let listing_platform_get = platform_get.filter(|_| earlier::lists_adapters(&revision.api));
         let declared_alike = |name: &String| {
             let function = built().functions.get(name);
             function
@@ -105,6 +110,7 @@ impl Target {
             revision,
             trail,
             entries,
+            listing_platform_get,
             rehearses: false.into(),
             tainted: false.into(),
         })

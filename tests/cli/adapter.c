@@ -14,7 +14,12 @@ static int urAdapterGet(uint32_t room, void **handles, uint32_t *counted) {
   return list(objects, 1, room, handles, counted);
 }
 
+#if LISTS_ADAPTERS
+static int urPlatformGet(void **adapters, uint32_t length, uint32_t room, void **handles, uint32_t *counted) {
+  if (length != 1 || adapters[0] != objects) return UR_RESULT_ERROR_UNSUPPORTED_FEATURE;
+#else
 static int urPlatformGet(void *adapter, uint32_t room, void **handles, uint32_t *counted) {
+#endif
   return list(objects + 1, 1, room, handles, counted);
 }
 

@@ -13,6 +13,7 @@ pub fn source(revision: &str, devices: u32, unwritten: impl Fn(&str) -> usize) -
     let api =
         bundled::release(revision).unwrap_or_else(|| profile::read_trusted(urcts_api::PROFILE));
     let mut text = format!("#define DEVICES {devices}\n");
+    text += &format!("#define LISTS_ADAPTERS {}\n", u8::from(revision == "2025.2"));
     for name in [
         "UR_DEVICE_INFO_NAME",
         "UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION",

@@ -25,6 +25,8 @@ fn packaged(desk: Desk, version: &str) -> Desk {
 #[case::the_same_tables_as_main("2026.2", "", "main")]
 #[case("2026.1", "", "2026.1")]
 #[case("2026.0", "", "2026.0")]
+#[case("2025.3", "", "2025.3")]
+#[case::with_a_list_of_adapters("2025.2", "", "2025.2")]
 #[case::as_upstreams_cuda_adapter("main", "IPCExp USMExp", "main")]
 #[case("2026.1", "IPCExp USMExp GraphExp", "2026.1")]
 fn tables_tell_the_revision(#[case] revision: &str, #[case] short: &str, #[case] found: &str) {
@@ -33,7 +35,7 @@ fn tables_tell_the_revision(#[case] revision: &str, #[case] short: &str, #[case]
 }
 
 #[rstest]
-fn a_package_tells_it_too(#[values("2026.2", "2026.1", "2026.0")] release: &str) {
+fn a_package_tells_it_too(#[values("2026.2", "2026.1", "2026.0", "2025.3")] release: &str) {
     let desk = desk(release, |table| if table.ends_with("Exp") { usize::MAX } else { 0 });
     let desk = packaged(desk, &format!("{release}.7"));
     assert_has(&desk.urcts(DEVICES, 0).out, &[&format!("ABI {release}\n")]);
@@ -53,6 +55,8 @@ fn ambiguous_evidence_needs_the_users_word(#[case] unwritten: fn(&str) -> usize)
 #[case("2026.1", "2026.0", "fills 5 slots, not 4")]
 #[case("main", "2026.1", "exports urGetEventExpProcAddrTable")]
 #[case("2026.0", "2026.1", "the evidence says 2026.0")]
+#[case("2025.3", "2026.0", "the evidence says 2025.3")]
+#[case("2025.2", "2025.3", "exports urGet")]
 fn a_contradicted_abi_is_refused(#[case] revision: &str, #[case] named: &str, #[case] why: &str) {
     let arguments = format!("{DEVICES} --abi {named}");
     desk(revision, |_| 0).refuses(&arguments, &[&format!("contradicts --abi {named}"), why]);
@@ -62,9 +66,9 @@ fn a_contradicted_abi_is_refused(#[case] revision: &str, #[case] named: &str, #[
 fn an_unknown_revision_is_refused() {
     let short = desk("main", |table| usize::from(table == "Context"));
     short.refuses(DEVICES, &["unknown ABI: no revision fits", "1 core"]);
-    let old = packaged(desk("2026.0", |_| 0), "2025.3.3");
-    old.refuses(DEVICES, &["unknown ABI", "release 2025.3"]);
-    old.refuses(&format!("{DEVICES} --abi 2026.0"), &["contradicts", "release 2025.3"]);
+    let old = packaged(desk("2026.0", |_| 0), "2025.1.1");
+    old.refuses(DEVICES, &["unknown ABI", "release 2025.1"]);
+    old.refuses(&format!("{DEVICES} --abi 2026.0"), &["contradicts", "release 2025.1"]);
 }
 
 #[test]

@@ -56,6 +56,28 @@ fn opencl_adapter_runs_as_expected(#[case] release: &str, #[case] abi: &str) {
     ran_on_intel_opencl(&passes_its_share(run.expect("intel-opencl-no-layer")), abi);
 }
 
+/// Cases that need what these releases declare or name differently.
+const TRANSLATED: [&str; 3] = [
+    "api/kernel/urKernelRelease/launches_outlive_it",
+    "api/memory/urMemImageCreate/agrees_with_image_support",
+    "api/enqueue/urEnqueueUSMPrefetch/event_completes",
+];
+
+#[rstest]
+#[case("2025.3.3", "2025.3")]
+#[case("2025.2.2", "2025.2")]
+#[ignore = "needs `cargo xtask interop`"]
+fn a_loader_of_2025_runs_as_expected(#[case] release: &str, #[case] abi: &str) {
+    let run = installed(release, LOADER).layer(true).expect("intel-loader").expect("intel-opencl");
+    let results = run.expect(&format!("intel-{abi}")).passes(&[&GROUPS[..], &TRANSLATED].concat());
+    ran_on_intel_opencl(&results, abi);
+    let passed: Vec<_> = results.cases.iter().filter(|case| case.status == "pass").collect();
+    assert!(passed.len() > 150, "{}", passed.len());
+    for id in TRANSLATED {
+        assert!(passed.iter().any(|case| case.id == id), "{id}");
+    }
+}
+
 #[test]
 #[ignore = "needs `cargo xtask interop`"]
 fn loader_runs_as_expected() {
@@ -133,6 +155,10 @@ fn level_zero_adapter_runs_as_expected(#[case] library: &str, #[case] platform: 
 }
 
 #[rstest]
+#[case("2025.2.2", OPENCL, &["2025.2"])]
+#[case("2025.2.2", LOADER, &["2025.2"])]
+#[case("2025.3.3", OPENCL, &["2025.3"])]
+#[case("2025.3.3", LOADER, &["2025.3"])]
 #[case("2026.0.0", OPENCL, &["2026.0"])]
 #[case("2026.0.0", LOADER, &["2026.0"])]
 #[case("2026.1.2", OPENCL, &["2026.1"])]

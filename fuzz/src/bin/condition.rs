@@ -17,7 +17,7 @@ use urcts_spec_review::never_holds;
 urcts_fuzz::target!(read);
 
 static API: LazyLock<Api> = LazyLock::new(|| {
-    let text = include_bytes!("../../../spec/tests/compiler/small.yml");
+    let text = include_bytes!("../../seeds/yaml/small.yml");
     Spec::parse([(Path::new("small.yml"), &text[..])]).unwrap().api
 });
 

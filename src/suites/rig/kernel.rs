@@ -9,10 +9,11 @@ use std::ffi::{CStr, c_void};
 
 use urcts_api::{ur_exp_kernel_arg_type_t as Kind, *};
 use urcts_kernel::Literal;
+use urcts_spec::Field;
 
 use super::{Event, Rig, Usm, program::SharedProgram};
 use crate::{
-    outcome::{Step, Verdict},
+    outcome::{Step, Verdict, skip},
     suites::{Cx, context::Owned},
     target::{Arg, Out, Reply},
 };
@@ -192,18 +193,30 @@ impl Cx {
                 }
             }?;
         }
-        let args = [
-            Arg::Word(queue.0 as u64),
-            kernel,
-            Arg::Word(launch.global.len() as u64),
-            optional(launch.offset),
-            Arg::input(launch.global),
-            optional(launch.local),
-            optional(launch.properties),
-            Arg::Word(launch.wait.len() as u64),
-            optional(unless_empty(launch.wait)),
-            event.map_or(null, |event| Arg::Output(event)),
-        ];
+        // Its parameters differ from release to release, and 2025.2 demands an offset.
+        let function = self.revision.api.functions.get("urEnqueueKernelLaunch");
+        let function = function.ok_or_else(|| skip("the revision has no urEnqueueKernelLaunch"))?;
+        let needs_offset =
+            function.rules.iter().any(|r| r.condition == "NULL == pGlobalWorkOffset");
+        let origin = needs_offset.then(|| vec![0; launch.global.len()]);
+        let argument = |param: &Field| {
+            Ok(match param.name.as_str() {
+                "hQueue" => Arg::Word(queue.0 as u64),
+                "hKernel" => kernel,
+                "workDim" => Arg::Word(launch.global.len() as u64),
+                "pGlobalWorkOffset" => optional(launch.offset.or(origin.as_deref())),
+                "pGlobalWorkSize" => Arg::input(launch.global),
+                "pLocalWorkSize" => optional(launch.local),
+                // Before 2026.0 there is no such struct, so a launch has no properties.
+                "numPropsInLaunchPropList" => null,
+                "launchPropList" => optional(launch.properties),
+                "numEventsInWaitList" => Arg::Word(launch.wait.len() as u64),
+                "phEventWaitList" => optional(unless_empty(launch.wait)),
+                "phEvent" => event.map_or(null, |event| Arg::Output(event)),
+                other => return Err(skip(format!("the suite cannot give a launch its `{other}`"))),
+            })
+        };
+        let args = function.params.iter().map(argument).collect::<Step<Vec<_>>>()?;
         self.target.call_retired("urEnqueueKernelLaunch", &args)
     }
 }
