@@ -31,10 +31,16 @@ pub struct Diagnostic {
     pub check: Option<&'static str>,
     /// Further lines: the other side of a disagreement, or a likely fix.
     pub notes: Vec<String>,
+    pub(crate) excerpt: Box<Excerpt>,
+}
+
+/// A line, and the part of it that is to blame.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Excerpt {
+    pub text: String,
     column: usize,
-    /// How many characters are to blame, if not the rest of the line.
-    pub(crate) width: Option<usize>,
-    pub(crate) excerpt: String,
+    /// How many characters, if not the rest of the line.
+    pub width: Option<usize>,
 }
 
 impl Diagnostic {
@@ -47,9 +53,7 @@ impl Diagnostic {
             line: None,
             check: None,
             notes: Vec::new(),
-            column: 1,
-            width: None,
-            excerpt: String::new(),
+            excerpt: Box::default(),
         }
     }
 
@@ -73,12 +77,12 @@ impl fmt::Display for Diagnostic {
         let group = match self.line {
             None => Group::with_title(title(format!("{path}: {}", self.message))),
             Some(line) => {
-                let offset = |count: usize| {
-                    self.excerpt.char_indices().nth(count).map_or(self.excerpt.len(), |(at, _)| at)
-                };
-                let start = self.column.saturating_sub(1);
-                let end = self.width.map_or(usize::MAX, |width| start + width);
-                let snippet = Snippet::source(&self.excerpt)
+                let Excerpt { text, column, width } = &*self.excerpt;
+                let offset =
+                    |count: usize| text.char_indices().nth(count).map_or(text.len(), |(at, _)| at);
+                let start = column.saturating_sub(1);
+                let end = width.map_or(usize::MAX, |width| start + width);
+                let snippet = Snippet::source(text)
                     .line_start(line)
                     .path(&path)
                     .annotation(AnnotationKind::Primary.span(offset(start)..offset(end)));
@@ -133,10 +137,10 @@ impl Source {
         const LONGEST_EXCERPT: usize = 400;
         let line = line.clamp(1, self.text.lines().count().max(1));
         let text = self.text.lines().nth(line - 1).unwrap_or_default();
+        let text = text.chars().take(LONGEST_EXCERPT).collect();
         Diagnostic {
             line: Some(line),
-            column,
-            excerpt: text.chars().take(LONGEST_EXCERPT).collect(),
+            excerpt: Excerpt { text, column, width: None }.into(),
             ..Diagnostic::about(&self.path, message)
         }
     }

@@ -129,7 +129,7 @@ impl<'a> Passage<'a> {
     /// An error here, found by `check`.
     pub fn error(&self, check: &'static str, message: impl fmt::Display) -> Diagnostic {
         let mut error = self.source.error(self.line, self.column, message);
-        (error.check, error.width) = (Some(check), self.width);
+        (error.check, error.excerpt.width) = (Some(check), self.width);
         error
     }
 }

@@ -133,7 +133,7 @@ pub(crate) fn parse_as<T: DeserializeOwned>(
                     let place = format!(" at line {}, column {}", at.line(), at.column());
                     let message = message.replace(&place, "");
                     let mut error = source.error(at.line() as usize, at.column() as usize, message);
-                    if error.excerpt.contains('\u{a0}') {
+                    if error.excerpt.text.contains('\u{a0}') {
                         error.notes.push(
                             "the line has a no-break space, which is no space to YAML".into(),
                         );
