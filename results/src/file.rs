@@ -178,9 +178,14 @@ impl Results {
             return Err("`targets` is empty".to_owned());
         }
         let mut seen = HashSet::new();
+        let ids: HashSet<_> = self.cases.iter().map(|case| case.id.as_str()).collect();
         for (index, Case { id, target, status, flaky, .. }) in self.cases.iter().enumerate() {
             let fault = if *target >= self.targets.len() {
                 format!("is on target {target}, which the file does not have")
+            } else if id.split('/').any(str::is_empty) || id.contains(char::is_whitespace) {
+                "is no case ID: it has a space or an empty part".to_owned()
+            } else if id.match_indices('/').any(|(end, _)| ids.contains(&id[..end])) {
+                "lies under another case, which no filter could tell from it".to_owned()
             } else if !seen.insert((target, id)) {
                 format!("has a second result on target {target}")
             } else if *flaky && *status == Status::Pass {

@@ -41,6 +41,9 @@ fn a_glob_too_deep_to_compile() {
 #[case(r#"+{"id": "a", "target": 1, "status": "pass"}]}"#, "cases[0], `a`, is on target 1")]
 #[case(r#"+{"id": "a", "target": 0, "status": "pass", "flaky": true}]}"#, "is flaky")]
 #[case(r#"+{"id": "a", "target": 0, "status": "pass"}], "planned": 2}"#, "claims all of 2")]
+#[case(r#"+{"id": "a//b", "target": 0, "status": "pass"}]}"#, "is no case ID")]
+#[case(r#"+{"id": "a ", "target": 0, "status": "pass"}]}"#, "is no case ID")]
+#[case(r#"+{"id": "a/b", "target": 0, "status": "pass"}, {"id": "a", "target": 0, "status": "pass"}]}"#, "under another")]
 #[case(r#"+], "shard": {"number": "0/0"}}"#, "I from 1 to N")]
 #[case(r#"+{"id": "a", "target": 0, "status": "pass"}"#, "EOF while parsing a list at line 2")]
 fn bad_results(#[case] text: &str, #[case] cause: &str) {
