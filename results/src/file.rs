@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, FORMAT, Status, Verdict, shard::Part, text};
+use crate::{Error, FORMAT, Status, Verdict, plan::Plan, shard::Part, text};
 
 /// Everything that a run has found.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -38,6 +38,9 @@ pub struct Results {
     /// The files that the verdicts come from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub expectations: Vec<String>,
+    /// `--plan`, with the outcome of each row.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<Plan>,
     /// One per device.
     pub targets: Vec<Target>,
     /// Sorted by target and ID.
@@ -62,6 +65,9 @@ pub struct Target {
     pub platform: String,
     pub device: String,
     pub driver: String,
+    /// A `ur_device_type_t` in lower case, if the device tells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device_type: Option<String>,
 }
 
 /// The first thing that a call meets, and so the first that can refuse it.

@@ -1,7 +1,7 @@
 //! The one grammar for choosing cases: a path prefix or a glob.
 
 use globset::{Glob, GlobSet};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// Matches a case if it matches the case's ID or one of that ID's parents.
 #[derive(Debug, Clone, Deserialize)]
@@ -30,6 +30,18 @@ impl Filter {
     /// As it was written.
     pub fn text(&self) -> &str {
         &self.text
+    }
+}
+
+impl PartialEq for Filter {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Serialize for Filter {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text)
     }
 }
 

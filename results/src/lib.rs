@@ -7,6 +7,7 @@ pub mod compare;
 pub mod expectations;
 mod file;
 pub mod filter;
+pub mod plan;
 pub mod shard;
 mod status;
 pub mod text;

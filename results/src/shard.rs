@@ -9,7 +9,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
-use crate::{Results, text::counted};
+use crate::{Results, plan::Plan, text::counted};
 
 /// `I/N`: one of N shards, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -117,6 +117,7 @@ fn settings(results: &Results, part: &Part) -> Vec<(String, String)> {
         ("--seed", results.seed.to_string()),
         ("--depth", results.depth.clone().unwrap_or_default()),
         ("--width", results.width.map_or("all".to_owned(), |width| width.to_string())),
+        ("the digest of --plan", results.plan.as_ref().map_or("none".to_owned(), Plan::digest)),
         ("the number of devices", results.targets.len().to_string()),
     ];
     let targets = results.targets.iter().enumerate().flat_map(|(index, target)| {
@@ -167,6 +168,7 @@ pub fn merge(mut files: Vec<(String, Results)>) -> Result<Results, Error> {
         }
     }
     merged.sort();
+    merged.judge_rows();
     Ok(merged)
 }
 

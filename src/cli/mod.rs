@@ -4,6 +4,7 @@ mod cases;
 mod coverage;
 mod devices;
 mod outputs;
+mod plan;
 mod repro;
 mod results;
 mod run;

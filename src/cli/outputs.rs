@@ -109,6 +109,7 @@ impl Outputs<'_> {
         }
         let baseline = self.baseline.as_ref();
         let updated = baseline.map(|it| update(it, &mut results, revision, devices)).transpose();
+        results.judge_rows();
         let reports: [&dyn Fn() -> String; 3] =
             [&|| results.to_json(), &|| junit::render(&results), &|| {
                 html::render(&results, revision)

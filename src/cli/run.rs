@@ -1,6 +1,11 @@
 //! `urcts run`.
 
-use std::{fs, num::NonZeroUsize, path::Path, thread};
+use std::{
+    fs,
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    thread,
+};
 
 use urcts_results::shard::{self, Part, Shard};
 
@@ -26,6 +31,9 @@ pub struct Args {
     /// Path prefixes or globs, such as api/device or '*/info.USM_*' [default: every case]
     #[arg(value_name = "FILTER")]
     filters: Vec<Filter>,
+    /// Run the rows of a Khronos test plan or of your own, and report by row; filters narrow it
+    #[arg(long, value_name = "CSV")]
+    plan: Option<PathBuf>,
     #[command(flatten)]
     target: target::Args,
     /// Fail on rules that the target leaves unchecked; parameter validation implies this
@@ -60,7 +68,7 @@ pub(super) fn jobs(asked: Option<NonZeroUsize>) -> usize {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let mut launcher = args.target.launcher()?;
-    let outputs = args.outputs.open(&[])?;
+    let outputs = args.outputs.open(args.plan.as_slice())?;
     let library = args.target.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned()));
     launcher.strict = args.strict || library.validates();
     let selection =
@@ -72,8 +80,11 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         args.target.choose(discovery.targets)?.into_iter().map(|(_, target)| target).collect();
     let revision = Revision::find(&targets[0].abi)?;
     let mut cases = cases::select(&revision, &args.filters)?;
+    let names: Vec<_> = targets.iter().map(record::names).collect();
+    let narrow = |path| super::plan::narrow(path, &revision, &names, &mut cases);
+    let rows = args.plan.as_deref().map(narrow).transpose()?;
     let part = args.shard.map(|shard| keep_share(shard, &selection, &mut cases)).transpose()?;
-    outputs.warn(&revision, &targets.iter().map(record::names).collect::<Vec<_>>());
+    outputs.warn(&revision, &names);
     discovery
         .obstacles
         .iter()
@@ -91,8 +102,14 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         Plan { launcher: &launcher, selection: &selection, targets: &targets, cases: &cases, jobs };
     let mut recorder = Recorder::new(&plan, &outputs.expectations);
     recorder.heading.shard = part;
+    recorder.heading.plan = rows.clone();
     print(&summary::heading(&recorder.heading, cases.len()))?;
-    let mut ended = plan.run(|event| progress.show(recorder.add(tracing.show(event))));
+    let excuse = |target: usize, case: &Case| {
+        let wanted = rows.as_ref().is_none_or(|rows| rows.wants(&names[target], &case.id));
+        (!wanted).then_some("the plan has it only for another type of device")
+    };
+    let mut ended =
+        plan.run_unless(&excuse, |event| progress.show(recorder.add(tracing.show(event))));
     let mut results = recorder.finish();
 
     let reruns = args.reruns.unwrap_or(if outputs.has_expectations() { rerun::DEFAULT } else { 0 });

@@ -7,6 +7,7 @@ pub mod html;
 pub mod junit;
 pub mod progress;
 pub mod record;
+pub mod rows;
 pub mod summary;
 
 pub use urcts_results::text;

@@ -23,9 +23,10 @@ pub fn target(description: &Description, library: &Library) -> Target {
 
 /// All but [`Target::via`].
 pub fn names(description: &Description) -> Target {
-    let Description { library, layers, abi, backend, platform, device, driver, .. } =
-        description.clone();
-    Target { library, via: None, layers, abi, backend, platform, device, driver }
+    let Description {
+        library, layers, abi, backend, platform, device, driver, device_type, ..
+    } = description.clone();
+    Target { library, via: None, layers, abi, backend, platform, device, driver, device_type }
 }
 
 /// Not yet judged.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use urcts_results::{Case, Results, Status, Target, Verdict};
 
 use super::{
-    record,
+    record, rows,
     text::{counted, line},
 };
 use crate::target::Description;
@@ -93,7 +93,7 @@ pub fn render(results: &Results, verbose: bool) -> String {
         let entries = cases.iter().enumerate();
         text.extend(entries.map(|(at, case)| entry(results, case, verbose || at < IN_FULL)));
     }
-    format!("{text}\n{}\n{}\n", totals(results), conclusion(results))
+    format!("{text}{}\n{}\n{}\n", rows::render(results), totals(results), conclusion(results))
 }
 
 /// `FAIL`, or where something was expected, `NEW FAILURE: FAIL` and the like.
@@ -165,6 +165,13 @@ pub fn judges_nothing(results: &Results) -> bool {
 }
 
 pub fn conclusion(results: &Results) -> String {
+    match rows::reservation(results) {
+        Some(reservation) => format!("{}; {reservation}", on_the_cases(results)),
+        None => on_the_cases(results),
+    }
+}
+
+fn on_the_cases(results: &Results) -> String {
     let failing = results.count(Case::fails);
     let known = results.count(|case| case.known.is_some() && case.status > Status::Skip);
     if !results.complete {

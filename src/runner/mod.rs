@@ -20,6 +20,7 @@ use protocol::{Request, Response};
 use schedule::{Place, Schedule, Task};
 
 use crate::{
+    outcome::skip,
     suites::Case,
     target::{Description, Selection},
 };
@@ -81,19 +82,31 @@ pub struct Event<'a> {
     pub finished: Finished<'a>,
 }
 
+/// Why a case is not to run on the target of some index.
+pub type Excuse<'a> = &'a (dyn Fn(usize, &Case) -> Option<&'static str> + Sync);
+
 impl<'a> Plan<'a> {
     pub fn total(&self) -> usize {
         self.targets.len() * self.cases.len()
     }
 
     /// Runs the plan, passing each event to `report` on the calling thread.
-    pub fn run(&self, mut report: impl FnMut(Event<'a>)) -> Result<(), Error> {
+    pub fn run(&self, report: impl FnMut(Event<'a>)) -> Result<(), Error> {
+        self.run_unless(&|_, _| None, report)
+    }
+
+    /// As [`Self::run`], but what has an `excuse` is a skip, and never reaches a worker.
+    pub fn run_unless(
+        &self,
+        excuse: Excuse<'_>,
+        mut report: impl FnMut(Event<'a>),
+    ) -> Result<(), Error> {
         let cases = self.cases.iter().map(|case| (case.id.as_str(), case.runs_alone()));
         let schedule = Mutex::new(Schedule::new(self.targets.len(), cases));
         let (events, received) = mpsc::channel();
         thread::scope(|scope| {
             let job = |events: mpsc::Sender<_>| {
-                self.work(&schedule, &events).inspect_err(|_| lock(&schedule).cancel())
+                self.work(&schedule, excuse, &events).inspect_err(|_| lock(&schedule).cancel())
             };
             let senders = vec![events; self.jobs.min(self.total())];
             let jobs: Vec<_> =
@@ -107,15 +120,25 @@ impl<'a> Plan<'a> {
     fn work(
         &self,
         schedule: &Mutex<Schedule>,
+        excuse: Excuse<'_>,
         events: &mpsc::Sender<Event<'a>>,
     ) -> Result<(), Error> {
         let lane = |target: usize| Lane::new(self.launcher, self.selection, &self.targets[target]);
         let report = |target, results: Vec<Finished<'a>>| {
             results.into_iter().for_each(|finished| drop(events.send(Event { target, finished })));
         };
+        let excused = |target, case: &'a Case| {
+            let Some(reason) = excuse(target, case) else { return false };
+            let (outcome, output, time) = (*skip(reason), String::new(), Default::default());
+            report(target, vec![Finished { case, outcome, output, time }]);
+            true
+        };
         let failure = Mutex::new(None);
         let filler = || {
             let Some(Task { target, case }) = lock(schedule).take_alone() else { return false };
+            if excused(target, &self.cases[case]) {
+                return true;
+            }
             let results = lane(target).run(&self.cases[case]);
             let reported = results.map(|results| report(target, results));
             reported.map_err(|error| *lock(&failure) = Some(error)).is_ok()
@@ -128,6 +151,9 @@ impl<'a> Plan<'a> {
             let Some(Task { target, case }) = lock(schedule).take(&mut place) else {
                 return Ok(());
             };
+            if excused(target, &self.cases[case]) {
+                continue;
+            }
             current.take_if(|(own, _)| *own != target);
             let (_, lane) = current.get_or_insert_with(|| (target, lane(target)));
             report(target, lane.run_beside(&self.cases[case], filler)?);

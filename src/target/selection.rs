@@ -113,6 +113,8 @@ pub struct Description {
     pub platform: String,
     pub device: String,
     pub driver: String,
+    /// A `ur_device_type_t` in lower case, if the device tells.
+    pub device_type: Option<String>,
     /// The indices of its adapter, its platform and itself.
     pub position: [usize; 3],
 }

@@ -4,6 +4,7 @@ mod bad_input;
 mod baselines;
 mod commands;
 mod library;
+mod plans;
 mod recognition;
 mod results;
 mod scripted;

@@ -55,6 +55,7 @@ fn list(
         for (device_index, device) in devices.into_iter().enumerate() {
             // A query that fails here has its own case to say so.
             let backend = target.named::<_, ur_backend_t>(platform, ur_platform_info_t::BACKEND);
+            let kind = target.named::<_, ur_device_type_t>(device, ur_device_info_t::TYPE);
             found.push(Description {
                 library: target.selection.library.to_string(),
                 layers: layers.to_vec(),
@@ -67,6 +68,7 @@ fn list(
                 platform: target.text(platform, ur_platform_info_t::NAME).unwrap_or_default(),
                 device: target.text(device, ur_device_info_t::NAME).unwrap_or_default(),
                 driver: target.text(device, ur_device_info_t::DRIVER_VERSION).unwrap_or_default(),
+                device_type: kind.ok().and_then(Enumeration::name).map(str::to_lowercase),
                 position: [index, platform_index, device_index],
             });
         }

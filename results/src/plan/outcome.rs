@@ -1,0 +1,119 @@
+//! How a row has fared, which follows from the results of its cases.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Counterpart, Row};
+use crate::{Case, Results, Status};
+
+/// One row on one target.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcome {
+    /// An index into the targets.
+    pub target: usize,
+    /// What the counts come to.
+    pub status: Standing,
+    /// How many of its cases have each status.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub counts: BTreeMap<Status, usize>,
+    /// Why it was not judged, or not wholly.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+/// A row's status, in the order in which reports give them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    /// All its cases have a result, some pass, and none fails.
+    Pass,
+    /// A case fails the run.
+    Fail,
+    /// Cases fail, all as the expectations say.
+    KnownFailure,
+    /// It has only probes, and the target checks none of those that ran.
+    Unchecked,
+    /// Its cases were skipped. Probes aside: refusing a bad call does not show that a feature works.
+    Skip,
+    /// Some of its cases are not in this run, and none of the others fails.
+    Incomplete,
+    /// UR can express it, and urcts has no cases for it.
+    NoCases,
+    /// UR cannot express it.
+    NotApplicable,
+    /// It is for another type of device.
+    OtherDevice,
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::KnownFailure => "known failure",
+            Self::Unchecked => "unchecked",
+            Self::Skip => "skip",
+            Self::Incomplete => "incomplete",
+            Self::NoCases => "no cases",
+            Self::NotApplicable => "not applicable",
+            Self::OtherDevice => "other device",
+        })
+    }
+}
+
+impl Results {
+    /// Brings the outcomes of the plan's rows up to date with the cases and their verdicts.
+    pub fn judge_rows(&mut self) {
+        let Some(mut plan) = self.plan.take() else { return };
+        for row in &mut plan.rows {
+            row.outcomes = (0..self.targets.len()).map(|it| outcome(row, self, it)).collect();
+        }
+        self.plan = Some(plan);
+    }
+}
+
+fn outcome(row: &Row, results: &Results, target: usize) -> Outcome {
+    let applies = row.is_for(&results.targets[target]);
+    let own = |case: &&Case| applies && case.target == target && row.has(&case.id);
+    let cases: Vec<_> = results.cases.iter().filter(own).collect();
+    let (status, reason) = match (&row.counterpart, row.device_type) {
+        (_, Some(asked)) if !applies => {
+            (Standing::OtherDevice, Some(format!("it is for devices of the type {asked:?}")))
+        }
+        (Counterpart::NotApplicable { not_applicable: why }, _) => {
+            (Standing::NotApplicable, Some(why.clone()))
+        }
+        (Counterpart::NoCases { no_cases: why }, _) => (Standing::NoCases, Some(why.clone())),
+        (Counterpart::Cases { .. }, _) => standing(&cases, row.size, results.strict),
+    };
+    let mut counts = BTreeMap::new();
+    cases.iter().for_each(|case| *counts.entry(case.status).or_default() += 1);
+    Outcome { target, status, counts, reason }
+}
+
+fn standing(cases: &[&Case], size: usize, strict: bool) -> (Standing, Option<String>) {
+    let absent = size.saturating_sub(cases.len());
+    let partly = (absent > 0).then(|| format!("{absent} of {size} are not in this run"));
+    let mut telling: Vec<_> = cases.iter().filter(|case| case.condition.is_none()).collect();
+    if telling.is_empty() {
+        telling = cases.iter().collect();
+    }
+    let any = |status| telling.iter().any(|case| case.status == status);
+    match () {
+        () if cases.iter().any(|case| case.fails()) => (Standing::Fail, partly),
+        () if cases.iter().any(|case| case.status.fails(strict)) => {
+            (Standing::KnownFailure, partly)
+        }
+        () if absent > 0 => (Standing::Incomplete, partly),
+        () if size == 0 => (Standing::NoCases, Some("its filters match no case".to_owned())),
+        () if any(Status::Pass) => (Standing::Pass, None),
+        () if any(Status::Unchecked) => (Standing::Unchecked, None),
+        () => {
+            let mut reasons = BTreeMap::<_, usize>::new();
+            telling.iter().for_each(|case| *reasons.entry(&case.message).or_default() += 1);
+            let commonest = reasons.into_iter().max_by_key(|&(_, count)| count);
+            (Standing::Skip, commonest.map(|(reason, _)| reason.clone()))
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! `urcts run --plan`: reads the file, and narrows the run to what its rows ask for.
+
+use std::{fs, path::Path};
+
+use urcts_results::{Results, Target, plan::Plan};
+
+use super::Result;
+use crate::{
+    report::rows,
+    suites::{self, Case},
+    target::Revision,
+};
+
+/// Drops those of `cases` that the plan wants on none of `targets`.
+pub(super) fn narrow(
+    path: &Path,
+    revision: &Revision,
+    targets: &[Target],
+    cases: &mut Vec<Case>,
+) -> Result<Plan> {
+    let name = path.display().to_string();
+    let bytes = fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+    let catalogue = suites::catalogue(&revision.api);
+    let ids: Vec<_> = catalogue.iter().map(|case| case.id.as_str()).collect();
+    let plan = Plan::read(&name, &bytes, &ids).map_err(|error| format!("{name}: {error}"))?;
+    cases.retain(|case| targets.iter().any(|target| plan.wants(target, &case.id)));
+    if cases.is_empty() {
+        let (plan, targets) = (Some(plan), targets.to_vec());
+        let mut idle = Results { plan, targets, ..Results::default() };
+        idle.judge_rows();
+        return Err(
+            format!("the plan leaves no case to run{}", rows::render(&idle).trim_end()).into()
+        );
+    }
+    Ok(plan)
+}

@@ -1,0 +1,67 @@
+//! The report of a plan, row by row.
+
+use std::collections::BTreeMap;
+
+use urcts_results::{
+    Results, Status,
+    plan::{Counterpart, Depth, Outcome, Plan, Row, Standing},
+};
+
+use super::{
+    summary,
+    text::{counted, line},
+};
+
+/// A longer name pushes only its own line out.
+const WIDEST_NAME: usize = 44;
+
+/// Nothing for a run without a plan.
+pub fn render(results: &Results) -> String {
+    let Some(plan) = &results.plan else { return String::new() };
+    let table = |(index, target)| {
+        let heading = format!("{} on {}", line(&plan.file), summary::device(index, target));
+        format!("\n{heading}\n{}", table(plan, index))
+    };
+    results.targets.iter().enumerate().map(table).collect()
+}
+
+fn table(plan: &Plan, target: usize) -> String {
+    let names = plan.rows.iter().map(|row| line(&row.name).chars().count());
+    let width = names.max().unwrap_or_default().min(WIDEST_NAME);
+    let (mut text, mut totals) = (String::new(), BTreeMap::<_, usize>::new());
+    for row in &plan.rows {
+        let Some(outcome) = row.outcomes.get(target) else { continue };
+        *totals.entry(outcome.status).or_default() += 1;
+        let status = match outcome.status {
+            Standing::Fail => "FAIL".to_owned(),
+            other => other.to_string(),
+        };
+        text += &format!("  {status:<16}{:<width$}  {}\n", line(&row.name), remarks(row, outcome));
+    }
+    let totals: Vec<_> = totals.iter().map(|(status, n)| format!("{n} {status}")).collect();
+    format!("{text}{}: {}\n", counted(plan.rows.len(), "row"), totals.join(", "))
+}
+
+fn remarks(row: &Row, outcome: &Outcome) -> String {
+    let count = |status| Some(format!("{} {status}", outcome.counts.get(&status)?));
+    let counts = Status::ALL.into_iter().filter_map(count).collect::<Vec<_>>().join(", ");
+    let shallower = outcome.status == Standing::Pass
+        && matches!(row.counterpart, Counterpart::Cases { depth: Some(Depth::Shallower), .. });
+    let remarks = [
+        (!counts.is_empty()).then_some(counts),
+        outcome.reason.clone(),
+        shallower.then(|| "shallower than the Khronos test".to_owned()),
+        (!row.ignored.is_empty()).then(|| format!("ignored `{}`", row.ignored.join(" "))),
+    ];
+    line(&remarks.into_iter().flatten().collect::<Vec<_>>().join("; "))
+}
+
+/// What a verdict on the cases leaves unsaid: how many rows, on any device, have not been judged.
+pub fn reservation(results: &Results) -> Option<String> {
+    let open = |outcome: &Outcome| {
+        matches!(outcome.status, Standing::Skip | Standing::Incomplete | Standing::NoCases)
+    };
+    let rows = &results.plan.as_ref()?.rows;
+    let count = rows.iter().filter(|row| row.outcomes.iter().any(open)).count();
+    (count > 0).then(|| format!("{} of the plan went untested", counted(count, "row")))
+}
