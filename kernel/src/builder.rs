@@ -3,7 +3,7 @@
 use std::{cell::RefCell, mem, ptr};
 
 use crate::{
-    Error, Function, Literal, Module, Operand, Signature, Type, Value,
+    Error, Function, Literal, Module, Operand, Signature, Space, Type, Value,
     ir::{Definition, Expression, Id, Kind, Query, Statement},
 };
 
@@ -56,7 +56,8 @@ macro_rules! queries {
 impl Builder {
     /// Adds the next parameter.
     pub fn parameter(&self, ty: Type) -> Value<'_> {
-        self.require(!self.is_kernel() || ty.pointee().is_number(), || {
+        let from_outside = !matches!(ty.space, Some(Space::Private | Space::Generic));
+        self.require(!self.is_kernel() || (ty.pointee().is_number() && from_outside), || {
             format!("a kernel cannot take {ty}")
         });
         let index = self.state.borrow().definition.signature.parameters.len();
@@ -96,6 +97,11 @@ impl Builder {
     /// A specialization constant. SPIR-V only.
     pub fn specialization_constant<L: Literal>(&self, id: u32, default: L) -> Value<'_> {
         self.bind(L::TYPE, Expression::Specialization { id, default: default.bits() })
+    }
+
+    /// A specialization constant of any scalar type, whose default has these bits.
+    pub fn specialization_bits(&self, id: u32, ty: Type, default: u64) -> Value<'_> {
+        self.bind(self.bits(ty, default).ty, Expression::Specialization { id, default })
     }
 
     /// A vector of these scalars.

@@ -1,6 +1,8 @@
 //! What the builder records and the lowerings read. It is well typed by construction.
 
-use crate::{Builtin, Rounding, Scalar, Signature, Type};
+use crate::{
+    Array, Atomic, Builtin, Combine, Group, Order, Rounding, Scalar, Scope, Signature, Span, Type,
+};
 
 /// An index into [`Definition::values`]. Each value is assigned once.
 pub type Id = usize;
@@ -53,6 +55,55 @@ pub struct Packed {
     pub aligned: bool,
 }
 
+#[derive(Debug, Clone, Copy)]
+pub enum SubGroupQuery {
+    Id,
+    LocalId,
+    Size,
+    MaxSize,
+    Count,
+}
+
+#[derive(Debug, Clone)]
+pub struct AtomicAccess {
+    pub pointer: Id,
+    pub operands: Vec<Id>,
+    /// Absent for a function of OpenCL C 1.2.
+    pub ordering: Option<(Order, Scope)>,
+}
+
+/// The format of `printf`, or an argument.
+#[derive(Debug, Clone)]
+pub enum Piece {
+    Value(Id),
+    Text(String),
+}
+
+/// An expression that reaches beyond its operands: to storage, to other work-items or to the device.
+#[derive(Debug, Clone)]
+pub enum Operation {
+    Atomic(Atomic, AtomicAccess),
+    Combine { group: Group, how: Combine, span: Span, value: Id },
+    Broadcast { group: Group, value: Id, from: Id },
+    Vote { group: Group, all: bool, value: Id },
+    SubGroup(SubGroupQuery),
+    Array(Array),
+    PrivateArray { length: u32 },
+    Generic(Id),
+    Pointer(Id),
+    Print(Vec<Piece>),
+    Clock(Scope),
+}
+
+/// As an [`Operation`], with no result.
+#[derive(Debug, Clone)]
+pub enum Action {
+    AtomicStore(AtomicAccess),
+    Fence(Order, Scope),
+    SubGroupBarrier,
+    AsyncCopy { to: Id, from: Id, count: Id, stride: Option<Id> },
+}
+
 #[derive(Debug, Clone)]
 pub enum Expression {
     Parameter(usize),
@@ -88,7 +139,7 @@ pub enum Expression {
         arguments: Vec<Id>,
         output: Option<usize>,
     },
-    AtomicAdd(Id, Id),
+    Operate(Operation),
     Get(usize),
     Call(usize, Vec<Id>),
 }
@@ -101,6 +152,7 @@ pub enum Statement {
     StorePacked(Packed, Id, Option<Rounding>),
     Call(usize, Vec<Id>),
     Barrier,
+    Act(Action),
     If(Id, Vec<Statement>, Vec<Statement>),
     While { header: Vec<Statement>, condition: Id, body: Vec<Statement> },
 }

@@ -30,20 +30,28 @@
 //!
 //! [`Builder::builtin`] calls the built-in functions of OpenCL C.
 
+mod atomic;
 mod builder;
 mod builtin;
+mod group;
 mod ir;
 mod memory;
 mod module;
 pub mod rtc;
+mod services;
 mod source;
 mod spirv;
+mod storage;
 mod types;
 mod value;
 
+pub use atomic::{Atomic, Order, Scope};
 pub use builder::{Builder, Variable};
 pub use builtin::{Builtin, Overload};
+pub use group::{Combine, Group, Span};
 pub use module::{Function, Module, Signature};
+pub use services::Printed;
+pub use storage::Array;
 pub use types::{Literal, Rounding, Scalar, Space, Type};
 pub use value::{Operand, Value};
 

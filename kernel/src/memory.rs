@@ -1,7 +1,7 @@
 //! Operations on pointers, and their typing rules.
 
 use crate::{
-    Operand, Rounding, Scalar, Type, Value,
+    Atomic, Operand, Rounding, Scalar, Space, Type, Value,
     ir::{Expression, Packed, Statement},
 };
 
@@ -27,6 +27,7 @@ impl Value<'_> {
 
     /// `self[index] = value`
     pub fn store(self, index: impl Operand, value: impl Operand) {
+        self.only(self.ty.space != Some(Space::Constant), "a store");
         let pointer = self.element(index).id;
         self.builder.push(Statement::Store(
             pointer,
@@ -38,7 +39,11 @@ impl Value<'_> {
     pub fn atomic_add(self, index: impl Operand, value: impl Operand) -> Self {
         self.only([Type::U32.global(), Type::I32.global()].contains(&self.ty), "atomic_add");
         let value = self.builder.typed(value, self.ty.pointee(), "atomic_add");
-        self.builder.bind(self.ty.pointee(), Expression::AtomicAdd(self.element(index).id, value))
+        self.element(index).atomic(
+            Atomic::Add,
+            &[Self { id: value, ty: self.ty.pointee(), ..self }],
+            None,
+        )
     }
 
     /// `vloadN`: the `lanes` scalars from `self[offset * lanes]` on. One lane is a plain load.

@@ -114,7 +114,7 @@ impl Module {
         spirv::lower(self)
     }
 
-    /// OpenCL C 1.2, except that `ctz` needs 2.0 or later.
+    /// OpenCL C 1.2, unless the module uses what came later, such as `ctz` or a memory order.
     pub fn opencl_c(&self) -> Result<String, Error> {
         source::lower(self, Language::OpenCl)
     }

@@ -93,6 +93,12 @@ pub enum Space {
     Global,
     /// Shared by one work-group.
     Local,
+    /// Read-only: buffers, and arrays at program scope.
+    Constant,
+    /// A work-item's own.
+    Private,
+    /// Global, local or private, as is known only at run time.
+    Generic,
 }
 
 /// A scalar, a vector, or a pointer to either: `Type::F32.vector(4).global()`.
@@ -128,6 +134,11 @@ impl Type {
     /// A pointer to this in local memory.
     pub const fn local(self) -> Self {
         Self { space: Some(Space::Local), ..self }
+    }
+
+    /// A pointer to this in any space.
+    pub const fn pointer(self, space: Space) -> Self {
+        Self { space: Some(space), ..self }
     }
 
     /// What a pointer points to.

@@ -1,6 +1,8 @@
 //! The lowerings, judged by other people's tools.
 
 mod cases;
+#[path = "forms/execution.rs"]
+mod execution;
 mod forms;
 
 use std::{env, fs, process::Command, ptr, thread};
@@ -70,7 +72,12 @@ fn the_spirv_is_valid() {
     // The validator cannot be told that an OpenCL device has half arithmetic.
     let builtins = [(&Scalar::NUMBERS[..], "spv1.0"), (&all_but_half(), "opencl1.2")]
         .map(|(scalars, it)| (forms::everything(scalars, &[1, 3, 16], |_, _| true), it));
-    for (module, environment) in plain.chain(builtins).chain([(linked, "opencl2.2")]) {
+    // The validator may be older than the clock, or than its scopes for kernels.
+    let execution =
+        execution::all().into_iter().filter(|it| it.0 != "clock").map(|it| (it.1, "spv1.0"));
+    for (module, environment) in
+        plain.chain(builtins).chain(execution).chain([(linked, "opencl2.2")])
+    {
         fs::write(&file, module.spirv()).unwrap();
         let output = Command::new("spirv-val")
             .args(["--target-env", environment])
@@ -229,4 +236,44 @@ fn every_builtin_builds(#[case] driver: &str, #[case] form: &str) {
         panic!("{error}: {}", program.get_build_log(device.id()).unwrap());
     }
     assert_eq!(program.get_num_kernels().unwrap(), module.kernels().count());
+}
+
+#[rstest]
+#[case::nvrtc(Vendor::Nvidia, "nvrtc-13.0/lib", "sm_75", &["work-group collectives", "copies"])]
+#[case::hiprtc(Vendor::Amd, "hip-6.3/lib", "gfx90a", &["ordered atomics", "work-group collectives", "sub-groups", "copies"])]
+#[ignore = "needs `cargo xtask interop`"]
+fn the_execution_model_compiles(
+    #[case] vendor: Vendor,
+    #[case] folder: &str,
+    #[case] architecture: &str,
+    #[case] inexpressible: &[&str],
+) {
+    if !has(|| vec![("LD_LIBRARY_PATH", runtime(folder).into())]) {
+        return;
+    }
+    let compiler = Compiler::open(vendor).unwrap();
+    for (name, module) in execution::all() {
+        let source = if vendor == Vendor::Nvidia { module.cuda() } else { module.hip() };
+        assert_eq!(source.is_err(), inexpressible.contains(&name), "{name}");
+        if let Ok(source) = source {
+            compiler
+                .compile(&source, architecture)
+                .unwrap_or_else(|error| panic!("{name}: {error}"));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn the_execution_model_builds_from_opencl_c() {
+    if !has(|| opencl_driver("intel")) {
+        return;
+    }
+    let device = Device::new(get_all_devices(CL_DEVICE_TYPE_ALL).unwrap()[0]);
+    let context = Context::from_device(&device).unwrap();
+    for (name, module) in execution::all() {
+        let source = module.opencl_c().unwrap();
+        Program::create_and_build_from_source(&context, &source, "-cl-std=CL3.0")
+            .unwrap_or_else(|log| panic!("{name}: {log}"));
+    }
 }

@@ -1,7 +1,7 @@
 //! What the builder and the lowerings refuse.
 
 use rstest::rstest;
-use urcts_kernel::{Builder, Builtin, Module, Type};
+use urcts_kernel::{Array, Atomic, Builder, Builtin, Group, Module, Order, Scope, Space, Type};
 
 #[rstest]
 #[case(|k: &Builder| _ = k.constant(1u32) + 1i32, "add needs u32, not i32")]
@@ -13,6 +13,13 @@ use urcts_kernel::{Builder, Builtin, Module, Type};
 #[case(|k: &Builder| _ = k.constant(1).load(0), "indexing is not defined for i32")]
 #[case(|k: &Builder| _ = k.parameter(Type::BOOL), "a kernel cannot take bool")]
 #[case(|k: &Builder| _ = k.parameter(Type::U32.local()).atomic_add(0, 1u32), "atomic_add is not defined for *local u32")]
+#[case(|k: &Builder| _ = k.parameter(Type::U32.global()).atomic(Atomic::Add, &[], None), "there is no atomic Add of 0 operands with None")]
+#[case(|k: &Builder| _ = k.parameter(Type::U8.global()).atomic(Atomic::Increment, &[], None), "an atomic operation is not defined for *global u8")]
+#[case(|k: &Builder| k.parameter(Type::U32.global()).atomic_store(1u32, Order::Acquire, Scope::Device), "a store cannot acquire")]
+#[case(|k: &Builder| _ = k.constant(1u8).broadcast(Group::Sub, 0u32), "a collective is not defined for u8")]
+#[case(|k: &Builder| _ = k.parameter(Type::U8.pointer(Space::Private)), "a kernel cannot take *private u8")]
+#[case(|k: &Builder| k.parameter(Type::U8.pointer(Space::Constant)).store(0, 1u8), "a store is not defined for *constant u8")]
+#[case(|k: &Builder| _ = k.array(&Array::new(Type::U8.global(), [256])), "no array behind a *global u8 has these elements")]
 #[case(|k: &Builder| _ = k.global_id(3), "there is no dimension 3")]
 #[case(|k: &Builder| k.parameter(Type::U8.global()).store(0, 1), "a store needs u8, not i32")]
 #[case(|k: &Builder| k.if_then(1, || ()), "a condition needs bool, not i32")]

@@ -120,6 +120,8 @@ fn limits(query: Info) -> Option<Answer> {
         Info::MAX_WORK_GROUPS_3D => Answer::list([u32::MAX; 3]),
         Info::MAX_WORK_GROUPS => u32::MAX.into(),
         Info::MAX_PARAMETER_SIZE => 4096u32.into(),
+        // Output is written at once, so any amount fits. This is the least that OpenCL allows.
+        Info::PRINTF_BUFFER_SIZE => (1u32 << 20).into(),
         Info::MAX_CONSTANT_ARGS => 512u32.into(),
         // In bits: the size of the widest vector, sixteen 64-bit lanes.
         Info::MEM_BASE_ADDR_ALIGN => (8 * Block::ALIGNMENT).into(),
@@ -143,6 +145,9 @@ fn limits(query: Info) -> Option<Answer> {
         Info::COMPILER_AVAILABLE
         | Info::LINKER_AVAILABLE
         | Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS
+        | Info::CLOCK_SUB_GROUP_SUPPORT_EXP
+        | Info::CLOCK_WORK_GROUP_SUPPORT_EXP
+        | Info::CLOCK_DEVICE_SUPPORT_EXP
         | Info::VIRTUAL_MEMORY_SUPPORT
         | Info::IMAGE_SUPPORT
         | Info::IMAGE_SRGB => true.into(),
@@ -158,11 +163,10 @@ fn limits(query: Info) -> Option<Answer> {
         | Info::MAX_WRITE_IMAGE_ARGS
         | Info::MAX_READ_WRITE_IMAGE_ARGS
         | Info::MAX_SAMPLERS => 128u32.into(),
-        // There are no queues on the device, and the interpreter has no printf or bfloat16.
+        // There are no queues on the device, and the interpreter has no bfloat16.
         Info::QUEUE_ON_DEVICE_PROPERTIES
         | Info::PREFERRED_INTEROP_USER_SYNC
         | Info::SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS
-        | Info::PRINTF_BUFFER_SIZE
         | Info::BFLOAT16
         | Info::BFLOAT16_CONVERSIONS_NATIVE => Answer::Unsigned(0),
         _ => return None,

@@ -3,11 +3,13 @@
 //! SPIR-V has no recursion, so each value of each function has fixed registers, and a work-item's
 //! whole state is one array of them. A value that is merely part of another shares its registers.
 
-use crate::operations::Operands;
+use std::sync::{Arc, atomic::AtomicU64};
+
+use crate::{atomic::Update, collective::Collective, decode::Value, operations::Operands};
 
 pub type Register = u32;
 
-// The first registers describe the work-item. All but the last take three.
+// The first registers describe the work-item. Those before `DIMENSIONS` take three each.
 pub const GLOBAL_ID: Register = 0;
 pub const LOCAL_ID: Register = 3;
 pub const GROUP_ID: Register = 6;
@@ -16,7 +18,15 @@ pub const LOCAL_SIZE: Register = 12;
 pub const GROUP_COUNT: Register = 15;
 pub const GLOBAL_OFFSET: Register = 18;
 pub const DIMENSIONS: Register = 21;
-pub const RESERVED: usize = 22;
+/// The work-item's place in its group, and the group's size, counted over all dimensions.
+pub const ITEM: Register = 22;
+pub const ITEMS: Register = 23;
+pub const ZERO: Register = 24;
+pub const ONE: Register = 25;
+pub const RESERVED: usize = 26;
+
+/// The memory of an array at program scope.
+pub type Storage = Arc<[AtomicU64]>;
 
 /// Consecutive lanes in memory.
 #[derive(Debug, Clone, Copy)]
@@ -53,11 +63,28 @@ pub enum Step {
         from: Register,
         access: Access,
     },
-    AtomicAdd {
+    Atomic {
         to: Register,
-        value: Register,
+        operands: [Register; 2],
         access: Access,
+        update: Update,
     },
+    Fence,
+    /// The group's first work-item makes it. The stride is that of global memory.
+    GroupCopy {
+        to: Access,
+        from: Access,
+        count: Register,
+        stride: Register,
+    },
+    /// A collective of a sub-group, which is one work-item.
+    Alone(Collective),
+    /// The call is an index into [`Code::prints`].
+    Print {
+        to: Register,
+        call: u32,
+    },
+    Clock(Register),
     /// Jumps name labels, which are indexes into [`Code::labels`].
     Jump(u32),
     Branch {
@@ -72,7 +99,8 @@ pub enum Step {
     Return {
         link: Register,
     },
-    Barrier,
+    /// The work-group meets, and may compute something together.
+    Barrier(Option<Collective>),
 }
 
 /// A kernel and all that it calls.
@@ -85,6 +113,12 @@ pub struct Code {
     pub registers: Vec<u64>,
     /// The register that points to each local array, and the array's size in bytes.
     pub local_arrays: Vec<(Register, usize)>,
+    /// Likewise for private arrays.
+    pub private_arrays: Vec<(Register, usize)>,
+    /// What constant registers point into.
+    pub storage: Vec<Storage>,
+    /// The arguments of each call to `printf`.
+    pub prints: Vec<Vec<Value>>,
     pub has_barrier: bool,
 }
 

@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     Error, Kernel, LOCAL_ALIGNMENT, MAX_LOCAL_MEMORY, MAX_WORK_GROUP_SIZE, Parameter, Result,
-    code::{self, Code, Register},
+    code::{self, Code, Register, Step},
     machine,
 };
 
@@ -40,7 +40,7 @@ impl Kernel {
     /// Runs the kernel to its end on at most `threads` threads, the caller's among them.
     ///
     /// # Safety
-    /// All global memory that the kernel touches is valid for that, and free of data races.
+    /// All memory but local that the kernel touches is valid for that, and free of data races.
     pub unsafe fn run(&self, range: &Range, arguments: &[Argument], threads: usize) -> Result<()> {
         let launch = Launch::new(self, range, arguments)?;
         let work = || {
@@ -159,6 +159,8 @@ impl<'a> Launch<'a> {
         set(&mut registers, code::LOCAL_SIZE, range.local);
         set(&mut registers, code::GROUP_COUNT, counts);
         set(&mut registers, code::GLOBAL_OFFSET, range.offset);
+        registers[code::ITEMS as usize] = product(range.local) as u64;
+        registers[code::ONE as usize] = 1;
         registers[code::DIMENSIONS as usize] = range.dimensions.into();
         let (groups, group_size, next) =
             (product(counts), product(range.local), AtomicUsize::new(0));
@@ -191,6 +193,13 @@ impl<'a> Launch<'a> {
         // Without barriers, each work-item ends before the next starts, and one frame serves all.
         let frame_count = if self.code.has_barrier { self.group_size } else { 1 };
         let mut frames = vec![registers; frame_count];
+        let mut private = Vec::new();
+        for frame in &mut frames {
+            for &(register, size) in &self.code.private_arrays {
+                let array = private.push_mut(vec![u64::from_ne_bytes([0xcd; 8]); size.div_ceil(8)]);
+                frame[register as usize] = array.as_mut_ptr().expose_provenance() as u64;
+            }
+        }
         let items: Vec<_> =
             (0..self.group_size).map(|item| coordinates(item, self.range.local)).collect();
         loop {
@@ -205,6 +214,7 @@ impl<'a> Launch<'a> {
                     let frame = &mut frames[index.min(frame_count - 1)];
                     set(frame, code::GROUP_ID, group);
                     set(frame, code::LOCAL_ID, item);
+                    frame[code::ITEM as usize] = index as u64;
                     set(
                         frame,
                         code::GLOBAL_ID,
@@ -218,6 +228,9 @@ impl<'a> Launch<'a> {
                         return Err(Error::Fault("a barrier that not the whole group reaches"));
                     }
                     from = stop;
+                }
+                if let Some(Step::Barrier(Some(it))) = from.map(|next| self.code.steps[next - 1]) {
+                    it.run(&mut frames)?;
                 }
             }
         }

@@ -27,12 +27,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod atomic;
 mod code;
+mod collective;
 mod decode;
 mod launch;
 mod machine;
 mod module;
 mod operations;
+mod print;
 mod program;
 
 pub use launch::{Argument, Range};

@@ -3,16 +3,24 @@
 use std::{
     ops::Range,
     ptr,
-    sync::atomic::{AtomicU32, Ordering},
+    sync::{
+        LazyLock,
+        atomic::{Ordering, fence},
+    },
+    time::Instant,
 };
 
 use crate::{
-    Error, Result,
+    Error, Result, atomic,
     code::{self, Access, Code, Step},
     operations::signed,
+    print::print,
 };
 
 const _: () = assert!(cfg!(target_endian = "little") && usize::BITS == 64);
+
+/// When the kernels' clock was first read.
+static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 /// Up to eight bytes as a register holds them.
 pub fn from_bytes(bytes: &[u8]) -> u64 {
@@ -22,7 +30,7 @@ pub fn from_bytes(bytes: &[u8]) -> u64 {
 /// Runs from the step `next`. Gives the step after a barrier, or nothing once the work-item ends.
 ///
 /// # Safety
-/// `local` is memory of the caller's own, and the global memory that the code touches is valid.
+/// `local` is memory of the caller's own, and all other memory that the code touches is valid.
 #[inline]
 pub unsafe fn resume(
     code: &Code,
@@ -77,13 +85,36 @@ pub unsafe fn resume(
                     }
                 }
             }
-            Step::AtomicAdd { to, value, access } => {
-                // SAFETY: as for a load; the access is to one aligned 32-bit lane.
-                let target = unsafe {
-                    AtomicU32::from_ptr(locate(r!(access.pointer), access, local)?.cast())
-                };
-                r!(to) = target.fetch_add(r!(value) as u32, Ordering::SeqCst).into();
+            Step::Atomic { to, operands, access, update } => {
+                let (cell, operands) =
+                    (locate(r!(access.pointer), access, local)?, operands.map(|it| r!(it)));
+                // SAFETY: as for a load; the access is to one aligned lane of 32 or 64 bits.
+                r!(to) = unsafe { atomic::apply(cell, access.lane_size, update, operands) };
             }
+            Step::Fence => fence(Ordering::SeqCst),
+            Step::GroupCopy { to, from, count, stride } => {
+                let size = u64::from(to.lane_size * to.lanes.next_power_of_two());
+                for index in 0..if r!(code::ITEM) == 0 { r!(count) } else { 0 } {
+                    let [target, source] = [to, from].map(|side| {
+                        let index = index.wrapping_mul(if side.local { 1 } else { r!(stride) });
+                        let whole = Access { lanes: side.lanes.next_power_of_two(), ..side };
+                        locate(
+                            r!(side.pointer).wrapping_add(index.wrapping_mul(size)),
+                            whole,
+                            local,
+                        )
+                    });
+                    // SAFETY: as for a load.
+                    unsafe { ptr::copy(source?, target?, size as usize) };
+                }
+            }
+            Step::Alone(collective) => collective.run(&mut [&mut *registers])?,
+            Step::Print { to, call } => {
+                // SAFETY: the caller vouches for the strings, as for all that the code reads.
+                let printed = unsafe { print(&code.prints[call as usize], registers) };
+                r!(to) = printed.map_or(u32::MAX.into(), |()| 0);
+            }
+            Step::Clock(to) => r!(to) = EPOCH.elapsed().as_nanos() as u64,
             Step::Jump(label) => next = code.labels[label as usize],
             Step::Branch { condition, yes, no } => {
                 next = code.labels[if r!(condition) != 0 { yes } else { no } as usize]
@@ -94,7 +125,7 @@ pub unsafe fn resume(
             }
             Step::Return { link } if r!(link) == code::FINISHED => return Ok(None),
             Step::Return { link } => next = r!(link) as usize,
-            Step::Barrier => return Ok(Some(next)),
+            Step::Barrier(_) => return Ok(Some(next)),
         }
     }
 }

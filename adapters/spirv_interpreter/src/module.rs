@@ -67,7 +67,11 @@ pub(crate) enum Type {
 pub(crate) enum Global {
     Constant(Data, u64),
     Vector(Data, Vec<u64>),
+    /// The bytes of a constant array.
+    Array(Vec<u8>),
     Variable(Type),
+    /// An array at program scope, and its first bytes.
+    Initialized(Type, Vec<u8>),
 }
 
 #[derive(Debug, Clone)]
@@ -235,6 +239,7 @@ impl Module {
     fn declare(&mut self, it: &Instruction) -> Result<()> {
         match it.op {
             Op::Capability
+            | Op::Extension
             | Op::Name
             | Op::Source
             | Op::SourceExtension
@@ -274,8 +279,16 @@ impl Module {
                     (Type::Data(data), Some(lanes)) if lanes.len() == data.lanes.into() => {
                         self.globals.insert(it.word(1)?, Global::Vector(data, lanes))
                     }
+                    (Type::Array(data, length), Some(all))
+                        if data.lanes == 1 && all.len() == length =>
+                    {
+                        let bytes = all
+                            .iter()
+                            .flat_map(|it| it.to_le_bytes().into_iter().take(data.size()));
+                        self.globals.insert(it.word(1)?, Global::Array(bytes.collect()))
+                    }
                     _ => {
-                        return unsupported("OpConstantComposite of anything but a vector's lanes");
+                        return unsupported("OpConstantComposite of anything but scalars");
                     }
                 };
             }
@@ -283,6 +296,7 @@ impl Module {
             | Op::SpecConstantTrue
             | Op::ConstantFalse
             | Op::SpecConstantFalse
+            | Op::ConstantNull
             | Op::Undef => {
                 let Type::Data(data) = self.ty(it.word(0)?)? else {
                     return unsupported(format!("Op{:?} of this type", it.op));
@@ -293,6 +307,19 @@ impl Module {
             Op::Variable if it.words.len() <= 3 => {
                 _ = self.globals.insert(it.word(1)?, Global::Variable(self.ty(it.word(0)?)?))
             }
+            Op::Variable => match (self.ty(it.word(0)?)?, self.globals.get(&it.word(3)?)) {
+                (
+                    ty @ Type::ArrayPointer(
+                        StorageClass::CrossWorkgroup | StorageClass::UniformConstant,
+                        data,
+                        length,
+                    ),
+                    Some(Global::Array(bytes)),
+                ) if bytes.len() == data.size() * length => {
+                    self.globals.insert(it.word(1)?, Global::Initialized(ty, bytes.clone()));
+                }
+                _ => return unsupported("OpVariable with this initializer"),
+            },
             _ => {
                 let ty = self.read_type(it)?;
                 self.types.insert(it.word(0)?, ty);
@@ -328,6 +355,8 @@ impl Module {
         let scalar = |float, bits: u32| Type::Data(Data { float, bits: bits as u8, lanes: 1 });
         Ok(match (it.op, it.rest(1)) {
             (Op::TypeVoid, []) => Type::Void,
+            // A copy is over before its event is waited for, so an event holds nothing.
+            (Op::TypeEvent, []) => scalar(false, 64),
             (Op::TypeBool, []) => scalar(false, 1),
             (Op::TypeInt, &[bits @ (8 | 16 | 32 | 64), _]) => scalar(false, bits),
             (Op::TypeFloat, &[bits @ (16 | 32 | 64)]) => scalar(true, bits),

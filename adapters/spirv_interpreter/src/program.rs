@@ -6,10 +6,11 @@ use spirv::StorageClass;
 
 use crate::{
     Error, LOCAL_ALIGNMENT, Module, Result,
-    code::Code,
+    code::{Code, Storage},
     decode::{Value, decode},
+    machine::from_bytes,
     malformed,
-    module::{Function, Type},
+    module::{Function, Global, Type},
     unsupported,
 };
 
@@ -19,6 +20,8 @@ pub(crate) type Symbol = (usize, u32);
 pub(crate) struct Symbols<'a> {
     pub modules: &'a [&'a Module],
     exports: HashMap<&'a str, Symbol>,
+    /// The arrays at program scope, which all the program's kernels share.
+    pub arrays: HashMap<Symbol, Storage>,
 }
 
 impl<'a> Symbols<'a> {
@@ -53,10 +56,16 @@ pub struct Program {
 impl Program {
     /// Links and decodes modules, with their specialization constants as they are now.
     pub fn link(modules: &[&Module]) -> Result<Self> {
-        let mut symbols = Symbols { modules, exports: HashMap::new() };
+        let mut symbols = Symbols { modules, exports: HashMap::new(), arrays: HashMap::new() };
         let twice = |name| Err(Error::Link(format!("`{name}` is defined twice")));
         for (index, module) in modules.iter().enumerate() {
             module.check()?;
+            for (&id, global) in &module.globals {
+                if let Global::Initialized(_, bytes) = global {
+                    let words = bytes.chunks(8).map(|word| from_bytes(word).into());
+                    symbols.arrays.insert((index, id), words.collect());
+                }
+            }
             for (id, name) in &module.exports {
                 if symbols.exports.insert(name, (index, *id)).is_some() {
                     return twice(name);
@@ -101,7 +110,7 @@ impl Program {
 pub enum Parameter {
     /// A scalar or vector of this many bytes.
     Value(usize),
-    /// A pointer to global memory.
+    /// A pointer to global or constant memory.
     Global,
     /// A pointer to local memory.
     Local,
@@ -120,7 +129,9 @@ impl Parameter {
 fn parameter(ty: Type) -> Result<Parameter> {
     match ty {
         Type::Data(data) if data.bits > 1 => Ok(Parameter::Value(data.size())),
-        Type::Pointer(StorageClass::CrossWorkgroup, _) => Ok(Parameter::Global),
+        Type::Pointer(StorageClass::CrossWorkgroup | StorageClass::UniformConstant, _) => {
+            Ok(Parameter::Global)
+        }
         Type::Pointer(StorageClass::Workgroup, _) => Ok(Parameter::Local),
         _ => unsupported(format!("a kernel parameter of {ty:?}")),
     }

@@ -17,8 +17,11 @@ template <class To, class From> static __device__ inline To bit_cast(From from) 
 ";
 
 /// Definitions that are included only where the code holds the name beside them.
-const OPTIONAL: [(&str, &str); 2] =
-    [("half_bits", include_str!("half.cuh")), ("mad_sat64", include_str!("mad_sat.cuh"))];
+const OPTIONAL: [(&str, &str); 3] = [
+    ("half_bits", include_str!("half.cuh")),
+    ("mad_sat64", include_str!("mad_sat.cuh")),
+    ("warp_", include_str!("warp.cuh")),
+];
 
 pub fn prelude(code: &str) -> String {
     let needed = OPTIONAL.iter().filter(|(name, _)| code.contains(name));

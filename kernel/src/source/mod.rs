@@ -2,13 +2,16 @@
 
 mod cpp_builtins;
 mod cpp_conversions;
+mod cuda_execution;
 mod cuda_hip;
+mod execution;
 mod opencl;
+mod opencl_execution;
 
 pub use cpp_builtins::is_vendor_function;
 
 use crate::{
-    Error, Module, Scalar, Type,
+    Array, Error, Module, Scalar, Type,
     ir::{Binary, Definition, Expression, Id, Kind, Statement},
 };
 
@@ -20,13 +23,14 @@ pub enum Language {
 }
 
 pub fn lower(module: &Module, language: Language) -> Result<String, Error> {
-    let mut text = String::new();
+    let (mut text, mut arrays) = (String::new(), Vec::new());
     for f in &module.definitions {
-        text += &Writer { language, module, f, declarations: String::new(), costly: false }
+        let (preamble, declarations, arrays) = (String::new(), String::new(), &mut arrays);
+        text += &Writer { language, module, f, arrays, preamble, declarations, costly: false }
             .function()?;
     }
     let prelude = match language {
-        Language::OpenCl => opencl::prelude(module),
+        Language::OpenCl => opencl::prelude(module, &text),
         Language::Cuda => cuda_hip::prelude(&text),
         Language::Hip => format!("#pragma clang fp contract(off)\n{}", cuda_hip::prelude(&text)),
     };
@@ -38,6 +42,9 @@ struct Writer<'m> {
     language: Language,
     module: &'m Module,
     f: &'m Definition,
+    /// The arrays at program scope so far, and the definitions of those that this function adds.
+    arrays: &'m mut Vec<Array>,
+    preamble: String,
     declarations: String,
     /// Whether it calls built-ins, which are slow to compile.
     costly: bool,
@@ -141,11 +148,12 @@ impl Writer<'_> {
         let parameters = f.signature.parameters.iter().enumerate();
         let parameters =
             parameters.map(|(index, &ty)| format!("{} p{index}", self.ty(ty))).collect();
-        Ok(if self.is_opencl() {
+        let definition = if self.is_opencl() {
             opencl::define(f, &result, parameters, &body)
         } else {
             cuda_hip::define(f, &result, parameters, &body, self.costly)
-        })
+        };
+        Ok(self.preamble + &definition)
     }
 
     fn block(&mut self, statements: &[Statement], depth: usize) -> Result<String, Error> {
@@ -164,6 +172,7 @@ impl Writer<'_> {
                 Statement::Set(variable, value) => format!("x{variable} = v{value};"),
                 Statement::Store(pointer, value) => format!("*v{pointer} = v{value};"),
                 Statement::Call(function, arguments) => self.call(*function, arguments) + ";",
+                Statement::Act(action) => self.action(action)?,
                 Statement::Barrier if self.is_opencl() => {
                     "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);".into()
                 }
@@ -250,8 +259,7 @@ impl Writer<'_> {
             E::Lane(vector, lane) => format!("v{vector}.s[{lane}]"),
             E::Element(pointer, index) => format!("v{pointer} + v{index}"),
             E::Load(pointer) => format!("*v{pointer}"),
-            E::AtomicAdd(pointer, value) if opencl => format!("atomic_add(v{pointer}, v{value})"),
-            E::AtomicAdd(pointer, value) => format!("atomicAdd(v{pointer}, v{value})"),
+            E::Operate(ref operation) => self.operation(id, operation)?,
             E::Get(variable) => format!("x{variable}"),
             E::Call(function, ref arguments) => self.call(function, arguments),
             E::LoadPacked(from) if opencl => opencl::load_packed(from, ty),

@@ -1,12 +1,12 @@
 //! What is particular to OpenCL C. A vector of bools is a vector of `char`, each 0 or -1.
 
-use super::{list, operator, scalar_name, symbol, wraps};
+use super::{list, opencl_execution, operator, scalar_name, symbol, wraps};
 use crate::{
     Module, Rounding, Scalar, Space, Type,
     ir::{Definition, Expression, Id, Kind, Packed, Query},
 };
 
-pub fn prelude(module: &Module) -> String {
+pub fn prelude(module: &Module, code: &str) -> String {
     let mut types = module.definitions.iter().flat_map(|f| &f.values);
     let mut text = String::from("#pragma OPENCL FP_CONTRACT OFF\n");
     if types.any(|ty| ty.scalar == Scalar::F64) {
@@ -14,6 +14,9 @@ pub fn prelude(module: &Module) -> String {
     }
     if module.definitions.iter().any(Definition::holds_halves) {
         text += "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
+    }
+    for (_, name) in opencl_execution::EXTENSIONS.iter().filter(|(sign, _)| code.contains(sign)) {
+        text += &format!("#ifdef {name}\n#pragma OPENCL EXTENSION {name} : enable\n#endif\n");
     }
     text
 }
@@ -27,6 +30,9 @@ pub fn ty(ty: Type) -> String {
     match ty.space {
         Some(Space::Global) => format!("__global {name}*"),
         Some(Space::Local) => format!("__local {name}*"),
+        Some(Space::Constant) => format!("__constant {name}*"),
+        Some(Space::Private) => format!("__private {name}*"),
+        Some(Space::Generic) => format!("__generic {name}*"),
         None => name,
     }
 }

@@ -2,6 +2,7 @@
 
 mod builtins;
 mod conversions;
+mod execution;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -15,7 +16,7 @@ use rspirv::{
 };
 
 use crate::{
-    Module, Scalar, Space, Type,
+    Array, Module, Scalar, Space, Type,
     ir::{Binary, Definition, Expression, Id, Kind, Query, Statement},
 };
 
@@ -59,6 +60,7 @@ struct Writer {
     /// The import of `OpenCL.std`.
     library: Option<Word>,
     functions: Vec<Word>,
+    arrays: Vec<(Array, Word)>,
     // Those of the current function.
     parameters: Vec<Word>,
     variables: Vec<Word>,
@@ -85,12 +87,14 @@ impl Writer {
             Scalar::F64 => self.need(Capability::Float64),
             _ => {}
         }
+        if ty.space == Some(Space::Generic) {
+            self.need(Capability::GenericPointer);
+        }
         if ty.lanes > 4 {
             self.need(Capability::Vector16);
         }
         let id = match (ty.space, ty.lanes, ty.scalar) {
-            (Some(Space::Global), ..) => self.pointer(StorageClass::CrossWorkgroup, ty.pointee()),
-            (Some(Space::Local), ..) => self.pointer(StorageClass::Workgroup, ty.pointee()),
+            (Some(space), ..) => self.pointer(class(space), ty.pointee()),
             (_, 1, Scalar::Bool) => self.b.type_bool(),
             (_, 1, scalar) if scalar.is_float() => self.b.type_float(bits, None),
             (_, 1, _) => self.b.type_int(bits, 0),
@@ -245,6 +249,7 @@ impl Writer {
                     self.store_packed(to, value, f.values[value].lanes, rounding)
                 }
                 Statement::Call(function, arguments) => _ = self.call(None, *function, arguments),
+                Statement::Act(action) => self.action(f, action),
                 Statement::Barrier => {
                     let semantics = MemorySemantics::SEQUENTIALLY_CONSISTENT
                         | MemorySemantics::WORKGROUP_MEMORY
@@ -307,15 +312,12 @@ impl Writer {
             E::Constant(bits) => self.constant(ty, bits, None),
             E::Specialization { id, default } => self.constant(ty, default, Some(id)),
             E::LocalArray { length } => {
-                let (element, length) = (self.ty(ty.pointee()), self.word(length));
-                let array = self.b.type_array(element, length);
-                let pointer = self.b.type_pointer(None, StorageClass::Workgroup, array);
+                let pointer = self.array_pointer(ty, length).1;
                 let variable =
                     self.global(Op::Variable, pointer, vec![StorageClass::Workgroup.into()]);
                 // PoCL finds a kernel's local arrays by this prefix.
                 self.b.name(variable, format!("{}.array{variable}", f.signature.name));
-                let zero = self.constant(Type::U64, 0, None);
-                self.emit(Op::InBoundsPtrAccessChain, ty, &[variable, zero, zero])
+                self.first_element(ty, variable)
             }
             E::Query(Query::Dimensions, _) => self.built_in(BuiltIn::WorkDim, ty),
             E::Query(query, dimension) => {
@@ -348,17 +350,20 @@ impl Writer {
                 self.apply(Op::InBoundsPtrAccessChain, ty, &[pointer, index])
             }
             E::Load(pointer) => self.apply(Op::Load, ty, &[pointer]),
-            E::AtomicAdd(pointer, value) => {
-                let (scope, relaxed) = (self.word(Scope::Device as u32), self.word(0));
-                self.emit(
-                    Op::AtomicIAdd,
-                    ty,
-                    &[self.values[&pointer], scope, relaxed, self.values[&value]],
-                )
-            }
+            E::Operate(ref operation) => self.operation(f, ty, operation),
             E::Get(variable) => self.emit(Op::Load, ty, &[self.variables[variable]]),
             E::Call(function, ref arguments) => self.call(Some(ty), function, arguments),
         }
+    }
+}
+
+fn class(space: Space) -> StorageClass {
+    match space {
+        Space::Global => StorageClass::CrossWorkgroup,
+        Space::Local => StorageClass::Workgroup,
+        Space::Constant => StorageClass::UniformConstant,
+        Space::Private => StorageClass::Function,
+        Space::Generic => StorageClass::Generic,
     }
 }
 

@@ -39,7 +39,7 @@ fn packing(which: Std) -> Option<Packing> {
 
 /// Whether a function of `OpenCL.std` is implemented.
 pub fn supports_function(which: Std) -> bool {
-    operations::function(which).is_some() || packing(which).is_some()
+    operations::function(which).is_some() || packing(which).is_some() || which == Std::printf
 }
 
 /// Whether an instruction heeds the decorations for rounding and saturation.
@@ -57,6 +57,13 @@ impl Decoder<'_> {
         match (operations::function(which), packing(which)) {
             (Some(operation), _) => self.compute(f, it, 4, operation, result),
             (_, Some(packing)) => self.packed(f, it, &packing, result),
+            _ if which == Std::printf => {
+                let arguments = (4..it.words.len()).map(|index| self.operand(f, it, index));
+                let arguments = arguments.collect::<Result<_>>()?;
+                self.push(Step::Print { to: result.of(1)?, call: self.code.prints.len() as u32 });
+                self.code.prints.push(arguments);
+                Ok(())
+            }
             _ => unsupported(format!("OpenCL.std {which:?}")),
         }
     }

@@ -3,11 +3,12 @@
 //! It checks as much of the typing as keeps registers and jumps within bounds.
 
 mod arithmetic;
+mod execution;
 
 use std::collections::HashMap;
 
 pub use arithmetic::{converts, supports_function};
-use spirv::{BuiltIn, Op, Scope, StorageClass};
+use spirv::{BuiltIn, Op, StorageClass};
 
 use crate::{
     Error, Result,
@@ -20,10 +21,13 @@ use crate::{
 };
 
 const MAX_CALL_DEPTH: usize = 64;
+/// In bytes.
+const MAX_PRIVATE_ARRAY: usize = 1 << 16;
 
 /// Whether a function's body may hold `op`.
 pub fn supports(op: Op) -> bool {
     operations::instruction(op).is_some()
+        || execution::supports(op)
         || matches!(
             op,
             Op::Label
@@ -36,8 +40,6 @@ pub fn supports(op: Op) -> bool {
                 | Op::Load
                 | Op::Store
                 | Op::InBoundsPtrAccessChain
-                | Op::AtomicIAdd
-                | Op::ControlBarrier
                 | Op::ExtInst
                 | Op::CompositeExtract
                 | Op::CompositeInsert
@@ -90,7 +92,10 @@ impl Value {
     fn access(self, value: Value) -> Result<Access> {
         match self.ty {
             Type::Pointer(
-                class @ (StorageClass::CrossWorkgroup | StorageClass::Workgroup),
+                class @ (StorageClass::CrossWorkgroup
+                | StorageClass::Workgroup
+                | StorageClass::UniformConstant
+                | StorageClass::Generic),
                 data,
             ) if value.ty == Type::Data(data) && data.bits > 1 => Ok(Access {
                 pointer: self.register,
@@ -174,9 +179,9 @@ impl Decoder<'_> {
             parameters: function
                 .parameters
                 .iter()
-                .map(|&(id, ty)| self.define((index, id), ty))
+                .map(|&(id, ty)| self.define((index, id), in_memory(ty)))
                 .collect(),
-            result: self.allocate(function.result, 0),
+            result: self.allocate(in_memory(function.result), 0),
         };
         let frame = Frame { module: self.symbols.modules[index], index, routine, labels, callees };
         for it in &function.body {
@@ -212,6 +217,13 @@ impl Decoder<'_> {
                 self.code.local_arrays.push((value.register, data.size() * length));
                 value
             }
+            (Some(&Global::Initialized(ty, _)), _) => {
+                let storage =
+                    self.code.storage.push_mut(self.symbols.arrays[&(f.index, id)].clone());
+                let address = storage.as_ptr().expose_provenance();
+                self.allocate(ty, address as u64)
+            }
+            (Some(Global::Array(_)), _) => return unsupported("an array as a value"),
             (Some(Global::Variable(ty)), _) => return unsupported(format!("OpVariable of {ty:?}")),
             (None, _) => return malformed(format!("%{id} is not a value")),
         };
@@ -265,16 +277,10 @@ impl Decoder<'_> {
                         .push(Step::Store { from: value.register, access: pointer.access(value)? }),
                 }
             }
-            Op::ControlBarrier => {
-                let scope = self.operand(f, it, 0)?.register;
-                if self.code.registers[scope as usize] != Scope::Workgroup as u64 {
-                    return unsupported("OpControlBarrier for anything but a work-group");
-                }
-                self.code.has_barrier = true;
-                self.push(Step::Barrier);
-            }
+            op if execution::is_action(op) => self.action(f, it)?,
             _ => {
                 let (symbol, ty) = ((f.index, it.word(1)?), f.module.ty(it.word(0)?)?);
+                let ty = if it.op == Op::Variable { ty } else { in_memory(ty) };
                 match self.shared(f, it, ty)? {
                     Some(register) => _ = self.values.insert(symbol, Value { register, ty }),
                     None => {
@@ -308,6 +314,14 @@ impl Decoder<'_> {
         let to = result.register;
         match (it.op, it.words.len()) {
             (Op::Variable, 3) if result.is_variable() => {}
+            (Op::Variable, 3) => match result.ty {
+                Type::ArrayPointer(StorageClass::Function, data, length)
+                    if data.size() * length <= MAX_PRIVATE_ARRAY =>
+                {
+                    self.code.private_arrays.push((to, data.size() * length))
+                }
+                ty => return unsupported(format!("OpVariable of {ty:?}")),
+            },
             (Op::Load, _) => match self.place(f, it.word(2)?)? {
                 variable if variable.is_variable() => self.copy(result, variable)?,
                 pointer => self.push(Step::Load { to, access: pointer.access(result)? }),
@@ -334,11 +348,7 @@ impl Decoder<'_> {
                     stride: element.size() as u8,
                 });
             }
-            (Op::AtomicIAdd, 6) if result.data() == Data { float: false, bits: 32, lanes: 1 } => {
-                let (access, value) =
-                    (self.operand(f, it, 2)?.access(result)?, self.operand(f, it, 5)?.of(1)?);
-                self.push(Step::AtomicAdd { to, value, access });
-            }
+            (op, _) if execution::supports(op) => self.execution(f, it, result)?,
             (Op::ExtInst, _) => self.library(f, it, result)?,
             (Op::CompositeInsert, 5) => {
                 let (value, vector) = (self.operand(f, it, 2)?, self.operand(f, it, 3)?);
@@ -366,6 +376,15 @@ impl Decoder<'_> {
     }
 }
 
+/// The type of a value that is no variable. A private pointer then points into an array, which is in
+/// memory as any other.
+fn in_memory(ty: Type) -> Type {
+    match ty {
+        Type::Pointer(StorageClass::Function, data) => Type::Pointer(StorageClass::Generic, data),
+        _ => ty,
+    }
+}
+
 fn lane(vector: Value, lane: u32) -> Result<Value> {
     if lane >= vector.lanes().into() {
         return malformed(format!("there is no lane {lane}"));
@@ -385,6 +404,10 @@ fn built_in(name: BuiltIn, lanes: u8) -> Result<Register> {
         (BuiltIn::WorkgroupSize, 3) => code::LOCAL_SIZE,
         (BuiltIn::NumWorkgroups, 3) => code::GROUP_COUNT,
         (BuiltIn::GlobalOffset, 3) => code::GLOBAL_OFFSET,
+        (BuiltIn::SubgroupId, 1) => code::ITEM,
+        (BuiltIn::NumSubgroups, 1) => code::ITEMS,
+        (BuiltIn::SubgroupLocalInvocationId, 1) => code::ZERO,
+        (BuiltIn::SubgroupSize | BuiltIn::SubgroupMaxSize, 1) => code::ONE,
         (BuiltIn::WorkDim, 1) => code::DIMENSIONS,
         _ => return unsupported(format!("the built-in {name:?}")),
     })

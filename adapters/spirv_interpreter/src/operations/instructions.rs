@@ -12,7 +12,9 @@ pub fn instruction(op: Op) -> Option<Operation> {
         Op::SNegate => bits!(|a; _| a.wrapping_neg()),
         Op::FNegate => bits!(|a; o| a ^ o.sign()),
         Op::Not | Op::LogicalNot => bits!(|a; _| !a),
-        Op::ConvertPtrToU | Op::Bitcast => bits!(|a; _| a),
+        Op::ConvertPtrToU | Op::ConvertUToPtr | Op::PtrCastToGeneric | Op::Bitcast => {
+            bits!(|a; _| a)
+        }
         Op::UConvert => {
             bits!(|a; o| if o.saturate { integer::saturate::<false>(a.into(), o) } else { a })
         }

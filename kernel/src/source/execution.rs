@@ -1,0 +1,80 @@
+//! Atomics, collectives, arrays and `printf` in source text.
+
+use super::{Language, Writer, cuda_execution, list, opencl_execution};
+use crate::{
+    Array, Error, Space,
+    ir::{Action, Id, Operation, Piece},
+};
+
+/// A string literal of C.
+fn literal(text: &str) -> String {
+    let escaped = text.bytes().map(|byte| match byte {
+        b' '..=b'~' if !b"\"\\?".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}
+
+impl Writer<'_> {
+    pub(super) fn operation(&mut self, id: Id, operation: &Operation) -> Result<String, Error> {
+        let ty = self.f.values[id];
+        Ok(match *operation {
+            Operation::Array(ref array) => self.array(array),
+            Operation::PrivateArray { length } => {
+                self.declarations += &format!("  {} a{id}[{length}];\n", self.ty(ty.pointee()));
+                format!("a{id}")
+            }
+            Operation::Generic(from) | Operation::Pointer(from) => {
+                format!("({})v{from}", self.ty(ty))
+            }
+            Operation::Print(ref pieces) => {
+                let is_vector =
+                    |it: &Piece| matches!(*it, Piece::Value(id) if self.f.values[id].lanes > 1);
+                let call = list(pieces.iter().map(|piece| match piece {
+                    Piece::Value(id) => format!("v{id}"),
+                    Piece::Text(text) => literal(text),
+                }));
+                match self.language {
+                    Language::OpenCl => format!("printf({call})"),
+                    _ if pieces.iter().any(is_vector) => {
+                        return Err(self.lacks("printing a vector".into()));
+                    }
+                    // Theirs gives a count when it succeeds.
+                    _ => format!("printf({call}) < 0 ? -1 : 0"),
+                }
+            }
+            _ if self.is_opencl() => {
+                opencl_execution::operation(self.f, id, operation, &mut self.declarations)
+            }
+            _ => cuda_execution::operation(self.f, ty, operation, self.language)
+                .map_err(|what| self.lacks(what.into()))?,
+        })
+    }
+
+    pub(super) fn action(&self, action: &Action) -> Result<String, Error> {
+        if self.is_opencl() {
+            return Ok(opencl_execution::action(self.f, action));
+        }
+        cuda_execution::action(self.f, action, self.language)
+            .map_err(|what| self.lacks(what.into()))
+    }
+
+    /// The name of an array, which is defined before the first function that uses it.
+    fn array(&mut self, array: &Array) -> String {
+        let known = self.arrays.iter().position(|it| it.is(array));
+        let name = format!("urcts__array{}", known.unwrap_or(self.arrays.len()));
+        if known.is_none() {
+            self.arrays.push(array.clone());
+            let space = match (self.is_opencl(), array.pointer.space == Some(Space::Constant)) {
+                (true, true) => "__constant",
+                (true, false) => "__global",
+                (false, true) => "__constant__",
+                (false, false) => "__device__",
+            };
+            let element = self.ty(array.pointer.pointee());
+            let values = list(array.bits.iter().map(|bits| format!("({element}){bits}UL")));
+            self.preamble += &format!("\n{space} {element} {name}[] = {{{values}}};");
+        }
+        name
+    }
+}
