@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 
 use urcts::Harness;
 
-static OPENCL: LazyLock<Harness> = LazyLock::new(|| common::harness("opencl"));
+static OPENCL: LazyLock<Harness> = LazyLock::new(|| {
+    common::harness("opencl").expectations("tests/expectations/opencl-execution.toml")
+});
 
 urcts::rstest_suite!(
     #[ignore = "needs an OpenCL driver"]

@@ -1,6 +1,7 @@
 //! What kernels compute.
 
 pub mod compiler;
+pub mod execution;
 mod numeric;
 pub mod plan;
 
@@ -11,6 +12,9 @@ const EXTENSION: &str = "compute/compiler/extension_macro/";
 
 /// Runs a case of the [`plan`].
 pub fn run(cx: &Cx, id: &str) -> Step<Option<Accuracy>> {
+    if let Some(row) = execution::Row::find(id) {
+        return row.run(&Rig::new(cx)?).map(|()| None);
+    }
     match id.strip_prefix(EXTENSION) {
         Some(name) => compiler::extensions::check(&Rig::new(cx)?, name).map(|()| None),
         None => numeric::run(cx, id).map(Some),
@@ -18,6 +22,9 @@ pub fn run(cx: &Cx, id: &str) -> Step<Option<Accuracy>> {
 }
 
 pub fn describe(id: &str) -> String {
+    if let Some(row) = execution::Row::find(id) {
+        return row.description;
+    }
     id.strip_prefix(EXTENSION).map_or_else(|| numeric::describe(id), compiler::extensions::describe)
 }
 

@@ -90,6 +90,17 @@ const TABLE: &[(&str, &str, &str)] = &[
     ("half", "vload_half vloada_half", "f32"),
     ("half", "vstore_half vstorea_half", "f32 f64"),
     ("vectors", "vload vload_local vstore vstore_local shuffle shuffle2 lanes alignment", ALL),
+    ("basic", "argument", ALL),
+    ("basic", "async_copy async_strided_copy", "u8 u16 u32 u64 f32 f64"),
+    (
+        "atomics",
+        "add sub increment decrement exchange compare_exchange min max and or xor c11_add c11_sub
+        c11_exchange c11_compare_exchange c11_min c11_max c11_and c11_or c11_xor c11_load_store",
+        "i32 u32 i64 u64",
+    ),
+    ("work_group", "add min max broadcast", "i32 u32 i64 u64 f32 f64"),
+    ("sub_group", "add min max broadcast", "i32 u32 i64 u64 f32 f64"),
+    ("spirv", "specialization", "bool u8 u16 u32 u64 f16 f32 f64"),
 ];
 
 /// The ID and the function of each case of the chosen functions.

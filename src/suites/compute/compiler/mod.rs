@@ -51,7 +51,7 @@ fn report(rig: &Rig, body: &str, options: &str, count: usize) -> Step<Vec<u32>> 
 }
 
 /// Whether each of the macros is defined under these `options`.
-fn defined(rig: &Rig, macros: &[&str], options: &str) -> Step<Vec<bool>> {
+pub(super) fn defined(rig: &Rig, macros: &[&str], options: &str) -> Step<Vec<bool>> {
     let test =
         |(at, name)| format!("#ifdef {name}\nout[{at}] = 1;\n#else\nout[{at}] = 0;\n#endif\n");
     let words = report(

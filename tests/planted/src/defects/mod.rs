@@ -5,6 +5,7 @@ mod arguments;
 mod commands;
 mod data;
 mod device;
+mod execution;
 pub mod hazards;
 mod in_flight;
 mod info;
@@ -93,6 +94,7 @@ pub fn named(name: &str) -> Vec<Defect> {
             .flat_map(systematic::of)
             .chain(hazards::all())
             .chain(numeric::all())
+            .chain(execution::all())
             .chain(written());
         all.find(|defect| defect.name == name).into_iter().collect()
     })

@@ -1,0 +1,99 @@
+//! Reductions, scans, broadcasts and votes.
+
+use urcts_kernel::{Combine, Group, Span};
+
+use super::{super::prelude::*, check, require_collectives};
+
+pub(super) fn combine(rig: &Rig, group: Group, ty: Type, how: Combine) -> Verdict {
+    require_collectives(rig, group)?;
+    let (mut numbers, is_float) = (numbers(rig), ty.scalar.is_float());
+    // Floats are whole and small, so that a sum is exact in any order. The ends stand for infinities.
+    let (least, greatest) = match ty.scalar.is_signed() {
+        _ if is_float => (i128::MIN, i128::MAX),
+        true => (integer(ty, mask(ty) / 2 + 1), (mask(ty) / 2).into()),
+        false => (0, mask(ty).into()),
+    };
+    let encode = |value: i128| {
+        let float = match value {
+            i128::MIN => f64::NEG_INFINITY,
+            i128::MAX => f64::INFINITY,
+            _ => value as f64,
+        };
+        match ty {
+            Type::F32 => (float as f32).to_bits().into(),
+            Type::F64 => float.to_bits(),
+            _ => value as u64,
+        }
+    };
+    let decode = |&bits: &u64| match ty {
+        Type::F32 => f32::from_bits(bits as u32) as i128,
+        Type::F64 => f64::from_bits(bits) as i128,
+        _ => integer(ty, bits),
+    };
+    let draw = |_| match how {
+        // Never zero, whose sign a sum might lose.
+        _ if is_float => encode(numbers.i128(-10_000..10_000) | 1),
+        // A signed sum must not overflow.
+        Combine::Add if ty.scalar.is_signed() => encode(numbers.i128(least / 512..greatest / 512)),
+        _ => numbers.u64(..),
+    };
+    let fold = |values: &[u64]| {
+        let values = values.iter().map(decode);
+        encode(match how {
+            Combine::Add => values.sum(),
+            Combine::Min => values.min().unwrap_or(greatest),
+            Combine::Max => values.max().unwrap_or(least),
+        })
+    };
+    check(
+        rig,
+        (group, ty),
+        "a reduction or a scan is wrong",
+        draw,
+        |_, value| {
+            [Span::Reduce, Span::Inclusive, Span::Exclusive].map(|it| value.combine(group, how, it))
+        },
+        |values, at| [values, &values[..=at], &values[..at]].map(fold),
+    )
+}
+
+pub(super) fn broadcast(rig: &Rig, group: Group, ty: Type) -> Verdict {
+    require_collectives(rig, group)?;
+    let mut numbers = numbers(rig);
+    check(
+        rig,
+        (group, ty),
+        "a broadcast is wrong",
+        |_| random(&mut numbers, ty, 1)[0],
+        |k, value| {
+            let size = match group {
+                Group::Work => k.local_size(0).convert(Type::U32),
+                Group::Sub => k.sub_group_size(),
+            };
+            [k.constant(0u32), size / 2u32, size - 1u32].map(|from| value.broadcast(group, from))
+        },
+        |values, _| [0, values.len() / 2, values.len() - 1].map(|from| values[from]),
+    )
+}
+
+pub(super) fn votes(rig: &Rig, group: Group) -> Verdict {
+    require_collectives(rig, group)?;
+    let mut numbers = numbers(rig);
+    check(
+        rig,
+        (group, Type::U32),
+        "a vote is wrong",
+        // Work-groups in which none, all, few, most and half agree.
+        |work_group| (numbers.u8(..32) < [0, 32, 1, 31, 16][work_group % 5]).into(),
+        |_, value| {
+            let holds = value.ne(0u32);
+            [holds.any(group), holds.all(group)].map(|it| it.convert(Type::U32))
+        },
+        |values, _| [values.contains(&1), !values.contains(&0)].map(u64::from),
+    )
+}
+
+/// `work_group/vote`: `any` and `all` tell whether a condition holds in some and in every work-item.
+pub fn any_and_all(rig: &Rig) -> Verdict {
+    votes(rig, Group::Work)
+}

@@ -1,0 +1,189 @@
+//! What kernels print, as it reaches the worker's standard output.
+
+use std::{
+    io::{self, Read, Seek},
+    os::fd::AsFd,
+    ptr,
+};
+
+use nix::unistd::dup2_stdout;
+use urcts_kernel::Printed;
+
+use super::prelude::*;
+use crate::outcome::skip;
+
+/// An argument of `printf`.
+#[derive(Clone, Copy)]
+enum Arg {
+    Int(i32),
+    Long(i64),
+    /// A double if the device has them, as C promotes it.
+    Real(f32),
+    Text(&'static str),
+    Vector(Type, &'static [u64]),
+}
+
+use Arg::{Int, Long, Real, Text, Vector};
+
+/// A format, its arguments, and what it must print.
+type Line = (&'static str, &'static [Arg], &'static str);
+
+/// The lines that reach standard output while `work` runs.
+fn captured(work: impl FnOnce() -> Verdict) -> Step<Vec<String>> {
+    // SAFETY: a null stream asks for every stream to be flushed.
+    let flush = || unsafe { libc::fflush(ptr::null_mut()) };
+    let capture = || {
+        let (mut file, before) =
+            (tempfile::tempfile()?, io::stdout().as_fd().try_clone_to_owned()?);
+        flush();
+        dup2_stdout(&file)?;
+        let verdict = work();
+        flush();
+        dup2_stdout(before)?;
+        let mut bytes = Vec::new();
+        file.rewind()?;
+        file.take(1 << 20).read_to_end(&mut bytes)?;
+        io::Result::Ok((verdict, bytes))
+    };
+    let (verdict, bytes) =
+        capture().map_err(|it| skip(format!("the suite cannot capture output: {it}")))?;
+    verdict.map(|()| {
+        String::from_utf8_lossy(&bytes).split_inclusive('\n').map(str::to_owned).collect()
+    })
+}
+
+fn require_printf(rig: &Rig) -> Verdict {
+    require(advertises(rig, Info::PRINTF_BUFFER_SIZE)?, "the device has no printf")
+}
+
+fn same_lines(model: &[String], actual: &[String]) -> Verdict {
+    (0..model.len().max(actual.len())).try_for_each(|at| {
+        let [model, actual] = [model, actual].map(|lines| lines.get(at).map_or("", String::as_str));
+        ensure_eq("a kernel prints the wrong text", model, actual)
+            .during(format_args!("in line {}", at + 1))
+    })
+}
+
+/// One work-item prints each line.
+fn prints(rig: &Rig, lines: &[Line]) -> Verdict {
+    require_printf(rig)?;
+    let has_doubles = require_type(rig, Type::F64).unless_skipped()?.is_some();
+    let kernel = kernel(rig, |k| {
+        let argument = |arg: &Arg| {
+            Printed::Value(match *arg {
+                Int(it) => k.constant(it),
+                Long(it) => k.constant(it),
+                Real(it) if has_doubles => k.constant(f64::from(it)),
+                Real(it) => k.constant(it),
+                Text(it) => return Printed::Text(it),
+                Vector(ty, lanes) => {
+                    k.vector(&Vec::from_iter(lanes.iter().map(|&it| k.bits(ty, it))))
+                }
+            })
+        };
+        for (format, args, _) in lines {
+            k.printf(&format!("{format}\n"), &Vec::from_iter(args.iter().map(argument)));
+        }
+    })?;
+    let printed = captured(|| run_groups(rig, kernel, 1, 1, &[]))?;
+    // Either spelling is allowed.
+    let printed: Vec<_> = printed.iter().map(|it| it.replace("infinity", "inf")).collect();
+    same_lines(&Vec::from_iter(lines.iter().map(|line| format!("{}\n", line.2))), &printed)
+}
+
+/// `printf/formats`: Integers of 16 to 64 bits print in each base, with flags, widths and precisions.
+pub fn integers(rig: &Rig) -> Verdict {
+    prints(
+        rig,
+        &[
+            ("%d %i %d", &[Int(0), Int(i32::MAX), Int(i32::MIN)], "0 2147483647 -2147483648"),
+            ("%u %o %x %X", &[Int(-1), Int(8), Int(0xabc), Int(0xabc)], "4294967295 10 abc ABC"),
+            ("[%5d] [%-5d] [%05d]", &[Int(42), Int(42), Int(-42)], "[   42] [42   ] [-0042]"),
+            ("[%+d] [% d]", &[Int(7), Int(7)], "[+7] [ 7]"),
+            ("%#x %#X %#o", &[Int(255), Int(255), Int(8)], "0xff 0XFF 010"),
+            ("[%.4d] [%6.3d]", &[Int(12), Int(-5)], "[0012] [  -005]"),
+            ("%hd %hu", &[Int(-32768), Int(65535)], "-32768 65535"),
+            ("%ld %lu", &[Long(i64::MIN), Long(-1)], "-9223372036854775808 18446744073709551615"),
+            ("%d %lx %d", &[Int(1), Long(0x1234_5678_9abc), Int(2)], "1 123456789abc 2"),
+        ],
+    )
+}
+
+/// `printf/formats`: Floats print in each notation, with flags, widths and precisions.
+pub fn floats(rig: &Rig) -> Verdict {
+    prints(
+        rig,
+        &[
+            ("%f %f", &[Real(1.5), Real(-1024.25)], "1.500000 -1024.250000"),
+            ("%.2f %.0f %#.0f", &[Real(10.3456), Real(2.75), Real(3.0)], "10.35 3 3."),
+            ("[%8.2f] [%-8.2f]", &[Real(0.25), Real(0.25)], "[    0.25] [0.25    ]"),
+            ("[%08.2f] [%+.1f]", &[Real(-0.25), Real(4.0)], "[-0000.25] [+4.0]"),
+            ("%e %.2E", &[Real(1234.5), Real(0.015625)], "1.234500e+03 1.56E-02"),
+            ("%g %g %G", &[Real(0.5), Real(1e10), Real(1e10)], "0.5 1e+10 1E+10"),
+            ("%.1a %.1A", &[Real(1.5), Real(-12.0)], "0x1.8p+0 -0X1.8P+3"),
+            ("%f %f", &[Real(f32::INFINITY), Real(f32::NEG_INFINITY)], "inf -inf"),
+        ],
+    )
+}
+
+/// `printf/formats`: Characters, string literals and plain text print as they are.
+pub fn text(rig: &Rig) -> Verdict {
+    prints(
+        rig,
+        &[
+            ("no arguments", &[], "no arguments"),
+            ("100%% \"sure\"\t\\", &[], "100% \"sure\"\t\\"),
+            ("%c[%3c][%-3c]", &[Int(65), Int(66), Int(67)], "A[  B][C  ]"),
+            ("%s and %s", &[Text("one"), Text("%d")], "one and %d"),
+            (
+                "[%6s] [%-6s] [%.2s]",
+                &[Text("abc"), Text("abc"), Text("abc")],
+                "[   abc] [abc   ] [ab]",
+            ),
+        ],
+    )
+}
+
+/// `printf/formats`: A vector prints its lanes with commas between them.
+pub fn vectors(rig: &Rig) -> Verdict {
+    prints(
+        rig,
+        &[
+            ("%v4hld", &[Vector(Type::I32, &[1, 0xffff_fffe, 3, 4])], "1,-2,3,4"),
+            ("%#v2hhx", &[Vector(Type::U8, &[0xfa, 0xfb])], "0xfa,0xfb"),
+            ("%v3hd", &[Vector(Type::I16, &[0x8000, 0, 7])], "-32768,0,7"),
+            ("%v2lu", &[Vector(Type::U64, &[1 << 40, 5])], "1099511627776,5"),
+            ("%2v8hu", &[Vector(Type::U16, &[1, 2, 3, 4, 5, 6, 7, 80])], " 1, 2, 3, 4, 5, 6, 7,80"),
+            ("%.2v2hlf", &[Vector(Type::F32, &[0x3fc0_0000, 0xc020_0000])], "1.50,-2.50"),
+        ],
+    )
+}
+
+/// `printf/delivery`: Every work-item's line arrives once and whole, by the time that its queue has finished.
+pub fn each_work_item(rig: &Rig) -> Verdict {
+    const ITEMS: usize = 512;
+    require_printf(rig)?;
+    let kernel = kernel(rig, |k| {
+        let (launch, i) = (k.parameter(Type::U32), k.global_id(0).convert(Type::U32));
+        k.printf("launch %u item %03u squared %u\n", &[launch, i, i * i].map(Printed::Value));
+    })?;
+    (0..2u32).try_for_each(|launch| {
+        let mut printed = captured(|| rig.run(Launch::new(kernel, &[ITEMS], &[launch.into()])))?;
+        printed.sort();
+        let line = |i| format!("launch {launch} item {i:03} squared {}\n", i * i);
+        same_lines(&Vec::from_iter((0..ITEMS).map(line)), &printed)
+    })
+}
+
+/// `printf/delivery`: A call that succeeds gives 0, and not a count as in C.
+pub fn result(rig: &Rig) -> Verdict {
+    require_printf(rig)?;
+    let kernel = kernel(rig, |k| {
+        let result = k.printf("answer %d\n", &[Printed::Value(k.constant(42))]);
+        k.parameter(Type::I32.global()).store(0, result);
+    })?;
+    let result = Data::blank(rig, Type::I32, 1)?;
+    let printed = captured(|| run_groups(rig, kernel, 1, 1, &[result.arg()]))?;
+    same_lines(&["answer 42\n".into()], &printed)?;
+    result.holds(rig, "printf succeeds, and does not give 0", [0])
+}
