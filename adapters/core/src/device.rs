@@ -88,6 +88,13 @@ impl<B: Backend> DeviceObject<B> {
             Info::PARTITION_TYPE => Answer::list(self.partition.iter().flat_map(Partition::words)),
             // Pools are the core's, and need only USM.
             Info::USM_POOL_SUPPORT => (self.number(Info::USM_DEVICE_SUPPORT)? != 0).into(),
+            // So are updates, which record the commands again.
+            Info::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP => {
+                use urcts_api::ur_device_command_buffer_update_capability_flags_t as Can;
+                let range = Can::LOCAL_WORK_SIZE | Can::GLOBAL_WORK_SIZE | Can::GLOBAL_WORK_OFFSET;
+                let all = range | Can::KERNEL_ARGUMENTS | Can::KERNEL_HANDLE;
+                Answer::of(all.when(self.number(Info::COMMAND_BUFFER_SUPPORT_EXP)? != 0))
+            }
             _ => return Ok(self.driver.info(query)?.or_else(|| features::absent(query))),
         }))
     }

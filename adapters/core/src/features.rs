@@ -17,7 +17,6 @@ pub(crate) fn absent(query: Info) -> Option<Answer> {
         | Info::HOST_PIPE_READ_WRITE_SUPPORT
         | Info::BUILD_ON_SUBDEVICE
         | Info::KERNEL_LAUNCH_CAPABILITIES
-        | Info::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP
         | Info::_2D_BLOCK_ARRAY_CAPABILITIES_EXP
         | Info::PARTITION_MAX_SUB_DEVICES
         | Info::PARTITION_AFFINITY_DOMAIN => Answer::Unsigned(0),

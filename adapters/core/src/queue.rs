@@ -21,7 +21,7 @@ use crate::{
 
 pub(crate) type QueueObject<B> = Object<QueueState<B>>;
 pub(crate) type EventObject<B> = Object<EventState<B>>;
-type DriverEvent<B> = <<B as Backend>::Context as Context>::Event;
+pub(crate) type DriverEvent<B> = <<B as Backend>::Context as Context>::Event;
 /// Something that a command uses.
 pub(crate) type Held = Arc<dyn Any + Send + Sync>;
 
@@ -79,7 +79,7 @@ impl<'a> Order<'a> {
     }
 }
 
-fn is_over(event: &impl Event) -> bool {
+pub(crate) fn is_over(event: &impl Event) -> bool {
     matches!(event.status(), Ok(ur_event_status_t::COMPLETE | ur_event_status_t::ERROR))
 }
 
@@ -101,11 +101,17 @@ impl<B: Backend> QueueObject<B> {
 
     /// # Safety
     /// As for [`Queue::enqueue`]. What `order` holds lasts that long.
-    pub unsafe fn submit(
+    pub unsafe fn submit(&self, command: Command<'_, B::Context>, order: Order<'_>) -> Result<()> {
+        // SAFETY: the caller vouches for the command.
+        self.submit_with(order, |after, _| unsafe { self.driver.enqueue(command, after) }).map(drop)
+    }
+
+    /// Has `enqueue` put work behind the order's wait list, and add to what the order holds.
+    pub fn submit_with(
         &self,
-        command: Command<'_, B::Context>,
         mut order: Order<'_>,
-    ) -> Result<()> {
+        enqueue: impl FnOnce(&[&DriverEvent<B>], &mut Vec<Held>) -> Result<DriverEvent<B>>,
+    ) -> Result<Arc<DriverEvent<B>>> {
         let mut after = Vec::new();
         for handle in order.after {
             let event =
@@ -116,8 +122,7 @@ impl<B: Backend> QueueObject<B> {
             after.push(&**event);
             order.held.push(event.clone());
         }
-        // SAFETY: the caller vouches for the command.
-        let event = Arc::new(unsafe { self.driver.enqueue(command, &after) }?);
+        let event = Arc::new(enqueue(&after, &mut order.held)?);
         self.forget_completed();
         lock(&self.in_flight).push_back(Flight { event: event.clone(), _held: order.held });
         if order.blocking {
@@ -126,11 +131,16 @@ impl<B: Backend> QueueObject<B> {
         if order.event.is_wanted() {
             let (queue, context) = (Some(self.share()), self.context.clone());
             order.event.set(
-                Object::new(EventState { driver: event, command: order.kind, queue, context })
-                    .retain(),
+                Object::new(EventState {
+                    driver: event.clone(),
+                    command: order.kind,
+                    queue,
+                    context,
+                })
+                .retain(),
             );
         }
-        Ok(())
+        Ok(event)
     }
 }
 

@@ -3,7 +3,8 @@
 use std::ffi::{CStr, c_void};
 
 use urcts_adapter_core::{
-    Change, Context, Device, Error, Foreign, HostData, Image, Native, Result, Sampling, UsmKind,
+    Change, Context, Device, Error, Foreign, HostData, Image, Native, Recorder, Result, Sampling,
+    UsmKind,
 };
 use urcts_api::{ur_result_t as Code, *};
 
@@ -28,7 +29,7 @@ pub struct GpuContext<D: Driver> {
 }
 
 impl<D: Driver> GpuContext<D> {
-    fn first(&self) -> GpuDevice<D> {
+    pub(crate) fn first(&self) -> GpuDevice<D> {
         self.devices[0]
     }
 }
@@ -74,6 +75,10 @@ impl<D: Driver> Context for GpuContext<D> {
             return unsupported("the context is not its device's primary one");
         }
         Ok((own, Device::native(device).into_iter().collect()))
+    }
+
+    fn recorder(&self) -> Option<&dyn Recorder<Self>> {
+        Some(self)
     }
 
     fn queue(&self, device: &GpuDevice<D>, flags: ur_queue_flags_t) -> Result<GpuQueue<D>> {

@@ -15,6 +15,7 @@ use crate::{
     device::GpuDevice,
     image::Arrays,
     kernel::Grid,
+    recording::Graphs,
     status::{Status, unsupported},
     transfer::{Residence, Rows},
     virtual_memory::VirtualMemory,
@@ -155,6 +156,11 @@ pub trait Driver: Sized + Send + Sync + 'static {
     /// The calls behind images, if the driver has the surfaces' attributes.
     fn arrays(&self) -> Result<&dyn Arrays> {
         unsupported("there are no images")
+    }
+
+    /// The calls behind command buffers.
+    fn graphs(&self) -> Result<&dyn Graphs<Self>> {
+        unsupported("there are no graphs")
     }
 
     /// The calls behind [`Attribute::VirtualMemory`].

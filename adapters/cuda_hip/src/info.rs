@@ -126,6 +126,7 @@ fn features<D: Driver>(device: &GpuDevice<D>, query: Info) -> Result<Option<Answ
         Info::COMPILER_AVAILABLE | Info::LINKER_AVAILABLE => D::FAMILY.compiles.into(),
         Info::IL_VERSION => "".into(),
         Info::GLOBAL_VARIABLE_SUPPORT => true.into(),
+        Info::COMMAND_BUFFER_SUPPORT_EXP => device.driver.graphs().is_ok().into(),
         Info::VIRTUAL_MEMORY_SUPPORT => has(VirtualMemory)?.into(),
         Info::KERNEL_LAUNCH_CAPABILITIES => Answer::of(Launch::COOPERATIVE.when(has(Cooperative)?)),
         _ => return Ok(None),

@@ -19,6 +19,7 @@ mod module;
 mod platform;
 mod program;
 mod queue;
+mod recording;
 mod signatures;
 mod status;
 mod stream;

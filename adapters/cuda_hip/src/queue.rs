@@ -31,7 +31,7 @@ pub struct GpuQueue<D: Driver> {
     staging: Mutex<Staging<D>>,
 }
 
-fn address<D: Driver>(place: &Place<'_, GpuContext<D>>) -> Result<usize> {
+pub fn address<D: Driver>(place: &Place<'_, GpuContext<D>>) -> Result<usize> {
     match *place {
         Place::Buffer(buffer, offset) => Ok(buffer.start()? + offset),
         Place::Pointer(pointer) => Ok(pointer as usize),
@@ -77,9 +77,31 @@ impl<D: Driver> GpuQueue<D> {
         Self { device, stream, profiling, staging: Mutex::new(Staging::new()) }
     }
 
+    /// Has `issue` put one command's work into the stream, behind `after`.
+    pub fn in_turn(
+        &self,
+        after: &[&GpuEvent<D>],
+        issue: impl FnOnce(&Stream<D>, &mut Staging<D>) -> Result<()>,
+    ) -> Result<GpuEvent<D>> {
+        let (device, stream) = (self.device, &self.stream);
+        device.while_current(|| {
+            let queued = self.profiling.then(|| device.read_clock()).transpose()?;
+            let mut staging = self.staging.lock().unwrap_or_else(PoisonError::into_inner);
+            after.iter().try_for_each(|event| stream.follow(&event.end))?;
+            let profile =
+                queued.map(|queued| Result::Ok(Profile { queued, start: stream.record(true)? }));
+            let profile = profile.transpose()?;
+            let issued = issue(stream, &mut staging);
+            let end = issued.and_then(|()| stream.record(self.profiling));
+            // After a failure the caller keeps nothing alive, and a part may have been enqueued.
+            let end = end.inspect_err(|_| drop(stream.finish()))?;
+            Ok(GpuEvent { device, end, profile })
+        })
+    }
+
     /// # Safety
     /// As for [`Queue::enqueue`]. The device is current.
-    unsafe fn issue(
+    pub unsafe fn issue(
         &self,
         command: Command<'_, GpuContext<D>>,
         staging: &mut Staging<D>,
@@ -181,21 +203,8 @@ impl<D: Driver> Queue<GpuContext<D>> for GpuQueue<D> {
         command: Command<'_, GpuContext<D>>,
         after: &[&GpuEvent<D>],
     ) -> Result<GpuEvent<D>> {
-        let (device, stream) = (self.device, &self.stream);
-        device.while_current(|| {
-            let queued = self.profiling.then(|| device.read_clock()).transpose()?;
-            let mut staging = self.staging.lock().unwrap_or_else(PoisonError::into_inner);
-            after.iter().try_for_each(|event| stream.follow(&event.end))?;
-            let profile =
-                queued.map(|queued| Result::Ok(Profile { queued, start: stream.record(true)? }));
-            let profile = profile.transpose()?;
-            // SAFETY: the caller vouches for the command.
-            let issued = unsafe { self.issue(command, &mut staging) };
-            let end = issued.and_then(|()| stream.record(self.profiling));
-            // After a failure the caller keeps nothing alive, and a part may have been enqueued.
-            let end = end.inspect_err(|_| drop(stream.finish()))?;
-            Ok(GpuEvent { device, end, profile })
-        })
+        // SAFETY: the caller vouches for the command.
+        self.in_turn(after, |_, staging| unsafe { self.issue(command, staging) })
     }
 
     fn fills(&self, pattern_size: usize) -> bool {

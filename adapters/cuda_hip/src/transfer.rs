@@ -30,7 +30,7 @@ pub enum Residence {
 }
 
 impl Residence {
-    fn of<D: Driver>(driver: &D, address: usize) -> Result<Self> {
+    pub fn of<D: Driver>(driver: &D, address: usize) -> Result<Self> {
         let attribute = both!(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, HIP_POINTER_ATTRIBUTE_MEMORY_TYPE);
         let mut kind: c_uint = 0;
         let place = (&raw mut kind).cast();

@@ -149,6 +149,7 @@ fn limits(query: Info) -> Option<Answer> {
         | Info::CLOCK_WORK_GROUP_SUPPORT_EXP
         | Info::CLOCK_DEVICE_SUPPORT_EXP
         | Info::VIRTUAL_MEMORY_SUPPORT
+        | Info::COMMAND_BUFFER_SUPPORT_EXP
         | Info::IMAGE_SUPPORT
         | Info::IMAGE_SRGB => true.into(),
         // Commands work on images. The interpreter refuses a kernel that has one, with a build log.

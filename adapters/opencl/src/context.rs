@@ -88,6 +88,10 @@ impl Context for OpenClContext {
         Self::wrap(driver::context(&devices)?, &devices)
     }
 
+    fn recorder(&self) -> Option<&dyn urcts_adapter_core::Recorder<Self>> {
+        Some(self)
+    }
+
     fn adopt(context: Foreign, _: &[&OpenClDevice]) -> Result<(Self, Vec<ur_native_handle_t>)> {
         Handle::adopt(context, |handle| {
             let natives = handle.words(CL_CONTEXT_DEVICES)?.into_iter().map(|word| word as _);

@@ -7,7 +7,12 @@ use std::{
 
 use urcts_adapter_core::Result;
 
-use crate::{abilities::Abilities, driver::PlatformId, sys::*};
+use crate::{
+    abilities::Abilities,
+    driver::PlatformId,
+    recording::{self, declared},
+    sys::*,
+};
 
 pub const REQUIRED_SIZE: &str = "cl_intel_required_subgroup_size";
 pub const USM: &str = "cl_intel_unified_shared_memory";
@@ -50,6 +55,13 @@ extensions! {
     clEnqueueMemFillINTEL: clEnqueueMemFillINTEL_fn, USM;
     clEnqueueMemcpyINTEL: clEnqueueMemcpyINTEL_fn, USM;
     clCreateProgramWithILKHR: clCreateProgramWithILKHR_fn, "cl_khr_il_program";
+    clCreateCommandBufferKHR: declared::Create, recording::EXTENSION;
+    clFinalizeCommandBufferKHR: declared::Unary, recording::EXTENSION;
+    clReleaseCommandBufferKHR: declared::Unary, recording::EXTENSION;
+    clEnqueueCommandBufferKHR: declared::Enqueue, recording::EXTENSION;
+    clCommandCopyBufferKHR: declared::CopyBuffer, recording::EXTENSION;
+    clCommandFillBufferKHR: declared::FillBuffer, recording::EXTENSION;
+    clCommandNDRangeKernelKHR: declared::Launch, recording::EXTENSION;
     // Intel's drivers have it under no extension's name.
     clGetDeviceFunctionPointerINTEL: clGetDeviceFunctionPointerINTEL_fn, None;
 }

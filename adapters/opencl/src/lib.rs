@@ -20,6 +20,7 @@ mod platform;
 mod program;
 mod query;
 mod queue;
+mod recording;
 mod sampler;
 mod sys;
 mod usm;

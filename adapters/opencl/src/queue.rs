@@ -36,6 +36,10 @@ impl OpenClQueue {
         Ok(Self { handle, context: context.clone() })
     }
 
+    pub(crate) fn raw(&self) -> cl_command_queue {
+        self.handle.raw()
+    }
+
     pub(crate) fn adopt(
         context: &OpenClContext,
         queue: Foreign,

@@ -7,6 +7,7 @@ use super::Bindings;
 pub const ALL: &[Bindings] = &[
     Bindings { path: "adapters/cuda_hip/src/sys/cuda.rs", configure: cuda },
     Bindings { path: "adapters/cuda_hip/src/sys/cuda_12_4.rs", configure: cuda_12_4 },
+    Bindings { path: "adapters/cuda_hip/src/sys/cuda_graphs.rs", configure: cuda_graphs },
     Bindings { path: "adapters/cuda_hip/src/sys/hip.rs", configure: hip },
 ];
 
@@ -57,6 +58,15 @@ fn cuda_12_4(builder: Builder) -> Builder {
         .allowlist_recursively(false)
         .allowlist_function("cuModule(GetFunctionCount|EnumerateFunctions)")
         .allowlist_function("cuFuncGet(Name|ParamInfo)")
+}
+
+/// Apart, so that a driver without them still opens. The other types are those of [`cuda`].
+fn cuda_graphs(builder: Builder) -> Builder {
+    cuda_library(builder, "LibCudaGraphs")
+        .allowlist_recursively(false)
+        .allowlist_function("cuStream(BeginCapture_v2|EndCapture)")
+        .allowlist_function("cuGraph(InstantiateWithFlags|Launch|Destroy|ExecDestroy)")
+        .allowlist_type("CUgraph(Exec)?(_st)?|CUstreamCaptureMode(_enum)?")
 }
 
 fn hip(builder: Builder) -> Builder {

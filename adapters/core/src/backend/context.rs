@@ -8,7 +8,7 @@ use std::ffi::{CStr, c_void};
 
 use urcts_api::*;
 
-use super::{Event, Kernel, Memory, Native, Program, Queue, Usm};
+use super::{Event, Kernel, Memory, Native, Program, Queue, Recorder, Usm};
 use crate::Result;
 
 /// What a method that a back end leaves out answers.
@@ -193,6 +193,12 @@ pub trait Context: Native + Sized {
     /// Wraps a driver's program.
     fn adopt_program(&self, _program: Foreign) -> Result<Self::Program> {
         unsupported()
+    }
+
+    /// What makes the driver's own command buffers. Without one, the core enqueues every recorded
+    /// command anew. Called only for a device that reports `COMMAND_BUFFER_SUPPORT_EXP`.
+    fn recorder(&self) -> Option<&dyn Recorder<Self>> {
+        None
     }
 
     /// The least and the recommended granularity of virtual memory. This and the methods after it

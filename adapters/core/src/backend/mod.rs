@@ -3,12 +3,14 @@
 mod command;
 mod context;
 mod objects;
+mod recording;
 
 use std::ffi::CStr;
 
 pub use command::*;
 pub use context::*;
 pub use objects::*;
+pub use recording::*;
 
 use urcts_api::{
     ur_backend_t, ur_device_info_t, ur_device_type_t, ur_native_handle_t, ur_platform_info_t,

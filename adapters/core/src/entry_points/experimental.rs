@@ -1,8 +1,40 @@
-//! The experimental entry points that the core API needs: the only kernel launch, and a barrier.
+//! The experimental entry points: the only kernel launch, a barrier, and command buffers.
 
-use super::kernel::{cooperates, triple};
-use super::*;
-use crate::context::SamplerState;
+use super::{
+    kernel::{cooperates, in_order, work_items},
+    steps::{in_buffer, in_host, launch, layout, range, usm},
+    *,
+};
+use crate::{
+    command_buffer::{CommandBufferObject, CommandBufferState, Links, Spot, Step},
+    context::SamplerState,
+    memory::extent,
+};
+
+type BufferHandle<'a> = Given<'a, ur_exp_command_buffer_handle_t>;
+type CommandOut<'a> = Out<'a, ur_exp_command_buffer_command_handle_t>;
+
+/// Defines appending functions, given their own parameters and the step that they make of those.
+macro_rules! appending {
+    ($($name:ident($owner:ident, $($parameter:ident: $type:ty),*) $step:block)*) => {$(
+        unsafe fn $name(
+            $owner: BufferHandle<'_>,
+            $($parameter: $type,)*
+            count: u32,
+            after: *const ur_exp_command_buffer_sync_point_t,
+            _: u32,
+            events: WaitList<'_>,
+            sync_point: Out<'_, ur_exp_command_buffer_sync_point_t>,
+            event: EventOut<'_>,
+            handle: CommandOut<'_>,
+        ) -> Result<()> {
+            let $owner = CommandBufferObject::<B>::of($owner);
+            // SAFETY: the spec has the list hold that many.
+            let after = unsafe { entry::slice(after, count as usize) };
+            $owner.append($step, Links { after, events, sync_point, event, handle })
+        }
+    )*};
+}
 
 impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHECKS> {
     fn urEnqueueEventsWaitWithBarrierExt(
@@ -31,16 +63,8 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
     ) -> Result<()> {
         let (queue, kernel) = (QueueObject::<B>::of(queue), KernelObject::<B>::of(kernel));
         // SAFETY: the spec has each array that is not null hold one number per dimension.
-        let (offset, global, local) = unsafe {
-            (
-                triple(offset, dimensions, 0)?,
-                triple(global, dimensions, 1)?,
-                triple(local, dimensions, 1)?,
-            )
-        };
-        let global = global.unwrap_or([1; 3]);
-        let local = kernel.driver.limits(&queue.device.driver)?.choose(global, local)?;
-        let range = Range { dimensions, offset: offset.unwrap_or_default(), global, local };
+        let range =
+            unsafe { work_items(kernel, &queue.device, dimensions, [offset, global, local]) }?;
 
         let flags = properties.map_or(ur_kernel_launch_flags_t(0), |properties| properties.flags);
         let cooperative =
@@ -56,11 +80,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
 
         let mut order =
             Order::new(ur_command_t::KERNEL_LAUNCH, after, event).holding(kernel.share());
-        let mut sorted: Vec<_> = given.iter().collect();
-        sorted.sort_by_key(|argument| argument.index);
-        if sorted.iter().zip(0..).any(|(argument, index)| argument.index != index) {
-            return Err(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX.into());
-        }
+        let sorted = in_order(given)?;
         // SAFETY: the spec has each argument's value be of its type, and its pointers be good for the launch.
         unsafe {
             let arguments = sorted
@@ -76,6 +96,168 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
                 },
                 order,
             )
+        }
+    }
+
+    fn urCommandBufferCreateExp(
+        context: ContextHandle<'_>,
+        device: DeviceHandle<'_>,
+        description: &ur_exp_command_buffer_desc_t,
+        out: Out<'_, ur_exp_command_buffer_handle_t>,
+    ) -> Result<()> {
+        let (context, device) = (ContextObject::<B>::of(context), DeviceObject::<B>::of(device));
+        create(CommandBufferState::new(context, device, description)?, out)
+    }
+
+    fn urCommandBufferRetainExp(handle: BufferHandle<'_>) -> Result<()> {
+        retain::<CommandBufferState<B>>(handle)
+    }
+
+    fn urCommandBufferReleaseExp(handle: BufferHandle<'_>) -> Result<()> {
+        release::<CommandBufferState<B>>(handle)
+    }
+
+    fn urCommandBufferFinalizeExp(handle: BufferHandle<'_>) -> Result<()> {
+        CommandBufferObject::<B>::of(handle).finalize()
+    }
+
+    fn urCommandBufferGetInfoExp(
+        handle: BufferHandle<'_>,
+        query: ur_exp_command_buffer_info_t,
+        _: usize,
+        value: Bytes<'_>,
+        size: Size<'_>,
+    ) -> Result<()> {
+        let owner = CommandBufferObject::<B>::of(handle);
+        Reply { value, size }.send(query, || {
+            Ok(match query {
+                ur_exp_command_buffer_info_t::REFERENCE_COUNT => Some(owner.references().into()),
+                ur_exp_command_buffer_info_t::DESCRIPTOR => {
+                    Some(Answer::Bytes(owner.description()))
+                }
+                _ => None,
+            })
+        })
+    }
+
+    fn urEnqueueCommandBufferExp(
+        queue: QueueHandle<'_>,
+        handle: BufferHandle<'_>,
+        _: u32,
+        after: WaitList<'_>,
+        event: EventOut<'_>,
+    ) -> Result<()> {
+        let order = Order::new(ur_command_t::ENQUEUE_COMMAND_BUFFER_EXP, after, event);
+        CommandBufferObject::<B>::of(handle).enqueue(QueueObject::<B>::of(queue), order)
+    }
+
+    fn urCommandBufferUpdateKernelLaunchExp(
+        handle: BufferHandle<'_>,
+        _: u32,
+        updates: &[ur_exp_command_buffer_update_kernel_launch_desc_t],
+    ) -> Result<()> {
+        // SAFETY: the spec has the application vouch for what the descriptors point to.
+        unsafe { CommandBufferObject::<B>::of(handle).update(updates) }
+    }
+
+    appending! {
+        urCommandBufferAppendKernelLaunchExp(
+            owner, kernel: KernelHandle<'_>, dimensions: u32, offset: *const usize,
+            global: *const usize, local: *const usize,
+            _others: u32, others: &[Option<KernelHandle<'_>>]
+        ) {
+            // SAFETY: the spec has each array hold one number per dimension. No function of
+            // this revision gives a kernel arguments beforehand.
+            unsafe { launch(owner, kernel, others, dimensions, [offset, global, local], &[]) }?
+        }
+        urCommandBufferAppendKernelLaunchWithArgsExp(
+            owner, kernel: KernelHandle<'_>, dimensions: u32, offset: *const usize,
+            global: *const usize, local: *const usize,
+            _given: u32, given: &[ur_exp_kernel_arg_properties_t],
+            _others: u32, others: &[Option<KernelHandle<'_>>]
+        ) {
+            // SAFETY: as above, and it has each argument's value be of its type.
+            unsafe { launch(owner, kernel, others, dimensions, [offset, global, local], given) }?
+        }
+        urCommandBufferAppendUSMMemcpyExp(
+            owner, to: *mut c_void, from: *const c_void, size: usize
+        ) {
+            Step::Copy { to: usm(owner, to, size)?, from: usm(owner, from, size)?, size }
+        }
+        urCommandBufferAppendUSMFillExp(
+            owner, to: *mut c_void, pattern: *const c_void, length: usize, size: usize
+        ) {
+            // SAFETY: the spec has the pattern hold its size.
+            let pattern = unsafe { entry::slice(pattern.cast(), length) };
+            Step::fill(usm(owner, to, size)?, pattern, size)?
+        }
+        urCommandBufferAppendUSMPrefetchExp(
+            owner, start: *const c_void, size: usize, flags: ur_usm_migration_flags_t
+        ) {
+            usm(owner, start, size).map(|_| Step::Prefetch { start: start as usize, size, flags })?
+        }
+        urCommandBufferAppendUSMAdviseExp(
+            owner, start: *const c_void, size: usize, advice: ur_usm_advice_flags_t
+        ) {
+            usm(owner, start, size).map(|_| Step::Advise { start: start as usize, size, advice })?
+        }
+        urCommandBufferAppendMemBufferCopyExp(
+            owner, from: MemoryHandle<'_>, to: MemoryHandle<'_>,
+            from_offset: usize, to_offset: usize, size: usize
+        ) {
+            let (to, from) = (range(to, to_offset, size)?, range(from, from_offset, size)?);
+            Step::Copy { to, from, size }
+        }
+        urCommandBufferAppendMemBufferWriteExp(
+            owner, to: MemoryHandle<'_>, offset: usize, size: usize, from: *const c_void
+        ) {
+            Step::Copy { to: range(to, offset, size)?, from: Spot::Address(from as usize), size }
+        }
+        urCommandBufferAppendMemBufferReadExp(
+            owner, from: MemoryHandle<'_>, offset: usize, size: usize, to: *mut c_void
+        ) {
+            Step::Copy { to: Spot::Address(to as usize), from: range(from, offset, size)?, size }
+        }
+        urCommandBufferAppendMemBufferFillExp(
+            owner, to: MemoryHandle<'_>, pattern: *const c_void, length: usize,
+            offset: usize, size: usize
+        ) {
+            // SAFETY: the spec has the pattern hold its size.
+            let pattern = unsafe { entry::slice(pattern.cast(), length) };
+            Step::fill(range(to, offset, size)?, pattern, size)?
+        }
+        urCommandBufferAppendMemBufferCopyRectExp(
+            owner, from: MemoryHandle<'_>, to: MemoryHandle<'_>,
+            from_at: ur_rect_offset_t, to_at: ur_rect_offset_t, region: ur_rect_region_t,
+            from_row: usize, from_slice: usize, to_row: usize, to_slice: usize
+        ) {
+            Step::CopyBox {
+                to: in_buffer(to, layout(to_at, region, to_row, to_slice)?)?,
+                from: in_buffer(from, layout(from_at, region, from_row, from_slice)?)?,
+                extent: extent(region),
+            }
+        }
+        urCommandBufferAppendMemBufferWriteRectExp(
+            owner, to: MemoryHandle<'_>,
+            to_at: ur_rect_offset_t, from_at: ur_rect_offset_t, region: ur_rect_region_t,
+            to_row: usize, to_slice: usize, from_row: usize, from_slice: usize, from: *mut c_void
+        ) {
+            Step::CopyBox {
+                to: in_buffer(to, layout(to_at, region, to_row, to_slice)?)?,
+                from: in_host(from, layout(from_at, region, from_row, from_slice)?),
+                extent: extent(region),
+            }
+        }
+        urCommandBufferAppendMemBufferReadRectExp(
+            owner, from: MemoryHandle<'_>,
+            from_at: ur_rect_offset_t, to_at: ur_rect_offset_t, region: ur_rect_region_t,
+            from_row: usize, from_slice: usize, to_row: usize, to_slice: usize, to: *mut c_void
+        ) {
+            Step::CopyBox {
+                to: in_host(to, layout(to_at, region, to_row, to_slice)?),
+                from: in_buffer(from, layout(from_at, region, from_row, from_slice)?)?,
+                extent: extent(region),
+            }
         }
     }
 }

@@ -166,7 +166,7 @@ pub(super) fn cooperates<B: Backend>(device: &DeviceObject<B>) -> Result<bool> {
 ///
 /// # Safety
 /// `numbers` is null, or has `dimensions` numbers if that is 1, 2 or 3.
-pub(super) unsafe fn triple(
+pub(crate) unsafe fn triple(
     numbers: *const usize,
     dimensions: u32,
     unused: usize,
@@ -177,4 +177,34 @@ pub(super) unsafe fn triple(
     // SAFETY: the caller vouches for the numbers.
     let given = unsafe { entry::slice(numbers, dimensions as usize) };
     Ok((!given.is_empty()).then(|| [0, 1, 2].map(|at| given.get(at).copied().unwrap_or(unused))))
+}
+
+/// The work-items of a launch, from its offset, its global size and its local size.
+///
+/// # Safety
+/// Each of those is null, or has one number per dimension.
+pub(super) unsafe fn work_items<B: Backend>(
+    kernel: &KernelObject<B>,
+    device: &DeviceObject<B>,
+    dimensions: u32,
+    [offset, global, local]: [*const usize; 3],
+) -> Result<Range> {
+    // SAFETY: the caller vouches for the numbers.
+    let read = |numbers, unused| unsafe { triple(numbers, dimensions, unused) };
+    let (offset, global) =
+        (read(offset, 0)?.unwrap_or_default(), read(global, 1)?.unwrap_or([1; 3]));
+    let local = kernel.driver.limits(&device.driver)?.choose(global, read(local, 1)?)?;
+    Ok(Range { dimensions, offset, global, local })
+}
+
+/// A launch's arguments by index, of which none may be missing.
+pub(super) fn in_order(
+    given: &[ur_exp_kernel_arg_properties_t],
+) -> Result<Vec<&ur_exp_kernel_arg_properties_t>> {
+    let mut sorted: Vec<_> = given.iter().collect();
+    sorted.sort_by_key(|argument| argument.index);
+    if sorted.iter().zip(0..).any(|(argument, index)| argument.index != index) {
+        return Err(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX.into());
+    }
+    Ok(sorted)
 }

@@ -14,6 +14,7 @@ mod platform;
 mod program;
 mod queue;
 mod sampler;
+mod steps;
 mod usm;
 mod virtual_memory;
 
@@ -23,6 +24,7 @@ use std::{
     sync::Arc,
 };
 
+pub(crate) use kernel::triple;
 use urcts_api::{
     entry::{self, *},
     ur_result_t as Code, *,

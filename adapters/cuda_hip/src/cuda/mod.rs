@@ -1,6 +1,7 @@
 //! NVIDIA's CUDA driver API.
 
 mod arrays;
+mod graphs;
 mod kernels;
 mod virtual_memory;
 
@@ -20,8 +21,9 @@ use crate::{
     driver::{Architecture, Attribute, Driver, Family, load},
     image::Arrays,
     kernel::Grid,
+    recording::Graphs,
     status::Status,
-    sys::{cuda::*, cuda_12_4::LibCuda12_4},
+    sys::{cuda::*, cuda_12_4::LibCuda12_4, cuda_graphs::LibCudaGraphs},
     transfer::{Residence, Rows},
     virtual_memory::VirtualMemory,
 };
@@ -30,6 +32,7 @@ pub struct CudaDriver {
     library: LibCuda,
     /// What lists kernels and their parameters.
     newer: Option<LibCuda12_4>,
+    graphs: Option<LibCudaGraphs>,
     calls: Calls<Self>,
 }
 
@@ -129,7 +132,9 @@ impl Driver for CudaDriver {
         };
         // SAFETY: it is the same library.
         let newer = unsafe { LibCuda12_4::new("libcuda.so.1") }.ok();
-        Ok(Self { library, newer, calls })
+        // SAFETY: as above.
+        let graphs = unsafe { LibCudaGraphs::new("libcuda.so.1") }.ok();
+        Ok(Self { library, newer, graphs, calls })
     }
 
     fn calls(&self) -> &Calls<Self> {
@@ -310,6 +315,10 @@ impl Driver for CudaDriver {
         let launch = entry!(library.cuLaunchCooperativeKernel);
         // SAFETY: the caller vouches for the handles and the values.
         unsafe { call!(self, [launch](function, x, y, z, i, j, k, shared, stream, values)) }
+    }
+
+    fn graphs(&self) -> Result<&dyn Graphs<Self>> {
+        self.graph_library().map(|_| self as _)
     }
 
     fn arrays(&self) -> Result<&dyn Arrays> {

@@ -11,6 +11,11 @@ pub mod cuda_12_4 {
     include!("cuda_12_4.rs");
 }
 
+pub mod cuda_graphs {
+    use super::cuda::*;
+    include!("cuda_graphs.rs");
+}
+
 pub mod hip {
     include!("hip.rs");
 }

@@ -7,7 +7,7 @@ use urcts_api::{
 };
 
 use super::{INTEL_ATTRIBUTES, NVIDIA_ATTRIBUTES};
-use crate::{abilities::Abilities, convert, partition, query::Query, sys::*};
+use crate::{abilities::Abilities, convert, partition, query::Query, recording, sys::*};
 
 pub fn answer(device: &impl Query, abilities: &Abilities, query: Info) -> Result<Option<Answer>> {
     let groups = [general, identity, atomics, partitions, sub_groups];
@@ -52,6 +52,9 @@ fn general(device: &dyn Query, abilities: &Abilities, query: Info) -> Result<Opt
         Info::IS_INTEGRATED_GPU => (gpu && device.flag(CL_DEVICE_HOST_UNIFIED_MEMORY)?).into(),
         Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS => {
             (abilities.spirv && abilities.version >= (2, 2)).into()
+        }
+        Info::COMMAND_BUFFER_SUPPORT_EXP => {
+            (has(recording::EXTENSION) && recording::is_usable(device)).into()
         }
         Info::USE_NATIVE_ASSERT => has("cl_intel_devicelib_assert").into(),
         Info::BFLOAT16_CONVERSIONS_NATIVE => has("cl_intel_bfloat16_conversions").into(),
