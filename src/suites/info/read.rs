@@ -40,6 +40,7 @@ queryable! {
     ur_sampler_handle_t, ur_sampler_info_t, "urSamplerGetInfo";
     ur_program_handle_t, ur_program_info_t, "urProgramGetInfo";
     ur_kernel_handle_t, ur_kernel_info_t, "urKernelGetInfo";
+    ur_exp_command_buffer_handle_t, ur_exp_command_buffer_info_t, "urCommandBufferGetInfoExp";
     ur_physical_mem_handle_t, ur_physical_mem_info_t, "urPhysicalMemGetInfo";
 }
 

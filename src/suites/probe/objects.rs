@@ -9,10 +9,16 @@ use super::{
     valid::{Prospect, Valid},
 };
 use crate::{
-    outcome::{Step, skip},
+    outcome::{Step, StepExt, skip},
     suites::{
         plan::MEMORY_BYTES,
-        rig::{UsmKind, program::SharedProgram, standard::iota},
+        rig::{
+            UsmKind,
+            command_buffer::{Kind, Updates},
+            kernel::Launch,
+            program::SharedProgram,
+            standard::iota,
+        },
     },
     target::{Null, built},
 };
@@ -57,6 +63,9 @@ pub enum Object {
     Kernel,
     CommandBuffer,
     Finalized,
+    /// Finalized, and holding the next.
+    Updatable,
+    RecordedLaunch,
 }
 
 impl Fixtures<'_> {
@@ -110,8 +119,15 @@ impl Fixtures<'_> {
             "ur_kernel_handle_t" => Object::Kernel,
             "ur_exp_command_buffer_handle_t" => match function {
                 "urEnqueueCommandBufferExp" => Object::Finalized,
+                // Without updates, any other still serves the probes that need no command.
+                "urCommandBufferUpdateKernelLaunchExp"
+                    if self.object(Object::Updatable).unless_skipped()?.is_some() =>
+                {
+                    Object::Updatable
+                }
                 _ => Object::CommandBuffer,
             },
+            "ur_exp_command_buffer_command_handle_t" => Object::RecordedLaunch,
             _ => return Err(skip(format!("the suite cannot make a {type_name}"))),
         };
         self.object(object)
@@ -203,6 +219,19 @@ impl Fixtures<'_> {
             Object::Compiled => produce("urProgramCompile", "hProgram")?,
             Object::Kernel => self.rig()?.kernel(&EMPTY, c"nothing")?.0 as u64,
             Object::CommandBuffer => produce("urCommandBufferCreateExp", "phCommandBuffer")?,
+            Object::Updatable => {
+                let kernel = self.rig()?.kernel(&EMPTY, c"nothing")?;
+                let buffer = self.rig()?.command_buffer(Kind::Updatable(Updates::from_raw(0)))?;
+                let launch = Launch::new(kernel, &[1], &[]);
+                let command = buffer.named(|links| buffer.launch(launch, &[], links))?;
+                let handle = buffer.finalize().map(|()| buffer.handle)?;
+                self.provide(Object::RecordedLaunch, command.0 as u64);
+                handle.0 as u64
+            }
+            Object::RecordedLaunch => {
+                self.object(Object::Updatable)?;
+                self.objects[&object]
+            }
             Object::Finalized => produce("urCommandBufferFinalizeExp", "hCommandBuffer")?,
         })
     }

@@ -132,6 +132,13 @@ impl Fixtures<'_> {
             }
             // No query says whether a kernel has an address.
             ("urProgramGetFunctionPointer", "pFunctionName") => valid.may_be_refused(true),
+            ("urCommandBufferUpdateKernelLaunchExp", "pUpdateKernelLaunch") => {
+                valid.set_member(param, "newWorkDim", Value::Scalar(1));
+                // The recorded kernel has no arguments.
+                for count in ["numNewMemObjArgs", "numNewPointerArgs", "numNewValueArgs"] {
+                    valid.set_member(param, count, Value::Scalar(0));
+                }
+            }
             // A migration has a direction.
             ("urCommandBufferAppendUSMPrefetchExp", "flags") => {
                 let direction = cx.revision.api.constant("UR_USM_MIGRATION_FLAG_HOST_TO_DEVICE");

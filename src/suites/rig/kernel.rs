@@ -74,7 +74,7 @@ impl<'a> Launch<'a> {
     }
 }
 
-fn unless_empty<T>(list: &[T]) -> Option<&[T]> {
+pub fn unless_empty<T>(list: &[T]) -> Option<&[T]> {
     (!list.is_empty()).then_some(list)
 }
 

@@ -1,5 +1,6 @@
 //! A context and a queue on the device under test, and the objects that a case makes in them.
 
+pub mod command_buffer;
 pub mod kernel;
 pub mod lifetime;
 mod memory;

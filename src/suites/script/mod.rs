@@ -10,6 +10,7 @@ pub mod image;
 mod model;
 mod place;
 pub mod random;
+mod record;
 mod run;
 mod shrink;
 

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod arguments;
+mod command_buffer;
 mod commands;
 mod data;
 mod device;
@@ -111,6 +112,7 @@ fn written() -> impl Iterator<Item = Defect> {
         threads::all,
         info::all,
         commands::all,
+        command_buffer::all,
         data::all,
         queue::all,
         lifetime::all,

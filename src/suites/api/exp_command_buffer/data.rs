@@ -1,0 +1,155 @@
+//! Recorded copies and fills. Nothing may happen before the first run, and each run must leave what
+//! a host model does.
+
+use crate::{
+    outcome::Status,
+    suites::{
+        Seeded,
+        api::{prelude::*, usm::kinds},
+        rig::command_buffer::{Kind, append},
+        script::{
+            At, Command, Place, Script, Wait, Window,
+            random::{Repertoire, SMALLEST},
+        },
+    },
+};
+
+const SIZE: usize = SMALLEST;
+const BUFFER: Place = Place::buffer(SIZE);
+const HOST: Place = Place::Host(SIZE);
+
+fn each(rig: &Rig, places: &[Place], commands: &[Command]) -> Verdict {
+    for (&command, kind) in commands.iter().flat_map(|it| [(it, Kind::InOrder), (it, Kind::Graph)])
+    {
+        let script = Script::new(places, &[command], Wait::Later);
+        script.replay(rig, kind).during(format_args!("in {kind:?}: {}", script.recorded()))?;
+    }
+    Ok(())
+}
+
+fn ranges(rig: &Rig, places: [Place; 2]) -> Verdict {
+    let copy =
+        |[from, to, size]: [usize; 3]| Command::Copy { from: At(0, from), to: At(1, to), size };
+    each(rig, &places, &[[0, 0, SIZE], [3, 130, 77], [SIZE - 1, 0, 1]].map(copy))
+}
+
+fn regions(rig: &Rig, places: [Place; 2]) -> Verdict {
+    let copy = |from, to, region| Command::CopyRect { from, to, region };
+    let whole =
+        copy(Window::new(0, [0; 3], [16, 128]), Window::new(1, [0; 3], [16, 128]), [16, 8, 8]);
+    let part =
+        copy(Window::new(0, [3, 2, 1], [16, 128]), Window::new(1, [1, 3, 2], [20, 160]), [7, 4, 3]);
+    each(rig, &places, &[whole, part])
+}
+
+fn fills(rig: &Rig, place: Place) -> Verdict {
+    let fill = |unit| Command::Fill { to: At(0, 2 * unit), unit, size: 5 * unit };
+    each(rig, &[place], &[1, 2, 4, 16, 128].map(fill))
+}
+
+/// `urCommandBufferAppendMemBufferCopyExp`: Each run copies just the range.
+pub fn copies_ranges(rig: &Rig) -> Verdict {
+    ranges(rig, [BUFFER; 2])
+}
+
+/// `urCommandBufferAppendMemBufferWriteExp`: Each run writes just the range.
+pub fn writes_ranges(rig: &Rig) -> Verdict {
+    ranges(rig, [HOST, BUFFER])
+}
+
+/// `urCommandBufferAppendMemBufferReadExp`: Each run reads just the range.
+pub fn reads_ranges(rig: &Rig) -> Verdict {
+    ranges(rig, [BUFFER, HOST])
+}
+
+/// `urCommandBufferAppendMemBufferCopyRectExp`: Each run copies just the region, by each side's pitches.
+pub fn copies_regions(rig: &Rig) -> Verdict {
+    regions(rig, [BUFFER; 2])
+}
+
+/// `urCommandBufferAppendMemBufferWriteRectExp`: Each run writes just the region, by each side's pitches.
+pub fn writes_regions(rig: &Rig) -> Verdict {
+    regions(rig, [HOST, BUFFER])
+}
+
+/// `urCommandBufferAppendMemBufferReadRectExp`: Each run reads just the region, by each side's pitches.
+pub fn reads_regions(rig: &Rig) -> Verdict {
+    regions(rig, [BUFFER, HOST])
+}
+
+/// `urCommandBufferAppendMemBufferFillExp`: Each run fills just the range, with patterns of 1 to 128 bytes.
+pub fn fills_ranges(rig: &Rig) -> Verdict {
+    fills(rig, BUFFER)
+}
+
+/// `urCommandBufferAppendUSMFillExp`: Each run fills just the range of each kind of USM, with
+/// patterns of 1 to 128 bytes.
+pub fn fills_usm(rig: &Rig) -> Verdict {
+    kinds(rig)?.into_iter().try_for_each(|kind| fills(rig, Place::Usm(kind, SIZE)))
+}
+
+/// `urCommandBufferAppendUSMMemcpyExp`: Each run copies just the range, between any kinds of USM.
+pub fn copies_usm(rig: &Rig) -> Verdict {
+    let places: Vec<_> = kinds(rig)?.into_iter().map(|kind| Place::Usm(kind, SIZE)).collect();
+    places.iter().try_for_each(|&from| places.iter().try_for_each(|&to| ranges(rig, [from, to])))
+}
+
+/// `urCommandBufferAppendUSMPrefetchExp`: A prefetch changes no data.
+pub fn prefetch_keeps_the_data(rig: &Rig) -> Verdict {
+    let flags = ur_usm_migration_flags_t::HOST_TO_DEVICE;
+    let prefetch = Command::Prefetch { at: At(0, 0), size: SIZE, flags };
+    each(rig, &[Place::Usm(UsmKind::Shared, SIZE)], &[prefetch])
+}
+
+/// `urCommandBufferAppendUSMAdviseExp`: Advice changes no data.
+pub fn advice_keeps_the_data(rig: &Rig) -> Verdict {
+    let (buffer, data) = (rig.command_buffer(Kind::Graph)?, pattern(1, SIZE));
+    let (usm, advice) = (rig.usm(UsmKind::Shared, &data)?, ur_usm_advice_flags_t::DEFAULT);
+    buffer.record(&[], |links| {
+        append!(buffer, urCommandBufferAppendUSMAdviseExp(usm.at(0), SIZE, advice), links)
+    })?;
+    buffer.finalize()?;
+    buffer.run()?;
+    same_bytes("advice changes the data", &data, &rig.read_usm(usm)?)
+}
+
+fn graphs(seeded: &Seeded, places: Vec<Place>) -> Verdict {
+    let (cx, mut numbers) = (&seeded.cx, seeded.numbers());
+    let repertoire = Repertoire { places, queues: 1, has_memcpy_2d: false, has_fill_2d: false };
+    for kind in [Kind::Graph, Kind::InOrder, Kind::Graph, Kind::Graph] {
+        let run = |script: &Script| {
+            crate::trace::afresh();
+            script.replay(&Rig::new(cx)?, kind)
+        };
+        let mut script = repertoire.script(&mut numbers, 32);
+        // An adapter that lacks one of the rarer commands would skip the whole.
+        script
+            .actions
+            .retain(|it| matches!(it.command, Command::Copy { .. } | Command::Fill { .. }));
+        match run(&script) {
+            Err(failure) if failure.status == Status::Fail => {
+                let fails =
+                    |script: &Script| run(script).err().filter(|e| e.status == Status::Fail);
+                let (short, mut failure) = script.shrink(failure, fails);
+                let (seed, short) = (cx.selection.seed, short.recorded());
+                failure.message += &format!(", with --seed {seed}, in {kind:?}: {short}");
+                return Err(failure);
+            }
+            other => other?,
+        }
+    }
+    Ok(())
+}
+
+/// `urEnqueueCommandBufferExp`: Random copies and fills of buffers, in order or held together by
+/// sync points alone, leave what a host model does after each run.
+pub fn random_buffer_graphs(seeded: &Seeded) -> Verdict {
+    graphs(seeded, vec![BUFFER; 4])
+}
+
+/// `urEnqueueCommandBufferExp`: Random copies and fills of each kind of USM, in order or held
+/// together by sync points alone, leave what a host model does after each run.
+pub fn random_usm_graphs(seeded: &Seeded) -> Verdict {
+    let usm = kinds(&seeded.cx)?.into_iter().flat_map(|kind| [Place::Usm(kind, SIZE); 2]);
+    graphs(seeded, usm.collect())
+}

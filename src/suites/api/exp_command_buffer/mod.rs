@@ -1,0 +1,45 @@
+//! Command buffers: recording, replaying, ordering and updating.
+
+pub mod data;
+pub mod launch;
+pub mod lifetime;
+pub mod ordering;
+pub mod update;
+
+use crate::suites::{
+    api::prelude::*,
+    rig::{
+        command_buffer::{CommandBuffer, SyncPoint},
+        kernel::{Launch, words},
+        standard::STANDARD,
+    },
+};
+
+/// The words in each buffer of a case with kernels.
+const WORDS: usize = 64;
+
+fn zeros(rig: &Rig) -> Step<ur_mem_handle_t> {
+    let buffer = rig.buffer(&[0; 4 * WORDS])?;
+    rig.finish().map(|()| buffer)
+}
+
+/// Compares each word of `buffer` with what `model` makes of its index.
+fn holds(rig: &Rig, buffer: ur_mem_handle_t, model: impl Fn(u32) -> u32, fault: &str) -> Verdict {
+    same_bytes(fault, &words((0..WORDS as u32).map(model)), &rig.read_buffer(buffer, 4 * WORDS)?)
+}
+
+impl CommandBuffer<'_> {
+    /// Records a launch that adds `addend` to each word of `data`.
+    fn add(&self, data: ur_mem_handle_t, addend: u32, after: &[SyncPoint]) -> Step<SyncPoint> {
+        let (add, args) =
+            (self.rig.kernel(&STANDARD, c"add")?, [data.into(), data.into(), addend.into()]);
+        self.record(after, |links| self.launch(Launch::new(add, &[WORDS], &args), &[], links))
+    }
+
+    /// Records a launch that spins for a while, and then sets each word of `data` to `value`.
+    fn slow(&self, data: ur_mem_handle_t, value: u32, after: &[SyncPoint]) -> Step<SyncPoint> {
+        let (slow, rounds) = (self.rig.kernel(&STANDARD, c"slow")?, self.rig.slow_rounds()?);
+        let args = [data.into(), (WORDS as u32).into(), value.into(), rounds.into()];
+        self.record(after, |links| self.launch(Launch::new(slow, &[1], &args), &[], links))
+    }
+}

@@ -1,0 +1,145 @@
+//! Command buffers, and launches in them.
+
+use urcts_api::*;
+
+use super::{
+    Rig,
+    kernel::{Launch, unless_empty},
+};
+use crate::{
+    outcome::{Step, Verdict, ensure, require},
+    target::{Null, Out, Reply},
+};
+
+pub type SyncPoint = ur_exp_command_buffer_sync_point_t;
+pub type CommandHandle = ur_exp_command_buffer_command_handle_t;
+pub type Updates = ur_device_command_buffer_update_capability_flags_t;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    InOrder,
+    /// Only sync points order its commands.
+    Graph,
+    /// In order, on a device that can update all of these.
+    Updatable(Updates),
+}
+
+/// A command buffer, which lasts as long as its rig.
+#[derive(Clone, Copy)]
+pub struct CommandBuffer<'a> {
+    pub rig: &'a Rig,
+    pub handle: ur_exp_command_buffer_handle_t,
+    kind: Kind,
+}
+
+/// What an appending function takes besides its command.
+#[derive(Clone, Copy, Default)]
+pub struct Links<'a> {
+    pub after: &'a [SyncPoint],
+    pub point: Option<&'a Out<SyncPoint>>,
+    pub command: Option<&'a Out<CommandHandle>>,
+}
+
+/// Calls an appending function on a [`CommandBuffer`], with its own arguments and then the [`Links`].
+macro_rules! append {
+    ($buffer:expr, $name:ident($($argument:expr),*), $links:expr) => {{
+        let $crate::suites::rig::command_buffer::Links { after, point, command } = $links;
+        let list = $crate::suites::rig::kernel::unless_empty(after);
+        $buffer.rig.$name(
+            $buffer.handle, $($argument,)* after.len() as u32, list,
+            0, $crate::target::Null, point, $crate::target::Null, command,
+        )
+    }};
+}
+
+pub(crate) use append;
+
+impl Rig {
+    /// A skip if the device has none of the kind.
+    pub fn command_buffer(&self, kind: Kind) -> Step<CommandBuffer<'_>> {
+        let answer = |query| self.optional(self.device, query).map(|it| it.unwrap_or(0));
+        let has_any = answer(ur_device_info_t::COMMAND_BUFFER_SUPPORT_EXP)? != 0;
+        require(has_any, "the device has no command buffers")?;
+        if let Kind::Updatable(needed) = kind {
+            let offered = answer(ur_device_info_t::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP)? as u32;
+            let can = offered != 0 && self.understand(Updates::from_raw(offered)).contains(needed);
+            require(can, "the device has no such updates of command buffers")?;
+        }
+        let description = self.tagged(ur_exp_command_buffer_desc_t {
+            isUpdatable: matches!(kind, Kind::Updatable(_)).into(),
+            isInOrder: (kind != Kind::Graph).into(),
+            ..Default::default()
+        })?;
+        let out = Out::new();
+        self.urCommandBufferCreateExp(self.context, self.device, &[description][..], &out)?.ok()?;
+        let handle = **self.keep(self.made(&out, "phCommandBuffer")?);
+        Ok(CommandBuffer { rig: self, handle, kind })
+    }
+}
+
+impl CommandBuffer<'_> {
+    /// Appends a command behind some others, and gives its sync point. In order, that is a dummy
+    /// and none is passed. An adapter need not have every command.
+    pub fn record(
+        &self,
+        after: &[SyncPoint],
+        append: impl FnOnce(Links) -> Step<Reply>,
+    ) -> Step<SyncPoint> {
+        if self.kind != Kind::Graph {
+            return append(Links::default())?.ok_if_supported().map(|()| 0);
+        }
+        let point = Out::new();
+        append(Links { after, point: Some(&point), command: None })?.ok_if_supported()?;
+        point.get("pSyncPoint")
+    }
+
+    /// Appends a command, and gives its handle.
+    pub fn named(&self, append: impl FnOnce(Links) -> Step<Reply>) -> Step<CommandHandle> {
+        let out = Out::new();
+        append(Links { command: Some(&out), ..Links::default() })?.ok_if_supported()?;
+        let handle: CommandHandle = out.get("phCommand")?;
+        ensure(!handle.0.is_null(), "the call succeeds with a null handle", "a handle", handle)?;
+        Ok(handle)
+    }
+
+    /// Appends a launch, which an update may turn into one of the `others`.
+    pub fn launch(
+        &self,
+        launch: Launch,
+        others: &[ur_kernel_handle_t],
+        links: Links,
+    ) -> Step<Reply> {
+        let Launch { kernel, global, offset, local, .. } = launch;
+        let args = self.rig.describe_args(launch.args)?;
+        append!(
+            self,
+            urCommandBufferAppendKernelLaunchWithArgsExp(
+                kernel,
+                global.len() as u32,
+                // Earlier revisions demand one.
+                offset.unwrap_or(&[0; 3][..global.len()]),
+                global,
+                local,
+                args.len() as u32,
+                unless_empty(&args),
+                others.len() as u32,
+                unless_empty(others)
+            ),
+            links
+        )
+    }
+
+    pub fn finalize(&self) -> Verdict {
+        self.rig.urCommandBufferFinalizeExp(self.handle)?.ok()
+    }
+
+    pub fn enqueue(&self, queue: ur_queue_handle_t) -> Verdict {
+        self.rig.urEnqueueCommandBufferExp(queue, self.handle, 0, Null, Null)?.ok()
+    }
+
+    /// Enqueues it on the rig's queue, and waits for the end.
+    pub fn run(&self) -> Verdict {
+        self.enqueue(self.rig.queue)?;
+        self.rig.finish()
+    }
+}

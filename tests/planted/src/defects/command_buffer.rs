@@ -1,0 +1,130 @@
+//! Command buffers that record, replay or update the wrong thing.
+
+use std::sync::Mutex;
+
+use super::prelude::*;
+
+const COPY: &str = "urCommandBufferAppendMemBufferCopyExp";
+const KERNEL: &str = "urCommandBufferAppendKernelLaunchWithArgsExp";
+const FINALIZE: &str = "urCommandBufferFinalizeExp";
+const ENQUEUE: &str = "urEnqueueCommandBufferExp";
+const UPDATE: &str = "urCommandBufferUpdateKernelLaunchExp";
+
+pub fn all() -> Vec<Defect> {
+    [data(), launches(), order(), updates()].into_iter().flatten().collect()
+}
+
+/// The function succeeds where it should refuse.
+fn lenient(function: &'static str) -> Defect {
+    defect(function, "refuses-nothing", |c| c.forward().or(Ok(())))
+}
+
+fn data() -> Vec<Defect> {
+    let short = |f| misreads(f, "records-a-byte-less", "size", |size| (size - 1).max(1));
+    let byte = |f| misreads(f, "records-one-byte", "patternSize", |_| 1);
+    let flat = |function| {
+        defect(function, "records-one-slice", |c| c.edited("region", |it: &mut [u64; 3]| it[2] = 1))
+    };
+    let scribbling = |f| defect(f, "clears-a-byte", |c| c.write("pMemory", 0u8).and(c.forward()));
+    vec![
+        short(COPY).caught_by("copies_ranges urEnqueueCommandBufferExp/random_buffer_graphs"),
+        short("urCommandBufferAppendUSMMemcpyExp")
+            .caught_by("copies_usm urEnqueueCommandBufferExp/random_usm_graphs"),
+        short("urCommandBufferAppendMemBufferWriteExp").caught_by("writes_ranges"),
+        short("urCommandBufferAppendMemBufferReadExp").caught_by("reads_ranges"),
+        flat("urCommandBufferAppendMemBufferCopyRectExp").caught_by("copies_regions"),
+        flat("urCommandBufferAppendMemBufferWriteRectExp").caught_by("writes_regions"),
+        flat("urCommandBufferAppendMemBufferReadRectExp").caught_by("reads_regions"),
+        byte("urCommandBufferAppendMemBufferFillExp").caught_by("fills_ranges"),
+        byte("urCommandBufferAppendUSMFillExp").caught_by("fills_usm"),
+        scribbling("urCommandBufferAppendUSMPrefetchExp").caught_by("prefetch_keeps_the_data"),
+        scribbling("urCommandBufferAppendUSMAdviseExp").caught_by("advice_keeps_the_data"),
+    ]
+}
+
+fn launches() -> Vec<Defect> {
+    vec![
+        misreads(KERNEL, "records-no-offset", "pGlobalWorkOffset", |_| 0)
+            .caught_by("keeps_its_arguments"),
+        defect("urCommandBufferAppendKernelLaunchExp", "gives-a-stray-sync-point", |c| {
+            c.amend("pSyncPoint", |point: u32| point + 1)
+        })
+        .caught_by("can_be_waited_for"),
+        lenient(KERNEL).caught_by("handle_needs_updates is_no_alternative"),
+        lenient(FINALIZE).caught_by("only_once"),
+        does_nothing("urCommandBufferRetainExp").caught_by("adds_a_reference"),
+        does_nothing("urCommandBufferReleaseExp").caught_by("removes_a_reference"),
+    ]
+}
+
+fn order() -> Vec<Defect> {
+    // An empty copy holds the sync point, and the real one is recorded last.
+    let late = defect(COPY, "is-overtaken", |c| {
+        static HELD: Mutex<Vec<Call>> = Mutex::new(Vec::new());
+        let mut held = HELD.lock().unwrap();
+        if c.is(FINALIZE) {
+            return held.drain(..).try_for_each(|copy| copy.forward()).and(c.forward());
+        }
+        let unlinked = c.with("numSyncPointsInWaitList", 0).with("pSyncPointWaitList", 0);
+        held.push(unlinked.with("pSyncPoint", 0));
+        c.with("size", 0).forward()
+    });
+    let marker =
+        |c: &Call| c.other("urEnqueueEventsWait", &[c.arg("hQueue"), 0, 0, c.arg("phEvent")]);
+    vec![
+        late.also(FINALIZE).caught_by(
+            "urEnqueueCommandBufferExp/follows_sync_points urEnqueueCommandBufferExp/keeps_the_recorded_order",
+        ),
+        defect(ENQUEUE, "runs-only-once", move |c| match tick() {
+            0 => c.forward(),
+            _ => marker(c).forward(),
+        })
+        .caught_by("follows_earlier_runs urCommandBufferAppendKernelLaunchWithArgsExp/runs_each_time"),
+        defect(ENQUEUE, "starts-at-once", |c| {
+            c.with("numEventsInWaitList", 0).with("phEventWaitList", 0).forward()
+        })
+        .caught_by("waits_for_its_list")
+        .race(),
+        defect(ENQUEUE, "signals-at-the-start", move |c| {
+            marker(c).forward().and(c.with("phEvent", 0).forward())
+        })
+        .caught_by("event_covers_every_command")
+        .race(),
+        defect(ENQUEUE, "takes-another-queue", |c| {
+            let of_queue = |query| c.related("urQueueGetInfo", query);
+            let (context, device) = (of_queue(ur_queue_info_t::CONTEXT)?, of_queue(ur_queue_info_t::DEVICE)?);
+            let mut queue = 0u64;
+            c.other("urQueueCreate", &[context, device, 0, out(&mut queue)]).forward()?;
+            c.with("hQueue", queue).forward()
+        })
+        .caught_by("keeps_its_place")
+        .race(),
+    ]
+}
+
+fn updates() -> Vec<Defect> {
+    type Update = ur_exp_command_buffer_update_kernel_launch_desc_t;
+    let editing = |name, change: fn(&mut Update)| {
+        defect(UPDATE, name, move |c| {
+            c.with("numKernelUpdates", 1).edited("pUpdateKernelLaunch", change)
+        })
+    };
+    let held_back = defect(UPDATE, "reaches-an-earlier-run", |c| {
+        static HELD: Mutex<Option<Call>> = Mutex::new(None);
+        let mut held = HELD.lock().unwrap();
+        if c.is(ENQUEUE) && tick() == 0 {
+            *held = Some(c.clone());
+            return Ok(());
+        }
+        c.forward().and(held.take().map_or(Ok(()), |run| run.forward()))
+    });
+    vec![
+        editing("takes-only-the-first", |_| ()).caught_by("changes_arguments"),
+        editing("keeps-pointers", |it| it.numNewPointerArgs = 0).caught_by("changes_pointers"),
+        editing("keeps-the-offset", |it| it.pNewGlobalWorkOffset = std::ptr::null_mut())
+            .caught_by("changes_the_range"),
+        does_nothing(UPDATE).caught_by("changes_the_kernel"),
+        held_back.also(ENQUEUE).caught_by("spares_earlier_runs"),
+        lenient(UPDATE).caught_by("refuses_misuse takes_only_launches"),
+    ]
+}
