@@ -80,6 +80,11 @@ fn no_numeric_case_passes_whatever_it_is_given() {
     let passing = numeric.iter().filter(|row| row.status != "fail" && !row.id.contains("/nan/"));
     assert_eq!(passing.map(|row| &row.id).collect::<Vec<_>>(), [""; 0]);
     assert!(numeric.len() > 790, "{}", numeric.len());
+    // The cases of the execution model fail too, unless they read no buffer.
+    let families = ["basic", "thread_dimensions", "atomics", "work_group", "sub_group", "spirv"];
+    let is_theirs = |row: &&Row| families.iter().any(|it| row.id.split('/').nth(1) == Some(it));
+    let passing = rows.iter().filter(is_theirs).filter(|row| row.status == "pass");
+    assert_eq!(passing.map(|row| &row.id).collect::<Vec<_>>(), [""; 0]);
 }
 
 fn only_a_full_run_finds(defect: &str, case: &str, call: &str) {
