@@ -9,6 +9,7 @@ use crate::{
 };
 
 #[derive(Debug, Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant, reason = "one exists at a time, only to be sent")]
 pub enum Request {
     /// Open the library, recognise it, and list its devices.
     Discover(Selection),

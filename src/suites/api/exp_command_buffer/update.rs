@@ -206,7 +206,8 @@ pub fn takes_only_launches(rig: &Rig) -> Verdict {
     let all = ur_rect_region_t { width: 8, height: 1, depth: 1 };
     let usm = || rig.new_usm(UsmKind::Shared, 8).map(|usm| usm.at(0));
     let (flags, advice) = (ur_usm_migration_flags_t::HOST_TO_DEVICE, ur_usm_advice_flags_t::DEFAULT);
-    let others: [&dyn Fn(Links) -> Step<Reply>; 11] = [
+    type Appender<'a> = &'a dyn Fn(Links) -> Step<Reply>;
+    let others: [Appender; 11] = [
         &|links| append!(it, urCommandBufferAppendMemBufferCopyExp(a, b, 0, 0, 8), links),
         &|links| append!(it, urCommandBufferAppendMemBufferWriteExp(a, 0, 8, host), links),
         &|links| append!(it, urCommandBufferAppendMemBufferReadExp(a, 0, 8, host), links),
