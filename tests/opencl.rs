@@ -7,7 +7,9 @@ use std::sync::LazyLock;
 use urcts::Harness;
 
 static OPENCL: LazyLock<Harness> = LazyLock::new(|| {
-    common::harness("opencl").expectations("tests/expectations/opencl-execution.toml")
+    common::harness("opencl")
+        .expectations("tests/expectations/opencl-execution.toml")
+        .expectations("tests/expectations/opencl-numeric.toml")
 });
 
 urcts::rstest_suite!(

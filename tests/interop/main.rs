@@ -1,6 +1,7 @@
 //! The program against third-party loaders, adapters and drivers, judged by its result file.
 
 mod browser;
+mod compute;
 mod intel;
 mod intel_loader;
 mod ours;

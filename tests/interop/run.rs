@@ -87,12 +87,17 @@ impl Run {
     }
 
     /// Runs the cases that `filters` choose, which must all end as expected.
-    pub fn passes(mut self, filters: &[&str]) -> Results {
+    pub fn passes(self, filters: &[&str]) -> Results {
+        self.ends_with(0, filters)
+    }
+
+    pub fn ends_with(mut self, exit: i32, filters: &[&str]) -> Results {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("results.json");
         let output = self.0.args(filters).arg("--json").arg(&file).output().unwrap();
         let text = [output.stdout, output.stderr].concat();
-        assert!(output.status.success(), "{:?}\n{}", self.0, String::from_utf8_lossy(&text));
+        let text = String::from_utf8_lossy(&text);
+        assert_eq!(output.status.code(), Some(exit), "{:?}\n{text}", self.0);
         let results: Results = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
         assert!(results.complete);
         results

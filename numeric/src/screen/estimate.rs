@@ -91,10 +91,9 @@ impl Estimator {
         {
             return Estimate::Unknown;
         }
-        self.values
-            .iter_mut()
-            .zip(0..SCREENFUL as i32)
-            .for_each(|(value, offset)| *value = cubic(offset));
+        for offset in 0..SCREENFUL {
+            self.values[offset] = cubic(offset as i32);
+        }
         Estimate::Values(&self.values)
     }
 
@@ -107,12 +106,10 @@ impl Estimator {
                 (*turn.0, *turn.1) = core_math::sincos(offset as f64 * spacing);
             }
         }
-        for (estimate, (sine, cosine)) in
-            self.values.iter_mut().zip(sines.iter().zip(cosines.iter()))
-        {
+        for at in 0..SCREENFUL {
             // Its error is absolute, so a small sum has too few good bits.
-            let sum = value * cosine + slope * sine;
-            *estimate = if sum.abs() > power_of_two(-16) { sum } else { f64::NAN };
+            let sum = value * cosines[at] + slope * sines[at];
+            self.values[at] = if sum.abs() > power_of_two(-16) { sum } else { f64::NAN };
         }
         Estimate::Values(&self.values)
     }

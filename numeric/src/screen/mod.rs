@@ -88,27 +88,34 @@ impl Screener {
         limit: f64,
         doubts: &mut [bool; SCREENFUL],
     ) -> bool {
-        let mut any = false;
-        let lanes = doubts.iter_mut().zip(results.iter().map(|&it| f32::from_le_bytes(it)));
         match self.estimator.estimate(method, first) {
-            Estimate::Unknown => return true,
-            Estimate::Nan => lanes.for_each(|(doubt, seen)| {
-                *doubt = !seen.is_nan();
-                any |= *doubt;
-            }),
-            Estimate::Constant(right) => lanes.for_each(|(doubt, seen)| {
-                *doubt = seen.to_bits() != right.to_bits();
-                any |= *doubt;
-            }),
-            Estimate::Values(values) => lanes.zip(values).for_each(|((doubt, seen), &value)| {
-                // An estimate that is NaN leaves the doubt.
-                let is_close = (f64::from(seen) - value).abs() <= limit * least_ulp(value);
-                *doubt = !is_close;
-                any |= *doubt;
+            Estimate::Unknown => true,
+            Estimate::Nan => mark(results, doubts, |_, seen| seen.is_nan()),
+            Estimate::Constant(right) => {
+                mark(results, doubts, |_, seen| seen.to_bits() == right.to_bits())
+            }
+            // An estimate that is NaN leaves the doubt.
+            Estimate::Values(values) => mark(results, doubts, |at, seen| {
+                (f64::from(seen) - values[at]).abs() <= limit * least_ulp(values[at])
             }),
         }
-        any
     }
+}
+
+/// Plain loops, here and in the estimates, are sure to be compiled within the caller and so with its
+/// instructions. An iterator's `fold` may not be.
+#[inline(always)]
+fn mark(
+    results: &Results,
+    doubts: &mut [bool; SCREENFUL],
+    is_right: impl Fn(usize, f32) -> bool,
+) -> bool {
+    let mut any = false;
+    for at in 0..SCREENFUL {
+        doubts[at] = !is_right(at, f32::from_le_bytes(results[at]));
+        any |= doubts[at];
+    }
+    any
 }
 
 /// The smallest ULP that a reference close to `value` can have.

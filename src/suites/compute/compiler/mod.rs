@@ -25,10 +25,11 @@ use crate::{
 fn build(rig: &Rig, body: &str, options: &str) -> Step<(Program, Reply)> {
     require(rig.backend()? == ur_backend_t::OPENCL, "only OpenCL adapters compile OpenCL C")?;
     // A driver that has a source in its cache may give neither the log nor the verdict of a real build.
-    let unique = RandomState::new().hash_one(());
-    let source = format!(
-        "kernel void report(global uint *out) {{\n{body}\n}}\nkernel void unique_{unique:x}() {{}}\n"
+    let unique = RandomState::new().hash_one(()) | 1;
+    let start = format!(
+        "kernel void report(global uint *out) {{ if (get_global_id(0) == {unique}UL) return;"
     );
+    let source = format!("{start}\n{body}\n}}\n");
     let program = rig.new_program(rig.context, &Image::opencl_c(&source))?;
     let options = CString::new(options).expect("options are text");
     let reply = rig.urProgramBuild(rig.context, *program, options.as_c_str())?;

@@ -200,9 +200,9 @@ impl<'r> Pipeline<'r> {
         self.rig.urQueueFinish(flight.slot.queue)?.ok()?;
         let bytes = |landing: &Landing<'_>| match *landing {
             Landing::Fenced(host) => host.checked_bytes().map(Cow::Owned),
-            // SAFETY: this lies within the slot's pinned memory, which the rig keeps. The finished read has
-            // filled it, and the slot gets no other round until this one is judged.
             Landing::Pinned(start, size) => {
+                // SAFETY: this lies within the slot's pinned memory, which the rig keeps. The finished read has
+                // filled it, and the slot gets no other round until this one is judged.
                 Ok(Cow::Borrowed(unsafe { slice::from_raw_parts(start.cast::<u8>(), size) }))
             }
         };
