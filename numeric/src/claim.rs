@@ -26,7 +26,7 @@ pub enum Claim {
     /// As `Rounded`, for any of them.
     OneOf([f64; 3]),
     QuietNan,
-    /// Within so many ULP of a value. With no bound, any number will do.
+    /// Within so many ULP of a value. With no bound, any finite number will do.
     Near(Wide, f64),
     /// Within an absolute error of a value.
     Within(f64, f64),
@@ -66,9 +66,11 @@ fn same(a: f64, b: f64) -> bool {
 
 /// How far `seen` is from `exact`, in ULP. An infinity stands for whatever lies past the type's end.
 pub fn error(format: Format, Wide(exact, tail): Wide, seen: f64) -> f64 {
-    // The spacing changes at a power of two, and a rounded reference may have come from either side.
-    let below = exact.abs().next_down();
-    let ulp = format.ulp(if seen.abs() < exact.abs() { below } else { exact });
+    // At a power of two the ULP is the smaller gap, unless the true value may be just above: that shows
+    // in the tail, and for doubles cannot be known.
+    let may_be_above = format.scalar == Scalar::F64 || tail * exact.signum() > 0.0;
+    let is_above = may_be_above && seen.abs() > exact.abs();
+    let ulp = format.ulp(if is_above { exact } else { exact.abs().next_down() });
     if seen.is_infinite() && seen.signum() == exact.signum() {
         return ((format.max_finite() - exact.abs()) / ulp + 1.0).max(0.0);
     }
@@ -114,7 +116,11 @@ impl Claim {
             Self::Near(exact, ulps) => {
                 let error = error(format, exact, seen());
                 let holds = match ulps {
-                    f64::INFINITY => !seen().is_nan() && bits != untouched(format),
+                    f64::INFINITY => {
+                        let may_overflow =
+                            seen().is_infinite() && exact.0.abs() > format.max_finite() / 2.0;
+                        (seen().is_finite() || may_overflow) && bits != untouched(format)
+                    }
                     _ => error <= allowance(format, ulps),
                 };
                 // Rounded toward zero, an overflow gives the largest number.
@@ -219,7 +225,10 @@ mod tests {
         assert!(!holds(claim, Scalar::F32, 1.5 + 4.0 * ulp));
         assert!(!holds(claim, Scalar::F32, f64::NAN));
         let at_one = Claim::near(1.0, 2.0).interval(Scalar::F32.into());
-        assert_eq!(at_one, Some([1.0 - ulp, 1.0 + 2.0 * ulp]));
+        assert_eq!(at_one, Some([1.0 - ulp, 1.0 + ulp]));
+        let just_above = Claim::near(Wide(1.0, 1e-30), 2.0).interval(Scalar::F32.into());
+        assert_eq!(just_above, Some([1.0 - ulp, 1.0 + 2.0 * ulp]));
+        assert!(!holds(Claim::near(1.0, f64::INFINITY), Scalar::F32, f64::INFINITY));
         let doubles = Claim::near(1.5, 3.0).interval(Scalar::F64.into());
         assert_eq!(doubles, Some([-3.0, 3.0].map(|ulps| 1.5 + ulps * f64::EPSILON)));
     }

@@ -45,8 +45,23 @@ fn element(bytes: &[u8], format: Format, at: usize) -> u64 {
     }
 }
 
-fn may_flush(format: Format, bits: u64) -> bool {
-    format.flushes && format.is_denormal(format.value(bits))
+/// Every way in which a device may read `arguments`: each denormal that it may flush is itself or either zero.
+fn readings(
+    arguments: &[u64],
+    format: impl Fn(usize) -> Option<Format>,
+) -> impl Iterator<Item = Vec<u64>> {
+    let flushable =
+        |at: usize| format(at).filter(|it| it.flushes && it.is_denormal(it.value(arguments[at])));
+    let places: Vec<_> =
+        (0..arguments.len()).filter_map(|at| Some((at, flushable(at)?.sign_bit()))).collect();
+    (0..3usize.pow(places.len() as u32)).map(move |mut choices| {
+        let mut reading = arguments.to_vec();
+        for &(at, sign) in &places {
+            reading[at] = [reading[at], 0, sign][choices % 3];
+            choices /= 3;
+        }
+        reading
+    })
 }
 
 /// Whether `seen` is right on a device that may flush it.
@@ -210,19 +225,8 @@ impl Hearing<'_> {
         if (signals && !is_bitwise && results[0].value(seen(0)).is_nan()) || (outside && is_swept) {
             return true;
         }
-        let mut readings = vec![tuple];
-        for (index, (format, _)) in
-            given().enumerate().filter(|(_, (format, bits))| may_flush(**format, *bits))
-        {
-            let flushed = |zero: u64| {
-                readings.clone().into_iter().map(move |mut tuple| {
-                    tuple[index] = zero;
-                    tuple
-                })
-            };
-            readings.extend(flushed(0).chain(flushed(format.sign_bit())));
-        }
-        readings.into_iter().map(oracle).any(|claims| {
+        let formats = |index: usize| arguments.get(index).copied();
+        readings(&tuple, formats).map(|it| oracle([it[0], it[1], it[2]])).any(|claims| {
             results
                 .iter()
                 .enumerate()
@@ -241,36 +245,29 @@ impl Hearing<'_> {
             unreachable!("only lanes are swept")
         };
         let (formats, format) = (&self.battery.arguments, self.battery.results[0]);
-        let claims = |read: &dyn Fn(Format, u64) -> u64| {
-            let of = |(array, &format): (&Vec<u8>, &Format)| {
-                tile.clone().map(|at| read(format, element(array, format, at))).collect()
-            };
-            let tiles: Vec<Vec<_>> = arrays.iter().zip(formats).map(of).collect();
+        let arrays = arrays.iter().zip(formats);
+        let given: Vec<_> = arrays
+            .flat_map(|(array, &format)| tile.clone().map(move |at| element(array, format, at)))
+            .collect();
+        let claims = |arguments: &[u64]| {
+            let tiles: Vec<_> = arguments.chunks(tile.len()).map(<[u64]>::to_vec).collect();
             let mut claims = vec![Claim::Untouched; tile.len()];
             oracle(evidence.launch.width.into(), &tiles, &mut claims);
-            (tiles, claims)
+            tile.clone().zip(claims)
         };
-        let (tiles, plain) = claims(&|_, bits| bits);
-        for (lane, at) in tile.clone().enumerate() {
-            let seen = element(evidence.arrays[0], format, at);
-            let (holds, error) = plain[lane].check(format, seen);
-            let flushed = || {
-                claims(&|format, bits| {
-                    if may_flush(format, bits) { bits & format.sign_bit() } else { bits }
-                })
-                .1[lane]
-            };
-            if !holds
-                && (holds_flushed(&plain[lane], format, seen)
-                    || holds_flushed(&flushed(), format, seen))
-            {
-                continue;
+        let seen = |at| element(evidence.arrays[0], format, at);
+        let is_excused = || {
+            let mut all = readings(&given, |at| Some(formats[at / tile.len()]));
+            all.any(|it| claims(&it).all(|(at, claim)| holds_flushed(&claim, format, seen(at))))
+        };
+        for (at, claim) in claims(&given) {
+            let (holds, error) = claim.check(format, seen(at));
+            if !holds && is_excused() {
+                return;
             }
-            if error.is_some() {
-                tally.measure(error, &tiles.concat());
-            }
+            tally.measure(error, &given);
             if !holds {
-                return self.record(tally, evidence, (0, at), plain[lane]);
+                return self.record(tally, evidence, (0, at), claim);
             }
         }
     }
@@ -298,7 +295,7 @@ impl Hearing<'_> {
         let (format, width) = (self.battery.results[result], evidence.launch.width);
         let seen = element(evidence.arrays[result], format, at);
         let fault = claim.fault(format, seen);
-        let place = Place { operation: self.round.operation, width, at };
+        let place = Place { round: self.round.number, operation: self.round.operation, width, at };
         let span = (self.operation.span)(width);
         let tile = (at - at % span..evidence.launch.lanes).take(span);
         let tiles = || {

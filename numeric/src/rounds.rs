@@ -4,9 +4,10 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use crate::{
-    Battery,
+    Battery, Failure,
     inputs::Supply,
     operation::{Operation, Tuple},
+    tally::Place,
 };
 
 /// The lanes that are drawn or judged at a time: whole vectors of any width, and whole screenfuls.
@@ -36,6 +37,7 @@ pub struct Round {
     /// One for each width.
     pub launches: Vec<Launch>,
     pub(crate) operation: usize,
+    pub(crate) number: usize,
 }
 
 /// Where the arguments of a round come from.
@@ -145,16 +147,26 @@ impl<'a> Schedule<'a> {
 
     /// The rounds, each made when it is asked for.
     pub fn rounds(&self) -> impl Iterator<Item = Round> {
-        self.portions().map(|portion| {
-            let launches: Vec<_> = self.launches(portion).collect();
-            let inputs = match portion.counted {
-                true => Inputs::Count(portion.start as u32),
-                false => Inputs::Arrays(
-                    self.draw(portion, launches.iter().map(|it| it.lanes).max().unwrap_or(0)),
-                ),
-            };
-            Round { inputs, launches, operation: portion.operation }
-        })
+        self.portions().enumerate().map(|(number, portion)| self.round(number, portion))
+    }
+
+    /// The one launch that gave the example of a failure.
+    pub fn replay(&self, failure: &Failure) -> Round {
+        let Place { round: number, width, .. } = failure.place;
+        let portion = self.portions().nth(number).expect("the failure is of this schedule");
+        let mut round = self.round(number, portion);
+        round.launches.retain(|launch| launch.width == width);
+        round
+    }
+
+    fn round(&self, number: usize, portion: Portion) -> Round {
+        let launches: Vec<_> = self.launches(portion).collect();
+        let lanes = launches.iter().map(|it| it.lanes).max().unwrap_or(0);
+        let inputs = match portion.counted {
+            true => Inputs::Count(portion.start as u32),
+            false => Inputs::Arrays(self.draw(portion, lanes)),
+        };
+        Round { inputs, launches, operation: portion.operation, number }
     }
 
     fn draw(&self, portion: Portion, lanes: usize) -> Vec<Vec<u8>> {

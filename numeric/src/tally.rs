@@ -3,6 +3,7 @@
 use std::{
     cmp::Ordering,
     collections::{BTreeMap, BTreeSet},
+    ops::Range,
 };
 
 use crate::{
@@ -14,6 +15,7 @@ use crate::{
 /// Where a result lies. The order is that of a report, and does not depend on threads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
+    pub round: usize,
     pub operation: usize,
     pub width: u8,
     pub at: usize,
@@ -64,6 +66,9 @@ pub struct Failure {
     pub expected: String,
     /// The value seen, and how widespread wrong ones are.
     pub actual: String,
+    /// Which result holds the example, and where in its array.
+    pub bytes: (usize, Range<usize>),
+    pub(crate) place: Place,
 }
 
 impl Tally {
@@ -143,7 +148,7 @@ impl Tally {
     }
 
     fn failure(&self, battery: &Battery, wrong: &Wrong, given: &str) -> Failure {
-        let Place { operation, width, at } = wrong.place;
+        let Place { operation, width, at, .. } = wrong.place;
         let (operation, format) = (&battery.operations[operation], battery.results[wrong.result]);
         let (name, lane) = (&operation.name, at % (operation.span)(width));
         let ty = urcts_kernel::Type::of(battery.arguments[0].scalar);
@@ -167,6 +172,8 @@ impl Tally {
             message: self.faults.keys().rev().map(|it| it.message()).collect::<Vec<_>>().join("; "),
             call: format!("{name}({given}) on {ty}, width {width}, lane {lane}{which}{among}"),
             expected: wrong.claim.show(format),
+            bytes: (wrong.result, at * format.scalar.size()..(at + 1) * format.scalar.size()),
+            place: wrong.place,
             actual: format!(
                 "{}{error}; wrong for {} of {} inputs, at width {}{names}",
                 format.show(wrong.seen),

@@ -56,6 +56,7 @@ fn reproducer(defect: &str, options: &str) -> Reproducer {
     "*/urEnqueueMemBufferRead/reads_ranges",
     "1 of "
 )]
+#[case::number("three-ulp-out", "compute/math/exp/f32", "holds")]
 #[case::callback(
     "urContextSetExtendedDeleter/loses-the-data",
     "*/runs_at_the_last_release",

@@ -110,8 +110,7 @@ fn smoothstep([low, high, x]: [f64; 3], format: Format, tolerance: f64) -> Claim
         return Claim::Any;
     }
     let t = ((x - low) / (high - low)).clamp(0.0, 1.0);
-    let may_flush = format.flushes && format.is_denormal(x - low);
-    if may_flush { Claim::Any } else { Claim::Within(t * t * (3.0 - 2.0 * t), tolerance) }
+    Claim::Within(t * t * (3.0 - 2.0 * t), tolerance)
 }
 
 fn sign([x, ..]: [f64; 3]) -> Claim {

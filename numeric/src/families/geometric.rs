@@ -8,7 +8,7 @@ use crate::{
     exact::{Wide, split},
     format::Format,
     inputs::Domain,
-    operation::{Operation, call},
+    operation::{Operation, Tuple, call},
 };
 
 /// For each type, the bound in ULP of no lanes, and what each lane adds.
@@ -59,12 +59,21 @@ pub fn battery(name: &str, format: Format) -> Option<Battery> {
             let (p, q, ulps) = (values(tiles, 0), values(tiles, 1), base + each * width as f64);
             let lane = |at: usize| q.get(at).map_or(p[at].into(), |other| Wide::sum(p[at], -other));
             let lanes: Vec<Wide> = (0..width).map(lane).collect();
-            // The fast functions square their lanes as they are.
-            let underflows = is_fast && lanes.iter().any(|it| format.is_denormal(it.0 * it.0));
+            // The fast functions square their lanes as they are, and may lose what underflows.
+            let squares: f64 = lanes.iter().map(|it| it.0 * it.0).sum();
+            let underflows =
+                is_fast && squares > 0.0 && squares < format.min_normal() / format.epsilon();
             match normalizes {
                 true if underflows => claims.fill(Claim::Any),
                 true => normalize(&p, ulps, claims),
                 false => claims[0] = if underflows { Claim::Any } else { length(&lanes, ulps) },
+            }
+            for (claim, lane) in
+                claims.iter_mut().zip(&p).filter(|_| is_fast && normalizes && format.flushes)
+            {
+                if lane.abs() < format.min_normal().sqrt() && squares > 0.0 && !underflows {
+                    *claim = Claim::Within(0.0, 2.0 * lane.abs() / squares.sqrt());
+                }
             }
         };
         let domains = if is_fast { moderate } else { [Domain::All; 3] };
@@ -80,8 +89,29 @@ pub fn battery(name: &str, format: Format) -> Option<Battery> {
         &vec![format; arity],
         &[format],
         promise,
-        [Operation { sample: (12288, 0), ..operation }],
+        [Operation {
+            sample: (12288, 0),
+            examples: examples(format, operation.domains[0]),
+            ..operation
+        }],
     ))
+}
+
+/// Whole vectors at every width: of zeros, of equal points, and with one lane that is not finite.
+fn examples(format: Format, domain: Domain) -> Vec<Tuple> {
+    let alike = [
+        (0.0, 0.0),
+        (-0.0, 0.0),
+        (1.5, 1.5),
+        (format.min_normal(), 0.0),
+        (format.max_finite(), 0.0),
+    ];
+    let alike = alike.into_iter().flat_map(|pair| [pair; 12]);
+    let odd_one = |odd: f64| (0..60).map(move |at| (if at % 5 == 0 { odd } else { 2.0 }, 1.0));
+    let all =
+        alike.chain([f64::INFINITY, f64::NEG_INFINITY, f64::NAN].into_iter().flat_map(odd_one));
+    all.map(|(p, q)| [format.encode(if domain.holds(p) { p } else { 0.0 }), format.encode(q), 0])
+        .collect()
 }
 
 fn products(is_dot: bool, format: Format, p: &[f64], q: &[f64], claims: &mut [Claim]) {

@@ -34,7 +34,8 @@ fn operations(
 }
 
 pub fn battery(name: &str, format: Format, modes: Modes) -> Option<Battery> {
-    let half = Format { flushes: false, ..modes.format(Scalar::F16) };
+    // A store rounds as floats do, however arithmetic on halves rounds.
+    let half = Format { rounding: modes.format(Scalar::F32).rounding, ..Scalar::F16.into() };
     let aligned = name.contains("a_half");
     let battery = match name {
         "vload_half" | "vloada_half" => {

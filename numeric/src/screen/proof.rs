@@ -61,7 +61,7 @@ fn is_sound(estimate: &Estimate<'_>, at: usize, claim: &Claim, bound: f64) -> bo
     match (estimate, claim) {
         (Estimate::Nan, _) => accepts(f32::NAN),
         (Estimate::Constant(right), _) => accepts(*right),
-        (Estimate::Values(values), &Claim::Near(Wide(exact, 0.0), ulps)) => {
+        (Estimate::Values(values), &Claim::Near(Wide(exact, _), ulps)) => {
             let ulp = least_ulp(values[at]);
             ulps == bound
                 && ulp <= format.ulp(exact.abs().next_down())

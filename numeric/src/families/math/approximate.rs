@@ -2,12 +2,12 @@
 //! halves and floats leave at least 29 bits to spare.
 
 use core_math as cr;
-use urcts_kernel::Scalar;
+use urcts_kernel::{Rounding, Scalar};
 
 use crate::{
     Battery,
     claim::Claim,
-    exact::Wide,
+    exact::{Wide, power_of_two},
     format::Format,
     inputs::Domain,
     kernel::Site,
@@ -16,6 +16,11 @@ use crate::{
 };
 
 const UNBOUNDED: f64 = f64::INFINITY;
+/// These are infinite at a finite argument other than zero.
+const WITH_POLES: [&str; 5] = ["atanh", "lgamma", "lgamma_r", "log1p", "tanpi"];
+/// For a tiny argument, these are no larger in magnitude than the power of two that they round to.
+const FROM_BELOW: [&str; 11] =
+    ["asinh", "atan", "atan2", "cos", "cospi", "divide", "recip", "sin", "sincos", "sqrt", "tanh"];
 
 #[derive(Clone, Copy)]
 enum Reference {
@@ -134,8 +139,22 @@ pub fn battery(name: &str, format: Format) -> Option<Battery> {
         _ => (own, format, Domain::All),
     };
     let (is_native, is_prescribed) = (prefix == "native", prescribed(base));
+    let clips = format.rounding == Rounding::Zero && !WITH_POLES.contains(&base);
+    let (may_exceed, is_hypot) = (!FROM_BELOW.contains(&base), base == "hypot");
     let claim = move |x: f64, y: f64, exact: Wide| {
         let is_exact = !is_native && is_prescribed(x, y, exact.0);
+        let is_tiny = |argument: f64| argument.abs() < power_of_two(-20);
+        let exact = match exact {
+            // Rounded toward zero, an overflow is finite, even one that a double cannot hold either.
+            Wide(value, _) if value.is_infinite() && clips && !is_special(x) && !is_special(y) => {
+                f64::MAX.copysign(value).into()
+            }
+            // The reference may have rounded the excess away.
+            Wide(value, 0.0) if may_exceed && (is_tiny(x) || is_tiny(y) || is_hypot) => {
+                Wide(value, value * power_of_two(-80))
+            }
+            _ => exact,
+        };
         Claim::near(exact, if is_exact { 0.0 } else { ulps })
     };
     let value = move |bits| format.value(bits);
@@ -176,7 +195,7 @@ pub fn battery(name: &str, format: Format) -> Option<Battery> {
     let screen = method.filter(|_| is_screened).map(|method| Screen { method, ulps });
     let promise = match ulps {
         0.0 => "Results are correctly rounded.".to_owned(),
-        UNBOUNDED if is_native => "The specification sets no bound, so any number passes for an argument from 0.25 to 1.5, and the error is only reported.".to_owned(),
+        UNBOUNDED if is_native => "The specification sets no bound, so any finite number passes for an argument from 0.25 to 1.5, and the error is only reported.".to_owned(),
         UNBOUNDED => "Special values are exact. Other results have no bound, and their error is only reported.".to_owned(),
         _ => format!("Results are within {ulps} ULP, and special values are exact."),
     };

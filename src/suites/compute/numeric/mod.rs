@@ -5,10 +5,10 @@ mod pipeline;
 
 use urcts_api::{ur_device_fp_capability_flags_t as Fp, ur_device_info_t as Info};
 use urcts_kernel::Scalar;
-use urcts_numeric::{Battery, Failure, Judge, Mode, Modes, Schedule, Summary};
+use urcts_numeric::{Battery, Mode, Modes, Schedule};
 
 use crate::{
-    outcome::{Accuracy, Outcome, Status, Step, StepExt, require, skip},
+    outcome::{Accuracy, Step, StepExt, require, skip},
     suites::{Cx, Seeded, rig::Rig},
     target::{Depth, Extent},
 };
@@ -41,21 +41,7 @@ pub fn run(cx: &Cx, id: &str) -> Step<Accuracy> {
     let (is_full, seed) = (depth == Depth::Full, Seeded::new(cx, id).numbers().u64(..));
     let schedule = Schedule::new(&battery, is_full, width, seed)
         .ok_or_else(|| skip("the function has no such width"))?;
-    let mut judge = Judge::new(&battery);
-    pipeline::run(&Rig::new(cx)?, &battery, &schedule, is_full, &mut judge)?;
-
-    let Summary { inputs, max_ulp, worst_input, failure } = judge.summary();
-    let accuracy = Accuracy { inputs, max_ulp, worst_input };
-    let Some(Failure { message, call, expected, actual }) = failure else { return Ok(accuracy) };
-    Err(Box::new(Outcome {
-        status: Status::Fail,
-        message,
-        call: Some(call),
-        expected: Some(expected),
-        actual: Some(actual),
-        harmless: true,
-        accuracy: Some(accuracy),
-    }))
+    pipeline::run(&Rig::new(cx)?, &battery, &schedule, is_full)
 }
 
 fn mode(config: Fp) -> Mode {

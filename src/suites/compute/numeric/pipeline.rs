@@ -9,16 +9,17 @@ use std::{
 };
 
 use urcts_api::*;
-use urcts_numeric::{self as numeric, Battery, FILL, Inputs, Judge, Round, Schedule};
+use urcts_numeric::{self as numeric, Battery, FILL, Inputs, Judge, Round, Schedule, Summary};
 
 use super::pinned;
 use crate::{
-    outcome::{Step, Verdict},
+    outcome::{Accuracy, Step, Verdict, mismatch},
     suites::rig::{
         Rig,
         kernel::{KernelArg, Launch},
     },
     target::{Fenced, Null},
+    trace,
 };
 
 /// The rounds in flight in a full run.
@@ -55,13 +56,7 @@ struct Pipeline<'r> {
     group: usize,
 }
 
-pub fn run(
-    rig: &Rig,
-    battery: &Battery,
-    schedule: &Schedule<'_>,
-    is_full: bool,
-    judge: &mut Judge<'_>,
-) -> Verdict {
+pub fn run(rig: &Rig, battery: &Battery, schedule: &Schedule<'_>, is_full: bool) -> Step<Accuracy> {
     let image = rig.image(|module, _| schedule.describe(module))?;
     let program = **rig.keep(rig.built_program(rig.context, &image)?);
     let group = (rig.number(rig.device, ur_device_info_t::MAX_WORK_GROUP_SIZE)? as usize)
@@ -71,13 +66,15 @@ pub fn run(
         (0..if is_full { SLOTS } else { 1 }).map(|index| pipeline.slot(schedule, index, is_full));
     let slots = slots.collect::<Step<Vec<_>>>()?;
 
+    let mut judge = Judge::new(battery);
     let mut rounds = schedule.rounds().zip(slots.iter().cycle());
     let (mut flights, total) = (VecDeque::new(), schedule.length());
     for done in 1..=total {
         for (round, slot) in rounds.by_ref().take(slots.len() - flights.len()) {
             flights.push_back(pipeline.start(slot, round)?);
         }
-        pipeline.land(flights.pop_front().expect("the schedule has so many rounds"), judge)?;
+        let flight = flights.pop_front().expect("the schedule has so many rounds");
+        pipeline.land(&flight, |results| judge.check(&flight.round, results))?;
         if is_full {
             if judge.has_failed() {
                 break;
@@ -85,7 +82,25 @@ pub fn run(
             rig.trail.advance(done as u64, total as u64);
         }
     }
-    Ok(())
+
+    let Summary { inputs, max_ulp, worst_input, failure } = judge.summary();
+    let accuracy = Accuracy { inputs, max_ulp, worst_input };
+    let Some(failure) = failure else { return Ok(accuracy) };
+    let mut stop = mismatch(&failure.message, &failure.expected, &failure.actual);
+    (stop.call, stop.harmless, stop.accuracy) = (Some(failure.call.clone()), true, Some(accuracy));
+    if trace::is_on() {
+        // So that a reproducer has the one launch, and looks at the one result.
+        let flight = pipeline.start(&slots[0], schedule.replay(&failure))?;
+        let (result, wrong) = failure.bytes;
+        pipeline.land(&flight, |results| {
+            let read = results[0][result];
+            if slots[0].pinned.is_some() {
+                trace::read(read.as_ptr() as u64, read);
+            }
+            trace::blame(&stop, read, wrong);
+        })?;
+    }
+    Err(stop)
 }
 
 impl<'r> Pipeline<'r> {
@@ -110,6 +125,7 @@ impl<'r> Pipeline<'r> {
     }
 
     fn start(&self, slot: &'r Slot, round: Round) -> Step<Flight<'r>> {
+        trace::afresh();
         let (rig, queue) = (self.rig, slot.queue);
         let (name, mut common): (_, Vec<KernelArg>) = match &round.inputs {
             Inputs::Count(first) => (numeric::SWEEP_KERNEL, vec![(*first).into()]),
@@ -196,7 +212,7 @@ impl<'r> Pipeline<'r> {
         Ok(Flight { slot, round, landings })
     }
 
-    fn land(&self, flight: Flight<'_>, judge: &mut Judge<'_>) -> Verdict {
+    fn land(&self, flight: &Flight<'_>, look: impl FnOnce(&[Vec<&[u8]>])) -> Verdict {
         self.rig.urQueueFinish(flight.slot.queue)?.ok()?;
         let bytes = |landing: &Landing<'_>| match *landing {
             Landing::Fenced(host) => host.checked_bytes().map(Cow::Owned),
@@ -213,7 +229,7 @@ impl<'r> Pipeline<'r> {
             .collect::<Step<Vec<Vec<_>>>>()?;
         let results: Vec<Vec<_>> =
             held.iter().map(|launch| launch.iter().map(|it| &it[..]).collect()).collect();
-        judge.check(&flight.round, &results);
+        look(&results);
         Ok(())
     }
 }

@@ -1,0 +1,91 @@
+//! The judge, on models of devices that flush denormals or round toward zero.
+
+use half::f16;
+use urcts_numeric::{FILL, Inputs, Judge, Mode, Modes, Schedule, battery};
+
+const FLUSHING: Modes = Modes { f32: Mode { denormals: false, ..Mode::IEEE }, ..Modes::IEEE };
+const TRUNCATING: Modes =
+    Modes { f16: Mode { rounds_to_nearest: false, ..Mode::IEEE }, ..Modes::IEEE };
+
+/// The failure, if any, of a device that makes a vector's results from the bytes of its arguments.
+fn complaint(
+    path: &str,
+    modes: Modes,
+    width: u8,
+    device: impl Fn(&[&[u8]]) -> Vec<u8>,
+) -> Option<String> {
+    let battery = battery(path, modes).unwrap();
+    let (mut judge, size) = (Judge::new(&battery), battery.results().next().unwrap().size());
+    for round in Schedule::new(&battery, false, Some(width), 0).unwrap().rounds() {
+        let (Inputs::Arrays(arrays), [launch]) = (&round.inputs, &round.launches[..]) else {
+            panic!()
+        };
+        let tile = size * usize::from(width);
+        let item = |at: usize| {
+            device(&arrays.iter().map(|it| &it[at * tile..][..tile]).collect::<Vec<_>>())
+        };
+        let mut result: Vec<_> = (0..launch.items as usize).flat_map(item).collect();
+        result.resize(launch.elements * size, FILL);
+        judge.check(&round, &[vec![&result]]);
+    }
+    judge.summary().failure.map(|it| format!("{}: {} is {}", it.message, it.call, it.actual))
+}
+
+fn flush(value: f32) -> f32 {
+    if value.is_subnormal() { 0.0 } else { value }
+}
+
+fn floats(bytes: &[u8]) -> Vec<f64> {
+    bytes.as_chunks().0.iter().map(|&it| flush(f32::from_le_bytes(it)).into()).collect()
+}
+
+fn stored(values: impl IntoIterator<Item = f64>) -> Vec<u8> {
+    values.into_iter().flat_map(|it| flush(it as f32).to_le_bytes()).collect()
+}
+
+#[test]
+fn flushing_passes_only_where_it_is_allowed() {
+    type Model = fn(&[&[u8]]) -> Vec<u8>;
+    let models: [(_, Model); 4] = [
+        ("math/multiply/f32", |it| stored([floats(it[0])[0] * floats(it[1])[0]])),
+        ("math/divide/f32", |it| stored([floats(it[0])[0] / floats(it[1])[0]])),
+        ("math/exp/f32", |it| stored([floats(it[0])[0].exp()])),
+        ("math/log/f32", |it| stored([floats(it[0])[0].ln()])),
+    ];
+    for (path, model) in models {
+        assert_eq!(complaint(path, FLUSHING, 1, model), None);
+        assert!(complaint(path, Modes::IEEE, 1, model).is_some(), "{path}");
+    }
+}
+
+#[test]
+fn a_flushed_vector_may_be_normalized_and_a_zero_vector_must_be_kept() {
+    let normalize = |keeps_zero: bool| {
+        complaint("geometric/normalize/f32", FLUSHING, 3, |arguments| {
+            let mut lanes = floats(arguments[0]);
+            if lanes.iter().any(|it| it.is_infinite()) {
+                lanes
+                    .iter_mut()
+                    .for_each(|it| *it = if it.is_infinite() { it.signum() } else { 0.0 * *it });
+            }
+            let length = lanes.iter().map(|it| it * it).sum::<f64>().sqrt();
+            stored(
+                lanes.iter().map(|&it| if keeps_zero && length == 0.0 { it } else { it / length }),
+            )
+        })
+    };
+    assert_eq!(normalize(true), None);
+    assert!(normalize(false).unwrap().contains("normalize((0x0p+0, 0x0p+0, 0x0p+0))"));
+}
+
+#[test]
+fn rounding_toward_zero_clips_an_overflow() {
+    let exp = |arguments: &[&[u8]]| {
+        let x = f16::from_le_bytes(arguments[0].as_chunks().0[0]).to_f64();
+        f16::from_f64(if x.is_finite() { x.exp().min(65504.0) } else { x.exp() })
+            .to_le_bytes()
+            .to_vec()
+    };
+    assert_eq!(complaint("math/exp/f16", TRUNCATING, 1, exp), None);
+    assert!(complaint("math/exp/f16", Modes::IEEE, 1, exp).is_some());
+}
