@@ -56,7 +56,6 @@ fn reproducer(defect: &str, options: &str) -> Reproducer {
     "*/urEnqueueMemBufferRead/reads_ranges",
     "1 of "
 )]
-#[case::number("three-ulp-out", "compute/math/exp/f32", "holds")]
 #[case::callback(
     "urContextSetExtendedDeleter/loses-the-data",
     "*/runs_at_the_last_release",
@@ -76,6 +75,15 @@ fn a_fault_shows_again_until_it_is_fixed(
     assert!(!program.notes.contains("warning"), "{}", program.notes);
     program.run(&planted(defect)).exited(1, printed);
     program.run(&[]).exited(0, "not reproduced");
+}
+
+#[test]
+fn a_wrong_number_is_shown_by_one_launch() {
+    let program = reproducer("three-ulp-out", "compute/math/exp/f32");
+    assert!(program.source.len() < 1 << 20, "{} bytes", program.source.len());
+    program.run(&planted("three-ulp-out")).exited(1, "holds");
+    // It knows the wrong value, and not the bound.
+    program.run(&[]).exited(2, "cannot tell");
 }
 
 #[rstest]
