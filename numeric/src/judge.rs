@@ -8,7 +8,7 @@ use crate::{
     Battery, Inputs, Launch, Round, Summary,
     claim::Claim,
     format::Format,
-    operation::{Operation, Oracle, Tuple},
+    operation::{ByItem, ByLane, Operation, Oracle, Tuple},
     rounds::{BLOCK, GUARD, PARALLEL_BLOCKS},
     screen::{SCREENFUL, Screener},
     tally::{Place, Tally, Wrong},
@@ -180,13 +180,7 @@ impl Hearing<'_> {
     }
 
     #[inline]
-    fn lane(
-        &self,
-        oracle: &dyn Fn(Tuple) -> [Claim; 2],
-        evidence: &Evidence<'_>,
-        at: usize,
-        tally: &mut Tally,
-    ) {
+    fn lane(&self, oracle: &ByLane, evidence: &Evidence<'_>, at: usize, tally: &mut Tally) {
         let tuple = self.tuple(at, evidence.launch.width);
         let claims = oracle(tuple);
         for (result, &format) in self.battery.results.iter().enumerate() {
@@ -207,7 +201,7 @@ impl Hearing<'_> {
     #[cold]
     fn is_excused(
         &self,
-        oracle: &dyn Fn(Tuple) -> [Claim; 2],
+        oracle: &ByLane,
         evidence: &Evidence<'_>,
         at: usize,
         tuple: Tuple,
@@ -236,7 +230,7 @@ impl Hearing<'_> {
 
     fn item(
         &self,
-        oracle: &dyn Fn(usize, &[Vec<u64>], &mut [Claim]),
+        oracle: &ByItem,
         evidence: &Evidence<'_>,
         tile: Range<usize>,
         tally: &mut Tally,

@@ -24,8 +24,8 @@ pub struct Battery {
 }
 
 pub type Emit = Box<dyn Fn(&Site<'_>) + Send + Sync>;
-type ByLane = Box<dyn Fn(Tuple) -> [Claim; 2] + Send + Sync>;
-type ByItem = Box<dyn Fn(usize, &[Vec<u64>], &mut [Claim]) + Send + Sync>;
+pub type ByLane = Box<dyn Fn(Tuple) -> [Claim; 2] + Send + Sync>;
+pub type ByItem = Box<dyn Fn(usize, &[Vec<u64>], &mut [Claim]) + Send + Sync>;
 type Tidy = Box<dyn Fn(&mut Tuple) + Send + Sync>;
 
 pub enum Oracle {

@@ -211,7 +211,7 @@ impl<'a> Lane<'a> {
     /// A new worker for `case`, or else the result that its failure to open gives the case.
     fn open(&self, case: &'a Case) -> Result<Result<Process, Finished<'a>>, Error> {
         let mut worker = self.launcher.spawn()?;
-        let (selection, target) = (self.selection.clone(), self.target.clone());
+        let (selection, target) = (self.selection.clone(), Box::new(self.target.clone()));
         let response = worker.ask(&Request::Open {
             selection,
             target,

@@ -14,7 +14,7 @@ pub enum Request {
     /// Open the library, recognise it, and list its devices.
     Discover(Selection),
     /// Open a library that has been recognised. With `shared`, get the device's handles too.
-    Open { selection: Selection, target: Description, shared: bool, rehearse: bool },
+    Open { selection: Selection, target: Box<Description>, shared: bool, rehearse: bool },
     /// Run the case with this ID.
     Run(String),
     /// Run the case with this ID in a forked copy of the worker, or refuse.
