@@ -8,7 +8,10 @@ use std::{
 
 use urcts_results::{Expectations, Results, Target, expectations::Update};
 
-use crate::report::destination::{self, Destination};
+use crate::report::{
+    destination::{self, Destination},
+    summary,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -99,4 +102,15 @@ impl<'a> Baseline<'a> {
         let update = Update { results, catalogue, devices, others: &self.others };
         update.apply(old).map_err(|error| Error::Invalid(self.path.to_owned(), error))
     }
+}
+
+/// Files that record the passes of other targets alone would let this one lose any of its own.
+pub fn require_a_record(expectations: &Expectations, targets: &[Target]) -> Result<(), String> {
+    let Some(index) = targets.iter().position(|it| expectations.are_for_others_than(it)) else {
+        return Ok(());
+    };
+    let device = summary::device(index, &targets[index]);
+    Err(format!(
+        "the expectations record no run on {device}; add it with --update-expect, or leave it out with --device"
+    ))
 }

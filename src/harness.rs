@@ -176,6 +176,8 @@ impl Harness {
     fn prepare(&self) -> Result<Prepared, Box<dyn std::error::Error>> {
         let expectations = expectations::read(&self.expectation_files)?;
         let targets = runner::discover(&self.launcher, &self.selection)?.targets;
+        let names: Vec<_> = targets.iter().map(record::names).collect();
+        expectations::require_a_record(&expectations, &names)?;
         let cases = suites::catalogue(&Revision::find(&targets[0].abi)?.api);
         Ok(Prepared { cases, expectations, targets })
     }

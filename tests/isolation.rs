@@ -146,6 +146,13 @@ fn damage_goes_to_the_case_responsible(#[case] defect: &str, #[case] status: &st
     assert!(row.message.contains(DAMAGED), "{row:?}");
 }
 
+#[test]
+fn a_case_that_always_fails_hides_no_crash() {
+    let rows = run("damage-worsens", &[DAMAGING, DAMAGED]).results.cases;
+    let ended: Vec<_> = rows.iter().map(|row| (&*row.id, &*row.status)).collect();
+    assert_eq!(ended, [(DAMAGING, "crash"), (DAMAGED, "fail")]);
+}
+
 /// The library is loaded to list devices, to run cases, and to go on after the failure. Only where
 /// no fork of that last worker can confirm the failure is it loaded once more.
 #[rstest]

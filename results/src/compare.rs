@@ -128,6 +128,9 @@ fn kind(before: Option<&Case>, after: Option<&Case>, strict: bool) -> Option<Kin
     };
     match (before.status, after.status) {
         (was, is) if was == is && other_cause() => Some(Kind::ChangedFailure),
+        (was, is) if was == is && before.flaky && !after.flaky && fails(after) => {
+            Some(Kind::ChangedFailure)
+        }
         (was, is) if was == is && before.flaky != after.flaky => Some(Kind::OtherStatus),
         (was, is) if was == is => (before.max_ulp != after.max_ulp).then_some(Kind::Accuracy),
         (_, Status::Pass) => Some(Kind::NewPass),

@@ -75,7 +75,7 @@ impl Outputs<'_> {
     }
 
     /// Points out expectations that cannot apply.
-    pub fn warn(&self, revision: &Revision, targets: &[Target]) {
+    pub fn warn(&self, revision: &Revision) {
         if !self.has_expectations() {
             return;
         }
@@ -86,11 +86,13 @@ impl Outputs<'_> {
                 note(&format!("warning: the expectations name `{idle}`, which matches no case"));
             }
         }
-        for (index, target) in targets.iter().enumerate() {
-            if self.baseline.is_none() && self.expectations.are_for_others_than(target) {
-                let device = summary::device(index, target);
-                note(&format!("warning: the expectations record no run on {device}"));
-            }
+    }
+
+    /// Sees that the expectations can judge `targets`, unless they are about to be recorded.
+    pub fn require_a_record(&self, targets: &[Target]) -> Result<()> {
+        match self.baseline {
+            Some(_) => Ok(()),
+            None => Ok(expectations::require_a_record(&self.expectations, targets)?),
         }
     }
 

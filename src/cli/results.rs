@@ -49,7 +49,8 @@ pub(super) fn merge(args: Merge) -> Result<Exit> {
         .inspect_err(|error| note(&format!("warning: coverage cannot be counted: {error}")))
         .ok();
     let targets = results.targets.clone();
-    revision.iter().for_each(|revision| outputs.warn(revision, &targets));
+    revision.iter().for_each(|revision| outputs.warn(revision));
+    outputs.require_a_record(&targets)?;
     print(&summary::heading(&results, results.cases.len() / targets.len()))?;
     outputs.finish(results, revision.as_ref(), &targets)
 }

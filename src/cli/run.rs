@@ -84,7 +84,8 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let narrow = |path| super::plan::narrow(path, &revision, &names, &mut cases);
     let rows = args.plan.as_deref().map(narrow).transpose()?;
     let part = args.shard.map(|shard| keep_share(shard, &selection, &mut cases)).transpose()?;
-    outputs.warn(&revision, &names);
+    outputs.warn(&revision);
+    outputs.require_a_record(&names)?;
     discovery
         .obstacles
         .iter()

@@ -86,10 +86,12 @@ impl<'a> Lane<'a> {
             None => self.attempt(case)?,
         };
         self.worker = None;
-        if second.outcome.status > Status::Unchecked {
+        // A case that always fails must not hide the crash that only a used worker gives.
+        let usual = second.outcome.status.max(Status::Unchecked);
+        if first.outcome.status <= usual {
             return Ok(vec![second]);
         }
-        let Some(culprit) = self.culprit(&history, case)? else {
+        let Some(culprit) = self.culprit(&history, case, usual)? else {
             let mut first = first;
             first.outcome.message += " (not every time)";
             return Ok(vec![first]);
@@ -139,14 +141,19 @@ impl<'a> Lane<'a> {
         Ok(matches!(response, Ok(Response::Done(outcome)) if outcome == first.outcome))
     }
 
-    /// The case of `history` after which `victim` fails, if that can be shown.
-    fn culprit(&self, history: &[&'a Case], victim: &'a Case) -> Result<Option<&'a Case>, Error> {
+    /// The case of `history` after which `victim` ends worse than is `usual`, if that can be shown.
+    fn culprit(
+        &self,
+        history: &[&'a Case],
+        victim: &'a Case,
+        usual: Status,
+    ) -> Result<Option<&'a Case>, Error> {
         let fails_after = |earlier: &[&'a Case]| {
             let mut lane = self.fresh();
             for case in earlier {
                 lane.attempt(case)?;
             }
-            Ok::<_, Error>(lane.attempt(victim)?.outcome.status > Status::Unchecked)
+            Ok::<_, Error>(lane.attempt(victim)?.outcome.status > usual)
         };
         let (mut harmless, mut harmful) = (0, history.len());
         if !fails_after(history)? {

@@ -100,7 +100,7 @@ fn an_update_keeps_what_the_run_leaves_out() {
     let file = desk.read("known.toml");
     let printed = desk.urcts(&format!("run {STEADY} --adapter lib.so {UPDATE}"), 0).out;
     assert_has(&printed, &["no change to known.toml"]);
-    let other = desk.urcts(&format!("run {CASE} {STEADY} {EXPECT}"), 0).err;
+    let other = desk.urcts(&format!("run {CASE} {STEADY} {EXPECT}"), 2).err;
     assert_has(&other, &["the expectations record no run on"]);
     desk.urcts(&format!("run {CASE} {STEADY} {UPDATE}"), 0);
     assert!(desk.read("known.toml").lines().count() > file.lines().count());

@@ -205,8 +205,11 @@ impl Entry {
     }
 
     fn accepts(&self, attempt: &Attempt) -> bool {
-        let says = |part: &String| {
-            [&attempt.message].into_iter().chain(&attempt.actual).any(|text| text.contains(part))
+        let says = |part: &String| match part.strip_prefix('=') {
+            Some(whole) => attempt.message == whole,
+            None => {
+                [&attempt.message].into_iter().chain(&attempt.actual).any(|it| it.contains(part))
+            }
         };
         let gives = |value: &String| attempt.actual.as_ref() == Some(value);
         self.status.contains(&attempt.status)

@@ -31,6 +31,7 @@ pub struct Update<'a> {
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Cause {
     status: BTreeSet<Status>,
+    /// Each is marked as whole, since one message can be the start of a graver one.
     message: BTreeSet<String>,
     actual: BTreeSet<String>,
 }
@@ -240,7 +241,7 @@ impl Cause {
         let mut cause = Self::default();
         cause.status.extend(attempts.iter().map(|attempt| attempt.status));
         if others().any(|attempt| attempt.status > Status::Unchecked) {
-            cause.message.extend(others().map(|attempt| attempt.message.clone()));
+            cause.message.extend(others().map(|attempt| format!("={}", attempt.message)));
             let codes = others().map(|attempt| attempt.code().map(str::to_owned));
             cause.actual = codes.collect::<Option<_>>().unwrap_or_default();
         }
@@ -271,7 +272,7 @@ impl Cause {
         let reason = match self.status.last() {
             Some(Status::Skip) => "it cannot run here".to_owned(),
             Some(Status::Unchecked) => "the rule is left to the validation layer".to_owned(),
-            _ => Vec::from_iter(self.message.iter().map(String::as_str)).join("; "),
+            _ => Vec::from_iter(self.message.iter().map(|whole| &whole[1..])).join("; "),
         };
         if self.status.contains(&Status::Pass) { format!("{reason}, at times") } else { reason }
     }

@@ -32,6 +32,7 @@ fn with(status: Status, change: fn(&mut Case)) -> Option<Case> {
 #[case(is(Pass), with(Fail, |it| it.flaky = true), Some(Flake))]
 #[case(is(Pass), is(Skip), Some(LostPass))]
 #[case(is(Pass), is(Unchecked), Some(LostPass))]
+#[case(with(Fail, |it| it.flaky = true), is(Fail), Some(ChangedFailure))]
 #[case(is(Fail), is(Skip), Some(ChangedFailure))]
 #[case(is(Fail), with(Fail, |it| it.message.clear()), Some(ChangedFailure))]
 #[case(is(Fail), with(Fail, |it| it.actual = Some("UR_RESULT_A".into())), Some(ChangedFailure))]

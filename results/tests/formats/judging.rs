@@ -19,6 +19,7 @@ const FILE: &str = r#"
       { cases = ["b/backend"], status = ["crash"], backend = "cuda", reason = "elsewhere" },
       { cases = ["b/whole"], status = ["crash"], platform = "=Intel", reason = "elsewhere" },
       { cases = ["b/here"], status = ["crash"], backend = "=opencl", platform = "Intel", reason = "here" },
+      { cases = ["b/dies"], status = ["crash"], message = ["=it dies"], reason = "whole" },
       { cases = ["b/code"], status = ["fail"], actual = ["UR_RESULT_A"], reason = "code" },
     ]
     passes = [{ cases = ["a", "p"] }, { cases = ["b"], backend = "cuda" }]
@@ -45,6 +46,8 @@ fn judge(mut case: Case, policy: Policy) -> Case {
 #[case("a/known", Fail, "wrong code", Some(ChangedFailure))]
 #[case("a/known", Pass, "", Some(UnexpectedPass))]
 #[case("a/known", Skip, "optional", Some(ChangedFailure))]
+#[case("b/dies", Crash, "it dies", Some(Known))]
+#[case("b/dies", Crash, "it dies, while opening the device", Some(ChangedFailure))]
 #[case("b/device", Crash, "", Some(NewFailure))]
 #[case("b/backend", Crash, "", Some(NewFailure))]
 #[case("b/whole", Crash, "", Some(NewFailure))]

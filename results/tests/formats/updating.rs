@@ -66,7 +66,7 @@ reason = "elsewhere"
 [[expect]]
 cases = ["compute/math/{cos,sin}/f64"]
 status = ["fail"]
-message = ["inexact"]
+message = ["=inexact"]
 backend = "=opencl"
 platform = "=P"
 device = "=D"

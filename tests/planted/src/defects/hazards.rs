@@ -85,13 +85,18 @@ fn at_exit(handler: extern "C" fn()) {
 
 /// An unknown back-end option is refused rightly, and after that a native handle gives `symptom`.
 fn damage(name: &str, symptom: fn() -> Done) -> Defect {
+    worsening(name, Call::forward, symptom)
+}
+
+/// As [`damage`], where a native handle gives `before` until then.
+fn worsening(name: &str, before: fn(&Call) -> Done, symptom: fn() -> Done) -> Defect {
     static DAMAGED: AtomicBool = AtomicBool::new(false);
     let hook = move |c: &Call| match c.is("urPlatformGetBackendOption") {
         true => c.forward().inspect_err(|_| {
             DAMAGED.fetch_or(c.text("pFrontendOption").starts_with("-urcts"), SeqCst);
         }),
         false if DAMAGED.load(SeqCst) => symptom(),
-        false => c.forward(),
+        false => before(c),
     };
     named(name, defect("urPlatformGetBackendOption urPlatformGetNativeHandle", "", hook))
 }
@@ -180,6 +185,7 @@ pub fn all() -> Vec<Defect> {
         while_loading("hang-on-load", || hang()),
         while_loading("exit-on-load", || process::exit(0)),
         damage("damage-crashes", || crash()),
+        worsening("damage-worsens", |_| Err(Code::ERROR_UNKNOWN), || crash()),
         damage("damage-misleads", || Ok(())),
         fails_and_damages("fails-and-damages", || note("loaded")),
         fails_and_damages("fails-and-forks-crash", || {
