@@ -4,7 +4,7 @@
 use urcts_numeric::proof::{SCREENED, prove};
 
 #[test]
-#[ignore = "takes about two processor-minutes for each function"]
+#[ignore = "takes about four processor-minutes for each function"]
 fn the_first_pass_accepts_nothing_wrong() {
     for function in SCREENED {
         let estimated = prove(function, 1).unwrap();

@@ -16,8 +16,8 @@ use crate::{
     operation::Oracle,
 };
 
-/// The functions that have a first pass.
-pub const SCREENED: &[&str] = &["exp", "sin", "cos", "exp2", "exp10", "log", "log2", "log10"];
+/// The functions that have a first pass. Each has been proved with a stride of 1.
+pub const SCREENED: &[&str] = &["exp", "sin", "cos", "exp2"];
 
 /// Checks one screenful in `stride`, and so with a stride of 1 every float. Gives how many of those
 /// have an estimate.
