@@ -32,5 +32,6 @@ LD_LIBRARY_PATH="$PWD/layer:${LD_LIBRARY_PATH:-}" step "hip, over its CUDA layer
 echo libnvidia-opencl.so.1 >vendors/nvidia.icd
 unset OCL_ICD_FILENAMES
 OCL_ICD_VENDORS="$PWD/vendors/" \
-  step "opencl" suite opencl --device NVIDIA --expect tests/expectations/opencl-numeric.toml
+  step "opencl" suite opencl --device NVIDIA --expect tests/expectations/opencl-numeric.toml \
+  --expect tests/expectations/opencl-execution.toml
 exit $((failures > 0))
