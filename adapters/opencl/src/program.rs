@@ -3,6 +3,7 @@
 use std::{
     ffi::{CStr, c_void},
     ptr,
+    sync::Mutex,
 };
 
 use urcts_adapter_core::{Answer, Error, Foreign, Program, Result};
@@ -50,6 +51,9 @@ impl OpenClProgram {
             return Err(Error::new(Code::ERROR_INVALID_BINARY, "the IL is not SPIR-V"));
         }
         let (raw, start, size) = (context.raw(), il.as_ptr().cast(), il.len());
+        // PoCL 7.1 loses a program's specialization constants at times if threads read SPIR-V at once.
+        static READING: Mutex<()> = Mutex::new(());
+        let _alone = READING.lock();
         // SAFETY: the context is alive, and the IL has that size.
         let handle = unsafe {
             match context.devices().iter().all(|device| device.version >= (2, 1)) {
