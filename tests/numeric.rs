@@ -84,6 +84,8 @@ fn no_numeric_case_passes_whatever_it_is_given() {
     let families = ["basic", "thread_dimensions", "atomics", "work_group", "sub_group", "spirv"];
     let is_theirs = |row: &&Row| families.iter().any(|it| row.id.split('/').nth(1) == Some(it));
     let passing = rows.iter().filter(is_theirs).filter(|row| row.status == "pass");
+    // The defect spares bytes that equal the fill, so what it leaves of a clock's readings is chance.
+    let passing = passing.filter(|row| !row.id.contains("/clock/"));
     assert_eq!(passing.map(|row| &row.id).collect::<Vec<_>>(), [""; 0]);
 }
 
