@@ -4,7 +4,7 @@ use std::{cell::RefCell, mem, ptr};
 
 use crate::{
     Error, Function, Literal, Module, Operand, Signature, Space, Type, Value,
-    ir::{Definition, Expression, Id, Kind, Query, Statement},
+    ir::{Definition, Expression, Id, Kind, Opaque, Query, Statement},
 };
 
 /// Writes the body of a kernel or function. The first mistake becomes the module's error.
@@ -234,6 +234,16 @@ impl Builder {
             functions: module.definitions.iter().map(|it| it.signature.clone()).collect(),
             state: RefCell::new(State { definition, ..State::default() }),
         }
+    }
+
+    /// Adds a parameter that is no value, and gives its index. CUDA passes it as a `ty`.
+    pub(crate) fn opaque_parameter(&self, ty: Type, opaque: Opaque) -> usize {
+        self.require(self.is_kernel(), || "only a kernel takes images and samplers".into());
+        let definition = &mut self.state.borrow_mut().definition;
+        let index = definition.signature.parameters.len();
+        definition.signature.parameters.push(ty);
+        definition.opaque.insert(index, opaque);
+        index
     }
 
     pub(crate) fn finish(self, returned: Option<Id>) -> Result<Definition, Error> {

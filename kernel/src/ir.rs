@@ -1,7 +1,10 @@
 //! What the builder records and the lowerings read. It is well typed by construction.
 
+use std::collections::BTreeMap;
+
 use crate::{
-    Array, Atomic, Builtin, Combine, Group, Order, Rounding, Scalar, Scope, Signature, Span, Type,
+    Access, Array, Atomic, Builtin, Combine, Group, Order, Rounding, Sampling, Scalar, Scope,
+    Shape, Signature, Span, Type,
 };
 
 /// An index into [`Definition::values`]. Each value is assigned once.
@@ -79,7 +82,28 @@ pub enum Piece {
     Text(String),
 }
 
+/// A parameter that is no value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Opaque {
+    Image(Shape, Access),
+    Sampler,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum SamplerSource {
+    Parameter(usize),
+    Constant(Sampling),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum ImageQuery {
+    Size(u8),
+    Order,
+    Format,
+}
+
 /// An expression that reaches beyond its operands: to storage, to other work-items or to the device.
+/// An image is the index of its parameter.
 #[derive(Debug, Clone)]
 pub enum Operation {
     Atomic(Atomic, AtomicAccess),
@@ -93,6 +117,8 @@ pub enum Operation {
     Pointer(Id),
     Print(Vec<Piece>),
     Clock(Scope),
+    ReadImage { image: usize, sampler: Option<SamplerSource>, at: Id },
+    QueryImage { image: usize, what: ImageQuery },
 }
 
 /// As an [`Operation`], with no result.
@@ -102,6 +128,7 @@ pub enum Action {
     Fence(Order, Scope),
     SubGroupBarrier,
     AsyncCopy { to: Id, from: Id, count: Id, stride: Option<Id> },
+    WriteImage { image: usize, at: Id, texel: Id },
 }
 
 #[derive(Debug, Clone)]
@@ -170,6 +197,8 @@ pub enum Kind {
 pub struct Definition {
     pub kind: Kind,
     pub signature: Signature,
+    /// What some of the parameters really are, by index.
+    pub opaque: BTreeMap<usize, Opaque>,
     pub values: Vec<Type>,
     pub variables: Vec<Type>,
     pub body: Vec<Statement>,
@@ -177,6 +206,13 @@ pub struct Definition {
 }
 
 impl Definition {
+    pub fn shape(&self, image: usize) -> Shape {
+        match self.opaque[&image] {
+            Opaque::Image(shape, _) => shape,
+            Opaque::Sampler => unreachable!("only an image has a shape"),
+        }
+    }
+
     /// Whether it has halves themselves, and not merely pointers to them.
     pub fn holds_halves(&self) -> bool {
         self.values.iter().any(|ty| ty.scalar == Scalar::F16 && ty.space.is_none())

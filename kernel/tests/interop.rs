@@ -4,6 +4,8 @@ mod cases;
 #[path = "forms/execution.rs"]
 mod execution;
 mod forms;
+#[path = "forms/images.rs"]
+mod images;
 
 use std::{env, fs, process::Command, ptr, thread};
 
@@ -49,6 +51,10 @@ fn portable() -> Vec<Cases> {
     all
 }
 
+fn single_features() -> impl Iterator<Item = (&'static str, Module)> {
+    execution::all().into_iter().chain(images::all())
+}
+
 fn all_but_half() -> Vec<Scalar> {
     Scalar::NUMBERS.into_iter().filter(|&it| it != Scalar::F16).collect()
 }
@@ -73,8 +79,7 @@ fn the_spirv_is_valid() {
     let builtins = [(&Scalar::NUMBERS[..], "spv1.0"), (&all_but_half(), "opencl1.2")]
         .map(|(scalars, it)| (forms::everything(scalars, &[1, 3, 16], |_, _| true), it));
     // The validator may be older than the clock, or than its scopes for kernels.
-    let execution =
-        execution::all().into_iter().filter(|it| it.0 != "clock").map(|it| (it.1, "spv1.0"));
+    let execution = single_features().filter(|it| it.0 != "clock").map(|it| (it.1, "spv1.0"));
     for (module, environment) in
         plain.chain(builtins).chain(execution).chain([(linked, "opencl2.2")])
     {
@@ -239,7 +244,7 @@ fn every_builtin_builds(#[case] driver: &str, #[case] form: &str) {
 }
 
 #[rstest]
-#[case::nvrtc(Vendor::Nvidia, "nvrtc-13.0/lib", "sm_75", &["work-group collectives", "copies"])]
+#[case::nvrtc(Vendor::Nvidia, "nvrtc-13.0/lib", "sm_75", &["work-group collectives", "copies", "image formats"])]
 #[case::hiprtc(Vendor::Amd, "hip-6.3/lib", "gfx90a", &["ordered atomics", "work-group collectives", "sub-groups", "copies"])]
 #[ignore = "needs `cargo xtask interop`"]
 fn the_execution_model_compiles(
@@ -252,9 +257,10 @@ fn the_execution_model_compiles(
         return;
     }
     let compiler = Compiler::open(vendor).unwrap();
-    for (name, module) in execution::all() {
+    for (name, module) in single_features() {
         let source = if vendor == Vendor::Nvidia { module.cuda() } else { module.hip() };
-        assert_eq!(source.is_err(), inexpressible.contains(&name), "{name}");
+        let lacks_images = vendor == Vendor::Amd && images::all().iter().any(|it| it.0 == name);
+        assert_eq!(source.is_err(), lacks_images || inexpressible.contains(&name), "{name}");
         if let Ok(source) = source {
             compiler
                 .compile(&source, architecture)
@@ -271,7 +277,7 @@ fn the_execution_model_builds_from_opencl_c() {
     }
     let device = Device::new(get_all_devices(CL_DEVICE_TYPE_ALL).unwrap()[0]);
     let context = Context::from_device(&device).unwrap();
-    for (name, module) in execution::all() {
+    for (name, module) in single_features() {
         let source = module.opencl_c().unwrap();
         Program::create_and_build_from_source(&context, &source, "-cl-std=CL3.0")
             .unwrap_or_else(|log| panic!("{name}: {log}"));

@@ -1,7 +1,9 @@
 //! What the builder and the lowerings refuse.
 
 use rstest::rstest;
-use urcts_kernel::{Array, Atomic, Builder, Builtin, Group, Module, Order, Scope, Space, Type};
+use urcts_kernel::{
+    Access, Array, Atomic, Builder, Builtin, Group, Module, Order, Scope, Shape, Space, Type,
+};
 
 #[rstest]
 #[case(|k: &Builder| _ = k.constant(1u32) + 1i32, "add needs u32, not i32")]
@@ -20,6 +22,11 @@ use urcts_kernel::{Array, Atomic, Builder, Builtin, Group, Module, Order, Scope,
 #[case(|k: &Builder| _ = k.parameter(Type::U8.pointer(Space::Private)), "a kernel cannot take *private u8")]
 #[case(|k: &Builder| k.parameter(Type::U8.pointer(Space::Constant)).store(0, 1u8), "a store is not defined for *constant u8")]
 #[case(|k: &Builder| _ = k.array(&Array::new(Type::U8.global(), [256])), "no array behind a *global u8 has these elements")]
+#[case(|k: &Builder| _ = k.image(Shape::Line, Access::Write).read(0, Type::F32), "an image for Write cannot be read")]
+#[case(|k: &Builder| _ = k.image(Shape::Line, Access::ReadWrite).sample(k.sampler(), k.constant(0), Type::F32), "an image for ReadWrite cannot be sampled")]
+#[case(|k: &Builder| _ = k.image(Shape::Volume, Access::Read).read(k.constant(0).splat(3), Type::F32), "a coordinate needs i32x4, not i32x3")]
+#[case(|k: &Builder| k.image(Shape::Line, Access::Write).write(0, k.constant(0u8)), "no texel has lanes of u8")]
+#[case(|k: &Builder| _ = k.image(Shape::Lines, Access::Read).size(2), "there is no axis 2")]
 #[case(|k: &Builder| _ = k.global_id(3), "there is no dimension 3")]
 #[case(|k: &Builder| k.parameter(Type::U8.global()).store(0, 1), "a store needs u8, not i32")]
 #[case(|k: &Builder| k.if_then(1, || ()), "a condition needs bool, not i32")]

@@ -17,9 +17,10 @@ template <class To, class From> static __device__ inline To bit_cast(From from) 
 ";
 
 /// Definitions that are included only where the code holds the name beside them.
-const OPTIONAL: [(&str, &str); 3] = [
+const OPTIONAL: [(&str, &str); 4] = [
     ("half_bits", include_str!("half.cuh")),
     ("mad_sat64", include_str!("mad_sat.cuh")),
+    ("surface_", include_str!("surface.cuh")),
     ("warp_", include_str!("warp.cuh")),
 ];
 

@@ -27,6 +27,10 @@ impl Writer<'_> {
             Operation::Generic(from) | Operation::Pointer(from) => {
                 format!("({})v{from}", self.ty(ty))
             }
+            Operation::ReadImage { image, sampler, at } => {
+                self.read_image(id, image, sampler, at)?
+            }
+            Operation::QueryImage { image, what } => self.query_image(image, what)?,
             Operation::Print(ref pieces) => {
                 let is_vector =
                     |it: &Piece| matches!(*it, Piece::Value(id) if self.f.values[id].lanes > 1);
@@ -52,6 +56,9 @@ impl Writer<'_> {
     }
 
     pub(super) fn action(&self, action: &Action) -> Result<String, Error> {
+        if let Action::WriteImage { image, at, texel } = *action {
+            return self.write_image(image, at, texel);
+        }
         if self.is_opencl() {
             return Ok(opencl_execution::action(self.f, action));
         }

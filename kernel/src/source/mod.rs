@@ -5,6 +5,7 @@ mod cpp_conversions;
 mod cuda_execution;
 mod cuda_hip;
 mod execution;
+mod images;
 mod opencl;
 mod opencl_execution;
 
@@ -146,8 +147,10 @@ impl Writer<'_> {
         let body = format!("{{\n{}{statements}{exit}}}\n", self.declarations);
         let result = f.signature.result.map_or("void".into(), |ty| self.ty(ty));
         let parameters = f.signature.parameters.iter().enumerate();
-        let parameters =
-            parameters.map(|(index, &ty)| format!("{} p{index}", self.ty(ty))).collect();
+        let parameters = Vec::from_iter(parameters.map(|(index, &ty)| {
+            let opaque = f.opaque.get(&index).filter(|_| self.is_opencl());
+            format!("{} p{index}", opaque.map_or(self.ty(ty), |&it| images::opencl_type(it)))
+        }));
         let definition = if self.is_opencl() {
             opencl::define(f, &result, parameters, &body)
         } else {

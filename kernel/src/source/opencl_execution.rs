@@ -9,12 +9,13 @@ use crate::{
 const ALL_MEMORY: &str = "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
 
 /// Extensions to enable, if the device has them, where the code holds the text beside them.
-pub const EXTENSIONS: [(&str, &str); 5] = [
+pub const EXTENSIONS: [(&str, &str); 6] = [
     ("atom_", "cl_khr_int64_base_atomics"),
     ("atom_", "cl_khr_int64_extended_atomics"),
     ("long*)", "cl_khr_int64_base_atomics"),
     ("long*)", "cl_khr_int64_extended_atomics"),
     ("sub_group", "cl_khr_subgroups"),
+    ("write_image", "cl_khr_3d_image_writes"),
 ];
 
 pub fn operation(f: &Definition, id: Id, what: &Operation, declarations: &mut String) -> String {
@@ -60,6 +61,7 @@ pub fn action(f: &Definition, action: &Action) -> String {
             order(how),
             scope(among)
         ),
+        Action::WriteImage { .. } => unreachable!("images have a lowering of their own"),
         Action::SubGroupBarrier => format!("sub_group_barrier({ALL_MEMORY});"),
         Action::AsyncCopy { to, from, count, stride } => {
             let (name, stride) =

@@ -66,6 +66,10 @@ impl Writer {
                 let operands: Vec<_> = operands.collect();
                 self.library(Std::printf, Some(ty), &operands, None)
             }
+            Operation::ReadImage { image, sampler, at } => {
+                self.read_image(f, ty, image, sampler, at)
+            }
+            Operation::QueryImage { image, what } => self.query_image(f, image, what),
             Operation::Clock(scope) => {
                 if !self.capabilities.contains(&Capability::ShaderClockKHR) {
                     self.b.extension("SPV_KHR_shader_clock");
@@ -83,6 +87,10 @@ impl Writer {
             Action::Fence(order, scope) => {
                 (Op::MemoryBarrier, vec![self.scope(scope), self.semantics(order, ALL_MEMORY)])
             }
+            Action::WriteImage { image, at, texel } => (
+                Op::ImageWrite,
+                vec![self.parameters[image], self.values[&at], self.values[&texel]],
+            ),
             Action::SubGroupBarrier => {
                 let scope = self.scope(Scope::SubGroup);
                 (Op::ControlBarrier, vec![scope, scope, self.semantics(Order::SeqCst, ALL_MEMORY)])
@@ -104,7 +112,12 @@ impl Writer {
         self.instruction(op, None, operands.into_iter().map(Operand::IdRef).collect());
     }
 
-    fn instruction(&mut self, op: Op, result: Option<Word>, operands: Vec<Operand>) -> Word {
+    pub(super) fn instruction(
+        &mut self,
+        op: Op,
+        result: Option<Word>,
+        operands: Vec<Operand>,
+    ) -> Word {
         let id = self.b.id();
         let instruction = Instruction::new(op, result, result.map(|_| id), operands);
         self.b.insert_into_block(InsertPoint::End, instruction).expect(IN_ORDER);

@@ -3,6 +3,7 @@
 mod builtins;
 mod conversions;
 mod execution;
+mod images;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -203,7 +204,12 @@ impl Writer {
             self.need(Capability::Float16);
         }
         let result = self.result(f.signature.result);
-        let parameters: Vec<_> = f.signature.parameters.iter().map(|&ty| self.ty(ty)).collect();
+        let parameters = f.signature.parameters.iter().enumerate();
+        let parameters =
+            Vec::from_iter(parameters.map(|(index, &ty)| match f.opaque.get(&index) {
+                Some(&opaque) => self.opaque(opaque),
+                None => self.ty(ty),
+            }));
         let ty = self.b.type_function(result, parameters.clone());
         match f.kind {
             Kind::Export => self.link(id, &f.signature.name, LinkageType::Export),
