@@ -49,6 +49,10 @@ pub enum Counterpart {
     Cases {
         /// They choose the cases.
         cases: Vec<Filter>,
+        /// The row passes only if each of these chooses one of its cases that passes. The others
+        /// may pass on a device that lacks the feature.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        evidence: Vec<Filter>,
         /// Absent from a row of the user's own filters.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         depth: Option<Depth>,
@@ -174,7 +178,7 @@ impl Row {
             Some((entry, ignored)) => (entry.counterpart.clone(), ignored),
             None => {
                 let cases = words.iter().map(|word| filter(word, ids)).collect::<Result<_, _>>()?;
-                (Counterpart::Cases { cases, depth: None }, Vec::new())
+                (Counterpart::Cases { cases, evidence: Vec::new(), depth: None }, Vec::new())
             }
         };
         let (name, command, outcomes) = (name.clone(), words.join(" "), Vec::new());

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use serde::{Deserialize, Serialize};
 
 use super::{Counterpart, Row};
-use crate::{Case, Results, Status};
+use crate::{Case, Results, Status, filter::Filter};
 
 /// One row on one target.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +26,7 @@ pub struct Outcome {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Standing {
-    /// All its cases have a result, some pass, and none fails.
+    /// All its cases have a result, none fails, and some pass, its evidence among them.
     Pass,
     /// A case fails the run.
     Fail,
@@ -34,7 +34,8 @@ pub enum Standing {
     KnownFailure,
     /// It has only probes, and the target checks none of those that ran.
     Unchecked,
-    /// Its cases were skipped. Probes aside: refusing a bad call does not show that a feature works.
+    /// Its cases were skipped, or its evidence was. Probes aside: refusing a bad call does not show
+    /// that a feature works.
     Skip,
     /// Some of its cases are not in this run, and none of the others fails.
     Incomplete,
@@ -85,20 +86,24 @@ fn outcome(row: &Row, results: &Results, target: usize) -> Outcome {
             (Standing::NotApplicable, Some(why.clone()))
         }
         (Counterpart::NoCases { no_cases: why }, _) => (Standing::NoCases, Some(why.clone())),
-        (Counterpart::Cases { .. }, _) => standing(&cases, row.size, results.strict),
+        (Counterpart::Cases { evidence, .. }, _) => {
+            standing(&cases, evidence, row.size, results.strict)
+        }
     };
     let mut counts = BTreeMap::new();
     cases.iter().for_each(|case| *counts.entry(case.status).or_default() += 1);
     Outcome { target, status, counts, reason }
 }
 
-fn standing(cases: &[&Case], size: usize, strict: bool) -> (Standing, Option<String>) {
+fn standing(
+    cases: &[&Case],
+    evidence: &[Filter],
+    size: usize,
+    strict: bool,
+) -> (Standing, Option<String>) {
     let absent = size.saturating_sub(cases.len());
     let partly = (absent > 0).then(|| format!("{absent} of {size} are not in this run"));
-    let mut telling: Vec<_> = cases.iter().filter(|case| case.condition.is_none()).collect();
-    if telling.is_empty() {
-        telling = cases.iter().collect();
-    }
+    let telling = telling(cases, evidence);
     let any = |status| telling.iter().any(|case| case.status == status);
     match () {
         () if cases.iter().any(|case| case.fails()) => (Standing::Fail, partly),
@@ -116,4 +121,16 @@ fn standing(cases: &[&Case], size: usize, strict: bool) -> (Standing, Option<Str
             (Standing::Skip, commonest.map(|(reason, _)| reason.clone()))
         }
     }
+}
+
+/// The cases that show whether the feature works: those of any evidence that has no pass, or else
+/// all but the probes, if there are others.
+fn telling<'a>(cases: &[&'a Case], evidence: &[Filter]) -> Vec<&'a Case> {
+    let such = |test: &dyn Fn(&Case) -> bool| -> Vec<_> {
+        cases.iter().copied().filter(|case| test(case)).collect()
+    };
+    let mut shown = evidence.iter().map(|filter| such(&|case| filter.matches(&case.id)));
+    let lacking = shown.find(|cases| cases.iter().all(|case| case.status != Status::Pass));
+    let written = Some(such(&|case| case.condition.is_none())).filter(|it| !it.is_empty());
+    lacking.or(written).unwrap_or_else(|| cases.to_vec())
 }

@@ -1,8 +1,9 @@
-//! The two file formats, by example and by seeded property.
+//! The file formats, by example and by seeded property.
 
 mod comparing;
 mod judging;
 mod merging;
+mod planning;
 mod reading;
 mod samples;
 mod updating;

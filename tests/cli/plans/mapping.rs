@@ -15,13 +15,21 @@ fn every_row_is_complete_and_every_filter_finds_a_case() {
     let commands: BTreeSet<_> = mapping::entries().iter().map(|entry| &entry.command).collect();
     assert_eq!((commands.len(), mapping::entries().len()), (65, 65));
     for Entry { name, counterpart, comparison, .. } in mapping::entries() {
-        let Counterpart::Cases { cases, depth } = counterpart else {
+        let Counterpart::Cases { cases, evidence, depth } = counterpart else {
             assert!(comparison.is_none(), "{name} has no cases to compare");
             continue;
         };
         assert!(!cases.is_empty() && depth.is_some() && comparison.is_some(), "{name}");
         for filter in cases {
             assert!(listed.lines().any(|id| filter.matches(id)), "{name}: {}", filter.text());
+        }
+        for filter in evidence {
+            let shown: Vec<_> = listed.lines().filter(|id| filter.matches(id)).collect();
+            let is_telling = |id: &&str| {
+                cases.iter().any(|it| it.matches(id))
+                    && ["/rule.", "/prose.", "/info."].iter().all(|kind| !id.contains(kind))
+            };
+            assert!(!shown.is_empty() && shown.iter().all(is_telling), "{name}: {}", filter.text());
         }
     }
 }
@@ -30,8 +38,9 @@ fn table() -> String {
     let (mut rows, mut counts) = (String::new(), [0; 3]);
     for Entry { name, counterpart, comparison, .. } in mapping::entries() {
         let (kind, cases, depth, remark) = match counterpart {
-            Counterpart::Cases { cases, depth } => {
-                let cases: Vec<_> = cases.iter().map(|it| format!("`{}`", it.text())).collect();
+            Counterpart::Cases { cases, evidence, depth } => {
+                let mut cases: Vec<_> = cases.iter().map(|it| format!("`{}`", it.text())).collect();
+                cases.extend(evidence.iter().map(|it| format!("Evidence: `{}`", it.text())));
                 let depth = format!("{:?}", depth.unwrap()).to_lowercase();
                 (0, cases.join("<br>"), depth, comparison.clone().unwrap())
             }
