@@ -11,6 +11,7 @@ use urcts_api::*;
 use crate::{
     device::HostDevice,
     event::HostEvent,
+    image::Pixels,
     kernel::HostKernel,
     memory::{Block, HostMemory, Region},
     native::Shared,
@@ -76,7 +77,7 @@ impl<D: Device> Context for HostContext<D> {
         host: Option<HostData>,
     ) -> Result<HostMemory> {
         // SAFETY: a buffer is one row, and the caller vouches for its host memory.
-        unsafe { Region::create(flags, [size, 1, 1], host) }
+        unsafe { Region::create(flags, [size, 1, 1], None, host) }
     }
 
     fn adopt_buffer(&self, buffer: Foreign) -> Result<(HostMemory, usize)> {
@@ -89,9 +90,9 @@ impl<D: Device> Context for HostContext<D> {
         image: &Image,
         host: Option<HostData>,
     ) -> Result<HostMemory> {
-        let [width, rows, slices] = image.extent;
+        let ([width, rows, slices], pixels) = (image.extent, Some(Pixels::new(image)?));
         // SAFETY: the caller vouches for the host memory.
-        unsafe { Region::create(flags, [width * image.pixel, rows, slices], host) }
+        unsafe { Region::create(flags, [width * image.pixel, rows, slices], pixels, host) }
     }
 
     fn adopt_image(&self, image: Foreign, _: &Image) -> Result<HostMemory> {

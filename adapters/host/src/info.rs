@@ -152,7 +152,6 @@ fn limits(query: Info) -> Option<Answer> {
         | Info::COMMAND_BUFFER_SUPPORT_EXP
         | Info::IMAGE_SUPPORT
         | Info::IMAGE_SRGB => true.into(),
-        // Commands work on images. The interpreter refuses a kernel that has one, with a build log.
         Info::IMAGE2D_MAX_WIDTH | Info::IMAGE2D_MAX_HEIGHT | Info::IMAGE_MAX_BUFFER_SIZE => {
             65536u32.into()
         }

@@ -7,7 +7,7 @@ use urcts_api::{
 };
 use urcts_spirv_interpreter::{self as interpreter, Parameter};
 
-use crate::{context::HostContext, native::Shared};
+use crate::{context::HostContext, image, native::Shared};
 
 /// The most work-items in a group, and in each of its dimensions.
 pub const WORK_GROUP: usize = 1024;
@@ -66,6 +66,8 @@ pub struct Launch {
 enum Copied {
     Bytes(Vec<u8>),
     Local(usize),
+    Image(interpreter::Image),
+    Sampler(interpreter::Sampler),
 }
 
 impl Launch {
@@ -89,6 +91,14 @@ impl Launch {
                 (Parameter::Global, Argument::Pointer(pointer)) => address(*pointer as usize),
                 (Parameter::Global, Argument::Memory(memory)) => {
                     address(memory.map_or(0, |m| m.rows.start))
+                }
+                (Parameter::Image(shape), Argument::Memory(memory)) => {
+                    let image = memory.and_then(|it| Some(it.pixels?.at(it.rows)));
+                    let image = image.filter(|image| image.shape == *shape);
+                    Copied::Image(image.ok_or(Code::ERROR_INVALID_MEM_OBJECT)?)
+                }
+                (Parameter::Sampler, Argument::Sampler(sampler)) => {
+                    Copied::Sampler(image::sampler(sampler))
                 }
                 (Parameter::Value(_) | Parameter::Global, Argument::Value(bytes))
                     if bytes.len() == parameter.size() =>
@@ -128,6 +138,8 @@ impl Launch {
         let arguments = self.arguments.iter().map(|argument| match argument {
             Copied::Bytes(bytes) => interpreter::Argument::Bytes(bytes),
             Copied::Local(size) => interpreter::Argument::Local(*size),
+            Copied::Image(image) => interpreter::Argument::Image(image),
+            Copied::Sampler(sampler) => interpreter::Argument::Sampler(*sampler),
         });
         // SAFETY: the caller vouches for the kernel.
         unsafe { self.kernel.run(&self.range, &arguments.collect::<Vec<_>>(), self.threads) }

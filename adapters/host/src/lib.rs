@@ -4,6 +4,7 @@ mod binary;
 mod context;
 mod device;
 mod event;
+mod image;
 mod info;
 mod kernel;
 mod machine;

@@ -9,7 +9,7 @@ use std::{
 use urcts_adapter_core::{HostData, Memory, Result, Usm};
 use urcts_api::{ur_mem_flags_t, ur_result_t};
 
-use crate::native::Shared;
+use crate::{image::Pixels, native::Shared};
 
 /// An allocation.
 pub struct Block {
@@ -79,6 +79,8 @@ pub type HostMemory = Shared<Region>;
 /// The bytes of a buffer or an image.
 pub struct Region {
     pub rows: Rows,
+    /// What a kernel needs to know of an image.
+    pub pixels: Option<Pixels>,
     /// `None` if they are the application's.
     block: Option<Arc<Block>>,
 }
@@ -89,6 +91,7 @@ impl Region {
     pub unsafe fn create(
         flags: ur_mem_flags_t,
         extent: [usize; 3],
+        pixels: Option<Pixels>,
         host: Option<HostData>,
     ) -> Result<HostMemory> {
         let host = host.map(|HostData { pointer, row_pitch, slice_pitch }| Rows {
@@ -101,7 +104,7 @@ impl Region {
         if let Some(rows) = host.filter(|rows| rows.start.is_multiple_of(Block::ALIGNMENT))
             && flags.contains(ur_mem_flags_t::USE_HOST_POINTER)
         {
-            return Ok(Shared::new(Self { rows, block: None }));
+            return Ok(Shared::new(Self { rows, pixels, block: None }));
         }
         let block = Block::new(slice_pitch * extent[2])?;
         let rows = Rows { start: block.start, row_pitch, slice_pitch };
@@ -109,7 +112,7 @@ impl Region {
             // SAFETY: the block is new and of that size, and the caller vouches for the rest.
             unsafe { rows.copy_from(host, extent) };
         }
-        Ok(Shared::new(Self { rows, block: Some(Arc::new(block)) }))
+        Ok(Shared::new(Self { rows, pixels, block: Some(Arc::new(block)) }))
     }
 }
 
@@ -119,6 +122,6 @@ impl Memory for HostMemory {
             return Err(ur_result_t::ERROR_MISALIGNED_SUB_BUFFER_OFFSET.into());
         }
         let rows = Rows { start: self.rows.start + origin, row_pitch: size, slice_pitch: size };
-        Ok(Shared::new(Region { rows, block: self.block.clone() }))
+        Ok(Shared::new(Region { rows, pixels: None, block: self.block.clone() }))
     }
 }

@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, atomic::AtomicU64};
 
-use crate::{atomic::Update, collective::Collective, decode::Value, operations::Operands};
+use crate::{atomic::Update, collective::Collective, decode::Value, image, operations::Operands};
 
 pub type Register = u32;
 
@@ -85,6 +85,7 @@ pub enum Step {
         call: u32,
     },
     Clock(Register),
+    Image(image::Use),
     /// Jumps name labels, which are indexes into [`Code::labels`].
     Jump(u32),
     Branch {

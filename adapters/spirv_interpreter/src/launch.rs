@@ -7,7 +7,8 @@ use std::{
 };
 
 use crate::{
-    Error, Kernel, LOCAL_ALIGNMENT, MAX_LOCAL_MEMORY, MAX_WORK_GROUP_SIZE, Parameter, Result,
+    Error, Image, Kernel, LOCAL_ALIGNMENT, MAX_LOCAL_MEMORY, MAX_WORK_GROUP_SIZE, Parameter,
+    Result, Sampler,
     code::{self, Code, Register, Step},
     machine,
 };
@@ -34,6 +35,10 @@ pub enum Argument<'a> {
     Pointer(*mut u8),
     /// This many bytes of local memory.
     Local(usize),
+    /// An image.
+    Image(&'a Image),
+    /// A sampler.
+    Sampler(Sampler),
 }
 
 impl Kernel {
@@ -67,6 +72,7 @@ struct Launch<'a> {
     groups: usize,
     group_size: usize,
     registers: Vec<u64>,
+    images: Vec<Image>,
     /// The registers that point into local memory, with their offsets.
     local_pointers: Vec<(Register, usize)>,
     local_size: usize,
@@ -120,6 +126,7 @@ impl<'a> Launch<'a> {
             )));
         }
         let (mut registers, mut locals) = (code.registers.clone(), code.local_arrays.clone());
+        let mut images = Vec::new();
         for (index, value) in kernel.values.iter().enumerate() {
             let (registers, data) = (&mut registers[value.register as usize..], value.data());
             match (parameters[index], arguments[index]) {
@@ -127,6 +134,11 @@ impl<'a> Launch<'a> {
                 (Parameter::Global, Argument::Pointer(pointer)) => {
                     registers[0] = pointer.expose_provenance() as u64
                 }
+                (Parameter::Image(shape), Argument::Image(image)) if image.shape == shape => {
+                    registers[0] = images.len() as u64;
+                    images.push(*image);
+                }
+                (Parameter::Sampler, Argument::Sampler(sampler)) => registers[0] = sampler.bits(),
                 (it @ (Parameter::Value(_) | Parameter::Global), Argument::Bytes(bytes))
                     if bytes.len() == it.size() =>
                 {
@@ -171,6 +183,7 @@ impl<'a> Launch<'a> {
             groups,
             group_size,
             registers,
+            images,
             local_pointers,
             local_size,
             next,
@@ -223,7 +236,8 @@ impl<'a> Launch<'a> {
                         }),
                     );
                     // SAFETY: `local` lies in `memory`, and the caller vouches for global memory.
-                    let stop = unsafe { machine::resume(self.code, frame, step, &local) }?;
+                    let stop =
+                        unsafe { machine::resume(self.code, frame, step, &local, &self.images) }?;
                     if index > 0 && stop != from {
                         return Err(Error::Fault("a barrier that not the whole group reaches"));
                     }

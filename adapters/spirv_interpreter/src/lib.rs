@@ -31,6 +31,7 @@ mod atomic;
 mod code;
 mod collective;
 mod decode;
+mod image;
 mod launch;
 mod machine;
 mod module;
@@ -38,9 +39,11 @@ mod operations;
 mod print;
 mod program;
 
+pub use image::{Format, Image, Sampler, Shape, Swizzle};
 pub use launch::{Argument, Range};
 pub use module::Module;
 pub use program::{Kernel, Parameter, Program};
+pub use spirv::{ImageChannelDataType, ImageChannelOrder, SamplerAddressingMode};
 
 /// The alignment of each local array and local argument, in bytes.
 pub const LOCAL_ALIGNMENT: usize = 128;

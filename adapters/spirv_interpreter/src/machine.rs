@@ -11,7 +11,7 @@ use std::{
 };
 
 use crate::{
-    Error, Result, atomic,
+    Error, Image, Result, atomic,
     code::{self, Access, Code, Step},
     operations::signed,
     print::print,
@@ -37,6 +37,7 @@ pub unsafe fn resume(
     registers: &mut [u64],
     mut next: usize,
     local: &Range<usize>,
+    images: &[Image],
 ) -> Result<Option<usize>> {
     macro_rules! r {
         ($register:expr) => {
@@ -115,6 +116,8 @@ pub unsafe fn resume(
                 r!(to) = printed.map_or(u32::MAX.into(), |()| 0);
             }
             Step::Clock(to) => r!(to) = EPOCH.elapsed().as_nanos() as u64,
+            // SAFETY: the caller vouches for the images.
+            Step::Image(ref it) => unsafe { it.run(registers, images) }?,
             Step::Jump(label) => next = code.labels[label as usize],
             Step::Branch { condition, yes, no } => {
                 next = code.labels[if r!(condition) != 0 { yes } else { no } as usize]

@@ -3,11 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use spirv::{
-    AddressingModel, BuiltIn, Decoration, ExecutionMode, ExecutionModel, FPRoundingMode,
-    LinkageType, MemoryModel, Op, OpenclStd100Op, StorageClass,
+    AccessQualifier, AddressingModel, BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel,
+    FPRoundingMode, LinkageType, MemoryModel, Op, OpenclStd100Op, SamplerAddressingMode,
+    SamplerFilterMode, StorageClass,
 };
 
-use crate::{Error, MAX_LOCAL_MEMORY, Result, decode, malformed, operations, unsupported};
+use crate::{
+    Error, MAX_LOCAL_MEMORY, Result, Sampler, Shape, decode, malformed, operations, unsupported,
+};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Instruction {
@@ -61,12 +64,16 @@ pub(crate) enum Type {
     Array(Data, usize),
     Pointer(StorageClass, Data),
     ArrayPointer(StorageClass, Data, usize),
+    Image(Shape, AccessQualifier),
+    Sampler,
+    SampledImage(Shape),
 }
 
 #[derive(Debug, Clone)]
 pub(crate) enum Global {
     Constant(Data, u64),
     Vector(Data, Vec<u64>),
+    Sampler(Sampler),
     /// The bytes of a constant array.
     Array(Vec<u8>),
     Variable(Type),
@@ -270,6 +277,14 @@ impl Module {
                     & (u64::MAX >> (64 - data.bits));
                 self.globals.insert(it.word(1)?, Global::Constant(data, bits));
             }
+            Op::ConstantSampler => {
+                let sampler = Sampler {
+                    addressing: known(it, 2, SamplerAddressingMode::from_u32)?,
+                    normalized: it.word(3)? != 0,
+                    linear: known(it, 4, SamplerFilterMode::from_u32)? == SamplerFilterMode::Linear,
+                };
+                self.globals.insert(it.word(1)?, Global::Sampler(sampler));
+            }
             Op::ConstantComposite => {
                 let lanes = it.rest(2).iter().map(|id| match self.globals.get(id) {
                     Some(&Global::Constant(_, bits)) => Some(bits),
@@ -363,6 +378,22 @@ impl Module {
             (Op::TypeVector, &[lane, lanes @ (2..=4 | 8 | 16)]) => {
                 Type::Data(Data { lanes: lanes as u8, ..self.scalar(lane)? })
             }
+            (Op::TypeSampler, []) => Type::Sampler,
+            // It is no depth image, has one sample, and its format is known only at run time.
+            (Op::TypeImage, &[_, _, 0, arrayed, 0, 0, 0, _]) => {
+                let dimensions = match (known(it, 2, Dim::from_u32)?, arrayed) {
+                    (Dim::Dim1D, _) => 1,
+                    (Dim::Dim2D, _) => 2,
+                    (Dim::Dim3D, 0) => 3,
+                    (other, _) => return unsupported(format!("OpTypeImage of {other:?}")),
+                };
+                let shape = Shape { dimensions, layered: arrayed != 0 };
+                Type::Image(shape, known(it, 8, AccessQualifier::from_u32)?)
+            }
+            (Op::TypeSampledImage, &[image]) => match self.ty(image)? {
+                Type::Image(shape, _) => Type::SampledImage(shape),
+                _ => return malformed(format!("%{image} is not an image type")),
+            },
             (Op::TypeArray, &[element, length]) => {
                 match (self.ty(element)?, self.globals.get(&length)) {
                     (Type::Data(data), Some(&Global::Constant(_, count)))

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use spirv::StorageClass;
 
 use crate::{
-    Error, LOCAL_ALIGNMENT, Module, Result,
+    Error, LOCAL_ALIGNMENT, Module, Result, Shape,
     code::{Code, Storage},
     decode::{Value, decode},
     machine::from_bytes,
@@ -114,14 +114,18 @@ pub enum Parameter {
     Global,
     /// A pointer to local memory.
     Local,
+    /// An image.
+    Image(Shape),
+    /// A sampler.
+    Sampler,
 }
 
 impl Parameter {
-    /// The size in bytes of the value or the pointer.
+    /// The size in bytes of the value, the pointer or the handle.
     pub fn size(self) -> usize {
         match self {
             Self::Value(size) => size,
-            Self::Global | Self::Local => 8,
+            _ => 8,
         }
     }
 }
@@ -133,6 +137,8 @@ fn parameter(ty: Type) -> Result<Parameter> {
             Ok(Parameter::Global)
         }
         Type::Pointer(StorageClass::Workgroup, _) => Ok(Parameter::Local),
+        Type::Image(shape, _) => Ok(Parameter::Image(shape)),
+        Type::Sampler => Ok(Parameter::Sampler),
         _ => unsupported(format!("a kernel parameter of {ty:?}")),
     }
 }

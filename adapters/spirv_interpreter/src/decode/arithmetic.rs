@@ -152,7 +152,7 @@ impl Decoder<'_> {
     }
 }
 
-fn unary(result: Value, input: Value) -> Operands {
+pub(super) fn unary(result: Value, input: Value) -> Operands {
     Operands {
         result: result.register,
         inputs: [input.register; 3],

@@ -4,6 +4,7 @@
 
 mod arithmetic;
 mod execution;
+mod image;
 
 use std::collections::HashMap;
 
@@ -28,6 +29,7 @@ const MAX_PRIVATE_ARRAY: usize = 1 << 16;
 pub fn supports(op: Op) -> bool {
     operations::instruction(op).is_some()
         || execution::supports(op)
+        || image::supports(op)
         || matches!(
             op,
             Op::Label
@@ -198,6 +200,7 @@ impl Decoder<'_> {
         }
         let value = match (f.module.globals.get(&id), f.module.built_ins.get(&id)) {
             (Some(&Global::Constant(data, bits)), _) => self.allocate(Type::Data(data), bits),
+            (Some(Global::Sampler(sampler)), _) => self.allocate(Type::Sampler, sampler.bits()),
             (Some(Global::Vector(data, lanes)), _) => {
                 let value = self.allocate(Type::Data(*data), 0);
                 self.code.registers[value.register as usize..].copy_from_slice(lanes);
@@ -277,6 +280,10 @@ impl Decoder<'_> {
                         .push(Step::Store { from: value.register, access: pointer.access(value)? }),
                 }
             }
+            Op::ImageWrite => {
+                let colour = self.operand(f, it, 2)?;
+                self.image(f, it, colour)?;
+            }
             op if execution::is_action(op) => self.action(f, it)?,
             _ => {
                 let (symbol, ty) = ((f.index, it.word(1)?), f.module.ty(it.word(0)?)?);
@@ -349,6 +356,7 @@ impl Decoder<'_> {
                 });
             }
             (op, _) if execution::supports(op) => self.execution(f, it, result)?,
+            (op, _) if image::supports(op) => self.image(f, it, result)?,
             (Op::ExtInst, _) => self.library(f, it, result)?,
             (Op::CompositeInsert, 5) => {
                 let (value, vector) = (self.operand(f, it, 2)?, self.operand(f, it, 3)?);

@@ -35,7 +35,7 @@ macro_rules! tests {
     };
 }
 
-mod float;
+pub mod float;
 mod instructions;
 mod integer;
 mod library;

@@ -1,10 +1,15 @@
-//! Images, as rows with no gaps, and samplers. Kernels can use neither.
+//! Images, as rows with no gaps, and samplers.
+
+use urcts_spirv_interpreter::{
+    self as interpreter, Format, ImageChannelDataType as Channel, Sampler,
+    SamplerAddressingMode as Addressing, Shape, Swizzle,
+};
 
 use crate::{
     abi::{New, entry_points, give, require},
     command::Rows,
     context::Context,
-    machine::Device,
+    machine::{Device, MACHINE},
     memory::Pages,
     sys::*,
 };
@@ -17,11 +22,21 @@ pub struct Image {
     pages: Pages,
     device: &'static Device,
     pixel: usize,
+    shape: Shape,
+    /// `None` if its layout and type make no number that a kernel could read.
+    format: Option<Format>,
     /// An array's layers follow its last dimension.
     extent: [usize; 3],
 }
 
 impl Image {
+    /// The image as a kernel's argument.
+    pub fn argument(&self, user: &Device) -> Result<interpreter::Image, ze_result_t> {
+        let (([start, row, slice], _), shape) = (self.part(user, None)?, self.shape);
+        let format = self.format.ok_or(ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT)?;
+        Ok(interpreter::Image { shape, format, extent: self.extent, start, pitches: [row, slice] })
+    }
+
     /// Where a region lies, and its bytes, rows and slices. `None` is the whole.
     pub fn part(
         &self,
@@ -42,17 +57,44 @@ impl Image {
     }
 }
 
-fn pixel(layout: ze_image_format_layout_t) -> Option<usize> {
+/// The number of channels, and the bytes in each.
+fn layout(layout: ze_image_format_layout_t) -> Option<(u8, u8)> {
     Some(match layout {
-        ZE_IMAGE_FORMAT_LAYOUT_8 => 1,
-        ZE_IMAGE_FORMAT_LAYOUT_16 | ZE_IMAGE_FORMAT_LAYOUT_8_8 => 2,
-        ZE_IMAGE_FORMAT_LAYOUT_32
-        | ZE_IMAGE_FORMAT_LAYOUT_16_16
-        | ZE_IMAGE_FORMAT_LAYOUT_8_8_8_8 => 4,
-        ZE_IMAGE_FORMAT_LAYOUT_32_32 | ZE_IMAGE_FORMAT_LAYOUT_16_16_16_16 => 8,
-        ZE_IMAGE_FORMAT_LAYOUT_32_32_32_32 => 16,
+        ZE_IMAGE_FORMAT_LAYOUT_8 => (1, 1),
+        ZE_IMAGE_FORMAT_LAYOUT_16 => (1, 2),
+        ZE_IMAGE_FORMAT_LAYOUT_32 => (1, 4),
+        ZE_IMAGE_FORMAT_LAYOUT_8_8 => (2, 1),
+        ZE_IMAGE_FORMAT_LAYOUT_16_16 => (2, 2),
+        ZE_IMAGE_FORMAT_LAYOUT_32_32 => (2, 4),
+        ZE_IMAGE_FORMAT_LAYOUT_8_8_8_8 => (4, 1),
+        ZE_IMAGE_FORMAT_LAYOUT_16_16_16_16 => (4, 2),
+        ZE_IMAGE_FORMAT_LAYOUT_32_32_32_32 => (4, 4),
         _ => return None,
     })
+}
+
+fn format(format: &ze_image_format_t, channels: u8, bytes: u8) -> Option<Format> {
+    let channel = match (format.type_, bytes) {
+        (ZE_IMAGE_FORMAT_TYPE_UINT, 1) => Channel::UnsignedInt8,
+        (ZE_IMAGE_FORMAT_TYPE_UINT, 2) => Channel::UnsignedInt16,
+        (ZE_IMAGE_FORMAT_TYPE_UINT, 4) => Channel::UnsignedInt32,
+        (ZE_IMAGE_FORMAT_TYPE_SINT, 1) => Channel::SignedInt8,
+        (ZE_IMAGE_FORMAT_TYPE_SINT, 2) => Channel::SignedInt16,
+        (ZE_IMAGE_FORMAT_TYPE_SINT, 4) => Channel::SignedInt32,
+        (ZE_IMAGE_FORMAT_TYPE_UNORM, 1) => Channel::UnormInt8,
+        (ZE_IMAGE_FORMAT_TYPE_UNORM, 2) => Channel::UnormInt16,
+        (ZE_IMAGE_FORMAT_TYPE_SNORM, 1) => Channel::SnormInt8,
+        (ZE_IMAGE_FORMAT_TYPE_SNORM, 2) => Channel::SnormInt16,
+        (ZE_IMAGE_FORMAT_TYPE_FLOAT, 2) => Channel::HalfFloat,
+        (ZE_IMAGE_FORMAT_TYPE_FLOAT, 4) => Channel::Float,
+        _ => return None,
+    };
+    let swizzles = [format.x, format.y, format.z, format.w].map(|swizzle| match swizzle {
+        ZE_IMAGE_FORMAT_SWIZZLE_R..=ZE_IMAGE_FORMAT_SWIZZLE_A => Swizzle::Channel(swizzle as u8),
+        ZE_IMAGE_FORMAT_SWIZZLE_1 => Swizzle::One,
+        _ => Swizzle::Zero,
+    });
+    Format::swizzled(channels, channel, swizzles)
 }
 
 entry_points! {
@@ -64,23 +106,25 @@ entry_points! {
     ) {
         require(device.model.images, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE)?;
         let ze_image_desc_t { width, height, depth, arraylevels: layers, .. } = *description;
-        let [second, third] = match description.type_ {
-            ZE_IMAGE_TYPE_1D => [1, 1],
-            ZE_IMAGE_TYPE_1DARRAY => [layers, 1],
-            ZE_IMAGE_TYPE_2D => [height, 1],
-            ZE_IMAGE_TYPE_2DARRAY => [height, layers],
-            ZE_IMAGE_TYPE_3D => [height, depth],
+        let (dimensions, layered, [second, third]) = match description.type_ {
+            ZE_IMAGE_TYPE_1D => (1, false, [1, 1]),
+            ZE_IMAGE_TYPE_1DARRAY => (1, true, [layers, 1]),
+            ZE_IMAGE_TYPE_2D => (2, false, [height, 1]),
+            ZE_IMAGE_TYPE_2DARRAY => (2, true, [height, layers]),
+            ZE_IMAGE_TYPE_3D => (3, false, [height, depth]),
             _ => return Err(ZE_RESULT_ERROR_UNSUPPORTED_ENUMERATION),
         };
         let extent = [width as usize, second as usize, third as usize];
         let limit = if description.type_ == ZE_IMAGE_TYPE_3D { LONGEST_3D } else { LONGEST };
         require(extent.iter().all(|&it| it <= limit as usize), ZE_RESULT_ERROR_UNSUPPORTED_SIZE)?;
-        let pixel =
-            pixel(description.format.layout).ok_or(ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT)?;
+        let (channels, bytes) =
+            layout(description.format.layout).ok_or(ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT)?;
+        let (pixel, shape) = (usize::from(channels * bytes), Shape { dimensions, layered });
         let size = extent.into_iter().fold(pixel, usize::saturating_mul);
         require(size as u64 <= device.model.memory, ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY)?;
         let pages = Pages::new(size, libc::PROT_READ | libc::PROT_WRITE)?;
-        give(Image { pages, device, pixel, extent }, out)
+        let format = format(&description.format, channels, bytes);
+        give(Image { pages, device, pixel, shape, format, extent }, out)
     }
 
     fn zeImageDestroy(_image: Box<Image>) {
@@ -91,13 +135,26 @@ entry_points! {
         _context: &Context,
         device: &Device,
         description: &ze_sampler_desc_t,
-        out: New<ze_sampler_desc_t>,
+        out: New<Sampler>,
     ) {
         require(device.model.images, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE)?;
-        give(*description, out)
+        // Before 1.3, Intel's driver had the two ways to clamp the wrong way round.
+        let addressing = match (description.addressMode, MACHINE.old) {
+            (ZE_SAMPLER_ADDRESS_MODE_NONE, _) => Addressing::None,
+            (ZE_SAMPLER_ADDRESS_MODE_REPEAT, _) => Addressing::Repeat,
+            (ZE_SAMPLER_ADDRESS_MODE_MIRROR, _) => Addressing::RepeatMirrored,
+            (ZE_SAMPLER_ADDRESS_MODE_CLAMP, false)
+            | (ZE_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER, true) => Addressing::ClampToEdge,
+            (ZE_SAMPLER_ADDRESS_MODE_CLAMP | ZE_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER, _) => {
+                Addressing::Clamp
+            }
+            _ => return Err(ZE_RESULT_ERROR_INVALID_ENUMERATION),
+        };
+        let linear = description.filterMode == ZE_SAMPLER_FILTER_MODE_LINEAR;
+        give(Sampler { addressing, normalized: description.isNormalized != 0, linear }, out)
     }
 
-    fn zeSamplerDestroy(_sampler: Box<ze_sampler_desc_t>) {
+    fn zeSamplerDestroy(_sampler: Box<Sampler>) {
         Ok(())
     }
 }

@@ -5,12 +5,13 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use urcts_spirv_interpreter::{self as interpreter, Argument, Parameter, Range};
+use urcts_spirv_interpreter::{self as interpreter, Argument, Parameter, Range, Sampler};
 
 use crate::{
     abi::{Array, New, Outcome, entry_points, give, items, require},
     device::LARGEST_GROUP,
     engine::Work,
+    image::Image,
     machine::Device,
     module::{Module, text},
     sys::*,
@@ -27,10 +28,39 @@ pub struct Kernel {
 
 #[derive(Clone)]
 struct Settings {
-    /// The size of each argument that is set, and its bytes unless it is local memory.
-    arguments: Vec<Option<(usize, Option<Vec<u8>>)>>,
+    arguments: Vec<Option<Setting>>,
     local: [usize; 3],
     offset: [usize; 3],
+}
+
+#[derive(Clone)]
+enum Setting {
+    Bytes(Vec<u8>),
+    Local(usize),
+    Image(interpreter::Image),
+    Sampler(Sampler),
+}
+
+impl Setting {
+    fn argument(&self) -> Argument<'_> {
+        match self {
+            Self::Bytes(bytes) => Argument::Bytes(bytes),
+            Self::Local(size) => Argument::Local(*size),
+            Self::Image(image) => Argument::Image(image),
+            Self::Sampler(sampler) => Argument::Sampler(*sampler),
+        }
+    }
+}
+
+/// The object whose handle is an argument's value.
+///
+/// # Safety
+/// `value` is null or points to a handle, which is null or that of a live `T`.
+unsafe fn object<'a, T>(value: *const u8) -> Result<&'a T, ze_result_t> {
+    require(!value.is_null(), ZE_RESULT_ERROR_INVALID_NULL_POINTER)?;
+    // SAFETY: the caller vouches for both.
+    unsafe { value.cast::<*const T>().read_unaligned().as_ref() }
+        .ok_or(ZE_RESULT_ERROR_INVALID_NULL_HANDLE)
 }
 
 impl Kernel {
@@ -40,7 +70,7 @@ impl Kernel {
         let arguments: Option<Vec<_>> = arguments.into_iter().collect();
         let arguments = arguments.ok_or(ZE_RESULT_ERROR_INVALID_ARGUMENT)?;
         let mut sizes =
-            arguments.iter().filter(|(_, bytes)| bytes.is_none()).map(|(size, _)| *size);
+            arguments.iter().map(|it| if let Setting::Local(size) = it { *size } else { 0 });
         let used = sizes.try_fold(self.code.local_memory(), usize::checked_add);
         let fits = used.is_some_and(|used| used <= device.local_memory() as usize);
         require(fits, ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY)?;
@@ -52,9 +82,7 @@ impl Kernel {
         let range = Range { dimensions: last as u32 + 1, offset, global, local };
         let code = self.code.clone();
         Ok(Arc::new(move || {
-            let arguments = Vec::from_iter(arguments.iter().map(|(size, bytes)| {
-                bytes.as_deref().map_or(Argument::Local(*size), Argument::Bytes)
-            }));
+            let arguments = Vec::from_iter(arguments.iter().map(Setting::argument));
             // SAFETY: Level Zero has the caller keep what the kernel touches until it completes.
             unsafe { code.run(&range, &arguments, 2) }.map_err(|fault| fault.to_string())
         }))
@@ -111,12 +139,21 @@ entry_points! {
         let local = parameter == Parameter::Local;
         let suits = if local { value.is_null() && size > 0 } else { size == parameter.size() };
         require(suits, ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE)?;
-        let bytes = (!local).then(|| match value.is_null() {
-            true => vec![0; size],
+        let setting = match parameter {
+            Parameter::Local => Setting::Local(size),
+            Parameter::Image(shape) => {
+                // SAFETY: Level Zero has the caller give an image's handle.
+                let image = unsafe { object::<Image>(value) }?.argument(kernel.device)?;
+                require(image.shape == shape, ZE_RESULT_ERROR_INVALID_ARGUMENT)?;
+                Setting::Image(image)
+            }
+            // SAFETY: Level Zero has the caller give a sampler's handle.
+            Parameter::Sampler => Setting::Sampler(*unsafe { object(value) }?),
+            _ if value.is_null() => Setting::Bytes(vec![0; size]),
             // SAFETY: Level Zero has the caller give a value of that size.
-            false => unsafe { items(value, size) }.to_vec(),
-        });
-        kernel.settings.lock().unwrap().arguments[index as usize] = Some((size, bytes));
+            _ => Setting::Bytes(unsafe { items(value, size) }.to_vec()),
+        };
+        kernel.settings.lock().unwrap().arguments[index as usize] = Some(setting);
         Ok(())
     }
 
