@@ -1,0 +1,71 @@
+//! Images and samplers, from a kernel's parameters to its results.
+
+use urcts_kernel::{self as kernel, Access, Addressing, Builder, Sampling, Type};
+use urcts_spirv_interpreter::{
+    Argument, Error, Format, Image, ImageChannelDataType, ImageChannelOrder, Module, Program,
+    Range, Sampler, SamplerAddressingMode, Shape,
+};
+
+/// Runs one work-item on its results, a sampler, and two layers of 2 by 2 bytes in rows of 3.
+fn run(body: impl FnOnce(&Builder)) -> Result<([f32; 8], [u8; 12]), Error> {
+    let mut source = kernel::Module::new();
+    source.kernel("k", body).unwrap();
+    let (mut out, mut pixels) = ([0f32; 8], [0, 0, 9, 0, 0, 9, 0, 255, 9, 255, 255, 9]);
+    let image = Image {
+        shape: Shape { dimensions: 2, layered: true },
+        format: Format::new(ImageChannelOrder::A, ImageChannelDataType::UnormInt8).unwrap(),
+        extent: [2; 3],
+        start: pixels.as_mut_ptr().expose_provenance(),
+        pitches: [3, 6],
+    };
+    let addressing = SamplerAddressingMode::Clamp;
+    let sampler = Argument::Sampler(Sampler { addressing, normalized: true, linear: true });
+    let arguments = [Argument::Pointer(out.as_mut_ptr().cast()), sampler, Argument::Image(&image)];
+    let range = Range { dimensions: 1, offset: [0; 3], global: [1; 3], local: [1; 3] };
+    let program = Program::link(&[&Module::parse(&source.spirv())?])?;
+    // SAFETY: the kernels keep within the results, and the image within its pixels.
+    unsafe { program.kernel("k").unwrap().run(&range, &arguments, 1) }?;
+    Ok((out, pixels))
+}
+
+#[test]
+fn a_kernel_samples_reads_and_queries() {
+    let results = run(|k| {
+        let (out, given) = (k.parameter(Type::F32.global()), k.sampler());
+        let image = k.image(kernel::Shape::Planes, Access::Read);
+        let addressing = Addressing::ClampToEdge;
+        let own = k.constant_sampler(Sampling { normalized: false, addressing, linear: false });
+        let values = [
+            image
+                .sample(
+                    given,
+                    k.vector(&[0.5f32, 0.5, 0.6, 0.0].map(|it| k.constant(it))),
+                    Type::F32,
+                )
+                .lane(3),
+            image.sample(own, k.constant(7), Type::F16).lane(3),
+            image.read(1, Type::F32).lane(3),
+            image.size(2),
+            image.channel_order(),
+            image.channel_type(),
+        ];
+        values.into_iter().zip(0..).for_each(|(it, at)| out.store(at, it.convert(Type::F32)));
+    });
+    assert_eq!(results.unwrap().0[..6], [0.75, 1.0, 1.0, 2.0, 1.0, 2.0]);
+}
+
+#[test]
+fn a_kernel_writes_one_pixel_or_is_stopped() {
+    let write = |shape, at: i32, lane| {
+        run(|k| {
+            _ = (k.parameter(Type::F32.global()), k.sampler());
+            k.image(shape, Access::Write).write(at, k.constant(0.2f32).convert(lane).splat(4));
+        })
+        .map(|it| it.1)
+    };
+    let planes = kernel::Shape::Planes;
+    assert_eq!(write(planes, 1, Type::F32), Ok([0, 0, 9, 0, 0, 9, 0, 255, 9, 255, 51, 9]));
+    assert_eq!(write(planes, 2, Type::F32), Err(Error::Fault("a write outside an image")));
+    assert!(matches!(write(planes, 1, Type::U32), Err(Error::Fault(_))));
+    assert!(matches!(write(kernel::Shape::Volume, 1, Type::F32), Err(Error::Arguments(_))));
+}
