@@ -41,6 +41,9 @@ pub struct Results {
     /// `--plan`, with the outcome of each row.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<Plan>,
+    /// What kept adapters or platforms of the library from listing devices, which so went untested.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub obstacles: Vec<String>,
     /// One per device.
     pub targets: Vec<Target>,
     /// Sorted by target and ID.

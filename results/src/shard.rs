@@ -162,14 +162,21 @@ pub fn merge(mut files: Vec<(String, Results)>) -> Result<Results, Error> {
     let mut merged = Results { shard: None, ..first.clone() };
     merged.cases = all().flat_map(|results| results.cases.iter().cloned()).collect();
     merged.planned = Some(merged.cases.len());
-    for name in all().flat_map(|results| &results.expectations) {
-        if !merged.expectations.contains(name) {
-            merged.expectations.push(name.clone());
-        }
+    for results in all() {
+        unite(&mut merged.expectations, &results.expectations);
+        unite(&mut merged.obstacles, &results.obstacles);
     }
     merged.sort();
     merged.judge_rows();
     Ok(merged)
+}
+
+fn unite(all: &mut Vec<String>, more: &[String]) {
+    for text in more {
+        if !all.contains(text) {
+            all.push(text.clone());
+        }
+    }
 }
 
 /// The shards by number, if they agree and each is there once. Never empty.

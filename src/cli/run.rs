@@ -104,6 +104,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let mut recorder = Recorder::new(&plan, &outputs.expectations);
     recorder.heading.shard = part;
     recorder.heading.plan = rows.clone();
+    recorder.heading.obstacles = discovery.obstacles;
     print(&summary::heading(&recorder.heading, cases.len()))?;
     let excuse = |target: usize, case: &Case| {
         let wanted = rows.as_ref().is_none_or(|rows| rows.wants(&names[target], &case.id));

@@ -1,12 +1,15 @@
 //! JUnit XML. Only a plain pass is a success: what neither passes nor fails the run is skipped.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, TestSuite};
-use urcts_results::{Case, Results, Status, Target, Verdict};
+use urcts_results::{
+    Case, Results, Status, Target, Verdict,
+    plan::{Plan, Standing},
+};
 
 use super::{
-    summary,
+    rows, summary,
     text::{line, lines},
 };
 
@@ -20,16 +23,72 @@ pub fn render(results: &Results) -> String {
         suite.set_time(duration(own().map(|case| case.seconds).sum()));
         report.add_test_suite(suite);
     }
-    // Otherwise a consumer would show these runs as green.
-    if !results.complete || summary::judges_nothing(results) {
-        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_message(summary::conclusion(results));
-        let (mut suite, mut test) = (TestSuite::new("urcts"), TestCase::new("run", status));
-        test.set_classname("urcts");
-        suite.add_test_case(test);
+    if let Some(plan) = &results.plan {
+        report.add_test_suites((0..results.targets.len()).map(|it| plan_suite(results, plan, it)));
+    }
+    let own = of_the_run(results);
+    if !own.is_empty() {
+        let mut suite = TestSuite::new("urcts");
+        suite.add_test_cases(own);
         report.add_test_suite(suite);
     }
     report.to_string().expect("a string can be written")
+}
+
+/// What no case answers for.
+fn of_the_run(results: &Results) -> Vec<TestCase> {
+    let mut tests = Vec::new();
+    let mut add = |name: String, mut status: TestCaseStatus, message: String| {
+        status.set_message(message);
+        tests.push_mut(TestCase::new(name, status)).set_classname("urcts");
+    };
+    // Otherwise a consumer would show these runs as green.
+    if !results.complete || summary::judges_nothing(results) {
+        let error = TestCaseStatus::non_success(NonSuccessKind::Error);
+        add("run".to_owned(), error, summary::conclusion(results));
+    }
+    for (number, why) in (1..).zip(&results.obstacles) {
+        let message = format!("not tested: {}", line(why));
+        add(format!("obstacle {number}"), TestCaseStatus::skipped(), message);
+    }
+    tests
+}
+
+/// A test for each row.
+fn plan_suite(results: &Results, plan: &Plan, target: usize) -> TestSuite {
+    let mut suite = TestSuite::new(rows::heading(plan, target, &results.targets[target]));
+    let mut taken = HashSet::new();
+    for (row, outcome) in rows::on(plan, target) {
+        let mut status = match outcome.status {
+            Standing::Pass => TestCaseStatus::success(),
+            Standing::Fail => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            _ => TestCaseStatus::skipped(),
+        };
+        let message = format!("{}: {}", outcome.status, rows::remarks(row, outcome));
+        status.set_message(message.as_str()).set_type(outcome.status.to_string());
+        // A plan may repeat a name, and a consumer would then keep only one of the rows.
+        let mut name = line(&row.name);
+        while !taken.insert(name.clone()) {
+            name += " (again)";
+        }
+        let fields = rows::fields(results, row, outcome).into_iter();
+        let fields = fields.map(|(name, text)| (name, text.replace('\n', "\n         ")));
+        let mut test = TestCase::new(name, status);
+        // A success has no other place for its remarks.
+        test.set_system_out(format!("{message}\n{}", details(fields)));
+        test.set_classname(class(results, target, "plan"));
+        suite.add_test_case(test);
+    }
+    suite
+}
+
+/// Consumers tell tests apart by class and name, and not all of them by suite.
+fn class(results: &Results, target: usize, name: &str) -> String {
+    if results.targets.len() > 1 { format!("target{target}.{}", line(name)) } else { line(name) }
+}
+
+fn details(fields: impl IntoIterator<Item = (&'static str, String)>) -> String {
+    fields.into_iter().map(|(name, text)| format!("{name:<9}{text}\n")).collect()
 }
 
 fn properties(results: &Results, target: &Target) -> Vec<(&'static str, String)> {
@@ -54,12 +113,8 @@ fn properties(results: &Results, target: &Target) -> Vec<(&'static str, String)>
 
 fn test(results: &Results, case: &Case) -> TestCase {
     let mut test = TestCase::new(line(&case.id), status(case));
-    // Consumers tell tests apart by class and name, and not all of them by suite.
-    let mut class = case.id.rsplit_once('/').map_or("", |(folder, _)| folder).replace('/', ".");
-    if results.targets.len() > 1 {
-        class = format!("target{}.{class}", case.target);
-    }
-    test.set_classname(line(&class)).set_time(duration(case.seconds));
+    let folder = case.id.rsplit_once('/').map_or("", |(folder, _)| folder).replace('/', ".");
+    test.set_classname(class(results, case.target, &folder)).set_time(duration(case.seconds));
     if !case.output.is_empty() {
         test.set_system_out(lines(&case.output));
     }
@@ -82,9 +137,8 @@ fn status(case: &Case) -> TestCaseStatus {
     let verdict = case.verdict.filter(|&it| it != Verdict::Known && it != Verdict::NewFailure);
     let ty = verdict.map_or_else(|| case.status.to_string(), |verdict| verdict.to_string());
     status.set_message(line(&format!("{ty}: {}", summary::cause(case)))).set_type(ty);
-    let fields = summary::fields(case).into_iter();
-    let details: String = fields.map(|(name, text)| format!("{name:<9}{text}\n")).collect();
-    status.set_description(format!("{:<9}{}\n{details}", case.status, line(&case.message)));
+    let details = details(summary::fields(case));
+    status.set_description(format!("{:<8} {}\n{details}", case.status, line(&case.message)));
     for attempt in case.reruns.iter().filter(|attempt| attempt.status > Status::Skip) {
         let mut rerun = TestRerun::new(kind(attempt.status));
         rerun.set_type(attempt.status.to_string()).set_message(line(&attempt.message));

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use urcts_results::{
-    Results, Status,
+    Case, Results, Status, Target,
+    filter::Filter,
     plan::{Counterpart, Depth, Outcome, Plan, Row, Standing},
 };
 
@@ -18,19 +19,25 @@ const WIDEST_NAME: usize = 44;
 /// Nothing for a run without a plan.
 pub fn render(results: &Results) -> String {
     let Some(plan) = &results.plan else { return String::new() };
-    let table = |(index, target)| {
-        let heading = format!("{} on {}", line(&plan.file), summary::device(index, target));
-        format!("\n{heading}\n{}", table(plan, index))
-    };
+    let table =
+        |(index, target)| format!("\n{}\n{}", heading(plan, index, target), table(plan, index));
     results.targets.iter().enumerate().map(table).collect()
+}
+
+pub fn heading(plan: &Plan, index: usize, target: &Target) -> String {
+    format!("{} on {}", line(&plan.file), summary::device(index, target))
+}
+
+/// Each row, and what has come of it on one target.
+pub fn on(plan: &Plan, target: usize) -> impl Iterator<Item = (&Row, &Outcome)> {
+    plan.rows.iter().filter_map(move |row| Some((row, row.outcomes.get(target)?)))
 }
 
 fn table(plan: &Plan, target: usize) -> String {
     let names = plan.rows.iter().map(|row| line(&row.name).chars().count());
     let width = names.max().unwrap_or_default().min(WIDEST_NAME);
     let (mut text, mut totals) = (String::new(), BTreeMap::<_, usize>::new());
-    for row in &plan.rows {
-        let Some(outcome) = row.outcomes.get(target) else { continue };
+    for (row, outcome) in on(plan, target) {
         *totals.entry(outcome.status).or_default() += 1;
         let status = match outcome.status {
             Standing::Fail => "FAIL".to_owned(),
@@ -42,7 +49,8 @@ fn table(plan: &Plan, target: usize) -> String {
     format!("{text}{}: {}\n", counted(plan.rows.len(), "row"), totals.join(", "))
 }
 
-fn remarks(row: &Row, outcome: &Outcome) -> String {
+/// Its counts, and what its status leaves unsaid.
+pub fn remarks(row: &Row, outcome: &Outcome) -> String {
     let count = |status| Some(format!("{} {status}", outcome.counts.get(&status)?));
     let counts = Status::ALL.into_iter().filter_map(count).collect::<Vec<_>>().join(", ");
     let shallower = outcome.status == Standing::Pass
@@ -54,6 +62,30 @@ fn remarks(row: &Row, outcome: &Outcome) -> String {
         (!row.ignored.is_empty()).then(|| format!("ignored `{}`", row.ignored.join(" "))),
     ];
     line(&remarks.into_iter().flatten().collect::<Vec<_>>().join("; "))
+}
+
+/// What a row stands for, and which of its cases fail the run, by name. A value may have several lines.
+pub fn fields(results: &Results, row: &Row, outcome: &Outcome) -> Vec<(&'static str, String)> {
+    let filters = |all: &[Filter]| all.iter().map(|it| line(it.text())).collect::<Vec<_>>();
+    let (cases, evidence) = match &row.counterpart {
+        Counterpart::Cases { cases, evidence, .. } => (filters(cases), filters(evidence)),
+        _ => Default::default(),
+    };
+    let is_to_blame = |case: &&Case| {
+        outcome.status == Standing::Fail
+            && case.target == outcome.target
+            && case.fails()
+            && row.has(&case.id)
+    };
+    let failing = results.cases.iter().filter(is_to_blame).map(|case| line(&case.id));
+    let fields = [
+        ("command", vec![line(&row.command)]),
+        ("cases", cases),
+        ("evidence", evidence),
+        ("failing", failing.collect()),
+    ];
+    let given = fields.into_iter().filter(|(_, lines)| !lines.is_empty());
+    given.map(|(name, lines)| (name, lines.join("\n"))).collect()
 }
 
 /// What a verdict on the cases leaves unsaid: how many rows, on any device, have not been judged.

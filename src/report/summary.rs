@@ -93,7 +93,10 @@ pub fn render(results: &Results, verbose: bool) -> String {
         let entries = cases.iter().enumerate();
         text.extend(entries.map(|(at, case)| entry(results, case, verbose || at < IN_FULL)));
     }
-    format!("{text}{}\n{}\n{}\n", rows::render(results), totals(results), conclusion(results))
+    text += &rows::render(results);
+    text.extend((!results.obstacles.is_empty()).then_some("\n"));
+    text.extend(results.obstacles.iter().map(|why| format!("not tested: {}\n", line(why))));
+    format!("{text}\n{}\n{}\n", totals(results), conclusion(results))
 }
 
 /// `FAIL`, or where something was expected, `NEW FAILURE: FAIL` and the like.
@@ -165,10 +168,13 @@ pub fn judges_nothing(results: &Results) -> bool {
 }
 
 pub fn conclusion(results: &Results) -> String {
-    match rows::reservation(results) {
-        Some(reservation) => format!("{}; {reservation}", on_the_cases(results)),
-        None => on_the_cases(results),
-    }
+    let obstructed = "part of the library was not tested";
+    let parts = [
+        Some(on_the_cases(results)),
+        rows::reservation(results),
+        (!results.obstacles.is_empty()).then(|| obstructed.to_owned()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 
 fn on_the_cases(results: &Results) -> String {

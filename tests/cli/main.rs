@@ -4,6 +4,7 @@ mod bad_input;
 mod baselines;
 mod commands;
 mod library;
+mod obstacles;
 mod plans;
 mod recognition;
 mod results;

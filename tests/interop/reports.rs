@@ -38,7 +38,12 @@ fn report(kind: &str) -> (TempDir, PathBuf) {
     ];
     cases
         .extend((0..250).map(|n| json!({ "id": format!("z/{n}"), "target": 1, "status": "pass" })));
+    let rows = json!([
+        { "name": HOSTILE, "command": HOSTILE, "cases": ["a/crash"], "size": 1 },
+        { "name": "Sines", "command": "compute", "cases": ["compute"], "size": 1 },
+    ]);
     let results = json!({ "format": 1, "urcts": "0.1.0", "seed": 42, "expectations": [HOSTILE],
+                          "obstacles": [HOSTILE], "plan": { "file": HOSTILE, "rows": rows },
                           "targets": [target(HOSTILE), target("Beta")], "cases": cases });
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("r.json"), results.to_string()).unwrap();
@@ -58,6 +63,13 @@ fn the_page_works_in_chromium() {
     let mut page = Browser::open(&path);
     assert_eq!(page.texts("#targets h2"), [format!("[0] {SHOWN}"), "[1] Beta".to_owned()]);
     assert!(page.texts("#facts div").contains(&"seed 42".to_owned()));
+    assert_eq!(page.texts("#obstacles pre"), [SHOWN]);
+    assert_eq!(page.texts(".plan b"), [SHOWN, "Sines", SHOWN, "Sines"]);
+    assert_eq!(page.texts(".plan .badge"), ["fail", "pass", "incomplete", "incomplete"]);
+    page.click(".plan summary", "1 crash");
+    assert_eq!(page.texts(".detail dd"), [SHOWN, "a/crash", "a/crash"]);
+
+    page.click("nav button", "Cases");
     assert_eq!(page.texts(IDS)[..2], ["a/crash", "a/flake"]);
     assert_eq!(page.texts(IDS).len(), 5 + 200);
     page.click(".more", "53 left");
@@ -106,10 +118,19 @@ fn junitparser_reads_the_report() {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let read: Value = serde_json::from_slice(&output.stdout).unwrap();
 
-    let totals = json!({ "tests": 258, "failures": 3, "errors": 1, "skipped": 2 });
+    let totals = json!({ "tests": 263, "failures": 4, "errors": 1, "skipped": 5 });
     assert_eq!([&read["stated"], &read["counted"]], [&totals; 2]);
     assert_eq!([&read["properties"]["device"], &read["properties"]["seed"]], [SHOWN, "42"]);
+    let absent = "incomplete: 1 of 1 are not in this run";
+    let told = |message: &str, command: &str, cases: &str| {
+        format!("{message}\ncommand  {command}\ncases    {cases}\n")
+    };
     let expected = json!({
+        format!("target0.plan:{SHOWN}"):
+            ["Failure", "fail", "fail: 1 crash", told("fail: 1 crash", SHOWN, "a/crash\nfailing  a/crash")],
+        format!("target1.plan:{SHOWN}"): ["Skipped", "incomplete", absent, told(absent, SHOWN, "a/crash")],
+        "target1.plan:Sines": ["Skipped", "incomplete", absent, told(absent, "compute", "compute")],
+        "urcts:obstacle 1": ["Skipped", null, format!("not tested: {SHOWN}"), null],
         "target0.a:a/crash": ["Error", "crash", format!("crash: {SHOWN}"), format!("needle\n{SHOWN}")],
         "target0.a:a/flake": ["Failure", "flake", "flake: ", null],
         "target0.a:a/known": ["Skipped", "fail", format!("fail: as expected: {SHOWN}"), null],

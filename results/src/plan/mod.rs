@@ -186,7 +186,8 @@ impl Row {
         Ok(Self { size: ids.iter().filter(|id| row.has(id)).count(), ..row })
     }
 
-    fn has(&self, id: &str) -> bool {
+    /// Whether `id` is one of its cases.
+    pub fn has(&self, id: &str) -> bool {
         matches!(&self.counterpart, Counterpart::Cases { cases, .. }
             if cases.iter().any(|filter| filter.matches(id)))
     }

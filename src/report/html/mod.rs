@@ -8,7 +8,7 @@ use serde::Serialize;
 use urcts_results::{Case, Results, Status, Target, Verdict, Via};
 
 use super::{
-    coverage, summary,
+    coverage, rows, summary,
     text::{line, lines},
 };
 use crate::{suites, target::Revision};
@@ -21,6 +21,7 @@ struct Page {
     good: bool,
     facts: Vec<(&'static str, String)>,
     columns: [&'static str; 4],
+    obstacles: Vec<String>,
     targets: Vec<Device>,
     cases: Vec<Row>,
 }
@@ -30,6 +31,15 @@ struct Device {
     name: String,
     facts: Vec<(&'static str, String)>,
     coverage: Vec<Class>,
+    plan: Vec<PlanRow>,
+}
+
+#[derive(Serialize)]
+struct PlanRow {
+    name: String,
+    status: String,
+    note: String,
+    fields: Vec<(&'static str, String)>,
 }
 
 #[derive(Serialize)]
@@ -78,6 +88,7 @@ pub fn render(results: &Results, revision: Option<&Revision>) -> String {
             name: line(&target.device),
             facts: given(facts),
             coverage: classes.map(class).collect(),
+            plan: plan_rows(results, index),
         }
     };
     let library = &results.targets[0].library;
@@ -89,6 +100,7 @@ pub fn render(results: &Results, revision: Option<&Revision>) -> String {
             && !summary::judges_nothing(results),
         facts: facts(results),
         columns: coverage::COLUMNS,
+        obstacles: results.obstacles.iter().map(|why| line(why)).collect(),
         targets: results.targets.iter().enumerate().map(device).collect(),
         cases: results.cases.iter().map(|case| row(results, case)).collect(),
     };
@@ -116,6 +128,7 @@ fn facts(results: &Results) -> Vec<(&'static str, String)> {
         ("width", results.width.map(|width| width.to_string()).unwrap_or_default()),
         ("strict", if results.strict { "yes" } else { "no" }.to_owned()),
         ("shard", results.shard.as_ref().map(|it| it.number.to_string()).unwrap_or_default()),
+        ("plan", results.plan.as_ref().map(|it| it.file.clone()).unwrap_or_default()),
         ("expectations", results.expectations.join(", ")),
     ])
 }
@@ -129,6 +142,17 @@ fn class(class: coverage::Class<'_>) -> Class {
     let gaps =
         class.gaps().into_iter().map(|(why, names)| (why, names.into_iter().map(line).collect()));
     Class { counts: class.counts(), gaps: gaps.collect(), title: class.title }
+}
+
+fn plan_rows(results: &Results, target: usize) -> Vec<PlanRow> {
+    let all = results.plan.iter().flat_map(|plan| rows::on(plan, target));
+    all.map(|(row, outcome)| PlanRow {
+        name: line(&row.name),
+        status: outcome.status.to_string(),
+        note: rows::remarks(row, outcome),
+        fields: rows::fields(results, row, outcome),
+    })
+    .collect()
 }
 
 fn row(results: &Results, case: &Case) -> Row {

@@ -4,14 +4,15 @@
 /**
  * @typedef {[name: string, value: string][]} Facts
  * @typedef {{title: string, counts: [number, number, number, number], gaps: Record<string, string[]>}} Class
- * @typedef {{name: string, facts: Facts, coverage: Class[]}} Device
+ * @typedef {{name: string, status: string, note: string, fields: Facts}} PlanRow
+ * @typedef {{name: string, facts: Facts, coverage: Class[], plan: PlanRow[]}} Device
  * @typedef {{function: string, condition: string, enforcer: string}} Rule
  * @typedef {{id: string, target: number, status: string, tags: string[], fails: boolean, note: string,
  *            fields: Facts, output?: string, rule?: Rule}} Row
  * @typedef {{title: string, conclusion: string, good: boolean, facts: Facts, columns: string[],
- *            targets: Device[], cases: Row[]}} Page
+ *            obstacles: string[], targets: Device[], cases: Row[]}} Page
  * @typedef {{label: string, tone: string, group: string, test: (row: Row) => boolean, on?: boolean}} Filter
- * @typedef {{name: string, rows: Row[], filters: Filter[], show: (rows: Row[]) => Node[]}} View
+ * @typedef {{name: string, rows?: Row[], filters: Filter[], show: (rows: Row[]) => Node[]}} View
  */
 
 /** @type {(id: string) => HTMLElement} */
@@ -91,15 +92,34 @@ function targetCard(device, index) {
     bar(counts), make("div", "legend", ...legend));
 }
 
+/** @type {(summary: HTMLElement, fields: string[][]) => HTMLElement} */
+function entry(summary, fields) {
+  const detail = fields.flatMap(([name, value]) => [make("dt", "", name), make("dd", "", make("pre", "", value))]);
+  return make("details", "case", summary, make("dl", "detail", ...detail));
+}
+
 /** @type {(row: Row) => HTMLElement} */
 function caseRow(row) {
   const cut = row.id.lastIndexOf("/") + 1;
   const summary = make("summary", "", make("span", `badge ${row.status}`, row.status),
     make("code", "", make("span", "", row.id.slice(0, cut)), row.id.slice(cut)),
     make("span", "cause", ...row.tags.map((tag) => make("span", `badge ${tagTone(tag)}`, tag)), row.note));
-  const fields = row.output ? [...row.fields, ["printed", row.output]] : row.fields;
-  const detail = fields.flatMap(([name, value]) => [make("dt", "", name), make("dd", "", make("pre", "", value))]);
-  return make("details", "case", summary, make("dl", "detail", ...detail));
+  return entry(summary, row.output ? [...row.fields, ["printed", row.output]] : row.fields);
+}
+
+/** @type {() => Node[]} */
+function showPlan() {
+  /** @type {(row: PlanRow) => HTMLElement} */
+  const planRow = ({ name, status, note, fields }) => {
+    const tone = status === "known failure" ? "note" : STATUSES.includes(status) ? status : "skip";
+    return entry(make("summary", "", make("span", `badge ${tone}`, status), make("b", "", name), make("span", "cause", note)), fields);
+  };
+  return page.targets.flatMap(({ plan }, index) => {
+    const totals = [...new Set(plan.map((row) => row.status))]
+      .map((status) => `${plan.filter((row) => row.status === status).length} ${status}`);
+    const list = make("div", "card plan");
+    return [make("h2", "", deviceName(index), " ", make("small", "", totals.join(", "))), list, batches(list, plan, planRow)];
+  });
 }
 
 /** @type {(rows: Row[]) => Node[]} */
@@ -171,12 +191,13 @@ const targetFilters = page.targets.length < 2 ? [] : page.targets
 const enforcerFilters = [...new Map(probes.map((row) => [row.rule?.enforcer ?? "", row.status]))].sort()
   .map(([label, tone]) => ({ label, tone, group: "enforcer", test: (row) => row.rule?.enforcer === label }));
 
-/** @type {View[]} */
+/** @type {View[]} Those without rows have no search. */
 const views = [
+  ...(page.targets[0].plan.length ? [{ name: "Plan", filters: [], show: showPlan }] : []),
   { name: "Cases", rows: [...page.cases].sort((a, b) => rank(a) - rank(b)), show: showCases,
     filters: [...statusFilters, ...tagFilters, ...targetFilters] },
   { name: "Rules", rows: probes, filters: enforcerFilters, show: showRules },
-  { name: "Coverage", rows: [], filters: [], show: showCoverage },
+  { name: "Coverage", filters: [], show: showCoverage },
 ];
 let view = views[0];
 
@@ -186,7 +207,7 @@ const texts = new Map(page.cases.map((row) =>
 /** Shows the rows that have every word of the search, and pass one chosen filter of each group. */
 function refresh() {
   const words = search.value.toLowerCase().split(/\s+/);
-  const found = view.rows.filter((row) => words.every((word) => texts.get(row)?.includes(word)));
+  const found = (view.rows ?? []).filter((row) => words.every((word) => texts.get(row)?.includes(word)));
   const chosen = view.filters.filter((filter) => filter.on);
   const rows = found.filter((row) => chosen.every(({ group }) => chosen.some((it) => it.group === group && it.test(row))));
   view.filters.forEach((filter, index) => {
@@ -194,7 +215,7 @@ function refresh() {
     chip.ariaPressed = String(Boolean(filter.on));
     chip.replaceChildren(`${filter.label} `, make("b", "", String(found.filter(filter.test).length)));
   });
-  const isEmpty = !rows.length && view.show !== showCoverage;
+  const isEmpty = view.rows && !rows.length;
   byId("view").replaceChildren(...(isEmpty ? [make("p", "hint", "Nothing matches.")] : view.show(rows)));
 }
 
@@ -202,7 +223,7 @@ function refresh() {
 function open(next) {
   view = next;
   views.forEach((it, index) => (byId("tabs").children[index].ariaPressed = String(it === view)));
-  byId("controls").hidden = view.show === showCoverage;
+  byId("controls").hidden = !view.rows;
   byId("filters").replaceChildren(...view.filters.map((filter) => toggle(`chip ${filter.tone}`, false, () => {
     filter.on = !filter.on;
     refresh();
@@ -215,6 +236,8 @@ byId("title").append(page.title);
 byId("conclusion").className = page.good ? "pass" : "fail";
 byId("facts").append(...facts(page.facts));
 byId("targets").append(...page.targets.map(targetCard));
+byId("obstacles").append(...page.obstacles.map((why) => make("pre", "", why)));
+byId("obstacles").hidden = !page.obstacles.length;
 byId("tabs").append(...views.map((it) => toggle("", false, () => open(it), it.name)));
 search.oninput = refresh;
 open(view);

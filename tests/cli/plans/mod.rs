@@ -49,6 +49,39 @@ fn only_a_row_that_was_tested_passes() {
 }
 
 #[test]
+fn the_reports_show_the_rows() {
+    let desk = Desk::with_adapter("main", 1);
+    let name = "</script><b>&\x1b";
+    let listing = "api/platform/urPlatformGet/stable_order";
+    desk.write("plan.csv", format!("{name},{PROBE}\nSame,{listing}\nSame,gl/test_gl"));
+    desk.urcts("run --plan plan.csv --adapter lib.so --strict --json r.json --junit r.xml", 1);
+    desk.urcts("merge r.json --junit merged.xml --html r.html", 1);
+    let (xml, page) = (desk.read("r.xml"), desk.read("r.html"));
+    assert_eq!(desk.read("merged.xml"), xml);
+    assert_has(
+        &xml,
+        &[
+            r#"tests="3" skipped="1" errors="0" failures="1""#,
+            r#"name="&lt;/script&gt;&lt;b&gt;&amp;\u{1b}" classname="plan""#,
+            r#"<failure message="fail: 1 unchecked" type="fail""#,
+            &format!("failing  {PROBE}"),
+            ">unchecked a call that breaks a rule",
+            "<system-out>pass: 1 pass",
+            r#"name="Same (again)""#,
+            r#"<skipped message="not applicable: UR cannot share OpenGL objects""#,
+        ],
+    );
+    assert_has(
+        &page,
+        &[
+            r#"{"name":"\u003c/script>\u003cb>&\\u{1b}","status":"fail","note":"1 unchecked""#,
+            &format!(r#"["failing","{PROBE}"]"#),
+            r#""name":"Same","status":"not applicable""#,
+        ],
+    );
+}
+
+#[test]
 fn a_row_follows_the_verdicts() {
     let desk = Desk::with_adapter("main", 1);
     desk.write("plan.csv", format!("Probe,{PROBE}"));
