@@ -32,6 +32,14 @@ pub trait DeviceQuery: Enumeration + std::fmt::Debug {
         Ok(value.bytes())
     }
 
+    /// It must be a string of the size reported.
+    fn text(self, cx: &Cx, subject: Self::Subject) -> Step<String> {
+        let bytes = self.bytes(cx, subject)?;
+        let end = bytes.iter().position(|&byte| byte == 0);
+        ensure(end.is_some(), "the string has no terminator", "a terminator", "none")?;
+        Ok(String::from_utf8_lossy(&bytes[..end.unwrap_or_default()]).into_owned())
+    }
+
     fn values<T: Word, const N: usize>(self, cx: &Cx, subject: Self::Subject) -> Step<[T; N]> {
         let (bytes, size) = (self.bytes(cx, subject)?, size_of::<T>());
         ensure_eq("the size is not that of the declared type", N * size, bytes.len())?;

@@ -11,7 +11,7 @@ use urcts_kernel::{
 use super::{Rig, SHARED, opencl};
 use crate::{
     outcome::{Step, StepExt, Stop, Verdict, skip},
-    suites::{Cx, context::Owned, info::Asker},
+    suites::{Cx, context::Owned, info::DeviceQuery},
     target::{Null, Out, Reply},
 };
 
@@ -195,11 +195,7 @@ impl Cx {
     }
 
     pub fn build_log(&self, program: ur_program_handle_t) -> Step<String> {
-        let log = self.translate(ur_program_build_info_t::NAME, ur_program_build_info_t::LOG.0)?;
-        let subject = vec![program.0 as u64, self.device.0 as u64];
-        let asker = Asker { target: self, function: "urProgramGetBuildInfo", subject, query: log };
-        let bytes = asker.bytes()?.ok_or_else(|| skip("the build log is unsupported"))?;
-        Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\0').to_owned())
+        ur_program_build_info_t::LOG.text(self, program)
     }
 }
 

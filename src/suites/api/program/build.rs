@@ -4,13 +4,10 @@ use std::ffi::CStr;
 
 use urcts_kernel::{Error, Module, Type};
 
-use super::{build_text, has_become, has_options, has_status, in_two_threads, runs_iota, unbuilt};
+use super::{has_become, has_options, has_status, in_two_threads, runs_iota, unbuilt};
 use crate::{
     suites::{
-        api::{
-            device::partition::sub_devices,
-            prelude::{ur_program_build_info_t as Info, *},
-        },
+        api::{device::partition::sub_devices, prelude::*},
         rig::{
             program::{Image, Language},
             standard,
@@ -48,7 +45,7 @@ pub fn fails(rig: &Rig, program: ur_program_handle_t) -> Verdict {
     let message = "a program that cannot be built does not give a build failure";
     rig.urProgramBuild(rig.context, program, Null)?
         .returns(Code::ERROR_PROGRAM_BUILD_FAILURE, message)?;
-    build_text(rig, program, Info::LOG)?;
+    rig.build_log(program)?;
     has_status(rig, program, ur_program_build_status_t::ERROR)
 }
 
@@ -96,7 +93,7 @@ pub fn is_empty_before_a_build(rig: &Rig) -> Verdict {
         let litter: Vec<_> = (4..17).flat_map(|bits| vec![vec![b'x'; 1 << bits]; 4]).collect();
         drop(std::hint::black_box(litter));
         let program = rig.new_program(rig.context, &image)?;
-        let log = build_text(rig, *program, Info::LOG)?;
+        let log = rig.build_log(*program)?;
         ensure_eq("the log before a build is not empty, as OpenCL's is", "", &log)?;
         has_options(rig, *program, c"")?;
         has_status(rig, *program, ur_program_build_status_t::NONE)?;

@@ -6,7 +6,7 @@ use urcts_kernel::Type;
 
 use super::{
     build::{OPTION, importer, takes_option},
-    build_text, has_become, has_options, in_two_threads, require_spirv, runs_iota, unbuilt,
+    has_become, has_options, in_two_threads, require_spirv, runs_iota, unbuilt,
 };
 use crate::suites::{
     api::prelude::{ur_program_binary_type_t as Kind, *},
@@ -106,7 +106,7 @@ pub fn reports_a_failure(rig: &Rig) -> Verdict {
     match program.elements()[0] {
         None => Err(fail("a failed link stores neither a program nor null")),
         Some(ur_program_handle_t::NULL) => Ok(()),
-        Some(program) => build_text(rig, *rig.own(program), ur_program_build_info_t::LOG).map(drop),
+        Some(program) => rig.build_log(*rig.own(program)).map(drop),
     }
 }
 

@@ -52,18 +52,6 @@ pub fn require_spirv(cx: &Cx) -> Verdict {
     require(cx.language()? == Language::SpirV, "the device has no SPIR-V")
 }
 
-/// A text of the build info, which must be a string of the size reported.
-fn build_text(
-    cx: &Cx,
-    program: ur_program_handle_t,
-    query: ur_program_build_info_t,
-) -> Step<String> {
-    let bytes = query.bytes(cx, program)?;
-    let end = bytes.iter().position(|&byte| byte == 0);
-    ensure(end.is_some(), "the string has no terminator", "a terminator", "none")?;
-    Ok(String::from_utf8_lossy(&bytes[..end.unwrap_or_default()]).into_owned())
-}
-
 fn build_value<E: Enumeration + Word>(
     cx: &Cx,
     program: ur_program_handle_t,
@@ -82,12 +70,12 @@ fn has_status(cx: &Cx, program: ur_program_handle_t, status: ur_program_build_st
 fn has_become(cx: &Cx, program: ur_program_handle_t, kind: ur_program_binary_type_t) -> Verdict {
     let actual = build_value(cx, program, ur_program_build_info_t::BINARY_TYPE)?;
     ensure_eq("the program has the wrong binary type", kind, actual)?;
-    build_text(cx, program, ur_program_build_info_t::LOG)?;
+    cx.build_log(program)?;
     has_status(cx, program, ur_program_build_status_t::SUCCESS)
 }
 
 fn has_options(cx: &Cx, program: ur_program_handle_t, options: &std::ffi::CStr) -> Verdict {
-    let actual = build_text(cx, program, ur_program_build_info_t::OPTIONS)?;
+    let actual = ur_program_build_info_t::OPTIONS.text(cx, program)?;
     let message = "the program reports other options than it was given";
     ensure_eq(message, options.to_string_lossy().trim(), actual.trim())
 }
