@@ -91,6 +91,10 @@ fn a_test_binary_judges_alike() {
     {
         assert_has(&check(script).unwrap(), &[verdict]);
     }
+
+    // The passes of another device would let this one lose any of its own.
+    desk.write("known.toml", "format = 1\n[[passes]]\ncases = ['api']\ndevice = 'Omega'");
+    assert_has(&check("p").unwrap(), &["the expectations record no run on [0] Alpha"]);
 }
 
 #[test]
