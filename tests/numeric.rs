@@ -76,16 +76,17 @@ fn an_error_just_past_the_bound_fails_and_one_within_it_is_reported() {
 fn no_numeric_case_passes_whatever_it_is_given() {
     let rows = rows("all-ones", "compute --width=4");
     let numeric: Vec<_> = rows.iter().filter(|row| row.inputs.is_some()).collect();
+    // The defect spills over narrow results, which must not be the only complaint.
+    let is_caught =
+        |row: &Row| row.status == "fail" && row.message != "the kernel writes outside its result";
     // A quiet NaN is all that `nan` must give.
-    let passing = numeric.iter().filter(|row| row.status != "fail" && !row.id.contains("/nan/"));
+    let passing = numeric.iter().filter(|row| !is_caught(row) && !row.id.contains("/nan/"));
     assert_eq!(passing.map(|row| &row.id).collect::<Vec<_>>(), [""; 0]);
     assert!(numeric.len() > 790, "{}", numeric.len());
     // The cases of the execution model fail too, unless they read no buffer.
     let families = ["basic", "thread_dimensions", "atomics", "work_group", "sub_group", "spirv"];
     let is_theirs = |row: &&Row| families.iter().any(|it| row.id.split('/').nth(1) == Some(it));
     let passing = rows.iter().filter(is_theirs).filter(|row| row.status == "pass");
-    // The defect spares bytes that equal the fill, so what it leaves of a clock's readings is chance.
-    let passing = passing.filter(|row| !row.id.contains("/clock/"));
     assert_eq!(passing.map(|row| &row.id).collect::<Vec<_>>(), [""; 0]);
 }
 

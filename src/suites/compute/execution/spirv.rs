@@ -125,7 +125,7 @@ fn ticks(rig: &Rig, query: Info, scope: Scope) -> Verdict {
     let times = times.read(rig)?;
     // A clock may wrap, though hardly twice.
     let falls = times.windows(2).filter(|pair| pair[1] < pair[0]).count();
-    let runs = falls <= 1 && times.iter().any(|&it| it != times[0]);
+    let runs = falls <= 1 && times.windows(2).any(|pair| pair[1] > pair[0]);
     ensure(runs, "a kernel's clock does not run forward", "rising readings", times)
 }
 

@@ -24,6 +24,19 @@ fn computes<T: Copy + PartialEq + Send + Sync + 'static>(
     Defect { name: name.to_owned(), ..defect("urEnqueueMemBufferRead", "", hook) }
 }
 
+/// Sets each 64-bit word that was written, among the first 64. A narrower part of a result may equal
+/// the fill by chance, and would then be spared.
+fn all_ones(c: &Call) -> Done {
+    c.with("blockingRead", 1).forward()?;
+    let size = c.arg("size").min(512) as isize;
+    for word in (0..size).step_by(8).map(|start| start..size.min(start + 8)) {
+        if word.clone().any(|at| c.read("pDst", at) != Some(FILL as u8)) {
+            c.write_at("pDst", word.start, &[u8::MAX; 8][..word.len()]);
+        }
+    }
+    Ok(())
+}
+
 /// A normal float so many steps further from zero, unless that leaves its binade.
 fn drift(bits: u32, steps: u32) -> u32 {
     let stays = (16..0x7f_fff0).contains(&(bits & 0x7f_ffff));
@@ -57,7 +70,7 @@ pub fn all() -> Vec<Defect> {
             FILL as u16,
             |_, bits| if bits == 0x6e1d { bits + 3 } else { bits },
         ),
-        computes("all-ones", FILL as u8, |at, byte| if at < 512 { u8::MAX } else { byte }),
+        Defect { name: "all-ones".to_owned(), ..defect("urEnqueueMemBufferRead", "", all_ones) },
         Defect {
             name: "writes-past-the-end".to_owned(),
             ..defect("urEnqueueMemBufferRead", "", |c| {
