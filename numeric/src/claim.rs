@@ -4,7 +4,7 @@ use urcts_kernel::{Rounding, Scalar};
 
 use crate::{
     FILL,
-    exact::Wide,
+    exact::{Truth, gap},
     format::{Format, hex},
 };
 
@@ -27,7 +27,7 @@ pub enum Claim {
     OneOf([f64; 3]),
     QuietNan,
     /// Within so many ULP of a value. With no bound, any finite number will do.
-    Near(Wide, f64),
+    Near(Truth, f64),
     /// Within an absolute error of a value.
     Within(f64, f64),
 }
@@ -64,23 +64,25 @@ fn same(a: f64, b: f64) -> bool {
     a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan())
 }
 
-/// How far `seen` is from `exact`, in ULP. An infinity stands for whatever lies past the type's end.
-pub fn error(format: Format, Wide(exact, tail): Wide, seen: f64) -> f64 {
-    // At a power of two the ULP is the smaller gap, unless the true value may be just above: that shows
-    // in the tail, and for doubles cannot be known.
-    let may_be_above = format.scalar == Scalar::F64 || tail * exact.signum() > 0.0;
+/// How far `seen` is from the truth, in ULP. An infinity stands for whatever lies past the type's end.
+fn error(format: Format, truth: Truth, seen: f64) -> f64 {
+    let Truth { value: exact, excess, .. } = truth;
+    // At a power of two the ULP is the smaller gap, unless the true value may be just above.
+    let may_be_above = is_coarse(format, truth) || excess * exact.signum() > 0.0;
     let is_above = may_be_above && seen.abs() > exact.abs();
     let ulp = format.ulp(if is_above { exact } else { exact.abs().next_down() });
+    let excess = if excess == 0.0 { 0.0 } else { excess * (gap(exact) / ulp) };
     if seen.is_infinite() && seen.signum() == exact.signum() {
-        return ((format.max_finite() - exact.abs()) / ulp + 1.0).max(0.0);
+        let to_the_end = (format.max_finite() - exact.abs()) / ulp - excess * exact.signum();
+        return (to_the_end + 1.0).max(0.0);
     }
-    let error = ((seen - exact) / ulp - tail / ulp).abs();
+    let error = ((seen - exact) / ulp - excess).abs();
     if error.is_nan() { f64::INFINITY } else { error }
 }
 
-/// A reference for doubles is itself a rounded double, so it can be half an ULP out.
-fn allowance(format: Format, ulps: f64) -> f64 {
-    if format.scalar == Scalar::F64 { ulps + 0.5 } else { ulps }
+/// Whether the reference is rounded to the result's own type, and so can be half an ULP out.
+fn is_coarse(format: Format, truth: Truth) -> bool {
+    format.scalar == Scalar::F64 && truth.is_rounded
 }
 
 impl Claim {
@@ -89,11 +91,27 @@ impl Claim {
     }
 
     /// Within `ulps` of `exact`, which is required exactly if it is not finite or if `ulps` is zero.
-    pub fn near(exact: impl Into<Wide>, ulps: f64) -> Self {
+    pub fn near(exact: impl Into<Truth>, ulps: f64) -> Self {
         match exact.into() {
-            exact if exact.0.is_finite() && ulps > 0.0 => Self::Near(exact, ulps),
-            exact => Self::Rounded(exact.0),
+            exact if exact.value.is_finite() && ulps > 0.0 => Self::Near(exact, ulps),
+            exact => Self::Rounded(exact.value),
         }
+    }
+
+    /// This claim with the true `excess` of its reference, if a result that it has passed with such an
+    /// `error` may owe that to the reference's rounding.
+    #[inline]
+    pub fn sharpened(&self, error: f64, excess: impl FnOnce(f64) -> f64) -> Option<Self> {
+        let Self::Near(truth @ Truth { value, is_rounded: true, .. }, ulps) = *self else {
+            return None;
+        };
+        // Just below a power of two, the ULP is half as large.
+        let most = if value.to_bits() << 12 == 0 { 2.0 * error } else { error } + 0.5;
+        (most > ulps).then(|| {
+            let (excess, side) = (excess(value), truth.excess.clamp(-Truth::TRACE, Truth::TRACE));
+            let excess = if excess.abs() < Truth::TRACE { side } else { excess };
+            Self::Near(Truth { value, excess, is_rounded: false }, ulps)
+        })
     }
 
     /// Whether the result `bits` is right, and its error in ULP if it has a bound in those.
@@ -118,14 +136,15 @@ impl Claim {
                 let holds = match ulps {
                     f64::INFINITY => {
                         let may_overflow =
-                            seen().is_infinite() && exact.0.abs() > format.max_finite() / 2.0;
+                            seen().is_infinite() && exact.value.abs() > format.max_finite() / 2.0;
                         (seen().is_finite() || may_overflow) && bits != untouched(format)
                     }
-                    _ => error <= allowance(format, ulps),
+                    _ if is_coarse(format, exact) => error <= ulps + 0.5,
+                    _ => error <= ulps,
                 };
                 // Rounded toward zero, an overflow gives the largest number.
                 let clipped =
-                    || format.rounding == Rounding::Zero && format.round(exact.0) == seen();
+                    || format.rounding == Rounding::Zero && format.round(exact.value) == seen();
                 return if !holds && clipped() { (true, None) } else { (holds, Some(error)) };
             }
         };
@@ -137,7 +156,7 @@ impl Claim {
         match *self {
             Self::Rounded(value) => format.is_denormal(value),
             Self::OneOf(values) => values.iter().any(|&value| format.is_denormal(value)),
-            Self::Near(Wide(value, _), ulps) => {
+            Self::Near(Truth { value, .. }, ulps) => {
                 value.abs() - ulps * format.ulp(value) < format.min_normal()
             }
             Self::Within(value, tolerance) => value.abs() - tolerance < format.min_normal(),
@@ -162,7 +181,7 @@ impl Claim {
 
     /// The least and the greatest right result of a `Near` with a bound.
     pub fn interval(&self, format: Format) -> Option<[f64; 2]> {
-        let Self::Near(Wide(exact, _), ulps) = *self else { return None };
+        let Self::Near(Truth { value: exact, .. }, ulps) = *self else { return None };
         let holds = |value: f64| self.check(format, format.encode(value)).0;
         let end = |up: bool| {
             // From just outside, inward.
@@ -199,7 +218,7 @@ impl Claim {
                     .map(|(offset, inward)| hex(format.round_with(value + offset, inward)));
                 format!("[{low}, {high}], within {tolerance:.1e} of {}", hex(value))
             }
-            Self::Near(Wide(exact, _), ulps) => match self.interval(format) {
+            Self::Near(Truth { value: exact, .. }, ulps) => match self.interval(format) {
                 Some([low, high]) => {
                     format!("[{}, {}], within {ulps} ULP of {}", hex(low), hex(high), hex(exact))
                 }
@@ -226,7 +245,8 @@ mod tests {
         assert!(!holds(claim, Scalar::F32, f64::NAN));
         let at_one = Claim::near(1.0, 2.0).interval(Scalar::F32.into());
         assert_eq!(at_one, Some([1.0 - ulp, 1.0 + ulp]));
-        let just_above = Claim::near(Wide(1.0, 1e-30), 2.0).interval(Scalar::F32.into());
+        let just_above =
+            Claim::near(Truth::from(1.0).or_just_above(), 2.0).interval(Scalar::F32.into());
         assert_eq!(just_above, Some([1.0 - ulp, 1.0 + 2.0 * ulp]));
         assert!(!holds(Claim::near(1.0, f64::INFINITY), Scalar::F32, f64::INFINITY));
         let doubles = Claim::near(1.5, 3.0).interval(Scalar::F64.into());

@@ -16,6 +16,12 @@ pub fn exponent(value: f64) -> i32 {
     (value.to_bits() >> 52 & 0x7ff) as i32 - 1023
 }
 
+/// The ULP of a double, which at a power of two is the gap above it.
+#[inline]
+pub fn gap(value: f64) -> f64 {
+    power_of_two(exponent(value).max(-1022) - 52)
+}
+
 /// As C's `frexp`, with an exponent of zero for infinities and NaNs.
 pub fn split(value: f64) -> (f64, i32) {
     if value.is_subnormal() {
@@ -101,6 +107,42 @@ impl Wide {
             Self(head, tail) if tail > 0.0 => head.next_up(),
             Self(head, _) => head.next_down(),
         }
+    }
+}
+
+/// A true result, as a double and what that leaves out.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Truth {
+    pub value: f64,
+    /// In units of the value's [`gap`], so that it cannot underflow.
+    pub excess: f64,
+    /// Whether the excess may be up to half a unit out.
+    pub is_rounded: bool,
+}
+
+/// From a correctly rounded double.
+impl From<f64> for Truth {
+    fn from(value: f64) -> Self {
+        Self { value, excess: 0.0, is_rounded: true }
+    }
+}
+
+impl Truth {
+    /// An excess that shows only on which side of a power of two the result lies.
+    pub const TRACE: f64 = power_of_two(-60);
+
+    /// `wide` times two to the `power`.
+    pub fn scaled(Wide(head, tail): Wide, power: i32) -> Self {
+        let value = scale(head, power);
+        let excess = (head - scale(value, -power) + tail) / scale(gap(value), -power);
+        Self { value, excess: if excess.is_finite() { excess } else { 0.0 }, is_rounded: false }
+    }
+
+    /// For a result that may be larger in magnitude than it seems, by too little to show.
+    pub fn or_just_above(self) -> Self {
+        let excess =
+            if self.excess == 0.0 { Self::TRACE.copysign(self.value) } else { self.excess };
+        Self { excess, ..self }
     }
 }
 

@@ -46,12 +46,10 @@ fn element(bytes: &[u8], format: Format, at: usize) -> u64 {
 }
 
 /// Every way in which a device may read `arguments`: each denormal that it may flush is itself or either zero.
-fn readings(
-    arguments: &[u64],
-    format: impl Fn(usize) -> Option<Format>,
-) -> impl Iterator<Item = Vec<u64>> {
-    let flushable =
-        |at: usize| format(at).filter(|it| it.flushes && it.is_denormal(it.value(arguments[at])));
+fn readings(arguments: &[u64], format: impl Fn(usize) -> Format) -> impl Iterator<Item = Vec<u64>> {
+    let flushable = |at: usize| {
+        Some(format(at)).filter(|it| it.flushes && it.is_denormal(it.value(arguments[at])))
+    };
     let places: Vec<_> =
         (0..arguments.len()).filter_map(|at| Some((at, flushable(at)?.sign_bit()))).collect();
     (0..3usize.pow(places.len() as u32)).map(move |mut choices| {
@@ -62,12 +60,6 @@ fn readings(
         }
         reading
     })
-}
-
-/// Whether `seen` is right on a device that may flush it.
-fn holds_flushed(claim: &Claim, format: Format, seen: u64) -> bool {
-    let is_flushed = format.flushes && format.value(seen) == 0.0 && claim.may_be_denormal(format);
-    is_flushed || claim.check(format, seen).0
 }
 
 impl<'a> Judge<'a> {
@@ -118,14 +110,15 @@ impl Hearing<'_> {
                         ours[bytes.clone()] == theirs[bytes]
                     })
             };
-            let wrong_before = tally.wrong;
+            let (wrong_before, width) = (tally.wrong, evidence.launch.width);
             match &self.operation.oracle {
                 Oracle::Item(oracle) => {
-                    let span = (self.operation.span)(evidence.launch.width);
+                    let span = (self.operation.span)(width);
                     let items = lanes.start / span..lanes.end / span;
                     tally.inputs += items.len() as u64;
                     items.for_each(|item| {
-                        self.item(oracle, evidence, item * span..(item + 1) * span, &mut tally)
+                        let item = self.item(oracle, item * span..(item + 1) * span, width);
+                        self.hear(&item, evidence, &mut tally)
                     });
                 }
                 Oracle::Lane(oracle) => {
@@ -133,7 +126,7 @@ impl Hearing<'_> {
                     // The same bits for the same arguments need no second verdict.
                     if !accepted.as_ref().is_some_and(repeats) {
                         self.doubtful(evidence, lanes.clone(), screener, |at| {
-                            self.lane(oracle, evidence, at, &mut tally)
+                            self.hear(&self.lane(oracle, at, width), evidence, &mut tally)
                         });
                     }
                 }
@@ -179,91 +172,74 @@ impl Hearing<'_> {
         tuple
     }
 
+    /// Judges the results of one unit.
     #[inline]
-    fn lane(&self, oracle: &ByLane, evidence: &Evidence<'_>, at: usize, tally: &mut Tally) {
-        let tuple = self.tuple(at, evidence.launch.width);
-        let claims = oracle(tuple);
-        for (result, &format) in self.battery.results.iter().enumerate() {
-            let seen = element(evidence.arrays[result], format, at);
-            let (holds, error) = claims[result].check(format, seen);
-            if !holds && self.is_excused(oracle, evidence, at, tuple) {
-                continue;
+    fn hear(&self, unit: &impl Unit, evidence: &Evidence<'_>, tally: &mut Tally) {
+        let given = unit.arguments();
+        for (slot, claim) in unit.slots().zip(unit.claims(given).as_mut()) {
+            let (holds, error) = self.check(evidence, given, slot, claim);
+            if !holds && self.is_excused(unit, evidence) {
+                return;
             }
-            tally.measure(error, &tuple[..self.battery.arguments.len()]);
+            tally.measure(error, given);
             if !holds {
-                return self.record(tally, evidence, (result, at), claims[result]);
+                return self.record(tally, evidence, slot, *claim);
             }
         }
     }
 
-    /// Whether a lane is right after all: for a signalling NaN, which no device need know, for an
-    /// argument outside the domain, or once denormals are flushed, where they may be.
-    #[cold]
-    fn is_excused(
+    /// As [`Claim::check`], but sharpens the claim if the verdict depends on that.
+    #[inline(always)]
+    fn check(
         &self,
-        oracle: &ByLane,
         evidence: &Evidence<'_>,
-        at: usize,
-        tuple: Tuple,
-    ) -> bool {
-        let Battery { arguments, results, .. } = self.battery;
-        let seen = |result: usize| element(evidence.arrays[result], results[result], at);
-        let given = || arguments.iter().zip(tuple);
-        let is_bitwise = matches!(oracle(tuple)[0], Claim::Bits(_));
-        let signals =
-            arguments.len() > 1 && given().any(|(format, bits)| format.is_signalling(bits));
-        let outside = given()
-            .zip(self.operation.domains)
-            .any(|((format, bits), domain)| !domain.holds(format.value(bits)));
-        let is_swept = matches!(self.round.inputs, Inputs::Count(_));
-        if (signals && !is_bitwise && results[0].value(seen(0)).is_nan()) || (outside && is_swept) {
-            return true;
+        arguments: &[u64],
+        (result, at): Slot,
+        claim: &mut Claim,
+    ) -> (bool, Option<f64>) {
+        let format = self.battery.results[result];
+        let seen = element(evidence.arrays[result], format, at);
+        let verdict = claim.check(format, seen);
+        if let (Some(excess), (true, Some(error))) = (&self.operation.excess, verdict)
+            && let Some(sharp) = claim.sharpened(error, |value| excess(arguments, result, value))
+        {
+            *claim = sharp;
+            return claim.check(format, seen);
         }
-        let formats = |index: usize| arguments.get(index).copied();
-        readings(&tuple, formats).map(|it| oracle([it[0], it[1], it[2]])).any(|claims| {
-            results
-                .iter()
-                .enumerate()
-                .all(|(at, &format)| holds_flushed(&claims[at], format, seen(at)))
-        })
+        verdict
     }
 
-    fn item(
-        &self,
-        oracle: &ByItem,
-        evidence: &Evidence<'_>,
-        tile: Range<usize>,
-        tally: &mut Tally,
-    ) {
+    /// Whether a unit is right after all: it is exempt, or denormals are flushed where they may be.
+    #[cold]
+    fn is_excused(&self, unit: &impl Unit, evidence: &Evidence<'_>) -> bool {
+        let (given, formats) = (unit.arguments(), &self.battery.arguments);
+        let explains = |reading: Vec<u64>| {
+            unit.slots().zip(unit.claims(&reading).as_mut()).all(|(slot @ (result, at), claim)| {
+                let format = self.battery.results[result];
+                let is_zero = format.value(element(evidence.arrays[result], format, at)) == 0.0;
+                (format.flushes && is_zero && claim.may_be_denormal(format))
+                    || self.check(evidence, &reading, slot, claim).0
+            })
+        };
+        unit.is_exempt(self, evidence)
+            || readings(given, |at| formats[at * formats.len() / given.len()]).any(explains)
+    }
+
+    #[inline]
+    fn lane<'o>(&self, oracle: &'o ByLane, at: usize, width: u8) -> Lane<'o> {
+        let counts = (self.battery.arguments.len(), self.battery.results.len());
+        Lane { oracle, tuple: self.tuple(at, width), counts, at }
+    }
+
+    fn item<'o>(&self, oracle: &'o ByItem, tile: Range<usize>, width: u8) -> Item<'o> {
         let Inputs::Arrays(arrays) = &self.round.inputs else {
             unreachable!("only lanes are swept")
         };
-        let (formats, format) = (&self.battery.arguments, self.battery.results[0]);
-        let arrays = arrays.iter().zip(formats);
-        let given: Vec<_> = arrays
+        let arrays = arrays.iter().zip(&self.battery.arguments);
+        let tiles = arrays
             .flat_map(|(array, &format)| tile.clone().map(move |at| element(array, format, at)))
             .collect();
-        let claims = |arguments: &[u64]| {
-            let tiles: Vec<_> = arguments.chunks(tile.len()).map(<[u64]>::to_vec).collect();
-            let mut claims = vec![Claim::Untouched; tile.len()];
-            oracle(evidence.launch.width.into(), &tiles, &mut claims);
-            tile.clone().zip(claims)
-        };
-        let seen = |at| element(evidence.arrays[0], format, at);
-        let is_excused = || {
-            let mut all = readings(&given, |at| Some(formats[at / tile.len()]));
-            all.any(|it| claims(&it).all(|(at, claim)| holds_flushed(&claim, format, seen(at))))
-        };
-        for (at, claim) in claims(&given) {
-            let (holds, error) = claim.check(format, seen(at));
-            if !holds && is_excused() {
-                return;
-            }
-            tally.measure(error, &given);
-            if !holds {
-                return self.record(tally, evidence, (0, at), claim);
-            }
-        }
+        Item { oracle, tiles, tile, width }
     }
 
     fn guards(&self, evidence: &Evidence<'_>, tally: &mut Tally) {
@@ -279,13 +255,7 @@ impl Hearing<'_> {
     }
 
     #[cold]
-    fn record(
-        &self,
-        tally: &mut Tally,
-        evidence: &Evidence<'_>,
-        (result, at): (usize, usize),
-        claim: Claim,
-    ) {
+    fn record(&self, tally: &mut Tally, evidence: &Evidence<'_>, (result, at): Slot, claim: Claim) {
         let (format, width) = (self.battery.results[result], evidence.launch.width);
         let seen = element(evidence.arrays[result], format, at);
         let fault = claim.fault(format, seen);
@@ -297,5 +267,90 @@ impl Hearing<'_> {
             (0..self.battery.arguments.len()).map(of).collect()
         };
         tally.reject(fault, place, || Wrong { place, result, tiles: tiles(), claim, seen });
+    }
+}
+
+/// Which result, and where in its array.
+type Slot = (usize, usize);
+
+/// Results that stand or fall together, since one reading of their arguments must explain them all.
+trait Unit {
+    /// As many elements of each, end to end.
+    fn arguments(&self) -> &[u64];
+
+    /// Where its results are.
+    fn slots(&self) -> impl Iterator<Item = Slot>;
+
+    /// What they must be if the device reads such `arguments`.
+    fn claims(&self, arguments: &[u64]) -> impl AsMut<[Claim]>;
+
+    /// Whether its claims do not bind.
+    fn is_exempt(&self, _: &Hearing<'_>, _: &Evidence<'_>) -> bool {
+        false
+    }
+}
+
+struct Lane<'a> {
+    oracle: &'a ByLane,
+    tuple: Tuple,
+    /// Of arguments and of results.
+    counts: (usize, usize),
+    at: usize,
+}
+
+impl Unit for Lane<'_> {
+    #[inline]
+    fn arguments(&self) -> &[u64] {
+        &self.tuple[..self.counts.0]
+    }
+
+    #[inline]
+    fn slots(&self) -> impl Iterator<Item = Slot> {
+        (0..self.counts.1).map(|result| (result, self.at))
+    }
+
+    #[inline]
+    fn claims(&self, arguments: &[u64]) -> impl AsMut<[Claim]> {
+        (self.oracle)([0, 1, 2].map(|at| arguments.get(at).copied().unwrap_or(0)))
+    }
+
+    /// For a signalling NaN, which no device need know, or for a swept argument outside the domain.
+    fn is_exempt(&self, hearing: &Hearing<'_>, evidence: &Evidence<'_>) -> bool {
+        let Battery { arguments, results, .. } = hearing.battery;
+        let given = || arguments.iter().zip(self.tuple);
+        let is_bitwise = matches!((self.oracle)(self.tuple)[0], Claim::Bits(_));
+        let signals =
+            arguments.len() > 1 && given().any(|(format, bits)| format.is_signalling(bits));
+        let is_nan = results[0].value(element(evidence.arrays[0], results[0], self.at)).is_nan();
+        let outside = given()
+            .zip(hearing.operation.domains)
+            .any(|((format, bits), domain)| !domain.holds(format.value(bits)));
+        let is_swept = matches!(hearing.round.inputs, Inputs::Count(_));
+        (signals && !is_bitwise && is_nan) || (outside && is_swept)
+    }
+}
+
+/// A work-item's tile.
+struct Item<'a> {
+    oracle: &'a ByItem,
+    tiles: Vec<u64>,
+    tile: Range<usize>,
+    width: u8,
+}
+
+impl Unit for Item<'_> {
+    fn arguments(&self) -> &[u64] {
+        &self.tiles
+    }
+
+    fn slots(&self) -> impl Iterator<Item = Slot> {
+        self.tile.clone().map(|at| (0, at))
+    }
+
+    fn claims(&self, arguments: &[u64]) -> impl AsMut<[Claim]> {
+        let tiles: Vec<_> = arguments.chunks(self.tile.len()).map(<[u64]>::to_vec).collect();
+        let mut claims = vec![Claim::Untouched; self.tile.len()];
+        (self.oracle)(self.width.into(), &tiles, &mut claims);
+        claims
     }
 }

@@ -26,6 +26,8 @@ pub struct Battery {
 pub type Emit = Box<dyn Fn(&Site<'_>) + Send + Sync>;
 pub type ByLane = Box<dyn Fn(Tuple) -> [Claim; 2] + Send + Sync>;
 pub type ByItem = Box<dyn Fn(usize, &[Vec<u64>], &mut [Claim]) + Send + Sync>;
+/// Takes the arguments, which result it is, and its rounded reference.
+pub type Excess = Box<dyn Fn(&[u64], usize, f64) -> f64 + Send + Sync>;
 type Tidy = Box<dyn Fn(&mut Tuple) + Send + Sync>;
 
 pub enum Oracle {
@@ -54,6 +56,8 @@ pub struct Operation {
     /// The least number of lanes, and of work-items, in a quick run at any width.
     pub sample: (usize, usize),
     pub screen: Option<Screen>,
+    /// Slowly finds what the oracle's reference has rounded away, as [`Claim::sharpened`] needs it.
+    pub excess: Option<Excess>,
 }
 
 impl Operation {
@@ -71,6 +75,7 @@ impl Operation {
             loads: false,
             sample: (9216, 0),
             screen: None,
+            excess: None,
         }
     }
 

@@ -1,4 +1,4 @@
-//! The judge, on models of devices that flush denormals or round toward zero.
+//! The judge, on models of devices that flush denormals, round toward zero, or are at a bound.
 
 use half::f16;
 use urcts_numeric::{FILL, Inputs, Judge, Mode, Modes, Schedule, battery};
@@ -88,4 +88,24 @@ fn rounding_toward_zero_clips_an_overflow() {
     };
     assert_eq!(complaint("math/exp/f16", TRUNCATING, 1, exp), None);
     assert!(complaint("math/exp/f16", Modes::IEEE, 1, exp).is_some());
+}
+
+/// A device that is right but for the argument 1, where it is so many doubles from the nearest.
+fn strays(path: &str, right: fn(f64) -> f64, steps: i64) -> Option<String> {
+    complaint(path, Modes::IEEE, 1, |arguments| {
+        let x = f64::from_le_bytes(arguments[0].as_chunks().0[0]);
+        let steps = if x == 1.0 { steps } else { 0 };
+        right(x).to_bits().wrapping_add_signed(steps).to_le_bytes().to_vec()
+    })
+}
+
+/// The double nearest to e is 0.33 ULP below it, and that nearest to 180/π is 0.28 ULP above.
+#[test]
+fn a_double_is_held_to_its_bound_and_no_further() {
+    let exp = |steps| strays("math/exp/f64", core_math::exp, steps);
+    assert_eq!([exp(3), exp(-2)], [None, None]);
+    assert!(exp(-3).unwrap().contains("3.33 ULP out; wrong for"));
+    let degrees = |steps| strays("common/degrees/f64", f64::to_degrees, steps);
+    assert_eq!([degrees(1), degrees(-2)], [None, None]);
+    assert!(degrees(2).unwrap().contains("2.28 ULP out; wrong for"));
 }

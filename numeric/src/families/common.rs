@@ -8,7 +8,7 @@ use super::{EXACT, extreme, on_floats, order};
 use crate::{
     Battery,
     claim::Claim,
-    exact::{Wide, split},
+    exact::{Truth, Wide, split},
     format::Format,
     inputs::Domain,
     operation::Operation,
@@ -79,7 +79,7 @@ pub fn battery(function: &str, format: Format) -> Option<Battery> {
             let factor = if name == "degrees" { half_turn / WIDE_PI } else { WIDE_PI / half_turn };
             let operation = on_floats(name, format, move |[x, ..]| {
                 let (fraction, exponent) = split(x);
-                Claim::near((factor * fraction.into()).scale(exponent), 2.0)
+                Claim::near(Truth::scaled(factor * fraction.into(), exponent), 2.0)
             });
             (1, [false; 3], "Results are within 2 ULP.".into(), operation)
         }

@@ -5,7 +5,7 @@ use urcts_kernel::Scalar;
 use crate::{
     Battery,
     claim::Claim,
-    exact::{Wide, split},
+    exact::{Truth, Wide, split},
     format::Format,
     inputs::Domain,
     operation::{Operation, Tuple, call},
@@ -149,7 +149,10 @@ fn length(lanes: &[Wide], ulps: f64) -> Claim {
         (false, true) => Claim::Rounded(f64::INFINITY),
         (false, false) => {
             let (length, power) = scaled_length(lanes);
-            Claim::near(length.scale(-power), ulps)
+            let length = Truth::scaled(length, -power);
+            // The square of a small lane may have been lost.
+            let has_several = lanes.iter().filter(|it| it.0 != 0.0).count() > 1;
+            Claim::near(if has_several { length.or_just_above() } else { length }, ulps)
         }
     }
 }
@@ -165,7 +168,7 @@ fn normalize(p: &[f64], ulps: f64, claims: &mut [Claim]) {
         let (fraction, exponent) = split(lane.0);
         *claim = match length.0 {
             0.0 => Claim::Rounded(lane.0),
-            _ => Claim::near((Wide::from(fraction) / length).scale(exponent + power), ulps),
+            _ => Claim::near(Truth::scaled(Wide::from(fraction) / length, exponent + power), ulps),
         };
     }
 }
@@ -179,12 +182,16 @@ mod tests {
     fn lengths_neither_overflow_nor_underflow() {
         for unit in [power_of_two(1020), power_of_two(-1074)] {
             let lanes = [3.0 * unit, -4.0 * unit];
-            assert_eq!(length(&lanes.map(Wide::from), 1.0), Claim::near(5.0 * unit, 1.0));
+            let exact = Truth::scaled((5.0 * unit).into(), 0).or_just_above();
+            assert_eq!(length(&lanes.map(Wide::from), 1.0), Claim::near(exact, 1.0));
             let mut claims = [Claim::Any; 2];
             normalize(&lanes, 1.0, &mut claims);
             assert!(matches!(
                 claims,
-                [Claim::Near(Wide(0.6, _), _), Claim::Near(Wide(-0.8, _), _)]
+                [
+                    Claim::Near(Truth { value: 0.6, .. }, _),
+                    Claim::Near(Truth { value: -0.8, .. }, _)
+                ]
             ));
         }
     }

@@ -11,7 +11,7 @@ use super::{Estimate, Estimator, SCREENFUL, UNCERTAINTY, least_ulp};
 use crate::{
     Modes, battery,
     claim::Claim,
-    exact::Wide,
+    exact::Truth,
     format::{Format, hex},
     operation::Oracle,
 };
@@ -61,7 +61,7 @@ fn is_sound(estimate: &Estimate<'_>, at: usize, claim: &Claim, bound: f64) -> bo
     match (estimate, claim) {
         (Estimate::Nan, _) => accepts(f32::NAN),
         (Estimate::Constant(right), _) => accepts(*right),
-        (Estimate::Values(values), &Claim::Near(Wide(exact, _), ulps)) => {
+        (Estimate::Values(values), &Claim::Near(Truth { value: exact, .. }, ulps)) => {
             let ulp = least_ulp(values[at]);
             ulps == bound
                 && ulp <= format.ulp(exact.abs().next_down())

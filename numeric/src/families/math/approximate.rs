@@ -1,17 +1,18 @@
 //! The maths functions that have a bound in ULP. CORE-MATH gives correctly rounded doubles, which for
-//! halves and floats leave at least 29 bits to spare.
+//! halves and floats leave at least 29 bits to spare. A double at its bound is left to [`precise`].
 
 use core_math as cr;
 use urcts_kernel::{Rounding, Scalar};
 
+use super::precise;
 use crate::{
     Battery,
     claim::Claim,
-    exact::{Wide, power_of_two},
+    exact::{Truth, Wide, power_of_two},
     format::Format,
     inputs::Domain,
     kernel::Site,
-    operation::{Operation, Tuple, call},
+    operation::{Excess, Operation, Tuple, call},
     screen::{Method, Screen, proof::SCREENED},
 };
 
@@ -27,7 +28,7 @@ enum Reference {
     Unary(fn(f64) -> f64),
     Binary(fn(f64, f64) -> f64),
     /// Its second argument is an `int`.
-    Counted(fn(f64, f64) -> Wide),
+    Counted(fn(f64, f64) -> Truth),
 }
 
 /// The reference, and the bounds for halves, floats and doubles. Zero is correctly rounded.
@@ -91,7 +92,7 @@ fn powr(x: f64, y: f64) -> f64 {
     }
 }
 
-fn rootn(x: f64, n: f64) -> Wide {
+fn rootn(x: f64, n: f64) -> Truth {
     let is_odd = n % 2.0 != 0.0;
     if n == 0.0 || (x < 0.0 && !is_odd) {
         return f64::NAN.into();
@@ -100,7 +101,8 @@ fn rootn(x: f64, n: f64) -> Wide {
     let Wide(power, lost) = Wide::from(1.0) / n.into();
     let root = cr::pow(x.abs(), power);
     let root = Wide::from(root).plus(root * lost * cr::log(x.abs()));
-    if is_odd && x.is_sign_negative() { -root } else { root }
+    let root = if is_odd && x.is_sign_negative() { -root } else { root };
+    Truth { is_rounded: true, ..Truth::scaled(root, 0) }
 }
 
 fn is_special(x: f64) -> bool {
@@ -141,18 +143,18 @@ pub fn battery(name: &str, format: Format) -> Option<Battery> {
     let (is_native, is_prescribed) = (prefix == "native", prescribed(base));
     let clips = format.rounding == Rounding::Zero && !WITH_POLES.contains(&base);
     let (may_exceed, is_hypot) = (!FROM_BELOW.contains(&base), base == "hypot");
-    let claim = move |x: f64, y: f64, exact: Wide| {
-        let is_exact = !is_native && is_prescribed(x, y, exact.0);
+    let claim = move |x: f64, y: f64, exact: Truth| {
+        let is_exact = !is_native && is_prescribed(x, y, exact.value);
         let is_tiny = |argument: f64| argument.abs() < power_of_two(-20);
         let exact = match exact {
             // Rounded toward zero, an overflow is finite, even one that a double cannot hold either.
-            Wide(value, _) if value.is_infinite() && clips && !is_special(x) && !is_special(y) => {
+            Truth { value, .. }
+                if value.is_infinite() && clips && !is_special(x) && !is_special(y) =>
+            {
                 f64::MAX.copysign(value).into()
             }
             // The reference may have rounded the excess away.
-            Wide(value, 0.0) if may_exceed && (is_tiny(x) || is_tiny(y) || is_hypot) => {
-                Wide(value, value * power_of_two(-80))
-            }
+            _ if may_exceed && (is_tiny(x) || is_tiny(y) || is_hypot) => exact.or_just_above(),
             _ => exact,
         };
         Claim::near(exact, if is_exact { 0.0 } else { ulps })
@@ -193,6 +195,19 @@ pub fn battery(name: &str, format: Format) -> Option<Battery> {
     };
     let is_screened = format.scalar == Scalar::F32 && SCREENED.contains(&name);
     let screen = method.filter(|_| is_screened).map(|method| Screen { method, ulps });
+    let own = base.to_owned();
+    let excess = move |arguments: &[u64], result: usize, rounded: f64| {
+        let y = match (reference, arguments) {
+            (Reference::Counted(_), &[_, n]) => (n as i32).into(),
+            (_, &[_, y]) => value(y),
+            _ => 1.0,
+        };
+        let name = if own == "sincos" { ["sin", "cos"][result] } else { &own };
+        precise::excess(name, [value(arguments[0]), y], rounded)
+    };
+    // A clipped overflow has no reference to sharpen.
+    let is_coarse = format.scalar == Scalar::F64 && format.rounding == Rounding::Nearest;
+    let excess = is_coarse.then(|| Box::new(excess) as Excess);
     let promise = match ulps {
         0.0 => "Results are correctly rounded.".to_owned(),
         UNBOUNDED if is_native => "The specification sets no bound, so any finite number passes for an argument from 0.25 to 1.5, and the error is only reported.".to_owned(),
@@ -203,7 +218,7 @@ pub fn battery(name: &str, format: Format) -> Option<Battery> {
         &arguments,
         &results,
         promise,
-        [Operation { domains: [domain; 3], screen, ..operation }],
+        [Operation { domains: [domain; 3], screen, excess, ..operation }],
     ))
 }
 
@@ -271,10 +286,44 @@ mod tests {
         }
     }
 
+    /// The two references share no code, so each checks the other.
+    #[test]
+    fn multiple_precision_agrees_with_every_rounded_reference() {
+        const NAMES: &str = "acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi cbrt \
+            cos cosh cospi erf erfc exp exp10 exp2 expm1 hypot log log10 log1p log2 pow pown powr rootn \
+            rsqrt sin sincos sinh sinpi tan tanh tanpi tgamma";
+        let sizes =
+            [0.0, 5e-324, 1e-200, 0.3, 1.0, 2.5, 26.1, 170.2, 700.0, f64::MAX, f64::INFINITY];
+        let signed = |sizes: &[f64]| Vec::from_iter(sizes.iter().flat_map(|&it| [it, -it]));
+        for name in NAMES.split(' ') {
+            let battery = battery(name, Scalar::F64.into()).unwrap();
+            let Operation { oracle: Oracle::Lane(oracle), excess: Some(excess), .. } =
+                &battery.operations[0]
+            else {
+                panic!("{name} has no second reference")
+            };
+            let second = battery.arguments.get(1).map_or(vec![0], |format| {
+                let sizes = signed(&[0.0, 3.0, 2e9, f64::INFINITY]);
+                sizes.into_iter().map(|y| format.encode(y)).collect()
+            });
+            let mut inexact = 0;
+            for (x, &y) in signed(&sizes).iter().flat_map(|x| second.iter().map(move |y| (x, y))) {
+                let tuple = [x.to_bits(), y, 0];
+                for (result, claim) in oracle(tuple).into_iter().enumerate() {
+                    let Claim::Near(truth, _) = claim else { continue };
+                    let found = excess(&tuple[..battery.arguments.len()], result, truth.value);
+                    assert!((found - truth.excess).abs() < 0.501, "{name}({x}, {y:#x}): {found}");
+                    inexact += usize::from(found.abs() > 0.01);
+                }
+            }
+            assert!(inexact > 0, "{name}");
+        }
+    }
+
     #[test]
     fn a_root_is_right_at_the_ends_of_the_range() {
         for x in [1e308, 1e-310, -3e200] {
-            assert!((rootn(x, 3.0).0 / cr::cbrt(x) - 1.0).abs() <= f64::EPSILON);
+            assert!((rootn(x, 3.0).value / cr::cbrt(x) - 1.0).abs() <= f64::EPSILON);
         }
     }
 }

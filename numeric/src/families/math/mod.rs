@@ -2,6 +2,7 @@
 
 mod approximate;
 mod exact;
+mod precise;
 
 pub use exact::{cancel, unfused};
 
