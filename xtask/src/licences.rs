@@ -1,7 +1,7 @@
 //! The licences of what is linked into the `urcts` program.
 
 use std::{
-    collections::HashSet,
+    collections::{BTreeSet, HashSet},
     fs,
     path::{Path, PathBuf},
     process::Command,
@@ -41,13 +41,16 @@ pub fn of_linked_crates() -> Result<String> {
         let (licence, folder) =
             (field("license"), Path::new(field("manifest_path")).with_file_name(""));
         text += &format!("\n{}\n{name}: {licence}\n{}\n", "=".repeat(80), field("repository"));
-        let files = files(&folder, DEEPEST)?;
+        let files = files(&folder, DEEPEST, is_licence)?;
         for file in &files {
             let content = String::from_utf8_lossy(&fs::read(file)?).into_owned();
             text += &format!("\n--- {}\n\n{content}", file.strip_prefix(&folder)?.display());
         }
         if files.is_empty() {
             text += &without_files(&name, licence, &package["authors"])?;
+        }
+        if field("name").ends_with("-sys") {
+            text += &notices_of_c_code(&folder)?;
         }
     }
     Ok(text)
@@ -66,17 +69,33 @@ fn without_files(name: &str, licence: &str, authors: &Value) -> Result<String> {
     Ok(format!("\n{authors}It ships no licence file. {terms}\n"))
 }
 
-fn files(folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
+/// Such code may name its copyright holders only in each file, as CORE-MATH does.
+fn notices_of_c_code(folder: &Path) -> Result<String> {
+    let mut notices = BTreeSet::new();
+    for file in files(folder, usize::MAX, |name| name.ends_with(".C") || name.ends_with(".H"))? {
+        let source = String::from_utf8_lossy(&fs::read(file)?).into_owned();
+        let lines = source.lines().map(|line| line.trim_matches([' ', '\t', '*', '/']));
+        let lines = lines.skip_while(|line| !line.starts_with("Copyright"));
+        let notice: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+        notices.extend((!notice.is_empty()).then(|| notice.join(" ") + "\n"));
+    }
+    let notices = String::from_iter(notices);
+    Ok(if notices.is_empty() { notices } else { format!("\n--- its C code\n\n{notices}") })
+}
+
+fn is_licence(name: &str) -> bool {
+    FILES.iter().any(|it| name.starts_with(it)) && !name.ends_with(".RS")
+}
+
+/// `wanted` gets each name in capitals.
+fn files(folder: &Path, depth: usize, wanted: fn(&str) -> bool) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
         if path.is_dir() && depth > 0 {
-            found.extend(files(&path, depth - 1)?);
-        } else if path.is_file()
-            && FILES.iter().any(|it| name.starts_with(it))
-            && !name.ends_with(".RS")
-        {
+            found.extend(files(&path, depth - 1, wanted)?);
+        } else if path.is_file() && wanted(&name) {
             found.push(path);
         }
     }
@@ -102,6 +121,9 @@ mod tests {
             |name: &str| text.split("====\n").find(|it| it.starts_with(&format!("{name} v")));
         assert!(section("libloading").unwrap().contains("Permission to use, copy, modify"));
         assert!(section("rspirv").unwrap().contains("Apache"));
+        let maths = section("core-math-sys").unwrap();
+        assert!(maths.contains("The CORE-MATH code is") && maths.contains("Alexei Sibidanov"));
+        assert!(section("dashu-float").unwrap().contains("Apache-2.0"));
         for name in ["rstest", "serde_derive", "urcts-spec"] {
             assert_eq!(section(name), None);
         }
