@@ -13,7 +13,9 @@ pub fn update(op: Op) -> Option<Update> {
     Some(match op {
         Op::AtomicLoad => |old, _, _| old,
         Op::AtomicStore | Op::AtomicExchange => |_, [new, _], _| new,
-        Op::AtomicCompareExchange => {
+        Op::AtomicFlagTestAndSet => |_, _, _| 1,
+        Op::AtomicFlagClear => |_, _, _| 0,
+        Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak => {
             |old, [new, expected], _| if old == expected { new } else { old }
         }
         Op::AtomicIIncrement => |old, _, _| old.wrapping_add(1),

@@ -5,6 +5,8 @@
 
 use std::sync::{Arc, atomic::AtomicU64};
 
+use spirv::{Scope, StorageClass};
+
 use crate::{atomic::Update, collective::Collective, decode::Value, image, operations::Operands};
 
 pub type Register = u32;
@@ -17,13 +19,15 @@ pub const GLOBAL_SIZE: Register = 9;
 pub const LOCAL_SIZE: Register = 12;
 pub const GROUP_COUNT: Register = 15;
 pub const GLOBAL_OFFSET: Register = 18;
-pub const DIMENSIONS: Register = 21;
-/// The work-item's place in its group, and the group's size, counted over all dimensions.
-pub const ITEM: Register = 22;
-pub const ITEMS: Register = 23;
-pub const ZERO: Register = 24;
-pub const ONE: Register = 25;
-pub const RESERVED: usize = 26;
+pub const ENQUEUED_SIZE: Register = 21;
+pub const DIMENSIONS: Register = 24;
+pub const SUB_GROUP_ID: Register = 25;
+pub const SUB_GROUP_LOCAL_ID: Register = 26;
+pub const SUB_GROUP_ITEMS: Register = 27;
+pub const SUB_GROUP_MOST_ITEMS: Register = 28;
+pub const SUB_GROUP_COUNT: Register = 29;
+pub const ZERO: Register = 30;
+pub const RESERVED: usize = 31;
 
 /// The memory of an array at program scope.
 pub type Storage = Arc<[AtomicU64]>;
@@ -77,8 +81,12 @@ pub enum Step {
         count: Register,
         stride: Register,
     },
-    /// A collective of a sub-group, which is one work-item.
-    Alone(Collective),
+    /// A generic pointer, or null unless it points into memory of that class.
+    Narrow {
+        to: Register,
+        pointer: Register,
+        class: StorageClass,
+    },
     /// The call is an index into [`Code::prints`].
     Print {
         to: Register,
@@ -100,8 +108,8 @@ pub enum Step {
     Return {
         link: Register,
     },
-    /// The work-group meets, and may compute something together.
-    Barrier(Option<Collective>),
+    /// The work-group or the sub-group meets, and may compute something together.
+    Barrier(Scope, Option<Collective>),
 }
 
 /// A kernel and all that it calls.

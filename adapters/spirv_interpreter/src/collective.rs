@@ -2,7 +2,11 @@
 
 use spirv::{GroupOperation, Op};
 
-use crate::{Error, Result, code::Register, operations::signed};
+use crate::{
+    Error, Result,
+    code::{self, Register},
+    operations::signed,
+};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Collective {
@@ -11,8 +15,9 @@ pub struct Collective {
     pub bits: u8,
     pub to: Register,
     pub value: Register,
-    /// The local ID that a broadcast is from.
+    /// The local ID that a broadcast is from, and its dimensions.
     pub from: Register,
+    pub dimensions: u8,
 }
 
 pub fn is_collective(op: Op) -> bool {
@@ -27,8 +32,13 @@ impl Collective {
         let (to, value) = (self.to as usize, self.value as usize);
         let mut total = self.identity();
         if self.op == Op::GroupBroadcast {
-            let from = frames[0].as_mut()[self.from as usize] as usize;
-            let source = frames.get_mut(from).ok_or(Error::Fault("a broadcast from nobody"))?;
+            let first = frames[0].as_mut();
+            let id = &first[self.from as usize..][..self.dimensions.into()];
+            let axes = id.iter().zip(&first[code::LOCAL_SIZE as usize..]).rev();
+            let from = axes
+                .fold(0u64, |index, (&at, &size)| index.saturating_mul(size).saturating_add(at));
+            let source =
+                frames.get_mut(from as usize).ok_or(Error::Fault("a broadcast from nobody"))?;
             total = source.as_mut()[value];
         } else {
             for frame in frames.iter_mut().map(AsMut::as_mut) {

@@ -1,4 +1,4 @@
-//! Runs a range: groups are shared out among threads, and a group's work-items take turns.
+//! Runs a range, whose groups are shared out among threads.
 
 use std::{
     array, panic,
@@ -8,8 +8,9 @@ use std::{
 
 use crate::{
     Error, Image, Kernel, LOCAL_ALIGNMENT, MAX_LOCAL_MEMORY, MAX_WORK_GROUP_SIZE, Parameter,
-    Result, Sampler,
-    code::{self, Code, Register, Step},
+    Result, SUB_GROUP_SIZE, Sampler,
+    code::{self, Code, Register},
+    group::Group,
     machine,
 };
 
@@ -20,9 +21,9 @@ pub struct Range {
     pub dimensions: u32,
     /// The first global ID.
     pub offset: [usize; 3],
-    /// The number of work-items, a multiple of `local`. If it is zero, nothing runs.
+    /// The number of work-items. If it is zero, nothing runs.
     pub global: [usize; 3],
-    /// The size of a work-group.
+    /// The size of a work-group. Where it does not divide `global`, the last is smaller.
     pub local: [usize; 3],
 }
 
@@ -65,30 +66,29 @@ impl Kernel {
     }
 }
 
-struct Launch<'a> {
-    code: &'a Code,
-    range: Range,
+pub(crate) struct Launch<'a> {
+    pub code: &'a Code,
+    pub range: Range,
     counts: [usize; 3],
     groups: usize,
-    group_size: usize,
-    registers: Vec<u64>,
-    images: Vec<Image>,
+    pub registers: Vec<u64>,
+    pub images: Vec<Image>,
     /// The registers that point into local memory, with their offsets.
-    local_pointers: Vec<(Register, usize)>,
-    local_size: usize,
+    pub local_pointers: Vec<(Register, usize)>,
+    pub local_size: usize,
     /// The first group that no thread has taken.
     next: AtomicUsize,
 }
 
-fn product(sizes: [usize; 3]) -> usize {
+pub(crate) fn product(sizes: [usize; 3]) -> usize {
     sizes.into_iter().fold(1, usize::saturating_mul)
 }
 
-fn coordinates(index: usize, [x, y, _]: [usize; 3]) -> [usize; 3] {
+pub(crate) fn coordinates(index: usize, [x, y, _]: [usize; 3]) -> [usize; 3] {
     [index % x, index / x % y, index / x / y]
 }
 
-fn set(registers: &mut [u64], first: Register, values: [usize; 3]) {
+pub(crate) fn set(registers: &mut [u64], first: Register, values: [usize; 3]) {
     registers[first as usize..][..3].copy_from_slice(&values.map(|value| value as u64));
 }
 
@@ -98,9 +98,7 @@ fn check(range: &Range, required: Option<[usize; 3]>) -> Result<()> {
         || (dimensions as usize..3).any(|d| (offset[d], global[d], local[d]) != (0, 1, 1))
     {
         format!("{range:?} does not have {dimensions} dimensions")
-    } else if !(1..=MAX_WORK_GROUP_SIZE).contains(&product(local))
-        || (0..3).any(|d| global[d] % local[d] != 0)
-    {
+    } else if !(1..=MAX_WORK_GROUP_SIZE).contains(&product(local)) {
         format!("{global:?} cannot be split into groups of {local:?}")
     } else if product(global) > isize::MAX as usize
         || (0..3).any(|d| offset[d].checked_add(global[d]).is_none())
@@ -127,10 +125,10 @@ impl<'a> Launch<'a> {
         }
         let (mut registers, mut locals) = (code.registers.clone(), code.local_arrays.clone());
         let mut images = Vec::new();
-        for (index, value) in kernel.values.iter().enumerate() {
-            let (registers, data) = (&mut registers[value.register as usize..], value.data());
+        for (index, &register) in kernel.registers.iter().enumerate() {
+            let registers = &mut registers[register as usize..];
             match (parameters[index], arguments[index]) {
-                (Parameter::Local, Argument::Local(size)) => locals.push((value.register, size)),
+                (Parameter::Local, Argument::Local(size)) => locals.push((register, size)),
                 (Parameter::Global, Argument::Pointer(pointer)) => {
                     registers[0] = pointer.expose_provenance() as u64
                 }
@@ -142,7 +140,9 @@ impl<'a> Launch<'a> {
                 (it @ (Parameter::Value(_) | Parameter::Global), Argument::Bytes(bytes))
                     if bytes.len() == it.size() =>
                 {
-                    let lanes = bytes.chunks(data.lane_size().into()).take(data.lanes.into());
+                    let lanes = kernel.layouts[index].iter().flat_map(|&(offset, data)| {
+                        bytes[offset..].chunks(data.lane_size().into()).take(data.lanes.into())
+                    });
                     registers
                         .iter_mut()
                         .zip(lanes)
@@ -166,22 +166,20 @@ impl<'a> Launch<'a> {
                 )));
             }
         }
-        let counts = array::from_fn(|d| range.global[d] / range.local[d]);
+        let counts = array::from_fn(|d| range.global[d].div_ceil(range.local[d]));
         set(&mut registers, code::GLOBAL_SIZE, range.global);
-        set(&mut registers, code::LOCAL_SIZE, range.local);
+        set(&mut registers, code::ENQUEUED_SIZE, range.local);
         set(&mut registers, code::GROUP_COUNT, counts);
         set(&mut registers, code::GLOBAL_OFFSET, range.offset);
-        registers[code::ITEMS as usize] = product(range.local) as u64;
-        registers[code::ONE as usize] = 1;
+        registers[code::SUB_GROUP_MOST_ITEMS as usize] =
+            product(range.local).min(SUB_GROUP_SIZE) as u64;
         registers[code::DIMENSIONS as usize] = range.dimensions.into();
-        let (groups, group_size, next) =
-            (product(counts), product(range.local), AtomicUsize::new(0));
+        let (groups, next) = (product(counts), AtomicUsize::new(0));
         Ok(Self {
             code,
             range: *range,
             counts,
             groups,
-            group_size,
             registers,
             images,
             local_pointers,
@@ -195,58 +193,14 @@ impl<'a> Launch<'a> {
     /// # Safety
     /// As for [`Kernel::run`].
     unsafe fn work(&self) -> Result<()> {
-        // Not zero, so that a kernel that counts on zeros goes wrong here too.
-        let mut memory = vec![0xcd_u8; self.local_size + LOCAL_ALIGNMENT];
-        let base = memory.as_mut_ptr().expose_provenance().next_multiple_of(LOCAL_ALIGNMENT);
-        let local = base..base + self.local_size;
-        let mut registers = self.registers.clone();
-        for &(register, offset) in &self.local_pointers {
-            registers[register as usize] = (base + offset) as u64;
-        }
-        // Without barriers, each work-item ends before the next starts, and one frame serves all.
-        let frame_count = if self.code.has_barrier { self.group_size } else { 1 };
-        let mut frames = vec![registers; frame_count];
-        let mut private = Vec::new();
-        for frame in &mut frames {
-            for &(register, size) in &self.code.private_arrays {
-                let array = private.push_mut(vec![u64::from_ne_bytes([0xcd; 8]); size.div_ceil(8)]);
-                frame[register as usize] = array.as_mut_ptr().expose_provenance() as u64;
-            }
-        }
-        let items: Vec<_> =
-            (0..self.group_size).map(|item| coordinates(item, self.range.local)).collect();
+        let mut group = Group::new(self);
         loop {
-            let group = self.next.fetch_add(1, Ordering::Relaxed);
-            if group >= self.groups {
+            let index = self.next.fetch_add(1, Ordering::Relaxed);
+            if index >= self.groups {
                 return Ok(());
             }
-            let group = coordinates(group, self.counts);
-            let mut from = Some(self.code.entry);
-            while let Some(step) = from {
-                for (index, &item) in items.iter().enumerate() {
-                    let frame = &mut frames[index.min(frame_count - 1)];
-                    set(frame, code::GROUP_ID, group);
-                    set(frame, code::LOCAL_ID, item);
-                    frame[code::ITEM as usize] = index as u64;
-                    set(
-                        frame,
-                        code::GLOBAL_ID,
-                        array::from_fn(|d| {
-                            self.range.offset[d] + group[d] * self.range.local[d] + item[d]
-                        }),
-                    );
-                    // SAFETY: `local` lies in `memory`, and the caller vouches for global memory.
-                    let stop =
-                        unsafe { machine::resume(self.code, frame, step, &local, &self.images) }?;
-                    if index > 0 && stop != from {
-                        return Err(Error::Fault("a barrier that not the whole group reaches"));
-                    }
-                    from = stop;
-                }
-                if let Some(Step::Barrier(Some(it))) = from.map(|next| self.code.steps[next - 1]) {
-                    it.run(&mut frames)?;
-                }
-            }
+            // SAFETY: the caller vouches for global memory.
+            unsafe { group.run(coordinates(index, self.counts)) }?;
         }
     }
 }

@@ -31,6 +31,7 @@ mod atomic;
 mod code;
 mod collective;
 mod decode;
+mod group;
 mod image;
 mod launch;
 mod machine;
@@ -50,6 +51,9 @@ pub const LOCAL_ALIGNMENT: usize = 128;
 
 /// The most work-items that a group can have.
 pub const MAX_WORK_GROUP_SIZE: usize = 1 << 16;
+
+/// The work-items in a sub-group. The last of a work-group may have fewer.
+pub const SUB_GROUP_SIZE: usize = 32;
 
 /// The most local memory that a group can have, in bytes.
 pub const MAX_LOCAL_MEMORY: usize = 1 << 26;

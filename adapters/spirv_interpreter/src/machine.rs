@@ -10,6 +10,8 @@ use std::{
     time::Instant,
 };
 
+use spirv::StorageClass;
+
 use crate::{
     Error, Image, Result, atomic,
     code::{self, Access, Code, Step},
@@ -27,6 +29,14 @@ pub fn from_bytes(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte))
 }
 
+/// What a thread's work-items share.
+pub struct Surroundings<'a> {
+    pub local: Range<usize>,
+    /// Where all their private arrays lie.
+    pub private: Range<usize>,
+    pub images: &'a [Image],
+}
+
 /// Runs from the step `next`. Gives the step after a barrier, or nothing once the work-item ends.
 ///
 /// # Safety
@@ -36,8 +46,7 @@ pub unsafe fn resume(
     code: &Code,
     registers: &mut [u64],
     mut next: usize,
-    local: &Range<usize>,
-    images: &[Image],
+    Surroundings { local, private, images }: &Surroundings,
 ) -> Result<Option<usize>> {
     macro_rules! r {
         ($register:expr) => {
@@ -95,7 +104,8 @@ pub unsafe fn resume(
             Step::Fence => fence(Ordering::SeqCst),
             Step::GroupCopy { to, from, count, stride } => {
                 let size = u64::from(to.lane_size * to.lanes.next_power_of_two());
-                for index in 0..if r!(code::ITEM) == 0 { r!(count) } else { 0 } {
+                let leads = r!(code::SUB_GROUP_ID) == 0 && r!(code::SUB_GROUP_LOCAL_ID) == 0;
+                for index in 0..if leads { r!(count) } else { 0 } {
                     let [target, source] = [to, from].map(|side| {
                         let index = index.wrapping_mul(if side.local { 1 } else { r!(stride) });
                         let whole = Access { lanes: side.lanes.next_power_of_two(), ..side };
@@ -109,7 +119,14 @@ pub unsafe fn resume(
                     unsafe { ptr::copy(source?, target?, size as usize) };
                 }
             }
-            Step::Alone(collective) => collective.run(&mut [&mut *registers])?,
+            Step::Narrow { to, pointer, class } => {
+                let own = match r!(pointer) as usize {
+                    address if local.contains(&address) => StorageClass::Workgroup,
+                    address if private.contains(&address) => StorageClass::Function,
+                    _ => StorageClass::CrossWorkgroup,
+                };
+                r!(to) = if own == class { r!(pointer) } else { 0 };
+            }
             Step::Print { to, call } => {
                 // SAFETY: the caller vouches for the strings, as for all that the code reads.
                 let printed = unsafe { print(&code.prints[call as usize], registers) };
@@ -128,7 +145,7 @@ pub unsafe fn resume(
             }
             Step::Return { link } if r!(link) == code::FINISHED => return Ok(None),
             Step::Return { link } => next = r!(link) as usize,
-            Step::Barrier(_) => return Ok(Some(next)),
+            Step::Barrier(..) => return Ok(Some(next)),
         }
     }
 }

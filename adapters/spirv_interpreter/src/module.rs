@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use spirv::{
     AccessQualifier, AddressingModel, BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel,
-    FPRoundingMode, LinkageType, MemoryModel, Op, OpenclStd100Op, SamplerAddressingMode,
-    SamplerFilterMode, StorageClass,
+    FPRoundingMode, FunctionParameterAttribute, LinkageType, MemoryModel, Op, OpenclStd100Op,
+    SamplerAddressingMode, SamplerFilterMode, StorageClass,
 };
 
 use crate::{
@@ -64,6 +64,12 @@ pub(crate) enum Type {
     Array(Data, usize),
     Pointer(StorageClass, Data),
     ArrayPointer(StorageClass, Data, usize),
+    /// A structure or a private pointer to one, by its index among the module's. Its registers hold
+    /// the lanes of each member in turn.
+    Structure {
+        index: usize,
+        lanes: u8,
+    },
     Image(Shape, AccessQualifier),
     Sampler,
     SampledImage(Shape),
@@ -96,6 +102,8 @@ pub struct Module {
     specializations: Vec<(u32, u32)>,
     /// The names of the extended instruction sets.
     sets: HashMap<u32, String>,
+    /// The members of each structure.
+    pub(crate) structures: Vec<Vec<Data>>,
     pub(crate) roundings: HashMap<u32, FPRoundingMode>,
     pub(crate) saturated: HashSet<u32>,
     pub(crate) globals: HashMap<u32, Global>,
@@ -313,8 +321,10 @@ impl Module {
             | Op::SpecConstantFalse
             | Op::ConstantNull
             | Op::Undef => {
-                let Type::Data(data) = self.ty(it.word(0)?)? else {
-                    return unsupported(format!("Op{:?} of this type", it.op));
+                let data = match self.ty(it.word(0)?)? {
+                    Type::Data(data) => data,
+                    Type::Pointer(..) => Data { float: false, bits: 64, lanes: 1 },
+                    _ => return unsupported(format!("Op{:?} of this type", it.op)),
                 };
                 let bits = matches!(it.op, Op::ConstantTrue | Op::SpecConstantTrue).into();
                 self.globals.insert(it.word(1)?, Global::Constant(data, bits));
@@ -346,6 +356,8 @@ impl Module {
     fn decorate(&mut self, target: u32, it: &Instruction) -> Result<()> {
         match known(it, 1, Decoration::from_u32)? {
             Decoration::Constant | Decoration::Alignment => {}
+            Decoration::FuncParamAttr
+                if it.word(2)? == FunctionParameterAttribute::ByVal as u32 => {}
             Decoration::SaturatedConversion => _ = self.saturated.insert(target),
             Decoration::FPRoundingMode => {
                 _ = self.roundings.insert(target, known(it, 2, FPRoundingMode::from_u32)?)
@@ -366,7 +378,7 @@ impl Module {
         Ok(())
     }
 
-    fn read_type(&self, it: &Instruction) -> Result<Type> {
+    fn read_type(&mut self, it: &Instruction) -> Result<Type> {
         let scalar = |float, bits: u32| Type::Data(Data { float, bits: bits as u8, lanes: 1 });
         Ok(match (it.op, it.rest(1)) {
             (Op::TypeVoid, []) => Type::Void,
@@ -377,6 +389,19 @@ impl Module {
             (Op::TypeFloat, &[bits @ (16 | 32 | 64)]) => scalar(true, bits),
             (Op::TypeVector, &[lane, lanes @ (2..=4 | 8 | 16)]) => {
                 Type::Data(Data { lanes: lanes as u8, ..self.scalar(lane)? })
+            }
+            (Op::TypeStruct, ids @ [_, ..]) => {
+                let member = |&id| match self.ty(id)? {
+                    Type::Data(data) if data.bits > 1 => Ok(data),
+                    _ => unsupported("OpTypeStruct of anything but numbers"),
+                };
+                let members = ids.iter().map(member).collect::<Result<Vec<_>>>()?;
+                let Some(lanes) = members.iter().try_fold(0u8, |sum, it| sum.checked_add(it.lanes))
+                else {
+                    return unsupported("OpTypeStruct of more than 255 lanes");
+                };
+                self.structures.push(members);
+                Type::Structure { index: self.structures.len() - 1, lanes }
             }
             (Op::TypeSampler, []) => Type::Sampler,
             // It is no depth image, has one sample, and its format is known only at run time.
@@ -409,6 +434,7 @@ impl Module {
                 match (known(it, 1, StorageClass::from_u32)?, self.ty(to)?) {
                     (class, Type::Data(data)) => Type::Pointer(class, data),
                     (class, Type::Array(data, length)) => Type::ArrayPointer(class, data, length),
+                    (StorageClass::Function, structure @ Type::Structure { .. }) => structure,
                     // A variable that holds a pointer is a register like any other.
                     (StorageClass::Function, Type::Pointer(..)) => Type::Pointer(
                         StorageClass::Function,

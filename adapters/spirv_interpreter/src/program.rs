@@ -6,11 +6,11 @@ use spirv::StorageClass;
 
 use crate::{
     Error, LOCAL_ALIGNMENT, Module, Result, Shape,
-    code::{Code, Storage},
+    code::{Code, Register, Storage},
     decode::{Value, decode},
     machine::from_bytes,
     malformed,
-    module::{Function, Global, Type},
+    module::{Data, Function, Global, Type},
     unsupported,
 };
 
@@ -78,15 +78,19 @@ impl Program {
                 if program.kernel(name).is_some() {
                     return twice(name);
                 }
+                if module.imports.contains_key(id) {
+                    return malformed(format!("the kernel `{name}` is imported"));
+                }
                 let (code, values) = decode(&symbols, (index, *id))?;
+                let layouts = Vec::from_iter(values.iter().map(|&it| layout(module, it)));
+                let parameters =
+                    values.iter().zip(&layouts).map(|(it, layout)| parameter(it.ty, layout));
                 program.kernels.push(Kernel {
                     name: name.clone(),
-                    parameters: values
-                        .iter()
-                        .map(|value| parameter(value.ty))
-                        .collect::<Result<_>>()?,
+                    parameters: parameters.collect::<Result<_>>()?,
                     required_size: module.required_sizes.get(id).copied(),
-                    values,
+                    registers: values.iter().map(|it| it.register).collect(),
+                    layouts,
                     code: Arc::new(code),
                 });
             }
@@ -108,7 +112,7 @@ impl Program {
 /// What a kernel takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Parameter {
-    /// A scalar or vector of this many bytes.
+    /// A scalar, a vector or a structure of this many bytes.
     Value(usize),
     /// A pointer to global or constant memory.
     Global,
@@ -130,8 +134,30 @@ impl Parameter {
     }
 }
 
-fn parameter(ty: Type) -> Result<Parameter> {
+/// The offset and the type of each member. What is no structure is its own one member.
+pub(crate) type Layout = Vec<(usize, Data)>;
+
+fn layout(module: &Module, value: Value) -> Layout {
+    let members = match value.ty {
+        Type::Structure { index, .. } => module.structures.get(index).cloned().unwrap_or_default(),
+        _ => vec![value.data()],
+    };
+    let mut end = 0usize;
+    let place = |data: Data| {
+        let offset = end.next_multiple_of(data.size());
+        end = offset + data.size();
+        (offset, data)
+    };
+    members.into_iter().map(place).collect()
+}
+
+fn parameter(ty: Type, layout: &Layout) -> Result<Parameter> {
     match ty {
+        Type::Structure { .. } => {
+            let end = layout.last().map_or(0, |(offset, data)| offset + data.size());
+            let alignment = layout.iter().map(|(_, data)| data.size()).max().unwrap_or(1);
+            Ok(Parameter::Value(end.next_multiple_of(alignment)))
+        }
         Type::Data(data) if data.bits > 1 => Ok(Parameter::Value(data.size())),
         Type::Pointer(StorageClass::CrossWorkgroup | StorageClass::UniformConstant, _) => {
             Ok(Parameter::Global)
@@ -149,7 +175,9 @@ pub struct Kernel {
     name: String,
     parameters: Vec<Parameter>,
     required_size: Option<[usize; 3]>,
-    pub(crate) values: Vec<Value>,
+    /// The first register of each parameter, and where its bytes have their lanes.
+    pub(crate) registers: Vec<Register>,
+    pub(crate) layouts: Vec<Layout>,
     pub(crate) code: Arc<Code>,
 }
 

@@ -70,7 +70,6 @@ fn a_kernel_describes_itself_and_holds_launches_to_that() {
     for range in [
         Range { local: [2, 1, 1], ..FOUR },
         Range { local: [0; 3], ..FOUR },
-        Range { global: [5, 1, 1], ..FOUR },
         Range { dimensions: 4, ..FOUR },
     ] {
         assert!(matches!(run(&[&module], range, &good), Err(Error::Range(_))), "{range:?}");

@@ -1,20 +1,31 @@
-//! Decodes atomics, barriers, collectives, asynchronous copies and the clock.
+//! Decodes atomics, barriers, collectives, asynchronous copies, casts from generic pointers and the clock.
 
-use spirv::{GroupOperation, Op, Scope};
+use spirv::{GroupOperation, Op, Scope, StorageClass};
 
-use super::{Decoder, Frame, Value};
+use super::{Decoder, Frame, Value, arithmetic::unary};
 use crate::{
     Result, atomic,
     code::Step,
     collective::{Collective, is_collective},
     malformed,
-    module::{Instruction, Type, known},
+    module::{Data, Instruction, Type, known},
+    operations::Operands,
     unsupported,
 };
 
+/// What an atomic flag is in memory.
+const FLAG: Type = Type::Data(Data { float: false, bits: 32, lanes: 1 });
+
 /// Whether it is one of this file's instructions, and has no result.
 pub fn is_action(op: Op) -> bool {
-    matches!(op, Op::AtomicStore | Op::MemoryBarrier | Op::ControlBarrier | Op::GroupWaitEvents)
+    matches!(
+        op,
+        Op::AtomicStore
+            | Op::AtomicFlagClear
+            | Op::MemoryBarrier
+            | Op::ControlBarrier
+            | Op::GroupWaitEvents
+    )
 }
 
 /// Whether it is one of this file's instructions.
@@ -22,7 +33,7 @@ pub fn supports(op: Op) -> bool {
     is_action(op)
         || is_collective(op)
         || atomic::update(op).is_some()
-        || matches!(op, Op::GroupAsyncCopy | Op::ReadClockKHR)
+        || matches!(op, Op::GroupAsyncCopy | Op::ReadClockKHR | Op::GenericCastToPtrExplicit)
 }
 
 impl Decoder<'_> {
@@ -33,9 +44,12 @@ impl Decoder<'_> {
                 let unused = self.allocate(unused, 0);
                 self.atomic(f, it, 0, unused)?;
             }
+            Op::AtomicFlagClear => {
+                let unused = self.allocate(FLAG, 0);
+                self.atomic(f, it, 0, unused)?;
+            }
             Op::MemoryBarrier => self.push(Step::Fence),
-            _ if self.is_work_group(f, it, 0)? => self.meet(Step::Barrier(None)),
-            _ => {}
+            _ => self.meet(f, it, 0, None)?,
         }
         Ok(())
     }
@@ -43,7 +57,21 @@ impl Decoder<'_> {
     pub(super) fn execution(&mut self, f: &Frame, it: &Instruction, result: Value) -> Result<()> {
         match it.op {
             Op::ReadClockKHR if result.data().bits == 64 => self.push(Step::Clock(result.of(1)?)),
-            Op::GroupAsyncCopy if self.is_work_group(f, it, 2)? => {
+            Op::GenericCastToPtrExplicit => {
+                let (pointer, class) =
+                    (self.operand(f, it, 2)?.of(1)?, known(it, 3, StorageClass::from_u32)?);
+                self.push(Step::Narrow { to: result.of(1)?, pointer, class });
+            }
+            Op::AtomicFlagTestAndSet => {
+                let old = self.allocate(FLAG, 0);
+                self.atomic(f, it, 2, old)?;
+                result.of(1)?;
+                let run = |registers: &mut [u64], it: &Operands| {
+                    registers[it.result as usize] = (registers[it.inputs[0] as usize] != 0).into();
+                };
+                self.push(Step::Compute { run, operands: unary(result, old) });
+            }
+            Op::GroupAsyncCopy if self.scope(f, it, 2)? == Scope::Workgroup => {
                 let (to, from) = (self.operand(f, it, 3)?, self.operand(f, it, 4)?);
                 let Type::Pointer(_, element) = to.ty else {
                     return malformed("a copy's destination is not a pointer");
@@ -66,7 +94,8 @@ impl Decoder<'_> {
             return unsupported(format!("Op{:?} with these operands", it.op));
         };
         let access = self.operand(f, it, first)?.access(result)?;
-        let values = first + if it.op == Op::AtomicCompareExchange { 4 } else { 3 };
+        let compares = matches!(it.op, Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak);
+        let values = first + if compares { 4 } else { 3 };
         let mut operands = [to; 2];
         for (operand, index) in operands.iter_mut().zip(values..it.words.len()) {
             *operand = self.operand(f, it, index)?.of(1)?;
@@ -84,7 +113,7 @@ impl Decoder<'_> {
         let (data, from) = (result.data(), self.operand(f, it, from)?);
         if span as u32 > GroupOperation::ExclusiveScan as u32
             || (data.float && data.bits == 16)
-            || from.lanes() > 1
+            || from.lanes() > 3
         {
             return unsupported(format!("Op{:?} with these operands", it.op));
         }
@@ -95,25 +124,29 @@ impl Decoder<'_> {
             to: result.of(1)?,
             value: self.operand(f, it, value)?.of(1)?,
             from: from.register,
+            dimensions: from.lanes(),
         };
-        match self.is_work_group(f, it, 2)? {
-            true => self.meet(Step::Barrier(Some(collective))),
-            false => self.push(Step::Alone(collective)),
-        }
+        self.meet(f, it, 2, Some(collective))
+    }
+
+    /// The scope is the word `index`.
+    fn meet(
+        &mut self,
+        f: &Frame,
+        it: &Instruction,
+        index: usize,
+        work: Option<Collective>,
+    ) -> Result<()> {
+        let scope = self.scope(f, it, index)?;
+        self.code.has_barrier = true;
+        self.push(Step::Barrier(scope, work));
         Ok(())
     }
 
-    fn meet(&mut self, barrier: Step) {
-        self.code.has_barrier = true;
-        self.push(barrier);
-    }
-
-    /// Whether the scope at `index` is the work-group. If not it is the sub-group, of one work-item.
-    fn is_work_group(&mut self, f: &Frame, it: &Instruction, index: usize) -> Result<bool> {
+    fn scope(&mut self, f: &Frame, it: &Instruction, index: usize) -> Result<Scope> {
         let register = self.operand(f, it, index)?.register;
         match Scope::from_u32(self.code.registers[register as usize] as u32) {
-            Some(Scope::Workgroup) => Ok(true),
-            Some(Scope::Subgroup) => Ok(false),
+            Some(scope @ (Scope::Workgroup | Scope::Subgroup)) => Ok(scope),
             _ => unsupported(format!("Op{:?} for anything but a work-group or a sub-group", it.op)),
         }
     }

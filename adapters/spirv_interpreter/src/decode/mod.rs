@@ -69,6 +69,7 @@ impl Value {
         match self.ty {
             Type::Data(data)
             | Type::Pointer(StorageClass::Function | StorageClass::Input, data) => data,
+            Type::Structure { lanes, .. } => Data { float: false, bits: 64, lanes },
             _ => Data { float: false, bits: 64, lanes: 1 },
         }
     }
@@ -78,7 +79,10 @@ impl Value {
     }
 
     fn is_variable(self) -> bool {
-        matches!(self.ty, Type::Pointer(StorageClass::Function | StorageClass::Input, _))
+        matches!(
+            self.ty,
+            Type::Pointer(StorageClass::Function | StorageClass::Input, _) | Type::Structure { .. }
+        )
     }
 
     /// Its first register, given that `lanes` of them are to be used.
@@ -287,6 +291,13 @@ impl Decoder<'_> {
             op if execution::is_action(op) => self.action(f, it)?,
             _ => {
                 let (symbol, ty) = ((f.index, it.word(1)?), f.module.ty(it.word(0)?)?);
+                if let Some(member) = self.member(f, it)? {
+                    self.values.insert(symbol, member);
+                    return Ok(());
+                }
+                if matches!(ty, Type::Structure { .. }) {
+                    return unsupported(format!("Op{:?} of a structure", it.op));
+                }
                 let ty = if it.op == Op::Variable { ty } else { in_memory(ty) };
                 match self.shared(f, it, ty)? {
                     Some(register) => _ = self.values.insert(symbol, Value { register, ty }),
@@ -298,6 +309,28 @@ impl Decoder<'_> {
             }
         }
         Ok(())
+    }
+
+    /// What an access chain into a structure gives: some of its registers, which can only be loaded.
+    fn member(&mut self, f: &Frame, it: &Instruction) -> Result<Option<Value>> {
+        let (Op::InBoundsPtrAccessChain, &[_, _, base, first, member]) = (it.op, &it.words[..])
+        else {
+            return Ok(None);
+        };
+        let Value { register, ty: Type::Structure { index, .. } } = self.place(f, base)? else {
+            return Ok(None);
+        };
+        let members = &f.module.structures[index];
+        match [first, member].map(|id| f.module.globals.get(&id)) {
+            [Some(Global::Constant(_, 0)), Some(&Global::Constant(_, at))]
+                if at < members.len() as u64 =>
+            {
+                let before = members[..at as usize].iter().map(|it| Register::from(it.lanes));
+                let ty = Type::Pointer(StorageClass::Input, members[at as usize]);
+                Ok(Some(Value { register: register + before.sum::<Register>(), ty }))
+            }
+            _ => unsupported("OpInBoundsPtrAccessChain with these indexes"),
+        }
     }
 
     /// The registers that hold an instruction's result already, so that it needs no step. They
@@ -412,10 +445,12 @@ fn built_in(name: BuiltIn, lanes: u8) -> Result<Register> {
         (BuiltIn::WorkgroupSize, 3) => code::LOCAL_SIZE,
         (BuiltIn::NumWorkgroups, 3) => code::GROUP_COUNT,
         (BuiltIn::GlobalOffset, 3) => code::GLOBAL_OFFSET,
-        (BuiltIn::SubgroupId, 1) => code::ITEM,
-        (BuiltIn::NumSubgroups, 1) => code::ITEMS,
-        (BuiltIn::SubgroupLocalInvocationId, 1) => code::ZERO,
-        (BuiltIn::SubgroupSize | BuiltIn::SubgroupMaxSize, 1) => code::ONE,
+        (BuiltIn::EnqueuedWorkgroupSize, 3) => code::ENQUEUED_SIZE,
+        (BuiltIn::SubgroupId, 1) => code::SUB_GROUP_ID,
+        (BuiltIn::NumSubgroups, 1) => code::SUB_GROUP_COUNT,
+        (BuiltIn::SubgroupLocalInvocationId, 1) => code::SUB_GROUP_LOCAL_ID,
+        (BuiltIn::SubgroupSize, 1) => code::SUB_GROUP_ITEMS,
+        (BuiltIn::SubgroupMaxSize, 1) => code::SUB_GROUP_MOST_ITEMS,
         (BuiltIn::WorkDim, 1) => code::DIMENSIONS,
         _ => return unsupported(format!("the built-in {name:?}")),
     })

@@ -17,7 +17,7 @@ use crate::{
     sys::*,
 };
 
-const SUB_GROUP: u32 = 32;
+const SUB_GROUP: u32 = interpreter::SUB_GROUP_SIZE as u32;
 const PREFERRED_GROUP: u32 = 256;
 
 pub struct Kernel {
