@@ -4,7 +4,7 @@ use std::{
     any::Any,
     collections::VecDeque,
     mem,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, Weak},
 };
 
 use urcts_api::{
@@ -97,6 +97,15 @@ impl<B: Backend> QueueObject<B> {
         queues.retain(|queue| queue.strong_count() > 0);
         queues.push(Arc::downgrade(&queue));
         queue.retain()
+    }
+
+    /// The queue to which the device's kernels enqueue by default.
+    pub fn default_of(context: &ContextObject<B>, device: &DeviceObject<B>) -> Option<Arc<Self>> {
+        // Dropping a queue waits for it, so the lock goes first.
+        let queues: Vec<_> = lock(&context.queues).iter().filter_map(Weak::upgrade).collect();
+        queues.into_iter().find(|queue| {
+            queue.flags.contains(ur_queue_flags_t::ON_DEVICE_DEFAULT) && queue.device.is(device)
+        })
     }
 
     /// # Safety

@@ -8,6 +8,7 @@ use urcts_api::{
     ur_memory_order_capability_flags_t as Order, ur_memory_scope_capability_flags_t as Scope,
     ur_queue_flags_t as Queue,
 };
+use urcts_spirv_interpreter::SUB_GROUP_SIZE;
 
 use crate::{
     device::HostDevice,
@@ -115,8 +116,9 @@ fn limits(query: Info) -> Option<Answer> {
         Info::EXTENSIONS | Info::BUILT_IN_KERNELS => "".into(),
         Info::MAX_WORK_ITEM_DIMENSIONS => 3u32.into(),
         Info::MAX_WORK_ITEM_SIZES => Answer::list([WORK_GROUP as u64; 3]),
-        Info::MAX_WORK_GROUP_SIZE | Info::MAX_NUM_SUB_GROUPS => WORK_GROUP.into(),
-        Info::SUB_GROUP_SIZES_INTEL => Answer::list([1u32]),
+        Info::MAX_WORK_GROUP_SIZE => WORK_GROUP.into(),
+        Info::MAX_NUM_SUB_GROUPS => (WORK_GROUP / SUB_GROUP_SIZE).into(),
+        Info::SUB_GROUP_SIZES_INTEL => Answer::list([SUB_GROUP_SIZE as u32]),
         Info::MAX_WORK_GROUPS_3D => Answer::list([u32::MAX; 3]),
         Info::MAX_WORK_GROUPS => u32::MAX.into(),
         Info::MAX_PARAMETER_SIZE => 4096u32.into(),

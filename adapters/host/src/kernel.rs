@@ -5,7 +5,7 @@ use urcts_api::{
     ur_kernel_group_info_t as Group, ur_kernel_info_t as Info,
     ur_kernel_sub_group_info_t as SubGroup, ur_result_t as Code,
 };
-use urcts_spirv_interpreter::{self as interpreter, Parameter};
+use urcts_spirv_interpreter::{self as interpreter, Parameter, SUB_GROUP_SIZE};
 
 use crate::{context::HostContext, image, native::Shared};
 
@@ -34,6 +34,10 @@ impl<D: Device> Kernel<HostContext<D>> for HostKernel {
         })
     }
 
+    fn runs_non_uniform_groups(&self, _: &D) -> Result<bool> {
+        Ok(true)
+    }
+
     fn group_info(&self, _: &D, query: Group) -> Result<Option<Answer>> {
         Ok(match query {
             Group::LOCAL_MEM_SIZE => Some(self.local_memory().into()),
@@ -44,11 +48,10 @@ impl<D: Device> Kernel<HostContext<D>> for HostKernel {
         })
     }
 
-    /// Each work-item is a sub-group.
     fn sub_group_info(&self, _: &D, query: SubGroup) -> Result<Option<Answer>> {
         Ok(match query {
-            SubGroup::MAX_SUB_GROUP_SIZE => Some(1u32.into()),
-            SubGroup::MAX_NUM_SUB_GROUPS => Some(WORK_GROUP.into()),
+            SubGroup::MAX_SUB_GROUP_SIZE => Some(SUB_GROUP_SIZE.into()),
+            SubGroup::MAX_NUM_SUB_GROUPS => Some((WORK_GROUP / SUB_GROUP_SIZE).into()),
             SubGroup::COMPILE_NUM_SUB_GROUPS | SubGroup::SUB_GROUP_SIZE_INTEL => Some(0u32.into()),
             _ => None,
         })

@@ -39,6 +39,9 @@ pub struct Abilities {
     pub spirv: bool,
     /// Whether `clEnqueueCopyBufferRect` is safe. In PoCL 3 it crashes on a sub-buffer.
     pub copies_boxes: bool,
+    /// Whether it runs a whole last work-group, past the range, unless a kernel was compiled from
+    /// OpenCL C 2.0 or later. Intel's CPU driver does so with SPIR-V.
+    pub overruns_ranges: bool,
     extensions: BTreeSet<String>,
 }
 
@@ -51,8 +54,10 @@ impl Abilities {
             _ => Maker::Other,
         };
         let extensions = device.text(CL_DEVICE_EXTENSIONS)?;
+        let kind = kind(device.number(CL_DEVICE_TYPE)?, maker);
         let mut abilities = Self {
-            kind: kind(device.number(CL_DEVICE_TYPE)?, maker),
+            kind,
+            overruns_ranges: maker == Maker::Intel && kind == Kind::CPU,
             version: version(&device.text(CL_DEVICE_VERSION)?)?,
             binary_targets: Vec::new(),
             spirv: false,

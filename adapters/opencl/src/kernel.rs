@@ -6,7 +6,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use urcts_adapter_core::{Answer, Argument, Error, Kernel, Limits, Result};
+use urcts_adapter_core::{Answer, Argument, Error, Foreign, Kernel, Limits, Result};
 use urcts_api::{
     ur_kernel_exec_info_t as Setting, ur_kernel_group_info_t as Group, ur_kernel_info_t as Info,
     ur_kernel_sub_group_info_t as SubGroup, ur_result_t as Code,
@@ -32,6 +32,21 @@ native!(OpenClKernel);
 
 fn triple(words: &[u64], unused: usize) -> [usize; 3] {
     [0, 1, 2].map(|at| words.get(at).map_or(unused, |&word| word as usize))
+}
+
+/// Whether SPIR-V names OpenCL C 2.0 or later as its source.
+fn is_from_opencl_2(il: &[u8]) -> bool {
+    const OP_SOURCE: u32 = 3;
+    const OPENCL_C: u32 = 3;
+    let words = Vec::from_iter(il.as_chunks().0.iter().copied().map(u32::from_le_bytes));
+    let mut rest = words.get(5..).unwrap_or_default();
+    while let [first, language, version, ..] = *rest {
+        if first & 0xffff == OP_SOURCE {
+            return language == OPENCL_C && version >= 200_000;
+        }
+        rest = rest.get((first >> 16).max(1) as usize..).unwrap_or_default();
+    }
+    false
 }
 
 impl OpenClKernel {
@@ -126,6 +141,23 @@ impl Kernel<OpenClContext> for OpenClKernel {
             group: groups.number(CL_KERNEL_WORK_GROUP_SIZE)? as usize,
             dimensions: triple(&device.id.words(CL_DEVICE_MAX_WORK_ITEM_SIZES)?, 1),
             required: (required != [0; 3]).then_some(required),
+        })
+    }
+
+    fn runs_non_uniform_groups(&self, device: &OpenClDevice) -> Result<bool> {
+        let has_them = match device.abilities.version.0 {
+            ..2 => false,
+            2 => true,
+            _ => device.id.flag(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)?,
+        };
+        if !has_them || !device.abilities.overruns_ranges {
+            return Ok(has_them);
+        }
+        // The driver judges source rightly. What a binary or a linked program came from is not known.
+        let native = self.handle.number(CL_KERNEL_PROGRAM)? as usize;
+        Handle::<_cl_program>::adopt(Foreign { native, owned: false }, |program| {
+            let has_source = !program.text(CL_PROGRAM_SOURCE).unwrap_or_default().is_empty();
+            Ok(has_source || is_from_opencl_2(&program.bytes(CL_PROGRAM_IL).unwrap_or_default()))
         })
     }
 

@@ -19,6 +19,8 @@ use crate::{
 pub struct OpenClQueue {
     handle: Handle<_cl_command_queue>,
     context: OpenClContext,
+    /// Only kernels enqueue to such a queue, so the host has nothing to flush or finish.
+    on_device: bool,
 }
 
 native!(OpenClQueue);
@@ -29,11 +31,21 @@ impl OpenClQueue {
         device: &OpenClDevice,
         flags: ur_queue_flags_t,
     ) -> Result<Self> {
+        let on_device = flags.contains(ur_queue_flags_t::ON_DEVICE);
         let (device, flags) = (device.id.raw(), convert::QUEUE.native_flags(flags));
-        // SAFETY: the context and the device are alive.
-        let handle =
-            unsafe { Handle::new(create!(clCreateCommandQueue(context.raw(), device, flags))?) };
-        Ok(Self { handle, context: context.clone() })
+        let list = [CL_QUEUE_PROPERTIES.into(), flags, 0];
+        // SAFETY: the context and the device are alive, and the list is terminated.
+        let handle = unsafe {
+            Handle::new(match on_device {
+                true => create!(clCreateCommandQueueWithProperties(
+                    context.raw(),
+                    device,
+                    list.as_ptr()
+                )),
+                false => create!(clCreateCommandQueue(context.raw(), device, flags)),
+            }?)
+        };
+        Ok(Self { handle, context: context.clone(), on_device })
     }
 
     pub(crate) fn raw(&self) -> cl_command_queue {
@@ -51,7 +63,8 @@ impl OpenClQueue {
                 return Err(Error::new(ur_result_t::ERROR_INVALID_DEVICE, why));
             }
             let flags = ur_queue_flags_t(convert::QUEUE.bits(handle.number(CL_QUEUE_PROPERTIES)?));
-            Ok((Self { handle, context: context.clone() }, flags))
+            let on_device = flags.contains(ur_queue_flags_t::ON_DEVICE);
+            Ok((Self { handle, context: context.clone(), on_device }, flags))
         })
     }
 }
@@ -64,6 +77,10 @@ impl Queue<OpenClContext> for OpenClQueue {
         command: Command<'_, OpenClContext>,
         after: &[&OpenClEvent],
     ) -> Result<OpenClEvent> {
+        if self.on_device {
+            let why = "only kernels enqueue to a queue on the device";
+            return Err(Error::new(ur_result_t::ERROR_INVALID_QUEUE, why));
+        }
         let submission = Submission::new(&self.handle, &self.context, after);
         // SAFETY: the caller vouches for the command.
         let event = unsafe { submission.enqueue(command) }?;
@@ -76,12 +93,22 @@ impl Queue<OpenClContext> for OpenClQueue {
         pattern_size.is_power_of_two() && pattern_size <= WIDEST_VECTOR
     }
 
+    fn size(&self) -> Result<u64> {
+        self.handle.number(CL_QUEUE_SIZE)
+    }
+
     fn flush(&self) -> Result<()> {
+        if self.on_device {
+            return Ok(());
+        }
         // SAFETY: the queue is alive.
         unsafe { call!(clFlush(self.handle.raw())) }
     }
 
     fn finish(&self) -> Result<()> {
+        if self.on_device {
+            return Ok(());
+        }
         // rusticl 22's `clFinish` waits only for what is not flushed yet, so a marker waits too.
         // SAFETY: a marker has no pointer.
         let marker =

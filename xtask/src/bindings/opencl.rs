@@ -15,7 +15,7 @@ const FUNCTIONS: &[&str] = &[
     "cl(Build|Compile|Link)Program|clSetProgramSpecializationConstant|clSetKernel(Arg|ExecInfo)",
     "clEnqueue((Read|Write|Copy)(Buffer(Rect)?|Image)|FillBuffer|NDRangeKernel)",
     "clEnqueue(Marker|Barrier)WithWaitList|clFlush|clFinish|clWaitForEvents",
-    "clGetExtensionFunctionAddressForPlatform",
+    "clGetExtensionFunctionAddressForPlatform|clCreateCommandQueueWithProperties",
 ];
 
 /// The functions of extensions, which the loader does not export.
@@ -52,6 +52,8 @@ const CONSTANTS: &[&str] = &[
     "CL_PROGRAM_(DEVICES|BINAR.*|KERNEL_NAMES|BUILD_(STATUS|OPTIONS|LOG))",
     "CL_KERNEL_(FUNCTION_NAME|NUM_ARGS|ATTRIBUTES|(COMPILE_)?WORK_GROUP_SIZE|PREFERRED_WORK_.*)",
     "CL_KERNEL_((LOCAL|PRIVATE)_MEM_SIZE|(MAX|COMPILE)_NUM_SUB_GROUPS|MAX_SUB_.*_NDRANGE)",
+    "CL_(DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT|KERNEL_PROGRAM|PROGRAM_(IL|SOURCE))",
+    "CL_QUEUE_(SIZE|ON_DEVICE(_DEFAULT)?)",
     // Queries of extensions.
     "CL_KERNEL_(EXEC_INFO_.*|COMPILE_SUB_GROUP_SIZE)_INTEL",
     "CL_DEVICE_(UUID|LUID(_VALID)?|NODE_MASK|PCI_BUS_INFO)_KHR",

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use urcts_api::{ur_result_t, ur_usm_advice_flags_t, ur_usm_migration_flags_t};
 
-use super::Context;
+use super::{Context, Kernel};
 use crate::{Error, Result};
 
 /// One command. Its ranges are within their objects, and none is empty.
@@ -88,7 +88,8 @@ pub struct Range {
     pub dimensions: u32,
     /// The first global ID.
     pub offset: [usize; 3],
-    /// The number of work-items, a multiple of `local`.
+    /// The number of work-items, a multiple of `local` unless the kernel
+    /// [runs non-uniform groups](Kernel::runs_non_uniform_groups).
     pub global: [usize; 3],
     /// The size of a work-group, within the kernel's [`Limits`].
     pub local: [usize; 3],
@@ -108,29 +109,34 @@ pub struct Limits {
 impl Limits {
     /// The work-group for a launch: the one that is asked for, if it is legal, or else a large one
     /// that divides `global`.
-    pub(crate) fn choose(
-        &self,
+    pub(crate) fn choose<C: Context>(
+        kernel: &C::Kernel,
+        device: &C::Device,
         global: [usize; 3],
         asked: Option<[usize; 3]>,
     ) -> Result<[usize; 3]> {
         /// Larger groups gain little, and leave fewer to spread over a device.
         const PREFERRED: usize = 256;
-        let mut room = self.group.clamp(1, PREFERRED);
+        let limits = kernel.limits(device)?;
+        let mut room = limits.group.clamp(1, PREFERRED);
         let largest = |at: usize| {
-            let mut sizes = (1..=room.min(self.dimensions[at])).rev();
+            let mut sizes = (1..=room.min(limits.dimensions[at])).rev();
             let size = sizes.find(|size| global[at].is_multiple_of(*size)).unwrap_or(1);
             room /= size;
             size
         };
-        let local = asked.or(self.required).unwrap_or_else(|| [0, 1, 2].map(largest));
+        let local = asked.or(limits.required).unwrap_or_else(|| [0, 1, 2].map(largest));
         let items = local.iter().try_fold(1usize, |items, size| items.checked_mul(*size));
-        let why = if self.required.is_some_and(|required| required != local) {
+        let why = if limits.required.is_some_and(|required| required != local) {
             "is not the one that the kernel requires"
-        } else if items.is_none_or(|items| items > self.group)
-            || (0..3).any(|at| local[at] > self.dimensions[at])
+        } else if items.is_none_or(|items| items > limits.group)
+            || (0..3).any(|at| local[at] > limits.dimensions[at])
         {
             "is larger than the kernel can have on this device"
-        } else if (0..3).any(|at| local[at] == 0 || !global[at].is_multiple_of(local[at])) {
+        } else if local.contains(&0)
+            || (0..3).any(|at| !global[at].is_multiple_of(local[at]))
+                && !kernel.runs_non_uniform_groups(device)?
+        {
             "does not divide the global size"
         } else {
             return Ok(local);

@@ -27,6 +27,11 @@ pub trait Queue<C: Context>: Native {
     /// Whether a [`Command::Fill`] may have a pattern of this size. The core copies any other.
     fn fills(&self, pattern_size: usize) -> bool;
 
+    /// The size in bytes of a queue on the device. Not called for any other.
+    fn size(&self) -> Result<u64> {
+        unsupported()
+    }
+
     /// Sees that what is enqueued will run.
     fn flush(&self) -> Result<()> {
         Ok(())
@@ -119,6 +124,11 @@ pub trait Kernel<C: Context>: Native {
 
     /// What work-groups it can have on `device`.
     fn limits(&self, device: &C::Device) -> Result<Limits>;
+
+    /// Whether its last work-groups may be smaller than the rest. Asked only for such a launch.
+    fn runs_non_uniform_groups(&self, _device: &C::Device) -> Result<bool> {
+        Ok(false)
+    }
 
     /// The answer to `query`. The core answers `WORK_GROUP_SIZE` and `COMPILE_WORK_GROUP_SIZE` from
     /// [`Self::limits`].

@@ -8,7 +8,7 @@ use urcts_api::{
 };
 
 use super::{Kept, Launch};
-use crate::{Backend, Error, Kernel, Range, Result, entry_points::triple, memory::MemoryObject};
+use crate::{Backend, Error, Limits, Range, Result, entry_points::triple, memory::MemoryObject};
 
 pub(crate) type Update = ur_exp_command_buffer_update_kernel_launch_desc_t;
 
@@ -36,7 +36,7 @@ impl<B: Backend> Launch<B> {
         };
         let local = local.or(global.is_none().then_some(self.range.local));
         let global = global.unwrap_or(self.range.global);
-        let local = kernel.driver.limits(device)?.choose(global, local)?;
+        let local = Limits::choose::<B::Context>(&kernel.driver, device, global, local)?;
         let range =
             Range { dimensions, offset: offset.unwrap_or(self.range.offset), global, local };
 

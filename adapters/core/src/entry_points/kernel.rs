@@ -1,6 +1,7 @@
 //! A kernel's entry points.
 
 use super::*;
+use crate::Limits;
 
 impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
     fn urKernelRetain(handle: KernelHandle<'_>) -> Result<()> {
@@ -109,12 +110,11 @@ impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
         global: *const usize,
         out: OutSlice<'_, usize>,
     ) -> Result<()> {
-        let limits = KernelObject::<B>::of(kernel)
-            .driver
-            .limits(&QueueObject::<B>::of(queue).device.driver)?;
+        let (kernel, device) =
+            (&KernelObject::<B>::of(kernel).driver, &QueueObject::<B>::of(queue).device.driver);
         // SAFETY: the spec has one size per dimension there.
         let global = unsafe { triple(global, dimensions, 1) }?.unwrap_or([1; 3]);
-        out.fill(limits.choose(global, None)?);
+        out.fill(Limits::choose::<B::Context>(kernel, device, global, None)?);
         Ok(())
     }
 
@@ -193,7 +193,8 @@ pub(super) unsafe fn work_items<B: Backend>(
     let read = |numbers, unused| unsafe { triple(numbers, dimensions, unused) };
     let (offset, global) =
         (read(offset, 0)?.unwrap_or_default(), read(global, 1)?.unwrap_or([1; 3]));
-    let local = kernel.driver.limits(&device.driver)?.choose(global, read(local, 1)?)?;
+    let local =
+        Limits::choose::<B::Context>(&kernel.driver, &device.driver, global, read(local, 1)?)?;
     Ok(Range { dimensions, offset, global, local })
 }
 

@@ -14,20 +14,35 @@ impl<B: Backend, const CHECKS: bool> QueueEntryPoints for Adapter<B, CHECKS> {
         let device = context.member(DeviceObject::of(device))?;
         let flags = properties.map_or(Flags(0), |properties| properties.flags);
         let features = Flags::OUT_OF_ORDER_EXEC_MODE_ENABLE | Flags::PROFILING_ENABLE;
-        let offered = device.number(ur_device_info_t::QUEUE_ON_HOST_PROPERTIES)? as u32;
-        if flags.0 & (features.0 & !offered | (Flags::ON_DEVICE | Flags::ON_DEVICE_DEFAULT).0) != 0
-        {
+        let (query, suits) = match flags.contains(Flags::ON_DEVICE) {
+            true => (
+                ur_device_info_t::QUEUE_ON_DEVICE_PROPERTIES,
+                flags.contains(Flags::OUT_OF_ORDER_EXEC_MODE_ENABLE),
+            ),
+            false => (
+                ur_device_info_t::QUEUE_ON_HOST_PROPERTIES,
+                !flags.contains(Flags::ON_DEVICE_DEFAULT),
+            ),
+        };
+        if !suits || flags.0 & features.0 & !(device.number(query)? as u32) != 0 {
             return Err(Error::new(
                 Code::ERROR_INVALID_QUEUE_PROPERTIES,
                 format!("the device has no queue with {flags}"),
             ));
         }
-        out.set(QueueObject::create(
-            context,
-            device,
-            context.driver.queue(&device.driver, flags)?,
-            flags,
-        ));
+        // As in OpenCL, whoever asks for a second default queue gets the first.
+        let asks_for_default = flags.contains(Flags::ON_DEVICE_DEFAULT);
+        out.set(
+            match asks_for_default.then(|| QueueObject::default_of(context, device)).flatten() {
+                Some(default) => default.retain(),
+                None => QueueObject::create(
+                    context,
+                    device,
+                    context.driver.queue(&device.driver, flags)?,
+                    flags,
+                ),
+            },
+        );
         Ok(())
     }
 
@@ -52,9 +67,15 @@ impl<B: Backend, const CHECKS: bool> QueueEntryPoints for Adapter<B, CHECKS> {
             Ok(Some(match query {
                 ur_queue_info_t::CONTEXT => Answer::handle(queue.context.handle()),
                 ur_queue_info_t::DEVICE => Answer::handle(queue.device.handle()),
-                ur_queue_info_t::DEVICE_DEFAULT => Answer::handle(ur_queue_handle_t::NULL),
+                ur_queue_info_t::DEVICE_DEFAULT => {
+                    let default = QueueObject::default_of(&queue.context, &queue.device);
+                    Answer::handle(default.map_or(ur_queue_handle_t::NULL, |it| it.handle()))
+                }
                 ur_queue_info_t::FLAGS => Answer::of(queue.flags),
                 ur_queue_info_t::REFERENCE_COUNT => queue.references().into(),
+                ur_queue_info_t::SIZE if queue.flags.contains(ur_queue_flags_t::ON_DEVICE) => {
+                    queue.driver.size()?.into()
+                }
                 ur_queue_info_t::SIZE => return Err(Code::ERROR_INVALID_QUEUE.into()),
                 ur_queue_info_t::EMPTY => queue.forget_completed().into(),
                 _ => return Ok(None),

@@ -139,8 +139,7 @@ fn conditional(abilities: &Abilities, query: Info) -> Option<Source> {
         Info::IMAGE_MAX_BUFFER_SIZE => Number(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE).given(v1_2),
         Info::IMAGE_MAX_ARRAY_SIZE => Number(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE).given(v1_2),
         Info::MAX_READ_WRITE_IMAGE_ARGS => Number(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS).given(v2_0),
-        // The adapter makes no queue on a device, whatever the driver can do.
-        Info::QUEUE_ON_DEVICE_PROPERTIES => Lacking,
+        Info::QUEUE_ON_DEVICE_PROPERTIES => Queue(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES).given(v2_0),
         Info::IL_VERSION if abilities.knows_il() => Text(CL_DEVICE_IL_VERSION),
         Info::UUID if has("cl_khr_device_uuid") => Bytes(CL_DEVICE_UUID_KHR),
 

@@ -144,6 +144,7 @@ pub const CL_DEVICE_MAX_NUM_SUB_GROUPS: u32 = 4188;
 pub const CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: u32 = 4189;
 pub const CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: u32 = 4195;
 pub const CL_DEVICE_ATOMIC_FENCE_CAPABILITIES: u32 = 4196;
+pub const CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: u32 = 4197;
 pub const CL_FP_DENORM: u32 = 1;
 pub const CL_FP_INF_NAN: u32 = 2;
 pub const CL_FP_ROUND_TO_NEAREST: u32 = 4;
@@ -161,6 +162,8 @@ pub const CL_EXEC_KERNEL: u32 = 1;
 pub const CL_EXEC_NATIVE_KERNEL: u32 = 2;
 pub const CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE: u32 = 1;
 pub const CL_QUEUE_PROFILING_ENABLE: u32 = 2;
+pub const CL_QUEUE_ON_DEVICE: u32 = 4;
+pub const CL_QUEUE_ON_DEVICE_DEFAULT: u32 = 8;
 pub const CL_CONTEXT_DEVICES: u32 = 4225;
 pub const CL_CONTEXT_PLATFORM: u32 = 4228;
 pub const CL_DEVICE_PARTITION_EQUALLY: u32 = 4230;
@@ -174,6 +177,7 @@ pub const CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE: u32 = 16;
 pub const CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE: u32 = 32;
 pub const CL_QUEUE_DEVICE: u32 = 4241;
 pub const CL_QUEUE_PROPERTIES: u32 = 4243;
+pub const CL_QUEUE_SIZE: u32 = 4244;
 pub const CL_MEM_READ_WRITE: u32 = 1;
 pub const CL_MEM_WRITE_ONLY: u32 = 2;
 pub const CL_MEM_READ_ONLY: u32 = 4;
@@ -230,9 +234,11 @@ pub const CL_SAMPLER_NORMALIZED_COORDS: u32 = 4434;
 pub const CL_SAMPLER_ADDRESSING_MODE: u32 = 4435;
 pub const CL_SAMPLER_FILTER_MODE: u32 = 4436;
 pub const CL_PROGRAM_DEVICES: u32 = 4451;
+pub const CL_PROGRAM_SOURCE: u32 = 4452;
 pub const CL_PROGRAM_BINARY_SIZES: u32 = 4453;
 pub const CL_PROGRAM_BINARIES: u32 = 4454;
 pub const CL_PROGRAM_KERNEL_NAMES: u32 = 4456;
+pub const CL_PROGRAM_IL: u32 = 4457;
 pub const CL_PROGRAM_BUILD_STATUS: u32 = 4481;
 pub const CL_PROGRAM_BUILD_OPTIONS: u32 = 4482;
 pub const CL_PROGRAM_BUILD_LOG: u32 = 4483;
@@ -247,6 +253,7 @@ pub const CL_BUILD_ERROR: i32 = -2;
 pub const CL_BUILD_IN_PROGRESS: i32 = -3;
 pub const CL_KERNEL_FUNCTION_NAME: u32 = 4496;
 pub const CL_KERNEL_NUM_ARGS: u32 = 4497;
+pub const CL_KERNEL_PROGRAM: u32 = 4500;
 pub const CL_KERNEL_ATTRIBUTES: u32 = 4501;
 pub const CL_KERNEL_WORK_GROUP_SIZE: u32 = 4528;
 pub const CL_KERNEL_COMPILE_WORK_GROUP_SIZE: u32 = 4529;
@@ -398,6 +405,7 @@ pub type cl_command_queue_properties = cl_bitfield;
 pub type cl_device_partition_property = isize;
 pub type cl_context_properties = isize;
 pub type cl_context_info = cl_uint;
+pub type cl_queue_properties = cl_properties;
 pub type cl_command_queue_info = cl_uint;
 pub type cl_channel_order = cl_uint;
 pub type cl_channel_type = cl_uint;
@@ -623,6 +631,15 @@ pub struct Library {
             param_value: *mut ::std::os::raw::c_void,
             param_value_size_ret: *mut usize,
         ) -> cl_int,
+        ::libloading::Error,
+    >,
+    pub clCreateCommandQueueWithProperties: Result<
+        unsafe extern "C" fn(
+            context: cl_context,
+            device: cl_device_id,
+            properties: *const cl_queue_properties,
+            errcode_ret: *mut cl_int,
+        ) -> cl_command_queue,
         ::libloading::Error,
     >,
     pub clRetainCommandQueue: Result<
@@ -1187,6 +1204,9 @@ impl Library {
         let clRetainContext = __library.get(b"clRetainContext\0").map(|sym| *sym);
         let clReleaseContext = __library.get(b"clReleaseContext\0").map(|sym| *sym);
         let clGetContextInfo = __library.get(b"clGetContextInfo\0").map(|sym| *sym);
+        let clCreateCommandQueueWithProperties = __library
+            .get(b"clCreateCommandQueueWithProperties\0")
+            .map(|sym| *sym);
         let clRetainCommandQueue = __library
             .get(b"clRetainCommandQueue\0")
             .map(|sym| *sym);
@@ -1305,6 +1325,7 @@ impl Library {
             clRetainContext,
             clReleaseContext,
             clGetContextInfo,
+            clCreateCommandQueueWithProperties,
             clRetainCommandQueue,
             clReleaseCommandQueue,
             clGetCommandQueueInfo,
@@ -1496,6 +1517,20 @@ impl Library {
             .expect(
                 "Expected function, got error.",
             ))(context, param_name, param_value_size, param_value, param_value_size_ret)
+    }
+    pub unsafe fn clCreateCommandQueueWithProperties(
+        &self,
+        context: cl_context,
+        device: cl_device_id,
+        properties: *const cl_queue_properties,
+        errcode_ret: *mut cl_int,
+    ) -> cl_command_queue {
+        (self
+            .clCreateCommandQueueWithProperties
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(context, device, properties, errcode_ret)
     }
     pub unsafe fn clRetainCommandQueue(
         &self,

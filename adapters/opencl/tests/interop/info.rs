@@ -12,8 +12,6 @@ fn counterpart(name: &str) -> Option<u32> {
     let name = match name {
         // The core answers these, or the values have a test of their own.
         "TYPE" | "PLATFORM" | "PARENT_DEVICE" | "PARTITION_TYPE" | "UUID" => return None,
-        // The adapter makes no such queue.
-        "QUEUE_ON_DEVICE_PROPERTIES" => return None,
         "DRIVER_VERSION" => return cl::defined("CL_DRIVER_VERSION"),
         "NUM_COMPUTE_UNITS" => "MAX_COMPUTE_UNITS",
         "USM_HOST_SUPPORT" => "HOST_MEM_CAPABILITIES_INTEL",

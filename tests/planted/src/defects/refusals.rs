@@ -20,7 +20,7 @@ const REFUSING: [(&str, &str); 16] = [
     ("urProgramSetSpecializationConstants", "bad_entries"),
     ("urKernelCreate", "unknown_name"),
     ("urKernelSetSpecializationConstants", "unadvertised_for_kernels"),
-    (LAUNCH, "other_than_the_required_size oversized_group uneven_groups too_many_dimensions"),
+    (LAUNCH, "other_than_the_required_size oversized_group too_many_dimensions"),
 ];
 
 pub fn all() -> Vec<Defect> {
