@@ -1,7 +1,7 @@
 //! Atomic operations and fences.
 
 use crate::{
-    Builder, Operand, Space, Value,
+    Builder, Operand, Space, Type, Value,
     ir::{Action, AtomicAccess, Expression, Operation, Statement},
 };
 
@@ -22,6 +22,8 @@ pub enum Atomic {
     Xor,
     /// Takes the expected value and then the new one. It is strong, and relaxed when it fails.
     CompareExchange,
+    /// Likewise but weak, and so tried again whenever it fails although the values are equal.
+    CompareExchangeWeak,
 }
 
 impl Atomic {
@@ -29,7 +31,7 @@ impl Atomic {
     pub fn operands(self) -> usize {
         match self {
             Self::Load | Self::Increment | Self::Decrement => 0,
-            Self::CompareExchange => 2,
+            Self::CompareExchange | Self::CompareExchangeWeak => 2,
             _ => 1,
         }
     }
@@ -67,12 +69,17 @@ impl Builder {
 impl Value<'_> {
     /// Operates on the 32- or 64-bit integer that this points to, in global or local memory. With an
     /// `ordering` it is a function of C11, and without one a relaxed function of OpenCL C 1.2.
+    /// A float can be loaded and exchanged, which without an `ordering` holds only for `f32`.
     pub fn atomic(self, op: Atomic, operands: &[Value], ordering: Option<(Order, Scope)>) -> Self {
         let exists = match (op, ordering) {
             (Atomic::Load, None | Some((Order::Release | Order::AcqRel, _))) => false,
             (Atomic::Increment | Atomic::Decrement, Some(_)) => false,
+            (Atomic::CompareExchangeWeak, None) => false,
             _ => operands.len() == op.operands(),
         };
+        let moves = matches!(op, Atomic::Load | Atomic::Exchange)
+            && (ordering.is_some() || self.ty.pointee() == Type::F32);
+        self.only(moves || !self.ty.scalar.is_float(), "this atomic operation");
         self.builder.require(exists, || {
             format!("there is no atomic {op:?} of {} operands with {ordering:?}", operands.len())
         });
@@ -82,16 +89,32 @@ impl Value<'_> {
 
     /// `atomic_store_explicit`, to what this points to.
     pub fn atomic_store(self, value: impl Operand, order: Order, scope: Scope) {
+        self.builder
+            .push(Statement::Act(Action::AtomicStore(self.store_access(value, order, scope))));
+    }
+
+    /// `atomic_flag_test_and_set_explicit`, on the `u32` that this points to, which is clear if it starts
+    /// as 0. Gives whether it was set.
+    pub fn test_and_set(self, order: Order, scope: Scope) -> Self {
+        let access = self.atomic_access(&[self.builder.constant(1u32)], Some((order, scope)));
+        self.builder.bind(Type::BOOL, Expression::Operate(Operation::SetFlag(access)))
+    }
+
+    /// `atomic_flag_clear_explicit`, the reverse of [`Self::test_and_set`].
+    pub fn clear_flag(self, order: Order, scope: Scope) {
+        self.builder.push(Statement::Act(Action::ClearFlag(self.store_access(0u32, order, scope))));
+    }
+
+    fn store_access(self, value: impl Operand, order: Order, scope: Scope) -> AtomicAccess {
         let acquires = matches!(order, Order::Acquire | Order::AcqRel);
         self.builder.require(!acquires, || "a store cannot acquire".into());
-        let access = self.atomic_access(&[self.builder.operand(value)], Some((order, scope)));
-        self.builder.push(Statement::Act(Action::AtomicStore(access)));
+        self.atomic_access(&[self.builder.operand(value)], Some((order, scope)))
     }
 
     fn atomic_access(self, operands: &[Value], ordering: Option<(Order, Scope)>) -> AtomicAccess {
         let cell = self.ty.pointee();
         let possible = matches!(self.ty.space, Some(Space::Global | Space::Local))
-            && cell.is_scalar_integer()
+            && cell.lanes == 1
             && cell.size() >= 4;
         let pointer = self.only(possible, "an atomic operation");
         let operands = operands.iter().map(|&it| self.builder.typed(it, cell, "an atomic operand"));

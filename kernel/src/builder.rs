@@ -4,7 +4,7 @@ use std::{cell::RefCell, mem, ptr};
 
 use crate::{
     Error, Function, Literal, Module, Operand, Signature, Space, Type, Value,
-    ir::{Definition, Expression, Id, Kind, Opaque, Query, Statement},
+    ir::{Definition, Expression, Id, Kind, Opaque, Operation, Query, Statement},
 };
 
 /// Writes the body of a kernel or function. The first mistake becomes the module's error.
@@ -63,6 +63,26 @@ impl Builder {
         let index = self.state.borrow().definition.signature.parameters.len();
         self.state.borrow_mut().definition.signature.parameters.push(ty);
         self.bind(ty, Expression::Parameter(index))
+    }
+
+    /// Adds a structure as the kernel's next parameter, and gives its members: numbers of up to 16
+    /// bytes, each aligned to its size. Its signature shows the first.
+    pub fn structure(&self, members: &[Type]) -> Vec<Value<'_>> {
+        let possible = members.iter().all(|it| it.is_number() && it.size() <= 16);
+        self.require(self.is_kernel() && possible && !members.is_empty(), || {
+            "it cannot take a structure of these members".into()
+        });
+        let parameter = {
+            let definition = &mut self.state.borrow_mut().definition;
+            let index = definition.signature.parameters.len();
+            definition.signature.parameters.extend(members.first());
+            definition.structures.insert(index, members.into());
+            index
+        };
+        let member = |(&ty, index)| {
+            self.bind(ty, Expression::Operate(Operation::Member { parameter, index }))
+        };
+        members.iter().zip(0..).map(member).collect()
     }
 
     /// Fixes the kernel's work-group size.
@@ -133,6 +153,9 @@ impl Builder {
         global_size GlobalSize
         /// The number of work-items in a group, as `u64`.
         local_size LocalSize
+        /// The size that the launch asked for, which a last group may not reach, as `u64`. It makes the
+        /// module one of OpenCL C 2.0, as non-uniform groups need.
+        enqueued_local_size EnqueuedLocalSize
         /// The number of groups, as `u64`.
         group_count GroupCount
         /// The first global ID, as `u64`.

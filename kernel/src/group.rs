@@ -86,11 +86,12 @@ impl Value<'_> {
         self.builder.bind(self.ty, Expression::Operate(operation))
     }
 
-    /// This scalar as the work-item `from`, a `u32` that all agree on, has it. A work-group must have
-    /// one dimension.
+    /// This scalar as the work-item `from`, on which all agree, has it. That is a `u32`, with a lane
+    /// for each dimension of a work-group.
     pub fn broadcast(self, group: Group, from: impl Operand) -> Self {
         let from = self.builder.operand(from);
-        self.builder.typed(from, Type::U32, "a local ID");
+        let lanes = if group == Group::Work { from.ty.lanes.min(3) } else { 1 };
+        self.builder.typed(from, Type::U32.vector(lanes), "a local ID");
         let from = if group == Group::Work { from.convert(Type::U64) } else { from }.id;
         let operation = Operation::Broadcast { group, value: self.shareable(), from };
         self.builder.bind(self.ty, Expression::Operate(operation))

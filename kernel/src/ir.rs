@@ -41,6 +41,7 @@ pub enum Query {
     GroupId,
     GlobalSize,
     LocalSize,
+    EnqueuedLocalSize,
     GroupCount,
     GlobalOffset,
     Dimensions,
@@ -107,24 +108,56 @@ pub enum ImageQuery {
 #[derive(Debug, Clone)]
 pub enum Operation {
     Atomic(Atomic, AtomicAccess),
-    Combine { group: Group, how: Combine, span: Span, value: Id },
-    Broadcast { group: Group, value: Id, from: Id },
-    Vote { group: Group, all: bool, value: Id },
+    /// A flag's one operand is what it then holds, for the languages that have no flags.
+    SetFlag(AtomicAccess),
+    Combine {
+        group: Group,
+        how: Combine,
+        span: Span,
+        value: Id,
+    },
+    Broadcast {
+        group: Group,
+        value: Id,
+        from: Id,
+    },
+    Vote {
+        group: Group,
+        all: bool,
+        value: Id,
+    },
     SubGroup(SubGroupQuery),
     Array(Array),
-    PrivateArray { length: u32 },
+    PrivateArray {
+        length: u32,
+    },
     Generic(Id),
+    /// From the generic space to that of the result.
+    Narrow(Id),
+    IsNull(Id),
+    Member {
+        parameter: usize,
+        index: u32,
+    },
     Pointer(Id),
     Print(Vec<Piece>),
     Clock(Scope),
-    ReadImage { image: usize, sampler: Option<SamplerSource>, at: Id },
-    QueryImage { image: usize, what: ImageQuery },
+    ReadImage {
+        image: usize,
+        sampler: Option<SamplerSource>,
+        at: Id,
+    },
+    QueryImage {
+        image: usize,
+        what: ImageQuery,
+    },
 }
 
 /// As an [`Operation`], with no result.
 #[derive(Debug, Clone)]
 pub enum Action {
     AtomicStore(AtomicAccess),
+    ClearFlag(AtomicAccess),
     Fence(Order, Scope),
     SubGroupBarrier,
     AsyncCopy { to: Id, from: Id, count: Id, stride: Option<Id> },
@@ -199,6 +232,8 @@ pub struct Definition {
     pub signature: Signature,
     /// What some of the parameters really are, by index.
     pub opaque: BTreeMap<usize, Opaque>,
+    /// The members of the parameters that are structures, by index.
+    pub structures: BTreeMap<usize, Vec<Type>>,
     pub values: Vec<Type>,
     pub variables: Vec<Type>,
     pub body: Vec<Statement>,

@@ -55,6 +55,21 @@ impl Value<'_> {
         self.builder.bind(self.ty.pointer(Space::Generic), Expression::Operate(operation))
     }
 
+    /// `to_global`, `to_local` or `to_private`: this generic pointer in `space`, or null if the device
+    /// cannot cast it.
+    pub fn narrow(self, space: Space) -> Self {
+        let possible = self.ty.space == Some(Space::Generic)
+            && matches!(space, Space::Global | Space::Local | Space::Private);
+        let operation = Operation::Narrow(self.only(possible, &format!("a cast to {space:?}")));
+        self.builder.bind(self.ty.pointer(space), Expression::Operate(operation))
+    }
+
+    /// Whether this pointer is null, which need not be the address 0.
+    pub fn is_null(self) -> Self {
+        let operation = Operation::IsNull(self.only(self.ty.space.is_some(), "a test for null"));
+        self.builder.bind(Type::BOOL, Expression::Operate(operation))
+    }
+
     /// This `u64` as the address of an `element` in global memory.
     pub fn pointer_to(self, element: Type) -> Self {
         let operation = Operation::Pointer(self.builder.typed(self, Type::U64, "an address"));

@@ -245,7 +245,7 @@ fn every_builtin_builds(#[case] driver: &str, #[case] form: &str) {
 
 #[rstest]
 #[case::nvrtc(Vendor::Nvidia, "nvrtc-13.0/lib", "sm_75", &["work-group collectives", "copies", "image formats"])]
-#[case::hiprtc(Vendor::Amd, "hip-6.3/lib", "gfx90a", &["ordered atomics", "work-group collectives", "sub-groups", "copies"])]
+#[case::hiprtc(Vendor::Amd, "hip-6.3/lib", "gfx90a", &["ordered atomics", "floats and flags", "casts", "work-group collectives", "sub-groups", "copies"])]
 #[ignore = "needs `cargo xtask interop`"]
 fn the_execution_model_compiles(
     #[case] vendor: Vendor,

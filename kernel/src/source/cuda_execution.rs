@@ -2,7 +2,7 @@
 
 use super::{Language, cuda_hip, list};
 use crate::{
-    Atomic, Combine, Group, Order, Scope, Span, Type,
+    Atomic, Combine, Group, Order, Scope, Space, Span, Type,
     ir::{Action, AtomicAccess, Definition, Operation, SubGroupQuery},
 };
 
@@ -18,9 +18,23 @@ pub fn operation(f: &Definition, ty: Type, what: &Operation, language: Language)
         | Operation::Broadcast { group: Group::Work, .. } => return Err("work-group collectives"),
         Operation::Clock(Scope::Device) => return Err("a clock of the whole device"),
         Operation::Clock(_) => "clock64()".into(),
-        Operation::Atomic(..) if language == Language::Hip => return Err("memory orders"),
+        Operation::Atomic(..) | Operation::SetFlag(_) if language == Language::Hip => {
+            return Err("memory orders");
+        }
+        Operation::Narrow(_) if language == Language::Hip => {
+            return Err("casts from generic pointers");
+        }
         _ if language == Language::Hip => return Err("sub-groups"),
         Operation::Atomic(op, ref access) => ordered(f, Some(op), access),
+        Operation::SetFlag(ref access) => ordered(f, Some(Atomic::Exchange), access) + " != 0",
+        Operation::Narrow(pointer) => {
+            let space = match ty.space {
+                Some(Space::Local) => "Shared",
+                Some(Space::Private) => "Local",
+                _ => "Global",
+            };
+            format!("__is{space}(v{pointer}) ? v{pointer} : nullptr")
+        }
         Operation::Vote { all, value, .. } => {
             format!("__{}_sync(warp_mask(), v{value}) != 0", if all { "all" } else { "any" })
         }
@@ -65,8 +79,12 @@ pub fn action(f: &Definition, action: &Action, language: Language) -> Text {
         Action::Fence(_, Scope::System) => "__threadfence_system();".into(),
         Action::Fence(_, Scope::Device) => "__threadfence();".into(),
         Action::Fence(..) => "__threadfence_block();".into(),
-        Action::AtomicStore(_) if language == Language::Hip => return Err("memory orders"),
-        Action::AtomicStore(ref access) => ordered(f, None, access) + ";",
+        Action::AtomicStore(_) | Action::ClearFlag(_) if language == Language::Hip => {
+            return Err("memory orders");
+        }
+        Action::AtomicStore(ref access) | Action::ClearFlag(ref access) => {
+            ordered(f, None, access) + ";"
+        }
         Action::SubGroupBarrier if language == Language::Hip => return Err("sub-groups"),
         Action::SubGroupBarrier => "__syncwarp(warp_mask());".into(),
     })
@@ -76,7 +94,10 @@ pub fn action(f: &Definition, action: &Action, language: Language) -> Text {
 fn relaxed(op: Atomic, ty: Type, access: &AtomicAccess) -> String {
     let signed = ty.scalar.is_signed() && matches!(op, Atomic::Min | Atomic::Max);
     let word = if ty.size() == 8 { "long long" } else { "int" };
-    let word = format!("{}{word}", if signed { "" } else { "unsigned " });
+    let word = match ty {
+        Type::F32 => "float".into(),
+        _ => format!("{}{word}", if signed { "" } else { "unsigned " }),
+    };
     let values = list(access.operands.iter().map(|id| format!("({word})v{id}")));
     let (name, values) = match op {
         Atomic::Increment => ("Add".into(), format!("({word})1")),
@@ -110,7 +131,9 @@ fn ordered(f: &Definition, op: Option<Atomic>, access: &AtomicAccess) -> String 
     let (kind, suffix, operands) = match op {
         None => ("st", "b".into(), "[%1], %2"),
         Some(Atomic::Load) => ("ld", "b".into(), "%0, [%1]"),
-        Some(Atomic::CompareExchange) => ("atom", "cas.b".into(), "%0, [%1], %2, %3"),
+        Some(Atomic::CompareExchange | Atomic::CompareExchangeWeak) => {
+            ("atom", "cas.b".into(), "%0, [%1], %2, %3")
+        }
         Some(Atomic::Exchange) => ("atom", "exch.b".into(), "%0, [%1], %2"),
         Some(Atomic::Add | Atomic::Sub) => ("atom", "add.u".into(), "%0, [%1], %2"),
         Some(op @ (Atomic::Min | Atomic::Max)) => {
@@ -122,10 +145,13 @@ fn ordered(f: &Definition, op: Option<Atomic>, access: &AtomicAccess) -> String 
     let class = if bits == 64 { 'l' } else { 'r' };
     let unsigned = cuda_hip::ty(ty.with(ty.scalar.unsigned()));
     let negate = if op == Some(Atomic::Sub) { "0 - " } else { "" };
-    let values = access.operands.iter().map(|id| format!("\"{class}\"({negate}({unsigned})v{id})"));
+    let values = access
+        .operands
+        .iter()
+        .map(|id| format!("\"{class}\"({negate}bit_cast<{unsigned}, {name}>(v{id}))"));
     let inputs = list([format!("\"l\"(v{})", access.pointer)].into_iter().chain(values));
     format!(
-        "[&] {{ {name} old = 0; asm volatile(\"{code}\" : \"+{class}\"(old) : {inputs} : \"memory\"); \
-         return old; }}()"
+        "[&] {{ {unsigned} old = 0; asm volatile(\"{code}\" : \"+{class}\"(old) : {inputs} : \"memory\"); \
+         return bit_cast<{name}, {unsigned}>(old); }}()"
     )
 }

@@ -110,7 +110,7 @@ pub fn query(query: Query, dimension: u32) -> Option<String> {
         Query::LocalId => format!("threadIdx.{axis}"),
         Query::GroupId => format!("blockIdx.{axis}"),
         Query::GlobalSize => format!("(unsigned long)gridDim.{axis} * blockDim.{axis}"),
-        Query::LocalSize => format!("blockDim.{axis}"),
+        Query::LocalSize | Query::EnqueuedLocalSize => format!("blockDim.{axis}"),
         Query::GroupCount => format!("gridDim.{axis}"),
         Query::GlobalOffset => format!("offset.s[{dimension}]"),
         Query::Dimensions => return None,

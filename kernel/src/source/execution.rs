@@ -27,6 +27,8 @@ impl Writer<'_> {
             Operation::Generic(from) | Operation::Pointer(from) => {
                 format!("({})v{from}", self.ty(ty))
             }
+            Operation::IsNull(pointer) => format!("v{pointer} == 0"),
+            Operation::Member { parameter, index } => format!("p{parameter}.m{index}"),
             Operation::ReadImage { image, sampler, at } => {
                 self.read_image(id, image, sampler, at)?
             }
@@ -48,7 +50,8 @@ impl Writer<'_> {
                 }
             }
             _ if self.is_opencl() => {
-                opencl_execution::operation(self.f, id, operation, &mut self.declarations)
+                let (preamble, declarations) = (&mut self.preamble, &mut self.declarations);
+                opencl_execution::operation(self.f, id, operation, preamble, declarations)
             }
             _ => cuda_execution::operation(self.f, ty, operation, self.language)
                 .map_err(|what| self.lacks(what.into()))?,

@@ -142,12 +142,21 @@ impl Writer<'_> {
         for (index, &ty) in f.variables.iter().enumerate() {
             self.declarations += &format!("  {} x{index};\n", self.ty(ty));
         }
+        for (index, members) in &f.structures {
+            let members =
+                members.iter().zip(0..).map(|(&ty, at)| format!(" {} m{at};", self.ty(ty)));
+            let members: String = members.collect();
+            self.preamble += &format!("\nstruct {}__{index} {{{members} }};", symbol(f));
+        }
         let statements = self.block(&f.body, 1)?;
         let exit = f.returned.map_or(String::new(), |id| format!("  return v{id};\n"));
         let body = format!("{{\n{}{statements}{exit}}}\n", self.declarations);
         let result = f.signature.result.map_or("void".into(), |ty| self.ty(ty));
         let parameters = f.signature.parameters.iter().enumerate();
         let parameters = Vec::from_iter(parameters.map(|(index, &ty)| {
+            if f.structures.contains_key(&index) {
+                return format!("struct {}__{index} p{index}", symbol(f));
+            }
             let opaque = f.opaque.get(&index).filter(|_| self.is_opencl());
             format!("{} p{index}", opaque.map_or(self.ty(ty), |&it| images::opencl_type(it)))
         }));

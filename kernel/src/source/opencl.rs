@@ -55,6 +55,7 @@ pub fn query(query: Query, dimension: u32) -> String {
         Query::GroupId => "group_id",
         Query::GlobalSize => "global_size",
         Query::LocalSize => "local_size",
+        Query::EnqueuedLocalSize => "enqueued_local_size",
         Query::GroupCount => "num_groups",
         Query::GlobalOffset => "global_offset",
         Query::Dimensions => return "get_work_dim()".into(),

@@ -1,6 +1,6 @@
 //! Atomics, collectives and asynchronous copies in OpenCL C.
 
-use super::{list, opencl};
+use super::{list, opencl, symbol};
 use crate::{
     Atomic, Combine, Group, Order, Scope, Space, Span,
     ir::{Action, AtomicAccess, Definition, Id, Operation, SubGroupQuery},
@@ -9,17 +9,31 @@ use crate::{
 const ALL_MEMORY: &str = "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
 
 /// Extensions to enable, if the device has them, where the code holds the text beside them.
-pub const EXTENSIONS: [(&str, &str); 6] = [
+pub const EXTENSIONS: [(&str, &str); 8] = [
     ("atom_", "cl_khr_int64_base_atomics"),
     ("atom_", "cl_khr_int64_extended_atomics"),
     ("long*)", "cl_khr_int64_base_atomics"),
     ("long*)", "cl_khr_int64_extended_atomics"),
+    ("atomic_double", "cl_khr_int64_base_atomics"),
+    ("atomic_double", "cl_khr_int64_extended_atomics"),
     ("sub_group", "cl_khr_subgroups"),
     ("write_image", "cl_khr_3d_image_writes"),
 ];
 
-pub fn operation(f: &Definition, id: Id, what: &Operation, declarations: &mut String) -> String {
+pub fn operation(
+    f: &Definition,
+    id: Id,
+    what: &Operation,
+    preamble: &mut String,
+    declarations: &mut String,
+) -> String {
     match *what {
+        Operation::Atomic(Atomic::CompareExchangeWeak, ref access) => weak(f, id, access, preamble),
+        Operation::SetFlag(ref access) => flag(f, "test_and_set", access),
+        Operation::Narrow(pointer) => {
+            let space = f.values[id].space.expect("it is a pointer");
+            format!("to_{space:?}(v{pointer})").to_lowercase()
+        }
         Operation::Atomic(op, ref access) => atomic(f, id, op, access, declarations),
         Operation::Combine { group, how, span, value } => {
             let span = match span {
@@ -35,7 +49,11 @@ pub fn operation(f: &Definition, id: Id, what: &Operation, declarations: &mut St
             format!("{}_{span}_{how}(v{value})", prefix(group))
         }
         Operation::Broadcast { group, value, from } => {
-            format!("{}_broadcast(v{value}, v{from})", prefix(group))
+            let from = match f.values[from].lanes {
+                1 => format!("v{from}"),
+                lanes => list((0..lanes).map(|lane| format!("(size_t)v{from}.s{lane}"))),
+            };
+            format!("{}_broadcast(v{value}, {from})", prefix(group))
         }
         Operation::Vote { group, all, value } => {
             format!("{}_{}(v{value}) != 0", prefix(group), if all { "all" } else { "any" })
@@ -56,6 +74,7 @@ pub fn operation(f: &Definition, id: Id, what: &Operation, declarations: &mut St
 pub fn action(f: &Definition, action: &Action) -> String {
     match *action {
         Action::AtomicStore(ref access) => explicit(f, "store", access) + ";",
+        Action::ClearFlag(ref access) => flag(f, "clear", access) + ";",
         Action::Fence(how, among) => format!(
             "atomic_work_item_fence({ALL_MEMORY}, memory_order_{}, memory_scope_{});",
             order(how),
@@ -91,7 +110,7 @@ fn atomic(
         Atomic::And => ("and", "fetch_and"),
         Atomic::Or => ("or", "fetch_or"),
         Atomic::Xor => ("xor", "fetch_xor"),
-        Atomic::CompareExchange => ("cmpxchg", ""),
+        Atomic::CompareExchange | Atomic::CompareExchangeWeak => ("cmpxchg", ""),
     };
     match (access.ordering, &access.operands[..]) {
         (None, operands) => {
@@ -111,6 +130,29 @@ fn atomic(
         }
         _ => explicit(f, new, access),
     }
+}
+
+/// A call to a function of its own, which tries until a failure is not spurious.
+fn weak(f: &Definition, id: Id, access: &AtomicAccess, preamble: &mut String) -> String {
+    let (how, among) = access.ordering.expect("a function of C11 has an ordering");
+    let (name, ty) = (format!("{}__weak{id}", symbol(f)), opencl::ty(f.values[id]));
+    *preamble += &format!(
+        "\nstatic {ty} {name}({} v{}, {ty} expected, {ty} value) {{\n  {ty} old = expected;\n  \
+         while (!atomic_compare_exchange_weak_explicit({}, &old, value, memory_order_{}, \
+         memory_order_relaxed, memory_scope_{}) && old == expected) {{}}\n  return old;\n}}",
+        opencl::ty(f.values[access.pointer]),
+        access.pointer,
+        object(f, access),
+        order(how),
+        scope(among)
+    );
+    let all = [&access.pointer].into_iter().chain(&access.operands);
+    format!("{name}({})", list(all.map(|id| format!("v{id}"))))
+}
+
+fn flag(f: &Definition, name: &str, access: &AtomicAccess) -> String {
+    let access = AtomicAccess { operands: Vec::new(), ..access.clone() };
+    explicit(f, &format!("flag_{name}"), &access).replace("atomic_uint", "atomic_flag")
 }
 
 fn explicit(f: &Definition, name: &str, access: &AtomicAccess) -> String {

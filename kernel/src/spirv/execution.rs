@@ -11,7 +11,7 @@ use rspirv::{
 use super::{IN_ORDER, Writer, class};
 use crate::{
     Array, Atomic, Combine, Group, Order, Scalar, Scope, Space, Span, Type,
-    ir::{Action, AtomicAccess, Definition, Operation, Piece, SubGroupQuery},
+    ir::{Action, AtomicAccess, Definition, Id, Operation, Piece, SubGroupQuery},
 };
 
 const ALL_MEMORY: Semantics = Semantics::WORKGROUP_MEMORY.union(Semantics::CROSS_WORKGROUP_MEMORY);
@@ -21,11 +21,17 @@ impl Writer {
         match *operation {
             Operation::Atomic(op, ref access) => {
                 let mut operands = self.atomic_operands(f, access);
-                if op == Atomic::CompareExchange {
+                if op.operands() == 2 {
                     operands.swap(3, 4);
                     operands.insert(3, self.word(0));
                 }
-                self.emit(atomic(op, ty.scalar), ty, &operands)
+                let old =
+                    self.emit(atomic(op, ty.scalar), ty.with(ty.scalar.unsigned()), &operands);
+                if ty.scalar.is_float() { self.emit(Op::Bitcast, ty, &[old]) } else { old }
+            }
+            Operation::SetFlag(ref access) => {
+                let operands = self.atomic_operands(f, access);
+                self.emit(Op::AtomicFlagTestAndSet, ty, &operands[..3])
             }
             Operation::Combine { group, how, span, value } => {
                 let span = match span {
@@ -54,6 +60,27 @@ impl Writer {
                 self.first_element(ty, variable)
             }
             Operation::Generic(pointer) => self.apply(Op::PtrCastToGeneric, ty, &[pointer]),
+            Operation::Narrow(pointer) => {
+                let space = class(ty.space.expect("it is a pointer"));
+                let (result, pointer) = (self.ty(ty), Operand::IdRef(self.values[&pointer]));
+                self.instruction(
+                    Op::GenericCastToPtrExplicit,
+                    Some(result),
+                    vec![pointer, space.into()],
+                )
+            }
+            Operation::IsNull(pointer) => {
+                let of = self.ty(f.values[pointer]);
+                let both = [self.values[&pointer], self.global(Op::ConstantNull, of, vec![])];
+                let both = both.map(|it| self.emit(Op::ConvertPtrToU, Type::U64, &[it]));
+                self.emit(Op::IEqual, ty, &both)
+            }
+            Operation::Member { parameter, index } => {
+                let path = [self.parameters[parameter], self.word(0), self.word(index)];
+                let member =
+                    self.emit(Op::InBoundsPtrAccessChain, ty.pointer(Space::Private), &path);
+                self.emit(Op::Load, ty, &[member])
+            }
             Operation::Pointer(address) => self.apply(Op::ConvertUToPtr, ty, &[address]),
             Operation::Print(ref pieces) => {
                 let operands = pieces.iter().map(|piece| match piece {
@@ -84,6 +111,9 @@ impl Writer {
     pub(super) fn action(&mut self, f: &Definition, action: &Action) {
         let (op, operands) = match *action {
             Action::AtomicStore(ref access) => (Op::AtomicStore, self.atomic_operands(f, access)),
+            Action::ClearFlag(ref access) => {
+                (Op::AtomicFlagClear, self.atomic_operands(f, access)[..3].into())
+            }
             Action::Fence(order, scope) => {
                 (Op::MemoryBarrier, vec![self.scope(scope), self.semantics(order, ALL_MEMORY)])
             }
@@ -180,8 +210,19 @@ impl Writer {
         };
         let (order, scope) = access.ordering.unwrap_or((Order::Relaxed, widest));
         let first =
-            [self.values[&access.pointer], self.scope(scope), self.semantics(order, memory)];
-        first.into_iter().chain(access.operands.iter().map(|id| self.values[id])).collect()
+            [self.integral(f, access.pointer), self.scope(scope), self.semantics(order, memory)];
+        first.into_iter().chain(access.operands.iter().map(|&id| self.integral(f, id))).collect()
+    }
+
+    /// A float as its bits, or a pointer to one as a pointer to those. OpenCL's environment allows
+    /// atomic instructions only on integers.
+    fn integral(&mut self, f: &Definition, id: Id) -> Word {
+        match f.values[id] {
+            ty if ty.scalar.is_float() => {
+                self.apply(Op::Bitcast, ty.with(ty.scalar.unsigned()), &[id])
+            }
+            _ => self.values[&id],
+        }
     }
 
     fn semantics(&mut self, order: Order, memory: Semantics) -> Word {
@@ -226,6 +267,8 @@ fn atomic(op: Atomic, scalar: Scalar) -> Op {
         Atomic::Or => Op::AtomicOr,
         Atomic::Xor => Op::AtomicXor,
         Atomic::CompareExchange => Op::AtomicCompareExchange,
+        // SPIR-V gives it the meaning of the strong one, so it needs no loop.
+        Atomic::CompareExchangeWeak => Op::AtomicCompareExchangeWeak,
     }
 }
 

@@ -12,7 +12,8 @@ use rspirv::{
     dr::{self, InsertPoint, Instruction, Operand},
     spirv::{
         AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel,
-        FunctionControl, LinkageType, MemoryModel, MemorySemantics, Op, Scope, StorageClass, Word,
+        FunctionControl, FunctionParameterAttribute, LinkageType, MemoryModel, MemorySemantics, Op,
+        Scope, SourceLanguage, StorageClass, Word,
     },
 };
 
@@ -39,6 +40,10 @@ pub fn lower(module: &Module) -> Vec<u8> {
     functions.sort_by_key(|(definition, _)| definition.kind != Kind::Import);
     for &(definition, id) in &functions {
         w.function(definition, id);
+    }
+    if w.built_ins.contains_key(&BuiltIn::EnqueuedWorkgroupSize) {
+        // Without this, Intel's CPU driver takes the module for OpenCL C 1.2, and cannot build it.
+        w.b.source(SourceLanguage::OpenCL_C, 200_000, None, None::<String>);
     }
     let interface: Vec<_> = w.built_ins.values().copied().collect();
     for (kernel, id) in functions.into_iter().filter(|(it, _)| it.kind == Kind::Kernel) {
@@ -111,6 +116,13 @@ impl Writer {
     fn pointer(&mut self, class: StorageClass, to: Type) -> Word {
         let to = self.ty(to);
         self.b.type_pointer(None, class, to)
+    }
+
+    /// A structure is passed as a pointer to a private copy.
+    fn structure(&mut self, members: &[Type]) -> Word {
+        let members: Vec<_> = members.iter().map(|&ty| self.ty(ty)).collect();
+        let structure = self.b.type_struct(members);
+        self.b.type_pointer(None, StorageClass::Function, structure)
     }
 
     fn result(&mut self, ty: Option<Type>) -> Word {
@@ -208,6 +220,7 @@ impl Writer {
         let parameters =
             Vec::from_iter(parameters.map(|(index, &ty)| match f.opaque.get(&index) {
                 Some(&opaque) => self.opaque(opaque),
+                None if f.structures.contains_key(&index) => self.structure(&f.structures[&index]),
                 None => self.ty(ty),
             }));
         let ty = self.b.type_function(result, parameters.clone());
@@ -222,6 +235,10 @@ impl Writer {
             .into_iter()
             .map(|ty| self.b.function_parameter(ty).expect(IN_ORDER))
             .collect();
+        for &index in f.structures.keys() {
+            let by_value = FunctionParameterAttribute::ByVal.into();
+            self.b.decorate(self.parameters[index], Decoration::FuncParamAttr, [by_value]);
+        }
         if f.kind != Kind::Import {
             self.b.begin_block(None).expect(IN_ORDER);
             self.variables.clear();
@@ -380,6 +397,7 @@ fn built_in(query: Query) -> BuiltIn {
         Query::GroupId => BuiltIn::WorkgroupId,
         Query::GlobalSize => BuiltIn::GlobalSize,
         Query::LocalSize => BuiltIn::WorkgroupSize,
+        Query::EnqueuedLocalSize => BuiltIn::EnqueuedWorkgroupSize,
         Query::GroupCount => BuiltIn::NumWorkgroups,
         Query::GlobalOffset => BuiltIn::GlobalOffset,
         Query::Dimensions => BuiltIn::WorkDim,

@@ -14,8 +14,8 @@ fn atomics(k: &Builder, orderings: &[Option<(Order, Scope)>]) {
             for &ordering in orderings {
                 let own = match ordering {
                     None => &[Increment, Decrement][..],
-                    Some((Order::Release | Order::AcqRel, _)) => &[],
-                    Some(_) => &[Load],
+                    Some((Order::Release | Order::AcqRel, _)) => &[CompareExchangeWeak],
+                    Some(_) => &[Load, CompareExchangeWeak],
                 };
                 for &op in
                     [Exchange, Add, Sub, Min, Max, And, Or, Xor, CompareExchange].iter().chain(own)
@@ -29,6 +29,21 @@ fn atomics(k: &Builder, orderings: &[Option<(Order, Scope)>]) {
                 }
             }
         }
+    }
+}
+
+fn floats_and_flags(k: &Builder) {
+    let (order, scope) = (Order::SeqCst, Scope::SubGroup);
+    for cell in [Type::F32.global(), Type::F64.local()].map(|ty| k.parameter(ty)) {
+        let value = cell.atomic(Atomic::Load, &[], Some((order, scope)));
+        cell.atomic_store(
+            cell.atomic(Atomic::Exchange, &[value], Some((order, scope))),
+            order,
+            scope,
+        );
+    }
+    for flag in [Type::U32.global(), Type::U32.local()].map(|ty| k.parameter(ty)) {
+        k.if_then(flag.test_and_set(order, scope), || flag.clear_flag(order, scope));
     }
 }
 
@@ -63,8 +78,24 @@ fn storage(k: &Builder) {
 /// Each module's name, and the module.
 pub fn all() -> Vec<(&'static str, Module)> {
     type Body = fn(&Builder);
-    let bodies: [(_, Body); 10] = [
-        ("relaxed atomics", |k| atomics(k, &[None])),
+    let bodies: [(_, Body); 13] = [
+        ("relaxed atomics", |k| {
+            atomics(k, &[None]);
+            k.parameter(Type::F32.global()).atomic(Atomic::Exchange, &[k.constant(1f32)], None);
+        }),
+        ("floats and flags", floats_and_flags),
+        ("structures", |k| {
+            let (out, i) = (k.parameter(Type::U64.global()), k.enqueued_local_size(1));
+            let members = k.structure(&[Type::U8, Type::F32.vector(3), Type::I64]);
+            out.store(i + members[0].convert(Type::U64), members[1].lane(2).convert(Type::U64));
+        }),
+        ("casts", |k| {
+            let pointer = k.parameter(Type::U32.global()).generic();
+            for space in [Space::Global, Space::Local, Space::Private] {
+                let narrow = pointer.narrow(space);
+                k.if_then(!narrow.is_null(), || narrow.store(0, 1u32));
+            }
+        }),
         ("ordered atomics", |k| {
             use {Order::*, Scope::*};
             let all = [
@@ -79,7 +110,11 @@ pub fn all() -> Vec<(&'static str, Module)> {
         ("fences", |k| {
             [Scope::WorkGroup, Scope::Device].into_iter().for_each(|it| k.fence(Order::AcqRel, it))
         }),
-        ("work-group collectives", |k| collectives(k, Group::Work)),
+        ("work-group collectives", |k| {
+            collectives(k, Group::Work);
+            _ = [2, 3]
+                .map(|lanes| k.global_id(0).broadcast(Group::Work, k.constant(0u32).splat(lanes)));
+        }),
         ("work-group votes", |k| votes(k, Group::Work)),
         ("sub-groups", |k| {
             collectives(k, Group::Sub);
