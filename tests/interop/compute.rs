@@ -1,7 +1,9 @@
 //! A few compute cases on real drivers. Compiling all of them takes minutes on each.
 
+use std::process::Command;
+
 use rstest::rstest;
-use urcts_testkit::opencl_driver;
+use urcts_testkit::{opencl_driver, workspace};
 
 use crate::run::Run;
 
@@ -43,4 +45,37 @@ fn a_faulty_compiler_is_caught(#[case] options: &str, #[case] cases: &str) {
         Run::ours("opencl").envs(opencl_driver("pocl-3.1")).env("POCL_EXTRA_BUILD_FLAGS", options);
     let results = run.ends_with(1, &[&format!("compute/compiler/{cases}")]);
     assert!(results.cases.iter().all(|case| case.status == "fail"), "{:?}", results.cases);
+}
+
+/// Of these drivers, only Intel's has non-uniform work-groups and queues on the device.
+#[rstest]
+#[case(Run::intel_loader(), "{device_enqueue/nesting,thread_dimensions/non_uniform/offsets}")]
+#[case(
+    Run::ours("opencl"),
+    "{device_enqueue,thread_dimensions/non_uniform/{barrier,required_size}}"
+)]
+#[ignore = "needs `cargo xtask interop`"]
+fn opencl_2_runs(#[case] run: Run, #[case] cases: &str) {
+    let results = run.envs(opencl_driver("intel")).passes(&[&format!("compute/{cases}")]);
+    assert!(results.cases.iter().all(|case| case.status == "pass"), "{:?}", results.cases);
+}
+
+#[rstest]
+#[case("-Denqueue_kernel(...)=0", "{nesting,children/{captures,local_memory}}")]
+#[case("-Dndrange_2D(offset,size,group)=ndrange_2D(size,group)", "children/ranges")]
+#[case("-Denqueue_kernel(q,f,r,n,w,...)=enqueue_kernel(q,f,r,0,0,__VA_ARGS__)", "order/events")]
+#[ignore = "needs `cargo xtask interop`"]
+fn a_faulty_device_queue_is_caught(#[case] options: &str, #[case] cases: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, layer) =
+        (workspace().join("tests/interop/options_layer.c"), folder.path().join("layer.so"));
+    let built =
+        Command::new("cc").args(["-shared", "-fPIC", "-o"]).args([&layer, &source]).status();
+    assert!(built.unwrap().success());
+    let run = Run::ours("opencl").envs(opencl_driver("intel")).env("OPENCL_LAYERS", layer);
+    let run = run.env("URCTS_EXTRA_BUILD_OPTIONS", options);
+    for case in run.ends_with(1, &[&format!("compute/device_enqueue/{cases}")]).cases {
+        let differs = case.expected.as_ref().is_some_and(|it| it.contains("in element"));
+        assert!(case.status == "fail" && differs, "{case:?}");
+    }
 }

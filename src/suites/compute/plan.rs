@@ -95,9 +95,12 @@ const TABLE: &[(&str, &str, &str)] = &[
     (
         "atomics",
         "add sub increment decrement exchange compare_exchange min max and or xor c11_add c11_sub
-        c11_exchange c11_compare_exchange c11_min c11_max c11_and c11_or c11_xor c11_load_store",
+        c11_exchange c11_compare_exchange c11_compare_exchange_weak c11_min c11_max c11_and c11_or c11_xor
+        c11_load_store",
         "i32 u32 i64 u64",
     ),
+    ("atomics", "exchange", "f32"),
+    ("atomics", "c11_exchange c11_load_store", "f32 f64"),
     ("work_group", "add min max broadcast", "i32 u32 i64 u64 f32 f64"),
     ("sub_group", "add min max broadcast", "i32 u32 i64 u64 f32 f64"),
     ("spirv", "specialization", "bool u8 u16 u32 u64 f16 f32 f64"),

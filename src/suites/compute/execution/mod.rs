@@ -3,9 +3,11 @@
 pub mod atomics;
 pub mod basic;
 mod bench;
+pub mod device_enqueue;
 mod features;
 pub mod groups;
 pub mod memory;
+pub mod non_uniform;
 pub mod printf;
 pub mod spirv;
 pub mod thread_dimensions;

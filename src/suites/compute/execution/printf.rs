@@ -64,6 +64,20 @@ fn same_lines(model: &[String], actual: &[String]) -> Verdict {
     })
 }
 
+/// A line with the shortest of the spellings that an infinity and a NaN may have.
+fn shortest(line: &str) -> String {
+    let mut line = line.replace("infinity", "inf").replace("INFINITY", "INF");
+    for nan in ["nan", "NAN"] {
+        while let Some((before, rest)) = line.split_once(&format!("{nan}("))
+            && let Some((_, after)) = rest.split_once(')')
+        {
+            line = format!("{before}{nan}{after}");
+        }
+        line = line.replace(&format!("-{nan}"), nan);
+    }
+    line
+}
+
 /// One work-item prints each line.
 fn prints(rig: &Rig, lines: &[Line]) -> Verdict {
     require_printf(rig)?;
@@ -86,8 +100,7 @@ fn prints(rig: &Rig, lines: &[Line]) -> Verdict {
         }
     })?;
     let printed = captured(|| run_groups(rig, kernel, 1, 1, &[]))?;
-    // Either spelling is allowed.
-    let printed: Vec<_> = printed.iter().map(|it| it.replace("infinity", "inf")).collect();
+    let printed: Vec<_> = printed.iter().map(|it| shortest(it)).collect();
     same_lines(&Vec::from_iter(lines.iter().map(|line| format!("{}\n", line.2))), &printed)
 }
 
@@ -124,6 +137,46 @@ pub fn floats(rig: &Rig) -> Verdict {
             ("%f %f", &[Real(f32::INFINITY), Real(f32::NEG_INFINITY)], "inf -inf"),
         ],
     )
+}
+
+/// `printf/formats`: Infinities and NaNs print as words in each notation, in capitals where the conversion is
+/// one.
+pub fn special_floats(rig: &Rig) -> Verdict {
+    const UP: Arg = Real(f32::INFINITY);
+    const DOWN: Arg = Real(f32::NEG_INFINITY);
+    const NAN: Arg = Real(f32::NAN);
+    prints(
+        rig,
+        &[
+            ("%f %e %g %a", &[NAN; 4], "nan nan nan nan"),
+            ("%F %E %G %A", &[NAN; 4], "NAN NAN NAN NAN"),
+            ("%e %g %a %+f", &[UP, DOWN, UP, UP], "inf -inf inf +inf"),
+            ("%F %E %G %A", &[UP, DOWN, UP, DOWN], "INF -INF INF -INF"),
+            ("%.3f %f %.0e", &[NAN, Real(-0.0), DOWN], "nan -0.000000 -inf"),
+        ],
+    )
+}
+
+/// `printf/formats`: A pointer prints the same each time, and differently from its neighbour. The form is the
+/// device's own, but a number after `0x` is the address.
+pub fn pointers(rig: &Rig) -> Verdict {
+    require_printf(rig)?;
+    let kernel = kernel(rig, |k| {
+        let out = k.parameter(Type::U64.global());
+        for at in [0, 1, 0] {
+            out.store(at, out.element(at).address());
+            k.printf("%p\n", &[Printed::Value(out.element(at))]);
+        }
+    })?;
+    let out = Data::blank(rig, Type::U64, 2)?;
+    let lines = captured(|| run_groups(rig, kernel, 1, 1, &[out.arg()]))?;
+    let message = "a kernel prints the wrong text";
+    let tells = matches!(&lines[..], [first, next, again] if first == again && first != next);
+    ensure(tells, message, "a pointer, another, and the first again", &lines)?;
+    lines.iter().zip(out.read(rig)?).try_for_each(|(line, address)| {
+        let digits = line.trim().strip_prefix("0x").and_then(|it| u64::from_str_radix(it, 16).ok());
+        ensure(digits.is_none_or(|it| it == address), message, format_args!("{address:#x}"), line)
+    })
 }
 
 /// `printf/formats`: Characters, string literals and plain text print as they are.

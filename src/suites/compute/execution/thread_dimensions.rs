@@ -39,7 +39,6 @@ impl<'r> Counter<'r> {
         })
     }
 
-    /// A skip if the groups do not divide the range, and are refused as OpenCL has it.
     fn covers(&self, global: &[usize], local: Option<&[usize]>) -> Verdict {
         let padded = |sizes: &[usize]| [0, 1, 2].map(|d| sizes.get(d).map_or(1, |&it| it as u64));
         let (rig, size, group) = (self.rig, padded(global), local.map(padded));
@@ -49,14 +48,11 @@ impl<'r> Counter<'r> {
         args.extend(size.map(KernelArg::from));
         let launch = Launch { local, ..Launch::new(self.kernel, global, &args) };
         let reply = rig.launch(rig.queue, launch, None)?;
-        let is_uneven = group.is_some_and(|group| (0..3).any(|d| size[d] % group[d] != 0));
-        let is_refused = is_uneven && reply.code == ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE;
-        require(!is_refused, "the adapter refuses non-uniform work-groups")?;
 
         let [xs, ys, zs] = [0, 1, 2].map(|d| {
             let share = |at: u64| {
                 let Some(group) = group.map(|it| it[d]) else { return 0 };
-                let facts = [at % group, group.min(size[d] - at / group * group), at / group];
+                let facts = [at % group, group, at / group];
                 facts[0] * WEIGHTS[d][0] + facts[1] * WEIGHTS[d][1] + facts[2] * WEIGHTS[d][2]
             };
             Vec::from_iter((0..size[d]).map(share))
@@ -136,47 +132,4 @@ pub fn most(rig: &Rig) -> Verdict {
         let global = [0, 1, 2].map(|at| if at == d { most[d].min(counter.most) } else { 1 });
         counter.covers(&global, Some(&[1; 3]))
     })
-}
-
-/// `thread_dimensions/non_uniform`: Where groups do not divide the range, the last in each dimension is
-/// smaller, and its work-items know their own group's size.
-pub fn remainders(rig: &Rig) -> Verdict {
-    let counter = Counter::new(rig)?;
-    let (all, each) = limits(rig, counter.kernel)?;
-    require(
-        all >= 64 && each[0] >= 64 && each[1] >= 4 && each[2] >= 4,
-        "the device has no groups of 64",
-    )?;
-    let shapes: [(&[usize], &[usize]); 6] = [
-        (&[1031], &[64]),
-        (&[63], &[64]),
-        (&[33, 16], &[8, 4]),
-        (&[32, 19], &[8, 4]),
-        (&[8, 8, 9], &[4, 4, 4]),
-        (&[13, 7, 10], &[4, 4, 4]),
-    ];
-    shapes.into_iter().try_for_each(|(global, local)| counter.covers(global, Some(local)))
-}
-
-/// `thread_dimensions/non_uniform`: A barrier works in a last group that is smaller than the others.
-pub fn barrier(rig: &Rig) -> Verdict {
-    let kernel = kernel(rig, |k| {
-        let (data, local) = (k.parameter(Type::U32.global()), k.local_array(Type::U32, 64));
-        local.store(k.local_id(0), data.load(k.global_id(0)));
-        k.barrier();
-        data.store(k.global_id(0), local.load(k.local_size(0) - k.local_id(0) - 1u64));
-    })?;
-    let local = [group_size(rig, kernel, 64)?];
-    let global = [3 * local[0] + local[0] / 2];
-    // With room for a whole last group, which must stay as it is.
-    let mut model = random(&mut numbers(rig), Type::U32, 4 * local[0]);
-    let data = Data::new(rig, Type::U32, &model)?;
-    let args = [data.arg()];
-    let launch = Launch { local: Some(&local), ..Launch::new(kernel, &global, &args) };
-    let reply = rig.launch(rig.queue, launch, None)?;
-    let is_refused = reply.code == ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE;
-    require(!is_refused, "the adapter refuses non-uniform work-groups")?;
-    reply.ok()?;
-    model[..global[0]].chunks_mut(local[0]).for_each(<[u64]>::reverse);
-    data.holds(rig, "a barrier does not order memory", model)
 }

@@ -6,8 +6,14 @@ use super::prelude::*;
 // SPIR-V's opcodes.
 const NOP: u32 = 0;
 const EXT_INST: u32 = 12;
+const DECORATE: u32 = 71;
+const COMPOSITE_INSERT: u32 = 82;
+const CAST_FROM_GENERIC: u32 = 123;
 const CONTROL_BARRIER: u32 = 224;
+const ATOMIC_LOAD: u32 = 227;
+const ATOMIC_EXCHANGE: u32 = 229;
 const ATOMIC_COMPARE_EXCHANGE: u32 = 230;
+const ATOMIC_COMPARE_EXCHANGE_WEAK: u32 = 231;
 const ATOMIC_ADD: u32 = 234;
 const ATOMIC_SIGNED_MIN: u32 = 236;
 const ATOMIC_UNSIGNED_MIN: u32 = 237;
@@ -17,6 +23,7 @@ const GROUP_ASYNC_COPY: u32 = 259;
 const GROUP_ALL: u32 = 261;
 const GROUP_ANY: u32 = 262;
 const GROUP_ADD: u32 = 264;
+const ATOMIC_FLAG_CLEAR: u32 = 319;
 
 fn named(name: &str, defect: Defect) -> Defect {
     Defect { name: name.to_owned(), ..defect }
@@ -48,9 +55,71 @@ fn confuses(name: &str, opcode: u32, with: u32) -> Defect {
     mistranslates(name, opcode, move |words| words[0] = words[0] & !0xffff | with)
 }
 
+fn drops(name: &str, opcode: u32) -> Defect {
+    confuses(name, opcode, NOP)
+}
+
+/// A built-in variable that has the value of another.
+fn misnames(name: &str, built_in: u32, other: u32) -> Defect {
+    const BUILT_IN: u32 = 11;
+    mistranslates(name, DECORATE, move |words| {
+        if words[2..] == [BUILT_IN, built_in] {
+            words[3] = other;
+        }
+    })
+}
+
+/// Rounds a range up to whole work-groups.
+pub(super) fn runs_whole_groups() -> Defect {
+    defect(LAUNCH, "runs-whole-groups", |c| {
+        let rounded = |d| {
+            let size: usize = c.read("pGlobalWorkSize", d)?;
+            size.checked_next_multiple_of(c.read("pLocalWorkSize", d)?)
+        };
+        match (0..c.arg("workDim").min(4) as isize).map(rounded).collect::<Option<Vec<_>>>() {
+            Some(mut sizes) => c.with("pGlobalWorkSize", out(&mut sizes[..])).forward(),
+            None => c.forward(),
+        }
+    })
+}
+
+/// Gives a kernel only the start of a value, and zeros for the rest.
+fn passes_short_values() -> Defect {
+    defect(LAUNCH, "", |c| {
+        let mut args: Vec<ur_exp_kernel_arg_properties_t> =
+            (0..c.arg("numArgs") as isize).filter_map(|at| c.read("pArgs", at)).collect();
+        let mut copies = Vec::new();
+        for arg in args.iter_mut().filter(|arg| arg.r#type == ur_exp_kernel_arg_type_t::VALUE) {
+            let copy = copies.push_mut(vec![0u8; arg.size]);
+            // SAFETY: a value has its size, and so has the copy.
+            unsafe { copy.as_mut_ptr().copy_from(arg.value.value.cast(), arg.size.min(64)) };
+            arg.value.value = copy.as_ptr().cast();
+        }
+        c.with("pArgs", out(&mut args[..])).forward()
+    })
+}
+
 pub fn all() -> Vec<Defect> {
     vec![
-        mistranslates("no-barriers", CONTROL_BARRIER, |words| words[0] = words[0] & !0xffff | NOP),
+        drops("no-barriers", CONTROL_BARRIER),
+        drops("keeps-flags-set", ATOMIC_FLAG_CLEAR),
+        // The value that it is given remains as an operand that a load does not look at.
+        confuses("loads-for-an-exchange", ATOMIC_EXCHANGE, ATOMIC_LOAD),
+        mistranslates("swaps-the-weak-comparand", ATOMIC_COMPARE_EXCHANGE_WEAK, |words| {
+            words.swap(7, 8)
+        }),
+        mistranslates("casts-all-to-global", CAST_FROM_GENERIC, |words| words[4] = 5),
+        mistranslates("swaps-two-lanes", COMPOSITE_INSERT, |words| {
+            words[5] ^= u32::from(words[5] < 2)
+        }),
+        misnames("whole-size-for-own", 25, 32),
+        misnames("largest-sub-group-for-own", 36, 37),
+        named("runs-whole-groups", runs_whole_groups()),
+        named("passes-64-bytes", passes_short_values()),
+        mistranslates("prints-its-format", EXT_INST, |words| {
+            let format = words[5];
+            words[6..].fill(format);
+        }),
         mistranslates("copies-by-the-stride", GROUP_ASYNC_COPY, |words| words[6] = words[7]),
         confuses("unsigned-minimum", ATOMIC_SIGNED_MIN, ATOMIC_UNSIGNED_MIN),
         confuses("exclusive-or", ATOMIC_OR, ATOMIC_XOR),

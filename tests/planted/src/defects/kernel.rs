@@ -73,6 +73,7 @@ fn launches() -> Vec<Defect> {
             .caught_by("covers_the_range"),
         misreads(LAUNCH, "chooses-its-own-groups", "pLocalWorkSize", |_| 0)
             .caught_by("local_sizes"),
+        super::execution::runs_whole_groups().caught_by("uneven_groups"),
         misreads(LAUNCH, "starts-at-zero", "pGlobalWorkOffset", |_| 0).caught_by("offsets"),
         needs(LAUNCH, "pLocalWorkSize").caught_by("required_size"),
         refuses(LAUNCH, "properties", |c| c.arg("launchPropList") != 0).caught_by(

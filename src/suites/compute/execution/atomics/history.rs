@@ -20,8 +20,8 @@ pub fn apply(op: Atomic, ty: Type, old: u64, [first, second]: [u64; 2]) -> u64 {
             Atomic::And => old & first,
             Atomic::Or => old | first,
             Atomic::Xor => old ^ first,
-            Atomic::CompareExchange if old == first => second,
-            Atomic::CompareExchange => old,
+            Atomic::CompareExchange | Atomic::CompareExchangeWeak if old == first => second,
+            Atomic::CompareExchange | Atomic::CompareExchangeWeak => old,
         }
 }
 

@@ -1,5 +1,6 @@
 //! Atomic operations, with the memory orders and scopes that a device advertises.
 
+pub mod flags;
 mod history;
 pub mod operations;
 pub mod ordering;
@@ -20,6 +21,7 @@ pub(super) fn row(function: &str) -> Option<(String, Check)> {
         "decrement" => Atomic::Decrement,
         "exchange" => Atomic::Exchange,
         "compare_exchange" => Atomic::CompareExchange,
+        "compare_exchange_weak" => Atomic::CompareExchangeWeak,
         "min" => Atomic::Min,
         "max" => Atomic::Max,
         "and" => Atomic::And,

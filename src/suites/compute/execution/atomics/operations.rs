@@ -1,5 +1,8 @@
 //! Each atomic operation under contention. No work-item ever waits for another.
 
+use std::collections::BTreeMap;
+
+use urcts_api::ur_memory_scope_capability_flags_t as Scopes;
 use urcts_kernel::{Atomic, Order, Scope, Value};
 
 use super::{super::prelude::*, MEMORY, advertised, history};
@@ -119,8 +122,10 @@ pub(super) fn modify(rig: &Rig, ty: Type, op: Atomic, is_c11: bool) -> Verdict {
         Atomic::Or => 1 << numbers.u32(..bits),
         Atomic::And => !(1 << numbers.u32(..bits)),
         // So few that a comparison often holds, and alike in one half or the other.
-        Atomic::CompareExchange => numbers.u64(..2) * top + numbers.u64(..2),
-        _ => numbers.u64(..),
+        Atomic::CompareExchange | Atomic::CompareExchangeWeak => {
+            numbers.u64(..2) * top + numbers.u64(..2)
+        }
+        _ => random(&mut numbers, ty, 1)[0],
     };
     contend(
         rig,
@@ -152,7 +157,7 @@ pub(super) fn load_and_store(rig: &Rig, ty: Type) -> Verdict {
             cell.atomic_store(value, store, scope);
             cell.atomic(Atomic::Load, &[], Some((load, scope)))
         },
-        (0, || numbers.u64(..) | 1),
+        (0, || random(&mut numbers, ty, 1)[0] | 1),
         |Cell { last, operations, .. }| {
             let mut stored: Vec<_> = operations.iter().map(|([value, _], _)| *value).collect();
             stored.sort_unstable();
@@ -163,6 +168,50 @@ pub(super) fn load_and_store(rig: &Rig, ty: Type) -> Verdict {
             })
         },
     )
+}
+
+/// `atomics/sub_group_scope`: The work-items of each sub-group add to cells of their own in global and local
+/// memory, in each advertised order at the scope of the sub-group. Some order of the additions gives every
+/// returned value and the last one.
+pub fn add(rig: &Rig) -> Verdict {
+    const GROUPS: usize = 4;
+    let (orders, scopes) =
+        (advertised(rig, MEMORY)?.0, rig.named::<_, Scopes>(rig.device, MEMORY[1])?);
+    let has_it = scopes.contains(Scopes::SUB_GROUP) && advertises(rig, Info::MAX_NUM_SUB_GROUPS)?;
+    require(has_it, "the device has no atomics for a sub-group")?;
+    let kernel = kernel(rig, |k| {
+        let [homes, cells, results] = [(); 3].map(|()| k.parameter(Type::U32.global()));
+        let (i, local) = (k.global_id(0), k.local_array(Type::U32, 128));
+        let home = k.group_id(0) * k.local_size(0) + k.sub_group_id().convert(Type::U64);
+        homes.store(i, home.convert(Type::U32));
+        local.store(k.local_id(0), 0u32);
+        k.barrier();
+        let both = [cells.element(home * 2u64), local.element(k.sub_group_id())];
+        let sites = orders.iter().flat_map(|&order| both.map(|cell| (cell, order)));
+        for ((cell, order), at) in sites.zip(0u64..) {
+            let amount = i.convert(Type::U32) + 1u32;
+            let old = cell.atomic(Atomic::Add, &[amount], Some((order, Scope::SubGroup)));
+            results.store(i * (2 * orders.len() as u64) + at, old);
+        }
+        k.barrier();
+        cells.store(i * 2u64 + 1u64, local.load(k.local_id(0)));
+    })?;
+    let size = group_size(rig, kernel, 67)?;
+    let zeros = |each| Data::new(rig, Type::U32, &vec![0; each * GROUPS * size]);
+    let data @ [homes, cells, results] = [zeros(1)?, zeros(2)?, zeros(2 * orders.len())?];
+    run_groups(rig, kernel, GROUPS, size, &data.map(Data::arg))?;
+    let (homes, mut steps) = (homes.read(rig)?, BTreeMap::<_, Vec<_>>::new());
+    for (at, old) in results.read(rig)?.into_iter().enumerate() {
+        let item = at / (2 * orders.len());
+        steps
+            .entry(homes[item] as usize * 2 + at % 2)
+            .or_default()
+            .push((old, old + item as u64 + 1));
+    }
+    cells.read(rig)?.into_iter().enumerate().try_for_each(|(at, last)| {
+        history::explains(0, steps.remove(&at).unwrap_or_default(), last)
+            .during(format_args!("in {} memory", ["global", "local"][at % 2]))
+    })
 }
 
 /// `atomics/contention`: No addition is lost when all the device's compute units add to one word for long.

@@ -123,3 +123,46 @@ pub fn chosen_at_run_time(rig: &Rig) -> Verdict {
     model.chunks_mut(3).for_each(|own| own[(own[0] % 3) as usize] *= 3);
     data.holds(rig, "a generic pointer reaches the wrong memory", model)
 }
+
+/// `basic/generic`: `to_global`, `to_local` and `to_private` give back a generic pointer into their own space.
+/// For one into another they give null, or else a pointer that reads the same word.
+pub fn casts(rig: &Rig) -> Verdict {
+    const SPACES: [Space; 3] = [Space::Global, Space::Local, Space::Private];
+    Feature::GenericSpace.require(rig)?;
+    let program = program(rig, |module| {
+        let read = module.void_function("read", |f| {
+            let (pointer, out) =
+                (f.parameter(Type::U32.pointer(Space::Generic)), f.parameter(Type::U32.global()));
+            for (narrow, at) in SPACES.map(|space| pointer.narrow(space)).into_iter().zip(0..) {
+                f.if_else(
+                    narrow.is_null(),
+                    || out.store(at, 0u32),
+                    || out.store(at, narrow.load(0)),
+                );
+            }
+        })?;
+        module.kernel("k", |k| {
+            let [words, out] = [(); 2].map(|()| k.parameter(Type::U32.global()));
+            let (i, local) = (k.global_id(0), k.local_array(Type::U32, 64).element(k.local_id(0)));
+            let (own, private) = (words.element(i), k.private_array(Type::U32, 1));
+            local.store(0, own.load(0) + 1u32);
+            private.store(0, own.load(0) + 2u32);
+            let pointer = k.variable(own.generic());
+            k.if_then((i % 3u64).eq(1u64), || pointer.set(local.generic()));
+            k.if_then((i % 3u64).eq(2u64), || pointer.set(private.generic()));
+            k.call_void(&read, &[pointer.get(), out.element(i * 3u64)]);
+        })
+    })?;
+    let kernel = entry(rig, program)?;
+    let size = group_size(rig, kernel, 64)?;
+    let words = Vec::from_iter((1..=3 * size as u64).map(|it| it << 8));
+    let out = Data::blank(rig, Type::U32, 3 * words.len())?;
+    run_groups(rig, kernel, 3, size, &[Data::new(rig, Type::U32, &words)?.arg(), out.arg()])?;
+    out.read(rig)?.into_iter().enumerate().try_for_each(|(at, read)| {
+        let (from, to) = (at / 3 % 3, at % 3);
+        let word = if from != to && read == 0 { 0 } else { words[at / 3] + from as u64 };
+        ensure_eq("a cast from a generic pointer loses its memory", word, read).during(
+            format_args!("casting a pointer into {:?} memory to {:?}", SPACES[from], SPACES[to]),
+        )
+    })
+}

@@ -97,3 +97,48 @@ pub(super) fn votes(rig: &Rig, group: Group) -> Verdict {
 pub fn any_and_all(rig: &Rig) -> Verdict {
     votes(rig, Group::Work)
 }
+
+/// Two work-items of each group broadcast their global place, as an integer and as a float.
+fn broadcasts_from(rig: &Rig, local: &[usize], sources: [[u32; 3]; 2]) -> Verdict {
+    require_collectives(rig, Group::Work)?;
+    let kernel = kernel(rig, |k| {
+        let out = k.parameter(Type::U64.global());
+        let i = (k.global_id(2) * k.global_size(1) + k.global_id(1)) * k.global_size(0)
+            + k.global_id(0);
+        for ((source, value), at) in sources.into_iter().zip([i, i.convert(Type::F32)]).zip(0u64..)
+        {
+            let from = k.vector(&source.map(|it| k.constant(it))[..local.len()]);
+            out.store(i * 2u64 + at, value.broadcast(Group::Work, from).convert(Type::U64));
+        }
+    })?;
+    let (all, each) = limits(rig, kernel)?;
+    let fits = local.iter().product::<usize>() <= all
+        && local.iter().zip(each).all(|(&it, most)| it <= most);
+    require(fits, "the device has no groups so large")?;
+    let global = Vec::from_iter(local.iter().map(|size| 2 * size));
+    let items = global.iter().product::<usize>();
+    let out = Data::blank(rig, Type::U64, 2 * items)?;
+    rig.run(Launch { local: Some(local), ..Launch::new(kernel, &global, &[out.arg()]) })?;
+    let source_of = |item: usize, source: [u32; 3]| {
+        let along = |d: usize| {
+            let step = global[..d].iter().product::<usize>();
+            (item / step % global[d] / local[d] * local[d] + source[d] as usize) * step
+        };
+        (0..local.len()).map(along).sum::<usize>() as u64
+    };
+    out.holds(
+        rig,
+        "a broadcast is wrong",
+        (0..items).flat_map(|item| sources.map(|it| source_of(item, it))),
+    )
+}
+
+/// `work_group/broadcast`: A broadcast names its work-item by a local ID of two dimensions.
+pub fn two_dimensions(rig: &Rig) -> Verdict {
+    broadcasts_from(rig, &[7, 5], [[2, 3, 0], [6, 4, 0]])
+}
+
+/// `work_group/broadcast`: A broadcast names its work-item by a local ID of three dimensions.
+pub fn three_dimensions(rig: &Rig) -> Verdict {
+    broadcasts_from(rig, &[5, 3, 4], [[1, 2, 3], [4, 0, 2]])
+}
