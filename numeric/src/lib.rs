@@ -11,6 +11,7 @@ mod claim;
 mod exact;
 mod families;
 mod format;
+pub mod image;
 mod inputs;
 mod judge;
 mod kernel;

@@ -2,6 +2,7 @@
 
 pub mod compiler;
 pub mod execution;
+pub mod images;
 mod numeric;
 pub mod plan;
 
@@ -15,6 +16,9 @@ pub fn run(cx: &Cx, id: &str) -> Step<Option<Accuracy>> {
     if let Some(row) = execution::Row::find(id) {
         return row.run(&Rig::new(cx)?).map(|()| None);
     }
+    if let Some(row) = images::Row::find(id) {
+        return row.run(&Rig::new(cx)?).map(|()| None);
+    }
     match id.strip_prefix(EXTENSION) {
         Some(name) => compiler::extensions::check(&Rig::new(cx)?, name).map(|()| None),
         None => numeric::run(cx, id).map(Some),
@@ -24,6 +28,9 @@ pub fn run(cx: &Cx, id: &str) -> Step<Option<Accuracy>> {
 pub fn describe(id: &str) -> String {
     if let Some(row) = execution::Row::find(id) {
         return row.description;
+    }
+    if let Some(row) = images::Row::find(id) {
+        return row.description();
     }
     id.strip_prefix(EXTENSION).map_or_else(|| numeric::describe(id), compiler::extensions::describe)
 }

@@ -106,6 +106,18 @@ const TABLE: &[(&str, &str, &str)] = &[
     ("spirv", "specialization", "bool u8 u16 u32 u64 f16 f32 f64"),
 ];
 
+/// Some functions of the family `images`, and the formats or sizes that each takes in every shape.
+const IMAGES: &[(&str, &str)] = &[
+    ("nearest samplerless linear", "normalized packed srgb half float small pitched largest"),
+    ("write", "normalized packed half float small pitched largest"),
+    ("nearest samplerless write", "signed unsigned"),
+    ("samplerless_f16 write_f16 read_write query_format", "formats"),
+    ("constant_sampler", "float"),
+    ("query_size", "small largest"),
+    ("copy transfer", "formats small pitched largest"),
+];
+const SHAPES: [&str; 5] = ["image1d", "image2d", "image3d", "image1d_array", "image2d_array"];
+
 /// The ID and the function of each case of the chosen functions.
 pub fn cases(chosen: impl Fn(&str) -> bool) -> Vec<(String, &'static str)> {
     let mut cases = Vec::new();
@@ -117,6 +129,14 @@ pub fn cases(chosen: impl Fn(&str) -> bool) -> Vec<(String, &'static str)> {
             cases.extend(
                 endings.map(|ending| (format!("compute/{family}/{function}/{ending}"), function)),
             );
+        }
+    }
+    for (functions, sweeps) in IMAGES {
+        for function in functions.split_whitespace().filter(|function| chosen(function)) {
+            let ids = sweeps.split_whitespace().flat_map(|sweep| {
+                SHAPES.map(|shape| format!("compute/images/{function}/{sweep}/{shape}"))
+            });
+            cases.extend(ids.map(|id| (id, function)));
         }
     }
     cases

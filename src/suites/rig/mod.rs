@@ -6,6 +6,7 @@ pub mod lifetime;
 mod memory;
 pub mod opencl;
 pub mod program;
+pub mod sampler;
 pub mod standard;
 pub mod user_event;
 

@@ -150,10 +150,10 @@ pub fn require_images(cx: &Cx) -> Verdict {
     require(has_images(cx)?, "the device has no images")
 }
 
-pub(super) fn origin([x, y, z]: [usize; 3]) -> ur_rect_offset_t {
+pub fn origin([x, y, z]: [usize; 3]) -> ur_rect_offset_t {
     ur_rect_offset_t { x: x as u64, y: y as u64, z: z as u64 }
 }
 
-pub(super) fn region([width, height, depth]: [usize; 3]) -> ur_rect_region_t {
+pub fn region([width, height, depth]: [usize; 3]) -> ur_rect_region_t {
     ur_rect_region_t { width: width as u64, height: height as u64, depth: depth as u64 }
 }

@@ -1,6 +1,6 @@
 //! A sampler's native handle.
 
-use super::Mode;
+use super::{ANY, is_reported};
 use crate::{
     suites::{
         api::prelude::*,
@@ -32,22 +32,22 @@ impl Native for ur_sampler_handle_t {
 
 /// `urSamplerGetNativeHandle`: Every call gives the same native handle, from any thread.
 pub fn is_stable(rig: &Rig) -> Verdict {
-    lifetime::native_is_stable(rig, *Mode::ANY.create(rig, rig.context)?)
+    lifetime::native_is_stable(rig, *rig.new_sampler(rig.context, ANY)?)
 }
 
 /// `urSamplerCreateWithNativeHandle`: A sampler that borrows a native handle has its mode, and so
 /// has the owner after its release.
 pub fn round_trip(rig: &Rig) -> Verdict {
-    let sampler = Mode::ANY.create(rig, rig.context)?;
-    lifetime::native_round_trip(rig, *sampler, |sampler| Mode::ANY.is_reported(rig, sampler))
+    let sampler = rig.new_sampler(rig.context, ANY)?;
+    lifetime::native_round_trip(rig, *sampler, |sampler| is_reported(rig, ANY, sampler))
 }
 
 /// `urSamplerCreateWithNativeHandle`: The native handle is released if it is owned, and only then.
 pub fn ownership(rig: &Rig) -> Verdict {
-    lifetime::native_ownership(rig, *Mode::ANY.create(rig, rig.context)?)
+    lifetime::native_ownership(rig, *rig.new_sampler(rig.context, ANY)?)
 }
 
 /// `urSamplerCreateWithNativeHandle`: It may be called from simultaneous threads.
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
-    lifetime::wraps_among_threads(rig, *Mode::ANY.create(rig, rig.context)?)
+    lifetime::wraps_among_threads(rig, *rig.new_sampler(rig.context, ANY)?)
 }

@@ -1,27 +1,27 @@
 //! A sampler's reference count.
 
-use super::Mode;
+use super::{ANY, is_reported};
 use crate::suites::{api::prelude::*, rig::lifetime};
 
 /// `urSamplerRetain`: The count goes up by one.
 pub fn adds_a_reference(rig: &Rig) -> Verdict {
-    lifetime::adds_a_reference(rig, *Mode::ANY.create(rig, rig.context)?)
+    lifetime::adds_a_reference(rig, *rig.new_sampler(rig.context, ANY)?)
 }
 
 /// `urSamplerRelease`: The count goes down by one, and the sampler lasts while a reference is left.
 pub fn removes_a_reference(rig: &Rig) -> Verdict {
-    let sampler = Mode::ANY.create(rig, rig.context)?;
-    lifetime::removes_a_reference(rig, sampler, |sampler| Mode::ANY.is_reported(rig, sampler))
+    let sampler = rig.new_sampler(rig.context, ANY)?;
+    lifetime::removes_a_reference(rig, sampler, |sampler| is_reported(rig, ANY, sampler))
 }
 
 /// `urSamplerRelease`: A released sampler keeps no reference to its context.
 pub fn lets_go_of_the_context(cx: &Cx) -> Verdict {
     let context = cx.new_context(&[cx.device])?;
-    lifetime::lets_go_of_parent(cx, *context, || Mode::ANY.create(cx, *context))
+    lifetime::lets_go_of_parent(cx, *context, || cx.new_sampler(*context, ANY))
 }
 
 /// `urSamplerRelease`: As with `clReleaseSampler`, simultaneous threads may retain and release one
 /// sampler.
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
-    lifetime::keeps_count_among_threads(rig, *Mode::ANY.create(rig, rig.context)?)
+    lifetime::keeps_count_among_threads(rig, *rig.new_sampler(rig.context, ANY)?)
 }

@@ -2,9 +2,9 @@
 
 pub mod atomics;
 pub mod basic;
-mod bench;
+pub(super) mod bench;
 pub mod device_enqueue;
-mod features;
+pub(super) mod features;
 pub mod groups;
 pub mod memory;
 pub mod non_uniform;

@@ -1,0 +1,16 @@
+//! What an image holds, and what a kernel must read from it and write to it.
+//!
+//! The rules are those of "Image Addressing and Filtering" in the OpenCL SPIR-V environment.
+
+mod conversion;
+mod picture;
+mod pixel;
+mod sampling;
+
+pub use conversion::{Accepted, Texels};
+pub use picture::{Content, Picture, Place};
+pub use pixel::{Channel, Order, PixelFormat};
+pub use sampling::Point;
+
+#[cfg(test)]
+mod tests;

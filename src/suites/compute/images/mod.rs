@@ -1,0 +1,203 @@
+//! `compute/images/OPERATION/SWEEP/SHAPE`: images in kernels and in commands, against the model in
+//! `urcts_numeric::image`.
+
+mod commands;
+mod kernels;
+mod object;
+mod queries;
+mod reads;
+mod sweep;
+mod writes;
+
+use std::{fmt, ops::Range};
+
+use fastrand::Rng;
+use urcts_kernel::{Access, Scalar, Shape};
+use urcts_numeric::image::{Order, PixelFormat};
+
+use self::sweep::{Subject, Sweep};
+use crate::{
+    outcome::{Step, StepExt, Stop, Verdict, require},
+    suites::{Seeded, rig::Rig, script::image::require_images},
+    trace,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Operation {
+    Read(reads::Through),
+    Write(Access),
+    QuerySize,
+    QueryFormat,
+    Copy,
+    Transfer,
+}
+
+/// A case of the family.
+#[derive(Debug, Clone, Copy)]
+pub struct Row {
+    operation: Operation,
+    /// Whether its texels are of `f16`.
+    halves: bool,
+    sweep: Sweep,
+    shape: Shape,
+}
+
+/// A wrong value, which does not keep the other formats from being tried.
+struct Fault {
+    stop: Stop,
+    /// All that a read gave, and the part of it that is wrong.
+    read: Vec<u8>,
+    wrong: Range<usize>,
+}
+
+impl Fault {
+    /// As [`StepExt::during`].
+    fn during(self, context: impl fmt::Display) -> Self {
+        Self { stop: Err::<(), _>(self.stop).during(context).unwrap_err(), ..self }
+    }
+}
+
+/// Checks one image. A skip says that the device lacks its format.
+type Check<'r> = Box<dyn FnMut(&Rig, Subject, &mut Rng) -> Step<Option<Fault>> + 'r>;
+
+impl Row {
+    /// Each sampler as an argument, on one image.
+    pub const EVERY_SAMPLER: Self = Self {
+        operation: Operation::Read(reads::Through::Every),
+        halves: false,
+        sweep: Sweep::One,
+        shape: Shape::Plane,
+    };
+
+    /// `None` if the ID is of another family.
+    pub fn find(id: &str) -> Option<Self> {
+        use reads::Through::*;
+        let ["compute", "images", name, sweep, shape] = id.split('/').collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
+        let operation = match name.trim_end_matches("_f16") {
+            "nearest" => Operation::Read(Nearest),
+            "linear" => Operation::Read(Linear),
+            "constant_sampler" => Operation::Read(Constants),
+            "samplerless" => Operation::Read(Nothing),
+            "write" => Operation::Write(Access::Write),
+            "read_write" => Operation::Write(Access::ReadWrite),
+            "query_size" => Operation::QuerySize,
+            "query_format" => Operation::QueryFormat,
+            "copy" => Operation::Copy,
+            "transfer" => Operation::Transfer,
+            _ => return None,
+        };
+        let shape = Shape::ALL.into_iter().find(|&it| names(it).0 == shape)?;
+        Some(Self { operation, halves: name.ends_with("_f16"), sweep: Sweep::named(sweep)?, shape })
+    }
+
+    pub fn description(self) -> String {
+        let what = match self.operation {
+            Operation::Read(through) => through.description(),
+            Operation::Write(Access::ReadWrite) => {
+                "A kernel reads pixels and then writes them through one argument, in the formats that \
+                 OpenCL requires for that. No other pixel changes."
+            }
+            Operation::Write(_) => {
+                "A kernel's writes are rounded and saturated as OpenCL defines, and no other pixel changes."
+            }
+            Operation::QuerySize => "A kernel sees each dimension, whether it may read or write.",
+            Operation::QueryFormat => "A kernel sees the order and the type of the channels.",
+            Operation::Copy => "`urEnqueueMemImageCopy` changes just its region.",
+            Operation::Transfer => {
+                "`urEnqueueMemImageWrite` and `urEnqueueMemImageRead` move just their regions."
+            }
+        };
+        let halves = if self.halves { " Texels are of `f16`." } else { "" };
+        format!(
+            "{what}{halves} The images are {}, {}.",
+            names(self.shape).1,
+            self.sweep.description()
+        )
+    }
+
+    pub fn run(self, rig: &Rig) -> Verdict {
+        require_images(rig)?;
+        let mut check = match self.operation {
+            Operation::Read(through) => reads::check(rig, self, through),
+            Operation::Write(access) => writes::check(rig, self, access),
+            Operation::QuerySize | Operation::QueryFormat => queries::check(rig, self),
+            Operation::Copy => Ok(Box::new(commands::copy) as Check),
+            Operation::Transfer => Ok(Box::new(commands::transfer) as Check),
+        }?;
+        let mut numbers = Seeded::new(rig, "compute/images").numbers();
+        let subjects = self.sweep.subjects(rig, self.shape, |it| self.takes(it), &mut numbers)?;
+        let (mut first, mut wrong, mut tried) = (None, Vec::new(), Vec::new());
+        for (&subject, done) in subjects.iter().zip(1..) {
+            // A rig of its own releases the image before the next is made.
+            let checked = check(&Rig::new(rig)?, subject, &mut numbers.fork());
+            rig.trail.advance(done, subjects.len() as u64);
+            let fault = match checked.during(format_args!("for {subject}")) {
+                Err(stop) if stop.message == object::NO_FORMAT => continue,
+                other => other?,
+            };
+            note(&mut tried, subject.format);
+            if let Some(fault) = fault {
+                note(&mut wrong, subject.format);
+                first.get_or_insert((fault, subject));
+            }
+        }
+        let Some((Fault { mut stop, read, wrong: part }, subject)) = first else {
+            return require(!tried.is_empty(), object::NO_FORMAT);
+        };
+        let formats = listed(&wrong, tried.len());
+        stop.actual = stop.actual.map(|actual| format!("{actual}; wrong in {formats}"));
+        trace::blame(&stop, &read, part);
+        Err(stop).during(format_args!("for {subject}"))
+    }
+
+    /// The type of a texel's lanes.
+    fn lane(self, format: PixelFormat) -> Scalar {
+        if self.halves { Scalar::F16 } else { format.channel.lane() }
+    }
+
+    /// Whether OpenCL defines the operation for a format.
+    fn takes(self, PixelFormat { order, channel }: PixelFormat) -> bool {
+        use urcts_numeric::image::Channel::*;
+        let is_real = channel.lane() == Scalar::F32;
+        let fits_halves =
+            is_real && channel != Float && !channel.is_packed() && order != Order::Srgba;
+        (!self.halves || fits_halves)
+            && match self.operation {
+                Operation::Read(reads::Through::Linear | reads::Through::Constants) => is_real,
+                Operation::Write(Access::ReadWrite) => {
+                    [Order::R, Order::Rgba].contains(&order)
+                        && ![Unorm16, Snorm8, Snorm16].contains(&channel)
+                }
+                // Writing sRGB is an extension.
+                Operation::Write(_) => order != Order::Srgba,
+                _ => true,
+            }
+    }
+}
+
+/// A shape in an ID, and in words.
+fn names(shape: Shape) -> (&'static str, &'static str) {
+    match shape {
+        Shape::Line => ("image1d", "1D"),
+        Shape::Plane => ("image2d", "2D"),
+        Shape::Volume => ("image3d", "3D"),
+        Shape::Lines => ("image1d_array", "1D arrays"),
+        Shape::Planes => ("image2d_array", "2D arrays"),
+    }
+}
+
+fn note(formats: &mut Vec<PixelFormat>, format: PixelFormat) {
+    if !formats.contains(&format) {
+        formats.push(format);
+    }
+}
+
+/// The wrong formats, so that an expectation can hold a fault to them.
+fn listed(wrong: &[PixelFormat], tried: usize) -> String {
+    let names = Vec::from_iter(wrong.iter().take(12).map(PixelFormat::to_string));
+    let more = if names.len() < wrong.len() { ", ..." } else { "" };
+    format!("{} of {tried} formats: {}{more}.", wrong.len(), names.join(", "))
+}

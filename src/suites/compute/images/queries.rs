@@ -1,0 +1,65 @@
+//! What kernels learn about images.
+
+use urcts_kernel::{Access, Type};
+use urcts_numeric::image::Content;
+
+use super::{Check, Fault, Operation, Row, kernels::require_access, object::Object};
+use crate::{
+    outcome::{Step, StepExt, mismatch},
+    suites::{
+        compute::execution::bench::{Data, kernel},
+        rig::{Rig, kernel::Launch},
+    },
+    target::Word,
+};
+
+pub fn check(rig: &Rig, Row { operation, shape, .. }: Row) -> Step<Check<'_>> {
+    let is_size = operation == Operation::QuerySize;
+    let mut kernels = Vec::new();
+    for access in [Access::Read, Access::Write] {
+        if require_access(rig, shape, access).unless_skipped()?.is_some() {
+            let kernel = kernel(rig, |k| {
+                let (image, out) = (k.image(shape, access), k.parameter(Type::I32.global()));
+                let answers = match is_size {
+                    true => (0..shape.axes()).map(|axis| image.size(axis)).collect(),
+                    false => vec![image.channel_order(), image.channel_type()],
+                };
+                answers.into_iter().zip(0..).for_each(|(answer, index)| out.store(index, answer));
+            })?;
+            kernels.push((access, kernel));
+        }
+    }
+    Ok(Box::new(move |rig, subject, numbers| {
+        let (message, expected) = match is_size {
+            true => (
+                "a kernel sees another size than the image has",
+                subject.extent[..shape.axes().into()].to_vec(),
+            ),
+            false => (
+                "a kernel sees another order or type of channels than the image has",
+                vec![subject.format.order as usize, subject.format.channel as usize],
+            ),
+        };
+        for &(access, kernel) in &kernels {
+            let image = match Object::new(rig, subject, access, Content::Tame, numbers) {
+                // A device may have a format only for reading.
+                made if access == Access::Write => made.unless_skipped()?,
+                made => Some(made?),
+            };
+            let Some(image) = image else { break };
+            let out = Data::blank(rig, Type::I32, expected.len())?;
+            rig.run(Launch::new(kernel, &[1], &[image.arg(), out.arg()]))?;
+            let read = rig.read_buffer(out.buffer, 4 * expected.len())?;
+            let actual = Vec::from_iter(read.chunks(4).map(|it| u32::from_bytes(it) as usize));
+            if actual != expected {
+                let stop = mismatch(
+                    message,
+                    format_args!("{expected:?} with {access:?}"),
+                    format_args!("{actual:?}"),
+                );
+                return Ok(Some(Fault { stop, wrong: 0..read.len(), read }));
+            }
+        }
+        Ok(None)
+    }))
+}
