@@ -9,6 +9,7 @@ use urcts::Harness;
 static OPENCL: LazyLock<Harness> = LazyLock::new(|| {
     common::harness("opencl")
         .expectations("tests/expectations/opencl-execution.toml")
+        .expectations("tests/expectations/opencl-images.toml")
         .expectations("tests/expectations/opencl-numeric.toml")
 });
 

@@ -13,12 +13,18 @@ use crate::{
     trace::{self, Evidence},
 };
 
-/// Bytes on either side of a buffer. A multiple of the word size, so the buffer is aligned.
+/// Bytes on either side of a buffer. A multiple of a block, so the buffer is aligned.
 const GUARD: usize = 512;
+
+/// As large and as aligned as OpenCL's widest vector. Adapters and drivers take another path for host
+/// memory that is less aligned, and the heap must not decide which one a case tests.
+#[derive(Clone, Copy)]
+#[repr(C, align(128))]
+struct Block([u8; 128]);
 
 /// Memory for a target to write, filled with a pattern, between two guards of the same.
 pub struct Fenced {
-    words: Box<[Cell<u64>]>,
+    blocks: Box<[Cell<Block>]>,
     length: usize,
     fill: u8,
 }
@@ -28,17 +34,17 @@ impl Fenced {
     pub const FILL: u8 = 0xa5;
 
     pub fn new(length: usize, fill: u8) -> Self {
-        let word = Cell::new(u64::from_le_bytes([fill; 8]));
-        Self { words: vec![word; (length + 2 * GUARD).div_ceil(8)].into(), length, fill }.traced()
+        let count = (length + 2 * GUARD).div_ceil(size_of::<Block>());
+        Self { blocks: vec![Cell::new(Block([fill; _])); count].into(), length, fill }.traced()
     }
 
     /// A buffer that starts with `bytes` in place of the fill.
     pub fn holding(bytes: &[u8]) -> Self {
-        let mut all = vec![Self::FILL; (bytes.len() + 2 * GUARD).next_multiple_of(8)];
-        all[GUARD..][..bytes.len()].copy_from_slice(bytes);
-        let words =
-            all.as_chunks().0.iter().map(|word| Cell::new(u64::from_le_bytes(*word))).collect();
-        let buffer = Self { words, length: bytes.len(), fill: Self::FILL }.traced();
+        let mut buffer = Self::new(bytes.len(), Self::FILL);
+        let blocks = buffer.blocks[GUARD / size_of::<Block>()..].iter_mut();
+        for (block, bytes) in blocks.zip(bytes.chunks(size_of::<Block>())) {
+            block.get_mut().0[..bytes.len()].copy_from_slice(bytes);
+        }
         trace::write(buffer.address(), bytes);
         buffer
     }
@@ -75,17 +81,17 @@ impl Fenced {
     }
 
     pub(super) fn address(&self) -> u64 {
-        (self.words.as_ptr().expose_provenance() + GUARD) as u64
+        (self.blocks.as_ptr().expose_provenance() + GUARD) as u64
     }
 
     /// The bytes at `range`, counted from the start of the first guard.
     fn copy(&self, range: Range<usize>) -> Vec<u8> {
-        assert!(range.end <= size_of_val(&*self.words));
+        assert!(range.end <= size_of_val(&*self.blocks));
         let mut bytes = vec![0; range.len()];
-        // SAFETY: the range is within the words, which are initialized. A case reads a buffer only when
+        // SAFETY: the range is within the blocks, which are initialized. A case reads a buffer only when
         // no command that keeps to the spec is writing that part of it.
         unsafe {
-            self.words
+            self.blocks
                 .as_ptr()
                 .cast::<u8>()
                 .add(range.start)
@@ -188,5 +194,19 @@ impl<T> Deref for Out<T> {
 
     fn deref(&self) -> &Fenced {
         &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_buffer_is_aligned_alike_and_holds_its_bytes() {
+        let bytes = Vec::from_iter((0..=u8::MAX).cycle().take(300));
+        for buffer in Vec::from_iter((0..300).map(|length| Fenced::holding(&bytes[..length]))) {
+            assert_eq!((buffer.address() % 128, buffer.breach()), (0, None));
+            assert_eq!(buffer.bytes(), bytes[..buffer.len()]);
+        }
     }
 }

@@ -39,9 +39,9 @@ template <int S> SURFACE int surface_axes() { return S == VOLUME ? 3 : S == PLAN
 template <int S> SURFACE int surface_size(unsigned long image, int axis) {
   int size = 1;
   if (axis == 0) asm("suq.width.b32 %0, [%1];" : "=r"(size) : "l"(image));
-  else if (axis == 1 && surface_axes<S>() > 1) asm("suq.height.b32 %0, [%1];" : "=r"(size) : "l"(image));
-  // The driver does not load a module that has `suq.array_size`.
-  else if (S == VOLUME || (S >= LINES && axis == surface_axes<S>())) asm("suq.depth.b32 %0, [%1];" : "=r"(size) : "l"(image));
+  // Layers count as the next dimension. The driver does not load a module that has `suq.array_size`.
+  else if (axis == 1 && S != LINE) asm("suq.height.b32 %0, [%1];" : "=r"(size) : "l"(image));
+  else if (S == VOLUME || S == PLANES) asm("suq.depth.b32 %0, [%1];" : "=r"(size) : "l"(image));
   return size;
 }
 

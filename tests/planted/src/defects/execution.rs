@@ -25,12 +25,12 @@ const GROUP_ANY: u32 = 262;
 const GROUP_ADD: u32 = 264;
 const ATOMIC_FLAG_CLEAR: u32 = 319;
 
-fn named(name: &str, defect: Defect) -> Defect {
+pub(super) fn named(name: &str, defect: Defect) -> Defect {
     Defect { name: name.to_owned(), ..defect }
 }
 
 /// Changes the words of each instruction that has this opcode.
-fn mistranslates(
+pub(super) fn mistranslates(
     name: &str,
     opcode: u32,
     change: impl Fn(&mut [u32]) + Send + Sync + 'static,
@@ -51,7 +51,7 @@ fn mistranslates(
     named(name, defect("urProgramCreateWithIL", "", hook))
 }
 
-fn confuses(name: &str, opcode: u32, with: u32) -> Defect {
+pub(super) fn confuses(name: &str, opcode: u32, with: u32) -> Defect {
     mistranslates(name, opcode, move |words| words[0] = words[0] & !0xffff | with)
 }
 

@@ -60,7 +60,7 @@ fn images() -> Vec<Defect> {
                 d.addressingMode = ur_sampler_addressing_mode_t::CLAMP
             })
         })
-        .caught_by("every_mode"),
+        .caught_by("every_mode urEnqueueKernelLaunchWithArgsExp/samplers"),
     ]
 }
 

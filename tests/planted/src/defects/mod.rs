@@ -8,6 +8,7 @@ mod data;
 mod device;
 mod execution;
 pub mod hazards;
+mod images;
 mod in_flight;
 mod info;
 mod kernel;
@@ -96,6 +97,7 @@ pub fn named(name: &str) -> Vec<Defect> {
             .chain(hazards::all())
             .chain(numeric::all())
             .chain(execution::all())
+            .chain(images::all())
             .chain(written());
         all.find(|defect| defect.name == name).into_iter().collect()
     })
