@@ -4,6 +4,8 @@
 //! another; whoever has a device runs them, and hands the results to a [`Judge`]. Nothing here
 //! touches a device or shares code with one.
 //!
+//! [`image`] is the same for images and samplers.
+//!
 //! Bounds and special values are those of the full profile, in the OpenCL C and the OpenCL SPIR-V
 //! environment specifications.
 

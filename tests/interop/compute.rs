@@ -30,6 +30,19 @@ fn drivers_compute_as_expected(#[case] run: Run, #[case] driver: &str) {
     }
 }
 
+/// Each use of an image, and a format that PoCL gets wrong.
+#[rstest]
+#[case(Run::intel_loader(), "intel", "pass")]
+#[case(Run::ours("opencl"), "pocl-7.1", "fail")]
+#[ignore = "needs `cargo xtask interop`"]
+fn drivers_treat_images_as_expected(#[case] run: Run, #[case] driver: &str, #[case] border: &str) {
+    let sample = ["compute/images/{linear/half,write/normalized,copy/pitched,query_size/small}/image3d"];
+    let results = run.envs(opencl_driver(driver)).expect("opencl-images").passes(&sample);
+    for case in &results.cases {
+        assert_eq!(case.status, if case.id.contains("linear") { border } else { "pass" }, "{case:?}");
+    }
+}
+
 /// PoCL adds the options in this variable to every build, which plants faults in its compiler.
 #[rstest]
 #[case(

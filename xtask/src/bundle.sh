@@ -33,5 +33,6 @@ echo libnvidia-opencl.so.1 >vendors/nvidia.icd
 unset OCL_ICD_FILENAMES
 OCL_ICD_VENDORS="$PWD/vendors/" \
   step "opencl" suite opencl --device NVIDIA --expect tests/expectations/opencl-numeric.toml \
-  --expect tests/expectations/opencl-execution.toml
+  --expect tests/expectations/opencl-execution.toml \
+  --expect tests/expectations/opencl-images.toml
 exit $((failures > 0))
