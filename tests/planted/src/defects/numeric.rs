@@ -15,9 +15,13 @@ fn computes<T: Copy + PartialEq + Send + Sync + 'static>(
 ) -> Defect {
     let hook = move |c: &Call| {
         c.with("blockingRead", 1).forward()?;
+        let start = c.arg("pDst") as *mut T;
         for at in 0..c.arg("size") as usize / size_of::<T>() {
-            let written = c.read("pDst", at as isize).filter(|&element| element != fill);
-            written.into_iter().for_each(|it| c.write_at("pDst", at as isize, &[change(at, it)]));
+            // SAFETY: the read has just filled these elements, and the suite aligns its memory.
+            let element = unsafe { &mut *start.add(at) };
+            if *element != fill {
+                *element = change(at, *element);
+            }
         }
         Ok(())
     };
@@ -57,13 +61,7 @@ pub fn all() -> Vec<Defect> {
         floats("wrong-third-lane", |at, bits| if at % 3 == 2 { drift(bits, 1) } else { bits }),
         floats("unwritten-third-lane", |at, bits| if at % 3 == 2 { FILL } else { bits }),
         // The result of `exp` for 0x1.8f3a5cp+5, and for no other input.
-        floats("one-wrong-float", |_, bits| {
-            if bits == (f64::from(f32::from_bits(0x4247_9d2e)).exp() as f32).to_bits() {
-                bits + 4
-            } else {
-                bits
-            }
-        }),
+        floats("one-wrong-float", |_, bits| if bits == 0x637f_3513 { bits + 4 } else { bits }),
         // Likewise for 0x1.17cp+3.
         computes(
             "one-wrong-half",
