@@ -103,6 +103,14 @@ pub enum ImageQuery {
     Format,
 }
 
+/// A place in a bindless image.
+#[derive(Debug, Clone, Copy)]
+pub struct Pixel {
+    pub handle: Id,
+    pub shape: Shape,
+    pub at: Id,
+}
+
 /// An expression that reaches beyond its operands: to storage, to other work-items or to the device.
 /// An image is the index of its parameter.
 #[derive(Debug, Clone)]
@@ -151,6 +159,11 @@ pub enum Operation {
         image: usize,
         what: ImageQuery,
     },
+    /// With a level, it samples.
+    ReadBindless {
+        pixel: Pixel,
+        level: Option<Id>,
+    },
 }
 
 /// As an [`Operation`], with no result.
@@ -162,6 +175,7 @@ pub enum Action {
     SubGroupBarrier,
     AsyncCopy { to: Id, from: Id, count: Id, stride: Option<Id> },
     WriteImage { image: usize, at: Id, texel: Id },
+    WriteBindless { pixel: Pixel, texel: Id },
 }
 
 #[derive(Debug, Clone)]

@@ -31,6 +31,7 @@
 //! [`Builder::builtin`] calls the built-in functions of OpenCL C.
 
 mod atomic;
+mod bindless;
 mod builder;
 mod builtin;
 mod group;
@@ -47,6 +48,7 @@ mod types;
 mod value;
 
 pub use atomic::{Atomic, Order, Scope};
+pub use bindless::Bindless;
 pub use builder::{Builder, Variable};
 pub use builtin::{Builtin, Overload};
 pub use group::{Combine, Group, Span};

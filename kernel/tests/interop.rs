@@ -269,6 +269,21 @@ fn the_execution_model_compiles(
     }
 }
 
+/// They are apart from the other forms, since OpenCL C has none and the validator may be older.
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn bindless_images_compile_for_cuda_alone() {
+    if !has(|| vec![("LD_LIBRARY_PATH", runtime("nvrtc-13.0/lib").into())]) {
+        return;
+    }
+    let module = images::bindless();
+    Compiler::open(Vendor::Nvidia).unwrap().compile(&module.cuda().unwrap(), "sm_75").unwrap();
+    assert_eq!(
+        [module.opencl_c(), module.hip()].map(|it| it.unwrap_err().to_string()),
+        ["OpenCL C", "HIP"].map(|it| format!("{it} cannot express bindless images"))
+    );
+}
+
 #[test]
 #[ignore = "needs `cargo xtask interop`"]
 fn the_execution_model_builds_from_opencl_c() {

@@ -40,7 +40,7 @@ mod operations;
 mod print;
 mod program;
 
-pub use image::{Format, Image, Sampler, Shape, Swizzle};
+pub use image::{Bindless, Format, Image, Mipmap, Sampler, Shape, Swizzle};
 pub use launch::{Argument, Range};
 pub use module::Module;
 pub use program::{Kernel, Parameter, Program};

@@ -2,8 +2,8 @@
 
 use urcts_kernel::{self as kernel, Access, Addressing, Builder, Sampling, Type};
 use urcts_spirv_interpreter::{
-    Argument, Error, Format, Image, ImageChannelDataType, ImageChannelOrder, Module, Program,
-    Range, Sampler, SamplerAddressingMode, Shape,
+    Argument, Bindless, Error, Format, Image, ImageChannelDataType, ImageChannelOrder, Mipmap,
+    Module, Program, Range, Sampler, SamplerAddressingMode, Shape,
 };
 
 /// Runs one work-item on its results, a sampler, and two layers of 2 by 2 bytes in rows of 3.
@@ -68,4 +68,38 @@ fn a_kernel_writes_one_pixel_or_is_stopped() {
     assert_eq!(write(planes, 2, Type::F32), Err(Error::Fault("a write outside an image")));
     assert!(matches!(write(planes, 1, Type::U32), Err(Error::Fault(_))));
     assert!(matches!(write(kernel::Shape::Volume, 1, Type::F32), Err(Error::Arguments(_))));
+}
+
+/// Samples at level 0.25, through the handle that `choose` takes of a sampled and an unsampled one.
+fn through_a_handle(shape: kernel::Shape, choose: fn([usize; 2]) -> usize) -> Result<f32, Error> {
+    let pixels = [1f32, 5.0];
+    let levels = pixels.each_ref().map(|pixel| Image {
+        shape: Shape { dimensions: 1, layered: false },
+        format: Format::new(ImageChannelOrder::R, ImageChannelDataType::Float).unwrap(),
+        extent: [1; 3],
+        start: std::ptr::from_ref(pixel).expose_provenance(),
+        pitches: [4; 2],
+    });
+    let addressing = SamplerAddressingMode::Repeat;
+    let sampler = Sampler { addressing, normalized: true, linear: false };
+    let mipmap = Mipmap { levels: levels.into(), sampler, clamps: [0.0, 1.0], linear: true };
+    let images = [Bindless::Sampled(mipmap), Bindless::Unsampled(levels[0])];
+    let handle = choose(images.each_ref().map(Bindless::handle)) as u64;
+    let results = run(|k| {
+        let out = k.parameter(Type::F32.global());
+        _ = (k.sampler(), k.image(kernel::Shape::Planes, Access::Read));
+        out.store(0, k.bindless(handle, shape).sample(0.5f32, 0.25f32, Type::F32).lane(0));
+    });
+    results.map(|it| it.0[0])
+}
+
+#[test]
+fn a_handle_must_be_of_the_kernels_kind_and_shape() {
+    use kernel::Shape::{Line, Plane};
+    assert_eq!(through_a_handle(Line, |it| it[0]), Ok(2.0));
+    let other = Err(Error::Fault("an image handle that is null, or of the other kind"));
+    assert_eq!(through_a_handle(Line, |it| it[1]), other);
+    assert_eq!(through_a_handle(Line, |_| 0), other);
+    let flat = Err(Error::Fault("an image handle of other dimensions"));
+    assert_eq!(through_a_handle(Plane, |it| it[0]), flat);
 }

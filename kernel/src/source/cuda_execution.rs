@@ -74,7 +74,9 @@ pub fn operation(f: &Definition, ty: Type, what: &Operation, language: Language)
 
 pub fn action(f: &Definition, action: &Action, language: Language) -> Text {
     Ok(match *action {
-        Action::WriteImage { .. } => unreachable!("images have a lowering of their own"),
+        Action::WriteImage { .. } | Action::WriteBindless { .. } => {
+            unreachable!("images have a lowering of their own")
+        }
         Action::AsyncCopy { .. } => return Err("asynchronous copies"),
         Action::Fence(_, Scope::System) => "__threadfence_system();".into(),
         Action::Fence(_, Scope::Device) => "__threadfence();".into(),

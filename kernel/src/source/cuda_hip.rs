@@ -17,10 +17,11 @@ template <class To, class From> static __device__ inline To bit_cast(From from) 
 ";
 
 /// Definitions that are included only where the code holds the name beside them.
-const OPTIONAL: [(&str, &str); 4] = [
+const OPTIONAL: [(&str, &str); 5] = [
     ("half_bits", include_str!("half.cuh")),
     ("mad_sat64", include_str!("mad_sat.cuh")),
     ("surface_", include_str!("surface.cuh")),
+    ("texture_", include_str!("texture.cuh")),
     ("warp_", include_str!("warp.cuh")),
 ];
 

@@ -33,6 +33,7 @@ impl Writer<'_> {
                 self.read_image(id, image, sampler, at)?
             }
             Operation::QueryImage { image, what } => self.query_image(image, what)?,
+            Operation::ReadBindless { pixel, level } => self.read_bindless(ty, pixel, level)?,
             Operation::Print(ref pieces) => {
                 let is_vector =
                     |it: &Piece| matches!(*it, Piece::Value(id) if self.f.values[id].lanes > 1);
@@ -61,6 +62,9 @@ impl Writer<'_> {
     pub(super) fn action(&self, action: &Action) -> Result<String, Error> {
         if let Action::WriteImage { image, at, texel } = *action {
             return self.write_image(image, at, texel);
+        }
+        if let Action::WriteBindless { pixel, texel } = *action {
+            return self.write_bindless(pixel, texel);
         }
         if self.is_opencl() {
             return Ok(opencl_execution::action(self.f, action));

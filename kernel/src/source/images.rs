@@ -67,8 +67,8 @@ impl Writer<'_> {
             let arguments = list(arguments.into_iter().flatten());
             return Ok(format!("read_image{}({arguments})", suffix(texel)));
         }
-        let (shape, lane) = (self.surface(image)?, self.ty(texel.vector(1)));
-        let at = self.coordinates(image, at);
+        let (shape, lane) = (self.surface(self.f.shape(image))?, self.ty(texel.vector(1)));
+        let at = coordinates(self.f.shape(image), at);
         Ok(match (sampler, texel.scalar) {
             (None, _) => format!("surface_read<{shape}, {lane}>(p{image}, {at})"),
             (Some(_), Scalar::F16) => return Err(self.lacks("sampling as f16".into())),
@@ -82,7 +82,8 @@ impl Writer<'_> {
             let suffix = suffix(self.f.values[texel]);
             return Ok(format!("write_image{suffix}(p{image}, v{at}, v{texel});"));
         }
-        let (shape, at) = (self.surface(image)?, self.coordinates(image, at));
+        let (shape, at) =
+            (self.surface(self.f.shape(image))?, coordinates(self.f.shape(image), at));
         Ok(format!("surface_write<{shape}>(p{image}, {at}, v{texel});"))
     }
 
@@ -100,18 +101,18 @@ impl Writer<'_> {
                 format!("get_image_channel_data_type(p{image}) - CLK_SNORM_INT8")
             }
             (ImageQuery::Size(axis), false) => {
-                format!("surface_size<{}>(p{image}, {axis})", self.surface(image)?)
+                format!("surface_size<{}>(p{image}, {axis})", self.surface(shape)?)
             }
             (_, false) => return Err(self.lacks("the format of an image".into())),
         })
     }
 
-    /// The image's shape, as `surface.cuh` names it.
-    fn surface(&self, image: usize) -> Result<&'static str, Error> {
+    /// A shape, as `surface.cuh` names it.
+    pub(super) fn surface(&self, shape: Shape) -> Result<&'static str, Error> {
         if self.language == Language::Hip {
             return Err(self.lacks("images".into()));
         }
-        Ok(match self.f.shape(image) {
+        Ok(match shape {
             Shape::Line => "LINE",
             Shape::Plane => "PLANE",
             Shape::Volume => "VOLUME",
@@ -119,14 +120,14 @@ impl Writer<'_> {
             Shape::Planes => "PLANES",
         })
     }
+}
 
-    /// Three arguments, whatever the shape.
-    fn coordinates(&self, image: usize, at: Id) -> String {
-        let axes = self.f.shape(image).axes();
-        list((0..3).map(|axis| match axis {
-            _ if axis >= axes => "0".into(),
-            _ if axes == 1 => format!("v{at}"),
-            _ => format!("v{at}.s[{axis}]"),
-        }))
-    }
+/// Three arguments, whatever the shape.
+pub fn coordinates(shape: Shape, at: Id) -> String {
+    let axes = shape.axes();
+    list((0..3).map(|axis| match axis {
+        _ if axis >= axes => "0".into(),
+        _ if axes == 1 => format!("v{at}"),
+        _ => format!("v{at}.s[{axis}]"),
+    }))
 }

@@ -1,5 +1,6 @@
 //! The lowerings to source text: what OpenCL C, CUDA and HIP have in common.
 
+mod bindless;
 mod cpp_builtins;
 mod cpp_conversions;
 mod cuda_execution;

@@ -80,7 +80,9 @@ pub fn action(f: &Definition, action: &Action) -> String {
             order(how),
             scope(among)
         ),
-        Action::WriteImage { .. } => unreachable!("images have a lowering of their own"),
+        Action::WriteImage { .. } | Action::WriteBindless { .. } => {
+            unreachable!("images have a lowering of their own")
+        }
         Action::SubGroupBarrier => format!("sub_group_barrier({ALL_MEMORY});"),
         Action::AsyncCopy { to, from, count, stride } => {
             let (name, stride) =

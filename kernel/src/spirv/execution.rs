@@ -97,6 +97,7 @@ impl Writer {
                 self.read_image(f, ty, image, sampler, at)
             }
             Operation::QueryImage { image, what } => self.query_image(f, image, what),
+            Operation::ReadBindless { pixel, level } => self.read_bindless(ty, pixel, level),
             Operation::Clock(scope) => {
                 if !self.capabilities.contains(&Capability::ShaderClockKHR) {
                     self.b.extension("SPV_KHR_shader_clock");
@@ -121,6 +122,10 @@ impl Writer {
                 Op::ImageWrite,
                 vec![self.parameters[image], self.values[&at], self.values[&texel]],
             ),
+            Action::WriteBindless { pixel, texel } => {
+                let image = self.unsampled(pixel, crate::Access::Write);
+                (Op::ImageWrite, vec![image, self.values[&pixel.at], self.values[&texel]])
+            }
             Action::SubGroupBarrier => {
                 let scope = self.scope(Scope::SubGroup);
                 (Op::ControlBarrier, vec![scope, scope, self.semantics(Order::SeqCst, ALL_MEMORY)])

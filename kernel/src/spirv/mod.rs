@@ -1,5 +1,6 @@
 //! The lowering to SPIR-V.
 
+mod bindless;
 mod builtins;
 mod conversions;
 mod execution;

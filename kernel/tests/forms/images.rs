@@ -48,3 +48,18 @@ pub fn all() -> Vec<(&'static str, Module)> {
     };
     bodies.map(module).into()
 }
+
+/// Each use of a bindless image.
+pub fn bindless() -> Module {
+    let mut module = Module::new();
+    for shape in [Shape::Line, Shape::Plane, Shape::Volume] {
+        let body = |k: &Builder| {
+            let [from, to] = [(); 2].map(|()| k.bindless(k.parameter(Type::U64), shape));
+            LANES
+                .into_iter()
+                .for_each(|it| to.write(1, from.sample(0.5f32, 2f32, it) + to.fetch(0, it)));
+        };
+        module.kernel(&format!("k_{shape:?}"), body).unwrap();
+    }
+    module
+}

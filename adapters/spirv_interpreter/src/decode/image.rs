@@ -8,7 +8,7 @@ use crate::{
     code::{self, Step},
     image::{self, Action, Use},
     malformed,
-    module::{Instruction, Type},
+    module::{Data, Instruction, Type},
     operations::Operands,
     unsupported,
 };
@@ -27,7 +27,11 @@ fn action(op: Op) -> Option<Action> {
 
 /// Whether it is one of this file's instructions.
 pub fn supports(op: Op) -> bool {
-    op == Op::SampledImage || action(op).is_some()
+    op == Op::SampledImage || opens(op) || action(op).is_some()
+}
+
+fn opens(op: Op) -> bool {
+    matches!(op, Op::ConvertHandleToImageINTEL | Op::ConvertHandleToSampledImageINTEL)
 }
 
 impl Decoder<'_> {
@@ -35,6 +39,9 @@ impl Decoder<'_> {
     pub(super) fn image(&mut self, f: &Frame, it: &Instruction, value: Value) -> Result<()> {
         let first = if it.op == Op::ImageWrite { 0 } else { 2 };
         let image = self.operand(f, it, first)?;
+        if opens(it.op) {
+            return self.open_handle(it.op, image, value);
+        }
         let Some(action) = action(it.op) else { return self.sampled_image(f, it, image, value) };
         let shape = match (action, image.ty) {
             (Action::Sample, Type::SampledImage(shape)) => shape,
@@ -47,16 +54,20 @@ impl Decoder<'_> {
             _ => return malformed(format!("Op{:?} has no image", it.op)),
         };
         let (data, count) = (value.data(), shape.coordinates());
-        let (mut at, mut float_coordinates) = (code::ZERO, false);
+        let (mut at, mut level, mut float_coordinates) = (code::ZERO, code::ZERO, false);
         let suits = match action {
             Action::Size => !data.float && data.bits >= 32 && data.lanes == count,
             Action::ChannelType | Action::ChannelOrder => !data.float && data.lanes == 1,
             Action::Sample | Action::Read | Action::Write => {
                 let given = self.operand(f, it, first + 1)?;
                 (at, float_coordinates) = (given.register, given.data().float);
-                // There are no mipmaps, so the level of detail is not looked at.
                 let rest = match action {
-                    Action::Sample => it.rest(4).first() == Some(&ImageOperands::LOD.bits()),
+                    Action::Sample if it.rest(4).first() == Some(&ImageOperands::LOD.bits()) => {
+                        let given = self.operand(f, it, 5)?;
+                        level = given.register;
+                        given.data() == Data { float: true, bits: 32, lanes: 1 }
+                    }
+                    Action::Sample => false,
                     Action::Read => it.words.len() == 4 && !float_coordinates,
                     _ => it.words.len() == 3 && !float_coordinates,
                 };
@@ -70,7 +81,32 @@ impl Decoder<'_> {
             return unsupported(format!("Op{:?} with these operands", it.op));
         }
         let (image, value) = (image.register, value.register);
-        self.push(Step::Image(Use { action, image, at, float_coordinates, value, data }));
+        self.push(Step::Image(Use {
+            action,
+            image,
+            shape,
+            at,
+            float_coordinates,
+            level,
+            value,
+            data,
+        }));
+        Ok(())
+    }
+
+    fn open_handle(&mut self, op: Op, handle: Value, result: Value) -> Result<()> {
+        let suits = match op {
+            Op::ConvertHandleToImageINTEL => matches!(result.ty, Type::Image(..)),
+            _ => matches!(result.ty, Type::SampledImage(_)),
+        };
+        if !suits || handle.ty != Type::Data(Data { float: false, bits: 64, lanes: 1 }) {
+            return malformed(format!("Op{op:?} makes no {:?} of {:?}", result.ty, handle.ty));
+        }
+        let run = |registers: &mut [u64], operands: &Operands| {
+            let handle = registers[operands.inputs[0] as usize];
+            registers[operands.result as usize] = handle | image::HANDLE;
+        };
+        self.push(Step::Compute { run, operands: unary(result, handle) });
         Ok(())
     }
 
@@ -93,7 +129,10 @@ impl Decoder<'_> {
         operands.inputs[1] = sampler.register;
         let run = |registers: &mut [u64], operands: &Operands| {
             let [image, sampler, _] = operands.inputs.map(|input| registers[input as usize]);
-            registers[operands.result as usize] = image::join(image, sampler);
+            // A bindless image has its sampler from the start, so this makes a null handle of one.
+            let is_bound = image & image::HANDLE == 0;
+            registers[operands.result as usize] =
+                if is_bound { image::join(image, sampler) } else { image::HANDLE };
         };
         self.push(Step::Compute { run, operands });
         Ok(())

@@ -1,7 +1,8 @@
 //! Images and samplers, as the OpenCL SPIR-V environment defines them.
 //!
-//! An image's register holds its index among the launch's images.
+//! An image's register holds its index among the launch's images, or a bindless image's handle.
 
+mod bindless;
 mod format;
 mod sampler;
 #[cfg(test)]
@@ -9,6 +10,7 @@ mod tests;
 
 use std::{array, ptr};
 
+pub use bindless::{Bindless, HANDLE, Mipmap};
 pub use format::{Format, Swizzle};
 pub use sampler::Sampler;
 use spirv::FPRoundingMode::RTE;
@@ -85,9 +87,12 @@ pub enum Action {
 pub struct Use {
     pub action: Action,
     pub image: Register,
+    pub shape: Shape,
     /// The coordinates, of which there are as many as the image has.
     pub at: Register,
     pub float_coordinates: bool,
+    /// The level of detail, which only a bindless image has a use for.
+    pub level: Register,
     /// The result, or what is written.
     pub value: Register,
     pub data: Data,
@@ -100,12 +105,22 @@ pub fn join(image: u64, sampler: u64) -> u64 {
 
 impl Use {
     /// # Safety
-    /// The memory of each image is valid.
+    /// The memory of each image is valid, and so is a handle.
     #[inline(never)]
     pub unsafe fn run(&self, registers: &mut [u64], images: &[Image]) -> Result<()> {
         let operand = registers[self.image as usize];
-        let index = if matches!(self.action, Action::Sample) { operand >> 8 } else { operand };
-        let image = images.get(index as usize).ok_or(Error::Fault("an image that is none"))?;
+        let level = f32::from_bits(registers[self.level as usize] as u32);
+        let samples = matches!(self.action, Action::Sample);
+        let (image, mipmap) = if operand & HANDLE == 0 {
+            let index = if samples { operand >> 8 } else { operand };
+            (images.get(index as usize).ok_or(Error::Fault("an image that is none"))?, None)
+        } else {
+            // SAFETY: the caller vouches for the handle.
+            unsafe { Bindless::open(operand, samples) }?
+        };
+        if image.shape != self.shape {
+            return Err(Error::Fault("an image handle of other dimensions"));
+        }
         let (format, count) = (&image.format, usize::from(image.shape.coordinates()));
         let mut at = [0; 3];
         let given = registers[self.at as usize..].iter().take(count);
@@ -139,7 +154,7 @@ impl Use {
             // SAFETY: the caller vouches for the image.
             Action::Read => unsafe { image.read(whole) }.unwrap_or(UNDEFINED),
             Action::Sample => {
-                let sampler = Sampler::from_bits(operand);
+                let sampler = mipmap.map_or_else(|| Sampler::from_bits(operand), |it| it.sampler);
                 sampler.check(format, self.float_coordinates)?;
                 let at = match self.float_coordinates {
                     true => at.map(f32::from_bits),
@@ -147,7 +162,9 @@ impl Use {
                     false => whole.map(|it| it as f32),
                 };
                 // SAFETY: the caller vouches for the image.
-                unsafe { sampler.sample(image, at) }
+                unsafe {
+                    mipmap.map_or_else(|| sampler.sample(image, at), |it| it.sample(at, level))
+                }
             }
         };
         for (to, lane) in value.iter_mut().zip(colour) {
