@@ -10,6 +10,7 @@ use urcts_api::{ur_device_info_t as Info, ur_result_t as Code, *};
 
 use crate::{
     Backend, Context, Error, Result, Sampling, Usm, UsmKind,
+    bindless::Images,
     device::DeviceObject,
     object::{Object, exposed, lock},
     pool::PoolObject,
@@ -26,6 +27,7 @@ pub(crate) struct ContextState<B: Backend> {
     pub reservations: Mutex<BTreeMap<usize, usize>>,
     /// The mapped parts of those, by their start.
     pub mappings: Mutex<BTreeMap<usize, Mapping<B>>>,
+    pub images: Mutex<Images<B>>,
     pub queues: Mutex<Vec<Weak<QueueObject<B>>>>,
     pub deleters: Mutex<Vec<Deleter>>,
     pub driver: B::Context,
@@ -85,6 +87,7 @@ impl<B: Backend> ContextState<B> {
             allocations: Mutex::default(),
             reservations: Mutex::default(),
             mappings: Mutex::default(),
+            images: Mutex::default(),
             queues: Mutex::default(),
             deleters: Mutex::default(),
             driver,

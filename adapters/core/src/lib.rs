@@ -7,6 +7,7 @@
 mod adapter;
 mod answer;
 mod backend;
+mod bindless;
 mod command_buffer;
 mod context;
 mod device;

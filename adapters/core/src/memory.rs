@@ -165,11 +165,8 @@ impl<B: Backend> MemoryState<B> {
     /// The first pixel of a box of an image.
     pub fn pixel(&self, origin: [usize; 3], extent: [usize; 3]) -> Result<Pixel<'_, B::Context>> {
         let description = self.image.as_ref().ok_or(Code::ERROR_INVALID_MEM_OBJECT)?;
-        let fits = |at: usize| {
-            origin[at].checked_add(extent[at]).is_some_and(|end| end <= description.extent[at])
-        };
-        Ok((0..3)
-            .all(fits)
+        Ok(description
+            .holds(origin, extent)
             .then_some(Pixel { image: &self.driver, description, origin })
             .ok_or(Code::ERROR_INVALID_SIZE)?)
     }
@@ -211,6 +208,11 @@ impl Image {
         let bytes = extent.iter().try_fold(pixel, |bytes: usize, size| bytes.checked_mul(*size));
         bytes.filter(|&bytes| bytes > 0).ok_or(Code::ERROR_INVALID_IMAGE_SIZE)?;
         Ok(Self { kind: description.r#type, format: *format, pixel, extent })
+    }
+
+    /// Whether a box of pixels lies within it.
+    pub(crate) fn holds(&self, origin: [usize; 3], extent: [usize; 3]) -> bool {
+        (0..3).all(|at| origin[at].checked_add(extent[at]).is_some_and(|it| it <= self.extent[at]))
     }
 
     /// Its size with no gaps.
@@ -275,5 +277,21 @@ impl Image {
             ) => 0,
             _ => return None,
         })
+    }
+}
+
+/// The queries that bound each dimension of an image.
+pub(crate) fn image_limits(kind: ur_mem_type_t) -> &'static [ur_device_info_t] {
+    use ur_device_info_t as Info;
+    match kind {
+        ur_mem_type_t::IMAGE3D => {
+            &[Info::IMAGE3D_MAX_WIDTH, Info::IMAGE3D_MAX_HEIGHT, Info::IMAGE3D_MAX_DEPTH]
+        }
+        ur_mem_type_t::IMAGE2D_ARRAY => {
+            &[Info::IMAGE2D_MAX_WIDTH, Info::IMAGE2D_MAX_HEIGHT, Info::IMAGE_MAX_ARRAY_SIZE]
+        }
+        ur_mem_type_t::IMAGE2D => &[Info::IMAGE2D_MAX_WIDTH, Info::IMAGE2D_MAX_HEIGHT],
+        ur_mem_type_t::IMAGE1D_ARRAY => &[Info::IMAGE2D_MAX_WIDTH, Info::IMAGE_MAX_ARRAY_SIZE],
+        _ => &[Info::IMAGE2D_MAX_WIDTH],
     }
 }

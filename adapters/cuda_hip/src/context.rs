@@ -3,8 +3,8 @@
 use std::ffi::{CStr, c_void};
 
 use urcts_adapter_core::{
-    Change, Context, Device, Error, Foreign, HostData, Image, Native, Recorder, Result, Sampling,
-    UsmKind,
+    Bindless, Change, Context, Device, Error, Foreign, HostData, Image, Native, Recorder, Result,
+    Sampling, UsmKind,
 };
 use urcts_api::{ur_result_t as Code, *};
 
@@ -78,6 +78,10 @@ impl<D: Driver> Context for GpuContext<D> {
     }
 
     fn recorder(&self) -> Option<&dyn Recorder<Self>> {
+        Some(self)
+    }
+
+    fn bindless(&self) -> Option<&dyn Bindless<Self>> {
         Some(self)
     }
 

@@ -11,6 +11,7 @@ use urcts_api::{ur_backend_t, ur_result_t};
 
 use crate::{
     Gpu,
+    bindless::Mipmaps,
     calls::{Bits, Calls},
     device::GpuDevice,
     image::Arrays,
@@ -156,6 +157,11 @@ pub trait Driver: Sized + Send + Sync + 'static {
     /// The calls behind images, if the driver has the surfaces' attributes.
     fn arrays(&self) -> Result<&dyn Arrays> {
         unsupported("there are no images")
+    }
+
+    /// The calls behind bindless images, which need [`Self::arrays`] too.
+    fn mipmaps(&self) -> Result<&dyn Mipmaps> {
+        unsupported("there are no mipmaps")
     }
 
     /// The calls behind command buffers.

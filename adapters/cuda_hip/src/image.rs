@@ -60,6 +60,8 @@ pub enum Number {
 /// An array's format and size.
 pub struct Shape {
     pub number: Number,
+    /// Whether a texture turns its integers into fractions.
+    pub normalized: bool,
     pub channel_bytes: usize,
     pub channels: usize,
     /// 0 where it has no such dimension. Layers are the last.
@@ -69,7 +71,7 @@ pub struct Shape {
 
 impl Shape {
     /// A surface is read and written raw, so a normalized channel is stored as its integer.
-    fn of(image: &core::Image) -> Result<Self> {
+    pub fn of(image: &core::Image) -> Result<Self> {
         let refused = || {
             let why = "an image has the channels R, RG or RGBA, each of 8, 16 or 32 bits";
             Error::new(ur_result_t::ERROR_UNSUPPORTED_IMAGE_FORMAT, why)
@@ -101,7 +103,12 @@ impl Shape {
             ur_mem_type_t::IMAGE2D => ([width, second, 0], false),
             kind => (image.extent, kind == ur_mem_type_t::IMAGE2D_ARRAY),
         };
-        Ok(Self { number, channel_bytes: image.pixel / channels, channels, extent, layered })
+        let normalized = matches!(
+            image.format.channelType,
+            Channel::UNORM_INT8 | Channel::UNORM_INT16 | Channel::SNORM_INT8 | Channel::SNORM_INT16
+        );
+        let channel_bytes = image.pixel / channels;
+        Ok(Self { number, normalized, channel_bytes, channels, extent, layered })
     }
 }
 
@@ -109,7 +116,8 @@ pub struct Image<D: Driver> {
     device: GpuDevice<D>,
     calls: &'static dyn Arrays,
     pub array: usize,
-    pub surface: u64,
+    /// `None` for a level of a mipmap, which owns the array.
+    pub surface: Option<u64>,
     pixel: usize,
     /// Whether the rows of its commands are layers, which the driver copies one by one.
     row_layers: bool,
@@ -143,7 +151,13 @@ impl<D: Driver> Image<D> {
         let (calls, shape) = (device.driver.arrays()?, Shape::of(image)?);
         let (array, surface) = device.while_current(|| calls.create(&shape))?;
         let row_layers = image.kind == ur_mem_type_t::IMAGE1D_ARRAY;
-        Ok(Self { device, calls, array, surface, pixel: image.pixel, row_layers })
+        Ok(Self { device, calls, array, surface: Some(surface), pixel: image.pixel, row_layers })
+    }
+
+    /// A level of a mipmap, for copies.
+    pub fn borrowing(device: GpuDevice<D>, image: &core::Image, array: usize) -> Result<Self> {
+        let calls = device.driver.arrays()?;
+        Ok(Self { device, calls, array, surface: None, pixel: image.pixel, row_layers: false })
     }
 
     /// The number of the one device that can reach it.
@@ -222,9 +236,10 @@ impl<D: Driver> Image<D> {
 
 impl<D: Driver> Drop for Image<D> {
     fn drop(&mut self) {
+        let Some(surface) = self.surface else { return };
         let _ = self.device.while_current(|| {
             // SAFETY: this is the handles' last use.
-            unsafe { self.calls.destroy(self.array, self.surface) };
+            unsafe { self.calls.destroy(self.array, surface) };
             Ok(())
         });
     }

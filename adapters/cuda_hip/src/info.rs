@@ -139,6 +139,9 @@ fn images<D: Driver>(device: &GpuDevice<D>, query: Info) -> Result<Option<Answer
     let limit = |attribute| if present { get(attribute) } else { Ok(0) };
     Ok(Some(match query {
         Info::IMAGE_SUPPORT => present.into(),
+        Info::BINDLESS_IMAGES_SUPPORT_EXP
+        | Info::MIPMAP_SUPPORT_EXP
+        | Info::MIPMAP_LEVEL_REFERENCE_SUPPORT_EXP => device.driver.mipmaps().is_ok().into(),
         Info::IMAGE2D_MAX_WIDTH | Info::IMAGE_MAX_BUFFER_SIZE => limit(SurfaceWidth)?.into(),
         Info::IMAGE2D_MAX_HEIGHT => limit(SurfaceHeight)?.into(),
         Info::IMAGE_MAX_ARRAY_SIZE => limit(SurfaceLayers)?.into(),

@@ -3,6 +3,7 @@
 //! The two APIs are nearly one, so everything is written once over `driver::Driver`. Only the
 //! modules `cuda` and `hip` know a vendor's names and facts.
 
+mod bindless;
 mod calls;
 mod clock;
 mod context;

@@ -110,7 +110,9 @@ impl<D: Driver> GpuMemory<D> {
     pub fn argument(&self, device: GpuDevice<D>) -> Result<u64> {
         match self {
             Self::Buffer(buffer) => Ok(buffer.start as u64),
-            Self::Image(_) => Ok(self.image(device)?.surface),
+            Self::Image(_) => {
+                Ok(self.image(device)?.surface.ok_or(ur_result_t::ERROR_INVALID_MEM_OBJECT)?)
+            }
         }
     }
 }

@@ -135,6 +135,10 @@ impl<D: Device> Context for HostContext<D> {
         HostProgram::adopt(program)
     }
 
+    fn bindless(&self) -> Option<&dyn Bindless<Self>> {
+        Some(self)
+    }
+
     fn granularity(&self, _: &D, _: usize) -> Result<(usize, usize)> {
         Ok((virtual_memory::page_size(), virtual_memory::page_size()))
     }

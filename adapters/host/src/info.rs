@@ -152,6 +152,9 @@ fn limits(query: Info) -> Option<Answer> {
         | Info::CLOCK_DEVICE_SUPPORT_EXP
         | Info::VIRTUAL_MEMORY_SUPPORT
         | Info::COMMAND_BUFFER_SUPPORT_EXP
+        | Info::BINDLESS_IMAGES_SUPPORT_EXP
+        | Info::MIPMAP_SUPPORT_EXP
+        | Info::MIPMAP_LEVEL_REFERENCE_SUPPORT_EXP
         | Info::IMAGE_SUPPORT
         | Info::IMAGE_SRGB => true.into(),
         Info::IMAGE2D_MAX_WIDTH | Info::IMAGE2D_MAX_HEIGHT | Info::IMAGE_MAX_BUFFER_SIZE => {

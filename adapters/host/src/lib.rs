@@ -1,6 +1,7 @@
 //! The `host` back end: this machine's processors as one device, with no driver.
 
 mod binary;
+mod bindless;
 mod context;
 mod device;
 mod event;

@@ -8,6 +8,7 @@ pub const ALL: &[Bindings] = &[
     Bindings { path: "adapters/cuda_hip/src/sys/cuda.rs", configure: cuda },
     Bindings { path: "adapters/cuda_hip/src/sys/cuda_12_4.rs", configure: cuda_12_4 },
     Bindings { path: "adapters/cuda_hip/src/sys/cuda_graphs.rs", configure: cuda_graphs },
+    Bindings { path: "adapters/cuda_hip/src/sys/cuda_textures.rs", configure: cuda_textures },
     Bindings { path: "adapters/cuda_hip/src/sys/hip.rs", configure: hip },
 ];
 
@@ -67,6 +68,16 @@ fn cuda_graphs(builder: Builder) -> Builder {
         .allowlist_function("cuStream(BeginCapture_v2|EndCapture)")
         .allowlist_function("cuGraph(InstantiateWithFlags|Launch|Destroy|ExecDestroy)")
         .allowlist_type("CUgraph(Exec)?(_st)?|CUstreamCaptureMode(_enum)?")
+}
+
+/// Mipmapped arrays and texture objects, apart as graphs are.
+fn cuda_textures(builder: Builder) -> Builder {
+    cuda_library(builder, "LibCudaTextures")
+        .allowlist_recursively(false)
+        .allowlist_function("cuMipmappedArray(Create|GetLevel|Destroy)|cuTexObject(Create|Destroy)")
+        .allowlist_type("CUtexObject(_v1)?|CU(address|filter)_mode(_enum)?")
+        .allowlist_type("CUDA_(TEXTURE|RESOURCE_VIEW)_DESC(_st|_v1)?|CUresourceViewFormat(_enum)?")
+        .allowlist_var("CU_TRSF_(READ_AS_INTEGER|NORMALIZED_COORDINATES|DISABLE_TRILINEAR_.*)")
 }
 
 fn hip(builder: Builder) -> Builder {

@@ -8,7 +8,7 @@ use std::ffi::{CStr, c_void};
 
 use urcts_api::*;
 
-use super::{Event, Kernel, Memory, Native, Program, Queue, Recorder, Usm};
+use super::{Bindless, Event, Kernel, Memory, Native, Program, Queue, Recorder, Usm};
 use crate::Result;
 
 /// What a method that a back end leaves out answers.
@@ -198,6 +198,12 @@ pub trait Context: Native + Sized {
     /// What makes the driver's own command buffers. Without one, the core enqueues every recorded
     /// command anew. Called only for a device that reports `COMMAND_BUFFER_SUPPORT_EXP`.
     fn recorder(&self) -> Option<&dyn Recorder<Self>> {
+        None
+    }
+
+    /// What makes bindless images. Called only if every device reports
+    /// `BINDLESS_IMAGES_SUPPORT_EXP`.
+    fn bindless(&self) -> Option<&dyn Bindless<Self>> {
         None
     }
 

@@ -1,5 +1,6 @@
 //! What a back end provides.
 
+mod bindless;
 mod command;
 mod context;
 mod objects;
@@ -7,6 +8,7 @@ mod recording;
 
 use std::ffi::CStr;
 
+pub use bindless::*;
 pub use command::*;
 pub use context::*;
 pub use objects::*;

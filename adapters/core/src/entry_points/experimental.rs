@@ -1,4 +1,4 @@
-//! The experimental entry points: the only kernel launch, a barrier, and command buffers.
+//! The experimental entry points: the only kernel launch, a barrier, command buffers and bindless images.
 
 use super::{
     kernel::{cooperates, in_order, work_items},
@@ -6,6 +6,7 @@ use super::{
     *,
 };
 use crate::{
+    bindless::{Access, Side},
     command_buffer::{CommandBufferObject, CommandBufferState, Links, Spot, Step},
     context::SamplerState,
     memory::extent,
@@ -32,6 +33,24 @@ macro_rules! appending {
             // SAFETY: the spec has the list hold that many.
             let after = unsafe { entry::slice(after, count as usize) };
             $owner.append($step, Links { after, events, sync_point, event, handle })
+        }
+    )*};
+}
+
+/// Defines the queries for support of bindless images, given the access that each asks about.
+macro_rules! supporting {
+    ($($name:ident: $access:expr,)*) => {$(
+        fn $name(
+            context: ContextHandle<'_>,
+            device: DeviceHandle<'_>,
+            description: &ur_image_desc_t,
+            format: &ur_image_format_t,
+            memory: ur_exp_image_mem_type_t,
+            out: Out<'_, ur_bool_t>,
+        ) -> Result<()> {
+            let (context, device) = (ContextObject::<B>::of(context), Object::of(device));
+            out.set(context.supports_image(device, (format, description), memory, $access)?.into());
+            Ok(())
         }
     )*};
 }
@@ -259,6 +278,140 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
                 extent: extent(region),
             }
         }
+    }
+
+    supporting! {
+        urBindlessImagesGetImageMemoryHandleTypeSupportExp: None,
+        urBindlessImagesGetImageUnsampledHandleSupportExp: Some(Access::Unsampled),
+        urBindlessImagesGetImageSampledHandleSupportExp: Some(Access::Sampled),
+    }
+
+    fn urBindlessImagesImageAllocateExp(
+        context: ContextHandle<'_>,
+        device: DeviceHandle<'_>,
+        format: &ur_image_format_t,
+        description: &ur_image_desc_t,
+        out: Out<'_, usize>,
+    ) -> Result<()> {
+        let context = ContextObject::<B>::of(context);
+        context.allocate_image(Object::of(device), format, description).map(|it| out.set(it))
+    }
+
+    fn urBindlessImagesImageFreeExp(
+        context: ContextHandle<'_>,
+        device: DeviceHandle<'_>,
+        memory: usize,
+    ) -> Result<()> {
+        ContextObject::<B>::of(context).free_image(Object::of(device), memory, false)
+    }
+
+    fn urBindlessImagesMipmapFreeExp(
+        context: ContextHandle<'_>,
+        device: DeviceHandle<'_>,
+        memory: usize,
+    ) -> Result<()> {
+        ContextObject::<B>::of(context).free_image(Object::of(device), memory, true)
+    }
+
+    fn urBindlessImagesMipmapGetLevelExp(
+        context: ContextHandle<'_>,
+        device: DeviceHandle<'_>,
+        memory: usize,
+        level: u32,
+        out: Out<'_, usize>,
+    ) -> Result<()> {
+        let context = ContextObject::<B>::of(context);
+        context.mipmap_level(Object::of(device), memory, level as usize).map(|it| out.set(it))
+    }
+
+    unsafe fn urBindlessImagesImageGetInfoExp(
+        context: ContextHandle<'_>,
+        memory: usize,
+        query: ur_image_info_t,
+        value: *mut c_void,
+        size: Size<'_>,
+    ) -> Result<()> {
+        let memory = ContextObject::<B>::of(context).image_memory(memory)?;
+        // SAFETY: the function has no size, so the application gives room for the whole answer,
+        // and no more than that is written.
+        let value = unsafe {
+            OutSlice::new(value.cast(), query.declared().map_or(0, |it| it.element_size))
+        };
+        Reply { value, size }.send(query, || Ok(memory.info(query).map(Answer::from)))
+    }
+
+    fn urBindlessImagesUnsampledImageCreateExp(
+        context: ContextHandle<'_>,
+        device: DeviceHandle<'_>,
+        memory: usize,
+        format: &ur_image_format_t,
+        description: &ur_image_desc_t,
+        out: Out<'_, usize>,
+    ) -> Result<()> {
+        let (context, image) = (ContextObject::<B>::of(context), (format, description));
+        // SAFETY: there is no sampler.
+        out.set(unsafe { context.create_image_handle(Object::of(device), memory, image, None) }?);
+        Ok(())
+    }
+
+    fn urBindlessImagesSampledImageCreateExp(
+        context: ContextHandle<'_>,
+        device: DeviceHandle<'_>,
+        memory: usize,
+        format: &ur_image_format_t,
+        description: &ur_image_desc_t,
+        sampler: &ur_sampler_desc_t,
+        out: Out<'_, usize>,
+    ) -> Result<()> {
+        let (context, device) = (ContextObject::<B>::of(context), Object::of(device));
+        let image = (format, description);
+        // SAFETY: the spec has each struct of a chain be what its tag says.
+        out.set(unsafe { context.create_image_handle(device, memory, image, Some(sampler)) }?);
+        Ok(())
+    }
+
+    fn urBindlessImagesUnsampledImageHandleDestroyExp(
+        context: ContextHandle<'_>,
+        device: DeviceHandle<'_>,
+        handle: usize,
+    ) -> Result<()> {
+        let context = ContextObject::<B>::of(context);
+        context.destroy_image_handle(Object::of(device), Access::Unsampled, handle)
+    }
+
+    fn urBindlessImagesSampledImageHandleDestroyExp(
+        context: ContextHandle<'_>,
+        device: DeviceHandle<'_>,
+        handle: usize,
+    ) -> Result<()> {
+        let context = ContextObject::<B>::of(context);
+        context.destroy_image_handle(Object::of(device), Access::Sampled, handle)
+    }
+
+    /// The direction adds nothing: the back ends find out for themselves where memory is.
+    unsafe fn urBindlessImagesImageCopyExp(
+        queue: QueueHandle<'_>,
+        from: *const c_void,
+        to: *mut c_void,
+        from_description: &ur_image_desc_t,
+        to_description: &ur_image_desc_t,
+        from_format: &ur_image_format_t,
+        to_format: &ur_image_format_t,
+        region: &ur_exp_image_copy_region_t,
+        _: ur_exp_image_copy_flags_t,
+        types: ur_exp_image_copy_input_types_t,
+        _: u32,
+        after: WaitList<'_>,
+        event: EventOut<'_>,
+    ) -> Result<()> {
+        let side = |place, format, description, offset| Side { place, format, description, offset };
+        let sides = [
+            side(to.cast_const(), to_format, to_description, region.dstOffset),
+            side(from, from_format, from_description, region.srcOffset),
+        ];
+        let order = Order::new(ur_command_t::MEM_IMAGE_COPY, after, event);
+        // SAFETY: the spec has the application's memory last until the command completes.
+        unsafe { QueueObject::<B>::of(queue).copy_bindless(sides, region.copyExtent, types, order) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The entry points of buffers and images.
 
 use super::*;
+use crate::memory::image_limits;
 
 impl<B: Backend, const CHECKS: bool> MemoryEntryPoints for Adapter<B, CHECKS> {
     fn urMemRetain(handle: MemoryHandle<'_>) -> Result<()> {
@@ -172,21 +173,5 @@ impl<B: Backend, const CHECKS: bool> MemoryEntryPoints for Adapter<B, CHECKS> {
         memory.context.require(ur_device_info_t::IMAGE_SUPPORT)?;
         let image = memory.image.ok_or(Code::ERROR_INVALID_MEM_OBJECT)?;
         Reply { value, size }.send(query, || Ok(image.info(query).map(Answer::from)))
-    }
-}
-
-/// The queries that bound each dimension of an image.
-fn image_limits(kind: ur_mem_type_t) -> &'static [ur_device_info_t] {
-    use ur_device_info_t as Info;
-    match kind {
-        ur_mem_type_t::IMAGE3D => {
-            &[Info::IMAGE3D_MAX_WIDTH, Info::IMAGE3D_MAX_HEIGHT, Info::IMAGE3D_MAX_DEPTH]
-        }
-        ur_mem_type_t::IMAGE2D_ARRAY => {
-            &[Info::IMAGE2D_MAX_WIDTH, Info::IMAGE2D_MAX_HEIGHT, Info::IMAGE_MAX_ARRAY_SIZE]
-        }
-        ur_mem_type_t::IMAGE2D => &[Info::IMAGE2D_MAX_WIDTH, Info::IMAGE2D_MAX_HEIGHT],
-        ur_mem_type_t::IMAGE1D_ARRAY => &[Info::IMAGE2D_MAX_WIDTH, Info::IMAGE_MAX_ARRAY_SIZE],
-        _ => &[Info::IMAGE2D_MAX_WIDTH],
     }
 }

@@ -24,22 +24,25 @@ fn format(shape: &Shape) -> CUarray_format {
     }
 }
 
+pub(super) fn describe(shape: &Shape) -> CUDA_ARRAY3D_DESCRIPTOR {
+    CUDA_ARRAY3D_DESCRIPTOR {
+        Width: shape.extent[0],
+        Height: shape.extent[1],
+        Depth: shape.extent[2],
+        Format: format(shape),
+        NumChannels: shape.channels as c_uint,
+        Flags: CUDA_ARRAY3D_SURFACE_LDST | if shape.layered { CUDA_ARRAY3D_LAYERED } else { 0 },
+    }
+}
+
 impl Arrays for CudaDriver {
     fn create(&self, shape: &Shape) -> Result<(usize, u64)> {
         let (library, mut array, mut surface) = (&self.library, ptr::null_mut(), 0);
-        let description = CUDA_ARRAY3D_DESCRIPTOR {
-            Width: shape.extent[0],
-            Height: shape.extent[1],
-            Depth: shape.extent[2],
-            Format: format(shape),
-            NumChannels: shape.channels as c_uint,
-            Flags: CUDA_ARRAY3D_SURFACE_LDST | if shape.layered { CUDA_ARRAY3D_LAYERED } else { 0 },
-        };
         let mut resource =
             CUDA_RESOURCE_DESC { resType: CU_RESOURCE_TYPE_ARRAY, ..Default::default() };
         // SAFETY: both handles are writable, and the array is destroyed only if it is not returned.
         unsafe {
-            call!(self, [entry!(library.cuArray3DCreate_v2)](&mut array, &description))?;
+            call!(self, [entry!(library.cuArray3DCreate_v2)](&mut array, &describe(shape)))?;
             resource.res.array.hArray = array;
             call!(self, [entry!(library.cuSurfObjectCreate)](&mut surface, &resource))
                 .inspect_err(|_| _ = library.cuArrayDestroy(array))?;

@@ -3,6 +3,7 @@
 mod arrays;
 mod graphs;
 mod kernels;
+mod mipmaps;
 mod virtual_memory;
 
 use std::{
@@ -16,6 +17,7 @@ use urcts_api::{UR_DEVICE_BINARY_TARGET_NVPTX64, ur_backend_t};
 
 use crate::{
     Cuda,
+    bindless::Mipmaps,
     calls::{Calls, call, entry},
     device::GpuDevice,
     driver::{Architecture, Attribute, Driver, Family, load},
@@ -23,7 +25,9 @@ use crate::{
     kernel::Grid,
     recording::Graphs,
     status::Status,
-    sys::{cuda::*, cuda_12_4::LibCuda12_4, cuda_graphs::LibCudaGraphs},
+    sys::{
+        cuda::*, cuda_12_4::LibCuda12_4, cuda_graphs::LibCudaGraphs, cuda_textures::LibCudaTextures,
+    },
     transfer::{Residence, Rows},
     virtual_memory::VirtualMemory,
 };
@@ -33,6 +37,7 @@ pub struct CudaDriver {
     /// What lists kernels and their parameters.
     newer: Option<LibCuda12_4>,
     graphs: Option<LibCudaGraphs>,
+    textures: Option<LibCudaTextures>,
     calls: Calls<Self>,
 }
 
@@ -134,7 +139,9 @@ impl Driver for CudaDriver {
         let newer = unsafe { LibCuda12_4::new("libcuda.so.1") }.ok();
         // SAFETY: as above.
         let graphs = unsafe { LibCudaGraphs::new("libcuda.so.1") }.ok();
-        Ok(Self { library, newer, graphs, calls })
+        // SAFETY: as above.
+        let textures = unsafe { LibCudaTextures::new("libcuda.so.1") }.ok();
+        Ok(Self { library, newer, graphs, textures, calls })
     }
 
     fn calls(&self) -> &Calls<Self> {
@@ -319,6 +326,10 @@ impl Driver for CudaDriver {
 
     fn graphs(&self) -> Result<&dyn Graphs<Self>> {
         self.graph_library().map(|_| self as _)
+    }
+
+    fn mipmaps(&self) -> Result<&dyn Mipmaps> {
+        self.texture_library().map(|_| self as _)
     }
 
     fn arrays(&self) -> Result<&dyn Arrays> {

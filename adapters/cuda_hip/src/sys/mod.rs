@@ -16,6 +16,11 @@ pub mod cuda_graphs {
     include!("cuda_graphs.rs");
 }
 
+pub mod cuda_textures {
+    use super::cuda::*;
+    include!("cuda_textures.rs");
+}
+
 pub mod hip {
     include!("hip.rs");
 }
