@@ -33,9 +33,10 @@ impl<'a> Output<'a> {
     }
 
     /// Whether the call reports objects that exist. One that makes an object may reuse the address
-    /// of a released one.
+    /// of a released one, and so may a level of a new mipmap.
     fn reports(&self) -> bool {
-        self.call.function.contains("Get") && !self.call.function.starts_with("urIPC")
+        let function = &self.call.function;
+        function.contains("Get") && !function.starts_with("urIPC") && !function.contains("Mipmap")
     }
 
     /// Whether the caller says how many places there are, which may be more than are needed.
