@@ -77,6 +77,16 @@ fn a_fault_shows_again_until_it_is_fixed(
     program.run(&[]).exited(0, "not reproduced");
 }
 
+/// The levels of the failing mipmap may have the handles of those that earlier trials freed.
+#[test]
+fn a_wrong_copy_is_shown_by_one_trial() {
+    let defect = "urBindlessImagesImageCopyExp/writes-to-the-first-slice";
+    let program = reproducer(defect, "*/urBindlessImagesImageCopyExp/copies_levels");
+    assert_eq!(program.source.matches("CALL(urBindlessImagesImageAllocateExp(").count(), 2);
+    program.run(&planted(defect)).exited(1, "reproduced");
+    program.run(&[]).exited(0, "not reproduced");
+}
+
 #[test]
 fn a_wrong_number_is_shown_by_one_launch() {
     let program = reproducer("three-ulp-out", "compute/math/exp/f32");

@@ -9,6 +9,7 @@ pub mod context;
 pub mod device;
 pub mod enqueue;
 pub mod event;
+pub mod exp_bindless_images;
 pub mod exp_command_buffer;
 pub mod kernel;
 pub mod loader;

@@ -11,7 +11,7 @@ use crate::{
 
 /// A part of a function's name, the device query that advertises it, and what that is called. The
 /// first that matches counts.
-const ADVERTISED: [(&str, &str, &str); 21] = [
+const ADVERTISED: [(&str, &str, &str); 25] = [
     ("MemImage", "IMAGE_SUPPORT", "images"),
     ("urUSMHostAlloc$", "USM_HOST_SUPPORT", "host USM"),
     ("urUSMDeviceAlloc", "USM_DEVICE_SUPPORT", "device USM"),
@@ -23,6 +23,11 @@ const ADVERTISED: [(&str, &str, &str); 21] = [
     ("MaxCooperative", "KERNEL_LAUNCH_CAPABILITIES", "cooperative launches"),
     ("urProgramSetSpec", "PROGRAM_SET_SPECIALIZATION_CONSTANTS", "specialization constants"),
     ("CommandBuffer", "COMMAND_BUFFER_SUPPORT_EXP", "command buffers"),
+    ("urBindlessImagesMipmap", "MIPMAP_SUPPORT_EXP", "mipmaps"),
+    ("urBindlessImagesImage", "BINDLESS_IMAGES_SUPPORT_EXP", "bindless images"),
+    ("urBindlessImagesGetImage", "BINDLESS_IMAGES_SUPPORT_EXP", "bindless images"),
+    // Sampled and unsampled.
+    ("ampledImage", "BINDLESS_IMAGES_SUPPORT_EXP", "bindless images"),
     ("urDeviceWaitExp", "DEVICE_WAIT_SUPPORT_EXP", "device-wide wait"),
     ("urEnqueueHostTaskExp", "ENQUEUE_HOST_TASK_SUPPORT_EXP", "host tasks"),
     ("urEnqueueNativeCommandExp", "ENQUEUE_NATIVE_COMMAND_SUPPORT_EXP", "native commands"),

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The functions whose valid call cannot be made twice with the same arguments.
-pub(super) const SPENDING: [&str; 10] = [
+pub(super) const SPENDING: [&str; 14] = [
     "urProgramBuild",
     "urProgramBuildExp",
     "urProgramCompile",
@@ -24,11 +24,15 @@ pub(super) const SPENDING: [&str; 10] = [
     "urVirtualMemMap",
     "urVirtualMemUnmap",
     "urCommandBufferFinalizeExp",
+    "urBindlessImagesImageFreeExp",
+    "urBindlessImagesMipmapFreeExp",
+    "urBindlessImagesSampledImageHandleDestroyExp",
+    "urBindlessImagesUnsampledImageHandleDestroyExp",
 ];
 
 /// A function that makes something other than a handle, the function that undoes it, and the
 /// parameters of the first that the second takes. Its other arguments are zero.
-const UNDOING: [(&str, &str, &[&str]); 7] = [
+const UNDOING: [(&str, &str, &[&str]); 10] = [
     ("urUSMHostAlloc", "urUSMFree", &["hContext", "ppMem"]),
     ("urUSMDeviceAlloc", "urUSMFree", &["hContext", "ppMem"]),
     ("urUSMSharedAlloc", "urUSMFree", &["hContext", "ppMem"]),
@@ -36,6 +40,21 @@ const UNDOING: [(&str, &str, &[&str]); 7] = [
     ("urEnqueueMemImageMap", "urEnqueueMemUnmap", &["hQueue", "hImage", "ppRetMap"]),
     ("urVirtualMemReserve", "urVirtualMemFree", &["hContext", "ppStart", "size"]),
     ("urVirtualMemMap", "urVirtualMemUnmap", &["hContext", "pStart", "size"]),
+    (
+        "urBindlessImagesImageAllocateExp",
+        "urBindlessImagesImageFreeExp",
+        &["hContext", "hDevice", "phImageMem"],
+    ),
+    (
+        "urBindlessImagesSampledImageCreateExp",
+        "urBindlessImagesSampledImageHandleDestroyExp",
+        &["hContext", "hDevice", "phImage"],
+    ),
+    (
+        "urBindlessImagesUnsampledImageCreateExp",
+        "urBindlessImagesUnsampledImageHandleDestroyExp",
+        &["hContext", "hDevice", "phImage"],
+    ),
 ];
 
 enum Debt {
@@ -98,7 +117,7 @@ impl<'a> Fixtures<'a> {
             let words = names.iter().map(|name| self.word(arguments, name));
             self.debts.push(Debt::Call(undo, words.collect::<Step<_>>()?));
         }
-        if function.name.starts_with("urEnqueue") {
+        if function.name.starts_with("urEnqueue") || function.name.ends_with("ImageCopyExp") {
             let queue = ur_queue_handle_t(self.word(arguments, "hQueue")? as _);
             self.cx.urQueueFinish(queue)?.ok()?;
         }
@@ -139,6 +158,11 @@ impl<'a> Fixtures<'a> {
         word.ok_or_else(|| {
             fail(format!("the call succeeds, and leaves `{name}` null or unwritten"))
         })
+    }
+
+    /// Has `function` called in the end, unless a case calls it.
+    pub(super) fn owe(&mut self, function: &'static str, words: &[u64]) {
+        self.debts.push(Debt::Call(function, words.into()));
     }
 
     /// Takes over a reference.

@@ -1,5 +1,7 @@
 //! The objects that arguments refer to. Each is made once for a case, when it is first needed.
 
+use std::mem::ManuallyDrop;
+
 use urcts_api::*;
 use urcts_kernel::Type;
 
@@ -14,11 +16,13 @@ use crate::{
         plan::MEMORY_BYTES,
         rig::{
             UsmKind,
+            bindless::Shape,
             command_buffer::{Kind, Updates},
             kernel::Launch,
             program::SharedProgram,
             standard::iota,
         },
+        script::image::Image,
     },
     target::{Null, built},
 };
@@ -66,6 +70,11 @@ pub enum Object {
     /// Finalized, and holding the next.
     Updatable,
     RecordedLaunch,
+    /// Of a bindless image with one level.
+    ImageMemory,
+    Mipmap,
+    SampledHandle,
+    UnsampledHandle,
 }
 
 impl Fixtures<'_> {
@@ -128,6 +137,12 @@ impl Fixtures<'_> {
                 _ => Object::CommandBuffer,
             },
             "ur_exp_command_buffer_command_handle_t" => Object::RecordedLaunch,
+            "ur_exp_image_mem_native_handle_t" if function.contains("Mipmap") => Object::Mipmap,
+            "ur_exp_image_mem_native_handle_t" => Object::ImageMemory,
+            "ur_exp_image_native_handle_t" if function.contains("Unsampled") => {
+                Object::UnsampledHandle
+            }
+            "ur_exp_image_native_handle_t" => Object::SampledHandle,
             _ => return Err(skip(format!("the suite cannot make a {type_name}"))),
         };
         self.object(object)
@@ -231,6 +246,19 @@ impl Fixtures<'_> {
             Object::RecordedLaunch => {
                 self.object(Object::Updatable)?;
                 self.objects[&object]
+            }
+            Object::ImageMemory => produce("urBindlessImagesImageAllocateExp", "phImageMem")?,
+            Object::SampledHandle => produce("urBindlessImagesSampledImageCreateExp", "phImage")?,
+            Object::UnsampledHandle => {
+                produce("urBindlessImagesUnsampledImageCreateExp", "phImage")?
+            }
+            Object::Mipmap => {
+                cx.require_mipmaps()?;
+                let (context, shape) =
+                    (self.object(Object::Context)?, Shape { image: Image::PLANE, levels: 2 });
+                let mipmap = ManuallyDrop::new(self.rig()?.image_memory(shape)?).handle as u64;
+                self.owe("urBindlessImagesMipmapFreeExp", &[context, cx.device.0 as u64, mipmap]);
+                mipmap
             }
             Object::Finalized => produce("urCommandBufferFinalizeExp", "hCommandBuffer")?,
         })

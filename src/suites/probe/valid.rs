@@ -139,6 +139,21 @@ impl Fixtures<'_> {
                     valid.set_member(param, count, Value::Scalar(0));
                 }
             }
+            // These follow `rig::bindless`. The copy is from host memory, whose rows have 16 pixels.
+            (_, "pImageDesc" | "pSrcImageDesc" | "pDstImageDesc")
+                if function.group == "exp_bindless_images" =>
+            {
+                for (member, value) in [("depth", 0), ("arraySize", 0), ("numMipLevel", 1)] {
+                    valid.set_member(param, member, Value::Scalar(value));
+                }
+                if param.name == "pSrcImageDesc" {
+                    valid.set_member(param, "rowPitch", Value::Scalar(64));
+                }
+            }
+            (_, "imageCopyFlags") => {
+                let direction = cx.revision.api.constant("UR_EXP_IMAGE_COPY_FLAG_HOST_TO_DEVICE");
+                valid.arguments.set(&param.name, Value::Scalar(direction.unwrap_or(0).into()));
+            }
             // A migration has a direction.
             ("urCommandBufferAppendUSMPrefetchExp", "flags") => {
                 let direction = cx.revision.api.constant("UR_USM_MIGRATION_FLAG_HOST_TO_DEVICE");
@@ -188,6 +203,7 @@ fn pointee(function: &Function, param: &str) -> Option<Object> {
     Some(match (name, param) {
         ("urEnqueueMemUnmap", "pMappedPtr") => Object::Mapping,
         ("urUSMFree" | "urUSMGetMemAllocInfo", "pMem") => Object::Allocation,
+        ("urBindlessImagesImageCopyExp", "pDst") => Object::ImageMemory,
         ("urVirtualMemReserve", _) => return None,
         ("urVirtualMemFree" | "urVirtualMemMap", "pStart") => Object::Reserved,
         (_, "pStart") => Object::Backed,

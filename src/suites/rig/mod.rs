@@ -1,5 +1,6 @@
 //! A context and a queue on the device under test, and the objects that a case makes in them.
 
+pub mod bindless;
 pub mod command_buffer;
 pub mod kernel;
 pub mod lifetime;
@@ -134,6 +135,13 @@ impl Rig {
         self.urQueueFinish(self.queue)?.ok()
     }
 
+    /// Waits for each of its queues, whatever comes of that.
+    fn finish_all(&self) {
+        for queue in self.queues.borrow().iter() {
+            let _ = self.cx.urQueueFinish(**queue);
+        }
+    }
+
     /// Enqueues a command that must succeed, and returns its event.
     pub fn event(
         &self,
@@ -157,9 +165,7 @@ impl Drop for Rig {
             std::mem::forget((self.queues.take(), self.kept.take()));
             return;
         }
-        for queue in self.queues.get_mut().iter() {
-            let _ = self.cx.urQueueFinish(**queue);
-        }
+        self.finish_all();
         while self.kept.get_mut().pop().is_some() {}
     }
 }

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod arguments;
+mod bindless;
 mod command_buffer;
 mod commands;
 mod data;
@@ -98,6 +99,7 @@ pub fn named(name: &str) -> Vec<Defect> {
             .chain(numeric::all())
             .chain(execution::all())
             .chain(images::all())
+            .chain(bindless::in_kernels())
             .chain(written());
         all.find(|defect| defect.name == name).into_iter().collect()
     })
@@ -115,6 +117,7 @@ fn written() -> impl Iterator<Item = Defect> {
         info::all,
         commands::all,
         command_buffer::all,
+        bindless::all,
         data::all,
         queue::all,
         lifetime::all,
