@@ -43,6 +43,14 @@ use rstest::rstest;
 #[case("prints-backwards", "printf/*/{integers,floats,each_work_item}", "prints the wrong text")]
 #[case("forgets-the-first-content", "memory/host_access/{used,copied}", "see different memory")]
 #[case("ignores-constants", "spirv/specialization", "the wrong specialization constants")]
+#[case("samples-the-first-level", "mipmaps/sample/{each,nearest,beyond}*", "a sample ")]
+#[case("has-no-least-level", "mipmaps/sample/*clamps", "not from within the sampler's levels")]
+#[case("has-no-greatest-level", "mipmaps/sample/*clamps", "not from within the sampler's levels")]
+#[case("rounds-the-clamps", "mipmaps/sample/fractional*", "not from within the sampler's levels")]
+#[case("never-blends-levels", "mipmaps/sample/{*between*,trilinear}", "not a blend of two levels")]
+#[case("never-blends-pixels", "mipmaps/sample/{*within*,trilinear}", "not a blend of")]
+#[case("blends-levels-like-pixels", "mipmaps/sample/linear_*", "not a blend of")]
+#[case("views-other-memory", "mipmaps/{fetch,write,sample/handle*}", "level")]
 fn each_case_names_the_defect(#[case] defect: &str, #[case] cases: &str, #[case] cause: &str) {
     let run = Planted::new(defect, false).run(&[&format!("compute/{cases}"), "--device=0"]);
     assert!(run.results.complete, "{}", run.text);

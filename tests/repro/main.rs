@@ -84,7 +84,7 @@ fn a_wrong_copy_is_shown_by_one_trial() {
     let program = reproducer(defect, "*/urBindlessImagesImageCopyExp/copies_levels");
     assert_eq!(program.source.matches("CALL(urBindlessImagesImageAllocateExp(").count(), 2);
     program.run(&planted(defect)).exited(1, "reproduced");
-    program.run(&[]).exited(0, "not reproduced");
+    program.run(&[]).exited(2, "the data is right");
 }
 
 #[test]

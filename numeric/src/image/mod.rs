@@ -3,11 +3,13 @@
 //! The rules are those of "Image Addressing and Filtering" in the OpenCL SPIR-V environment.
 
 mod conversion;
+mod mipmap;
 mod picture;
 mod pixel;
 mod sampling;
 
 pub use conversion::{Accepted, Texels};
+pub use mipmap::Mipmap;
 pub use picture::{Content, Picture, Place};
 pub use pixel::{Channel, Order, PixelFormat};
 pub use sampling::Point;

@@ -99,7 +99,7 @@ impl Picture {
     }
 
     /// What wrong weights can do over the range of the channels, and one step of the coarsest.
-    fn blending_error(&self, settings: Sampling, point: Point) -> f64 {
+    pub(super) fn blending_error(&self, settings: Sampling, point: Point) -> f64 {
         let coarsest =
             self.format.fields().min_by_key(|field| field.bits).expect("it has channels");
         let (range, step) = match self.format.channel.meaning() {

@@ -3,6 +3,7 @@
 pub mod compiler;
 pub mod execution;
 pub mod images;
+pub mod mipmaps;
 mod numeric;
 pub mod plan;
 

@@ -15,6 +15,7 @@ use fastrand::Rng;
 use urcts_kernel::{Access, Scalar, Shape};
 use urcts_numeric::image::{Order, PixelFormat};
 
+pub(super) use self::object::describe;
 use self::sweep::{Subject, Sweep};
 use crate::{
     outcome::{Step, StepExt, Stop, Verdict, require},
