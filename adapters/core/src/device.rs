@@ -88,6 +88,12 @@ impl<B: Backend> DeviceObject<B> {
             Info::PARTITION_TYPE => Answer::list(self.partition.iter().flat_map(Partition::words)),
             // Pools are the core's, and need only USM.
             Info::USM_POOL_SUPPORT => (self.number(Info::USM_DEVICE_SUPPORT)? != 0).into(),
+            // So are reusable events, which are timed in a profiling queue.
+            Info::REUSABLE_EVENTS_SUPPORT_EXP => true.into(),
+            Info::PER_EVENT_PROFILING_SUPPORT_EXP => {
+                let offered = self.number(Info::QUEUE_ON_HOST_PROPERTIES)? as u32;
+                (offered & urcts_api::ur_queue_flags_t::PROFILING_ENABLE.0 != 0).into()
+            }
             // So are updates, which record the commands again.
             Info::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP => {
                 use urcts_api::ur_device_command_buffer_update_capability_flags_t as Can;

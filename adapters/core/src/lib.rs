@@ -13,6 +13,7 @@ mod context;
 mod device;
 mod entry_points;
 mod error;
+mod event;
 mod features;
 mod logger;
 mod memory;
@@ -22,6 +23,7 @@ mod platform;
 mod pool;
 mod program;
 mod queue;
+mod reusable_event;
 
 pub use adapter::State;
 pub use answer::Answer;

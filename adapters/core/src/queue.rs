@@ -1,4 +1,4 @@
-//! Queues and events.
+//! Queues.
 
 use std::{
     any::Any,
@@ -16,11 +16,11 @@ use crate::{
     Backend, Command, Context, Event, Queue, Result,
     context::ContextObject,
     device::DeviceObject,
+    event::{EventObject, EventState, Signal},
     object::{Object, exposed, lock},
 };
 
 pub(crate) type QueueObject<B> = Object<QueueState<B>>;
-pub(crate) type EventObject<B> = Object<EventState<B>>;
 pub(crate) type DriverEvent<B> = <<B as Backend>::Context as Context>::Event;
 /// Something that a command uses.
 pub(crate) type Held = Arc<dyn Any + Send + Sync>;
@@ -39,16 +39,7 @@ struct Flight<B: Backend> {
     _held: Vec<Held>,
 }
 
-pub(crate) struct EventState<B: Backend> {
-    pub driver: Arc<DriverEvent<B>>,
-    pub command: ur_command_t,
-    /// `None` for an event that was made outside the adapter.
-    pub queue: Option<Arc<QueueObject<B>>>,
-    pub context: Arc<ContextObject<B>>,
-}
-
 exposed!(QueueState, ur_queue_handle_t);
-exposed!(EventState, ur_event_handle_t);
 
 /// What every enqueueing function is given beside its command.
 pub(crate) struct Order<'a> {
@@ -90,13 +81,24 @@ impl<B: Backend> QueueObject<B> {
         driver: <B::Context as Context>::Queue,
         flags: ur_queue_flags_t,
     ) -> ur_queue_handle_t {
+        Self::open(context, device, driver, flags).retain()
+    }
+
+    /// A queue to which the application has no reference.
+    pub fn open(
+        context: &ContextObject<B>,
+        device: &DeviceObject<B>,
+        driver: <B::Context as Context>::Queue,
+        flags: ur_queue_flags_t,
+    ) -> Arc<Self> {
         let (context, device) = (context.share(), device.share());
         let queue =
             Object::new(QueueState { in_flight: Mutex::default(), driver, flags, device, context });
         let mut queues = lock(&queue.context.queues);
         queues.retain(|queue| queue.strong_count() > 0);
         queues.push(Arc::downgrade(&queue));
-        queue.retain()
+        drop(queues);
+        queue
     }
 
     /// The queue to which the device's kernels enqueue by default.
@@ -121,16 +123,17 @@ impl<B: Backend> QueueObject<B> {
         mut order: Order<'_>,
         enqueue: impl FnOnce(&[&DriverEvent<B>], &mut Vec<Held>) -> Result<DriverEvent<B>>,
     ) -> Result<Arc<DriverEvent<B>>> {
-        let mut after = Vec::new();
+        let mut signals = Vec::new();
         for handle in order.after {
-            let event =
-                &EventObject::<B>::of(handle.ok_or(Code::ERROR_INVALID_EVENT_WAIT_LIST)?).driver;
-            if event.status()? == ur_event_status_t::ERROR {
+            let event = EventObject::<B>::of(handle.ok_or(Code::ERROR_INVALID_EVENT_WAIT_LIST)?);
+            let Some(signal) = event.signal() else { continue };
+            if signal.driver.status()? == ur_event_status_t::ERROR {
                 return Err(Code::ERROR_IN_EVENT_LIST_EXEC_STATUS.into());
             }
-            after.push(&**event);
-            order.held.push(event.clone());
+            order.held.push(signal.driver.clone());
+            signals.push(signal);
         }
+        let after: Vec<_> = signals.iter().map(|signal| &*signal.driver).collect();
         let event = Arc::new(enqueue(&after, &mut order.held)?);
         self.forget_completed();
         lock(&self.in_flight).push_back(Flight { event: event.clone(), _held: order.held });
@@ -138,16 +141,9 @@ impl<B: Backend> QueueObject<B> {
             event.wait()?;
         }
         if order.event.is_wanted() {
-            let (queue, context) = (Some(self.share()), self.context.clone());
-            order.event.set(
-                Object::new(EventState {
-                    driver: event.clone(),
-                    command: order.kind,
-                    queue,
-                    context,
-                })
-                .retain(),
-            );
+            let signal = Signal::new(event.clone(), Some(self));
+            let state = EventState::new(self.context.clone(), order.kind, signal);
+            order.event.set(Object::new(state).retain());
         }
         Ok(event)
     }

@@ -71,6 +71,18 @@ impl<T> Out<'_, T> {
         self.0.is_some()
     }
 
+    /// What an `[in,out]` parameter holds on the way in.
+    ///
+    /// # Safety
+    /// The application has initialized it.
+    pub unsafe fn read(&self) -> Option<T>
+    where
+        T: Copy,
+    {
+        // SAFETY: the caller vouches for the content.
+        self.0.as_ref().map(|place| unsafe { place.assume_init_read() })
+    }
+
     /// Stores `value`, if it is wanted.
     pub fn set(self, value: T) {
         if let Some(place) = self.0 {

@@ -19,14 +19,19 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
         size: Size<'_>,
     ) -> Result<()> {
         let event = EventObject::<B>::of(event);
+        let signal = event.signal();
+        let queue = signal.as_ref().and_then(|signal| signal.queue.as_ref());
         Reply { value, size }.send(query, || {
             Ok(Some(match query {
-                ur_event_info_t::COMMAND_QUEUE => Answer::handle(
-                    event.queue.as_ref().map_or(ur_queue_handle_t::NULL, |queue| queue.handle()),
-                ),
+                ur_event_info_t::COMMAND_QUEUE => {
+                    Answer::handle(queue.map_or(ur_queue_handle_t::NULL, |queue| queue.handle()))
+                }
                 ur_event_info_t::CONTEXT => Answer::handle(event.context.handle()),
                 ur_event_info_t::COMMAND_TYPE => Answer::of(event.command),
-                ur_event_info_t::COMMAND_EXECUTION_STATUS => Answer::of(event.driver.status()?),
+                ur_event_info_t::COMMAND_EXECUTION_STATUS => Answer::of(match &signal {
+                    Some(signal) => signal.driver.status()?,
+                    None => ur_event_status_t::COMPLETE,
+                }),
                 ur_event_info_t::REFERENCE_COUNT => event.references().into(),
                 _ => return Ok(None),
             }))
@@ -40,25 +45,23 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
         value: Bytes<'_>,
         size: Size<'_>,
     ) -> Result<()> {
-        let event = EventObject::<B>::of(event);
-        if event
-            .queue
-            .as_ref()
-            .is_some_and(|queue| !queue.flags.contains(ur_queue_flags_t::PROFILING_ENABLE))
-        {
-            return Err(Code::ERROR_PROFILING_INFO_NOT_AVAILABLE.into());
-        }
-        Reply { value, size }.send(query, || Ok(event.driver.time(query)?.map(Answer::from)))
+        let timed = EventObject::<B>::of(event).signal().and_then(|signal| signal.timed.clone());
+        let timed = timed.ok_or(Code::ERROR_PROFILING_INFO_NOT_AVAILABLE)?;
+        Reply { value, size }.send(query, || Ok(timed.time(query)?.map(Answer::from)))
     }
 
     fn urEventWait(_: u32, events: WaitList<'_>) -> Result<()> {
         let events = each::<EventState<B>>(events, Code::ERROR_INVALID_EVENT)?;
+        let signals: Vec<_> = events.iter().filter_map(|event| event.signal()).collect();
         // Every event is waited for, whichever of them fail.
-        events.iter().map(|event| event.driver.wait()).collect::<Vec<_>>().into_iter().collect()
+        signals.iter().map(|signal| signal.driver.wait()).collect::<Vec<_>>().into_iter().collect()
     }
 
     fn urEventGetNativeHandle(event: EventHandle<'_>, out: NativeOut<'_>) -> Result<()> {
-        native(EventObject::<B>::of(event).driver.native(), out)
+        let event = EventObject::<B>::of(event);
+        // A reusable event has another in the driver at each signal.
+        let signal = event.signal().filter(|_| event.reusable.is_none());
+        native(signal.and_then(|signal| signal.driver.native()), out)
     }
 
     fn urEventCreateWithNativeHandle(
@@ -70,7 +73,7 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
         let context = ContextObject::<B>::of(context).share();
         let (driver, command) =
             context.driver.adopt_event(foreign(native, properties, |p| p.isNativeHandleOwned))?;
-        create(EventState { driver: Arc::new(driver), command, queue: None, context }, out)
+        create(EventState::new(context, command, Signal::new(Arc::new(driver), None)), out)
     }
 
     /// The spec asks for the call once the event is at or past `status`, so completion serves for all.
@@ -82,9 +85,10 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
     ) -> Result<()> {
         let (event, data) = (EventObject::<B>::of(event).share(), data as usize);
         let callback = callback.ok_or(Code::ERROR_INVALID_NULL_POINTER)?;
+        let signal = event.signal();
         let watch = move || {
             // A failed command is past every status too.
-            let _ = event.driver.wait();
+            let _ = signal.map(|signal| signal.driver.wait());
             // SAFETY: the application gave this callback to be called once, from any thread.
             unsafe { callback(event.handle(), status, data as *mut c_void) };
         };

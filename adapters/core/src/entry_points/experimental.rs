@@ -1,4 +1,5 @@
-//! The experimental entry points: the only kernel launch, a barrier, command buffers and bindless images.
+//! The experimental entry points: the only kernel launch, a barrier, reusable events, command buffers
+//! and bindless images.
 
 use super::{
     kernel::{cooperates, in_order, work_items},
@@ -10,6 +11,7 @@ use crate::{
     command_buffer::{CommandBufferObject, CommandBufferState, Links, Spot, Step},
     context::SamplerState,
     memory::extent,
+    reusable_event,
 };
 
 type BufferHandle<'a> = Given<'a, ur_exp_command_buffer_handle_t>;
@@ -63,7 +65,22 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         after: WaitList<'_>,
         event: EventOut<'_>,
     ) -> Result<()> {
-        Self::urEnqueueEventsWaitWithBarrier(queue, count, after, event)
+        // SAFETY: the parameter is an input too, so the application has given it a value.
+        match unsafe { event.read() }.and_then(reusable_event::find::<B>) {
+            Some(event) => reusable_event::signal(&event, QueueObject::of(queue), after),
+            None => Self::urEnqueueEventsWaitWithBarrier(queue, count, after, event),
+        }
+    }
+
+    fn urEventCreateExp(
+        context: ContextHandle<'_>,
+        device: DeviceHandle<'_>,
+        description: &ur_exp_event_desc_t,
+        out: EventOut<'_>,
+    ) -> Result<()> {
+        let (context, device) = (ContextObject::<B>::of(context), DeviceObject::of(device));
+        out.set(reusable_event::create(context, device, description.flags)?);
+        Ok(())
     }
 
     unsafe fn urEnqueueKernelLaunchWithArgsExp(

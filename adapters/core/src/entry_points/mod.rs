@@ -38,11 +38,12 @@ use crate::{
     context::{ContextObject, ContextState},
     device::DeviceObject,
     error,
+    event::{EventObject, EventState, Signal},
     memory::{MemoryObject, MemoryState},
     object::{Exposed, Object},
     platform::PlatformState,
     program::{KernelObject, KernelState, ProgramObject, ProgramState},
-    queue::{EventObject, EventState, Order, QueueObject, QueueState},
+    queue::{Order, QueueObject, QueueState},
 };
 
 /// The Unified Runtime adapter over the back end `B`.
