@@ -12,7 +12,7 @@ const PLAN: &str = "\
 # A comment
 Device timer,device_timer/test_device_timer
 OpenCL-GL Sharing,gl/test_gl
-Images (Samplerless),images/samplerlessReads/test_samplerless_reads
+SPIR,spir/test_spir
 CL_DEVICE_TYPE_GPU, Queues ,api/queue/urQueueRetain
 CL_DEVICE_TYPE_CPU, Ours ,api/device/urDeviceGet/rule.* api/device/urDeviceRetain
 Loader,api/loader/urLoaderConfigRetain
@@ -29,18 +29,24 @@ fn only_a_row_that_was_tested_passes() {
     desk.write("plan.csv", PLAN);
     let out = desk.urcts("run --plan plan.csv --json r.json", 0).out;
     let file = desk.json("r.json");
-    let expected = ["pass", "not_applicable", "no_cases", "other_device", "pass", "skip"];
+    let expected = ["pass", "not_applicable", "not_applicable", "other_device", "pass", "skip"];
     assert_eq!(statuses(&file, 0), expected);
     assert_has(
         &out,
         &[
             "not applicable  OpenCL-GL Sharing",
             "UR cannot share OpenGL objects",
-            "6 rows: 2 pass, 1 skip, 1 no cases, 1 not applicable, 1 other device",
-            "; 2 rows of the plan went untested",
+            "6 rows: 2 pass, 1 skip, 2 not applicable, 1 other device",
+            "; 1 row of the plan went untested",
         ],
     );
     assert!(!file["cases"].to_string().contains("api/queue"));
+
+    // Each Khronos row that UR can express has cases, but a stored file may have one without.
+    desk.write("old.json", desk.read("r.json").replacen("\"not_applicable\":", "\"no_cases\":", 1));
+    let out = desk.urcts("merge old.json --json r.json", 0).out;
+    assert_eq!(statuses(&desk.json("r.json"), 0)[1], "no_cases");
+    assert_has(&out, &["1 no cases, 1 not applicable", "; 2 rows of the plan went untested"]);
 
     desk.urcts(&format!("run {PROBE} --plan plan.csv --json r.json"), 0);
     let file = desk.json("r.json");
