@@ -174,6 +174,11 @@ impl<T: Word> Out<T> {
         Self(Fenced::new(length * size_of::<T>(), Fenced::FILL), PhantomData)
     }
 
+    /// An `[in,out]` parameter, with the word that goes in.
+    pub fn holding(word: u64) -> Self {
+        Self(Fenced::holding(&word.to_le_bytes()[..size_of::<T>()]), PhantomData)
+    }
+
     /// Each element, or `None` where the target has not written all of it.
     pub fn elements(&self) -> Vec<Option<T>> {
         // A value too narrow for its place leaves the upper half filled.

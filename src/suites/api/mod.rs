@@ -11,6 +11,7 @@ pub mod enqueue;
 pub mod event;
 pub mod exp_bindless_images;
 pub mod exp_command_buffer;
+pub mod exp_reusable_events;
 pub mod kernel;
 pub mod loader;
 pub mod memory;

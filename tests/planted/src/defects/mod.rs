@@ -24,6 +24,7 @@ mod pool;
 mod program;
 mod queue;
 mod refusals;
+mod reusable_events;
 mod shapes;
 mod systematic;
 mod threads;
@@ -127,6 +128,7 @@ fn written() -> impl Iterator<Item = Defect> {
         program::all,
         kernel::all,
         refusals::all,
+        reusable_events::all,
     ];
     groups.into_iter().flat_map(|group| group())
 }
