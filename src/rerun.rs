@@ -6,15 +6,12 @@ use urcts_results::{Case, Results};
 
 use crate::{
     report::record,
-    runner::{Error, Lane, Plan},
+    runner::{DAMAGING, Error, Lane, Plan},
     suites,
 };
 
 /// How often, where there are expectations to contradict.
 pub const DEFAULT: usize = 2;
-
-/// How a lane starts the message of a case that harms a later one. Alone, such a case passes.
-const DAMAGING: &str = "it leaves the process damaged";
 
 pub fn is_due(result: &Case) -> bool {
     result.fails() && !result.flaky && !result.message.starts_with(DAMAGING)

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use urcts_results::{Case, Expectations, FORMAT, Results, Target, Via, expectations::Policy};
+use urcts_results::{
+    Attempt, Case, Expectations, FORMAT, Results, Target, Via, expectations::Policy,
+};
 
 use crate::{
+    outcome::{Outcome, Status},
     runner::{Event, Finished, Plan},
     target::{Depth, Description, Library},
 };
-
-/// How a lane ends the message of a failure that it could not repeat.
-const UNREPEATED: &str = " (not every time)";
 
 pub fn target(description: &Description, library: &Library) -> Target {
     let via = match library {
@@ -32,7 +32,8 @@ pub fn names(description: &Description) -> Target {
 /// Not yet judged.
 pub fn case(target: usize, finished: Finished<'_>) -> Case {
     let (case, outcome) = (finished.case, finished.outcome);
-    let unrepeated = outcome.message.strip_suffix(UNREPEATED);
+    let flaky = finished.milder.as_ref().is_some_and(|it| it.status == Status::Pass);
+    let rerun = |Outcome { status, message, actual, .. }| Attempt { status, message, actual };
     let accuracy = outcome.accuracy.as_ref();
     Case {
         id: case.id.clone(),
@@ -43,8 +44,9 @@ pub fn case(target: usize, finished: Finished<'_>) -> Case {
         call: outcome.call,
         expected: outcome.expected.or_else(|| Some(format!("UR_RESULT_{}", case.rule()?.code))),
         actual: outcome.actual,
-        message: unrepeated.unwrap_or(&outcome.message).to_owned(),
-        flaky: unrepeated.is_some(),
+        message: outcome.message,
+        flaky,
+        reruns: Vec::from_iter(finished.milder.filter(|_| !flaky).map(rerun)),
         output: finished.output,
         inputs: accuracy.map(|it| it.inputs),
         max_ulp: accuracy.and_then(|it| it.max_ulp).map(rounded),

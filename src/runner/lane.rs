@@ -26,7 +26,18 @@ pub struct Finished<'a> {
     /// The end of what the target printed meanwhile.
     pub output: String,
     pub time: Duration,
+    /// What a new worker gave, where that was milder and no earlier case is to blame.
+    pub milder: Option<Outcome>,
 }
+
+impl<'a> Finished<'a> {
+    pub(super) fn new(case: &'a Case, outcome: Outcome, output: String, time: Duration) -> Self {
+        Self { case, outcome, output, time, milder: None }
+    }
+}
+
+/// How the message starts of a case that harms a later one. Alone, such a case passes.
+pub const DAMAGING: &str = "it leaves the process damaged";
 
 /// Does one piece of other work, and says whether there was any.
 pub(super) type Filler<'f> = &'f (dyn Fn() -> bool + Sync);
@@ -92,15 +103,10 @@ impl<'a> Lane<'a> {
             return Ok(vec![second]);
         }
         let Some(culprit) = self.culprit(&history, case, usual)? else {
-            let mut first = first;
-            first.outcome.message += " (not every time)";
-            return Ok(vec![first]);
+            return Ok(vec![Finished { milder: Some(second.outcome), ..first }]);
         };
         let Outcome { status, message, .. } = &first.outcome;
-        let message = format!(
-            "it leaves the process damaged: afterwards, {} gives {status}: {message}",
-            case.id
-        );
+        let message = format!("{DAMAGING}: afterwards, {} gives {status}: {message}", case.id);
         let outcome = Outcome { message, ..first.outcome.clone() };
         Ok(vec![second, Finished { case: culprit, outcome, ..first }])
     }
@@ -231,7 +237,7 @@ impl<'a> Lane<'a> {
             return Ok(Ok(worker));
         }
         outcome.message += ", while opening the device";
-        Ok(Err(Finished { case, outcome, output, time: Duration::ZERO }))
+        Ok(Err(Finished::new(case, outcome, output, Duration::ZERO)))
     }
 
     fn attempt(&mut self, case: &'a Case) -> Result<Finished<'a>, Error> {
@@ -255,7 +261,7 @@ impl<'a> Lane<'a> {
         let (time, alive) = (started.elapsed(), response.is_ok());
         let (outcome, output) = (interpret(&worker, case, response)?, worker.take_output());
         self.worker = alive.then_some(worker);
-        Ok(Finished { case, outcome, output, time })
+        Ok(Finished::new(case, outcome, output, time))
     }
 }
 

@@ -11,9 +11,10 @@ use std::{
     io,
     sync::{Mutex, MutexGuard, PoisonError, mpsc},
     thread,
+    time::Duration,
 };
 
-pub use lane::{Finished, Lane};
+pub use lane::{DAMAGING, Finished, Lane};
 use process::Silence;
 pub use process::{Advance, Launcher};
 use protocol::{Request, Response};
@@ -129,8 +130,7 @@ impl<'a> Plan<'a> {
         };
         let excused = |target, case: &'a Case| {
             let Some(reason) = excuse(target, case) else { return false };
-            let (outcome, output, time) = (*skip(reason), String::new(), Default::default());
-            report(target, vec![Finished { case, outcome, output, time }]);
+            report(target, vec![Finished::new(case, *skip(reason), String::new(), Duration::ZERO)]);
             true
         };
         let failure = Mutex::new(None);

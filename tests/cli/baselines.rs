@@ -72,6 +72,20 @@ fn a_failure_that_another_worker_does_not_repeat_is_a_flake() {
     assert_has(&printed, &["FLAKE: CRASH: the target dies (1 case)"]);
 }
 
+#[rstest]
+#[case("cf", "fail")]
+#[case("cs", "skip")]
+fn one_that_never_passes_is_no_flake(#[case] script: &str, #[case] milder: &str) {
+    let desk = Desk::scripted();
+    desk.write("script", script);
+    let earlier = "api/device/urDeviceGetInfo/info.GLOBAL_MEM_FREE";
+    desk.urcts(&format!("run {earlier} {CASE} --adapter lib.so -j1 --json r.json {UPDATE}"), 0);
+    let case = &desk.json("r.json")["cases"][1];
+    assert_eq!([&case["status"], &case["reruns"][0]["status"]], ["crash", milder]);
+    assert_eq!(case.get("flaky"), None);
+    assert_has(&desk.play("p", EXPECT, 1), &["UNEXPECTED PASS"]);
+}
+
 #[test]
 fn a_test_binary_judges_alike() {
     let desk = Desk::scripted();

@@ -36,10 +36,15 @@ fn drivers_compute_as_expected(#[case] run: Run, #[case] driver: &str) {
 #[case(Run::ours("opencl"), "pocl-7.1", "fail")]
 #[ignore = "needs `cargo xtask interop`"]
 fn drivers_treat_images_as_expected(#[case] run: Run, #[case] driver: &str, #[case] border: &str) {
-    let sample = ["compute/images/{linear/half,write/normalized,copy/pitched,query_size/small}/image3d"];
+    let sample =
+        ["compute/images/{linear/half,write/normalized,copy/pitched,query_size/small}/image3d"];
     let results = run.envs(opencl_driver(driver)).expect("opencl-images").passes(&sample);
     for case in &results.cases {
-        assert_eq!(case.status, if case.id.contains("linear") { border } else { "pass" }, "{case:?}");
+        assert_eq!(
+            case.status,
+            if case.id.contains("linear") { border } else { "pass" },
+            "{case:?}"
+        );
     }
 }
 
