@@ -271,9 +271,12 @@ impl Case {
 }
 
 impl Attempt {
-    /// The wrong result code, if that is the fault. Other values may vary from run to run.
+    /// The wrong result code, or the signal or exit status of a crash. Other values may vary from run
+    /// to run.
     pub(crate) fn code(&self) -> Option<&str> {
-        let is_code = |text: &&str| text.starts_with("UR_RESULT_") && !text.contains(' ');
-        self.actual.as_deref().filter(is_code).filter(|_| self.status == Status::Fail)
+        self.actual.as_deref().filter(|text| match self.status {
+            Status::Fail => text.starts_with("UR_RESULT_") && !text.contains(' '),
+            status => status == Status::Crash,
+        })
     }
 }

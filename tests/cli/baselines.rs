@@ -23,6 +23,7 @@ const REPORTS: &str = "--json r.json --junit r.xml --html r.html";
 #[case("p", "f", "NEW FAILURE: FAIL", "new failure")]
 #[case("p", "s", "LOST PASS: SKIP", "lost pass")]
 #[case("f", "c", "CHANGED FAILURE: CRASH", "changed failure")]
+#[case("c", "v", "CHANGED FAILURE: CRASH", "changed failure")]
 #[case("f", "g", "CHANGED FAILURE: FAIL", "changed failure")]
 #[case("f", "s", "CHANGED FAILURE: SKIP", "changed failure")]
 #[case("f", "p", "UNEXPECTED PASS", "unexpected pass")]

@@ -24,6 +24,7 @@ static int scripted(int query, size_t room, void *value, size_t *size) {
   if (letter == 's') return UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION;
   if (letter == 'f') return 1;
   if (letter == 'g') return 2;
+  if (letter == 'v') *(volatile int *)0 = 0;
   if (letter == 'c') {
     fputs("\xff\x1b[2J\x7f\xc2\x9b\xef\xbf\xbf</script><b>&\n", stderr);
     abort();

@@ -33,7 +33,8 @@ impl Desk {
     }
 
     /// Runs `CASE` and `STEADY`. Each process that meets the query takes the next letter of `script`,
-    /// whose last one stays: `p` passes, `s` skips, `f` and `g` fail with two codes, and `c` crashes.
+    /// whose last one stays: `p` passes, `s` skips, `f` and `g` fail with two codes, and `c` and `v`
+    /// crash with two signals.
     #[track_caller]
     pub fn play(&self, script: &str, options: &str, status: i32) -> String {
         self.write("script", script);

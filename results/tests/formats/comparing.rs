@@ -36,6 +36,7 @@ fn with(status: Status, change: fn(&mut Case)) -> Option<Case> {
 #[case(is(Fail), is(Skip), Some(ChangedFailure))]
 #[case(is(Fail), with(Fail, |it| it.message.clear()), Some(ChangedFailure))]
 #[case(is(Fail), with(Fail, |it| it.actual = Some("UR_RESULT_A".into())), Some(ChangedFailure))]
+#[case(is(Crash), with(Crash, |it| it.actual = Some("SIGBUS".into())), Some(ChangedFailure))]
 #[case(is(Fail), is(Pass), Some(NewPass))]
 #[case(is(Skip), is(Unchecked), Some(OtherStatus))]
 #[case(is(Pass), with(Pass, |it| it.max_ulp = Some(1.0)), Some(Accuracy))]
