@@ -221,6 +221,12 @@ impl Results {
         self.cases.sort_by(|a, b| (a.target, &a.id).cmp(&(b.target, &b.id)));
     }
 
+    /// Whether the plan has kept `case` from its device, so that its skip says nothing of the target.
+    pub(crate) fn excuses(&self, case: &Case) -> bool {
+        let is_unwanted = |plan: &Plan| !plan.wants(&self.targets[case.target], &case.id);
+        case.status == Status::Skip && self.plan.as_ref().is_some_and(is_unwanted)
+    }
+
     /// How many results are `such`.
     pub fn count(&self, such: impl Fn(&Case) -> bool) -> usize {
         self.cases.iter().filter(|case| such(case)).count()

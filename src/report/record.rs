@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use urcts_results::{
-    Attempt, Case, Expectations, FORMAT, Results, Target, Via, expectations::Policy,
-};
+use urcts_results::{Attempt, Case, Expectations, FORMAT, Results, Target, Via};
 
 use crate::{
     outcome::{Outcome, Status},
@@ -93,8 +91,7 @@ impl<'a> Recorder<'a> {
 
     pub fn add(&mut self, Event { target, finished }: Event<'_>) -> &Case {
         let mut case = case(target, finished);
-        let policy = Policy { strict: self.heading.strict, skips_must_be_listed: false };
-        self.expectations.judge(&mut case, &self.heading.targets[target], policy);
+        self.expectations.judge_in(&self.heading, &mut case);
         self.cases.entry((target, case.id.clone())).insert_entry(case).into_mut()
     }
 

@@ -154,12 +154,21 @@ impl Expectations {
         };
     }
 
+    /// Gives `case` its verdict as one of `run`, by that run's options and plan.
+    pub fn judge_in(&self, run: &Results, case: &mut Case) {
+        if run.excuses(case) {
+            (case.verdict, case.known, case.listed) = (None, None, None);
+        } else {
+            let policy = Policy { strict: run.strict, skips_must_be_listed: false };
+            self.judge(case, &run.targets[case.target], policy);
+        }
+    }
+
     /// Gives every case its verdict anew.
     pub fn judge_all(&self, results: &mut Results) {
-        let policy = Policy { strict: results.strict, skips_must_be_listed: false };
-        for case in &mut results.cases {
-            self.judge(case, &results.targets[case.target], policy);
-        }
+        let mut cases = std::mem::take(&mut results.cases);
+        cases.iter_mut().for_each(|case| self.judge_in(results, case));
+        results.cases = cases;
     }
 
     /// With the entry that it rests on.

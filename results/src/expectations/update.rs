@@ -99,7 +99,12 @@ impl Update<'_> {
                 verdict.is_some_and(|verdict| verdict != Verdict::Known)
             })
         };
-        self.results.cases.iter().filter(is_unsettled).collect()
+        self.tried().filter(is_unsettled).collect()
+    }
+
+    /// The results that say something of their targets.
+    fn tried(&self) -> impl Iterator<Item = &Case> {
+        self.results.cases.iter().filter(|case| !self.results.excuses(case))
     }
 
     fn target(&self, case: &Case) -> &Target {
@@ -130,7 +135,7 @@ impl Update<'_> {
     ) -> Result<(), Error> {
         let file = document.read()?;
         let mut by_id = BTreeMap::<_, Vec<_>>::new();
-        self.results.cases.iter().for_each(|case| by_id.entry(&case.id).or_default().push(case));
+        self.tried().for_each(|case| by_id.entry(&case.id).or_default().push(case));
         let mut groups = BTreeMap::<_, BTreeSet<_>>::new();
         for case in self.unsettled(&file) {
             // Devices that no name tells apart share an entry, which must then suit them all.
@@ -185,7 +190,7 @@ impl Update<'_> {
                 case.target == number && !recorded.any(|it| it.covers(&case.id, self.target(case)))
             };
             let ids: BTreeSet<_> =
-                self.results.cases.iter().filter(is_new).map(|case| case.id.as_str()).collect();
+                self.tried().filter(is_new).map(|case| case.id.as_str()).collect();
             match file.passes.iter().position(|passes| passes.selector() == selector) {
                 _ if ids.is_empty() => {}
                 Some(at) => extend(document, (PASSES, at), &file.passes[at].cases, &ids, all),

@@ -119,6 +119,14 @@ fn a_row_is_spared_the_devices_of_other_types() {
     let file = desk.json("r.json");
     assert_eq!([statuses(&file, 0), statuses(&file, 1)], [["other_device"], ["fail"]]);
     assert_eq!([&file["cases"][0]["status"], &file["cases"][1]["status"]], ["skip", "unchecked"]);
+
+    // That skip is no result of the device's, so it neither departs from a baseline nor enters one.
+    let run = "--adapter lib.so --expect e.toml";
+    desk.urcts(&format!("run {PROBE} {run} --update-expect"), 0);
+    let baseline = desk.read("e.toml");
+    assert!(!desk.urcts(&format!("run --plan plan.csv {run}"), 0).out.contains("flake"));
+    desk.urcts(&format!("run --plan plan.csv {run} --update-expect"), 0);
+    assert_eq!(desk.read("e.toml"), baseline);
 }
 
 #[test]
