@@ -104,13 +104,28 @@ impl<'a> Baseline<'a> {
     }
 }
 
-/// Files that record the passes of other targets alone would let this one lose any of its own.
-pub fn require_a_record(expectations: &Expectations, targets: &[Target]) -> Result<(), String> {
-    let Some(index) = targets.iter().position(|it| expectations.are_for_others_than(it)) else {
-        return Ok(());
-    };
-    let device = summary::device(index, &targets[index]);
-    Err(format!(
-        "the expectations record no run on {device}; add it with --update-expect, or leave it out with --device"
-    ))
+/// Sees that no pass can be lost unnoticed: each of `targets` has a record, if any target has, and no
+/// device has vanished. `device` is the text that has chosen among the library's devices, if any.
+pub fn require_a_record(
+    expectations: &Expectations,
+    targets: &[Target],
+    device: Option<&str>,
+) -> Result<(), String> {
+    let name = |(index, target)| summary::device(index, target);
+    let all = || targets.iter().enumerate();
+    if let Some(new) = all().find(|(_, it)| expectations.are_for_others_than(it)).map(name) {
+        return Err(format!(
+            "the expectations record no run on {new}; add it with --update-expect, or leave it out with --device"
+        ));
+    }
+    let recorded = expectations.devices_beside(targets);
+    if device.is_none() && recorded > targets.len() {
+        let listed: String = all().map(|it| format!("\n  {}", name(it))).collect();
+        return Err(format!(
+            "the expectations record {recorded} devices, and the library lists {}; accept that with \
+             --update-expect, or name what is to run with --device{listed}",
+            targets.len()
+        ));
+    }
+    Ok(())
 }

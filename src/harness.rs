@@ -177,7 +177,7 @@ impl Harness {
         let expectations = expectations::read(&self.expectation_files)?;
         let targets = runner::discover(&self.launcher, &self.selection)?.targets;
         let names: Vec<_> = targets.iter().map(record::names).collect();
-        expectations::require_a_record(&expectations, &names)?;
+        expectations::require_a_record(&expectations, &names, None)?;
         let cases = suites::catalogue(&Revision::find(&targets[0].abi)?.api);
         Ok(Prepared { cases, expectations, targets })
     }

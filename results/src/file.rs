@@ -26,6 +26,9 @@ pub struct Results {
     /// `--width`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub width: Option<u8>,
+    /// `--device`. Without it, the targets are all the devices that the library lists.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
     /// False if the run was cut short.
     #[serde(default = "yes")]
     pub complete: bool,

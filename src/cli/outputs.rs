@@ -89,10 +89,10 @@ impl Outputs<'_> {
     }
 
     /// Sees that the expectations can judge `targets`, unless they are about to be recorded.
-    pub fn require_a_record(&self, targets: &[Target]) -> Result<()> {
+    pub fn require_a_record(&self, targets: &[Target], device: Option<&str>) -> Result<()> {
         match self.baseline {
             Some(_) => Ok(()),
-            None => Ok(expectations::require_a_record(&self.expectations, targets)?),
+            None => Ok(expectations::require_a_record(&self.expectations, targets, device)?),
         }
     }
 

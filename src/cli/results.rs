@@ -50,7 +50,7 @@ pub(super) fn merge(args: Merge) -> Result<Exit> {
         .ok();
     let targets = results.targets.clone();
     revision.iter().for_each(|revision| outputs.warn(revision));
-    outputs.require_a_record(&targets)?;
+    outputs.require_a_record(&targets, results.device.as_deref())?;
     print(&summary::heading(&results, results.cases.len() / targets.len()))?;
     outputs.finish(results, revision.as_ref(), &targets)
 }

@@ -85,11 +85,11 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let rows = args.plan.as_deref().map(narrow).transpose()?;
     let part = args.shard.map(|shard| keep_share(shard, &selection, &mut cases)).transpose()?;
     outputs.warn(&revision);
-    outputs.require_a_record(&names)?;
     discovery
         .obstacles
         .iter()
         .for_each(|why| note(&format!("warning: not tested: {}", text::line(why))));
+    outputs.require_a_record(&names, args.target.device.as_deref())?;
 
     let jobs = jobs(args.jobs);
     let mut progress = Progress::new(targets.len() * cases.len());
@@ -102,6 +102,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let plan =
         Plan { launcher: &launcher, selection: &selection, targets: &targets, cases: &cases, jobs };
     let mut recorder = Recorder::new(&plan, &outputs.expectations);
+    recorder.heading.device = args.target.device.clone();
     recorder.heading.shard = part;
     recorder.heading.plan = rows.clone();
     recorder.heading.obstacles = discovery.obstacles;

@@ -32,7 +32,7 @@ pub struct Args {
     abi: Option<String>,
     /// Only devices with this text in their name, platform or back end, or with this number
     #[arg(long, value_name = "TEXT")]
-    device: Option<String>,
+    pub device: Option<String>,
     /// How long loading, or one case, may take
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     timeout: Duration,

@@ -11,7 +11,8 @@ use serde_json::json;
 use urcts::Harness;
 
 use crate::{
-    Desk, assert_has,
+    Desk, PROBE, assert_has,
+    library::source,
     scripted::{CASE, STEADY},
 };
 
@@ -125,6 +126,32 @@ fn an_update_keeps_what_the_run_leaves_out() {
     assert!(desk.read("known.toml").lines().count() > file.lines().count());
     desk.play("f", EXPECT, 0);
     desk.play("p", EXPECT, 1);
+}
+
+#[test]
+fn a_device_that_vanishes_is_missed_until_that_is_accepted() {
+    let desk = Desk::with_adapter("main", 2);
+    let run = format!("run {PROBE} --adapter lib.so");
+    let list = |devices| desk.compile("lib.so", &source("main", devices, |_| 0), &[]);
+    desk.urcts(&format!("{run} {UPDATE}"), 0);
+    desk.write("known.toml", desk.read("known.toml").replace("= 2", "= 2 # Mine."));
+
+    list(1);
+    let cause = ["record 2 devices, and the library lists 1", "[0] Alpha"];
+    desk.refuses(&format!("{run} {EXPECT}"), &cause);
+    desk.urcts(&format!("{run} --json r.json"), 0);
+    desk.refuses(&format!("merge r.json {EXPECT}"), &cause);
+
+    // To choose a device is to say nothing of the others.
+    desk.urcts(&format!("{run} --device Alpha {EXPECT} --json r.json"), 0);
+    assert_has(&desk.urcts(&format!("merge r.json {UPDATE}"), 0).out, &["no change"]);
+
+    // Machines with one device and with two can then share the file.
+    desk.urcts(&format!("{run} {UPDATE}"), 0);
+    assert_has(&desk.read("known.toml"), &["devices = 1 # Mine."]);
+    desk.urcts(&format!("{run} {EXPECT}"), 0);
+    list(2);
+    assert_has(&desk.urcts(&format!("{run} {UPDATE}"), 0).out, &["no change"]);
 }
 
 #[test]

@@ -9,6 +9,8 @@ use crate::{Error, text};
 /// The two lists of tables in a file.
 pub const EXPECT: &str = "expect";
 pub const PASSES: &str = "passes";
+/// The key of a table of passes that counts the library's devices.
+pub const DEVICES: &str = "devices";
 
 pub struct Document(DocumentMut);
 
@@ -83,6 +85,15 @@ impl Document {
         if cases.is_empty() {
             self.remove(list, index);
         }
+    }
+
+    /// Changes the count in a table of passes that has one.
+    pub fn set_devices(&mut self, index: usize, count: usize) {
+        let table = self.tables(PASSES).get_mut(index).expect("the index is from `read`");
+        let value = table[DEVICES].as_value_mut().expect("`read` has checked");
+        let comments = value.decor().clone();
+        *value = Value::from(count as i64);
+        *value.decor_mut() = comments;
     }
 
     /// Its comments stay where it stood, set apart from the next table.

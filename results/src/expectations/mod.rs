@@ -68,6 +68,9 @@ struct Passes {
     device: String,
     #[serde(default)]
     driver: String,
+    /// How many devices a library that has this one must list, so that one which vanishes is missed.
+    #[serde(default)]
+    devices: usize,
 }
 
 fn not_empty<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Vec<T>, D::Error> {
@@ -141,6 +144,12 @@ impl Expectations {
     /// Whether the files record the passes of some targets, and `target` is none of them.
     pub fn are_for_others_than(&self, target: &Target) -> bool {
         !self.passes.is_empty() && !self.passes.iter().any(|it| it.selector().matches(target))
+    }
+
+    /// How many devices the files ask of a library that has `targets`.
+    pub fn devices_beside(&self, targets: &[Target]) -> usize {
+        let own = self.passes.iter().filter(|passes| passes.is_for_any(targets));
+        own.map(|passes| passes.devices).max().unwrap_or_default()
     }
 
     /// Gives `case` its verdict.
@@ -229,6 +238,10 @@ impl Entry {
 }
 
 impl Passes {
+    fn is_for_any(&self, targets: &[Target]) -> bool {
+        targets.iter().any(|target| self.selector().matches(target))
+    }
+
     fn selector(&self) -> Selector<'_> {
         Selector([&self.backend, &self.platform, &self.device, &self.driver])
     }

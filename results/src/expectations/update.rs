@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     Entry, Expectations, Policy, Selector,
     cover::cover,
-    document::{Document, EXPECT, PASSES},
+    document::{DEVICES, Document, EXPECT, PASSES},
     names,
 };
 use crate::{Attempt, Case, Error, Results, Status, Target, Verdict, filter::Filter, text};
@@ -55,6 +55,7 @@ impl Update<'_> {
         self.withdraw(&mut document, &before, &all);
         self.list(&mut document, &before, &selectors, &all)?;
         self.record_passes(&mut document, &selectors, &all)?;
+        self.accept_fewer_devices(&mut document, &before);
 
         let mut new = document.text();
         if new == unchanged {
@@ -194,10 +195,30 @@ impl Update<'_> {
             match file.passes.iter().position(|passes| passes.selector() == selector) {
                 _ if ids.is_empty() => {}
                 Some(at) => extend(document, (PASSES, at), &file.passes[at].cases, &ids, all),
-                None => document.add(PASSES, cover(&ids, all), selector.keys()),
+                None => {
+                    let several = self.listed().filter(|&count| count > 1);
+                    let mut keys = selector.keys();
+                    keys.extend(several.map(|count| (DEVICES, count.to_string())));
+                    document.add(PASSES, cover(&ids, all), keys);
+                }
             }
         }
         Ok(())
+    }
+
+    /// How many devices the library lists, if the run has them all.
+    fn listed(&self) -> Option<usize> {
+        self.results.device.is_none().then_some(self.results.targets.len())
+    }
+
+    /// The count is never raised, since a machine with fewer devices may share the file.
+    fn accept_fewer_devices(&self, document: &mut Document, file: &Expectations) {
+        let Some(listed) = self.listed() else { return };
+        for (index, passes) in file.passes.iter().enumerate() {
+            if passes.devices > listed && passes.is_for_any(&self.results.targets) {
+                document.set_devices(index, listed);
+            }
+        }
     }
 }
 
