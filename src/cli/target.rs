@@ -84,7 +84,8 @@ impl Args {
     pub fn choose(&self, targets: Vec<Description>) -> Result<Vec<(usize, Description)>> {
         let all: Vec<_> = targets.into_iter().enumerate().collect();
         let Some(wanted) = &self.device else { return Ok(all) };
-        let number = wanted.parse().ok().filter(|&number: &usize| number < all.len());
+        // `3090` is part of a name. A lone digit is not, or a missing device 1 would be any H100.
+        let number = wanted.parse().ok().filter(|&number: &usize| number < all.len().max(10));
         let chosen = |(index, target): &&(usize, Description)| match number {
             Some(number) => number == *index,
             None => [&target.device, &target.platform, &target.backend]

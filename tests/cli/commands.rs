@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rstest::rstest;
 
-use crate::{Desk, PROBE, assert_has};
+use crate::{Desk, PROBE, assert_has, library::source};
 
 #[test]
 fn no_released_case_has_vanished() {
@@ -47,6 +47,14 @@ fn a_device_is_chosen_by_name_or_number(#[values("gAMM", "1")] choice: &str) {
     assert!(ran.out.contains("Gamma") && !ran.out.contains("Alpha"), "{}", ran.out);
     assert_eq!(desk.json("r")["targets"][0]["device"], "Gamma");
     assert_eq!(desk.json("r")["cases"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn the_number_of_a_missing_device_is_not_looked_for_in_names() {
+    let desk = Desk::new();
+    desk.compile("lib.so", &source("main", 1, |_| 0).replace("Alpha", "H1000"), &[]);
+    desk.refuses("devices --adapter lib.so --device 1", &["no device matches `1`"]);
+    assert_has(&desk.urcts("devices --adapter lib.so --device 100", 0).out, &["[0] H1000"]);
 }
 
 #[test]
