@@ -2,6 +2,7 @@
 
 use std::{
     ffi::OsString,
+    io::{self, Write},
     path::PathBuf,
     sync::{Mutex, OnceLock, PoisonError},
     time::Duration,
@@ -13,7 +14,7 @@ use crate::{
     expectations,
     report::{record, summary, text},
     rerun,
-    runner::{self, Lane, Launcher},
+    runner::{self, Discovery, Lane, Launcher},
     suites::{self, Case},
     target::{Description, Library, Revision, Selection},
 };
@@ -175,7 +176,11 @@ impl Harness {
 
     fn prepare(&self) -> Result<Prepared, Box<dyn std::error::Error>> {
         let expectations = expectations::read(&self.expectation_files)?;
-        let targets = runner::discover(&self.launcher, &self.selection)?.targets;
+        let Discovery { targets, obstacles } = runner::discover(&self.launcher, &self.selection)?;
+        for why in obstacles {
+            // libtest would hide what `eprintln!` prints, and these tests are about to pass.
+            let _ = writeln!(io::stderr(), "warning: {}", summary::obstacle(&why));
+        }
         let names: Vec<_> = targets.iter().map(record::names).collect();
         expectations::require_a_record(&expectations, &names, None)?;
         let cases = suites::catalogue(&Revision::find(&targets[0].abi)?.api);

@@ -7,7 +7,7 @@ use urcts_results::Expectations;
 use super::{Exit, Result, cases, print, run::jobs, target};
 use crate::{
     report::{coverage, progress::Progress, record::Recorder, summary, text},
-    runner::{self, Plan},
+    runner::Plan,
     target::{Library, Revision},
 };
 
@@ -25,7 +25,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let launcher = args.target.launcher()?;
     let library = args.target.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned()));
     let selection = args.target.selection(library);
-    let found = runner::discover(&launcher, &selection)?.targets;
+    let found = target::discover(&launcher, &selection)?.targets;
     let (numbers, targets): (Vec<_>, Vec<_>) = args.target.choose(found)?.into_iter().unzip();
     let revision = Revision::find(&targets[0].abi)?;
     let cases = cases::select(&revision, &["api".parse()?])?;

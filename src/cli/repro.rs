@@ -8,7 +8,7 @@ use crate::{
     outcome::{Outcome, Status},
     report::{destination::Destination, summary, text},
     repro::Subject,
-    runner::{self, Launcher, Plan},
+    runner::{Launcher, Plan},
     suites::Case,
     target::{Description, Extent, Library, Revision, Selection},
     trace::{Entry, Trace},
@@ -44,7 +44,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let library = args.target.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned()));
     let selection =
         Selection { seed: args.seed, extent: args.extent, ..args.target.selection(library) };
-    let targets = args.target.choose(runner::discover(&launcher, &selection)?.targets)?;
+    let targets = args.target.choose(target::discover(&launcher, &selection)?.targets)?;
     let revision = Revision::find(&targets[0].1.abi)?;
     let case = only(cases::select(&revision, slice::from_ref(&args.id))?, &args.id)?;
 

@@ -9,7 +9,7 @@ use std::{
 
 use urcts_results::shard::{self, Part, Shard};
 
-use super::{Exit, Result, cases, note, outputs, print, target};
+use super::{Exit, Result, cases, outputs, print, target};
 use crate::{
     filter::Filter,
     report::{
@@ -18,7 +18,7 @@ use crate::{
         summary, text,
     },
     rerun,
-    runner::{self, Plan},
+    runner::Plan,
     suites::Case,
     target::{Extent, Library, Revision, Selection},
 };
@@ -74,7 +74,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let selection =
         Selection { seed: args.seed, extent: args.extent, ..args.target.selection(library) };
 
-    let discovery = runner::discover(&launcher, &selection)?;
+    let discovery = target::discover(&launcher, &selection)?;
     let devices: Vec<_> = discovery.targets.iter().map(record::names).collect();
     let targets: Vec<_> =
         args.target.choose(discovery.targets)?.into_iter().map(|(_, target)| target).collect();
@@ -85,10 +85,6 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let rows = args.plan.as_deref().map(narrow).transpose()?;
     let part = args.shard.map(|shard| keep_share(shard, &selection, &mut cases)).transpose()?;
     outputs.warn(&revision);
-    discovery
-        .obstacles
-        .iter()
-        .for_each(|why| note(&format!("warning: not tested: {}", text::line(why))));
     outputs.require_a_record(&names, args.target.device.as_deref())?;
 
     let jobs = jobs(args.jobs);

@@ -8,10 +8,10 @@ use std::{
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use super::Result;
+use super::{Result, note};
 use crate::{
     report::summary,
-    runner::Launcher,
+    runner::{self, Discovery, Launcher},
     target::{Description, Library, Selection},
 };
 
@@ -36,6 +36,16 @@ pub struct Args {
     /// How long loading, or one case, may take
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     timeout: Duration,
+}
+
+/// The devices of the selected library, with a warning for what has hidden others.
+pub fn discover(launcher: &Launcher, selection: &Selection) -> Result<Discovery> {
+    let discovery = runner::discover(launcher, selection)?;
+    discovery
+        .obstacles
+        .iter()
+        .for_each(|why| note(&format!("warning: {}", summary::obstacle(why))));
+    Ok(discovery)
 }
 
 fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {

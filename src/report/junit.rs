@@ -48,8 +48,7 @@ fn of_the_run(results: &Results) -> Vec<TestCase> {
         add("run".to_owned(), error, summary::conclusion(results));
     }
     for (number, why) in (1..).zip(&results.obstacles) {
-        let message = format!("not tested: {}", line(why));
-        add(format!("obstacle {number}"), TestCaseStatus::skipped(), message);
+        add(format!("obstacle {number}"), TestCaseStatus::skipped(), summary::obstacle(why));
     }
     tests
 }

@@ -23,6 +23,11 @@ pub fn device(index: usize, target: &Target) -> String {
     line(&format!("[{index}] {device} ({backend}, {platform}, driver {driver})"))
 }
 
+/// What has kept part of a library from listing its devices.
+pub fn obstacle(why: &str) -> String {
+    format!("not tested: {}", line(why))
+}
+
 /// What was run on what, for a run of so many `cases`.
 pub fn heading(results: &Results, cases: usize) -> String {
     let Target { library, abi, .. } = &results.targets[0];
@@ -95,7 +100,7 @@ pub fn render(results: &Results, verbose: bool) -> String {
     }
     text += &rows::render(results);
     text.extend((!results.obstacles.is_empty()).then_some("\n"));
-    text.extend(results.obstacles.iter().map(|why| format!("not tested: {}\n", line(why))));
+    text.extend(results.obstacles.iter().map(|why| obstacle(why) + "\n"));
     format!("{text}\n{}\n{}\n", totals(results), conclusion(results))
 }
 

@@ -1,8 +1,11 @@
 //! What leaves part of a library untested is in every report.
 
-use serde_json::json;
+use std::{env, process::Command};
 
-use crate::{Desk, assert_has, library::source};
+use serde_json::json;
+use urcts::Harness;
+
+use crate::{Desk, PROBE, assert_has, library::source};
 
 const RUN: &str = "run api/device/urDeviceGet/rule.NumEntries-* --adapter lib.so";
 
@@ -36,6 +39,30 @@ fn an_obstacle_reaches_every_report() {
     let sound = Desk::with_adapter("main", 1);
     assert!(!sound.urcts(&format!("{RUN} --json r.json"), 0).out.contains("not tested"));
     assert_eq!(sound.json("r.json").get("obstacles"), None);
+}
+
+#[test]
+fn the_other_commands_that_run_cases_warn_of_it() {
+    let desk = desk();
+    for command in ["coverage", &format!("repro {PROBE}")] {
+        let printed = desk.urcts(&format!("{command} --adapter lib.so"), 0);
+        assert_has(&printed.err, &["warning: not tested: ", "urDeviceGet"]);
+    }
+}
+
+/// libtest hides what a passing test prints, so this watches a second copy of itself.
+#[test]
+fn so_does_a_test_binary() {
+    const LIBRARY: &str = "URCTS_OBSTRUCTED_LIBRARY";
+    if let Some(library) = env::var_os(LIBRARY) {
+        let program = urcts_testkit::program(env!("CARGO_BIN_EXE_urcts"));
+        return Box::leak(Box::new(Harness::adapter(program, library))).check(PROBE);
+    }
+    let (desk, mut test) = (desk(), Command::new(env::current_exe().unwrap()));
+    test.args(["--exact", "obstacles::so_does_a_test_binary"]);
+    let output = test.env(LIBRARY, desk.0.path().join("lib.so")).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_has(&String::from_utf8_lossy(&output.stderr), &["warning: not tested: "]);
 }
 
 #[test]
