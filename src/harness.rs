@@ -58,24 +58,9 @@ impl Harness {
     /// Tests an adapter library, or a built-in adapter by name. `program` is the `urcts` executable,
     /// which serves as the worker.
     pub fn adapter(program: impl Into<PathBuf>, library: impl Into<PathBuf>) -> Self {
-        let launcher = Launcher {
-            program: program.into(),
-            environment: Vec::new(),
-            timeout: Duration::from_secs(60),
-            strict: false,
-            interrupted: Default::default(),
-            advances: None,
-        };
-        let selection = Selection {
-            library: Library::adapter(&library.into()),
-            abi: None,
-            seed: Selection::DEFAULT_SEED,
-            extent: Default::default(),
-            trace: None,
-        };
         Self {
-            launcher,
-            selection,
+            launcher: Launcher::new(program.into()),
+            selection: Selection::new(Library::adapter(&library.into())),
             expectation_files: Vec::new(),
             reruns: rerun::DEFAULT,
             prepared: OnceLock::new(),

@@ -8,7 +8,7 @@ use super::{Exit, Result, cases, print, run::jobs, target};
 use crate::{
     report::{coverage, progress::Progress, record::Recorder, summary, text},
     runner::Plan,
-    target::{Library, Revision},
+    target::Revision,
 };
 
 #[derive(clap::Args)]
@@ -23,8 +23,7 @@ pub struct Args {
 /// Runs the cases under `api`. It counts and does not judge, so a failed case is no failure here.
 pub(super) fn run(args: Args) -> Result<Exit> {
     let launcher = args.target.launcher()?;
-    let library = args.target.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned()));
-    let selection = args.target.selection(library);
+    let selection = args.target.selection();
     let found = target::discover(&launcher, &selection)?.targets;
     let (numbers, targets): (Vec<_>, Vec<_>) = args.target.choose(found)?.into_iter().unzip();
     let revision = Revision::find(&targets[0].abi)?;

@@ -10,7 +10,7 @@ use crate::{
     repro::Subject,
     runner::{Launcher, Plan},
     suites::Case,
-    target::{Description, Extent, Library, Revision, Selection},
+    target::{Description, Extent, Revision, Selection},
     trace::{Entry, Trace},
 };
 
@@ -41,9 +41,7 @@ struct Attempt {
 pub(super) fn run(args: Args) -> Result<Exit> {
     let launcher = args.target.launcher()?;
     let file = args.out.as_deref().map(Destination::new).transpose()?;
-    let library = args.target.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned()));
-    let selection =
-        Selection { seed: args.seed, extent: args.extent, ..args.target.selection(library) };
+    let selection = Selection { seed: args.seed, extent: args.extent, ..args.target.selection() };
     let targets = args.target.choose(target::discover(&launcher, &selection)?.targets)?;
     let revision = Revision::find(&targets[0].1.abi)?;
     let case = only(cases::select(&revision, slice::from_ref(&args.id))?, &args.id)?;

@@ -69,10 +69,8 @@ pub(super) fn jobs(asked: Option<NonZeroUsize>) -> usize {
 pub(super) fn run(args: Args) -> Result<Exit> {
     let mut launcher = args.target.launcher()?;
     let outputs = args.outputs.open(args.plan.as_slice())?;
-    let library = args.target.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned()));
-    launcher.strict = args.strict || library.validates();
-    let selection =
-        Selection { seed: args.seed, extent: args.extent, ..args.target.selection(library) };
+    let selection = Selection { seed: args.seed, extent: args.extent, ..args.target.selection() };
+    launcher.strict = args.strict || selection.library.validates();
 
     let discovery = target::discover(&launcher, &selection)?;
     let devices: Vec<_> = discovery.targets.iter().map(record::names).collect();

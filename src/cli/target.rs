@@ -33,9 +33,9 @@ pub struct Args {
     /// Only devices with this text in their name, platform or back end, or with this number
     #[arg(long, value_name = "TEXT")]
     pub device: Option<String>,
-    /// How long loading, or one case, may take
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
-    timeout: Duration,
+    /// How long loading, or one case, may take [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
 }
 
 /// The devices of the selected library, with a warning for what has hidden others.
@@ -61,14 +61,13 @@ impl Args {
         self.adapter.as_deref().map(Library::adapter).or(self.loader.as_ref().map(loader))
     }
 
-    pub fn selection(&self, library: Library) -> Selection {
-        Selection {
-            library,
-            abi: self.abi.clone(),
-            seed: Selection::DEFAULT_SEED,
-            extent: Default::default(),
-            trace: None,
-        }
+    /// That library, or else `host`.
+    pub fn selection(&self) -> Selection {
+        self.selection_of(self.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned())))
+    }
+
+    pub fn selection_of(&self, library: Library) -> Selection {
+        Selection { abi: self.abi.clone(), ..Selection::new(library) }
     }
 
     /// From here on, a signal to stop ends the workers and lets the command finish in order.
@@ -80,14 +79,8 @@ impl Args {
         // This names the running program even after a rebuild has replaced its file.
         let program = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
         let program = if program.exists() { program } else { std::env::current_exe()? };
-        Ok(Launcher {
-            program,
-            environment: Vec::new(),
-            timeout: self.timeout,
-            strict: false,
-            interrupted,
-            advances: None,
-        })
+        let timeout = self.timeout.unwrap_or(Launcher::DEFAULT_TIMEOUT);
+        Ok(Launcher { timeout, interrupted, ..Launcher::new(program) })
     }
 
     /// Those of `targets` that `--device` chooses, each with its number.

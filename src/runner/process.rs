@@ -104,6 +104,19 @@ pub struct Process {
 }
 
 impl Launcher {
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+    pub fn new(program: PathBuf) -> Self {
+        Self {
+            program,
+            environment: Vec::new(),
+            timeout: Self::DEFAULT_TIMEOUT,
+            strict: false,
+            interrupted: Arc::default(),
+            advances: None,
+        }
+    }
+
     pub fn spawn(&self) -> io::Result<Process> {
         let (socket, theirs) = UnixStream::pair()?;
         let (printed, printing) = io::pipe()?;

@@ -58,6 +58,16 @@ fn width(text: &str) -> Result<u8, &'static str> {
 impl Selection {
     /// Fixed, so that two runs agree unless the user asks for other numbers.
     pub const DEFAULT_SEED: u64 = 0;
+
+    pub fn new(library: Library) -> Self {
+        Self {
+            library,
+            abi: None,
+            seed: Self::DEFAULT_SEED,
+            extent: Extent::default(),
+            trace: None,
+        }
+    }
 }
 
 /// Paths are `OsString`s because those serialize whatever their bytes.

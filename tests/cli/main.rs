@@ -49,11 +49,17 @@ impl Desk {
         serde_json::from_str(&self.read(name)).unwrap()
     }
 
-    /// Runs `urcts` with these space-separated arguments, and sees it exit with `status`.
+    /// `urcts` with these space-separated arguments.
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(urcts_testkit::program(env!("CARGO_BIN_EXE_urcts")));
+        command.args(arguments.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    /// Runs that command, and sees it exit with `status`.
     #[track_caller]
     fn urcts(&self, arguments: &str, status: i32) -> Printed {
-        let mut command = Command::new(urcts_testkit::program(env!("CARGO_BIN_EXE_urcts")));
-        let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
+        let output = self.command(arguments).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
         assert_eq!(output.status.code(), Some(status), "urcts {arguments}\n{out}{err}");
         Printed { out, err }

@@ -12,13 +12,11 @@ use rstest::rstest;
 
 use crate::{Desk, PROBE, assert_has};
 
-impl Desk {
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(urcts_testkit::program(env!("CARGO_BIN_EXE_urcts")));
-        command.args(arguments.replace("PROBE", PROBE).split(' ')).current_dir(&self.0);
-        command
-    }
+fn with_probe(arguments: &str) -> String {
+    arguments.replace("PROBE", PROBE)
+}
 
+impl Desk {
     /// What the command writes to a terminal.
     fn on_a_terminal(&self, arguments: &str, no_color: &str) -> String {
         let (mut ours, mut theirs) = (0, 0);
@@ -31,7 +29,7 @@ impl Desk {
         // Copies are closed on exec, so the children of other tests do not keep the terminal open.
         let [out, err] = [(); 2].map(|()| terminal.try_clone().unwrap());
         drop(terminal);
-        let mut command = self.command(arguments);
+        let mut command = self.command(&with_probe(arguments));
         command.env("TERM", "xterm").env("NO_COLOR", no_color).env_remove("CLICOLOR");
         let mut child = command.stdout(out).stderr(err).spawn().unwrap();
         drop(command);
@@ -89,7 +87,7 @@ fn a_closed_pipe_is_no_error(
     if arguments.contains("a.json") {
         desk.urcts(&format!("run {PROBE} --json a.json"), 0);
     }
-    let output = desk.command(arguments).stdout(closed_pipe()).output().unwrap();
+    let output = desk.command(&with_probe(arguments)).stdout(closed_pipe()).output().unwrap();
     let errors = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success() && !errors.contains("pipe"), "{}\n{errors}", output.status);
     if arguments.contains("r.json") {
@@ -102,7 +100,8 @@ fn a_closed_pipe_is_no_error(
 #[case("run nothing", 2)]
 #[case("run --nonsense", 2)]
 fn nor_is_one_for_messages(#[case] arguments: &str, #[case] status: i32) {
-    let output = Desk::new().command(arguments).stderr(closed_pipe()).output().unwrap();
+    let output =
+        Desk::new().command(&with_probe(arguments)).stderr(closed_pipe()).output().unwrap();
     assert_eq!(output.status.code(), Some(status));
 }
 
