@@ -6,7 +6,7 @@ use urcts_results::{Case, Results};
 
 use crate::{
     report::record,
-    runner::{DAMAGING, Error, Lane, Plan},
+    runner::{Batch, DAMAGING, Error, Lane},
     suites,
 };
 
@@ -31,9 +31,9 @@ pub fn one<'a>(
     Ok(())
 }
 
-/// Reruns those of the plan's `results` that are due, and tells `done` of each.
+/// Reruns those of the batch's `results` that are due, and tells `done` of each.
 pub fn all(
-    plan: &Plan<'_>,
+    batch: &Batch<'_>,
     results: &mut Results,
     times: usize,
     done: impl Fn(&Case) + Sync,
@@ -42,16 +42,16 @@ pub fn all(
     let next = || due.lock().expect("no job panics with the lock").next();
     let job = || {
         while let Some(result) = next() {
-            let case = plan.cases.iter().find(|case| case.id == result.id);
-            let target = &plan.targets[result.target];
-            let new_lane = || Lane::new(plan.launcher, plan.selection, target);
-            one(result, case.expect("the results are the plan's"), times, new_lane)?;
+            let case = batch.cases.iter().find(|case| case.id == result.id);
+            let target = &batch.targets[result.target];
+            let new_lane = || Lane::new(batch.launcher, batch.selection, target);
+            one(result, case.expect("the results are the batch's"), times, new_lane)?;
             done(result);
         }
         Ok(())
     };
     thread::scope(|scope| {
-        let jobs: Vec<_> = (0..plan.jobs.min(plan.total())).map(|_| scope.spawn(job)).collect();
+        let jobs: Vec<_> = (0..batch.jobs.min(batch.total())).map(|_| scope.spawn(job)).collect();
         jobs.into_iter()
             .try_for_each(|job| job.join().unwrap_or_else(|e| std::panic::resume_unwind(e)))
     })

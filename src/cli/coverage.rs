@@ -7,7 +7,7 @@ use urcts_results::Expectations;
 use super::{Exit, Result, cases, print, run::jobs, target};
 use crate::{
     report::{coverage, progress::Progress, record::Recorder, summary, text},
-    runner::Plan,
+    runner::Batch,
     target::Revision,
 };
 
@@ -30,12 +30,17 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let cases = cases::select(&revision, &["api".parse()?])?;
 
     let jobs = jobs(args.jobs);
-    let plan =
-        Plan { launcher: &launcher, selection: &selection, targets: &targets, cases: &cases, jobs };
+    let batch = Batch {
+        launcher: &launcher,
+        selection: &selection,
+        targets: &targets,
+        cases: &cases,
+        jobs,
+    };
     let none = Expectations::default();
-    let mut recorder = Recorder::new(&plan, &none);
-    let mut progress = Progress::new(plan.total());
-    plan.run(|event| progress.show(recorder.add(event)))?;
+    let mut recorder = Recorder::new(&batch, &none);
+    let mut progress = Progress::new(batch.total());
+    batch.run(|event| progress.show(recorder.add(event)))?;
     let results = recorder.finish();
     drop(progress);
 

@@ -8,7 +8,7 @@ use crate::{
     outcome::{Outcome, Status},
     report::{destination::Destination, summary, text},
     repro::Subject,
-    runner::{Launcher, Plan},
+    runner::{Batch, Launcher},
     suites::Case,
     target::{Description, Extent, Revision, Selection},
     trace::{Entry, Trace},
@@ -106,8 +106,8 @@ fn attempt(
     let selection = &Selection { trace: Some(trace.destination()), ..selection.clone() };
     let (targets, cases) = (slice::from_ref(&target), slice::from_ref(case));
     let mut outcome = None;
-    let plan = Plan { launcher, selection, targets, cases, jobs: 1 };
-    plan.run(|event| outcome = Some(event.finished.outcome))?;
+    let batch = Batch { launcher, selection, targets, cases, jobs: 1 };
+    batch.run(|event| outcome = Some(event.finished.outcome))?;
     let outcome = outcome.ok_or("the case has no result")?;
     Ok(Attempt { number, target, outcome, entries: trace.read()? })
 }

@@ -18,7 +18,7 @@ use crate::{
         summary, text,
     },
     rerun,
-    runner::Plan,
+    runner::Batch,
     suites::Case,
     target::{Extent, Library, Revision, Selection},
 };
@@ -80,7 +80,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let mut cases = cases::select(&revision, &args.filters)?;
     let names: Vec<_> = targets.iter().map(record::names).collect();
     let narrow = |path| super::plan::narrow(path, &revision, &names, &mut cases);
-    let rows = args.plan.as_deref().map(narrow).transpose()?;
+    let plan = args.plan.as_deref().map(narrow).transpose()?;
     let part = args.shard.map(|shard| keep_share(shard, &selection, &mut cases)).transpose()?;
     outputs.warn(&revision);
     outputs.require_a_record(&names, args.target.device.as_deref())?;
@@ -93,26 +93,31 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     launcher.advances = Some(progress.listener());
     let mut tracing = super::tracing::Tracing::new(args.trace, &targets)?;
     let selection = Selection { trace: tracing.destination(), ..selection };
-    let plan =
-        Plan { launcher: &launcher, selection: &selection, targets: &targets, cases: &cases, jobs };
-    let mut recorder = Recorder::new(&plan, &outputs.expectations);
+    let batch = Batch {
+        launcher: &launcher,
+        selection: &selection,
+        targets: &targets,
+        cases: &cases,
+        jobs,
+    };
+    let mut recorder = Recorder::new(&batch, &outputs.expectations);
     recorder.heading.device = args.target.device.clone();
     recorder.heading.shard = part;
-    recorder.heading.plan = rows.clone();
+    recorder.heading.plan = plan.clone();
     recorder.heading.obstacles = discovery.obstacles;
     print(&summary::heading(&recorder.heading, cases.len()))?;
     let excuse = |target: usize, case: &Case| {
-        let wanted = rows.as_ref().is_none_or(|rows| rows.wants(&names[target], &case.id));
+        let wanted = plan.as_ref().is_none_or(|plan| plan.wants(&names[target], &case.id));
         (!wanted).then_some("the plan has it only for another type of device")
     };
     let mut ended =
-        plan.run_unless(&excuse, |event| progress.show(recorder.add(tracing.show(event))));
+        batch.run_unless(&excuse, |event| progress.show(recorder.add(tracing.show(event))));
     let mut results = recorder.finish();
 
     let reruns = args.reruns.unwrap_or(if outputs.has_expectations() { rerun::DEFAULT } else { 0 });
     if ended.is_ok() && reruns > 0 {
         progress.extend(results.count(rerun::is_due));
-        ended = rerun::all(&plan, &mut results, reruns, |case| progress.show_rerun(case));
+        ended = rerun::all(&batch, &mut results, reruns, |case| progress.show_rerun(case));
         outputs.expectations.judge_all(&mut results);
     }
     drop(progress);

@@ -37,13 +37,13 @@ impl Progress {
         let ((sender, advances), bar) = (mpsc::channel::<Advance>(), self.bar.downgrade());
         thread::spawn(move || {
             let mut written = Instant::now();
-            for (advance, text) in
+            for (elapsed, text) in
                 advances.iter().filter_map(|it| Some((it.elapsed, estimate(&it)?)))
             {
                 let Some(bar) = bar.upgrade() else { return };
                 if !bar.is_hidden() {
                     bar.set_message(text);
-                } else if advance.min(written.elapsed()) > LINE_INTERVAL {
+                } else if elapsed.min(written.elapsed()) > LINE_INTERVAL {
                     let _ = writeln!(io::stderr(), "{text}");
                     written = Instant::now();
                 }

@@ -6,7 +6,7 @@ use urcts_results::{Attempt, Case, Expectations, FORMAT, Results, Target, Via};
 
 use crate::{
     outcome::{Outcome, Status},
-    runner::{Event, Finished, Plan},
+    runner::{Batch, Event, Finished},
     target::{Depth, Description, Library},
 };
 
@@ -59,7 +59,7 @@ fn rounded(value: f64) -> f64 {
     format!("{value:.11e}").parse().unwrap_or(value)
 }
 
-/// Judges a plan's events as they come.
+/// Judges a batch's events as they come.
 pub struct Recorder<'a> {
     /// All but the cases.
     pub heading: Results,
@@ -69,8 +69,8 @@ pub struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(plan: &Plan<'_>, expectations: &'a Expectations) -> Self {
-        let selection = plan.selection;
+    pub fn new(batch: &Batch<'_>, expectations: &'a Expectations) -> Self {
+        let selection = batch.selection;
         let depth = match selection.extent.depth {
             Depth::Quick => "quick",
             Depth::Full => "full",
@@ -78,12 +78,12 @@ impl<'a> Recorder<'a> {
         let heading = Results {
             format: FORMAT,
             urcts: env!("CARGO_PKG_VERSION").to_owned(),
-            strict: plan.launcher.strict,
+            strict: batch.launcher.strict,
             seed: selection.seed,
             depth: Some(depth.to_owned()),
             width: selection.extent.width,
-            planned: Some(plan.total()),
-            targets: plan.targets.iter().map(|it| target(it, &selection.library)).collect(),
+            planned: Some(batch.total()),
+            targets: batch.targets.iter().map(|it| target(it, &selection.library)).collect(),
             ..Results::default()
         };
         Self { heading, expectations, cases: BTreeMap::new() }

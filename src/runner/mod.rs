@@ -68,7 +68,7 @@ pub fn discover(launcher: &Launcher, selection: &Selection) -> Result<Discovery,
 }
 
 /// What to run: every case on every target.
-pub struct Plan<'a> {
+pub struct Batch<'a> {
     pub launcher: &'a Launcher,
     pub selection: &'a Selection,
     pub targets: &'a [Description],
@@ -78,7 +78,7 @@ pub struct Plan<'a> {
 
 /// A case has a result. A later event for the same case and target replaces it.
 pub struct Event<'a> {
-    /// An index into the plan's targets.
+    /// An index into the batch's targets.
     pub target: usize,
     pub finished: Finished<'a>,
 }
@@ -86,12 +86,12 @@ pub struct Event<'a> {
 /// Why a case is not to run on the target of some index.
 pub type Excuse<'a> = &'a (dyn Fn(usize, &Case) -> Option<&'static str> + Sync);
 
-impl<'a> Plan<'a> {
+impl<'a> Batch<'a> {
     pub fn total(&self) -> usize {
         self.targets.len() * self.cases.len()
     }
 
-    /// Runs the plan, passing each event to `report` on the calling thread.
+    /// Runs the batch, passing each event to `report` on the calling thread.
     pub fn run(&self, report: impl FnMut(Event<'a>)) -> Result<(), Error> {
         self.run_unless(&|_, _| None, report)
     }

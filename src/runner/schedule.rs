@@ -16,7 +16,7 @@ const LONG: [&str; 7] = [
     "api/queue/",
 ];
 
-/// A case on a target, as indices into the plan.
+/// A case on a target, as indices into the batch.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Task {
     pub target: usize,
