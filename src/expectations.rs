@@ -8,9 +8,9 @@ use std::{
 
 use urcts_results::{Expectations, Results, Target, expectations::Update};
 
-use crate::report::{
+use crate::{
     destination::{self, Destination},
-    summary,
+    report::describe,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -111,7 +111,7 @@ pub fn require_a_record(
     targets: &[Target],
     device: Option<&str>,
 ) -> Result<(), String> {
-    let name = |(index, target)| summary::device(index, target);
+    let name = |(index, target)| describe::device(index, target);
     let all = || targets.iter().enumerate();
     if let Some(new) = all().find(|(_, it)| expectations.are_for_others_than(it)).map(name) {
         return Err(format!(

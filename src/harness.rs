@@ -12,7 +12,7 @@ use urcts_results::{Expectations, Status, Verdict, expectations::Policy};
 
 use crate::{
     expectations,
-    report::{record, summary, text},
+    report::{describe, record, text},
     rerun,
     runner::{self, Discovery, Lane, Launcher},
     suites::{self, Case},
@@ -148,7 +148,7 @@ impl Harness {
                         .map_err(|e| e.to_string())?;
                     prepared.expectations.judge(&mut result, &names, policy);
                 }
-                let report = report(&result, &summary::device(index, &names));
+                let report = report(&result, &describe::device(index, &names));
                 if result.fails() {
                     complaints += &report;
                 } else if result.status != Status::Pass {
@@ -164,7 +164,7 @@ impl Harness {
         let Discovery { targets, obstacles } = runner::discover(&self.launcher, &self.selection)?;
         for why in obstacles {
             // libtest would hide what `eprintln!` prints, and these tests are about to pass.
-            let _ = writeln!(io::stderr(), "warning: {}", summary::obstacle(&why));
+            let _ = writeln!(io::stderr(), "warning: {}", describe::obstacle(&why));
         }
         let names: Vec<_> = targets.iter().map(record::names).collect();
         expectations::require_a_record(&expectations, &names, None)?;
@@ -184,7 +184,7 @@ fn report(result: &urcts_results::Case, device: &str) -> String {
         result.id,
         verdict.unwrap_or_default(),
         result.status,
-        text::line(&summary::cause(result)),
-        summary::details(result, "  ")
+        text::line(&describe::cause(result)),
+        describe::details(result, "  ")
     )
 }

@@ -4,6 +4,7 @@
 //! [`Harness`] and [`rstest_suite!`].
 
 pub mod cli;
+mod destination;
 mod embedded;
 mod expectations;
 mod harness;
@@ -17,6 +18,5 @@ mod target;
 mod trace;
 
 pub use harness::Harness;
-use urcts_results::filter;
 
 include!(concat!(env!("OUT_DIR"), "/rstest_suite.rs"));

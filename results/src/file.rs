@@ -230,6 +230,11 @@ impl Results {
         case.status == Status::Skip && self.plan.as_ref().is_some_and(is_unwanted)
     }
 
+    /// Whether every case was skipped.
+    pub fn judges_nothing(&self) -> bool {
+        self.cases.iter().all(|case| case.status == Status::Skip)
+    }
+
     /// How many results are `such`.
     pub fn count(&self, such: impl Fn(&Case) -> bool) -> usize {
         self.cases.iter().filter(|case| such(case)).count()

@@ -1,8 +1,9 @@
 //! `urcts list` and `urcts explain`.
 
+use urcts_results::filter::Filter;
+
 use super::{Exit, Result, note, print};
 use crate::{
-    filter::Filter,
     suites::{self, Case},
     target::{Revision, built},
 };

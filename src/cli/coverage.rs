@@ -6,7 +6,7 @@ use urcts_results::Expectations;
 
 use super::{Exit, Result, cases, print, run::jobs, target};
 use crate::{
-    report::{coverage, progress::Progress, record::Recorder, summary, text},
+    report::{coverage, describe, progress::Progress, record::Recorder, text},
     runner::Batch,
     target::Revision,
 };
@@ -47,7 +47,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     print(&format!("{}\n", text::line(&format!("{}: ABI {}", selection.library, revision.name))))?;
     for (index, (number, target)) in numbers.into_iter().zip(&targets).enumerate() {
         let report = coverage::render(&coverage::classes(&revision.api, &cases, &results, index));
-        print(&format!("\n{}\n\n{report}", summary::target(number, target)))?;
+        print(&format!("\n{}\n\n{report}", describe::target(number, target)))?;
     }
-    Ok(if summary::judges_nothing(&results) { Exit::NothingJudged } else { Exit::Success })
+    Ok(if results.judges_nothing() { Exit::NothingJudged } else { Exit::Success })
 }

@@ -2,7 +2,7 @@
 
 use super::{Exit, Result, print, target::Args};
 use crate::{
-    report::{summary, text},
+    report::{describe, text},
     runner::{self, Launcher},
     target::{BUILT_IN, Library},
 };
@@ -36,7 +36,7 @@ fn describe(args: &Args, launcher: &Launcher, library: Library) -> Result<String
     let first = &discovery.targets[0];
     let mut lines = vec![text::line(&format!("{}: ABI {}", first.library, first.abi))];
     lines.extend(
-        args.choose(discovery.targets)?.iter().map(|(n, target)| summary::target(*n, target)),
+        args.choose(discovery.targets)?.iter().map(|(n, target)| describe::target(*n, target)),
     );
     lines.extend(discovery.obstacles.iter().map(|why| text::line(why)));
     Ok(lines.join("\n  ") + "\n")

@@ -6,8 +6,9 @@ use urcts_results::{Case, Expectations, Results, Target};
 
 use super::{Exit, Result, note, print};
 use crate::{
+    destination::Destination,
     expectations::{self, Baseline},
-    report::{destination::Destination, html, junit, summary, text},
+    report::{describe, html, junit, summary, text},
     suites,
     target::Revision,
 };
@@ -132,7 +133,7 @@ impl Outputs<'_> {
         saved.into_iter().collect::<std::result::Result<(), _>>()?;
         Ok(match () {
             () if fails => Exit::Failure,
-            () if summary::judges_nothing(&results) => Exit::NothingJudged,
+            () if results.judges_nothing() => Exit::NothingJudged,
             () => Exit::Success,
         })
     }
@@ -165,7 +166,7 @@ fn update(
     }
     for case in before.cases.iter().filter(|_| existed) {
         let verdict = case.verdict.map(|verdict| verdict.to_string()).unwrap_or_default();
-        account += &format!("\n  {verdict:<17}{}", summary::name(results, case));
+        account += &format!("\n  {verdict:<17}{}", describe::name(results, case));
     }
     if results.cases.iter().any(Case::fails) {
         account += "\nwhat still fails is listed in an earlier --expect file, which is only read";

@@ -2,11 +2,13 @@
 
 use std::{path::PathBuf, slice};
 
+use urcts_results::filter::Filter;
+
 use super::{Exit, Result, cases, note, print, target};
 use crate::{
-    filter::Filter,
+    destination::Destination,
     outcome::{Outcome, Status},
-    report::{destination::Destination, summary, text},
+    report::{describe, text},
     repro::Subject,
     runner::{Batch, Launcher},
     suites::Case,
@@ -60,7 +62,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         }
     }
     let Attempt { number, target, outcome, entries } = best.expect("there is a device");
-    let (id, device) = (&case.id, summary::target(number, &target));
+    let (id, device) = (&case.id, describe::target(number, &target));
     if outcome.status == Status::Skip {
         return Err(text::line(&format!("{id} is a skip on {device}: {}", outcome.message)).into());
     }

@@ -5,11 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use urcts_results::{Results, compare, shard};
+use urcts_results::{Results, compare, filter::Filter, shard};
 
 use super::{Exit, Result, note, outputs, print};
 use crate::{
-    filter::Filter,
     report::{comparison, summary},
     target::Revision,
 };

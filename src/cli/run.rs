@@ -7,11 +7,13 @@ use std::{
     thread,
 };
 
-use urcts_results::shard::{self, Part, Shard};
+use urcts_results::{
+    filter::Filter,
+    shard::{self, Part, Shard},
+};
 
 use super::{Exit, Result, cases, outputs, print, target};
 use crate::{
-    filter::Filter,
     report::{
         progress::Progress,
         record::{self, Recorder},

@@ -10,10 +10,8 @@ use urcts_spec_review::{self as review, Impact};
 
 use super::{Exit, Result, note, print};
 use crate::{
-    report::{
-        destination::{self, Destination},
-        text,
-    },
+    destination::{self, Destination},
+    report::text,
     target::{Revision, built},
 };
 

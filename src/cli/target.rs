@@ -10,7 +10,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::{Result, note};
 use crate::{
-    report::summary,
+    report::describe,
     runner::{self, Discovery, Launcher},
     target::{Description, Library, Selection},
 };
@@ -44,7 +44,7 @@ pub fn discover(launcher: &Launcher, selection: &Selection) -> Result<Discovery>
     discovery
         .obstacles
         .iter()
-        .for_each(|why| note(&format!("warning: {}", summary::obstacle(why))));
+        .for_each(|why| note(&format!("warning: {}", describe::obstacle(why))));
     Ok(discovery)
 }
 
@@ -99,7 +99,7 @@ impl Args {
         if chosen.is_empty() {
             let found: String = all
                 .iter()
-                .map(|(n, target)| format!("\n  {}", summary::target(*n, target)))
+                .map(|(n, target)| format!("\n  {}", describe::target(*n, target)))
                 .collect();
             return Err(format!("no device matches `{wanted}`; there are:{found}").into());
         }

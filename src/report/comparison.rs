@@ -6,7 +6,7 @@ use urcts_results::{
 };
 
 use super::{
-    summary,
+    describe,
     text::{counted, line},
 };
 
@@ -16,7 +16,7 @@ pub fn render(names: &[String; 2], runs: [&Results; 2], comparison: &Comparison<
         text += &format!("{}: {}\n", ["A", "B"][side], line(&settings(&names[side], runs[side])));
         for (number, pair) in comparison.targets.iter().enumerate() {
             let target = pair[side].map(|index| &runs[side].targets[index]);
-            text.extend(target.map(|it| format!("  {}\n", summary::device(number, it))));
+            text.extend(target.map(|it| format!("  {}\n", describe::device(number, it))));
         }
     }
     let mut totals = Vec::new();
@@ -53,6 +53,6 @@ fn entry(change: &Change<'_>, with_target: bool) -> String {
 fn brief(case: &Case) -> String {
     let mut text = format!("{}{}", if case.flaky { "flaky " } else { "" }, case.status);
     text.extend((!case.message.is_empty()).then(|| format!(": {}", case.message)));
-    text.extend(case.actual.iter().chain(&summary::accuracy(case)).map(|it| format!(" ({it})")));
+    text.extend(case.actual.iter().chain(&describe::accuracy(case)).map(|it| format!(" ({it})")));
     line(&text)
 }

@@ -9,14 +9,14 @@ use urcts_results::{
 };
 
 use super::{
-    rows, summary,
+    describe, rows, summary,
     text::{line, lines},
 };
 
 pub fn render(results: &Results) -> String {
     let mut report = Report::new("urcts");
     for (index, target) in results.targets.iter().enumerate() {
-        let mut suite = TestSuite::new(summary::device(index, target));
+        let mut suite = TestSuite::new(describe::device(index, target));
         suite.add_properties(properties(results, target).iter().map(|(k, v)| (*k, v.as_str())));
         let own = || results.cases.iter().filter(|case| case.target == index);
         suite.add_test_cases(own().map(|case| test(results, case)));
@@ -43,12 +43,12 @@ fn of_the_run(results: &Results) -> Vec<TestCase> {
         tests.push_mut(TestCase::new(name, status)).set_classname("urcts");
     };
     // Otherwise a consumer would show these runs as green.
-    if !results.complete || summary::judges_nothing(results) {
+    if !results.complete || results.judges_nothing() {
         let error = TestCaseStatus::non_success(NonSuccessKind::Error);
         add("run".to_owned(), error, summary::conclusion(results));
     }
     for (number, why) in (1..).zip(&results.obstacles) {
-        add(format!("obstacle {number}"), TestCaseStatus::skipped(), summary::obstacle(why));
+        add(format!("obstacle {number}"), TestCaseStatus::skipped(), describe::obstacle(why));
     }
     tests
 }
@@ -135,8 +135,8 @@ fn status(case: &Case) -> TestCaseStatus {
     };
     let verdict = case.verdict.filter(|&it| it != Verdict::Known && it != Verdict::NewFailure);
     let ty = verdict.map_or_else(|| case.status.to_string(), |verdict| verdict.to_string());
-    status.set_message(line(&format!("{ty}: {}", summary::cause(case)))).set_type(ty);
-    let details = details(summary::fields(case));
+    status.set_message(line(&format!("{ty}: {}", describe::cause(case)))).set_type(ty);
+    let details = details(describe::fields(case));
     status.set_description(format!("{:<8} {}\n{details}", case.status, line(&case.message)));
     for attempt in case.reruns.iter().filter(|attempt| attempt.status > Status::Skip) {
         let mut rerun = TestRerun::new(kind(attempt.status));

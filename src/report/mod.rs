@@ -2,7 +2,7 @@
 
 pub mod comparison;
 pub mod coverage;
-pub mod destination;
+pub mod describe;
 pub mod html;
 pub mod junit;
 pub mod progress;

@@ -9,7 +9,7 @@ use urcts_results::{
 };
 
 use super::{
-    summary,
+    describe,
     text::{counted, line},
 };
 
@@ -25,7 +25,7 @@ pub fn render(results: &Results) -> String {
 }
 
 pub fn heading(plan: &Plan, index: usize, target: &Target) -> String {
-    format!("{} on {}", line(&plan.file), summary::device(index, target))
+    format!("{} on {}", line(&plan.file), describe::device(index, target))
 }
 
 /// Each row, and what has come of it on one target.

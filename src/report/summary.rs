@@ -5,28 +5,13 @@ use std::collections::BTreeMap;
 use urcts_results::{Case, Results, Status, Target, Verdict};
 
 use super::{
-    record, rows,
+    describe::{accuracy, cause, details, device, name, obstacle},
+    rows,
     text::{counted, line},
 };
-use crate::target::Description;
 
 /// The most cases shown in full for one cause. The rest are named.
 const IN_FULL: usize = 5;
-const OUTPUT_LINES: usize = 6;
-
-pub fn target(index: usize, target: &Description) -> String {
-    device(index, &record::names(target))
-}
-
-pub fn device(index: usize, target: &Target) -> String {
-    let Target { backend, platform, device, driver, .. } = target;
-    line(&format!("[{index}] {device} ({backend}, {platform}, driver {driver})"))
-}
-
-/// What has kept part of a library from listing its devices.
-pub fn obstacle(why: &str) -> String {
-    format!("not tested: {}", line(why))
-}
 
 /// What was run on what, for a run of so many `cases`.
 pub fn heading(results: &Results, cases: usize) -> String {
@@ -37,43 +22,6 @@ pub fn heading(results: &Results, cases: usize) -> String {
     let devices = results.targets.iter().enumerate();
     let devices: String = devices.map(|(n, it)| format!("  {}\n", device(n, it))).collect();
     format!("{}\n{devices}\n", line(&heading))
-}
-
-/// `0.503 ULP at most over 4096 inputs`.
-pub fn accuracy(case: &Case) -> Option<String> {
-    let inputs = counted(usize::try_from(case.inputs?).unwrap_or(usize::MAX), "input");
-    Some(match case.max_ulp {
-        Some(ulp) if ulp < 1e9 => format!("{ulp:.3} ULP at most over {inputs}"),
-        Some(ulp) => format!("{ulp:.3e} ULP at most over {inputs}"),
-        None => inputs,
-    })
-}
-
-/// What there is to say of a result beyond its cause and its output, by name.
-pub fn fields(case: &Case) -> Vec<(&'static str, String)> {
-    let reruns: Vec<_> = case.reruns.iter().map(|rerun| rerun.status.to_string()).collect();
-    let reruns = match (reruns.is_empty(), case.flaky) {
-        (false, _) => Some(reruns.join(", ")),
-        (true, flaky) => flaky.then(|| "another worker did not repeat it".to_owned()),
-    };
-    let fields = [
-        ("rule", case.condition.clone()),
-        ("call", case.call.clone()),
-        ("expected", case.expected.clone()),
-        ("actual", case.actual.clone()),
-        ("checked", accuracy(case)),
-        ("worst", case.worst_input.clone()),
-        ("reruns", reruns),
-    ];
-    fields.into_iter().filter_map(|(name, text)| Some((name, line(&text?)))).collect()
-}
-
-/// The fields and the end of the output, one to a line.
-pub fn details(case: &Case, indent: &str) -> String {
-    let printed: Vec<_> = case.output.lines().collect();
-    let printed = printed[printed.len().saturating_sub(OUTPUT_LINES)..].iter();
-    let fields = fields(case).into_iter().chain(printed.map(|text| ("printed", line(text))));
-    fields.map(|(name, text)| format!("{indent}{name:<9}{text}\n")).collect()
 }
 
 pub fn render(results: &Results, verbose: bool) -> String {
@@ -128,24 +76,6 @@ fn causes(
     causes
 }
 
-pub fn cause(case: &Case) -> String {
-    match (&case.known, &case.listed) {
-        (Some(reason), _) if case.flaky => format!("a flake, as expected: {reason}"),
-        (Some(reason), _) if case.status != Status::Skip => format!("as expected: {reason}"),
-        (_, Some(reason)) if case.status == Status::Pass => {
-            format!("it passes, but the expectations say: {reason}")
-        }
-        (_, Some(reason)) => format!("{}; the expectations say otherwise: {reason}", case.message),
-        _ if case.flaky && !case.fails() => format!("a flake: {}", case.message),
-        _ => case.message.clone(),
-    }
-}
-
-pub fn name(results: &Results, case: &Case) -> String {
-    let target = (results.targets.len() > 1).then(|| format!(" [{}]", case.target));
-    line(&case.id) + &target.unwrap_or_default()
-}
-
 fn entry(results: &Results, case: &Case, in_full: bool) -> String {
     let details = if in_full { details(case, "      ") } else { String::new() };
     format!("  {}\n{details}", name(results, case))
@@ -165,11 +95,6 @@ pub fn departures(results: &Results) -> String {
     let counts = Verdict::FAILING.map(|it| (it, results.count(|case| case.verdict == Some(it))));
     let counts = counts.iter().filter(|(_, count)| *count > 0);
     counts.map(|(it, count)| counted(*count, &it.to_string())).collect::<Vec<_>>().join(", ")
-}
-
-/// Whether every case was skipped.
-pub fn judges_nothing(results: &Results) -> bool {
-    results.cases.iter().all(|case| case.status == Status::Skip)
 }
 
 pub fn conclusion(results: &Results) -> String {
@@ -192,7 +117,7 @@ fn on_the_cases(results: &Results) -> String {
         format!("FAILED: {}", counted(failing, "case"))
     } else if failing > 0 {
         format!("FAILED: {}", departures(results))
-    } else if judges_nothing(results) {
+    } else if results.judges_nothing() {
         "nothing was judged: every case was skipped".to_owned()
     } else if known > 0 {
         format!("as expected, with {}", counted(known, "known fault"))

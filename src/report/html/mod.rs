@@ -8,7 +8,7 @@ use serde::Serialize;
 use urcts_results::{Case, Results, Status, Target, Verdict, Via};
 
 use super::{
-    coverage, rows, summary,
+    coverage, describe, rows, summary,
     text::{line, lines},
 };
 use crate::{suites, target::Revision};
@@ -95,9 +95,7 @@ pub fn render(results: &Results, revision: Option<&Revision>) -> String {
     let page = Page {
         title: line(library.rsplit('/').next().unwrap_or_default()),
         conclusion: summary::conclusion(results),
-        good: results.complete
-            && results.count(Case::fails) == 0
-            && !summary::judges_nothing(results),
+        good: results.complete && results.count(Case::fails) == 0 && !results.judges_nothing(),
         facts: facts(results),
         columns: coverage::COLUMNS,
         obstacles: results.obstacles.iter().map(|why| line(why)).collect(),
@@ -160,7 +158,7 @@ fn row(results: &Results, case: &Case) -> Row {
     let flake = Some(Verdict::Flake).filter(|_| case.flaky && case.verdict != Some(Verdict::Flake));
     let tags = case.verdict.filter(|_| !is_plain).into_iter().chain(flake);
     let reasons = [("known", &case.known), ("listed", &case.listed)];
-    let mut fields = summary::fields(case);
+    let mut fields = describe::fields(case);
     fields.extend(given(reasons.map(|(name, reason)| (name, reason.clone().unwrap_or_default()))));
     fields.push(("time", format!("{:.1} ms", case.seconds * 1e3)));
     let rule = |condition: &String| Rule {
@@ -175,7 +173,7 @@ fn row(results: &Results, case: &Case) -> Row {
         status: case.status,
         tags: tags.map(|verdict| verdict.to_string()).collect(),
         fails: case.fails(),
-        note: summary::accuracy(case).filter(|_| passes).unwrap_or_else(|| line(&case.message)),
+        note: describe::accuracy(case).filter(|_| passes).unwrap_or_else(|| line(&case.message)),
         fields,
         output: lines(&case.output),
         rule: case.condition.as_ref().map(rule),
