@@ -109,7 +109,7 @@ pub fn conclusion(results: &Results) -> String {
 
 fn on_the_cases(results: &Results) -> String {
     let failing = results.count(Case::fails);
-    let known = results.count(|case| case.known.is_some() && case.status > Status::Skip);
+    let known = results.count(|case| case.known.is_some() && case.status.fails(results.strict));
     if !results.complete {
         let planned = results.planned.map_or("the cases".to_owned(), |n| counted(n, "case"));
         format!("incomplete: {} of {planned} ran, {failing} failing", results.cases.len())

@@ -17,6 +17,8 @@ fn an_unchecked_rule_fails_only_a_strict_run() {
     let desk = Desk::with_adapter("main", 1);
     let lenient = desk.urcts(&format!("run {PROBE} --adapter lib.so"), 0).out;
     assert_has(&lenient, &["0 pass", "1 unchecked", "behind a validation layer"]);
+    let listed = desk.urcts(&format!("run {PROBE} --adapter lib.so --expect e --update-expect"), 0);
+    assert_has(&listed.out, &["conformant behind a validation layer"]);
     let strict = desk.urcts(&format!("run {PROBE} --adapter lib.so --strict"), 1).out;
     let lines = ["NumEntries == 0", "urDeviceGet(", "ERROR_INVALID_SIZE", "UR_RESULT_SUCCESS"];
     assert_has(&strict, &lines);
