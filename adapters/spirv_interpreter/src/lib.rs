@@ -33,12 +33,14 @@ mod collective;
 mod decode;
 mod group;
 mod image;
+mod instruction;
 mod launch;
 mod machine;
 mod module;
 mod operations;
 mod print;
 mod program;
+mod types;
 
 pub use image::{Bindless, Format, Image, Mipmap, Sampler, Shape, Swizzle};
 pub use launch::{Argument, Range};

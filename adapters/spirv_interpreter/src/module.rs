@@ -9,71 +9,12 @@ use spirv::{
 };
 
 use crate::{
-    Error, MAX_LOCAL_MEMORY, Result, Sampler, Shape, decode, malformed, operations, unsupported,
+    Error, MAX_LOCAL_MEMORY, Result, Sampler, Shape, decode,
+    instruction::Instruction,
+    malformed, operations,
+    types::{Data, Type},
+    unsupported,
 };
-
-#[derive(Debug, Clone)]
-pub(crate) struct Instruction {
-    pub op: Op,
-    pub words: Vec<u32>,
-}
-
-impl Instruction {
-    pub fn word(&self, index: usize) -> Result<u32> {
-        self.words
-            .get(index)
-            .map_or_else(|| malformed(format!("Op{:?} is too short", self.op)), |&word| Ok(word))
-    }
-
-    /// The operands from `index` on.
-    pub fn rest(&self, index: usize) -> &[u32] {
-        self.words.get(index..).unwrap_or_default()
-    }
-
-    fn string(&self, index: usize) -> Result<String> {
-        let bytes: Vec<_> = self.rest(index).iter().flat_map(|word| word.to_le_bytes()).collect();
-        match bytes.iter().position(|&byte| byte == 0) {
-            Some(end) => Ok(String::from_utf8_lossy(&bytes[..end]).into()),
-            None => malformed(format!("a string in Op{:?} has no end", self.op)),
-        }
-    }
-}
-
-/// A scalar or a vector. A bool has one bit.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Data {
-    pub float: bool,
-    pub bits: u8,
-    pub lanes: u8,
-}
-
-impl Data {
-    pub fn lane_size(self) -> u8 {
-        self.bits.div_ceil(8)
-    }
-
-    pub fn size(self) -> usize {
-        usize::from(self.lane_size() * self.lanes.next_power_of_two())
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Type {
-    Void,
-    Data(Data),
-    Array(Data, usize),
-    Pointer(StorageClass, Data),
-    ArrayPointer(StorageClass, Data, usize),
-    /// A structure or a private pointer to one, by its index among the module's. Its registers hold
-    /// the lanes of each member in turn.
-    Structure {
-        index: usize,
-        lanes: u8,
-    },
-    Image(Shape, AccessQualifier),
-    Sampler,
-    SampledImage(Shape),
-}
 
 #[derive(Debug, Clone)]
 pub(crate) enum Global {
@@ -236,7 +177,7 @@ impl Module {
                 Some(set) => return unsupported(format!("OpExtInst of {set:?}")),
                 None => return malformed("OpExtInst names no instruction set"),
             }
-            let which = known(it, 3, OpenclStd100Op::from_u32)?;
+            let which = it.known(3, OpenclStd100Op::from_u32)?;
             if !decode::supports_function(which) {
                 return unsupported(format!("OpenCL.std {which:?}"));
             }
@@ -269,7 +210,7 @@ impl Module {
             Op::EntryPoint if it.word(0)? == ExecutionModel::Kernel as u32 => {
                 self.entry_points.push((it.word(1)?, it.string(2)?))
             }
-            Op::ExecutionMode => match known(it, 1, ExecutionMode::from_u32)? {
+            Op::ExecutionMode => match it.known(1, ExecutionMode::from_u32)? {
                 ExecutionMode::ContractionOff => {}
                 ExecutionMode::LocalSize => {
                     let size = [it.word(2)?, it.word(3)?, it.word(4)?].map(|size| size as usize);
@@ -287,9 +228,9 @@ impl Module {
             }
             Op::ConstantSampler => {
                 let sampler = Sampler {
-                    addressing: known(it, 2, SamplerAddressingMode::from_u32)?,
+                    addressing: it.known(2, SamplerAddressingMode::from_u32)?,
                     normalized: it.word(3)? != 0,
-                    linear: known(it, 4, SamplerFilterMode::from_u32)? == SamplerFilterMode::Linear,
+                    linear: it.known(4, SamplerFilterMode::from_u32)? == SamplerFilterMode::Linear,
                 };
                 self.globals.insert(it.word(1)?, Global::Sampler(sampler));
             }
@@ -354,20 +295,20 @@ impl Module {
     }
 
     fn decorate(&mut self, target: u32, it: &Instruction) -> Result<()> {
-        match known(it, 1, Decoration::from_u32)? {
+        match it.known(1, Decoration::from_u32)? {
             Decoration::Constant | Decoration::Alignment => {}
             Decoration::FuncParamAttr
                 if it.word(2)? == FunctionParameterAttribute::ByVal as u32 => {}
             Decoration::SaturatedConversion => _ = self.saturated.insert(target),
             Decoration::FPRoundingMode => {
-                _ = self.roundings.insert(target, known(it, 2, FPRoundingMode::from_u32)?)
+                _ = self.roundings.insert(target, it.known(2, FPRoundingMode::from_u32)?)
             }
             Decoration::SpecId => self.specializations.push((it.word(2)?, target)),
             Decoration::BuiltIn => {
-                _ = self.built_ins.insert(target, known(it, 2, BuiltIn::from_u32)?)
+                _ = self.built_ins.insert(target, it.known(2, BuiltIn::from_u32)?)
             }
             Decoration::LinkageAttributes => {
-                match known(it, it.words.len() - 1, LinkageType::from_u32)? {
+                match it.known(it.words.len() - 1, LinkageType::from_u32)? {
                     LinkageType::Import => _ = self.imports.insert(target, it.string(2)?),
                     LinkageType::Export => self.exports.push((target, it.string(2)?)),
                     linkage => return unsupported(format!("linkage {linkage:?}")),
@@ -406,14 +347,14 @@ impl Module {
             (Op::TypeSampler, []) => Type::Sampler,
             // It is no depth image, has one sample, and its format is known only at run time.
             (Op::TypeImage, &[_, _, 0, arrayed, 0, 0, 0, _]) => {
-                let dimensions = match (known(it, 2, Dim::from_u32)?, arrayed) {
+                let dimensions = match (it.known(2, Dim::from_u32)?, arrayed) {
                     (Dim::Dim1D, _) => 1,
                     (Dim::Dim2D, _) => 2,
                     (Dim::Dim3D, 0) => 3,
                     (other, _) => return unsupported(format!("OpTypeImage of {other:?}")),
                 };
                 let shape = Shape { dimensions, layered: arrayed != 0 };
-                Type::Image(shape, known(it, 8, AccessQualifier::from_u32)?)
+                Type::Image(shape, it.known(8, AccessQualifier::from_u32)?)
             }
             (Op::TypeSampledImage, &[image]) => match self.ty(image)? {
                 Type::Image(shape, _) => Type::SampledImage(shape),
@@ -431,7 +372,7 @@ impl Module {
                 }
             }
             (Op::TypePointer, &[_, to]) => {
-                match (known(it, 1, StorageClass::from_u32)?, self.ty(to)?) {
+                match (it.known(1, StorageClass::from_u32)?, self.ty(to)?) {
                     (class, Type::Data(data)) => Type::Pointer(class, data),
                     (class, Type::Array(data, length)) => Type::ArrayPointer(class, data, length),
                     (StorageClass::Function, structure @ Type::Structure { .. }) => structure,
@@ -446,10 +387,4 @@ impl Module {
             (op, _) => return unsupported(format!("Op{op:?}")),
         })
     }
-}
-
-pub(crate) fn known<T>(it: &Instruction, index: usize, convert: fn(u32) -> Option<T>) -> Result<T> {
-    let word = it.word(index)?;
-    convert(word)
-        .ok_or_else(|| Error::Unsupported(format!("Op{:?} with the operand {word}", it.op)))
 }

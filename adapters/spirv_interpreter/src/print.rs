@@ -6,7 +6,7 @@ use std::{
     ptr,
 };
 
-use crate::{decode::Value, module::Data, operations::signed};
+use crate::{decode::Value, operations::signed, types::Data};
 
 /// Prints to standard output, unless the format does not suit the arguments or the write fails.
 ///

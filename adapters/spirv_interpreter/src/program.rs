@@ -10,7 +10,8 @@ use crate::{
     decode::{Value, decode},
     machine::from_bytes,
     malformed,
-    module::{Data, Function, Global, Type},
+    module::{Function, Global},
+    types::{Data, Type},
     unsupported,
 };
 

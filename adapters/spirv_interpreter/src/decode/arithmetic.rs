@@ -6,9 +6,10 @@ use super::{Decoder, Frame, Value};
 use crate::{
     Result,
     code::{Access, Step},
+    instruction::Instruction,
     malformed,
-    module::{Data, Instruction, Type, known},
     operations::{self, Form, Operands, Operation},
+    types::{Data, Type},
     unsupported,
 };
 
@@ -53,7 +54,7 @@ pub fn converts(op: Op) -> bool {
 
 impl Decoder<'_> {
     pub(super) fn library(&mut self, f: &Frame, it: &Instruction, result: Value) -> Result<()> {
-        let which = known(it, 3, Std::from_u32)?;
+        let which = it.known(3, Std::from_u32)?;
         match (operations::function(which), packing(which)) {
             (Some(operation), _) => self.compute(f, it, 4, operation, result),
             (_, Some(packing)) => self.packed(f, it, &packing, result),
@@ -137,8 +138,7 @@ impl Decoder<'_> {
             how.half.then_some(Step::Compute { run: operations::FLOAT_CONVERSION.run, operands })
         };
         let steps = if how.store {
-            let rounding =
-                how.rounds.then(|| known(it, 7, FPRoundingMode::from_u32)).transpose()?;
+            let rounding = how.rounds.then(|| it.known(7, FPRoundingMode::from_u32)).transpose()?;
             let store = Step::Store { from: in_memory.register, access };
             [conversion(in_memory, value, rounding), Some(store)]
         } else {

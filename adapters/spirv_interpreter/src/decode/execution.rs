@@ -7,9 +7,10 @@ use crate::{
     Result, atomic,
     code::Step,
     collective::{Collective, is_collective},
+    instruction::Instruction,
     malformed,
-    module::{Data, Instruction, Type, known},
     operations::Operands,
+    types::{Data, Type},
     unsupported,
 };
 
@@ -59,7 +60,7 @@ impl Decoder<'_> {
             Op::ReadClockKHR if result.data().bits == 64 => self.push(Step::Clock(result.of(1)?)),
             Op::GenericCastToPtrExplicit => {
                 let (pointer, class) =
-                    (self.operand(f, it, 2)?.of(1)?, known(it, 3, StorageClass::from_u32)?);
+                    (self.operand(f, it, 2)?.of(1)?, it.known(3, StorageClass::from_u32)?);
                 self.push(Step::Narrow { to: result.of(1)?, pointer, class });
             }
             Op::AtomicFlagTestAndSet => {
@@ -108,7 +109,7 @@ impl Decoder<'_> {
         let (span, value, from) = match it.op {
             Op::GroupAll | Op::GroupAny => (GroupOperation::Reduce, 3, 3),
             Op::GroupBroadcast => (GroupOperation::Reduce, 3, 4),
-            _ => (known(it, 3, GroupOperation::from_u32)?, 4, 4),
+            _ => (it.known(3, GroupOperation::from_u32)?, 4, 4),
         };
         let (data, from) = (result.data(), self.operand(f, it, from)?);
         if span as u32 > GroupOperation::ExclusiveScan as u32

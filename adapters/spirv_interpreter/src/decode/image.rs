@@ -7,9 +7,10 @@ use crate::{
     Result,
     code::{self, Step},
     image::{self, Action, Use},
+    instruction::Instruction,
     malformed,
-    module::{Data, Instruction, Type},
     operations::Operands,
+    types::{Data, Type},
     unsupported,
 };
 

@@ -14,10 +14,12 @@ use spirv::{BuiltIn, Op, StorageClass};
 use crate::{
     Error, Result,
     code::{self, Access, Code, Register, Step},
+    instruction::Instruction,
     malformed,
-    module::{Data, Global, Instruction, Module, Type},
+    module::{Global, Module},
     operations,
     program::{Symbol, Symbols},
+    types::{Data, Type},
     unsupported,
 };
 

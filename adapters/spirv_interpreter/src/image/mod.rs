@@ -15,7 +15,7 @@ pub use format::{Format, Swizzle};
 pub use sampler::Sampler;
 use spirv::FPRoundingMode::RTE;
 
-use crate::{Error, Result, code::Register, module::Data, operations::float};
+use crate::{Error, Result, code::Register, operations::float, types::Data};
 
 /// Red, green, blue and alpha. Every channel's value fits exactly, an integer's too.
 type Colour = [f64; 4];
