@@ -1,11 +1,11 @@
 //! What a group computes together, once all its work-items have arrived.
 
-use spirv::{GroupOperation, Op};
+use spirv::{FPRoundingMode, GroupOperation, Op};
 
 use crate::{
     Error, Result,
     code::{self, Register},
-    operations::signed,
+    operations::{float, ones, signed},
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -53,18 +53,14 @@ impl Collective {
         Ok(())
     }
 
-    fn ones(self) -> u64 {
-        u64::MAX >> (64 - self.bits)
-    }
-
-    fn encode(self, float: f64) -> u64 {
-        if self.bits == 32 { (float as f32).to_bits().into() } else { float.to_bits() }
+    fn encode(self, value: f64) -> u64 {
+        float::narrow(value, self.bits, FPRoundingMode::RTE)
     }
 
     fn identity(self) -> u64 {
         match self.op {
-            Op::GroupAll | Op::GroupUMin => self.ones(),
-            Op::GroupSMin => self.ones() >> 1,
+            Op::GroupAll | Op::GroupUMin => ones(self.bits),
+            Op::GroupSMin => ones(self.bits) >> 1,
             Op::GroupSMax => 1 << (self.bits - 1),
             Op::GroupFMin => self.encode(f64::INFINITY),
             Op::GroupFMax => self.encode(f64::NEG_INFINITY),
@@ -73,10 +69,7 @@ impl Collective {
     }
 
     fn combine(self, a: u64, b: u64) -> u64 {
-        let float = |it: u64| match self.bits {
-            32 => f32::from_bits(it as u32).into(),
-            _ => f64::from_bits(it),
-        };
+        let float = |lane| float::widen(lane, self.bits);
         let signed = |it: &u64| signed(*it, self.bits);
         match self.op {
             Op::GroupAll | Op::GroupUMin => a.min(b),
@@ -86,7 +79,7 @@ impl Collective {
             Op::GroupFAdd => self.encode(float(a) + float(b)),
             Op::GroupFMin => self.encode(float(a).min(float(b))),
             Op::GroupFMax => self.encode(float(a).max(float(b))),
-            _ => a.wrapping_add(b) & self.ones(),
+            _ => a.wrapping_add(b) & ones(self.bits),
         }
     }
 }

@@ -222,8 +222,8 @@ impl Module {
             Op::Constant | Op::SpecConstant => {
                 let data = self.scalar(it.word(0)?)?;
                 let high = if data.bits == 64 { it.word(3)? } else { 0 };
-                let bits = (u64::from(high) << 32 | u64::from(it.word(2)?))
-                    & (u64::MAX >> (64 - data.bits));
+                let bits =
+                    (u64::from(high) << 32 | u64::from(it.word(2)?)) & operations::ones(data.bits);
                 self.globals.insert(it.word(1)?, Global::Constant(data, bits));
             }
             Op::ConstantSampler => {

@@ -6,7 +6,11 @@ use std::{
     ptr,
 };
 
-use crate::{decode::Value, operations::signed, types::Data};
+use crate::{
+    decode::Value,
+    operations::{float, ones, signed},
+    types::Data,
+};
 
 /// Prints to standard output, unless the format does not suit the arguments or the write fails.
 ///
@@ -71,17 +75,16 @@ unsafe fn convert(layout: &str, length: &str, how: char, data: Data, bits: u64) 
         "l" => 64,
         _ => 32,
     };
-    let cut = bits & (u64::MAX >> (64 - width));
+    let cut = bits & ones(width);
     let written = match (how, data.float, data.bits) {
         ('d' | 'i', false, _) => format_with!("ll", signed(cut, width)),
         ('o' | 'u' | 'x' | 'X', false, _) => format_with!("ll", cut),
         ('c', false, _) => format_with!("", bits as i32),
         ('s', false, 64) => format_with!("", string(bits)?),
         ('p', false, 64) => format_with!("", ptr::without_provenance::<u8>(bits as usize)),
-        (_, true, 32) if "aAeEfFgG".contains(how) => {
-            format_with!("", f64::from(f32::from_bits(bits as u32)))
+        (_, true, 32 | 64) if "aAeEfFgG".contains(how) => {
+            format_with!("", float::widen(bits, data.bits))
         }
-        (_, true, 64) if "aAeEfFgG".contains(how) => format_with!("", f64::from_bits(bits)),
         _ => return None,
     };
     text.truncate(usize::try_from(written).ok().filter(|&it| it < text.len())?);

@@ -117,6 +117,6 @@ pub fn signed(value: u64, bits: u8) -> i64 {
     (value << (64 - bits)).cast_signed() >> (64 - bits)
 }
 
-fn ones(bits: u8) -> u64 {
+pub fn ones(bits: u8) -> u64 {
     u64::MAX >> (64 - bits)
 }
