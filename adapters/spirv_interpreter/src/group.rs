@@ -65,7 +65,7 @@ impl<'a> Group<'a> {
         let mut from = Some(code.entry);
         while let Some(step) = from {
             for sub_group in 0..self.items.len().div_ceil(SUB_GROUP_SIZE) {
-                // SAFETY: the caller vouches for global memory.
+                // SAFETY: the caller vouches for what the kernel touches.
                 let stop = unsafe { self.run_sub_group(id, sub_group, step) }?;
                 if sub_group > 0 && stop != from {
                     return Err(DIVERGED);
@@ -115,7 +115,7 @@ impl<'a> Group<'a> {
                 frame[code::SUB_GROUP_ID as usize] = id as u64;
                 frame[code::SUB_GROUP_LOCAL_ID as usize] = (index - first) as u64;
                 frame[code::SUB_GROUP_ITEMS as usize] = members.len() as u64;
-                // SAFETY: the ranges lie in `_memory`, and the caller vouches for global memory.
+                // SAFETY: the ranges lie in `_memory`, and the caller vouches for the rest.
                 let own = unsafe { machine::resume(code, frame, step, &self.surroundings) }?;
                 if index > first && own != stop {
                     return Err(DIVERGED);

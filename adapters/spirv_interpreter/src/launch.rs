@@ -46,11 +46,13 @@ impl Kernel {
     /// Runs the kernel to its end on at most `threads` threads, the caller's among them.
     ///
     /// # Safety
-    /// All memory but local that the kernel touches is valid for that, and free of data races.
+    /// The kernel keeps within its private arrays, and all other memory that it touches, images and
+    /// bindless handles included, is valid for that and free of data races. Only accesses through
+    /// local pointers are checked: a generic one is trusted, wherever it points.
     pub unsafe fn run(&self, range: &Range, arguments: &[Argument], threads: usize) -> Result<()> {
         let launch = Launch::new(self, range, arguments)?;
         let work = || {
-            // SAFETY: the caller vouches for global memory.
+            // SAFETY: the caller vouches for what the kernel touches.
             unsafe { launch.work() }
                 .inspect_err(|_| launch.next.store(launch.groups, Ordering::Relaxed))
         };
@@ -199,7 +201,7 @@ impl<'a> Launch<'a> {
             if index >= self.groups {
                 return Ok(());
             }
-            // SAFETY: the caller vouches for global memory.
+            // SAFETY: the caller vouches for what the kernel touches.
             unsafe { group.run(coordinates(index, self.counts)) }?;
         }
     }

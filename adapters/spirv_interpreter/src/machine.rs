@@ -69,7 +69,7 @@ pub unsafe fn resume(
             Step::Load { to, access } => {
                 let start = locate(r!(access.pointer), access, local)?;
                 for lane in 0..usize::from(access.lanes) {
-                    // SAFETY: `locate` has checked local memory, and the caller vouches for global.
+                    // SAFETY: `locate` has checked a local pointer, and the caller vouches for others.
                     r!(to as usize + lane) = unsafe {
                         match access.lane_size {
                             1 => start.add(lane).read().into(),
