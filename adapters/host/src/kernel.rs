@@ -42,8 +42,7 @@ impl<D: Device> Kernel<HostContext<D>> for HostKernel {
         Ok(match query {
             Group::LOCAL_MEM_SIZE => Some(self.local_memory().into()),
             Group::PREFERRED_WORK_GROUP_SIZE_MULTIPLE => Some(1u32.into()),
-            // Every variable is a register of the interpreter.
-            Group::PRIVATE_MEM_SIZE => Some(0u32.into()),
+            Group::PRIVATE_MEM_SIZE => Some(self.private_memory().into()),
             _ => None,
         })
     }

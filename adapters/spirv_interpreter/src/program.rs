@@ -202,4 +202,9 @@ impl Kernel {
     pub fn local_memory(&self) -> usize {
         self.code.local_arrays.iter().map(|(_, size)| size.next_multiple_of(LOCAL_ALIGNMENT)).sum()
     }
+
+    /// The bytes of one work-item's private arrays. Its other variables are registers.
+    pub fn private_memory(&self) -> usize {
+        self.code.private_arrays.iter().map(|(_, size)| size).sum()
+    }
 }

@@ -57,12 +57,14 @@ fn a_kernel_describes_itself_and_holds_launches_to_that() {
         k.require_work_group_size([4, 1, 1]);
         let (out, given) = (k.parameter(Type::U64.global()), k.parameter(Type::U8.local()));
         k.parameter(Type::I16.vector(3));
+        k.private_array(Type::U16, 5).store(k.local_id(0), 0u16);
         out.store(0, (given.address() | k.local_array(Type::U8, 3).address()) % 128u64 + 1u64);
     }));
     let program = Program::link(&[&module]).unwrap();
     let [kernel] = program.kernels() else { panic!("not one kernel") };
     assert_eq!(kernel.parameters(), [Parameter::Global, Parameter::Local, Parameter::Value(8)]);
     assert_eq!((kernel.required_size(), kernel.local_memory()), (Some([4, 1, 1]), 128));
+    assert_eq!(kernel.private_memory(), 10);
 
     let good = [Argument::Local(1), Argument::Bytes(&[0; 8])];
     assert_eq!(run(&[&module], FOUR, &good), Ok([1, 0, 0, 0]));

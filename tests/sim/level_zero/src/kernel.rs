@@ -217,6 +217,7 @@ entry_points! {
             maxSubgroupSize: SUB_GROUP,
             maxNumSubgroups: LARGEST_GROUP / SUB_GROUP,
             localMemSize: kernel.code.local_memory() as u32,
+privateMemSize: kernel.code.private_memory() as u32,
             ..Default::default()
         };
         Ok(())
