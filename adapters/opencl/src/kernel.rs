@@ -19,6 +19,7 @@ use crate::{
     handle::{Handle, native},
     loader::{call, counted, get_info},
     query::{Query, unless_unknown},
+    spirv::is_from_opencl_2,
     sys::*,
 };
 
@@ -32,21 +33,6 @@ native!(OpenClKernel);
 
 fn triple(words: &[u64], unused: usize) -> [usize; 3] {
     [0, 1, 2].map(|at| words.get(at).map_or(unused, |&word| word as usize))
-}
-
-/// Whether SPIR-V names OpenCL C 2.0 or later as its source.
-fn is_from_opencl_2(il: &[u8]) -> bool {
-    const OP_SOURCE: u32 = 3;
-    const OPENCL_C: u32 = 3;
-    let words = Vec::from_iter(il.as_chunks().0.iter().copied().map(u32::from_le_bytes));
-    let mut rest = words.get(5..).unwrap_or_default();
-    while let [first, language, version, ..] = *rest {
-        if first & 0xffff == OP_SOURCE {
-            return language == OPENCL_C && version >= 200_000;
-        }
-        rest = rest.get((first >> 16).max(1) as usize..).unwrap_or_default();
-    }
-    false
 }
 
 impl OpenClKernel {

@@ -22,6 +22,7 @@ mod query;
 mod queue;
 mod recording;
 mod sampler;
+mod spirv;
 mod sys;
 mod usm;
 

@@ -20,6 +20,7 @@ use crate::{
     kernel::OpenClKernel,
     loader::{call, counted, create, function, get_info},
     query::Query,
+    spirv::is_spirv,
     sys::*,
 };
 
@@ -29,13 +30,6 @@ pub struct OpenClProgram {
 }
 
 native!(OpenClProgram);
-
-/// Whether `il` has SPIR-V's header, in either byte order, and is whole words.
-fn is_spirv(il: &[u8]) -> bool {
-    const MAGIC: u32 = 0x0723_0203;
-    matches!(il.as_chunks(), ([first, _, _, _, _, ..], [])
-        if [MAGIC.to_le_bytes(), MAGIC.to_be_bytes()].contains(first))
-}
 
 impl OpenClProgram {
     pub(crate) fn wrap(context: &OpenClContext, handle: Handle<_cl_program>) -> Self {
