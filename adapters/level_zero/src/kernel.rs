@@ -13,8 +13,9 @@ use crate::{
     context::{ZeContext, lock},
     device::ZeDevice,
     error::if_known,
-    handle::{Handle, PerDevice, adopt, create},
+    handle::{Handle, adopt, create},
     loader::{blank, call, filled, string},
+    per_device::PerDevice,
     program::Modules,
     sys::*,
 };

@@ -14,6 +14,7 @@ mod kernel;
 mod loader;
 mod memory;
 mod module;
+mod per_device;
 mod platform;
 mod program;
 mod properties;

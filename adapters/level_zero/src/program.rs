@@ -15,9 +15,9 @@ use crate::{
     context::{Shared, ZeContext, lock},
     device::ZeDevice,
     error::recoded,
-    handle::PerDevice,
     kernel::ZeKernel,
     module::{Module, Unit},
+    per_device::PerDevice,
     specialization::Il,
     sys::*,
 };

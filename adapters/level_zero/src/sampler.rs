@@ -7,7 +7,8 @@ use urcts_api::{ur_sampler_addressing_mode_t as Mode, ur_sampler_filter_mode_t a
 
 use crate::{
     context::Shared,
-    handle::{Handle, PerDevice, create},
+    handle::{Handle, create},
+    per_device::PerDevice,
     sys::*,
 };
 
