@@ -4,10 +4,10 @@ mod common;
 
 use std::{ffi::c_int, fs};
 
-use common::{Ur, in_child, symbol};
+use common::{Ur, symbol};
 use rstest::rstest;
 use urcts_sim_cuda_hip_env::without;
-use urcts_testkit::runtime;
+use urcts_testkit::{in_child, runtime};
 
 #[rstest]
 #[case::hip_5_2(502, "hipErrorInvalidDevice (101)")]

@@ -4,10 +4,11 @@ mod common;
 
 use std::process::Command;
 
-use common::{Ur, in_child};
+use common::Ur;
 use rstest::rstest;
 use urcts_api::ur_device_info_t as Info;
 use urcts_sim_cuda_hip_env::{HipVersion, hip_over_real_cuda};
+use urcts_testkit::in_child;
 
 fn nvidia_smi(address: &str, field: &str) -> String {
     let mut smi = Command::new("nvidia-smi");

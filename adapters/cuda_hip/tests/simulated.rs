@@ -4,10 +4,11 @@ mod common;
 
 use std::{ffi::c_int, ptr::null_mut, thread};
 
-use common::{Ur, in_child, symbol, ur};
+use common::{Ur, symbol, ur};
 use rstest::rstest;
 use urcts_api::{ur_device_info_t as Info, ur_result_t as Code, *};
 use urcts_sim_cuda_hip_env::{HipVersion, cuda, hip, without};
+use urcts_testkit::in_child;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sim {

@@ -10,11 +10,11 @@ use std::{
     time::Duration,
 };
 
-use common::{Outcome, Ur, in_child, symbol, table, ur};
+use common::{Outcome, Ur, symbol, table, ur};
 use rstest::rstest;
 use urcts_api::{ur_result_t as Code, *};
 use urcts_sim_cuda_hip_env::{HipVersion::*, cuda, hip, hip_over_real_cuda};
-use urcts_testkit::Environment;
+use urcts_testkit::{Environment, in_child};
 
 /// Calls a function whose last parameter is a new handle.
 macro_rules! create {

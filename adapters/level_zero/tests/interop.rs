@@ -5,11 +5,11 @@ mod support;
 use rstest::rstest;
 use support::{
     cases::{DEVICES, STEP, cases},
-    isolated,
     ur::Ur,
 };
 use urcts_api::{Enumeration, ur_device_info_t as Info, ur_device_partition_t};
 use urcts_sim_level_zero::{Loader, environment};
+use urcts_testkit::in_child;
 
 mod loader_1_8 {
     super::cases!(super::Loader::V1_8, #[ignore = "needs `cargo xtask interop`"]);
@@ -23,7 +23,7 @@ mod loader_1_33 {
 #[rstest]
 #[ignore = "needs `cargo xtask interop`"]
 fn with_no_gpu_nothing_is_listed(#[values(Loader::V1_8, Loader::V1_33)] loader: Loader) {
-    isolated(loader.environment(), &[], || {
+    in_child(loader.environment(), &[], || {
         assert_eq!(
             Ur::ours().why_nothing(),
             "no platform: found no Level Zero driver with a usable GPU: \
@@ -40,7 +40,7 @@ fn intel(v2: bool, settings: &[(&str, &str)], body: impl FnOnce(Ur)) {
     let (suffix, choice) = if v2 { ("_v2", "1") } else { ("", "0") };
     let library = format!("intel-2026.2.1/lib/libur_adapter_level_zero{suffix}.so.0");
     let settings = [settings, &[("UR_LOADER_USE_LEVEL_ZERO_V2", choice)]].concat();
-    isolated(environment(Loader::V1_33), &settings, || {
+    in_child(environment(Loader::V1_33), &settings, || {
         body(Ur::open(&urcts_testkit::runtime(&library)))
     });
 }

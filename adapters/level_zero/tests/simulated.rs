@@ -5,8 +5,9 @@ mod support;
 use std::{fs, os::unix::fs::symlink};
 
 use rstest::rstest;
-use support::{cases::cases, isolated, ur::Ur};
+use support::{cases::cases, ur::Ur};
 use urcts_sim_level_zero::Loader;
+use urcts_testkit::in_child;
 
 cases!(Loader::StandIn);
 
@@ -20,7 +21,7 @@ fn a_broken_loader_is_explained(#[case] library: Option<&str>, #[case] reason: &
         Some(name) => symlink(urcts_testkit::built_library(name), loader).unwrap(),
         None => fs::write(loader, "").unwrap(),
     }
-    isolated(vec![("LD_LIBRARY_PATH", folder.path().into())], &[], || {
+    in_child(vec![("LD_LIBRARY_PATH", folder.path().into())], &[], || {
         let why = Ur::ours().why_nothing();
         assert!(why.contains(reason) && !why.contains("dlopen failed"), "{why}");
     });

@@ -1,5 +1,6 @@
 //! Where this workspace's tests find built libraries and third-party runtimes.
 
+mod child;
 pub mod released;
 
 use std::{
@@ -7,6 +8,8 @@ use std::{
     ffi::OsString,
     path::{Path, PathBuf},
 };
+
+pub use child::in_child;
 
 /// Environment variables for a child process.
 pub type Environment = Vec<(&'static str, OsString)>;

@@ -1,33 +1,17 @@
-//! An application of the built adapters, and child processes for it to run in.
+//! An application of the built adapters.
 
 #![allow(dead_code, reason = "each test target uses a part")]
 
 use std::{
-    env,
     ffi::{CStr, c_char, c_void},
     mem,
-    process::Command,
     ptr::{self, null_mut},
     thread,
 };
 
 use libloading::Library;
 use urcts_api::*;
-use urcts_testkit::{Environment, built_library};
-
-/// Runs `body` in a fresh process, by running the calling test again with more variables set.
-pub fn in_child(environment: Environment, more: &[(&str, &str)], body: impl FnOnce()) {
-    const MARK: &str = "URCTS_TEST_CHILD";
-    if env::var_os(MARK).is_some() {
-        return body();
-    }
-    let test = thread::current().name().expect("a test's thread has its name").to_owned();
-    let mut child = Command::new(env::current_exe().unwrap());
-    child.args(["--exact", &test, "--include-ignored"]).env(MARK, "1");
-    let output = child.envs(environment).envs(more.iter().copied()).output().unwrap();
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.success() && text.contains(" 1 passed"), "{}\n{text}", output.status);
-}
+use urcts_testkit::built_library;
 
 /// A function of a library, which stays loaded.
 ///

@@ -5,8 +5,9 @@ use urcts_api::{
     ur_device_partition_t as Split, ur_result_t as Code, *,
 };
 use urcts_sim_level_zero::{Loader, environment};
+use urcts_testkit::in_child;
 
-use super::{isolated, ur::Ur};
+use super::ur::Ur;
 
 pub const DEVICES: &str = "URCTS_SIM_ZE_DEVICES";
 pub const FAIL: &str = "URCTS_SIM_ZE_FAIL";
@@ -38,7 +39,7 @@ macro_rules! cases {
 pub(crate) use cases;
 
 fn over(loader: Loader, settings: &[(&str, &str)], body: impl FnOnce(Ur)) {
-    isolated(environment(loader), settings, || body(Ur::ours()));
+    in_child(environment(loader), settings, || body(Ur::ours()));
 }
 
 pub fn lists_every_device(loader: Loader) {

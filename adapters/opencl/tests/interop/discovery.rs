@@ -4,20 +4,17 @@ use std::{env, fs};
 
 use rstest::rstest;
 use urcts_api::{ur_device_type_t as Kind, ur_platform_info_t as Info, ur_result_t};
-use urcts_testkit::{Environment, opencl_driver, runtime};
+use urcts_testkit::{in_child, opencl_driver, runtime};
 
-use crate::{cl, in_child, on_device, sys::*, ur};
+use crate::{POISON, cl, on_device, sys::*, ur};
 
 #[test]
 #[ignore = "needs `cargo xtask interop`"]
 fn no_driver_gives_no_platform_and_says_why() {
-    in_child(
-        || opencl_driver("none"),
-        || {
-            let log = ur::log(|| assert_eq!(ur::platforms(), []));
-            assert!(log.contains("found no driver"), "{log}");
-        },
-    );
+    in_child(opencl_driver("none"), POISON, || {
+        let log = ur::log(|| assert_eq!(ur::platforms(), []));
+        assert!(log.contains("found no driver"), "{log}");
+    });
 }
 
 #[test]
@@ -25,21 +22,19 @@ fn no_driver_gives_no_platform_and_says_why() {
 fn a_broken_loader_gives_no_platform_and_says_why() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("libOpenCL.so.1"), "").unwrap();
-    in_child(
-        || vec![("LD_LIBRARY_PATH", folder.path().into())],
-        || {
-            let log = ur::log(|| assert_eq!(ur::platforms(), []));
-            let folder = env::var("LD_LIBRARY_PATH").unwrap();
-            assert!(log.contains(&format!("cannot open the OpenCL loader: {folder}")), "{log}");
-        },
-    );
+    in_child(vec![("LD_LIBRARY_PATH", folder.path().into())], POISON, || {
+        let log = ur::log(|| assert_eq!(ur::platforms(), []));
+        let folder = env::var("LD_LIBRARY_PATH").unwrap();
+        assert!(log.contains(&format!("cannot open the OpenCL loader: {folder}")), "{log}");
+    });
 }
 
 #[test]
 #[ignore = "needs `cargo xtask interop`"]
 fn a_driver_with_no_device_says_why() {
     in_child(
-        || [opencl_driver("rusticl"), vec![("RUSTICL_ENABLE", "".into())]].concat(),
+        [opencl_driver("rusticl"), vec![("RUSTICL_ENABLE", "".into())]].concat(),
+        POISON,
         || {
             for kind in [Kind::ALL, Kind::DEFAULT] {
                 let log = ur::log(|| assert_eq!(ur::platforms()[0].devices(kind), []));
@@ -53,15 +48,14 @@ fn a_driver_with_no_device_says_why() {
 #[ignore = "needs `cargo xtask interop`"]
 fn several_drivers_keep_their_own_devices() {
     let folder = tempfile::tempdir().unwrap();
-    let environment = || -> Environment {
-        for driver in ["intel", "pocl-3.1"] {
-            let file = format!("{driver}.icd");
-            fs::copy(runtime(&format!("icd/{driver}/{file}")), folder.path().join(file)).unwrap();
-        }
-        let vendors = ("OCL_ICD_VENDORS", folder.path().join("").into());
-        [opencl_driver("none"), vec![vendors, ("POCL_DEVICES", "pthread basic".into())]].concat()
-    };
-    in_child(environment, || {
+    for driver in ["intel", "pocl-3.1"] {
+        let file = format!("{driver}.icd");
+        fs::copy(runtime(&format!("icd/{driver}/{file}")), folder.path().join(file)).unwrap();
+    }
+    let vendors = ("OCL_ICD_VENDORS", folder.path().join("").into());
+    let environment =
+        [opencl_driver("none"), vec![vendors, ("POCL_DEVICES", "pthread basic".into())]].concat();
+    in_child(environment, POISON, || {
         let natives = cl::platforms();
         let wrap = |&native| ur::Platform::from_native(native).unwrap();
         assert_eq!(natives.iter().map(wrap).collect::<Vec<_>>(), ur::platforms());

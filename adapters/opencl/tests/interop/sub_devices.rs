@@ -6,10 +6,10 @@ use rstest::rstest;
 use urcts_api::{
     ur_device_info_t as Info, ur_device_partition_t, ur_device_type_t as Kind, ur_result_t,
 };
-use urcts_testkit::opencl_driver;
+use urcts_testkit::{in_child, opencl_driver};
 
 use crate::{
-    cl, in_child, info, on_device,
+    POISON, cl, info, on_device,
     sys::{
         CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN as BY_DOMAIN,
         CL_DEVICE_PARTITION_BY_COUNTS as BY_COUNTS, CL_DEVICE_PARTITION_EQUALLY as EQUALLY, *,
@@ -43,15 +43,12 @@ fn parts_are_the_drivers(#[values("intel", "pocl-3.1", "pocl-7.1")] driver: &str
 #[ignore = "needs `cargo xtask interop`"]
 fn each_count_gets_its_own_part() {
     let threads = vec![("POCL_CPU_MAX_CU_COUNT", "6".into())];
-    in_child(
-        || [opencl_driver("pocl-7.1"), threads].concat(),
-        || {
-            let root = ur::platforms()[0].devices(Kind::ALL)[0];
-            let parts = root.split(BY_COUNTS, &[1, 3, 2]).unwrap();
-            let units: Vec<_> = parts.iter().map(|p| p.number(Info::MAX_COMPUTE_UNITS)).collect();
-            assert_eq!(units, [1, 3, 2]);
-        },
-    );
+    in_child([opencl_driver("pocl-7.1"), threads].concat(), POISON, || {
+        let root = ur::platforms()[0].devices(Kind::ALL)[0];
+        let parts = root.split(BY_COUNTS, &[1, 3, 2]).unwrap();
+        let units: Vec<_> = parts.iter().map(|p| p.number(Info::MAX_COMPUTE_UNITS)).collect();
+        assert_eq!(units, [1, 3, 2]);
+    });
 }
 
 #[rstest]
@@ -181,13 +178,10 @@ fn many_threads_split_one_device(#[values("intel", "pocl-3.1", "pocl-7.1")] driv
 fn parts_made_before_discovery_are_not_roots(
     #[values("intel", "pocl-3.1", "pocl-7.1")] driver: &str,
 ) {
-    in_child(
-        || opencl_driver(driver),
-        || {
-            let root = cl::platforms()[0].device();
-            root.split(EQUALLY, &[1]).unwrap()[0].release();
-            let listed = ur::platforms()[0].devices(Kind::ALL);
-            assert_eq!(listed.into_iter().map(ur::Device::native).collect::<Vec<_>>(), [root]);
-        },
-    );
+    in_child(opencl_driver(driver), POISON, || {
+        let root = cl::platforms()[0].device();
+        root.split(EQUALLY, &[1]).unwrap()[0].release();
+        let listed = ur::platforms()[0].devices(Kind::ALL);
+        assert_eq!(listed.into_iter().map(ur::Device::native).collect::<Vec<_>>(), [root]);
+    });
 }
