@@ -1,5 +1,4 @@
-//! What the core refuses of bindless images, where the spec leaves a mistake undefined and no case
-//! can ask.
+//! Bindless images.
 
 use std::{
     ffi::c_void,
@@ -7,58 +6,21 @@ use std::{
 };
 
 use rstest::rstest;
-use urcts_adapter_core::Adapter;
 use urcts_api::{ur_result_t as Code, ur_sampler_filter_mode_t as Filter, *};
-use urcts_host::Host;
 
-const UR: ur_dditable_t = entry::tables::<Adapter<Host>>();
+use crate::{Scene, UR, made};
+
 const FORMAT: ur_image_format_t = ur_image_format_t {
     channelOrder: ur_image_channel_order_t::RGBA,
     channelType: ur_image_channel_type_t::UNSIGNED_INT8,
 };
-
-macro_rules! ur {
-    ($table:ident.$slot:ident($($argument:expr),*)) => {
-        // SAFETY: the handles that the core does not look up are its own, and the pointers are good.
-        unsafe { UR.$table.$slot.unwrap()($($argument),*) }
-    };
-}
-
-fn made<T>(mut value: T, call: impl FnOnce(&mut T) -> Code) -> Result<T, Code> {
-    let code = call(&mut value);
-    (code == Code::SUCCESS).then_some(value).ok_or(code)
-}
 
 fn plane(width: usize, levels: u32) -> ur_image_desc_t {
     let r#type = ur_mem_type_t::IMAGE2D;
     ur_image_desc_t { r#type, width, height: 4, numMipLevel: levels, ..Default::default() }
 }
 
-struct Scene {
-    context: ur_context_handle_t,
-    device: ur_device_handle_t,
-}
-
 impl Scene {
-    fn new() -> Self {
-        let adapter =
-            made(Handle::from_ptr(null_mut()), |it| ur!(Adapter.pfnGet(1, it, null_mut())))
-                .unwrap();
-        let platform = made(Handle::from_ptr(null_mut()), |it| {
-            ur!(Platform.pfnGet(adapter, 1, it, null_mut()))
-        })
-        .unwrap();
-        let all = ur_device_type_t::ALL;
-        let device = made(Handle::from_ptr(null_mut()), |it| {
-            ur!(Device.pfnGet(platform, all, 1, it, null_mut()))
-        })
-        .unwrap();
-        let context =
-            made(Handle::from_ptr(null_mut()), |it| ur!(Context.pfnCreate(1, &device, null(), it)))
-                .unwrap();
-        Self { context, device }
-    }
-
     fn allocate(&self, shape: ur_image_desc_t) -> Result<usize, Code> {
         made(0, |it| {
             ur!(BindlessImagesExp.pfnImageAllocateExp(
@@ -190,10 +152,8 @@ fn a_region_is_whole_pixels_within_the_image(
     #[case] size: [u64; 2],
     #[case] code: Code,
 ) {
-    let (scene @ Scene { context, device }, shape) = (Scene::new(), plane(8, 1));
-    let queue =
-        made(Handle::from_ptr(null_mut()), |it| ur!(Queue.pfnCreate(context, device, null(), it)))
-            .unwrap();
+    let (scene, shape) = (Scene::new(), plane(8, 1));
+    let queue = scene.queue();
     let (image, host) = (scene.allocate(shape).unwrap() as *mut c_void, [0u32; 32]);
     let mut region = ur_exp_image_copy_region_t {
         dstOffset: ur_rect_offset_t { x: at[0], y: at[1], z: 0 },
