@@ -29,6 +29,8 @@ pub(crate) struct ContextState<B: Backend> {
     pub mappings: Mutex<BTreeMap<usize, Mapping<B>>>,
     pub images: Mutex<Images<B>>,
     pub queues: Mutex<Vec<Weak<QueueObject<B>>>>,
+    /// Held from looking for a default queue until a new one is listed.
+    pub making_default_queue: Mutex<()>,
     pub deleters: Mutex<Vec<Deleter>>,
     pub driver: B::Context,
     pub devices: Vec<Arc<DeviceObject<B>>>,
@@ -89,6 +91,7 @@ impl<B: Backend> ContextState<B> {
             mappings: Mutex::default(),
             images: Mutex::default(),
             queues: Mutex::default(),
+            making_default_queue: Mutex::default(),
             deleters: Mutex::default(),
             driver,
             devices,

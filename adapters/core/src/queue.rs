@@ -9,11 +9,11 @@ use std::{
 
 use urcts_api::{
     entry::{Given, Out},
-    ur_result_t as Code, *,
+    ur_queue_flags_t as Flags, ur_result_t as Code, *,
 };
 
 use crate::{
-    Backend, Command, Context, Event, Queue, Result,
+    Backend, Command, Context, Error, Event, Queue, Result,
     context::ContextObject,
     device::DeviceObject,
     event::{EventObject, EventState, Signal},
@@ -29,7 +29,7 @@ pub(crate) struct QueueState<B: Backend> {
     /// Commands that may not have completed, oldest first, with what they use.
     in_flight: Mutex<VecDeque<Flight<B>>>,
     pub driver: <B::Context as Context>::Queue,
-    pub flags: ur_queue_flags_t,
+    pub flags: Flags,
     pub device: Arc<DeviceObject<B>>,
     pub context: Arc<ContextObject<B>>,
 }
@@ -78,18 +78,38 @@ impl<B: Backend> QueueObject<B> {
     pub fn create(
         context: &ContextObject<B>,
         device: &DeviceObject<B>,
-        driver: <B::Context as Context>::Queue,
-        flags: ur_queue_flags_t,
-    ) -> ur_queue_handle_t {
-        Self::open(context, device, driver, flags).retain()
+        flags: Flags,
+    ) -> Result<Arc<Self>> {
+        let (query, suits) = match flags.contains(Flags::ON_DEVICE) {
+            true => (
+                ur_device_info_t::QUEUE_ON_DEVICE_PROPERTIES,
+                flags.contains(Flags::OUT_OF_ORDER_EXEC_MODE_ENABLE),
+            ),
+            false => (
+                ur_device_info_t::QUEUE_ON_HOST_PROPERTIES,
+                !flags.contains(Flags::ON_DEVICE_DEFAULT),
+            ),
+        };
+        let features = Flags::OUT_OF_ORDER_EXEC_MODE_ENABLE | Flags::PROFILING_ENABLE;
+        if !suits || flags.0 & features.0 & !(device.number(query)? as u32) != 0 {
+            let why = format!("the device has no queue with {flags}");
+            return Err(Error::new(Code::ERROR_INVALID_QUEUE_PROPERTIES, why));
+        }
+        let new =
+            || Ok(Self::wrap(context, device, context.driver.queue(&device.driver, flags)?, flags));
+        if !flags.contains(Flags::ON_DEVICE_DEFAULT) {
+            return new();
+        }
+        // As in OpenCL, whoever asks for a second default queue gets the first.
+        let _alone = lock(&context.making_default_queue);
+        Self::default_of(context, device).map_or_else(new, Ok)
     }
 
-    /// A queue to which the application has no reference.
-    pub fn open(
+    pub fn wrap(
         context: &ContextObject<B>,
         device: &DeviceObject<B>,
         driver: <B::Context as Context>::Queue,
-        flags: ur_queue_flags_t,
+        flags: Flags,
     ) -> Arc<Self> {
         let (context, device) = (context.share(), device.share());
         let queue =
@@ -105,9 +125,9 @@ impl<B: Backend> QueueObject<B> {
     pub fn default_of(context: &ContextObject<B>, device: &DeviceObject<B>) -> Option<Arc<Self>> {
         // Dropping a queue waits for it, so the lock goes first.
         let queues: Vec<_> = lock(&context.queues).iter().filter_map(Weak::upgrade).collect();
-        queues.into_iter().find(|queue| {
-            queue.flags.contains(ur_queue_flags_t::ON_DEVICE_DEFAULT) && queue.device.is(device)
-        })
+        queues
+            .into_iter()
+            .find(|queue| queue.flags.contains(Flags::ON_DEVICE_DEFAULT) && queue.device.is(device))
     }
 
     /// # Safety

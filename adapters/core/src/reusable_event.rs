@@ -13,7 +13,7 @@ use urcts_api::{
 };
 
 use crate::{
-    Backend, Command, Context, Error, Queue, Result,
+    Backend, Command, Error, Queue, Result,
     context::ContextObject,
     device::DeviceObject,
     event::{EventObject, EventState, Signal},
@@ -65,11 +65,9 @@ pub(crate) fn signal<B: Backend>(
     // one. That is new each time, or a signal would wait for the one before it.
     let profiling = ur_queue_flags_t::PROFILING_ENABLE;
     let wants_times = event.reusable.is_some_and(|flags| flags.contains(Flags::ENABLE_PROFILING));
-    let detour = (wants_times && !queue.flags.contains(profiling)).then(|| {
-        let driver = queue.context.driver.queue(&queue.device.driver, profiling)?;
-        Result::Ok(QueueObject::open(&queue.context, &queue.device, driver, profiling))
-    });
-    let detour = detour.transpose()?;
+    let detour = (wants_times && !queue.flags.contains(profiling))
+        .then(|| QueueObject::create(&queue.context, &queue.device, profiling))
+        .transpose()?;
 
     let barrier = queue.submit_with(eventless(after), |after, _| {
         // SAFETY: a barrier has no pointer.

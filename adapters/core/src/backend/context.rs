@@ -109,7 +109,8 @@ pub trait Context: Native + Sized {
     }
 
     /// A queue. Of its flags, out-of-order and profiling are among the device's
-    /// `QUEUE_ON_HOST_PROPERTIES`, and the rest are hints.
+    /// `QUEUE_ON_HOST_PROPERTIES` or, with `ON_DEVICE`, its `QUEUE_ON_DEVICE_PROPERTIES`. But for
+    /// those and `ON_DEVICE_DEFAULT`, they are hints.
     fn queue(&self, device: &Self::Device, flags: ur_queue_flags_t) -> Result<Self::Queue>;
 
     /// Wraps a driver's queue, and gives its flags. `device` is the one that the application names,

@@ -9,40 +9,10 @@ impl<B: Backend, const CHECKS: bool> QueueEntryPoints for Adapter<B, CHECKS> {
         properties: Option<&ur_queue_properties_t>,
         out: Out<'_, ur_queue_handle_t>,
     ) -> Result<()> {
-        use ur_queue_flags_t as Flags;
         let context = ContextObject::<B>::of(context);
         let device = context.member(DeviceObject::of(device))?;
-        let flags = properties.map_or(Flags(0), |properties| properties.flags);
-        let features = Flags::OUT_OF_ORDER_EXEC_MODE_ENABLE | Flags::PROFILING_ENABLE;
-        let (query, suits) = match flags.contains(Flags::ON_DEVICE) {
-            true => (
-                ur_device_info_t::QUEUE_ON_DEVICE_PROPERTIES,
-                flags.contains(Flags::OUT_OF_ORDER_EXEC_MODE_ENABLE),
-            ),
-            false => (
-                ur_device_info_t::QUEUE_ON_HOST_PROPERTIES,
-                !flags.contains(Flags::ON_DEVICE_DEFAULT),
-            ),
-        };
-        if !suits || flags.0 & features.0 & !(device.number(query)? as u32) != 0 {
-            return Err(Error::new(
-                Code::ERROR_INVALID_QUEUE_PROPERTIES,
-                format!("the device has no queue with {flags}"),
-            ));
-        }
-        // As in OpenCL, whoever asks for a second default queue gets the first.
-        let asks_for_default = flags.contains(Flags::ON_DEVICE_DEFAULT);
-        out.set(
-            match asks_for_default.then(|| QueueObject::default_of(context, device)).flatten() {
-                Some(default) => default.retain(),
-                None => QueueObject::create(
-                    context,
-                    device,
-                    context.driver.queue(&device.driver, flags)?,
-                    flags,
-                ),
-            },
-        );
+        let flags = properties.map_or(ur_queue_flags_t(0), |properties| properties.flags);
+        out.set(QueueObject::create(context, device, flags)?.retain());
         Ok(())
     }
 
@@ -103,7 +73,7 @@ impl<B: Backend, const CHECKS: bool> QueueEntryPoints for Adapter<B, CHECKS> {
         let (driver, flags) = context
             .driver
             .adopt_queue(foreign(native, properties, |p| p.isNativeHandleOwned), &device.driver)?;
-        out.set(QueueObject::create(context, device, driver, flags));
+        out.set(QueueObject::wrap(context, device, driver, flags).retain());
         Ok(())
     }
 

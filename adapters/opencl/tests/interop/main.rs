@@ -3,6 +3,7 @@
 mod cl;
 mod discovery;
 mod info;
+mod queues;
 mod sub_devices;
 #[path = "../../src/sys/mod.rs"]
 mod sys;

@@ -144,6 +144,12 @@ impl Device {
         call!(Device.pfnRelease(self.0)).unwrap();
     }
 
+    pub fn context(self) -> Context {
+        let mut handle = ur_context_handle_t::NULL;
+        call!(Context.pfnCreate(1, &self.0, null(), &mut handle)).unwrap();
+        Context(handle)
+    }
+
     /// Splits it with one property for each of `values`.
     pub fn split(self, kind: u32, values: &[u32]) -> Result<Vec<Self>> {
         let property = |&count| ur_device_partition_property_t {
@@ -176,5 +182,26 @@ impl Device {
         let (mut device, mut host) = (0, 0);
         call!(Device.pfnGetGlobalTimestamps(self.0, &mut device, &mut host))?;
         Ok([device, host])
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Context(ur_context_handle_t);
+
+impl Context {
+    pub fn queue(self, device: Device, flags: ur_queue_flags_t) -> Result<Queue> {
+        let how = ur_queue_properties_t { flags, ..Default::default() };
+        let mut handle = ur_queue_handle_t::NULL;
+        call!(Queue.pfnCreate(self.0, device.0, &how, &mut handle))?;
+        Ok(Queue(handle))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Queue(ur_queue_handle_t);
+
+impl Queue {
+    pub fn release(self) {
+        call!(Queue.pfnRelease(self.0)).unwrap();
     }
 }
