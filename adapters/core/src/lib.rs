@@ -15,6 +15,7 @@ mod entry_points;
 mod error;
 mod event;
 mod features;
+mod launch;
 mod logger;
 mod memory;
 mod object;

@@ -2,10 +2,9 @@
 
 use std::ffi::c_void;
 
-use urcts_api::{ur_result_t, ur_usm_advice_flags_t, ur_usm_migration_flags_t};
+use urcts_api::{ur_usm_advice_flags_t, ur_usm_migration_flags_t};
 
-use super::{Context, Kernel};
-use crate::{Error, Result};
+use super::Context;
 
 /// One command. Its ranges are within their objects, and none is empty.
 #[allow(missing_docs, reason = "the members' names say what they are")]
@@ -89,7 +88,7 @@ pub struct Range {
     /// The first global ID.
     pub offset: [usize; 3],
     /// The number of work-items, a multiple of `local` unless the kernel
-    /// [runs non-uniform groups](Kernel::runs_non_uniform_groups).
+    /// [runs non-uniform groups](super::Kernel::runs_non_uniform_groups).
     pub global: [usize; 3],
     /// The size of a work-group, within the kernel's [`Limits`].
     pub local: [usize; 3],
@@ -104,46 +103,4 @@ pub struct Limits {
     pub dimensions: [usize; 3],
     /// The size that the kernel requires.
     pub required: Option<[usize; 3]>,
-}
-
-impl Limits {
-    /// The work-group for a launch: the one that is asked for, if it is legal, or else a large one
-    /// that divides `global`.
-    pub(crate) fn choose<C: Context>(
-        kernel: &C::Kernel,
-        device: &C::Device,
-        global: [usize; 3],
-        asked: Option<[usize; 3]>,
-    ) -> Result<[usize; 3]> {
-        /// Larger groups gain little, and leave fewer to spread over a device.
-        const PREFERRED: usize = 256;
-        let limits = kernel.limits(device)?;
-        let mut room = limits.group.clamp(1, PREFERRED);
-        let largest = |at: usize| {
-            let mut sizes = (1..=room.min(limits.dimensions[at])).rev();
-            let size = sizes.find(|size| global[at].is_multiple_of(*size)).unwrap_or(1);
-            room /= size;
-            size
-        };
-        let local = asked.or(limits.required).unwrap_or_else(|| [0, 1, 2].map(largest));
-        let items = local.iter().try_fold(1usize, |items, size| items.checked_mul(*size));
-        let why = if limits.required.is_some_and(|required| required != local) {
-            "is not the one that the kernel requires"
-        } else if items.is_none_or(|items| items > limits.group)
-            || (0..3).any(|at| local[at] > limits.dimensions[at])
-        {
-            "is larger than the kernel can have on this device"
-        } else if local.contains(&0)
-            || (0..3).any(|at| !global[at].is_multiple_of(local[at]))
-                && !kernel.runs_non_uniform_groups(device)?
-        {
-            "does not divide the global size"
-        } else {
-            return Ok(local);
-        };
-        Err(Error::new(
-            ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
-            format!("the work-group size {local:?} {why}"),
-        ))
-    }
 }

@@ -10,7 +10,7 @@ use std::{
 };
 
 use replay::Replay;
-pub(crate) use step::{Kept, Launch, Spot, Step};
+pub(crate) use step::{Launch, Spot, Step};
 pub(crate) use update::Update;
 use urcts_api::{
     entry::{Given, Out},

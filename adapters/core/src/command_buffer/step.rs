@@ -6,9 +6,8 @@ use urcts_api::{ur_result_t as Code, *};
 
 use crate::{
     Argument, Backend, Command, Place, Range, Result, Strided,
-    context::SamplerState,
+    launch::Kept,
     memory::{Layout, MemoryObject, Staging},
-    object::Object,
     program::KernelObject,
 };
 
@@ -34,15 +33,6 @@ pub(crate) struct Launch<B: Backend> {
     pub choices: Vec<Arc<KernelObject<B>>>,
     pub range: Range,
     pub arguments: Vec<Arc<Kept<B>>>,
-}
-
-/// A kernel's argument.
-pub(crate) enum Kept<B: Backend> {
-    Value(Vec<u8>),
-    Pointer(usize),
-    Memory(Option<Arc<MemoryObject<B>>>),
-    Local(usize),
-    Sampler(Arc<Object<SamplerState<B>>>),
 }
 
 impl<B: Backend> Spot<B> {
@@ -84,14 +74,7 @@ impl<B: Backend> Step<B> {
     /// What [`Self::command`] needs to borrow.
     pub fn arguments(&self) -> Vec<Argument<'_, B::Context>> {
         let Self::Launch(launch) = self else { return Vec::new() };
-        let arguments = launch.arguments.iter().map(|kept| match &**kept {
-            Kept::Value(bytes) => Argument::Value(bytes),
-            Kept::Pointer(address) => Argument::Pointer(*address as *const c_void),
-            Kept::Memory(memory) => Argument::Memory(memory.as_ref().map(|it| &it.driver)),
-            Kept::Local(size) => Argument::Local(*size),
-            Kept::Sampler(sampler) => Argument::Sampler(&sampler.driver),
-        });
-        arguments.collect()
+        launch.arguments.iter().map(|kept| kept.lend()).collect()
     }
 
     pub fn command<'a>(

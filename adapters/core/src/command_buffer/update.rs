@@ -7,8 +7,12 @@ use urcts_api::{
     ur_result_t as Code, *,
 };
 
-use super::{Kept, Launch};
-use crate::{Backend, Error, Limits, Range, Result, entry_points::triple, memory::MemoryObject};
+use super::Launch;
+use crate::{
+    Backend, Error, Range, Result,
+    launch::{Kept, triple, work_group},
+    memory::MemoryObject,
+};
 
 pub(crate) type Update = ur_exp_command_buffer_update_kernel_launch_desc_t;
 
@@ -36,7 +40,7 @@ impl<B: Backend> Launch<B> {
         };
         let local = local.or(global.is_none().then_some(self.range.local));
         let global = global.unwrap_or(self.range.global);
-        let local = Limits::choose::<B::Context>(&kernel.driver, device, global, local)?;
+        let local = work_group(kernel, device, global, local)?;
         let range =
             Range { dimensions, offset: offset.unwrap_or(self.range.offset), global, local };
 

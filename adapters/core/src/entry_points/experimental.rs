@@ -2,14 +2,14 @@
 //! and bindless images.
 
 use super::{
-    kernel::{cooperates, in_order, work_items},
+    kernel::cooperates,
     steps::{in_buffer, in_host, launch, layout, range, usm},
     *,
 };
 use crate::{
     bindless::{Access, Side},
     command_buffer::{CommandBufferObject, CommandBufferState, Links, Spot, Step},
-    context::SamplerState,
+    launch::{Kept, arguments, work_items},
     memory::extent,
     reusable_event,
 };
@@ -114,25 +114,13 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
             ));
         }
 
-        let mut order =
-            Order::new(ur_command_t::KERNEL_LAUNCH, after, event).holding(kernel.share());
-        let sorted = in_order(given)?;
-        // SAFETY: the spec has each argument's value be of its type, and its pointers be good for the launch.
-        unsafe {
-            let arguments = sorted
-                .into_iter()
-                .map(|given| argument::<B>(given, &mut order))
-                .collect::<Result<Vec<_>>>()?;
-            queue.submit(
-                Command::Launch {
-                    kernel: &kernel.driver,
-                    range,
-                    arguments: &arguments,
-                    cooperative,
-                },
-                order,
-            )
-        }
+        // SAFETY: the spec has each argument's value be of its type.
+        let kept = Arc::new(unsafe { arguments::<B>(given) }?);
+        let arguments = &Vec::from_iter(kept.iter().map(Kept::lend));
+        let launch = Command::Launch { kernel: &kernel.driver, range, arguments, cooperative };
+        let order = Order::new(ur_command_t::KERNEL_LAUNCH, after, event);
+        // SAFETY: the spec has the arguments' pointers be good for the launch.
+        unsafe { queue.submit(launch, order.holding(kernel.share()).holding(kept.clone())) }
     }
 
     fn urCommandBufferCreateExp(
@@ -430,34 +418,4 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         // SAFETY: the spec has the application's memory last until the command completes.
         unsafe { QueueObject::<B>::of(queue).copy_bindless(sides, region.copyExtent, types, order) }
     }
-}
-
-/// # Safety
-/// The argument's value is of its type, and lives as long as the argument.
-unsafe fn argument<'a, B: Backend>(
-    given: &'a ur_exp_kernel_arg_properties_t,
-    order: &mut Order<'_>,
-) -> Result<Argument<'a, B::Context>> {
-    use ur_exp_kernel_arg_type_t as Type;
-    // SAFETY: the caller vouches for the member that the type selects.
-    Ok(unsafe {
-        match given.r#type {
-            Type::VALUE => Argument::Value(entry::slice(given.value.value.cast(), given.size)),
-            Type::POINTER => Argument::Pointer(given.value.pointer),
-            Type::LOCAL => Argument::Local(given.size),
-            Type::MEM_OBJ => {
-                let memory = Given::new(given.value.memObjTuple.hMem).map(MemoryObject::<B>::of);
-                order.held.extend(memory.map(|memory| memory.share() as _));
-                Argument::Memory(memory.map(|memory| &memory.driver))
-            }
-            Type::SAMPLER => {
-                let sampler = Object::<SamplerState<B>>::of(
-                    Given::new(given.value.sampler).ok_or(Code::ERROR_INVALID_SAMPLER)?,
-                );
-                order.held.push(sampler.share());
-                Argument::Sampler(&sampler.driver)
-            }
-            _ => return Err(Code::ERROR_INVALID_ENUMERATION.into()),
-        }
-    })
 }

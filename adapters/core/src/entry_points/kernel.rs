@@ -1,7 +1,7 @@
 //! A kernel's entry points.
 
 use super::*;
-use crate::Limits;
+use crate::launch::{triple, work_group};
 
 impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
     fn urKernelRetain(handle: KernelHandle<'_>) -> Result<()> {
@@ -111,10 +111,10 @@ impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
         out: OutSlice<'_, usize>,
     ) -> Result<()> {
         let (kernel, device) =
-            (&KernelObject::<B>::of(kernel).driver, &QueueObject::<B>::of(queue).device.driver);
+            (KernelObject::<B>::of(kernel), &QueueObject::<B>::of(queue).device.driver);
         // SAFETY: the spec has one size per dimension there.
         let global = unsafe { triple(global, dimensions, 1) }?.unwrap_or([1; 3]);
-        out.fill(Limits::choose::<B::Context>(kernel, device, global, None)?);
+        out.fill(work_group(kernel, device, global, None)?);
         Ok(())
     }
 
@@ -160,52 +160,4 @@ impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
 pub(super) fn cooperates<B: Backend>(device: &DeviceObject<B>) -> Result<bool> {
     let capabilities = device.number(ur_device_info_t::KERNEL_LAUNCH_CAPABILITIES)?;
     Ok(capabilities as u32 & ur_kernel_launch_properties_flags_t::COOPERATIVE.0 != 0)
-}
-
-/// One number per dimension, with `unused` in the others; `None` for a null pointer.
-///
-/// # Safety
-/// `numbers` is null, or has `dimensions` numbers if that is 1, 2 or 3.
-pub(crate) unsafe fn triple(
-    numbers: *const usize,
-    dimensions: u32,
-    unused: usize,
-) -> Result<Option<[usize; 3]>> {
-    if !(1..=3).contains(&dimensions) {
-        return Err(Code::ERROR_INVALID_WORK_DIMENSION.into());
-    }
-    // SAFETY: the caller vouches for the numbers.
-    let given = unsafe { entry::slice(numbers, dimensions as usize) };
-    Ok((!given.is_empty()).then(|| [0, 1, 2].map(|at| given.get(at).copied().unwrap_or(unused))))
-}
-
-/// The work-items of a launch, from its offset, its global size and its local size.
-///
-/// # Safety
-/// Each of those is null, or has one number per dimension.
-pub(super) unsafe fn work_items<B: Backend>(
-    kernel: &KernelObject<B>,
-    device: &DeviceObject<B>,
-    dimensions: u32,
-    [offset, global, local]: [*const usize; 3],
-) -> Result<Range> {
-    // SAFETY: the caller vouches for the numbers.
-    let read = |numbers, unused| unsafe { triple(numbers, dimensions, unused) };
-    let (offset, global) =
-        (read(offset, 0)?.unwrap_or_default(), read(global, 1)?.unwrap_or([1; 3]));
-    let local =
-        Limits::choose::<B::Context>(&kernel.driver, &device.driver, global, read(local, 1)?)?;
-    Ok(Range { dimensions, offset, global, local })
-}
-
-/// A launch's arguments by index, of which none may be missing.
-pub(super) fn in_order(
-    given: &[ur_exp_kernel_arg_properties_t],
-) -> Result<Vec<&ur_exp_kernel_arg_properties_t>> {
-    let mut sorted: Vec<_> = given.iter().collect();
-    sorted.sort_by_key(|argument| argument.index);
-    if sorted.iter().zip(0..).any(|(argument, index)| argument.index != index) {
-        return Err(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX.into());
-    }
-    Ok(sorted)
 }

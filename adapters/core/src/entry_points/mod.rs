@@ -24,7 +24,6 @@ use std::{
     sync::Arc,
 };
 
-pub(crate) use kernel::triple;
 use urcts_api::{
     entry::{self, *},
     ur_result_t as Code, *,

@@ -1,12 +1,9 @@
 //! The parts of a command buffer's steps, from the arguments of the appending functions.
 
-use super::{
-    kernel::{in_order, work_items},
-    *,
-};
+use super::*;
 use crate::{
-    command_buffer::{CommandBufferObject, Kept, Launch, Spot, Step},
-    context::SamplerState,
+    command_buffer::{CommandBufferObject, Launch, Spot, Step},
+    launch::{arguments, work_items},
     memory::{Layout, extent, origin},
 };
 
@@ -68,32 +65,6 @@ pub(super) unsafe fn launch<B: Backend>(
     // SAFETY: the caller vouches for the sizes.
     let range = unsafe { work_items(kernel, &owner.device, dimensions, sizes) }?;
     // SAFETY: the caller vouches for the values.
-    let arguments = in_order(given)?.into_iter().map(|given| unsafe { kept(given) }.map(Arc::new));
-    let arguments = arguments.collect::<Result<_>>()?;
+    let arguments = unsafe { arguments(given) }?.into_iter().map(Arc::new).collect();
     Ok(Step::Launch(Launch { kernel: kernel.share(), choices, range, arguments }))
-}
-
-/// # Safety
-/// The argument's value is of its type.
-unsafe fn kept<B: Backend>(given: &ur_exp_kernel_arg_properties_t) -> Result<Kept<B>> {
-    use ur_exp_kernel_arg_type_t as Type;
-    // SAFETY: the caller vouches for the member that the type selects.
-    Ok(unsafe {
-        match given.r#type {
-            Type::VALUE => {
-                Kept::Value(entry::slice(given.value.value.cast::<u8>(), given.size).to_vec())
-            }
-            Type::POINTER => Kept::Pointer(given.value.pointer as usize),
-            Type::LOCAL => Kept::Local(given.size),
-            Type::MEM_OBJ => {
-                let memory = Given::new(given.value.memObjTuple.hMem);
-                Kept::Memory(memory.map(|memory| MemoryObject::<B>::of(memory).share()))
-            }
-            Type::SAMPLER => {
-                let sampler = Given::new(given.value.sampler).ok_or(Code::ERROR_INVALID_SAMPLER)?;
-                Kept::Sampler(Object::<SamplerState<B>>::of(sampler).share())
-            }
-            _ => return Err(Code::ERROR_INVALID_ENUMERATION.into()),
-        }
-    })
 }
