@@ -143,8 +143,16 @@ pub(crate) unsafe fn arguments<B: Backend>(
 ) -> Result<Vec<Kept<B>>> {
     let mut sorted: Vec<_> = given.iter().collect();
     sorted.sort_by_key(|argument| argument.index);
-    if sorted.iter().zip(0..).any(|(argument, index)| argument.index != index) {
-        return Err(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX.into());
+    if let Some((stray, index)) = sorted.iter().zip(0..).find(|(it, index)| it.index != *index) {
+        return Err(match stray.index < index {
+            true => Error::new(
+                Code::ERROR_INVALID_VALUE,
+                format!("argument {} is given twice", stray.index),
+            ),
+            false => {
+                Error::new(Code::ERROR_INVALID_KERNEL_ARGS, format!("argument {index} is missing"))
+            }
+        });
     }
     // SAFETY: the caller vouches for the values.
     sorted.into_iter().map(|given| unsafe { Kept::read(given) }).collect()

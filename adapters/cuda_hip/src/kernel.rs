@@ -156,12 +156,9 @@ impl<D: Driver> Function<D> {
         let Some(wanted) = self.parameters.as_ref().filter(|wanted| **wanted != given) else {
             return Ok((values, shared));
         };
-        let code = match given.len().cmp(&wanted.len()) {
-            std::cmp::Ordering::Less => Code::ERROR_INVALID_KERNEL_ARGS,
-            std::cmp::Ordering::Equal => Code::ERROR_INVALID_KERNEL_ARGUMENT_SIZE,
-            std::cmp::Ordering::Greater => Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX,
-        };
-        Err(Error::new(code, format!("the arguments have {given:?} bytes, and not {wanted:?}")))
+        Argument::check_count(arguments, wanted.len())?;
+        let why = format!("the arguments have {given:?} bytes, and not {wanted:?}");
+        Err(Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_SIZE, why))
     }
 
     /// # Safety

@@ -79,9 +79,7 @@ impl Launch {
         arguments: &[Argument<'_, HostContext<D>>],
         threads: usize,
     ) -> Result<Self> {
-        if arguments.len() != kernel.parameters().len() {
-            return Err(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX.into());
-        }
+        Argument::check_count(arguments, kernel.parameters().len())?;
         let address = |address: usize| Copied::Bytes(address.to_ne_bytes().to_vec());
         let mut local = kernel.local_memory();
         let copy = |(parameter, argument): (&Parameter, &Argument<'_, HostContext<D>>)| {
@@ -97,7 +95,7 @@ impl Launch {
                 (Parameter::Image(shape), Argument::Memory(memory)) => {
                     let image = memory.and_then(|it| Some(it.pixels?.at(it.rows)));
                     let image = image.filter(|image| image.shape == *shape);
-                    Copied::Image(image.ok_or(Code::ERROR_INVALID_MEM_OBJECT)?)
+                    Copied::Image(image.ok_or(Code::ERROR_INVALID_VALUE)?)
                 }
                 (Parameter::Sampler, Argument::Sampler(sampler)) => {
                     Copied::Sampler(image::sampler(sampler))

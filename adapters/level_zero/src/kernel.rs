@@ -103,12 +103,8 @@ impl ZeKernel {
     ) -> Result<()> {
         let handle = self.handles.on(device)?;
         let (loader, kernel) = (self.loader, handle.raw);
-        let parameters = self.properties(handle)?.numKernelArgs as usize;
-        // The driver would run it with the arguments of the last launch.
-        if arguments.len() < parameters {
-            let why = format!("the kernel takes {parameters} arguments, not {}", arguments.len());
-            return Err(Error::new(Code::ERROR_INVALID_KERNEL_ARGS, why));
-        }
+        // The driver would fill a gap with the last launch's argument.
+        Argument::check_count(arguments, self.properties(handle)?.numKernelArgs as usize)?;
         let groups = narrow("group count", [0, 1, 2].map(|at| range.global[at] / range.local[at]))?;
         let (local, offset) = (narrow("group size", range.local)?, narrow("offset", range.offset)?);
 

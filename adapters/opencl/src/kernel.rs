@@ -6,10 +6,10 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use urcts_adapter_core::{Answer, Argument, Error, Foreign, Kernel, Limits, Result};
+use urcts_adapter_core::{Answer, Argument, Foreign, Kernel, Limits, Result};
 use urcts_api::{
     ur_kernel_exec_info_t as Setting, ur_kernel_group_info_t as Group, ur_kernel_info_t as Info,
-    ur_kernel_sub_group_info_t as SubGroup, ur_result_t as Code,
+    ur_kernel_sub_group_info_t as SubGroup,
 };
 
 use crate::{
@@ -56,17 +56,7 @@ impl OpenClKernel {
         launch: impl FnOnce(cl_kernel) -> Result<T>,
     ) -> Result<T> {
         // OpenCL would fill a gap with an earlier launch's argument, which may have been freed.
-        let (wanted, given) = (self.parameters, arguments.len());
-        if given != wanted {
-            let code = match given < wanted {
-                true => Code::ERROR_INVALID_KERNEL_ARGS,
-                false => Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX,
-            };
-            return Err(Error::new(
-                code,
-                format!("the kernel has {wanted} arguments, not {given}"),
-            ));
-        }
+        Argument::check_count(arguments, self.parameters)?;
         let _alone = self.lock();
         (0..).zip(arguments).try_for_each(|(index, argument)| self.set(index, argument))?;
         launch(self.handle.raw())

@@ -1,10 +1,11 @@
 //! The commands that a queue runs. Every function of the API that enqueues comes down to one.
 
-use std::ffi::c_void;
+use std::{cmp::Ordering, ffi::c_void};
 
-use urcts_api::{ur_usm_advice_flags_t, ur_usm_migration_flags_t};
+use urcts_api::{ur_result_t, ur_usm_advice_flags_t, ur_usm_migration_flags_t};
 
 use super::Context;
+use crate::{Error, Result};
 
 /// One command. Its ranges are within their objects, and none is empty.
 #[allow(missing_docs, reason = "the members' names say what they are")]
@@ -78,6 +79,21 @@ pub enum Argument<'a, C: Context> {
     Local(usize),
     /// A sampler.
     Sampler(&'a C::Sampler),
+}
+
+impl<C: Context> Argument<'_, C> {
+    /// Refuses a launch that has not one argument for each of so many `parameters`.
+    pub fn check_count(arguments: &[Self], parameters: usize) -> Result<()> {
+        let code = match arguments.len().cmp(&parameters) {
+            Ordering::Less => ur_result_t::ERROR_INVALID_KERNEL_ARGS,
+            Ordering::Equal => return Ok(()),
+            Ordering::Greater => ur_result_t::ERROR_INVALID_KERNEL_ARGUMENT_INDEX,
+        };
+        Err(Error::new(
+            code,
+            format!("the kernel has {parameters} arguments, not {}", arguments.len()),
+        ))
+    }
 }
 
 /// The work-items of a launch. In an unused dimension the offset is 0 and the sizes are 1.
