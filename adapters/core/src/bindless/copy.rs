@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use urcts_api::{ur_exp_image_copy_input_types_t as Types, ur_result_t as Code, *};
+use urcts_api::{ur_exp_image_copy_input_types_t as Types, *};
 
 use super::{Part, invalid};
 use crate::{
@@ -45,10 +45,17 @@ impl<B: Backend> QueueObject<B> {
     fn linear<'a>(&self, side: Side, bytes: [usize; 3]) -> Result<Strided<'a, B::Context>> {
         let ur_image_desc_t { rowPitch: row, slicePitch: slice, .. } = *side.description;
         let image = Image::read(side.format, side.description)?;
-        let whole = image.host_layout(image.extent, row, slice)?;
-        let layout = Layout::new(origin(side.offset), bytes, whole.row_pitch, whole.slice_pitch)?;
-        let end = layout.offset.checked_add(layout.span).ok_or(Code::ERROR_INVALID_SIZE)?;
-        self.context.within_allocation(side.place, end).map(|()| layout.at(side.place))
+        let lay_out = || {
+            let whole = image.host_layout(image.extent, row, slice).ok()?;
+            let layout =
+                Layout::new(origin(side.offset), bytes, whole.row_pitch, whole.slice_pitch).ok()?;
+            self.context
+                .within_allocation(side.place, layout.offset.checked_add(layout.span)?)
+                .ok()?;
+            Some(layout.at(side.place))
+        };
+        lay_out()
+            .ok_or_else(|| invalid("the region is wider than its pitch, or leaves its allocation"))
     }
 
     /// # Safety

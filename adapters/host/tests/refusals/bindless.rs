@@ -179,3 +179,39 @@ fn a_region_is_whole_pixels_within_the_image(
     ));
     assert_eq!((copied, ur!(Queue.pfnFinish(queue))), (code, Code::SUCCESS));
 }
+
+#[rstest]
+#[case::whole(128, 32, Code::SUCCESS)]
+#[case::beyond_the_allocation(127, 32, Code::ERROR_INVALID_VALUE)]
+#[case::rows_that_overlap(128, 28, Code::ERROR_INVALID_VALUE)]
+fn a_region_lies_within_linear_memory(
+    #[case] size: usize,
+    #[case] pitch: usize,
+    #[case] code: Code,
+) {
+    let (scene @ Scene { context, device }, shape) = (Scene::new(), plane(8, 1));
+    let no_pool = ur_usm_pool_handle_t::NULL;
+    let to =
+        made(null_mut(), |it| ur!(USM.pfnDeviceAlloc(context, device, null(), no_pool, size, it)));
+    let (queue, image) = (scene.queue(), scene.allocate(shape).unwrap() as *const c_void);
+    let mut region = ur_exp_image_copy_region_t {
+        copyExtent: ur_rect_region_t { width: 32, height: 4, depth: 1 },
+        ..Default::default()
+    };
+    let copied = ur!(BindlessImagesExp.pfnImageCopyExp(
+        queue,
+        image,
+        to.unwrap(),
+        &shape,
+        &ur_image_desc_t { rowPitch: pitch, ..shape },
+        &FORMAT,
+        &FORMAT,
+        &mut region,
+        ur_exp_image_copy_flags_t::DEVICE_TO_DEVICE,
+        ur_exp_image_copy_input_types_t::IMAGE_TO_MEM,
+        0,
+        null(),
+        null_mut()
+    ));
+    assert_eq!((copied, ur!(Queue.pfnFinish(queue))), (code, Code::SUCCESS));
+}
