@@ -8,6 +8,7 @@ mod adapter;
 mod answer;
 mod backend;
 mod bindless;
+mod chain;
 mod command_buffer;
 mod context;
 mod device;

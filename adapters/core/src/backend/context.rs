@@ -75,6 +75,16 @@ pub struct Sampling {
     pub filter: ur_sampler_filter_mode_t,
 }
 
+impl From<&ur_sampler_desc_t> for Sampling {
+    fn from(given: &ur_sampler_desc_t) -> Self {
+        Self {
+            normalized: given.normalizedCoords,
+            addressing: given.addressingMode,
+            filter: given.filterMode,
+        }
+    }
+}
+
 /// A context on one or more devices of one platform.
 pub trait Context: Native + Sized {
     /// The back end's device.

@@ -1,44 +1,32 @@
 //! The sampler that is part of a sampled handle.
 
 use urcts_api::{
-    ur_image_channel_type_t as Channel, ur_result_t as Code, ur_sampler_filter_mode_t as Filter,
-    ur_structure_type_t as Tag, *,
+    ur_image_channel_type_t as Channel, ur_result_t as Code, ur_sampler_filter_mode_t as Filter, *,
 };
 
 use super::Part;
-use crate::{Backend, Error, MipSampling, Result, Sampling, View};
+use crate::{Backend, Error, MipSampling, Result, Sampling, View, chain::chained};
 
 /// # Safety
 /// Each struct in the sampler's chain is of the type that its tag names.
 pub(super) unsafe fn view<B: Backend>(part: &Part<B>, sampler: &ur_sampler_desc_t) -> Result<View> {
     let lacking = |why| Err(Error::new(Code::ERROR_UNSUPPORTED_FEATURE, why));
     let invalid = |why| Err(Error::new(Code::ERROR_INVALID_SAMPLER, why));
-    let mut sampling = Sampling {
-        normalized: sampler.normalizedCoords,
-        addressing: sampler.addressingMode,
-        filter: sampler.filterMode,
-    };
-    let mut mip = MipSampling::FIRST;
-    let mut next = sampler.pNext;
-    // SAFETY: every struct of a chain starts with a tag and a link.
-    while let Some(base) = unsafe { next.cast::<ur_base_desc_t>().as_ref() } {
-        if base.stype == Tag::EXP_SAMPLER_MIP_PROPERTIES {
-            // SAFETY: the caller vouches for the tag.
-            let it = unsafe { &*next.cast::<ur_exp_sampler_mip_properties_t>() };
-            if it.maxAnisotropy > 1.0 {
-                return lacking("there is no anisotropic filtering");
-            }
-            mip.clamps = [it.minMipmapLevelClamp, it.maxMipmapLevelClamp];
-            mip.filter = it.mipFilterMode;
-        } else if base.stype == Tag::EXP_SAMPLER_ADDR_MODES {
-            // SAFETY: as above.
-            let modes = unsafe { (*next.cast::<ur_exp_sampler_addr_modes_t>()).addrModes };
-            if modes != [modes[0]; 3] {
-                return lacking("one addressing mode serves every dimension");
-            }
-            sampling.addressing = modes[0];
+    let (mut sampling, mut mip) = (Sampling::from(sampler), MipSampling::FIRST);
+    // SAFETY: the caller vouches for the chain.
+    if let Some(it) = unsafe { chained::<ur_exp_sampler_mip_properties_t>(sampler.pNext) } {
+        if it.maxAnisotropy > 1.0 {
+            return lacking("there is no anisotropic filtering");
         }
-        next = base.pNext;
+        mip.clamps = [it.minMipmapLevelClamp, it.maxMipmapLevelClamp];
+        mip.filter = it.mipFilterMode;
+    }
+    // SAFETY: as above.
+    if let Some(it) = unsafe { chained::<ur_exp_sampler_addr_modes_t>(sampler.pNext) } {
+        if it.addrModes != [it.addrModes[0]; 3] {
+            return lacking("one addressing mode serves every dimension");
+        }
+        sampling.addressing = it.addrModes[0];
     }
     let is_integer = matches!(
         part.image().format.channelType,

@@ -21,11 +21,7 @@ impl<B: Backend, const CHECKS: bool> SamplerEntryPoints for Adapter<B, CHECKS> {
     ) -> Result<()> {
         let context = ContextObject::<B>::of(context).share();
         context.require(ur_device_info_t::IMAGE_SUPPORT)?;
-        let settings = Sampling {
-            normalized: description.normalizedCoords,
-            addressing: description.addressingMode,
-            filter: description.filterMode,
-        };
+        let settings = Sampling::from(description);
         create(SamplerState { driver: context.driver.sampler(settings)?, settings, context }, out)
     }
 

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::{
+    chain::chained,
     object::lock,
     pool::{Limits, PoolObject, PoolState},
 };
@@ -31,23 +32,6 @@ fn allocate<B: Backend>(
         description.map_or(0, |description| description.align),
     )?);
     Ok(())
-}
-
-fn limits(description: &ur_usm_pool_desc_t) -> Limits {
-    let mut next = description.pNext;
-    // SAFETY: the spec has a chain hold structs that start as the base one does, each with its tag.
-    while let Some(link) = unsafe { next.cast::<ur_base_desc_t>().as_ref() } {
-        if link.stype == ur_usm_pool_limits_desc_t::STYPE {
-            // SAFETY: as above.
-            let given = unsafe { &*next.cast::<ur_usm_pool_limits_desc_t>() };
-            return Limits {
-                largest_pooled: given.maxPoolableSize,
-                smallest_block: given.minDriverAllocSize,
-            };
-        }
-        next = link.pNext;
-    }
-    Limits::default()
 }
 
 impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
@@ -130,7 +114,13 @@ impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
     ) -> Result<()> {
         let context = ContextObject::<B>::of(context);
         context.require(ur_device_info_t::USM_POOL_SUPPORT)?;
-        create(PoolState::new(context.share(), description.flags, limits(description)), out)
+        // SAFETY: the spec has each struct of a chain be what its tag says.
+        let given = unsafe { chained::<ur_usm_pool_limits_desc_t>(description.pNext) };
+        let limits = given.map_or_else(Limits::default, |given| Limits {
+            largest_pooled: given.maxPoolableSize,
+            smallest_block: given.minDriverAllocSize,
+        });
+        create(PoolState::new(context.share(), description.flags, limits), out)
     }
 
     fn urUSMPoolRetain(pool: PoolHandle<'_>) -> Result<()> {
