@@ -16,7 +16,9 @@ mod entry_points;
 mod error;
 mod event;
 mod features;
+mod image;
 mod launch;
+mod layout;
 mod logger;
 mod memory;
 mod object;
@@ -26,6 +28,7 @@ mod pool;
 mod program;
 mod queue;
 mod reusable_event;
+mod staging;
 
 pub use adapter::State;
 pub use answer::Answer;

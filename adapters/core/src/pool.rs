@@ -11,8 +11,8 @@ use crate::{
     Backend, Command, Context, Error, Place, Queue, Result, Usm, UsmKind,
     context::ContextObject,
     device::DeviceObject,
-    memory::Staging,
     object::{Object, exposed, lock},
+    staging::Staging,
 };
 
 /// The size of the widest vector, to which every slot is aligned.

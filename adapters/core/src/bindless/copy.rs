@@ -7,7 +7,7 @@ use urcts_api::{ur_exp_image_copy_input_types_t as Types, *};
 use super::{Part, invalid};
 use crate::{
     Backend, Command, Image, Pixel, Result, Strided,
-    memory::{Layout, extent, origin},
+    layout::{Layout, extent, origin},
     queue::{Order, QueueObject},
 };
 

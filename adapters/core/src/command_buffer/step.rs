@@ -5,10 +5,8 @@ use std::{ffi::c_void, sync::Arc};
 use urcts_api::{ur_result_t as Code, *};
 
 use crate::{
-    Argument, Backend, Command, Place, Range, Result, Strided,
-    launch::Kept,
-    memory::{Layout, MemoryObject, Staging},
-    program::KernelObject,
+    Argument, Backend, Command, Place, Range, Result, Strided, launch::Kept, layout::Layout,
+    memory::MemoryObject, program::KernelObject, staging::Staging,
 };
 
 pub(crate) enum Step<B: Backend> {

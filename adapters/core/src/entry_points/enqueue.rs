@@ -4,8 +4,10 @@ use super::*;
 use urcts_api::ur_command_t as Kind;
 
 use crate::{
-    memory::{Layout, Map, Staging, extent, origin},
+    layout::{Layout, extent, origin},
+    memory::Map,
     object::lock,
+    staging::Staging,
 };
 
 fn submit<B: Backend>(

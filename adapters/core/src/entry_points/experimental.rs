@@ -10,7 +10,7 @@ use crate::{
     bindless::{Access, Side},
     command_buffer::{CommandBufferObject, CommandBufferState, Links, Spot, Step},
     launch::{Kept, arguments, work_items},
-    memory::extent,
+    layout::extent,
     reusable_event,
 };
 

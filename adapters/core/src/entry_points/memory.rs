@@ -1,7 +1,7 @@
 //! The entry points of buffers and images.
 
 use super::*;
-use crate::memory::image_limits;
+use crate::image::image_limits;
 
 impl<B: Backend, const CHECKS: bool> MemoryEntryPoints for Adapter<B, CHECKS> {
     fn urMemRetain(handle: MemoryHandle<'_>) -> Result<()> {

@@ -4,7 +4,7 @@ use super::*;
 use crate::{
     command_buffer::{CommandBufferObject, Launch, Spot, Step},
     launch::{arguments, work_items},
-    memory::{Layout, extent, origin},
+    layout::{Layout, extent, origin},
 };
 
 pub(super) fn usm<B: Backend>(
