@@ -5,14 +5,12 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use urcts_api::{
-    ur_adapter_handle_t, ur_adapter_info_t, ur_logger_level_t, ur_native_handle_t, ur_result_t,
-};
+use urcts_api::{ur_adapter_info_t, ur_logger_level_t, ur_native_handle_t, ur_result_t};
 
 use crate::{
     Answer, Backend, Error, Platform, Result,
     logger::Logger,
-    object::{Exposed, Object},
+    object::{Object, exposed},
     platform::PlatformState,
 };
 
@@ -46,10 +44,7 @@ pub(crate) struct AdapterState<B: Backend> {
     platforms: OnceLock<Result<Platforms<B>>>,
 }
 
-impl<B: Backend> Exposed for AdapterState<B> {
-    type Backend = B;
-    type Handle = ur_adapter_handle_t;
-}
+exposed!(AdapterState, ur_adapter_handle_t);
 
 impl<B: Backend> Object<AdapterState<B>> {
     pub fn info(&self, query: ur_adapter_info_t) -> Option<Answer> {

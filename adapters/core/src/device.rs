@@ -9,7 +9,7 @@ use urcts_api::{
 
 use crate::{
     Answer, Backend, Device, Error, Partition, Result, features,
-    object::{Exposed, Object},
+    object::{Object, exposed},
     platform::PlatformState,
 };
 
@@ -23,10 +23,7 @@ pub(crate) struct DeviceState<B: Backend> {
     partition: Option<Partition>,
 }
 
-impl<B: Backend> Exposed for DeviceState<B> {
-    type Backend = B;
-    type Handle = ur_device_handle_t;
-}
+exposed!(DeviceState, ur_device_handle_t);
 
 impl<B: Backend> DeviceState<B> {
     pub fn root(platform: Arc<Object<PlatformState<B>>>, driver: B::Device) -> Self {

@@ -5,15 +5,13 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak},
 };
 
-use urcts_api::{
-    ur_device_type_t, ur_native_handle_t, ur_platform_handle_t, ur_platform_info_t, ur_result_t,
-};
+use urcts_api::{ur_device_type_t, ur_native_handle_t, ur_platform_info_t, ur_result_t};
 
 use crate::{
     Answer, Backend, Device, Error, Platform, Result,
     adapter::listed,
     device::{DeviceObject, DeviceState},
-    object::{Exposed, Object},
+    object::{Object, exposed},
 };
 
 pub(crate) struct PlatformState<B: Backend> {
@@ -25,10 +23,7 @@ pub(crate) struct PlatformState<B: Backend> {
     adopting: Mutex<()>,
 }
 
-impl<B: Backend> Exposed for PlatformState<B> {
-    type Backend = B;
-    type Handle = ur_platform_handle_t;
-}
+exposed!(PlatformState, ur_platform_handle_t);
 
 impl<B: Backend> PlatformState<B> {
     pub fn new(driver: B::Platform) -> Self {
