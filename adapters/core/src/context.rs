@@ -12,7 +12,8 @@ use crate::{
     Backend, Context, Error, Result, Sampling, Usm, UsmKind,
     bindless::Images,
     device::DeviceObject,
-    object::{Object, exposed, lock},
+    lock,
+    object::{Object, exposed},
     pool::PoolObject,
     queue::QueueObject,
 };

@@ -7,7 +7,8 @@ use urcts_api::*;
 use crate::{
     Backend,
     context::ContextObject,
-    object::{Object, exposed, lock},
+    lock,
+    object::{Object, exposed},
     queue::{DriverEvent, QueueObject},
 };
 

@@ -4,14 +4,14 @@ use std::{
     ffi::c_void,
     fmt,
     sync::{
-        Mutex, PoisonError,
+        Mutex,
         atomic::{AtomicU32, Ordering},
     },
 };
 
 use urcts_api::{ur_logger_callback_t, ur_logger_level_t};
 
-use crate::error::c_string;
+use crate::{error::c_string, lock};
 
 pub(crate) struct Logger {
     level: AtomicU32,
@@ -25,7 +25,7 @@ impl Logger {
     }
 
     pub fn set_callback(&self, callback: ur_logger_callback_t, data: *mut c_void) {
-        *self.sink.lock().unwrap_or_else(PoisonError::into_inner) = (callback, data as usize);
+        *lock(&self.sink) = (callback, data as usize);
     }
 
     pub fn set_level(&self, level: ur_logger_level_t) {
@@ -37,7 +37,7 @@ impl Logger {
             return;
         }
         // The lock is not held during the call, so the callback may use the adapter.
-        let sink = *self.sink.lock().unwrap_or_else(PoisonError::into_inner);
+        let sink = *lock(&self.sink);
         if let (Some(callback), data) = sink {
             let message = c_string(&message.to_string());
             // SAFETY: the application gave this callback for just such a call, from any thread.

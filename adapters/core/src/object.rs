@@ -4,7 +4,7 @@ use std::{
     marker::PhantomData,
     ops::Deref,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError, Weak,
+        Arc, Weak,
         atomic::{AtomicU32, Ordering},
     },
 };
@@ -116,8 +116,3 @@ macro_rules! exposed {
 }
 
 pub(crate) use exposed;
-
-/// Locks a mutex whose content stays consistent even if a holder panics.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

@@ -2,7 +2,7 @@
 
 use std::{
     ffi::CStr,
-    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak},
+    sync::{Arc, Mutex, MutexGuard, OnceLock, Weak},
 };
 
 use urcts_api::{ur_device_type_t, ur_native_handle_t, ur_platform_info_t, ur_result_t};
@@ -11,6 +11,7 @@ use crate::{
     Answer, Backend, Device, Error, Platform, Result,
     adapter::listed,
     device::{DeviceObject, DeviceState},
+    lock,
     object::{Object, exposed},
 };
 
@@ -72,7 +73,7 @@ impl<B: Backend> Object<PlatformState<B>> {
     }
 
     fn sub_devices(&self) -> MutexGuard<'_, Vec<Weak<DeviceObject<B>>>> {
-        self.sub_devices.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.sub_devices)
     }
 
     pub fn register(&self, state: DeviceState<B>) -> Arc<DeviceObject<B>> {
@@ -92,7 +93,7 @@ impl<B: Backend> Object<PlatformState<B>> {
 
     /// The device for a native handle, made along with its ancestors if it is new to the adapter.
     pub fn adopt(&self, native: ur_native_handle_t) -> Result<Option<Arc<DeviceObject<B>>>> {
-        let _alone = self.adopting.lock().unwrap_or_else(PoisonError::into_inner);
+        let _alone = lock(&self.adopting);
         let mut line = Vec::new();
         let mut wanted = native;
         let ancestor = loop {

@@ -11,7 +11,8 @@ use crate::{
     Backend, Command, Context, Error, Place, Queue, Result, Usm, UsmKind,
     context::ContextObject,
     device::DeviceObject,
-    object::{Object, exposed, lock},
+    lock,
+    object::{Object, exposed},
     staging::Staging,
 };
 

@@ -17,7 +17,8 @@ use crate::{
     context::ContextObject,
     device::DeviceObject,
     event::{EventObject, EventState, Signal},
-    object::{Object, exposed, lock},
+    lock,
+    object::{Object, exposed},
 };
 
 pub(crate) type QueueObject<B> = Object<QueueState<B>>;

@@ -17,7 +17,8 @@ use crate::{
     context::ContextObject,
     device::DeviceObject,
     event::{EventObject, EventState, Signal},
-    object::{Object, lock},
+    lock,
+    object::Object,
     queue::{DriverEvent, Order, QueueObject},
 };
 

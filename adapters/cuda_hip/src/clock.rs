@@ -4,9 +4,9 @@
 //! a fixed origin would tick in quarters of a millisecond. So each reading is measured from the one
 //! before, and the first is set to the host's time.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use urcts_adapter_core::{Result, Timestamps, host_time};
+use urcts_adapter_core::{Result, Timestamps, host_time, lock};
 
 use crate::{
     driver::Driver,
@@ -40,7 +40,7 @@ impl<D: Driver> Clock<D> {
 
     /// The device must be current. A failure leaves the clock as it was.
     pub fn read(&self, driver: &'static D) -> Result<Reading<D>> {
-        let mut readings = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut readings = lock(&self.0);
         let stream = readings.stream.take().map_or_else(|| Stream::new(driver), Ok)?;
         let event = readings.stream.insert(stream).record(true)?;
         event.wait()?;

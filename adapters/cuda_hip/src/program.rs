@@ -3,10 +3,10 @@
 use std::{
     collections::BTreeMap,
     ffi::{CStr, CString, c_void},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
-use urcts_adapter_core::{Answer, Error, Foreign, Native, Program, Result};
+use urcts_adapter_core::{Answer, Error, Foreign, Native, Program, Result, lock};
 use urcts_api::{
     ur_native_handle_t, ur_program_binary_type_t as Kind, ur_program_build_info_t as Info,
     ur_program_build_status_t as Status, ur_result_t as Code,
@@ -44,7 +44,7 @@ struct Build<D: Driver> {
 
 impl<D: Driver> Part<D> {
     fn build(&self) -> MutexGuard<'_, Build<D>> {
-        self.build.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.build)
     }
 
     fn module(&self) -> Result<Arc<Module<D>>> {

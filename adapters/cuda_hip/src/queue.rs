@@ -2,10 +2,10 @@
 
 use std::{
     ffi::{c_int, c_uint},
-    sync::{Mutex, PoisonError},
+    sync::Mutex,
 };
 
-use urcts_adapter_core::{Command, Native, Place, Queue, Result, Strided};
+use urcts_adapter_core::{Command, Native, Place, Queue, Result, Strided, lock};
 use urcts_api::{ur_native_handle_t, ur_usm_advice_flags_t as Advice, ur_usm_migration_flags_t};
 
 use crate::{
@@ -86,7 +86,7 @@ impl<D: Driver> GpuQueue<D> {
         let (device, stream) = (self.device, &self.stream);
         device.while_current(|| {
             let queued = self.profiling.then(|| device.read_clock()).transpose()?;
-            let mut staging = self.staging.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut staging = lock(&self.staging);
             after.iter().try_for_each(|event| stream.follow(&event.end))?;
             let profile =
                 queued.map(|queued| Result::Ok(Profile { queued, start: stream.record(true)? }));

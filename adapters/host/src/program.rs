@@ -2,10 +2,10 @@
 
 use std::{
     ffi::{CStr, c_void},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::Mutex,
 };
 
-use urcts_adapter_core::{Answer, Device, Error, Foreign, Program, Result};
+use urcts_adapter_core::{Answer, Device, Error, Foreign, Program, Result, lock};
 use urcts_api::{
     ur_program_binary_type_t as Kind, ur_program_build_info_t as Info,
     ur_program_build_status_t as Status, ur_result_t as Code,
@@ -64,10 +64,6 @@ impl State {
     }
 }
 
-fn state(program: &HostProgram) -> MutexGuard<'_, State> {
-    program.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 pub fn from_il(il: &[u8]) -> Result<HostProgram> {
     let unit = Unit::new(il);
     unit.module().map_err(|error| Error::new(Code::ERROR_INVALID_BINARY, error.to_string()))?;
@@ -85,28 +81,28 @@ pub fn from_binary(binary: &[u8]) -> Result<HostProgram> {
 pub fn link(programs: &[&HostProgram], options: &CStr) -> Result<HostProgram> {
     let mut units = Vec::new();
     for program in programs {
-        let state = state(program);
+        let state = lock(program);
         if state.built.is_empty() {
             return Err(Error::new(Code::ERROR_INVALID_OPERATION, "a program is not compiled"));
         }
         units.extend(state.built.iter().cloned());
     }
     let program = State::new(units, Kind::NONE);
-    state(&program).make(Kind::EXECUTABLE, options, Code::ERROR_PROGRAM_LINK_FAILURE)?;
+    lock(&program).make(Kind::EXECUTABLE, options, Code::ERROR_PROGRAM_LINK_FAILURE)?;
     Ok(program)
 }
 
 impl<D: Device> Program<HostContext<D>> for HostProgram {
     fn build(&self, options: &CStr) -> Result<()> {
-        state(self).make(Kind::EXECUTABLE, options, Code::ERROR_PROGRAM_BUILD_FAILURE)
+        lock(self).make(Kind::EXECUTABLE, options, Code::ERROR_PROGRAM_BUILD_FAILURE)
     }
 
     fn compile(&self, options: &CStr) -> Result<()> {
-        state(self).make(Kind::COMPILED_OBJECT, options, Code::ERROR_PROGRAM_BUILD_FAILURE)
+        lock(self).make(Kind::COMPILED_OBJECT, options, Code::ERROR_PROGRAM_BUILD_FAILURE)
     }
 
     fn specialize(&self, id: u32, value: &[u8]) -> Result<()> {
-        let mut state = state(self);
+        let mut state = lock(self);
         let [unit] = state.source.as_mut_slice() else {
             return Err(Code::ERROR_INVALID_PROGRAM.into());
         };
@@ -119,17 +115,17 @@ impl<D: Device> Program<HostContext<D>> for HostProgram {
     }
 
     fn binary(&self, _: &D) -> Result<Vec<u8>> {
-        Ok(Unit::encode(&state(self).built))
+        Ok(Unit::encode(&lock(self).built))
     }
 
     fn kernel_names(&self) -> Result<Option<Vec<String>>> {
-        let state = state(self);
+        let state = lock(self);
         let executable = state.executable.as_ref().ok_or(Code::ERROR_INVALID_PROGRAM_EXECUTABLE)?;
         Ok(Some(executable.kernels().iter().map(|kernel| kernel.name().to_owned()).collect()))
     }
 
     fn build_info(&self, _: &D, query: Info) -> Result<Option<Answer>> {
-        let state = state(self);
+        let state = lock(self);
         Ok(Some(match query {
             Info::STATUS => Answer::of(state.status),
             Info::OPTIONS => state.options.as_str().into(),
@@ -140,7 +136,7 @@ impl<D: Device> Program<HostContext<D>> for HostProgram {
     }
 
     fn kernel(&self, name: &CStr) -> Result<HostKernel> {
-        let state = state(self);
+        let state = lock(self);
         let executable = state.executable.as_ref().ok_or(Code::ERROR_INVALID_PROGRAM_EXECUTABLE)?;
         let kernel = name.to_str().ok().and_then(|name| executable.kernel(name));
         Ok(Shared::new(kernel.ok_or(Code::ERROR_INVALID_KERNEL_NAME)?.clone()))

@@ -1,8 +1,8 @@
 //! A device's timer, as nanoseconds that do not wrap.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use urcts_adapter_core::{Result, Timestamps};
+use urcts_adapter_core::{Result, Timestamps, lock};
 
 /// A counter that makes `ticks` in `nanoseconds`, and starts again from zero after `period` ticks:
 /// with 36 bits at 19.2 MHz, every hour.
@@ -32,7 +32,7 @@ impl Clock {
 
     /// Converts what `sample` reads: the host's nanoseconds, and the counter.
     pub fn read(&self, sample: impl FnOnce() -> Result<(u64, u64)>) -> Result<Timestamps> {
-        let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = lock(&self.last);
         let (host, counter) = sample()?;
         let mut count = i128::from(counter) % self.period;
         if let Some((then, before)) = *last {

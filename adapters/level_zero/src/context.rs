@@ -2,7 +2,7 @@
 
 use std::{
     ffi::{CStr, c_void},
-    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+    sync::{Arc, OnceLock},
 };
 
 use urcts_adapter_core::*;
@@ -38,10 +38,6 @@ pub struct Shared {
     pub loader: &'static Loader,
     /// Its devices, less those that are parts of others. There is at least one.
     pub devices: Vec<ZeDevice>,
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl ZeContext {

@@ -5,11 +5,11 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use urcts_adapter_core::{Device, Event, Foreign, Native, Result};
+use urcts_adapter_core::{Device, Event, Foreign, Native, Result, lock};
 use urcts_api::{ur_event_status_t, ur_profiling_info_t as Time, ur_result_t};
 
 use crate::{
-    context::{Shared, lock},
+    context::Shared,
     device::ZeDevice,
     error::{check, missing},
     handle::{Handle, adopt, create},

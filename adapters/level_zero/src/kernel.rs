@@ -2,7 +2,9 @@
 
 use std::{ffi::CStr, ptr, sync::Mutex};
 
-use urcts_adapter_core::{Answer, Argument, Error, Foreign, Kernel, Limits, Native, Range, Result};
+use urcts_adapter_core::{
+    Answer, Argument, Error, Foreign, Kernel, Limits, Native, Range, Result, lock,
+};
 use urcts_api::{
     ur_kernel_cache_config_t as Cache, ur_kernel_exec_info_t as Setting,
     ur_kernel_group_info_t as Group, ur_kernel_info_t as Info,
@@ -10,7 +12,7 @@ use urcts_api::{
 };
 
 use crate::{
-    context::{ZeContext, lock},
+    context::ZeContext,
     device::ZeDevice,
     error::if_known,
     handle::{Handle, adopt, create},

@@ -5,14 +5,14 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use urcts_adapter_core::{Answer, Error, Foreign, Native, Program, Result};
+use urcts_adapter_core::{Answer, Error, Foreign, Native, Program, Result, lock};
 use urcts_api::{
     ur_program_binary_type_t as Kind, ur_program_build_info_t as Info,
     ur_program_build_status_t as Status, ur_result_t as Code,
 };
 
 use crate::{
-    context::{Shared, ZeContext, lock},
+    context::{Shared, ZeContext},
     device::ZeDevice,
     error::recoded,
     kernel::ZeKernel,

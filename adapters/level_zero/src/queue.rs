@@ -7,12 +7,12 @@ use std::{
     sync::{Arc, Mutex, Weak},
 };
 
-use urcts_adapter_core::{Command, Error, Event, Foreign, Native, Queue, Result};
+use urcts_adapter_core::{Command, Error, Event, Foreign, Native, Queue, Result, lock};
 use urcts_api::{ur_queue_flags_t as Flags, ur_result_t};
 
 use crate::{
     command::Appender,
-    context::{Shared, ZeContext, lock},
+    context::{Shared, ZeContext},
     device::ZeDevice,
     event::ZeEvent,
     handle::{Handle, adopt, create},

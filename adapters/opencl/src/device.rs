@@ -1,11 +1,8 @@
 //! A device or a sub-device.
 
-use std::{
-    ffi::CStr,
-    sync::{Mutex, PoisonError},
-};
+use std::{ffi::CStr, sync::Mutex};
 
-use urcts_adapter_core::{Answer, Device, Error, Partition, Result, Timestamps};
+use urcts_adapter_core::{Answer, Device, Error, Partition, Result, Timestamps, lock};
 use urcts_api::{ur_device_info_t as Info, ur_device_type_t, ur_native_handle_t, ur_result_t};
 
 use crate::{
@@ -30,7 +27,7 @@ impl OpenClDevice {
     }
 
     fn reads_srgb(&self) -> Result<bool> {
-        let mut known = self.srgb.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.srgb);
         if let Some(srgb) = *known {
             return Ok(srgb);
         }

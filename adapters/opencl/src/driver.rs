@@ -3,10 +3,10 @@
 use std::{
     ffi::{CStr, c_void},
     ptr,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
 };
 
-use urcts_adapter_core::{Error, Result, Timestamps};
+use urcts_adapter_core::{Error, Result, Timestamps, lock};
 use urcts_api::{ur_native_handle_t, ur_result_t};
 
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
 /// Intel's CPU driver crashes if they do.
 fn sub_device_lock() -> MutexGuard<'static, ()> {
     static LOCK: Mutex<()> = Mutex::new(());
-    LOCK.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&LOCK)
 }
 
 /// A context on `devices`, which are of one platform.

@@ -3,10 +3,10 @@
 use std::{
     ffi::c_void,
     ptr,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
 };
 
-use urcts_adapter_core::{Answer, Argument, Foreign, Kernel, Limits, Result};
+use urcts_adapter_core::{Answer, Argument, Foreign, Kernel, Limits, Result, lock};
 use urcts_api::{
     ur_kernel_exec_info_t as Setting, ur_kernel_group_info_t as Group, ur_kernel_info_t as Info,
     ur_kernel_sub_group_info_t as SubGroup,
@@ -45,8 +45,7 @@ impl OpenClKernel {
     /// address, since through native handles it can have several wrappers.
     fn lock(&self) -> MutexGuard<'static, ()> {
         static LOCKS: [Mutex<()>; 61] = [const { Mutex::new(()) }; _];
-        let lock = &LOCKS[self.handle.raw() as usize % LOCKS.len()];
-        lock.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&LOCKS[self.handle.raw() as usize % LOCKS.len()])
     }
 
     /// Gives `launch` the kernel while it has these arguments.

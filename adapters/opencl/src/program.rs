@@ -6,7 +6,7 @@ use std::{
     sync::Mutex,
 };
 
-use urcts_adapter_core::{Answer, Error, Foreign, Program, Result};
+use urcts_adapter_core::{Answer, Error, Foreign, Program, Result, lock};
 use urcts_api::{
     ur_program_build_info_t as Info, ur_program_build_status_t as Status, ur_result_t as Code,
 };
@@ -47,7 +47,7 @@ impl OpenClProgram {
         let (raw, start, size) = (context.raw(), il.as_ptr().cast(), il.len());
         // PoCL 7.1 loses a program's specialization constants at times if threads read SPIR-V at once.
         static READING: Mutex<()> = Mutex::new(());
-        let _alone = READING.lock();
+        let _alone = lock(&READING);
         // SAFETY: the context is alive, and the IL has that size.
         let handle = unsafe {
             match context.devices().iter().all(|device| device.version >= (2, 1)) {

@@ -12,7 +12,7 @@ use urcts_api::{ur_device_info_t as Info, ur_mem_type_t as Kind, ur_result_t as 
 
 use crate::{
     Backend, Bindless, Context, Error, Image, ImageHandle, Levels, Result, View,
-    context::ContextState, device::DeviceObject, image::image_limits, object::lock,
+    context::ContextState, device::DeviceObject, image::image_limits, lock,
 };
 
 /// A context's bindless images. Members are dropped in this order.

@@ -21,7 +21,8 @@ use crate::{
     Backend, Error, Result,
     context::ContextObject,
     device::DeviceObject,
-    object::{Object, exposed, lock},
+    lock,
+    object::{Object, exposed},
     queue::{DriverEvent, Order, QueueObject, is_over},
 };
 

@@ -1,7 +1,7 @@
 //! A context's entry points.
 
 use super::*;
-use crate::{context::Deleter, object::lock};
+use crate::{context::Deleter, lock};
 
 impl<B: Backend, const CHECKS: bool> ContextEntryPoints for Adapter<B, CHECKS> {
     fn urContextRetain(handle: ContextHandle<'_>) -> Result<()> {

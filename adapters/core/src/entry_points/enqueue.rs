@@ -5,8 +5,8 @@ use urcts_api::ur_command_t as Kind;
 
 use crate::{
     layout::{Layout, extent, origin},
+    lock,
     memory::Map,
-    object::lock,
     staging::Staging,
 };
 

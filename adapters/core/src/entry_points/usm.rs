@@ -3,7 +3,7 @@
 use super::*;
 use crate::{
     chain::chained,
-    object::lock,
+    lock,
     pool::{Limits, PoolObject, PoolState},
 };
 

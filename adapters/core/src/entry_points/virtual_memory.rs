@@ -3,7 +3,7 @@
 use super::*;
 use crate::{
     context::{Mapping, PhysicalState},
-    object::lock,
+    lock,
 };
 
 type PhysicalHandle<'a> = Given<'a, ur_physical_mem_handle_t>;
