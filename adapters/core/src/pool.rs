@@ -28,19 +28,19 @@ pub(crate) struct PoolState<B: Backend> {
     /// The blocks that it keeps for reuse.
     blocks: Mutex<Vec<Arc<Block<B>>>>,
     zeroes: bool,
-    limits: Limits,
+    limits: PoolLimits,
     pub context: Arc<ContextObject<B>>,
 }
 
 exposed!(PoolState, ur_usm_pool_handle_t);
 
-pub(crate) struct Limits {
+pub(crate) struct PoolLimits {
     /// A larger allocation has a block of its own, which is not kept.
     pub largest_pooled: usize,
     pub smallest_block: usize,
 }
 
-impl Default for Limits {
+impl Default for PoolLimits {
     fn default() -> Self {
         Self { largest_pooled: 2 << 20, smallest_block: 64 << 10 }
     }
@@ -75,7 +75,11 @@ impl<B: Backend> Drop for Slot<B> {
 }
 
 impl<B: Backend> PoolState<B> {
-    pub fn new(context: Arc<ContextObject<B>>, flags: ur_usm_pool_flags_t, limits: Limits) -> Self {
+    pub fn new(
+        context: Arc<ContextObject<B>>,
+        flags: ur_usm_pool_flags_t,
+        limits: PoolLimits,
+    ) -> Self {
         let zeroes = flags.contains(ur_usm_pool_flags_t::ZERO_INITIALIZE_BLOCK);
         Self { blocks: Mutex::default(), zeroes, limits, context }
     }

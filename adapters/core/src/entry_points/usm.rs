@@ -4,7 +4,7 @@ use super::*;
 use crate::{
     chain::chained,
     lock,
-    pool::{Limits, PoolObject, PoolState},
+    pool::{PoolLimits, PoolObject, PoolState},
 };
 
 type PoolHandle<'a> = Given<'a, ur_usm_pool_handle_t>;
@@ -116,7 +116,7 @@ impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
         context.require(ur_device_info_t::USM_POOL_SUPPORT)?;
         // SAFETY: the spec has each struct of a chain be what its tag says.
         let given = unsafe { chained::<ur_usm_pool_limits_desc_t>(description.pNext) };
-        let limits = given.map_or_else(Limits::default, |given| Limits {
+        let limits = given.map_or_else(PoolLimits::default, |given| PoolLimits {
             largest_pooled: given.maxPoolableSize,
             smallest_block: given.minDriverAllocSize,
         });
