@@ -1,4 +1,4 @@
-//! Contexts, and the USM and virtual ranges that they own.
+//! Contexts, the USM and virtual ranges that they own, and their samplers and physical memory.
 
 use std::{
     collections::BTreeMap,

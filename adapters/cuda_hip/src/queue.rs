@@ -203,7 +203,7 @@ impl<D: Driver> Queue<GpuContext<D>> for GpuQueue<D> {
         command: Command<'_, GpuContext<D>>,
         after: &[&GpuEvent<D>],
     ) -> Result<GpuEvent<D>> {
-        // SAFETY: the caller vouches for the command.
+        // SAFETY: the caller vouches for the command, and `in_turn` makes the device current.
         self.in_turn(after, |_, staging| unsafe { self.issue(command, staging) })
     }
 

@@ -89,7 +89,7 @@ fn timer_resolution() -> u64 {
     step.tv_nsec as u64
 }
 
-/// The width of the widest vector register, and whether multiply-add is fused.
+/// The bytes in the widest vector register.
 fn vector_bytes() -> u32 {
     #[cfg(target_arch = "x86_64")]
     {

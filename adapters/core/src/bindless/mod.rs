@@ -59,7 +59,7 @@ impl<B: Backend> Default for Images<B> {
 }
 
 impl<B: Backend> Part<B> {
-    /// An address within the store, so no other part has it.
+    /// An address that the store owns, so no other part has it.
     fn handle(&self) -> usize {
         let of_level = |level: usize| ptr::from_ref(&self.store.levels[level]).addr();
         self.level.map_or(Arc::as_ptr(&self.store).addr(), of_level)

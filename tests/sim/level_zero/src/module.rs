@@ -204,7 +204,7 @@ entry_points! {
         Ok(())
     }
 
-    // The interpreter has no global variables.
+    // The interpreter does not know its variables by name.
     fn zeModuleGetGlobalPointer(_module: &Module, _name: *const c_char, _size: usize, _out: usize) {
         Err(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE)
     }
