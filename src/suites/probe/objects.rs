@@ -18,11 +18,11 @@ use crate::{
             UsmKind,
             bindless::Shape,
             command_buffer::{Kind, Updates},
+            image::Image,
             kernel::Launch,
             program::SharedProgram,
             standard::iota,
         },
-        script::image::Image,
     },
     target::{Null, built},
 };

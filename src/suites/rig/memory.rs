@@ -4,9 +4,9 @@ use std::ffi::c_void;
 
 use urcts_api::{ur_device_info_t as Info, *};
 
-use super::Rig;
+use super::{Rig, host::address};
 use crate::{
-    outcome::{Step, Verdict, ensure, mismatch, require},
+    outcome::{Step, Verdict, mismatch, require},
     suites::Cx,
     target::{Fenced, Null, Out},
     trace::{self, Evidence},
@@ -150,14 +150,7 @@ impl Rig {
             }
         }?
         .ok()?;
-        let pointer = out.get("ppMem")?;
-        ensure(
-            !pointer.is_null(),
-            "the call succeeds with a null pointer",
-            "an allocation",
-            "NULL",
-        )?;
-        Ok(self.keep(Usm::new(self, pointer, size)))
+        Ok(self.keep(Usm::new(self, address(&out, "ppMem")?, size)))
     }
 
     /// An allocation that holds `bytes`.

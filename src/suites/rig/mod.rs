@@ -2,6 +2,8 @@
 
 pub mod bindless;
 pub mod command_buffer;
+pub mod host;
+pub mod image;
 pub mod kernel;
 pub mod lifetime;
 mod memory;

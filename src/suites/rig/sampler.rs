@@ -3,9 +3,10 @@
 use urcts_api::{ur_sampler_addressing_mode_t as Mode, ur_sampler_filter_mode_t as Filter, *};
 use urcts_kernel::{Addressing, Sampling};
 
+use super::image::require_images;
 use crate::{
     outcome::Step,
-    suites::{Cx, context::Owned, script::image::require_images},
+    suites::{Cx, context::Owned},
     target::{Out, Reply},
 };
 

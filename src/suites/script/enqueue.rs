@@ -6,13 +6,16 @@ use urcts_api::*;
 
 use super::{
     Action, At, Command, Place, Wait,
-    image::{origin, region},
     model::{row_bytes, row_start},
     place::Memory,
 };
 use crate::{
     outcome::Step,
-    suites::rig::{Rig, pattern},
+    suites::rig::{
+        Rig,
+        image::{origin, region},
+        pattern,
+    },
     target::{Out, Reply},
 };
 

@@ -5,8 +5,6 @@
 
 mod command;
 mod enqueue;
-pub mod host;
-pub mod image;
 mod model;
 mod place;
 pub mod random;

@@ -4,12 +4,11 @@ use std::{ffi::c_void, fmt};
 
 use urcts_api::{ur_mem_flags_t as Flags, *};
 
-use super::{host, image::Image};
 use crate::{
     outcome::Step,
     suites::{
         Cx,
-        rig::{Rig, Usm, UsmKind},
+        rig::{Rig, Usm, UsmKind, host, image::Image},
     },
     target::{Fenced, Null, Out, Reply},
 };
@@ -121,16 +120,6 @@ impl Memory<'_> {
             Self::Image(handle, image) => image.read(rig, handle),
         }
     }
-}
-
-/// The reply, and the memory object that the rig now keeps, which is null if the call failed.
-pub(super) fn keep_made(
-    rig: &Rig,
-    reply: Reply,
-    out: &Out<ur_mem_handle_t>,
-) -> Step<(Reply, ur_mem_handle_t)> {
-    let made = reply.code == ur_result_t::SUCCESS;
-    Ok((reply, if made { **rig.keep(rig.made(out, "phMem")?) } else { ur_mem_handle_t::NULL }))
 }
 
 /// A buffer that the rig keeps. It is given properties, whether or not they have a host pointer.

@@ -1,16 +1,12 @@
 //! Records a script in a command buffer, and compares each replay with the model.
 
-use super::{
-    Action, At, Command, Script,
-    image::{origin, region},
-    model::Model,
-    place::Memory,
-};
+use super::{Action, At, Command, Script, model::Model, place::Memory};
 use crate::{
     outcome::{Step, StepExt, Verdict},
     suites::rig::{
         Rig,
         command_buffer::{CommandBuffer, Kind, Links, SyncPoint, append},
+        image::{origin, region},
         pattern,
     },
     target::Reply,

@@ -4,12 +4,10 @@ use std::{collections::HashMap, ffi::c_void};
 
 use urcts_api::{ur_map_flags_t as Map, *};
 
-use super::{
-    Action, At, Command, Place, Script, Wait, enqueue::Call, host, model::Model, place::Memory,
-};
+use super::{Action, At, Command, Place, Script, Wait, enqueue::Call, model::Model, place::Memory};
 use crate::{
     outcome::{Step, StepExt, Verdict},
-    suites::rig::{Rig, pattern, same_bytes},
+    suites::rig::{Rig, host, pattern, same_bytes},
     target::{Null, Out, Reply},
 };
 

@@ -3,7 +3,7 @@
 
 use urcts_api::{ur_device_info_t as Info, ur_device_usm_access_capability_flags_t as Usm};
 
-use crate::suites::api::prelude::*;
+use crate::suites::{api::prelude::*, rig::image::require_images};
 
 fn positive(cx: &Cx, message: &str, queries: &[Info]) -> Verdict {
     let mut answered = false;
@@ -123,7 +123,7 @@ pub fn float_types_agree(cx: &Cx) -> Verdict {
 
 /// `urDeviceGetInfo`: A device that supports images allows a two-dimensional one of some size.
 pub fn images_have_limits(cx: &Cx) -> Verdict {
-    require(cx.number(cx.device, Info::IMAGE_SUPPORT)? != 0, "the device has no images")?;
+    require_images(cx)?;
     let queries = [Info::IMAGE2D_MAX_WIDTH, Info::IMAGE2D_MAX_HEIGHT, Info::MAX_READ_IMAGE_ARGS];
     positive(cx, "images are advertised, with a limit of 0", &queries)
 }

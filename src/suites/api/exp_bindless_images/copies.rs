@@ -13,8 +13,8 @@ use crate::{
         rig::{
             Usm,
             bindless::{Kind, Shape, Side, Use, dimensions},
+            image::Image,
         },
-        script::image::Image,
     },
     target::Fenced,
 };

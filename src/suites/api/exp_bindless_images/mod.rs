@@ -9,8 +9,10 @@ use fastrand::Rng;
 use crate::suites::{
     Seeded,
     api::prelude::*,
-    rig::bindless::{ImageMemory, Shape, Use},
-    script::image::Image,
+    rig::{
+        bindless::{ImageMemory, Shape, Use},
+        image::Image,
+    },
 };
 
 const KINDS: [Image; 3] = [Image::LINE, Image::PLANE, Image::VOLUME];

@@ -5,7 +5,8 @@ use urcts_api::ur_mem_flags_t as Flags;
 use super::{ACCESS, is_described};
 use crate::suites::{
     api::prelude::*,
-    script::{At, Command, Place, Script, Wait, create_buffer, host},
+    rig::host,
+    script::{At, Command, Place, Script, Wait, create_buffer},
 };
 
 const SIZE: usize = 1031;

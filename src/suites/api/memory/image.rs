@@ -10,7 +10,7 @@ use crate::{
     suites::{
         api::prelude::*,
         info::Asker,
-        script::{
+        rig::{
             host,
             image::{Image, has_images, require_images},
         },
@@ -59,12 +59,6 @@ fn holds_data(rig: &Rig, image: Image, handle: ur_mem_handle_t) -> Verdict {
     same_bytes("an image does not hold what was written", &bytes, &image.read(rig, handle)?)
 }
 
-fn create(rig: &Rig, image: Image, flags: Flags) -> Step<ur_mem_handle_t> {
-    require_images(rig)?;
-    let (reply, handle) = image.try_create(rig, flags, None, [0; 2])?;
-    reply.ok().map(|()| handle)
-}
-
 /// `urMemImageCreate`: It succeeds if the device has images, and otherwise gives
 /// `UNSUPPORTED_FEATURE`.
 pub fn agrees_with_image_support(rig: &Rig) -> Verdict {
@@ -77,7 +71,7 @@ pub fn agrees_with_image_support(rig: &Rig) -> Verdict {
 pub fn types_and_flags(rig: &Rig) -> Verdict {
     Image::ALL.into_iter().try_for_each(|image| {
         ACCESS.into_iter().try_for_each(|flags| {
-            holds_data(rig, image, create(rig, image, flags)?).during(format_args!("for {image}"))
+            holds_data(rig, image, image.create(rig, flags)?).during(format_args!("for {image}"))
         })
     })
 }
@@ -88,7 +82,7 @@ pub fn primary_formats(rig: &Rig) -> Verdict {
     let mut images =
         [Image::LINE, Image::PLANE, Image::VOLUME].into_iter().flat_map(primary_formats_of);
     images.try_for_each(|image| {
-        holds_data(rig, image, create(rig, image, Flags::READ_WRITE)?)
+        holds_data(rig, image, image.create(rig, Flags::READ_WRITE)?)
             .during(format_args!("for {image}"))
     })
 }
@@ -189,7 +183,7 @@ pub fn keeps_to_the_limits(rig: &Rig) -> Verdict {
 /// `urMemImageGetInfo`: An image reports its format, and the size of a pixel in it.
 pub fn describes_the_format(rig: &Rig) -> Verdict {
     primary_formats_of(Image::PLANE).into_iter().try_for_each(|image| {
-        let handle = create(rig, image, Flags::READ_WRITE)?;
+        let handle = image.create(rig, Flags::READ_WRITE)?;
         let format = answer(rig, handle, Info::FORMAT)?;
         ensure_eq("the size is not that of the declared type", 8, format.len())?;
         let order = rig.understand(Order::from_bytes(&format[..4]));
@@ -209,7 +203,7 @@ pub fn describes_the_format(rig: &Rig) -> Verdict {
 /// and pitches that have room for a row and a slice.
 pub fn describes_the_shape(rig: &Rig) -> Verdict {
     for image in Image::ALL {
-        let handle = create(rig, image, Flags::READ_WRITE)?;
+        let handle = image.create(rig, Flags::READ_WRITE)?;
         let number = |query| number(rig, handle, query).during(format_args!("for {image}"));
         let dimensions: &[_] = match image.kind {
             Type::IMAGE1D => &[Info::WIDTH],
@@ -246,7 +240,7 @@ pub fn describes_the_shape(rig: &Rig) -> Verdict {
 /// `urMemGetInfo`: An image reports its context, and a size that has room for its pixels.
 pub fn describes_an_image(rig: &Rig) -> Verdict {
     Image::ALL.into_iter().try_for_each(|image| {
-        let handle = create(rig, image, Flags::READ_WRITE)?;
+        let handle = image.create(rig, Flags::READ_WRITE)?;
         let (least, size) = (image.size(), rig.get::<_, usize>(handle, ur_mem_info_t::SIZE)?);
         ensure(
             size >= least,

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{is_in_context, owned_buffer, reuse_freed_memory};
-use crate::suites::{api::prelude::*, context::Owned, script::image::Image};
+use crate::suites::{api::prelude::*, context::Owned, rig::image::Image};
 
 const SIZE: usize = 1000;
 const OTHER_DATA: &str = "an object made from a native handle has other data than the original";

@@ -6,8 +6,9 @@ use super::{ACCESS, is_described, owned_buffer, reuse_freed_memory};
 use crate::suites::{
     api::prelude::*,
     context::Owned,
+    rig::host,
     script::{
-        At, Command, Place, Script, Window, create_buffer, host, part_alignment, partition,
+        At, Command, Place, Script, Window, create_buffer, part_alignment, partition,
         random::MAP_MODES, try_partition,
     },
 };

@@ -6,11 +6,8 @@ use super::{owned_buffer, reuse_freed_memory};
 use crate::suites::{
     api::prelude::*,
     info::Queryable,
-    script::{
-        backlog,
-        image::{Image, has_images},
-        partition,
-    },
+    rig::image::{Image, has_images},
+    script::{backlog, partition},
 };
 
 /// An object that the case has just made, and its query for the reference count.
@@ -66,10 +63,7 @@ fn each_object(rig: &Rig, check: fn(&Counted<ur_mem_handle_t>) -> Verdict) -> Ve
     check(rig.new_buffer(64)?, "for a buffer")?;
     check(partition(rig, rig.new_buffer(64)?, 0, 32)?, "for a sub-buffer")?;
     if has_images(rig)? {
-        let (reply, image) =
-            Image::PLANE.try_create(rig, ur_mem_flags_t::READ_WRITE, None, [0; 2])?;
-        reply.ok()?;
-        check(image, "for an image")?;
+        check(Image::PLANE.create(rig, ur_mem_flags_t::READ_WRITE)?, "for an image")?;
     }
     Ok(())
 }

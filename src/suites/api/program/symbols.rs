@@ -4,7 +4,10 @@ use std::ffi::{CStr, c_void};
 
 use super::unbuilt;
 use crate::{
-    suites::{api::prelude::*, rig::standard::STANDARD},
+    suites::{
+        api::prelude::*,
+        rig::{host, standard::STANDARD},
+    },
     target::Reply,
 };
 
@@ -23,9 +26,7 @@ fn address(cx: &Cx, program: ur_program_handle_t, name: &CStr) -> Step<Option<us
         return Ok(None);
     }
     reply.ok()?;
-    let pointer = pointer.get("ppFunctionPointer")?;
-    ensure(!pointer.is_null(), "the call succeeds with a null pointer", "an address", "NULL")?;
-    Ok(Some(pointer.addr()))
+    Ok(Some(host::address(&pointer, "ppFunctionPointer")?.addr()))
 }
 
 /// `urProgramGetFunctionPointer`: Each kernel has an address of its own, or is known to have none.

@@ -3,7 +3,7 @@
 use urcts_kernel::Sampling;
 
 use super::{ANY, is_reported};
-use crate::suites::{api::prelude::*, script::image::has_images};
+use crate::suites::{api::prelude::*, rig::image::has_images};
 
 /// `urSamplerCreate`: Samplers of every mode exist side by side, and each reports its own.
 pub fn every_mode(rig: &Rig) -> Verdict {

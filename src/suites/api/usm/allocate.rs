@@ -9,7 +9,10 @@ use super::{
     pool::new_pool,
 };
 use crate::{
-    suites::{api::prelude::*, rig::Usm, script::host},
+    suites::{
+        api::prelude::*,
+        rig::{Usm, host},
+    },
     target::Reply,
 };
 

@@ -9,7 +9,7 @@ use std::ffi::c_void;
 use urcts_api::ur_virtual_mem_granularity_info_t as Granularity;
 
 use super::prelude::*;
-use crate::suites::{context::Owned, script::host};
+use crate::suites::{context::Owned, rig::host};
 
 /// The granularity for `device`, or for every device if that is null; a skip without virtual memory.
 fn granularity(rig: &Rig, device: ur_device_handle_t, query: Granularity) -> Step<usize> {

@@ -13,9 +13,9 @@ use super::{
 };
 use crate::{
     outcome::Step,
-    suites::{
-        rig::Rig,
-        script::image::{origin, region},
+    suites::rig::{
+        Rig,
+        image::{origin, region},
     },
     target::Null,
 };

@@ -19,7 +19,10 @@ pub(super) use self::object::describe;
 use self::sweep::{Subject, Sweep};
 use crate::{
     outcome::{Step, StepExt, Stop, Verdict, require},
-    suites::{Seeded, rig::Rig, script::image::require_images},
+    suites::{
+        Seeded,
+        rig::{Rig, image::require_images},
+    },
     trace,
 };
 

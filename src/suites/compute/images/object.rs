@@ -11,10 +11,7 @@ use urcts_numeric::image::{Channel, Content, Order, Picture, PixelFormat, Place}
 use super::{Fault, sweep::Subject};
 use crate::{
     outcome::{Step, mismatch, require},
-    suites::{
-        rig::{Rig, kernel::KernelArg},
-        script::image::Image,
-    },
+    suites::rig::{Rig, image::Image, kernel::KernelArg},
     target::Fenced,
 };
 

@@ -13,14 +13,12 @@ use urcts_numeric::image::{Accepted, Content, Order, Picture, PixelFormat, Texel
 use super::images::describe;
 use crate::{
     outcome::{Step, Verdict, mismatch},
-    suites::{
-        rig::{
-            Rig,
-            bindless::{ImageHandle, ImageMemory, Shape, dimensions},
-            kernel::{KernelArg, Launch, words},
-            program::SharedProgram,
-        },
-        script::image::Image,
+    suites::rig::{
+        Rig,
+        bindless::{ImageHandle, ImageMemory, Shape, dimensions},
+        image::Image,
+        kernel::{KernelArg, Launch, words},
+        program::SharedProgram,
     },
     trace,
 };

@@ -5,10 +5,10 @@ use std::ffi::c_void;
 use urcts_api::*;
 
 use crate::{
-    outcome::{Step, ensure},
+    outcome::Step,
     suites::{
         Cx,
-        rig::{Rig, UsmKind},
+        rig::{Rig, UsmKind, host::address},
     },
     target::{Null, Out},
 };
@@ -41,7 +41,6 @@ pub fn allocate(rig: &Rig, size: usize) -> Step<*mut c_void> {
         (ur_map_flags_t::READ | ur_map_flags_t::WRITE, Out::<*mut c_void>::new());
     rig.urEnqueueMemBufferMap(rig.queue, buffer, true, access, 0, size, 0, Null, Null, &mapped)?
         .ok()?;
-    let pointer = mapped.get("ppRetMap")?;
-    ensure(!pointer.is_null(), "the call succeeds with a null pointer", "a mapping", "NULL")?;
+    let pointer = address(&mapped, "ppRetMap")?;
     Ok(rig.keep(Mapping { cx: rig.cx, queue: rig.queue, buffer, pointer }).pointer)
 }

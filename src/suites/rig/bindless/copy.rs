@@ -11,8 +11,11 @@ use crate::{
     outcome::{Step, Verdict},
     suites::{
         Cx,
-        rig::{Rig, kernel::unless_empty},
-        script::image::{self, Image},
+        rig::{
+            Rig,
+            image::{self, Image},
+            kernel::unless_empty,
+        },
     },
     target::{Out, Reply},
 };

@@ -7,7 +7,7 @@ use urcts_api::{ur_image_channel_order_t as Order, ur_image_channel_type_t as Ch
 
 use crate::{
     outcome::Step,
-    suites::{Cx, script::image::Image},
+    suites::{Cx, rig::image::Image},
 };
 
 /// The channel types that SYCL can give a bindless image, with their bytes.

@@ -3,7 +3,8 @@
 use super::{LARGE, LARGE_UNITS, SIZE, SPANS, UNITS, fills};
 use crate::suites::{
     api::prelude::*,
-    script::{At, Command, Place, Script, Wait, backlog, host},
+    rig::host,
+    script::{At, Command, Place, Script, Wait, backlog},
 };
 
 /// Copies each span, and most of a large place, between places that `from` and `to` give for a size.

@@ -4,7 +4,8 @@ use std::array;
 
 use crate::suites::{
     api::prelude::*,
-    script::{Command, Place, Script, Window, image::Image},
+    rig::image::Image,
+    script::{Command, Place, Script, Window},
 };
 
 /// Each type, and the largest pixel in the type that has every dimension.

@@ -7,7 +7,8 @@ use urcts_api::{ur_map_flags_t as Map, ur_mem_flags_t as Flags};
 use super::{LARGE, SIZE, SPANS};
 use crate::suites::{
     api::prelude::*,
-    script::{At, Command, Place, Script, Wait, create_buffer, host},
+    rig::host,
+    script::{At, Command, Place, Script, Wait, create_buffer},
 };
 
 /// Maps each span of a buffer of each kind of storage, since adapters map them by different paths.

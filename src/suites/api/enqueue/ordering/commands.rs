@@ -1,12 +1,16 @@
 //! The table of enqueue commands. Each row gets the cases of [`super::every_command`].
 
 use super::{
-    scene::{Command, Memory::*, ORIGIN, PIXELS, Scene, mapping},
+    scene::{Command, Memory::*, ORIGIN, PIXELS, Scene},
     work::{DATA, SIZE},
 };
 use crate::suites::{
     api::prelude::*,
-    rig::{kernel::Launch, standard::STANDARD},
+    rig::{
+        host::{address, poke},
+        kernel::Launch,
+        standard::STANDARD,
+    },
 };
 
 const ROW: usize = 32;
@@ -272,7 +276,7 @@ pub const MEM_BUFFER_MAP: Command = Command {
             &out,
         )?;
         reply.ok()?;
-        s.to.pointer.set(mapping(&out)?);
+        s.to.pointer.set(address(&out, "ppRetMap")?);
         Ok(reply)
     },
 };
@@ -435,7 +439,7 @@ pub const BARRIER_EXT: Command = Command {
         // Here `phEvent` is an input too, and anything but null names an event to reuse.
         if let Some(event) = c.event {
             // SAFETY: it has room for one handle, in cells.
-            unsafe { crate::suites::script::host::poke(event.at(0), &vec![0; event.len()]) };
+            unsafe { poke(event.at(0), &vec![0; event.len()]) };
         }
         s.rig.urEnqueueEventsWaitWithBarrierExt(c.queue, Null, c.count, c.waits, c.event)
     },

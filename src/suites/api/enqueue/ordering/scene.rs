@@ -6,8 +6,11 @@ use super::work::{DATA, Delay, SIZE, STALE, Waits, fill, list};
 use crate::{
     suites::{
         api::prelude::*,
-        rig::Event,
-        script::host::{peek, poke},
+        rig::{
+            Event,
+            host::{address, peek, poke},
+            image::Image,
+        },
     },
     target::{Fenced, Reply},
 };
@@ -63,25 +66,8 @@ pub struct Scene<'a> {
 }
 
 fn new_image(rig: &Rig) -> Step<ur_mem_handle_t> {
-    require(
-        rig.number(rig.device, ur_device_info_t::IMAGE_SUPPORT)? != 0,
-        "the device has no images",
-    )?;
-    let format = [ur_image_format_t {
-        channelOrder: ur_image_channel_order_t::RGBA,
-        channelType: ur_image_channel_type_t::UNSIGNED_INT8,
-    }];
-    let shape = [rig.tagged(ur_image_desc_t {
-        r#type: ur_mem_type_t::IMAGE2D,
-        width: PIXELS.width as usize,
-        height: PIXELS.height as usize,
-        depth: 1,
-        arraySize: 1,
-        ..Default::default()
-    })?];
-    let (flags, image) = (ur_mem_flags_t::READ_WRITE, Out::new());
-    rig.urMemImageCreate(rig.context, flags, &format[..], &shape[..], Null, &image)?.ok()?;
-    Ok(**rig.keep(rig.made(&image, "phMem")?))
+    let extent = [PIXELS.width as usize, PIXELS.height as usize, 1];
+    Image { extent, ..Image::PLANE }.create(rig, ur_mem_flags_t::READ_WRITE)
 }
 
 impl<'a> Place<'a> {
@@ -165,7 +151,7 @@ impl<'a> Scene<'a> {
                 rig.queue, buffer, true, flags, 0, SIZE, 0, Null, Null, &out,
             )?
             .ok()?;
-            scene.from.pointer.set(mapping(&out)?);
+            scene.from.pointer.set(address(&out, "ppRetMap")?);
             rig.finish()?;
             // SAFETY: the target has mapped this many bytes for writing, and no command is running.
             unsafe { poke(scene.from.pointer.get(), &DATA) };
@@ -248,11 +234,4 @@ impl<'a> Scene<'a> {
         }
         same_bytes(message, &DATA, &host.checked_bytes()?)
     }
-}
-
-/// The pointer that a successful map has given.
-pub fn mapping(out: &Out<*mut c_void>) -> Step<*mut c_void> {
-    let pointer = out.get("ppRetMap")?;
-    ensure(!pointer.is_null(), "the call succeeds with a null pointer", "a mapping", "NULL")?;
-    Ok(pointer)
 }

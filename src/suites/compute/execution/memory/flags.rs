@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use urcts_api::{ur_map_flags_t as Map, ur_mem_flags_t as Flags};
 
 use super::{super::prelude::*, WORDS, stepped, stepper};
-use crate::suites::script::host::{address, peek, poke};
+use crate::suites::rig::host::{address, peek, poke};
 
 const SIZE: usize = 4 * WORDS;
 

@@ -3,9 +3,9 @@
 use urcts_api::ur_device_usm_access_capability_flags_t as Access;
 
 use super::{super::prelude::*, WORDS, stepped, stepper};
-use crate::suites::{
-    rig::UsmKind,
-    script::host::{peek, poke},
+use crate::suites::rig::{
+    UsmKind,
+    host::{peek, poke},
 };
 
 /// Runs `check` on each of `kinds` that the device has with the `needed` access.

@@ -1,4 +1,5 @@
-//! Images: their shapes, and making and reading one.
+//! Images as Unified Runtime describes them, and making, writing and reading one. What their pixels mean
+//! is in `urcts_numeric::image`.
 
 use std::fmt;
 
@@ -6,9 +7,10 @@ use urcts_api::{
     ur_image_channel_order_t as Order, ur_image_channel_type_t as Channel, ur_mem_type_t as Type, *,
 };
 
+use super::Rig;
 use crate::{
     outcome::{Step, Verdict, require},
-    suites::{Cx, rig::Rig},
+    suites::Cx,
     target::{Fenced, Null, Out, Reply},
 };
 
@@ -90,7 +92,7 @@ impl Image {
         Ok(([format], [descriptor]))
     }
 
-    /// Calls `urMemImageCreate`. The rig keeps an image that comes of it.
+    /// Calls `urMemImageCreate`. The rig keeps an image that comes of it, which is null if none does.
     pub fn try_create(
         &self,
         rig: &Rig,
@@ -101,16 +103,23 @@ impl Image {
         let ((format, descriptor), out) = (self.describe(rig, pitches)?, Out::new());
         let reply =
             rig.urMemImageCreate(rig.context, flags, &format[..], &descriptor[..], host, &out)?;
-        super::place::keep_made(rig, reply, &out)
+        if reply.code != ur_result_t::SUCCESS {
+            return Ok((reply, ur_mem_handle_t::NULL));
+        }
+        Ok((reply, **rig.keep(rig.made(&out, "phMem")?)))
     }
 
-    /// An image that holds `bytes`; a skip if the device has no images.
-    pub fn holding(&self, rig: &Rig, bytes: &[u8]) -> Step<ur_mem_handle_t> {
+    /// An image with undefined content; a skip if the device has no images.
+    pub fn create(&self, rig: &Rig, flags: ur_mem_flags_t) -> Step<ur_mem_handle_t> {
         require_images(rig)?;
-        let host = rig.host(bytes);
-        let (reply, image) = self.try_create(rig, ur_mem_flags_t::READ_WRITE, None, [0; 2])?;
-        reply.ok()?;
-        self.write(rig, image, host).map(|()| image)
+        let (reply, image) = self.try_create(rig, flags, None, [0; 2])?;
+        reply.ok().map(|()| image)
+    }
+
+    /// An image that holds `bytes`.
+    pub fn holding(&self, rig: &Rig, bytes: &[u8]) -> Step<ur_mem_handle_t> {
+        let image = self.create(rig, ur_mem_flags_t::READ_WRITE)?;
+        self.write(rig, image, rig.host(bytes)).map(|()| image)
     }
 
     pub fn write(&self, rig: &Rig, image: ur_mem_handle_t, host: &Fenced) -> Verdict {

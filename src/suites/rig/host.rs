@@ -4,9 +4,9 @@
 
 use std::ffi::c_void;
 
+use super::Rig;
 use crate::{
     outcome::{Step, ensure},
-    suites::rig::Rig,
     target::Out,
     trace,
 };
