@@ -148,7 +148,7 @@ impl Case {
                 let query = both.find_map(|api| api.enumeration(type_name)?.named(name));
                 query.map(|query| info::describe(&subject.text(), query)).unwrap_or_default()
             }
-            Body::Compute => compute::describe(&self.id),
+            Body::Compute => compute::Row::of(&self.id).description,
             _ => self.summary.to_owned(),
         }
     }
@@ -163,7 +163,7 @@ impl Case {
         let absent = |what| skip(format!("revision {} has no such {what}", pristine.revision.name));
         let api = &*pristine.revision.api;
         let verdict = match &self.body {
-            Body::Compute => return compute::run(cx(), &self.id),
+            Body::Compute => return (compute::Row::of(&self.id).run)(cx()),
             Body::Alone(case) => case(pristine),
             Body::Shared(case) => case(cx()),
             Body::Rigged(case) => case(&Rig::new(cx())?),

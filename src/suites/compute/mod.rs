@@ -1,39 +1,46 @@
 //! What kernels compute.
+//!
+//! A case is either written, as a function whose documentation starts with `FAMILY/FUNCTION`, or a [`Row`]
+//! of the tables in [`plan`]. Every family builds on [`bench`] and [`features`].
 
+mod bench;
 pub mod compiler;
 pub mod execution;
+mod features;
 pub mod images;
 pub mod mipmaps;
 mod numeric;
 pub mod plan;
 
 use super::{Cx, rig::Rig};
-use crate::outcome::{Accuracy, Step};
+use crate::outcome::{Accuracy, Step, Verdict};
 
-const EXTENSION: &str = "compute/compiler/extension_macro/";
-
-/// Runs a case of the [`plan`].
-pub fn run(cx: &Cx, id: &str) -> Step<Option<Accuracy>> {
-    if let Some(row) = execution::Row::find(id) {
-        return row.run(&Rig::new(cx)?).map(|()| None);
-    }
-    if let Some(row) = images::Row::find(id) {
-        return row.run(&Rig::new(cx)?).map(|()| None);
-    }
-    match id.strip_prefix(EXTENSION) {
-        Some(name) => compiler::extensions::check(&Rig::new(cx)?, name).map(|()| None),
-        None => numeric::run(cx, id).map(Some),
-    }
+/// A case of the [`plan`].
+pub struct Row {
+    pub description: String,
+    pub run: Box<Run>,
 }
 
-pub fn describe(id: &str) -> String {
-    if let Some(row) = execution::Row::find(id) {
-        return row.description;
+type Run = dyn Fn(&Cx) -> Step<Option<Accuracy>>;
+
+impl Row {
+    /// The case with this ID, which must be planned.
+    pub fn of(id: &str) -> Self {
+        let row = match id.split('/').skip(1).collect::<Vec<_>>()[..] {
+            ["compiler", "extension_macro", name] => Some(compiler::extensions::row(name)),
+            ["images", operation, sweep, shape] => images::row(operation, sweep, shape),
+            [family, function, ty] => {
+                execution::row(family, function, ty).or_else(|| numeric::row(id))
+            }
+            _ => None,
+        };
+        row.unwrap_or_else(|| panic!("{id} is planned, and has no body"))
     }
-    if let Some(row) = images::Row::find(id) {
-        return row.description();
+
+    /// One that measures no accuracy.
+    fn rigged(description: String, check: impl Fn(&Rig) -> Verdict + 'static) -> Self {
+        Self { description, run: Box::new(move |cx| check(&Rig::new(cx)?).map(|()| None)) }
     }
-    id.strip_prefix(EXTENSION).map_or_else(|| numeric::describe(id), compiler::extensions::describe)
 }
 
 #[cfg(test)]
@@ -45,7 +52,7 @@ mod tests {
     #[test]
     fn every_case_has_a_body_and_every_built_in_a_case() {
         let cases = plan::cases(|_| true);
-        assert!(cases.iter().all(|(id, _)| !describe(id).is_empty()));
+        assert!(cases.iter().all(|(id, _)| !Row::of(id).description.is_empty()));
         for name in Builtin::ALL.iter().map(|builtin| builtin.name()) {
             assert!(cases.iter().any(|(_, function)| *function == name), "{name} has no case");
         }

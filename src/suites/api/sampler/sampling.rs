@@ -5,5 +5,5 @@ use crate::suites::{api::prelude::*, compute::images};
 /// `urEnqueueKernelLaunchWithArgsExp`: A sampler of each mode reads an image as OpenCL defines,
 /// inside it and beyond its edges.
 pub fn samplers(rig: &Rig) -> Verdict {
-    images::Row::EVERY_SAMPLER.run(rig)
+    images::Case::EVERY_SAMPLER.run(rig)
 }

@@ -7,7 +7,11 @@ use urcts_api::ur_device_info_t as Info;
 use crate::{
     outcome::{Step, Verdict, mismatch, require},
     suites::{
-        compute::plan::{HOST_EXTENSIONS, KERNEL_EXTENSIONS},
+        compute::{
+            Row,
+            features::newest_opencl_c,
+            plan::{HOST_EXTENSIONS, KERNEL_EXTENSIONS},
+        },
         rig::Rig,
     },
 };
@@ -40,11 +44,10 @@ fn survey(rig: &Rig) -> Step<&'static BTreeMap<String, Standing>> {
         all.iter().flat_map(|list| list.split_whitespace()).filter(is_opencl).collect();
     let mut defined = super::defined(rig, &names, "")?;
     // Some extensions, such as sub-groups, exist only from OpenCL C 2.0 on, which is never the default.
-    let major = rig.text(rig.device, Info::VERSION)?.chars().find(char::is_ascii_digit);
-    if let Some(major @ ('2' | '3')) = major {
+    if let Some(options) = newest_opencl_c(rig)? {
         defined
             .iter_mut()
-            .zip(super::defined(rig, &names, &format!("-cl-std=CL{major}.0"))?)
+            .zip(super::defined(rig, &names, &options.to_string_lossy())?)
             .for_each(|(any, here)| *any |= here);
     }
     let standing = |(name, defined): (&str, bool)| {
@@ -53,7 +56,12 @@ fn survey(rig: &Rig) -> Step<&'static BTreeMap<String, Standing>> {
     Ok(SURVEY.get_or_init(|| names.into_iter().zip(defined).map(standing).collect()))
 }
 
-pub fn describe(name: &str) -> String {
+pub fn row(name: &str) -> Row {
+    let name = name.to_owned();
+    Row::rigged(describe(&name), move |rig| check(rig, &name))
+}
+
+fn describe(name: &str) -> String {
     match lists(KERNEL_EXTENSIONS, name) {
         true => format!(
             "The macro {name} is defined in OpenCL C if the device reports the extension, and only then."
@@ -64,7 +72,7 @@ pub fn describe(name: &str) -> String {
     }
 }
 
-pub fn check(rig: &Rig, name: &str) -> Verdict {
+fn check(rig: &Rig, name: &str) -> Verdict {
     let (message, expected, actual) = match survey(rig)?[name] {
         Standing { reported: false, defined: true } => {
             ("an extension is defined in kernels, and not reported", "no macro", "a macro")

@@ -2,9 +2,7 @@
 
 pub mod atomics;
 pub mod basic;
-pub(super) mod bench;
 pub mod device_enqueue;
-pub(super) mod features;
 pub mod groups;
 pub mod memory;
 pub mod non_uniform;
@@ -14,6 +12,7 @@ pub mod thread_dimensions;
 
 use urcts_kernel::{Group, Scalar, Type};
 
+use super::{Row, features::require_type};
 use crate::{outcome::Verdict, suites::rig::Rig};
 
 /// What the files of cases import.
@@ -21,47 +20,32 @@ mod prelude {
     pub(super) use urcts_api::{ur_device_info_t as Info, *};
     pub(super) use urcts_kernel::{Builder, Space, Type};
 
-    pub(super) use super::{bench::*, features::*};
     pub(super) use crate::{
         outcome::{Step, StepExt, Verdict, ensure, ensure_eq, mismatch, require},
-        suites::rig::{
-            Rig,
-            kernel::{KernelArg, Launch},
-            program::Language,
+        suites::{
+            compute::{bench::*, features::*},
+            rig::{
+                Rig,
+                kernel::{KernelArg, Launch},
+            },
         },
         target::{Null, Out},
     };
 }
 
-/// A case of the plan, which is run for one type.
-pub struct Row {
-    pub description: String,
-    check: Check,
-    ty: Type,
-}
-
+/// The body of a function of the plan, which is run for each of its types.
 type Check = Box<dyn Fn(&Rig, Type) -> Verdict>;
 
-impl Row {
-    /// `None` if the ID is of another family.
-    pub fn find(id: &str) -> Option<Self> {
-        let [_, family, function, name] = id.split('/').collect::<Vec<_>>()[..] else {
-            return None;
-        };
-        let (description, check) = match family {
-            "basic" => basic::row(function),
-            "atomics" => atomics::row(function),
-            "work_group" => groups::row(Group::Work, function),
-            "sub_group" => groups::row(Group::Sub, function),
-            "spirv" => spirv::row(function),
-            _ => None,
-        }?;
-        let mut types = Scalar::NUMBERS.into_iter().chain([Scalar::Bool]).map(Type::of);
-        Some(Self { description, check, ty: types.find(|ty| ty.to_string() == name)? })
-    }
-
-    pub fn run(&self, rig: &Rig) -> Verdict {
-        features::require_type(rig, self.ty)?;
-        (self.check)(rig, self.ty)
-    }
+pub(super) fn row(family: &str, function: &str, ty: &str) -> Option<Row> {
+    let (description, check) = match family {
+        "basic" => basic::row(function),
+        "atomics" => atomics::row(function),
+        "work_group" => groups::row(Group::Work, function),
+        "sub_group" => groups::row(Group::Sub, function),
+        "spirv" => spirv::row(function),
+        _ => None,
+    }?;
+    let mut types = Scalar::NUMBERS.into_iter().chain([Scalar::Bool]).map(Type::of);
+    let ty = types.find(|it| it.to_string() == ty)?;
+    Some(Row::rigged(description, move |rig| require_type(rig, ty).and_then(|()| check(rig, ty))))
 }

@@ -80,13 +80,10 @@ fn check(
             facts.into_iter().zip(0u32..).for_each(|(it, at)| own.store(at, it.convert(Type::U32)));
         });
     })?;
-    let (all, each) = limits(rig, kernel)?;
-    let fits = |(_, local): &&Shape| {
-        local.iter().product::<usize>() <= all
-            && local.iter().zip(each).all(|(&it, most)| it <= most)
-    };
-    require(shapes.iter().any(|it| fits(&it)), "the device has no groups so large")?;
-    shapes.iter().filter(fits).try_for_each(|&(global, local)| {
+    let limits = limits(rig, kernel)?;
+    let shapes = Vec::from_iter(shapes.iter().filter(|(_, local)| fits(local, limits)));
+    require(!shapes.is_empty(), "the device has no groups so large")?;
+    shapes.into_iter().try_for_each(|&(global, local)| {
         let padded = |sizes: &[usize]| [0, 1, 2].map(|d| sizes.get(d).map_or(1, |&it| it as u64));
         let (size @ [x, y, z], enqueued) = (padded(global), padded(local));
         let item = |at| Item { place: [at % x, at / x % y, at / x / y], global: size, enqueued };

@@ -3,7 +3,10 @@
 use urcts_kernel::{Array, Scope};
 
 use super::{Check, prelude::*};
-use crate::suites::api::program::link::{linked, object};
+use crate::suites::api::program::{
+    link::{linked, object},
+    require_spirv,
+};
 
 pub(super) fn row(function: &str) -> Option<(String, Check)> {
     let text = "A specialization constant of the type has the value that was set, and another its default.";
@@ -13,7 +16,7 @@ pub(super) fn row(function: &str) -> Option<(String, Check)> {
 fn specializes(rig: &Rig, ty: Type) -> Verdict {
     let is_supported = advertises(rig, Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS)?;
     require(is_supported, "the device has no such specialization constants")?;
-    require(rig.language()? == Language::SpirV, "the device has no SPIR-V")?;
+    require_spirv(rig)?;
     let stored = if ty == Type::BOOL { Type::U8 } else { ty };
     let default = if ty == Type::BOOL { 0 } else { random(&mut numbers(rig), ty, 1)[0] };
     // It differs in the first byte and in the last.
@@ -44,7 +47,7 @@ fn specializes(rig: &Rig, ty: Type) -> Verdict {
 pub fn chain(rig: &Rig) -> Verdict {
     const POINTER: Type = Type::U32.global();
     const PAIR: Type = Type::U32.vector(2);
-    require(rig.language()? == Language::SpirV, "the device has no SPIR-V")?;
+    require_spirv(rig)?;
     let first = object(rig, |module, _| {
         let middle = module.import("urcts_middle", &[POINTER], Type::U32)?;
         module.kernel("k", |k| {

@@ -6,13 +6,13 @@ use urcts_api::{ur_device_info_t as Info, *};
 use urcts_kernel::{Access, Builder, Scalar, Shape, Type, Value};
 use urcts_numeric::image::{Channel, Order, PixelFormat, Texels};
 
-use super::{Row, object::NO_FORMAT};
+use super::{Case, object::NO_FORMAT};
 use crate::{
-    outcome::{Step, StepExt, Verdict, require},
+    outcome::{Step, Verdict, require},
     suites::{
-        compute::execution::{
+        compute::{
             bench::{group_size, kernel, run_groups},
-            features::{advertises, require_type},
+            features::{advertises, is_embedded, require_type},
         },
         rig::{Rig, kernel::KernelArg, program::Language},
     },
@@ -22,7 +22,7 @@ use crate::{
 /// A case's kernels, which are built when first needed.
 pub struct Kernels<'r, F> {
     rig: &'r Rig,
-    row: Row,
+    case: Case,
     body: F,
     built: HashMap<Scalar, (ur_kernel_handle_t, usize)>,
     /// Whether kernels move channels as they are, as on CUDA.
@@ -65,19 +65,17 @@ pub fn texel(texels: Texels, bytes: &[u8], index: usize) -> [u32; 4] {
 
 impl<'r, F: Fn(&Builder, Type)> Kernels<'r, F> {
     /// `body` writes the kernel for a type of lane, and ends with [`each_index`].
-    pub fn new(rig: &'r Rig, row: Row, body: F) -> Step<Self> {
-        if row.halves {
+    pub fn new(rig: &'r Rig, case: Case, body: F) -> Step<Self> {
+        if case.halves {
             require_type(rig, Type::F16)?;
         }
         let is_raw = matches!(rig.language()?, Language::Compiled(_));
-        let profile = rig.text(rig.device, Info::PROFILE).unless_skipped()?;
-        let embedded = profile.is_some_and(|it| it == "EMBEDDED_PROFILE");
-        Ok(Self { rig, row, body, built: HashMap::new(), is_raw, embedded })
+        Ok(Self { rig, case, body, built: HashMap::new(), is_raw, embedded: is_embedded(rig)? })
     }
 
     /// How a kernel sees `format`; a skip if none can.
     pub fn texels(&self, format: PixelFormat) -> Step<Texels> {
-        let lane = self.row.lane(format);
+        let lane = self.case.lane(format);
         let stored = match lane {
             Scalar::F16 => Channel::Half,
             Scalar::I32 => Channel::Signed32,

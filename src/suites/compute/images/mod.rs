@@ -17,6 +17,7 @@ use urcts_numeric::image::{Order, PixelFormat};
 
 pub(super) use self::object::describe;
 use self::sweep::{Subject, Sweep};
+use super::Row;
 use crate::{
     outcome::{Step, StepExt, Stop, Verdict, require},
     suites::{
@@ -38,7 +39,7 @@ enum Operation {
 
 /// A case of the family.
 #[derive(Debug, Clone, Copy)]
-pub struct Row {
+pub struct Case {
     operation: Operation,
     /// Whether its texels are of `f16`.
     halves: bool,
@@ -64,7 +65,28 @@ impl Fault {
 /// Checks one image. A skip says that the device lacks its format.
 type Check<'r> = Box<dyn FnMut(&Rig, Subject, &mut Rng) -> Step<Option<Fault>> + 'r>;
 
-impl Row {
+pub(super) fn row(name: &str, sweep: &str, shape: &str) -> Option<Row> {
+    use reads::Through::*;
+    let operation = match name.trim_end_matches("_f16") {
+        "nearest" => Operation::Read(Nearest),
+        "linear" => Operation::Read(Linear),
+        "constant_sampler" => Operation::Read(Constants),
+        "samplerless" => Operation::Read(Nothing),
+        "write" => Operation::Write(Access::Write),
+        "read_write" => Operation::Write(Access::ReadWrite),
+        "query_size" => Operation::QuerySize,
+        "query_format" => Operation::QueryFormat,
+        "copy" => Operation::Copy,
+        "transfer" => Operation::Transfer,
+        _ => return None,
+    };
+    let shape = Shape::ALL.into_iter().find(|&it| names(it).0 == shape)?;
+    let case =
+        Case { operation, halves: name.ends_with("_f16"), sweep: Sweep::named(sweep)?, shape };
+    Some(Row::rigged(case.description(), move |rig| case.run(rig)))
+}
+
+impl Case {
     /// Each sampler as an argument, on one image.
     pub const EVERY_SAMPLER: Self = Self {
         operation: Operation::Read(reads::Through::Every),
@@ -73,31 +95,7 @@ impl Row {
         shape: Shape::Plane,
     };
 
-    /// `None` if the ID is of another family.
-    pub fn find(id: &str) -> Option<Self> {
-        use reads::Through::*;
-        let ["compute", "images", name, sweep, shape] = id.split('/').collect::<Vec<_>>()[..]
-        else {
-            return None;
-        };
-        let operation = match name.trim_end_matches("_f16") {
-            "nearest" => Operation::Read(Nearest),
-            "linear" => Operation::Read(Linear),
-            "constant_sampler" => Operation::Read(Constants),
-            "samplerless" => Operation::Read(Nothing),
-            "write" => Operation::Write(Access::Write),
-            "read_write" => Operation::Write(Access::ReadWrite),
-            "query_size" => Operation::QuerySize,
-            "query_format" => Operation::QueryFormat,
-            "copy" => Operation::Copy,
-            "transfer" => Operation::Transfer,
-            _ => return None,
-        };
-        let shape = Shape::ALL.into_iter().find(|&it| names(it).0 == shape)?;
-        Some(Self { operation, halves: name.ends_with("_f16"), sweep: Sweep::named(sweep)?, shape })
-    }
-
-    pub fn description(self) -> String {
+    fn description(self) -> String {
         let what = match self.operation {
             Operation::Read(through) => through.description(),
             Operation::Write(Access::ReadWrite) => {

@@ -3,17 +3,17 @@
 use urcts_kernel::{Access, Type};
 use urcts_numeric::image::Content;
 
-use super::{Check, Fault, Operation, Row, kernels::require_access, object::Object};
+use super::{Case, Check, Fault, Operation, kernels::require_access, object::Object};
 use crate::{
     outcome::{Step, StepExt, mismatch},
     suites::{
-        compute::execution::bench::{Data, kernel},
+        compute::bench::{Data, kernel},
         rig::{Rig, kernel::Launch},
     },
     target::Word,
 };
 
-pub fn check(rig: &Rig, Row { operation, shape, .. }: Row) -> Step<Check<'_>> {
+pub fn check(rig: &Rig, Case { operation, shape, .. }: Case) -> Step<Check<'_>> {
     let is_size = operation == Operation::QuerySize;
     let mut kernels = Vec::new();
     for access in [Access::Read, Access::Write] {

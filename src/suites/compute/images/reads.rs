@@ -7,14 +7,14 @@ use urcts_kernel::{Access, Addressing, Builder, Sampling, Shape, Type};
 use urcts_numeric::image::{Content, Picture, Point, Texels};
 
 use super::{
-    Check, Fault, Row,
+    Case, Check, Fault,
     kernels::{Kernels, coordinates, each_index, texel},
     object::Object,
 };
 use crate::{
     outcome::{Step, mismatch},
     suites::{
-        compute::execution::bench::is_full,
+        compute::bench::is_full,
         rig::{
             Rig,
             kernel::{KernelArg, words},
@@ -154,8 +154,8 @@ pub fn judge(
     Some(Fault { stop, read: read.to_vec(), wrong: start..start + texels.lane.size() })
 }
 
-pub fn check(rig: &Rig, row: Row, through: Through) -> Step<Check<'_>> {
-    let mut kernels = Kernels::new(rig, row, move |k, lane| through.kernel(k, row.shape, lane))?;
+pub fn check(rig: &Rig, case: Case, through: Through) -> Step<Check<'_>> {
+    let mut kernels = Kernels::new(rig, case, move |k, lane| through.kernel(k, case.shape, lane))?;
     let mut samplers = Vec::new();
     if through.are_arguments() {
         for (settings, _) in through.modes() {

@@ -9,7 +9,7 @@ use urcts_numeric::image::{Channel, Order, PixelFormat};
 
 use crate::{
     outcome::{Step, ensure},
-    suites::{compute::execution::bench::is_full, rig::Rig},
+    suites::{compute::bench::is_full, rig::Rig},
 };
 
 /// One format for each size of pixel but 2, for the sweeps over sizes at quick depth.

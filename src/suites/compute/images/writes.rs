@@ -4,7 +4,7 @@ use urcts_kernel::{Access, Builder, Shape, Type};
 use urcts_numeric::image::{Content, Picture, Place, Texels};
 
 use super::{
-    Check, Fault, Row,
+    Case, Check, Fault,
     kernels::{Kernels, coordinates, each_index, require_access},
     object::{Object, compare},
     reads,
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     outcome::{Step, mismatch},
     suites::{
-        compute::execution::bench::is_full,
+        compute::bench::is_full,
         rig::{Rig, kernel::words},
     },
 };
@@ -48,9 +48,9 @@ fn judge(texels: Texels, places: &[Place], inputs: &[[u32; 4]], actual: &Picture
     Some(Fault { stop, read: actual.bytes.clone(), wrong: actual.span(at) })
 }
 
-pub fn check(rig: &Rig, row: Row, access: Access) -> Step<Check<'_>> {
-    require_access(rig, row.shape, access)?;
-    let mut kernels = Kernels::new(rig, row, move |k, lane| kernel(k, row.shape, access, lane))?;
+pub fn check(rig: &Rig, case: Case, access: Access) -> Step<Check<'_>> {
+    require_access(rig, case.shape, access)?;
+    let mut kernels = Kernels::new(rig, case, move |k, lane| kernel(k, case.shape, access, lane))?;
     Ok(Box::new(move |rig, subject, numbers| {
         let texels = kernels.texels(subject.format)?;
         let mut image = Object::new(rig, subject, access, Content::Tame, numbers)?;

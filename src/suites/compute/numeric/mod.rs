@@ -7,34 +7,34 @@ use urcts_api::{ur_device_fp_capability_flags_t as Fp, ur_device_info_t as Info}
 use urcts_kernel::Scalar;
 use urcts_numeric::{Battery, Mode, Modes, Schedule};
 
+use super::{Row, features::is_embedded};
 use crate::{
     outcome::{Accuracy, Step, StepExt, require, skip},
     suites::{Cx, Seeded, rig::Rig},
     target::{Depth, Extent},
 };
 
-fn battery(id: &str, modes: Modes) -> Battery {
-    let battery = urcts_numeric::battery(id.trim_start_matches("compute/"), modes);
-    battery.unwrap_or_else(|| panic!("{id} is planned, and has no battery"))
+fn battery(id: &str, modes: Modes) -> Option<Battery> {
+    urcts_numeric::battery(id.trim_start_matches("compute/"), modes)
 }
 
-pub fn describe(id: &str) -> String {
-    battery(id, Modes::IEEE).description()
+pub(super) fn row(id: &str) -> Option<Row> {
+    let (description, id) = (battery(id, Modes::IEEE)?.description(), id.to_owned());
+    Some(Row { description, run: Box::new(move |cx| run(cx, &id).map(Some)) })
 }
 
-pub fn run(cx: &Cx, id: &str) -> Step<Accuracy> {
+fn run(cx: &Cx, id: &str) -> Step<Accuracy> {
     // A refused query is for its own case to judge.
     let config = |query| Ok(cx.named(cx.device, query).unless_skipped()?.unwrap_or(Fp(0)));
     let [halves, floats, doubles]: [Step<Fp>; 3] =
         [Info::HALF_FP_CONFIG, Info::SINGLE_FP_CONFIG, Info::DOUBLE_FP_CONFIG].map(config);
     let (halves, floats, doubles) = (halves?, floats?, doubles?);
-    let battery = battery(id, Modes { f16: mode(halves), f32: mode(floats) });
+    let battery = battery(id, Modes { f16: mode(halves), f32: mode(floats) })
+        .expect("modes change no battery's name");
     require(halves.0 != 0 || !battery.needs(Scalar::F16), "the device has no f16")?;
     require(doubles.0 != 0 || !battery.needs(Scalar::F64), "the device has no f64")?;
     if id.starts_with("compute/math/") || id.starts_with("compute/geometric/") {
-        let profile = cx.text(cx.device, Info::PROFILE).unless_skipped()?;
-        let is_embedded = profile.is_some_and(|it| it == "EMBEDDED_PROFILE");
-        require(!is_embedded, "the suite has no bounds for the embedded profile")?;
+        require(!is_embedded(cx)?, "the suite has no bounds for the embedded profile")?;
     }
 
     let Extent { depth, width } = cx.selection.extent;

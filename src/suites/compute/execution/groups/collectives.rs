@@ -111,10 +111,7 @@ fn broadcasts_from(rig: &Rig, local: &[usize], sources: [[u32; 3]; 2]) -> Verdic
             out.store(i * 2u64 + at, value.broadcast(Group::Work, from).convert(Type::U64));
         }
     })?;
-    let (all, each) = limits(rig, kernel)?;
-    let fits = local.iter().product::<usize>() <= all
-        && local.iter().zip(each).all(|(&it, most)| it <= most);
-    require(fits, "the device has no groups so large")?;
+    require(fits(local, limits(rig, kernel)?), "the device has no groups so large")?;
     let global = Vec::from_iter(local.iter().map(|size| 2 * size));
     let items = global.iter().product::<usize>();
     let out = Data::blank(rig, Type::U64, 2 * items)?;

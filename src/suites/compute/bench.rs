@@ -62,6 +62,11 @@ pub fn limits(rig: &Rig, kernel: ur_kernel_handle_t) -> Step<(usize, [usize; 3])
     Ok((all, [0, 1, 2].map(|d| each[d].min(all))))
 }
 
+/// Whether a group of this shape is within those [`limits`].
+pub fn fits(local: &[usize], (all, each): (usize, [usize; 3])) -> bool {
+    local.iter().product::<usize>() <= all && local.iter().zip(each).all(|(&it, most)| it <= most)
+}
+
 /// `wanted`, or as many work-items as a group of one dimension may have.
 pub fn group_size(rig: &Rig, kernel: ur_kernel_handle_t, wanted: usize) -> Step<usize> {
     Ok(limits(rig, kernel)?.1[0].min(wanted))

@@ -5,9 +5,10 @@ use std::{ffi::CStr, sync::OnceLock};
 use urcts_api::{ur_device_fp_capability_flags_t as Fp, ur_device_info_t as Info, *};
 use urcts_kernel::{Scalar, Type};
 
+use super::compiler;
 use crate::{
     outcome::{Step, StepExt, Verdict, require},
-    suites::{compute::compiler, rig::Rig},
+    suites::{Cx, rig::Rig},
 };
 
 /// What Unified Runtime has no query for. An OpenCL device's compiler is asked for the feature's macro,
@@ -63,6 +64,14 @@ pub fn newest_opencl_c(rig: &Rig) -> Step<Option<&'static CStr>> {
 /// Whether a query gives anything but zero. A refusal is for the query's own case to judge.
 pub fn advertises(rig: &Rig, query: Info) -> Step<bool> {
     Ok(rig.optional(rig.device, query)?.is_some_and(|it| it != 0))
+}
+
+/// Whether the device has OpenCL's embedded profile, whose bounds are wider.
+pub fn is_embedded(cx: &Cx) -> Step<bool> {
+    Ok(cx
+        .text(cx.device, Info::PROFILE)
+        .unless_skipped()?
+        .is_some_and(|it| it == "EMBEDDED_PROFILE"))
 }
 
 pub fn require_type(rig: &Rig, ty: Type) -> Verdict {
