@@ -16,30 +16,28 @@ use crate::{
 /// A handle with a reference count.
 pub trait Counted: Queryable + Word + PartialEq + Send + Sync {
     const COUNT: Self::Query;
-    const OPENCL: Class;
 }
 
 macro_rules! counted {
-    ($($handle:ty, $query:ty, $class:literal, $count:literal;)*) => {$(
+    ($($handle:ty),*) => {$(
         impl Counted for $handle {
-            const COUNT: $query = <$query>::REFERENCE_COUNT;
-            const OPENCL: Class = Class($class, $count);
+            const COUNT: Self::Query = <Self as Queryable>::Query::REFERENCE_COUNT;
         }
     )*};
 }
 
 counted! {
-    ur_context_handle_t, ur_context_info_t, "Context", 0x1080;
-    ur_queue_handle_t, ur_queue_info_t, "CommandQueue", 0x1092;
-    ur_mem_handle_t, ur_mem_info_t, "MemObject", 0x1105;
-    ur_sampler_handle_t, ur_sampler_info_t, "Sampler", 0x1150;
-    ur_program_handle_t, ur_program_info_t, "Program", 0x1160;
-    ur_kernel_handle_t, ur_kernel_info_t, "Kernel", 0x1192;
-    ur_event_handle_t, ur_event_info_t, "Event", 0x11d2;
+    ur_loader_config_handle_t, ur_adapter_handle_t, ur_device_handle_t, ur_context_handle_t,
+    ur_queue_handle_t, ur_event_handle_t, ur_mem_handle_t, ur_usm_pool_handle_t,
+    ur_physical_mem_handle_t, ur_sampler_handle_t, ur_program_handle_t, ur_kernel_handle_t,
+    ur_exp_command_buffer_handle_t
 }
 
 /// A handle with a native handle. The folder of its cases implements this.
 pub trait Native: Counted {
+    /// What its native handle is on an OpenCL adapter.
+    const OPENCL: Class;
+
     /// Calls its `GetNativeHandle`.
     fn get_native(self, cx: &Cx, native: &Out<ur_native_handle_t>) -> Step<Reply>;
 
@@ -80,18 +78,22 @@ pub fn adds_a_reference<H: Counted>(cx: &Cx, handle: H) -> Verdict {
     Ok(())
 }
 
-/// Each release takes one from the count, the object works while a reference is left, and the last
-/// can be released.
+/// Each release takes one from the count.
+pub fn counts_releases<H: Counted>(cx: &Cx, handle: H) -> Verdict {
+    [retain(cx, handle)?, retain(cx, handle)?].into_iter().try_for_each(|spare| {
+        let before = references(cx, handle)?;
+        spare.release()?;
+        ensure_eq("releasing does not remove one reference", before, references(cx, handle)? + 1)
+    })
+}
+
+/// As [`counts_releases`]. The object works while a reference is left, and the last can be released.
 pub fn removes_a_reference<H: Counted>(
     cx: &Cx,
     object: Owned<'static, H>,
     works: impl Fn(H) -> Verdict,
 ) -> Verdict {
-    for spare in [retain(cx, *object)?, retain(cx, *object)?] {
-        let before = references(cx, *object)?;
-        spare.release()?;
-        ensure_eq("releasing does not remove one reference", before, references(cx, *object)? + 1)?;
-    }
+    counts_releases(cx, *object)?;
     works(*object).during("after the release of a spare reference")?;
     object.release()
 }

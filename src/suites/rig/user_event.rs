@@ -6,7 +6,7 @@ use urcts_api::*;
 
 use super::{
     Event, Rig,
-    lifetime::Counted,
+    lifetime::Native,
     opencl::{accepted, function},
 };
 use crate::{

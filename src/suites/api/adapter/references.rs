@@ -2,40 +2,41 @@
 
 use std::sync::OnceLock;
 
-use crate::suites::api::prelude::*;
-
-fn references(cx: &Cx) -> Step<u64> {
-    cx.number(cx.adapter, ur_adapter_info_t::REFERENCE_COUNT)
-}
+use crate::suites::{
+    api::prelude::*,
+    rig::lifetime::{self, references},
+};
 
 /// `urAdapterGet`: Each handle that it gives out carries one new reference.
 pub fn takes_a_reference(cx: &Cx) -> Verdict {
-    let (total, before) = (cx.adapters()?.len(), references(cx)?);
+    let (total, before) = (cx.adapters()?.len(), references(cx, cx.adapter)?);
     cx.urAdapterGet(total as u32, &Out::array(total), Null)?.ok()?;
-    ensure_eq("getting the adapter does not add one reference", before + 1, references(cx)?)
+    ensure_eq(
+        "getting the adapter does not add one reference",
+        before + 1,
+        references(cx, cx.adapter)?,
+    )
 }
 
 /// `urAdapterGet`: Asking only for the count gives out no handle, and so takes no reference.
 pub fn counting_takes_no_reference(cx: &Cx) -> Verdict {
-    let before = references(cx)?;
+    let before = references(cx, cx.adapter)?;
     cx.urAdapterGet(0, Null, &Out::new())?.ok()?;
-    ensure_eq("asking for the count changes the reference count", before, references(cx)?)
+    ensure_eq(
+        "asking for the count changes the reference count",
+        before,
+        references(cx, cx.adapter)?,
+    )
 }
 
 /// `urAdapterRetain`: It adds one reference.
 pub fn adds_a_reference(cx: &Cx) -> Verdict {
-    let before = references(cx)?;
-    cx.urAdapterRetain(cx.adapter)?.ok()?;
-    let _retained = cx.own(cx.adapter);
-    ensure_eq("retaining does not add one reference", before + 1, references(cx)?)
+    lifetime::adds_a_reference(cx, cx.adapter)
 }
 
 /// `urAdapterRelease`: It removes one reference, and the adapter works while one is left.
 pub fn removes_a_reference(cx: &Cx) -> Verdict {
-    cx.urAdapterRetain(cx.adapter)?.ok()?;
-    let before = references(cx)?;
-    cx.urAdapterRelease(cx.adapter)?.ok()?;
-    ensure_eq("releasing does not remove one reference", before, references(cx)? + 1)?;
+    lifetime::counts_releases(cx, cx.adapter)?;
     let listed = cx.platforms(cx.adapter)?.contains(&cx.platform);
     ensure(listed, "releasing a spare reference loses the platform", "it is listed", "it is not")
 }

@@ -4,12 +4,17 @@ use super::{create::has_devices, works};
 use crate::{
     suites::{
         api::prelude::*,
-        rig::lifetime::{self, Native},
+        rig::{
+            lifetime::{self, Native},
+            opencl::Class,
+        },
     },
     target::Reply,
 };
 
 impl Native for ur_context_handle_t {
+    const OPENCL: Class = Class("Context", 0x1080);
+
     fn get_native(self, cx: &Cx, native: &Out<ur_native_handle_t>) -> Step<Reply> {
         cx.urContextGetNativeHandle(self, native)
     }

@@ -1,11 +1,10 @@
 //! Reference counts: a sub-device has one, and a root device's never changes.
 
 use super::partition::sub_devices;
-use crate::suites::api::prelude::*;
-
-fn references(cx: &Cx, device: ur_device_handle_t) -> Step<u64> {
-    cx.number(device, ur_device_info_t::REFERENCE_COUNT)
-}
+use crate::suites::{
+    api::prelude::*,
+    rig::lifetime::{self, references},
+};
 
 /// `urDeviceRetain`: A root device's count stays as it is.
 pub fn root_is_not_counted(cx: &Cx) -> Verdict {
@@ -17,12 +16,7 @@ pub fn root_is_not_counted(cx: &Cx) -> Verdict {
 
 /// `urDeviceRetain`: A sub-device's count goes up by one.
 pub fn adds_a_reference(cx: &Cx) -> Verdict {
-    let parts = sub_devices(cx, cx.device)?;
-    let before = references(cx, *parts[0])?;
-    ensure(before >= 1, "a held sub-device has no references", "at least 1", before)?;
-    cx.urDeviceRetain(*parts[0])?.ok()?;
-    let _retained = cx.own(*parts[0]);
-    ensure_eq("retaining does not add one reference", before + 1, references(cx, *parts[0])?)
+    lifetime::adds_a_reference(cx, *sub_devices(cx, cx.device)?[0])
 }
 
 /// `urDeviceRelease`: A root device's count stays as it is, and the device stays listed.
@@ -41,10 +35,7 @@ pub fn root_outlives_release(cx: &Cx) -> Verdict {
 pub fn removes_a_reference(cx: &Cx) -> Verdict {
     let part = sub_devices(cx, cx.device)?.swap_remove(0);
     let units = cx.number(*part, ur_device_info_t::MAX_COMPUTE_UNITS)?;
-    cx.urDeviceRetain(*part)?.ok()?;
-    let before = references(cx, *part)?;
-    cx.urDeviceRelease(*part)?.ok()?;
-    ensure_eq("releasing does not remove one reference", before, references(cx, *part)? + 1)?;
+    lifetime::counts_releases(cx, *part)?;
     let after = cx.number(*part, ur_device_info_t::MAX_COMPUTE_UNITS)?;
     ensure_eq("releasing a spare reference changes the sub-device", units, after)?;
     part.release()
@@ -54,10 +45,5 @@ pub fn removes_a_reference(cx: &Cx) -> Verdict {
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     let parts = sub_devices(cx, cx.device).unless_skipped()?;
     let device = parts.as_ref().map_or(cx.device, |parts| *parts[0]);
-    let before = references(cx, device)?;
-    threads::agree(|| {
-        (0..8).try_for_each(|_| cx.urDeviceRetain(device)?.ok())?;
-        (0..8).try_for_each(|_| cx.urDeviceRelease(device)?.ok())
-    })?;
-    ensure_eq("simultaneous retains and releases lose count", before, references(cx, device)?)
+    lifetime::keeps_count_among_threads(cx, device)
 }

@@ -9,12 +9,15 @@ use crate::{
         rig::{
             Event,
             lifetime::{self, Native},
+            opencl::Class,
         },
     },
     target::Reply,
 };
 
 impl Native for ur_event_handle_t {
+    const OPENCL: Class = Class("Event", 0x11d2);
+
     fn get_native(self, cx: &Cx, native: &Out<ur_native_handle_t>) -> Step<Reply> {
         cx.urEventGetNativeHandle(self, native)
     }

@@ -6,6 +6,7 @@ use crate::{
         api::prelude::*,
         rig::{
             lifetime::{self, Native},
+            opencl::Class,
             standard::STANDARD,
         },
     },
@@ -13,6 +14,8 @@ use crate::{
 };
 
 impl Native for ur_kernel_handle_t {
+    const OPENCL: Class = Class("Kernel", 0x1192);
+
     fn get_native(self, cx: &Cx, native: &Out<ur_native_handle_t>) -> Step<Reply> {
         cx.urKernelGetNativeHandle(self, native)
     }

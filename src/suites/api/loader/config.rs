@@ -2,11 +2,10 @@
 
 use std::ffi::{CString, c_void};
 
-use crate::suites::api::prelude::*;
-
-fn references(cx: &Cx, config: ur_loader_config_handle_t) -> Step<u64> {
-    cx.number(config, ur_loader_config_info_t::REFERENCE_COUNT)
-}
+use crate::suites::{
+    api::prelude::*,
+    rig::lifetime::{self, references},
+};
 
 /// `urLoaderConfigCreate`: Each call makes a new configuration with one reference.
 pub fn starts_with_one_reference(cx: &Cx) -> Verdict {
@@ -17,20 +16,13 @@ pub fn starts_with_one_reference(cx: &Cx) -> Verdict {
 
 /// `urLoaderConfigRetain`: It adds one reference.
 pub fn adds_a_reference(cx: &Cx) -> Verdict {
-    let config = cx.loader_config()?;
-    let before = references(cx, *config)?;
-    cx.urLoaderConfigRetain(*config)?.ok()?;
-    ensure_eq("retaining does not add one reference", before + 1, references(cx, *config)?)?;
-    cx.own(*config).release()
+    lifetime::adds_a_reference(cx, *cx.loader_config()?)
 }
 
 /// `urLoaderConfigRelease`: It removes one reference, and the last one can be released.
 pub fn removes_a_reference(cx: &Cx) -> Verdict {
     let config = cx.loader_config()?;
-    cx.urLoaderConfigRetain(*config)?.ok()?;
-    let before = references(cx, *config)?;
-    cx.urLoaderConfigRelease(*config)?.ok()?;
-    ensure_eq("releasing does not remove one reference", before, references(cx, *config)? + 1)?;
+    lifetime::counts_releases(cx, *config)?;
     config.release()
 }
 

@@ -1,65 +1,19 @@
-//! Reference counts and lifetimes, of memory objects and of what is counted like them.
-
-use urcts_spec::Ownership;
+//! A memory object's reference count, and what outlives it.
 
 use super::{owned_buffer, reuse_freed_memory};
 use crate::suites::{
     api::prelude::*,
-    info::Queryable,
-    rig::image::{Image, has_images},
+    rig::{
+        image::{Image, has_images},
+        lifetime,
+    },
     script::{backlog, partition},
 };
 
-/// An object that the case has just made, and its query for the reference count.
-pub struct Counted<H: Queryable>(pub Cx, pub H, pub H::Query);
-
-impl<H: Queryable> Counted<H> {
-    fn count(&self) -> Step<u64> {
-        self.0.number(self.1, self.2)
-    }
-
-    fn change(&self, change: Ownership) -> Verdict {
-        let reply = self.0.count(H::NAME, change, self.1.as_ptr() as u64)?;
-        reply.expect("the spec counts this type").ok()
-    }
-
-    pub fn retain_adds_one(&self) -> Verdict {
-        let before = self.count()?;
-        ensure(before >= 1, "a held object has no references", "at least 1", before)?;
-        for added in 1..=2 {
-            self.change(Ownership::Retain)?;
-            ensure_eq("retaining does not add one reference", before + added, self.count()?)?;
-        }
-        (0..2).try_for_each(|_| self.change(Ownership::Release))
-    }
-
-    pub fn release_removes_one(&self) -> Verdict {
-        (0..2).try_for_each(|_| self.change(Ownership::Retain))?;
-        let before = self.count()?;
-        (1..=2).try_for_each(|removed| {
-            self.change(Ownership::Release)?;
-            ensure_eq("releasing does not remove one reference", before, self.count()? + removed)
-        })
-    }
-
-    pub fn survives_threads(&self) -> Verdict
-    where
-        Self: Sync,
-    {
-        let before = self.count()?;
-        threads::agree(|| {
-            (0..4).try_for_each(|_| self.change(Ownership::Retain))?;
-            (0..4).try_for_each(|_| self.change(Ownership::Release))
-        })?;
-        ensure_eq("simultaneous retains and releases lose count", before, self.count()?)
-    }
-}
-
 /// Checks a buffer, a sub-buffer and, if the device has them, an image. No command has used them,
 /// since a command may hold a reference for a while.
-fn each_object(rig: &Rig, check: fn(&Counted<ur_mem_handle_t>) -> Verdict) -> Verdict {
-    let check =
-        |object, kind| check(&Counted(rig.cx, object, ur_mem_info_t::REFERENCE_COUNT)).during(kind);
+fn each_object(rig: &Rig, check: fn(&Cx, ur_mem_handle_t) -> Verdict) -> Verdict {
+    let check = |object, kind| check(rig, object).during(kind);
     check(rig.new_buffer(64)?, "for a buffer")?;
     check(partition(rig, rig.new_buffer(64)?, 0, 32)?, "for a sub-buffer")?;
     if has_images(rig)? {
@@ -70,17 +24,17 @@ fn each_object(rig: &Rig, check: fn(&Counted<ur_mem_handle_t>) -> Verdict) -> Ve
 
 /// `urMemRetain`: The count of a buffer, a sub-buffer or an image goes up by one.
 pub fn adds_a_reference(rig: &Rig) -> Verdict {
-    each_object(rig, Counted::retain_adds_one)
+    each_object(rig, lifetime::adds_a_reference)
 }
 
 /// `urMemRelease`: The count of a buffer, a sub-buffer or an image goes down by one.
 pub fn removes_a_reference(rig: &Rig) -> Verdict {
-    each_object(rig, Counted::release_removes_one)
+    each_object(rig, lifetime::counts_releases)
 }
 
 /// `urMemRelease`: Simultaneous threads may retain and release one object, and no count is lost.
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
-    Counted(rig.cx, rig.new_buffer(64)?, ur_mem_info_t::REFERENCE_COUNT).survives_threads()
+    lifetime::keeps_count_among_threads(rig, rig.new_buffer(64)?)
 }
 
 /// `urMemRelease`: A buffer keeps its data while a reference is left, and the last can be released.

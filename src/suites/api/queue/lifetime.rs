@@ -7,7 +7,10 @@ use crate::{
             enqueue::ordering::work::{Delay, IN_ORDER, LateWrite, quick},
             prelude::*,
         },
-        rig::lifetime::{self, Native},
+        rig::{
+            lifetime::{self, Native},
+            opencl::Class,
+        },
     },
     target::Reply,
 };
@@ -39,6 +42,8 @@ fn descriptor(cx: &Cx, data: &mut i32) -> Step<ur_queue_native_desc_t> {
 }
 
 impl Native for ur_queue_handle_t {
+    const OPENCL: Class = Class("CommandQueue", 0x1092);
+
     fn get_native(self, cx: &Cx, native: &Out<ur_native_handle_t>) -> Step<Reply> {
         cx.urQueueGetNativeHandle(self, Null, native)
     }

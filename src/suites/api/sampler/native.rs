@@ -4,12 +4,17 @@ use super::{ANY, is_reported};
 use crate::{
     suites::{
         api::prelude::*,
-        rig::lifetime::{self, Native},
+        rig::{
+            lifetime::{self, Native},
+            opencl::Class,
+        },
     },
     target::Reply,
 };
 
 impl Native for ur_sampler_handle_t {
+    const OPENCL: Class = Class("Sampler", 0x1150);
+
     fn get_native(self, cx: &Cx, native: &Out<ur_native_handle_t>) -> Step<Reply> {
         cx.urSamplerGetNativeHandle(self, native)
     }

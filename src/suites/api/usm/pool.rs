@@ -9,10 +9,7 @@ use super::{
     each_kind,
 };
 use crate::{
-    suites::{
-        api::{memory::references::Counted, prelude::*},
-        context::Owned,
-    },
+    suites::{api::prelude::*, context::Owned, rig::lifetime},
     target::Reply,
 };
 
@@ -46,10 +43,6 @@ fn owned_pool(
 /// A pool that the rig releases after the allocations that it keeps from then on.
 pub(super) fn new_pool(rig: &Rig, flags: Flags, limits: Limits) -> Step<ur_usm_pool_handle_t> {
     Ok(**rig.keep(owned_pool(rig, flags, limits)?))
-}
-
-fn counted(rig: &Rig) -> Step<Counted<ur_usm_pool_handle_t>> {
-    Ok(Counted(rig.cx, new_pool(rig, Flags(0), None)?, Info::REFERENCE_COUNT))
 }
 
 /// `urUSMPoolCreate`: It succeeds if the device has pools, and otherwise gives `UNSUPPORTED_FEATURE`.
@@ -112,20 +105,18 @@ pub fn names_the_context(rig: &Rig) -> Verdict {
 
 /// `urUSMPoolRetain`: The count goes up by one.
 pub fn adds_a_reference(rig: &Rig) -> Verdict {
-    counted(rig)?.retain_adds_one()
+    lifetime::adds_a_reference(rig, new_pool(rig, Flags(0), None)?)
 }
 
 /// `urUSMPoolRelease`: The count goes down by one, and the pool serves allocations while a
 /// reference is left.
 pub fn removes_a_reference(rig: &Rig) -> Verdict {
-    let counted = counted(rig)?;
-    counted.release_removes_one()?;
-    each_kind(rig, |kind| {
-        hold_data(rig, &[Request { pool: counted.1, ..Request::new(kind, 64) }.kept(rig)?])
-    })
+    let pool = new_pool(rig, Flags(0), None)?;
+    lifetime::counts_releases(rig, pool)?;
+    each_kind(rig, |kind| hold_data(rig, &[Request { pool, ..Request::new(kind, 64) }.kept(rig)?]))
 }
 
 /// `urUSMPoolRelease`: Simultaneous threads may retain and release one pool, and no count is lost.
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
-    counted(rig)?.survives_threads()
+    lifetime::keeps_count_among_threads(rig, new_pool(rig, Flags(0), None)?)
 }

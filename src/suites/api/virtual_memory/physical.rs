@@ -4,13 +4,9 @@ use urcts_api::ur_physical_mem_info_t as Info;
 
 use super::{new_physical, page, physical};
 use crate::{
-    suites::api::{memory::references::Counted, prelude::*},
+    suites::{api::prelude::*, rig::lifetime},
     target::Word,
 };
-
-fn counted(rig: &Rig) -> Step<Counted<ur_physical_mem_handle_t>> {
-    Ok(Counted(rig.cx, physical(rig, page(rig)?)?, Info::REFERENCE_COUNT))
-}
 
 /// `urPhysicalMemCreate`: A size that is not a multiple of the granularity gives `INVALID_SIZE`.
 pub fn refuses_a_partial_page(rig: &Rig) -> Verdict {
@@ -54,16 +50,16 @@ pub fn describes_the_memory(rig: &Rig) -> Verdict {
 
 /// `urPhysicalMemRetain`: The count goes up by one.
 pub fn adds_a_reference(rig: &Rig) -> Verdict {
-    counted(rig)?.retain_adds_one()
+    lifetime::adds_a_reference(rig, physical(rig, page(rig)?)?)
 }
 
 /// `urPhysicalMemRelease`: The count goes down by one.
 pub fn removes_a_reference(rig: &Rig) -> Verdict {
-    counted(rig)?.release_removes_one()
+    lifetime::counts_releases(rig, physical(rig, page(rig)?)?)
 }
 
 /// `urPhysicalMemRelease`: Simultaneous threads may retain and release one object, and no count is
 /// lost.
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
-    counted(rig)?.survives_threads()
+    lifetime::keeps_count_among_threads(rig, physical(rig, page(rig)?)?)
 }
