@@ -61,11 +61,6 @@ pub fn newest_opencl_c(rig: &Rig) -> Step<Option<&'static CStr>> {
     })
 }
 
-/// Whether a query gives anything but zero. A refusal is for the query's own case to judge.
-pub fn advertises(rig: &Rig, query: Info) -> Step<bool> {
-    Ok(rig.optional(rig.device, query)?.is_some_and(|it| it != 0))
-}
-
 /// Whether the device has OpenCL's embedded profile, whose bounds are wider.
 pub fn is_embedded(cx: &Cx) -> Step<bool> {
     Ok(cx

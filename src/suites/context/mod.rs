@@ -11,7 +11,7 @@ use urcts_api::*;
 
 use super::listing::all;
 use crate::{
-    outcome::{Step, Verdict, fail},
+    outcome::{Step, Verdict, fail, require},
     target::{Library, Out, Target},
 };
 
@@ -66,6 +66,19 @@ impl Pristine {
         let device =
             nth(&self.devices(platform, ur_device_type_t::ALL)?, self.position[2], "device")?;
         Ok(Cx { target: self.target, adapter, platform, device })
+    }
+}
+
+impl Cx {
+    /// Whether the device answers `query` with anything but zero. A refusal is for the query's own case
+    /// to judge.
+    pub fn advertises(&self, query: ur_device_info_t) -> Step<bool> {
+        Ok(self.optional(self.device, query)?.is_some_and(|it| it != 0))
+    }
+
+    /// A skip, which says that the device has no `feature`, unless it [advertises](Self::advertises) `query`.
+    pub fn require_feature(&self, query: ur_device_info_t, feature: &str) -> Verdict {
+        require(self.advertises(query)?, &format!("the device has no {feature}"))
     }
 }
 

@@ -5,7 +5,7 @@ use urcts_spec::{CType, Enumerator};
 
 use super::{Asker, protocol};
 use crate::{
-    outcome::{Step, StepExt, Verdict, ensure, ensure_eq, fail, require},
+    outcome::{Step, StepExt, Verdict, ensure, ensure_eq, fail},
     suites::probe::{Fixtures, Object},
     target::{Fenced, Out, Target},
 };
@@ -14,8 +14,7 @@ use crate::{
 pub(super) fn prepare(fixtures: &mut Fixtures<'_>, name: &str) -> Verdict {
     if matches!(name, "UR_QUEUE_INFO_SIZE" | "UR_QUEUE_INFO_DEVICE_DEFAULT") {
         let cx = fixtures.cx;
-        let abilities = cx.optional(cx.device, ur_device_info_t::QUEUE_ON_DEVICE_PROPERTIES)?;
-        require(abilities.unwrap_or(0) != 0, "the device has no on-device queues")?;
+        cx.require_feature(ur_device_info_t::QUEUE_ON_DEVICE_PROPERTIES, "on-device queues")?;
         let flags = ur_queue_flags_t::ON_DEVICE
             | ur_queue_flags_t::ON_DEVICE_DEFAULT
             | ur_queue_flags_t::OUT_OF_ORDER_EXEC_MODE_ENABLE;

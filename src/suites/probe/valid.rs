@@ -165,8 +165,7 @@ impl Fixtures<'_> {
             }
             // The property that is set is about USM.
             ("urKernelSetExecInfo", "propName") => {
-                let usm = cx.optional(cx.device, ur_device_info_t::USM_DEVICE_SUPPORT)?;
-                valid.may_be_refused(usm.unwrap_or(0) == 0);
+                valid.may_be_refused(!cx.advertises(ur_device_info_t::USM_DEVICE_SUPPORT)?);
             }
             ("urProgramCreateWithIL", "pIL") => {
                 require(cx.language()? == Language::SpirV, "the device has no SPIR-V")?;

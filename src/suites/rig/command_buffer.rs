@@ -57,11 +57,10 @@ pub(crate) use append;
 impl Rig {
     /// A skip if the device has none of the kind.
     pub fn command_buffer(&self, kind: Kind) -> Step<CommandBuffer<'_>> {
-        let answer = |query| self.optional(self.device, query).map(|it| it.unwrap_or(0));
-        let has_any = answer(ur_device_info_t::COMMAND_BUFFER_SUPPORT_EXP)? != 0;
-        require(has_any, "the device has no command buffers")?;
+        self.require_feature(ur_device_info_t::COMMAND_BUFFER_SUPPORT_EXP, "command buffers")?;
         if let Kind::Updatable(needed) = kind {
-            let offered = answer(ur_device_info_t::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP)? as u32;
+            let query = ur_device_info_t::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP;
+            let offered = self.optional(self.device, query)?.unwrap_or(0) as u32;
             let can = offered != 0 && self.understand(Updates::from_raw(offered)).contains(needed);
             require(can, "the device has no such updates of command buffers")?;
         }

@@ -63,12 +63,16 @@ impl UsmKind {
 
     /// Whether the device advertises this kind.
     pub fn is_supported(self, cx: &Cx) -> Step<bool> {
-        let query = match self {
+        Ok(cx.number(cx.device, self.query())? != 0)
+    }
+
+    /// The query for what a device can do with this kind.
+    pub fn query(self) -> Info {
+        match self {
             Self::Host => Info::USM_HOST_SUPPORT,
             Self::Device => Info::USM_DEVICE_SUPPORT,
             Self::Shared => Info::USM_SINGLE_SHARED_SUPPORT,
-        };
-        Ok(cx.number(cx.device, query)? != 0)
+        }
     }
 }
 

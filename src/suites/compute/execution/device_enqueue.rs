@@ -22,8 +22,7 @@ fn check(
     model: impl IntoIterator<Item = u64>,
 ) -> Verdict {
     use ur_queue_flags_t as Flags;
-    let has_queues = advertises(rig, Info::QUEUE_ON_DEVICE_PROPERTIES)?;
-    require(has_queues, "the device has no on-device queues")?;
+    rig.require_feature(Info::QUEUE_ON_DEVICE_PROPERTIES, "on-device queues")?;
     let options = newest_opencl_c(rig)?;
     require(options.is_some(), "the device has no OpenCL C 2.0")?;
     // A default queue changes its context.

@@ -53,7 +53,7 @@ fn captured(work: impl FnOnce() -> Verdict) -> Step<Vec<String>> {
 }
 
 fn require_printf(rig: &Rig) -> Verdict {
-    require(advertises(rig, Info::PRINTF_BUFFER_SIZE)?, "the device has no printf")
+    rig.require_feature(Info::PRINTF_BUFFER_SIZE, "printf")
 }
 
 fn same_lines(model: &[String], actual: &[String]) -> Verdict {

@@ -14,8 +14,10 @@ pub(super) fn row(function: &str) -> Option<(String, Check)> {
 }
 
 fn specializes(rig: &Rig, ty: Type) -> Verdict {
-    let is_supported = advertises(rig, Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS)?;
-    require(is_supported, "the device has no such specialization constants")?;
+    rig.require_feature(
+        Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS,
+        "such specialization constants",
+    )?;
     require_spirv(rig)?;
     let stored = if ty == Type::BOOL { Type::U8 } else { ty };
     let default = if ty == Type::BOOL { 0 } else { random(&mut numbers(rig), ty, 1)[0] };
@@ -115,7 +117,7 @@ pub fn variables(rig: &Rig) -> Verdict {
 /// Reads the clock before each of several stretches of work.
 fn ticks(rig: &Rig, query: Info, scope: Scope) -> Verdict {
     const READINGS: u32 = 16;
-    require(advertises(rig, query)?, "the device has no such clock")?;
+    rig.require_feature(query, "such clock")?;
     let kernel = kernel(rig, |k| {
         let (times, work) = (k.parameter(Type::U64.global()), k.parameter(Type::U32.global()));
         k.for_range(0u32, READINGS, |at| {

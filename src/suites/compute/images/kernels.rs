@@ -12,7 +12,7 @@ use crate::{
     suites::{
         compute::{
             bench::{group_size, kernel, run_groups},
-            features::{advertises, is_embedded, require_type},
+            features::{is_embedded, require_type},
         },
         rig::{Rig, kernel::KernelArg, program::Language},
     },
@@ -33,8 +33,7 @@ pub struct Kernels<'r, F> {
 /// A skip unless kernels can use images of this shape so.
 pub fn require_access(rig: &Rig, shape: Shape, access: Access) -> Verdict {
     if access == Access::ReadWrite {
-        let has = advertises(rig, Info::MAX_READ_WRITE_IMAGE_ARGS)?;
-        require(has, "the device has no read-write images")?;
+        rig.require_feature(Info::MAX_READ_WRITE_IMAGE_ARGS, "read-write images")?;
     }
     if access != Access::Read && shape == Shape::Volume && rig.backend()? == ur_backend_t::OPENCL {
         let extensions = rig.text(rig.device, Info::EXTENSIONS)?;

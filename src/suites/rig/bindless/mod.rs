@@ -22,7 +22,7 @@ use urcts_api::{ur_device_info_t as Info, ur_exp_image_mem_type_t};
 
 use super::Rig;
 use crate::{
-    outcome::{Step, StepExt, Verdict, ensure, require},
+    outcome::{Step, StepExt, Verdict, ensure},
     suites::Cx,
     target::{Out, Reply},
     trace,
@@ -46,11 +46,6 @@ pub struct ImageMemory<'a> {
 }
 
 impl Cx {
-    fn require_feature(&self, query: Info, feature: &str) -> Verdict {
-        let has = self.optional(self.device, query)?.unwrap_or(0) != 0;
-        require(has, &format!("the device has no {feature}"))
-    }
-
     pub fn require_bindless_images(&self) -> Verdict {
         self.require_feature(Info::BINDLESS_IMAGES_SUPPORT_EXP, "bindless images")
     }

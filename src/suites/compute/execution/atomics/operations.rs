@@ -16,7 +16,7 @@ struct Site {
 
 impl Site {
     fn all(rig: &Rig, ty: Type, is_c11: bool) -> Step<Vec<Self>> {
-        let fits = ty.size() == 4 || advertises(rig, Info::ATOMIC_64)?;
+        let fits = ty.size() == 4 || rig.advertises(Info::ATOMIC_64)?;
         require(fits, "the device has no 64-bit atomics")?;
         if !is_c11 {
             return Ok([Space::Global, Space::Local]
@@ -177,7 +177,7 @@ pub fn add(rig: &Rig) -> Verdict {
     const GROUPS: usize = 4;
     let (orders, scopes) =
         (advertised(rig, MEMORY)?.0, rig.named::<_, Scopes>(rig.device, MEMORY[1])?);
-    let has_it = scopes.contains(Scopes::SUB_GROUP) && advertises(rig, Info::MAX_NUM_SUB_GROUPS)?;
+    let has_it = scopes.contains(Scopes::SUB_GROUP) && rig.advertises(Info::MAX_NUM_SUB_GROUPS)?;
     require(has_it, "the device has no atomics for a sub-group")?;
     let kernel = kernel(rig, |k| {
         let [homes, cells, results] = [(); 3].map(|()| k.parameter(Type::U32.global()));

@@ -36,9 +36,7 @@ pub(super) fn row(group: Group, function: &str) -> Option<(String, Check)> {
 fn require_collectives(rig: &Rig, group: Group) -> Verdict {
     match group {
         Group::Work => Feature::WorkGroupCollectives.require(rig),
-        Group::Sub => {
-            require(advertises(rig, Info::MAX_NUM_SUB_GROUPS)?, "the device has no sub-groups")
-        }
+        Group::Sub => rig.require_feature(Info::MAX_NUM_SUB_GROUPS, "sub-groups"),
     }
 }
 

@@ -15,7 +15,7 @@ fn budget(rig: &Rig) -> Step<u64> {
     let free = rig.optional(rig.device, Info::GLOBAL_MEM_FREE)?;
     let share = free.map_or(all / 4, |free| free.min(all) / 2);
     let is_cpu = rig.named::<_, ur_device_type_t>(rig.device, Info::TYPE)? == ur_device_type_t::CPU;
-    let is_hosts = is_cpu || advertises(rig, Info::HOST_UNIFIED_MEMORY)?;
+    let is_hosts = is_cpu || rig.advertises(Info::HOST_UNIFIED_MEMORY)?;
     Ok(if is_hosts { share.min(host_memory() / 4) } else { share })
 }
 

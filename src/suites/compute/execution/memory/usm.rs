@@ -17,12 +17,7 @@ fn each_kind(
 ) -> Verdict {
     let mut checked = false;
     for &kind in kinds {
-        let query = match kind {
-            UsmKind::Host => Info::USM_HOST_SUPPORT,
-            UsmKind::Device => Info::USM_DEVICE_SUPPORT,
-            UsmKind::Shared => Info::USM_SINGLE_SHARED_SUPPORT,
-        };
-        let access: Access = rig.named(rig.device, query)?;
+        let access: Access = rig.named(rig.device, kind.query())?;
         if access.0 & needed.0 != 0 {
             check(kind).during(format_args!("in {kind:?} USM"))?;
             checked = true;
