@@ -18,8 +18,7 @@ const PLAIN: ur_exp_event_flags_t = ur_exp_event_flags_t(0);
 
 /// A skip unless the device advertises reusable events.
 fn advertised(rig: &Rig) -> Verdict {
-    let support = rig.optional(rig.device, ur_device_info_t::REUSABLE_EVENTS_SUPPORT_EXP)?;
-    require(support.unwrap_or(0) != 0, "the device has no reusable events")
+    rig.require_feature(ur_device_info_t::REUSABLE_EVENTS_SUPPORT_EXP, "reusable events")
 }
 
 fn try_create(rig: &Rig, flags: ur_exp_event_flags_t, out: &Out<ur_event_handle_t>) -> Step<Reply> {

@@ -109,7 +109,6 @@ fn handles() -> Vec<Defect> {
 /// Handles through which kernels see the wrong thing. `tests/execution.rs` plants these.
 pub fn in_kernels() -> Vec<Defect> {
     type Change = fn(&mut ur_sampler_desc_t, &mut ur_exp_sampler_mip_properties_t);
-    let named = |name: &str, defect| Defect { name: name.to_owned(), ..defect };
     let samples = |name, change: Change| {
         let hook = move |c: &Call| {
             let mut sampler: ur_sampler_desc_t = c.read("pSamplerDesc", 0).expect("it is valid");
@@ -119,7 +118,7 @@ pub fn in_kernels() -> Vec<Defect> {
             sampler.pNext = out(&mut mip) as _;
             c.with("pSamplerDesc", out(&mut sampler)).forward()
         };
-        named(name, defect(SAMPLED, "", hook))
+        defect(SAMPLED, name, hook).bare()
     };
     // The handle is of new memory like the level, which is never freed.
     let elsewhere = |c: &Call| {
@@ -140,6 +139,6 @@ pub fn in_kernels() -> Vec<Defect> {
         samples("never-blends-levels", |_, mip| mip.mipFilterMode = Filter::NEAREST),
         samples("never-blends-pixels", |sampler, _| sampler.filterMode = Filter::NEAREST),
         samples("blends-levels-like-pixels", |sampler, mip| mip.mipFilterMode = sampler.filterMode),
-        named("views-other-memory", defect(SAMPLED, "", elsewhere).also(UNSAMPLED)),
+        defect(SAMPLED, "views-other-memory", elsewhere).also(UNSAMPLED).bare(),
     ]
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::prelude::*;
+use super::{commands::elsewhere, prelude::*};
 
 const COPY: &str = "urCommandBufferAppendMemBufferCopyExp";
 const KERNEL: &str = "urCommandBufferAppendKernelLaunchWithArgsExp";
@@ -90,13 +90,7 @@ fn order() -> Vec<Defect> {
         })
         .caught_by("event_covers_every_command")
         .race(),
-        defect(ENQUEUE, "takes-another-queue", |c| {
-            let of_queue = |query| c.related("urQueueGetInfo", query);
-            let (context, device) = (of_queue(ur_queue_info_t::CONTEXT)?, of_queue(ur_queue_info_t::DEVICE)?);
-            let mut queue = 0u64;
-            c.other("urQueueCreate", &[context, device, 0, out(&mut queue)]).forward()?;
-            c.with("hQueue", queue).forward()
-        })
+        defect(ENQUEUE, "takes-another-queue", elsewhere)
         .caught_by("keeps_its_place")
         .race(),
     ]

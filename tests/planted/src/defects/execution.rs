@@ -1,10 +1,12 @@
 //! Compilers that mistranslate one instruction, and launches that go wrong only when they are large or
 //! late. `tests/execution.rs` plants these.
 
-use super::prelude::*;
+use super::{
+    compiler::{confuses, drops, mistranslates},
+    prelude::*,
+};
 
 // SPIR-V's opcodes.
-const NOP: u32 = 0;
 const EXT_INST: u32 = 12;
 const DECORATE: u32 = 71;
 const COMPOSITE_INSERT: u32 = 82;
@@ -24,40 +26,6 @@ const GROUP_ALL: u32 = 261;
 const GROUP_ANY: u32 = 262;
 const GROUP_ADD: u32 = 264;
 const ATOMIC_FLAG_CLEAR: u32 = 319;
-
-pub(super) fn named(name: &str, defect: Defect) -> Defect {
-    Defect { name: name.to_owned(), ..defect }
-}
-
-/// Changes the words of each instruction that has this opcode.
-pub(super) fn mistranslates(
-    name: &str,
-    opcode: u32,
-    change: impl Fn(&mut [u32]) + Send + Sync + 'static,
-) -> Defect {
-    let hook = move |c: &Call| {
-        let length = c.arg("length") as isize / 4;
-        let mut words: Vec<u32> = (0..length).filter_map(|at| c.read("pIL", at)).collect();
-        let mut at = 5;
-        while let Some(&first) = words.get(at) {
-            let end = at + (first >> 16) as usize;
-            if first & 0xffff == opcode {
-                change(&mut words[at..end]);
-            }
-            at = end;
-        }
-        c.with("pIL", out(&mut words[..])).forward()
-    };
-    named(name, defect("urProgramCreateWithIL", "", hook))
-}
-
-pub(super) fn confuses(name: &str, opcode: u32, with: u32) -> Defect {
-    mistranslates(name, opcode, move |words| words[0] = words[0] & !0xffff | with)
-}
-
-fn drops(name: &str, opcode: u32) -> Defect {
-    confuses(name, opcode, NOP)
-}
 
 /// A built-in variable that has the value of another.
 fn misnames(name: &str, built_in: u32, other: u32) -> Defect {
@@ -85,7 +53,7 @@ pub(super) fn runs_whole_groups() -> Defect {
 
 /// Gives a kernel only the start of a value, and zeros for the rest.
 fn passes_short_values() -> Defect {
-    defect(LAUNCH, "", |c| {
+    defect(LAUNCH, "passes-64-bytes", |c| {
         let mut args: Vec<ur_exp_kernel_arg_properties_t> =
             (0..c.arg("numArgs") as isize).filter_map(|at| c.read("pArgs", at)).collect();
         let mut copies = Vec::new();
@@ -114,8 +82,8 @@ pub fn all() -> Vec<Defect> {
         }),
         misnames("whole-size-for-own", 25, 32),
         misnames("largest-sub-group-for-own", 36, 37),
-        named("runs-whole-groups", runs_whole_groups()),
-        named("passes-64-bytes", passes_short_values()),
+        runs_whole_groups().bare(),
+        passes_short_values().bare(),
         mistranslates("prints-its-format", EXT_INST, |words| {
             let format = words[5];
             words[6..].fill(format);
@@ -128,21 +96,16 @@ pub fn all() -> Vec<Defect> {
         mistranslates("every-scan-is-inclusive", GROUP_ADD, |words| words[4] = words[4].min(1)),
         confuses("any-for-all", GROUP_ALL, GROUP_ANY),
         mistranslates("prints-backwards", EXT_INST, |words| words[6..].reverse()),
-        named(
-            "has-16-bit-ranges",
-            defect(LAUNCH, "", |c| {
-                let sizes =
-                    (0..c.arg("workDim") as isize).filter_map(|d| c.read("pGlobalWorkSize", d));
-                let mut sizes: Vec<usize> = sizes.map(|size: usize| size.min(0xffff)).collect();
-                c.with("pGlobalWorkSize", out(&mut sizes[..])).forward()
-            }),
-        ),
-        named(
-            "forgets-the-first-content",
-            defect("urMemBufferCreate", "", |c| {
-                c.with("flags", word(ur_mem_flags_t::READ_WRITE)).with("pProperties", 0).forward()
-            }),
-        ),
-        named("ignores-constants", defect("urProgramSetSpecializationConstants", "", |_| Ok(()))),
+        defect(LAUNCH, "has-16-bit-ranges", |c| {
+            let sizes = (0..c.arg("workDim") as isize).filter_map(|d| c.read("pGlobalWorkSize", d));
+            let mut sizes: Vec<usize> = sizes.map(|size: usize| size.min(0xffff)).collect();
+            c.with("pGlobalWorkSize", out(&mut sizes[..])).forward()
+        })
+        .bare(),
+        defect("urMemBufferCreate", "forgets-the-first-content", |c| {
+            c.with("flags", word(ur_mem_flags_t::READ_WRITE)).with("pProperties", 0).forward()
+        })
+        .bare(),
+        defect("urProgramSetSpecializationConstants", "ignores-constants", |_| Ok(())).bare(),
     ]
 }

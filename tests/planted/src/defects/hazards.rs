@@ -61,17 +61,13 @@ fn babble() {
     print(b"\n");
 }
 
-fn named(name: &str, defect: Defect) -> Defect {
-    Defect { name: name.to_owned(), ..defect }
-}
-
 /// Does `act` and then the sound thing.
 fn in_a_call(name: &str, act: fn()) -> Defect {
     let hook = move |call: &Call| {
         act();
         call.forward()
     };
-    named(name, defect("urPlatformGetApiVersion", "", hook))
+    defect("urPlatformGetApiVersion", name, hook).bare()
 }
 
 fn while_loading(name: &str, on_load: fn()) -> Defect {
@@ -98,7 +94,7 @@ fn worsening(name: &str, before: fn(&Call) -> Done, symptom: fn() -> Done) -> De
         false if DAMAGED.load(SeqCst) => symptom(),
         false => before(c),
     };
-    named(name, defect("urPlatformGetBackendOption urPlatformGetNativeHandle", "", hook))
+    defect("urPlatformGetBackendOption urPlatformGetNativeHandle", name, hook).bare()
 }
 
 /// Adds a line to the presence file.
@@ -120,8 +116,10 @@ fn fails_and_damages(name: &str, on_load: fn()) -> Defect {
         false if DAMAGED.load(SeqCst) => crash(),
         false => c.forward(),
     };
-    let defect = defect("urPlatformGetApiVersion urPlatformGetNativeHandle", "", hook);
-    named(name, Defect { on_load, ..defect })
+    Defect {
+        on_load,
+        ..defect("urPlatformGetApiVersion urPlatformGetNativeHandle", name, hook).bare()
+    }
 }
 
 /// Callbacks for `RUNNING` are lost: `always`, or else once an event's native handle was asked for.
@@ -145,7 +143,7 @@ fn loses_callbacks(name: &str, always: bool) -> Defect {
         c.forward()
     };
     let functions = "urEventSetCallback urEventGetNativeHandle urPlatformGetApiVersion";
-    named(name, defect(functions, "", hook))
+    defect(functions, name, hook).bare()
 }
 
 pub fn all() -> Vec<Defect> {
@@ -200,6 +198,9 @@ pub fn all() -> Vec<Defect> {
         loses_callbacks("loses-callbacks", true),
         loses_callbacks("damage-loses-callbacks", false),
         damage("damage-fails", || Err(Code::ERROR_UNKNOWN)),
-        named("escapes-in-names", query(Info::NAME, "", |c| c.reply(b"a\x1b[2J\xff\nb\0"))),
+        Defect {
+            name: "escapes-in-names".to_owned(),
+            ..query(Info::NAME, "", |c| c.reply(b"a\x1b[2J\xff\nb\0"))
+        },
     ]
 }

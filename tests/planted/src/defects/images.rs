@@ -5,7 +5,7 @@ use ur_image_channel_type_t as Channel;
 use ur_sampler_addressing_mode_t as Addressing;
 
 use super::{
-    execution::{confuses, mistranslates, named},
+    compiler::{confuses, drops, mistranslates},
     prelude::*,
 };
 
@@ -17,11 +17,11 @@ const IMAGE_QUERY_FORMAT: u32 = 101;
 const IMAGE_QUERY_ORDER: u32 = 102;
 
 fn format(name: &str, change: fn(&mut ur_image_format_t)) -> Defect {
-    named(name, defect("urMemImageCreate", "", move |c| c.edited("pImageFormat", change)))
+    defect("urMemImageCreate", name, move |c| c.edited("pImageFormat", change)).bare()
 }
 
 fn sampler(name: &str, change: fn(&mut ur_sampler_desc_t)) -> Defect {
-    named(name, defect("urSamplerCreate", "", move |c| c.edited("pDesc", change)))
+    defect("urSamplerCreate", name, move |c| c.edited("pDesc", change)).bare()
 }
 
 fn replace<T: PartialEq>(value: &mut T, old: T, new: T) {
@@ -32,7 +32,7 @@ fn replace<T: PartialEq>(value: &mut T, old: T, new: T) {
 
 /// Passes on the command with another region.
 fn region(name: &str, function: &'static str, change: fn(&mut ur_rect_region_t)) -> Defect {
-    named(name, defect(function, "", move |c| c.edited("region", change)))
+    defect(function, name, move |c| c.edited("region", change)).bare()
 }
 
 pub fn all() -> Vec<Defect> {
@@ -55,15 +55,13 @@ pub fn all() -> Vec<Defect> {
             replace(&mut it.addressingMode, Addressing::CLAMP, Addressing::CLAMP_TO_EDGE);
         }),
         mistranslates("constant-samplers-never-blend", CONSTANT_SAMPLER, |words| words[5] = 0),
-        mistranslates("writes-nothing", IMAGE_WRITE, |words| words[0] &= !0xffff),
+        drops("writes-nothing", IMAGE_WRITE),
         mistranslates("takes-the-first-lane", COMPOSITE_EXTRACT, |words| words[4] = 0),
         confuses("order-for-type", IMAGE_QUERY_FORMAT, IMAGE_QUERY_ORDER),
-        named(
-            "ignores-the-slice-pitch",
-            defect("urMemImageCreate", "", |c| {
-                c.edited("pImageDesc", |it: &mut ur_image_desc_t| it.slicePitch = 0)
-            }),
-        ),
+        defect("urMemImageCreate", "ignores-the-slice-pitch", |c| {
+            c.edited("pImageDesc", |it: &mut ur_image_desc_t| it.slicePitch = 0)
+        })
+        .bare(),
         region("copies-2047-pixels", "urEnqueueMemImageCopy", |it| it.width = it.width.min(2047)),
         region("writes-2047-pixels", "urEnqueueMemImageWrite", |it| it.width = it.width.min(2047)),
         region("copies-one-row-of-a-thin-image", "urEnqueueMemImageCopy", |it| {

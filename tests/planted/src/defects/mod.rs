@@ -5,6 +5,7 @@ mod arguments;
 mod bindless;
 mod command_buffer;
 mod commands;
+mod compiler;
 mod data;
 mod device;
 mod execution;
@@ -191,6 +192,12 @@ impl Defect {
         };
         self.cases = cases.split_whitespace().map(whole).collect();
         self
+    }
+
+    /// Drops the function from its name, for a defect that a test of its own plants and [`all`] omits.
+    fn bare(self) -> Self {
+        let (_, name) = self.name.split_once('/').expect("a name starts with a function");
+        Self { name: name.to_owned(), ..self }
     }
 
     /// The hook takes the calls to `function` too.

@@ -25,7 +25,7 @@ fn computes<T: Copy + PartialEq + Send + Sync + 'static>(
         }
         Ok(())
     };
-    Defect { name: name.to_owned(), ..defect("urEnqueueMemBufferRead", "", hook) }
+    defect("urEnqueueMemBufferRead", name, hook).bare()
 }
 
 /// Sets each 64-bit word that was written, among the first 64. A narrower part of a result may equal
@@ -68,14 +68,12 @@ pub fn all() -> Vec<Defect> {
             FILL as u16,
             |_, bits| if bits == 0x6e1d { bits + 3 } else { bits },
         ),
-        Defect { name: "all-ones".to_owned(), ..defect("urEnqueueMemBufferRead", "", all_ones) },
-        Defect {
-            name: "writes-past-the-end".to_owned(),
-            ..defect("urEnqueueMemBufferRead", "", |c| {
-                c.with("blockingRead", 1).forward()?;
-                c.write_at("pDst", c.arg("size") as isize - 1, &[0u8]);
-                Ok(())
-            })
-        },
+        defect("urEnqueueMemBufferRead", "all-ones", all_ones).bare(),
+        defect("urEnqueueMemBufferRead", "writes-past-the-end", |c| {
+            c.with("blockingRead", 1).forward()?;
+            c.write_at("pDst", c.arg("size") as isize - 1, &[0u8]);
+            Ok(())
+        })
+        .bare(),
     ]
 }
