@@ -8,6 +8,7 @@ use urcts_numeric::image::{Content, Picture, Place};
 
 use super::{
     Fault,
+    findings::NO_FORMAT,
     object::{Object, Padded, compare},
     sweep::Subject,
 };
@@ -50,7 +51,7 @@ pub fn copy(rig: &Rig, subject: Subject, numbers: &mut Rng) -> Step<Option<Fault
     for source in [subject].into_iter().chain(others) {
         let from = match Object::new(rig, source, Access::Read, Content::Tame, numbers) {
             // A device may have a format for some shapes only.
-            Err(stop) if stop.message == super::object::NO_FORMAT => continue,
+            Err(stop) if stop.message == NO_FORMAT => continue,
             made => made?,
         };
         let common = array::from_fn(|axis| source.extent[axis].min(subject.extent[axis]));

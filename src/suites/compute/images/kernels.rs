@@ -6,7 +6,7 @@ use urcts_api::{ur_device_info_t as Info, *};
 use urcts_kernel::{Access, Builder, Scalar, Shape, Type, Value};
 use urcts_numeric::image::{Channel, Order, PixelFormat, Texels};
 
-use super::{Case, object::NO_FORMAT};
+use super::{Case, findings::NO_FORMAT};
 use crate::{
     outcome::{Step, Verdict, require},
     suites::{

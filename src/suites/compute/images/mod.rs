@@ -2,6 +2,7 @@
 //! `urcts_numeric::image`.
 
 mod commands;
+mod findings;
 mod kernels;
 mod object;
 mod queries;
@@ -9,22 +10,22 @@ mod reads;
 mod sweep;
 mod writes;
 
-use std::{fmt, ops::Range};
-
 use fastrand::Rng;
 use urcts_kernel::{Access, Scalar, Shape};
 use urcts_numeric::image::{Order, PixelFormat};
 
 pub(super) use self::object::describe;
-use self::sweep::{Subject, Sweep};
+use self::{
+    findings::{Fault, Findings},
+    sweep::{Subject, Sweep},
+};
 use super::Row;
 use crate::{
-    outcome::{Step, StepExt, Stop, Verdict, require},
+    outcome::{Step, Verdict},
     suites::{
         Seeded,
         rig::{Rig, image::require_images},
     },
-    trace,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,21 +46,6 @@ pub struct Case {
     halves: bool,
     sweep: Sweep,
     shape: Shape,
-}
-
-/// A wrong value, which does not keep the other formats from being tried.
-struct Fault {
-    stop: Stop,
-    /// All that a read gave, and the part of it that is wrong.
-    read: Vec<u8>,
-    wrong: Range<usize>,
-}
-
-impl Fault {
-    /// As [`StepExt::during`].
-    fn during(self, context: impl fmt::Display) -> Self {
-        Self { stop: Err::<(), _>(self.stop).during(context).unwrap_err(), ..self }
-    }
 }
 
 /// Checks one image. A skip says that the device lacks its format.
@@ -131,28 +117,14 @@ impl Case {
         }?;
         let mut numbers = Seeded::new(rig, "compute/images").numbers();
         let subjects = self.sweep.subjects(rig, self.shape, |it| self.takes(it), &mut numbers)?;
-        let (mut first, mut wrong, mut tried) = (None, Vec::new(), Vec::new());
-        for (&subject, done) in subjects.iter().zip(1..) {
+        let mut findings = Findings::default();
+        let ended = subjects.iter().zip(1..).try_for_each(|(&subject, done)| {
             // A rig of its own releases the image before the next is made.
             let checked = check(&Rig::new(rig)?, subject, &mut numbers.fork());
             rig.trail.advance(done, subjects.len() as u64);
-            let fault = match checked.during(format_args!("for {subject}")) {
-                Err(stop) if stop.message == object::NO_FORMAT => continue,
-                other => other?,
-            };
-            note(&mut tried, subject.format);
-            if let Some(fault) = fault {
-                note(&mut wrong, subject.format);
-                first.get_or_insert((fault, subject));
-            }
-        }
-        let Some((Fault { mut stop, read, wrong: part }, subject)) = first else {
-            return require(!tried.is_empty(), object::NO_FORMAT);
-        };
-        let formats = listed(&wrong, tried.len());
-        stop.actual = stop.actual.map(|actual| format!("{actual}; wrong in {formats}"));
-        trace::blame(&stop, &read, part);
-        Err(stop).during(format_args!("for {subject}"))
+            findings.add(subject, checked)
+        });
+        findings.verdict(ended)
     }
 
     /// The type of a texel's lanes.
@@ -189,17 +161,4 @@ fn names(shape: Shape) -> (&'static str, &'static str) {
         Shape::Lines => ("image1d_array", "1D arrays"),
         Shape::Planes => ("image2d_array", "2D arrays"),
     }
-}
-
-fn note(formats: &mut Vec<PixelFormat>, format: PixelFormat) {
-    if !formats.contains(&format) {
-        formats.push(format);
-    }
-}
-
-/// The wrong formats, so that an expectation can hold a fault to them.
-fn listed(wrong: &[PixelFormat], tried: usize) -> String {
-    let names = Vec::from_iter(wrong.iter().take(12).map(PixelFormat::to_string));
-    let more = if names.len() < wrong.len() { ", ..." } else { "" };
-    format!("{} of {tried} formats: {}{more}.", wrong.len(), names.join(", "))
 }

@@ -8,14 +8,12 @@ use urcts_api::{
 use urcts_kernel::{Access, Shape};
 use urcts_numeric::image::{Channel, Content, Order, Picture, PixelFormat, Place};
 
-use super::{Fault, sweep::Subject};
+use super::{Fault, findings::NO_FORMAT, sweep::Subject};
 use crate::{
     outcome::{Step, mismatch, require},
     suites::rig::{Rig, image::Image, kernel::KernelArg},
     target::Fenced,
 };
-
-pub const NO_FORMAT: &str = "the device has none of these formats for this use";
 
 /// The spare pixels in a row of padded host memory, and the spare rows in a slice.
 const SPARE: [usize; 2] = [3, 2];

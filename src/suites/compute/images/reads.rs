@@ -168,9 +168,6 @@ pub fn check(rig: &Rig, case: Case, through: Through) -> Step<Check<'_>> {
         let texels = kernels.texels(subject.format)?;
         let image = Object::new(rig, subject, Access::Read, content, numbers)?;
         let (points, batches) = through.points(&image.model, is_full(rig), numbers);
-        if points.is_empty() {
-            return Ok(None);
-        }
         let bits = batches.iter().flat_map(|Batch { whole, indices, .. }| {
             let lane =
                 move |it: f32| if *whole { (it as i32).cast_unsigned() } else { it.to_bits() };
