@@ -5,7 +5,7 @@ use std::fmt;
 use fastrand::Rng;
 use urcts_kernel::{Rounding, Scalar};
 
-use super::pixel::{Channel, Field, Meaning, Order, PixelFormat};
+use super::pixel::{Field, Meaning, Order, PixelFormat};
 use crate::format::{Format, hex};
 
 /// The values that a lane or a channel may have.
@@ -130,7 +130,12 @@ impl Texels {
             Meaning::Normalized { signed } => {
                 let value = (field.integer(code, signed) / field.greatest(signed)).max(-1.0);
                 let (lane, ulps) = (Format::from(self.lane), if self.embedded { 2.0 } else { 1.5 });
-                let error = if value.fract() == 0.0 { 0.0 } else { ulps * lane.ulp(value) };
+                let error = match value.fract() {
+                    0.0 => 0.0,
+                    // With no bound, it need only be nearer to its own code than to another.
+                    _ if self.format.channel.is_short() => 0.499 / field.greatest(signed),
+                    _ => ulps * lane.ulp(value),
+                };
                 Accepted::between(value - error, value + error).flushed_if(lane.is_denormal(value))
             }
         }
@@ -202,10 +207,9 @@ impl Texels {
                 Meaning::Normalized { signed } => {
                     let most = field.greatest(signed);
                     let value = value.clamp(if signed { -1.0 } else { 0.0 }, 1.0) * most;
-                    // No bound is given for words of 16 bits, so either neighbour will do.
-                    let is_short =
-                        matches!(self.format.channel, Channel::Unorm565 | Channel::Unorm555);
-                    let error = if self.embedded || is_short { 0.999 } else { 0.6 };
+                    // With no bound, either neighbour will do.
+                    let error =
+                        if self.embedded || self.format.channel.is_short() { 0.999 } else { 0.6 };
                     let accepted = Accepted::integers(value - error, value + error);
                     (accepted, field.integer(code, signed).max(-most))
                 }

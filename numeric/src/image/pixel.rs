@@ -87,6 +87,11 @@ impl Channel {
         matches!(self, Self::Unorm565 | Self::Unorm555 | Self::Unorm101010)
     }
 
+    /// Whether they share 16 bits. The specification has no rule for converting those.
+    pub(super) fn is_short(self) -> bool {
+        matches!(self, Self::Unorm565 | Self::Unorm555)
+    }
+
     /// The type of a texel's lanes, unless the kernel asks for halves.
     pub fn lane(self) -> Scalar {
         match self.meaning() {

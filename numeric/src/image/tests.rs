@@ -47,6 +47,17 @@ fn a_read_keeps_to_its_bound() {
     assert_eq!(holds(red(Half, 0x7fff), [f32::NAN, 0.0, f32::INFINITY]), [true, false, false]);
 }
 
+/// Hardware may widen five bits to eight by repeating them.
+#[test]
+fn a_short_word_need_only_read_as_its_own_code() {
+    let blue = |code| texels(Rgb, Unorm565).read(code)[2];
+    for code in 0..32u8 {
+        let widened = f64::from(code << 3 | code >> 2) / 255.0;
+        assert_eq!(Vec::from_iter((0..32).filter(|&it| blue(it).holds(widened))), [code.into()]);
+    }
+    assert!(!blue(31).holds(0.999) && !texels(Rgb, Unorm101010).read(3)[2].holds(3.01 / 1023.0));
+}
+
 #[test]
 fn a_write_rounds_and_saturates() {
     let codes = |channel, bits: u32| {
