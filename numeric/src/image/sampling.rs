@@ -132,6 +132,12 @@ impl Picture {
         (0..4 * count).map(|_| point()).filter(is_defined).take(count).collect()
     }
 
+    /// A point in an array, moved to halfway between two layers.
+    pub fn halfway(&self, mut point: Point) -> Point {
+        point[self.dimensions()] = point[self.dimensions()].round() + 0.5;
+        point
+    }
+
     fn coordinate(&self, settings: Sampling, whole: bool, axis: usize, numbers: &mut Rng) -> f32 {
         if axis >= self.shape.axes().into() {
             return 0.0;
@@ -147,7 +153,8 @@ impl Picture {
         if whole {
             pixel as f32
         } else if is_layer {
-            pixel as f32 + [0.0, 0.25, 0.5, -0.5][numbers.usize(..4)]
+            // Never a tie, so that a fault in those stands apart: see `halfway`.
+            pixel as f32 + [0.0, 0.25, 0.4375, -0.4375][numbers.usize(..4)]
         } else if !settings.normalized && !settings.linear && numbers.u8(..4) == 0 {
             // Only here must a device be exact, so only here do points touch a pixel's sides.
             if numbers.bool() {

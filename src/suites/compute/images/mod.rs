@@ -152,6 +152,14 @@ impl Case {
     }
 }
 
+/// `images/layers`: Halfway between two layers of a 1D or a 2D array, each kind of sampler reads the even one.
+pub fn halfway(rig: &Rig) -> Verdict {
+    let operation = Operation::Read(reads::Through::Halfway);
+    [Shape::Lines, Shape::Planes]
+        .into_iter()
+        .try_for_each(|shape| Case { operation, shape, ..Case::EVERY_SAMPLER }.run(rig))
+}
+
 /// A shape in an ID, and in words.
 fn names(shape: Shape) -> (&'static str, &'static str) {
     match shape {

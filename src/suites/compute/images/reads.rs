@@ -34,6 +34,8 @@ pub enum Through {
     Linear,
     /// Those of both filters.
     Every,
+    /// Likewise, halfway between the layers of an array.
+    Halfway,
     Constants,
 }
 
@@ -55,7 +57,7 @@ impl Through {
                 "A kernel reads the nearest pixel through each kind of sampler, inside and beyond the edges. \
                  OpenCL leaves the precision of normalized coordinates open; a quarter of a pixel is allowed."
             }
-            Self::Linear | Self::Every => {
+            Self::Linear | Self::Every | Self::Halfway => {
                 "A kernel blends pixels through each kind of linear sampler, inside and beyond the edges. \
                  OpenCL leaves the precision open; weights of eight bits and one step of a channel are allowed."
             }
@@ -77,7 +79,7 @@ impl Through {
             Self::Nothing => vec![(PLAIN, true)],
             Self::Nearest => floats.chain(integers).filter(|(it, _)| !it.linear).collect(),
             Self::Linear => floats.filter(|(it, _)| it.linear).collect(),
-            Self::Every | Self::Constants => floats.collect(),
+            Self::Every | Self::Halfway | Self::Constants => floats.collect(),
         }
     }
 
@@ -116,6 +118,9 @@ impl Through {
                 points.extend(model.points(settings, whole, most, numbers));
             }
             batches.push(Batch { settings, whole, indices: start..points.len() });
+        }
+        if self == Self::Halfway {
+            points.iter_mut().for_each(|point| *point = model.halfway(*point));
         }
         (points, batches)
     }
