@@ -80,6 +80,10 @@ fn opencl_2_runs(#[case] run: Run, #[case] cases: &str) {
 
 #[rstest]
 #[case("-Denqueue_kernel(...)=0", "{nesting,children/{captures,local_memory}}")]
+#[case(
+    "-Denqueue_kernel(q,f,r,...)=({void(^b)(void)=__VA_ARGS__;b();0;})",
+    "order/after_the_{group,kernel}"
+)]
 #[case("-Dndrange_2D(offset,size,group)=ndrange_2D(size,group)", "children/ranges")]
 #[case("-Denqueue_kernel(q,f,r,n,w,...)=enqueue_kernel(q,f,r,0,0,__VA_ARGS__)", "order/events")]
 #[ignore = "needs `cargo xtask interop`"]

@@ -12,6 +12,10 @@ const PRELUDE: &str = "
 #define PARENT kernel void k(global uint *out, global uint *failures)
 ";
 
+/// The work-items of a parent whose children wait for it, and of each of its groups.
+const ITEMS: u64 = 32 * GROUP;
+const GROUP: u64 = 8;
+
 /// Runs `source` as so many groups of so many work-items, on words that start as 0. The words must hold
 /// `model` as soon as the launch is over, since a kernel is complete only once its children are.
 fn check(
@@ -165,52 +169,44 @@ pub fn tree(rig: &Rig) -> Verdict {
     check(rig, &source, [1, 1], "a descendant does not run once, after its parent", model)
 }
 
-/// Each group's first work-item enqueues a child that sums `count` words from `first`. Only then, after some
-/// work, are they written.
-fn waits(flags: &str, first: &str, count: u32) -> String {
-    format!(
+/// Each group's first work-item enqueues a child that sums the words of the `reach` work-items around it.
+/// Only then, after some work, are they written. Each group is another chance to see a child start early.
+fn waits(rig: &Rig, flags: &str, reach: u64) -> Verdict {
+    let source = format!(
         "PARENT {{
-          uint group = get_group_id(0), id = get_global_id(0);
+          uint group = get_group_id(0), id = get_global_id(0), first = id - id % {reach};
           if (get_local_id(0) == 0)
             ENQUEUE({flags}, ndrange_1D(1), ^{{
-              for (uint i = 0; i < {count}; i++) out[32 + group] += out[{first} + i];
+              for (uint i = 0; i < {reach}; i++) out[{ITEMS} + group] += out[first + i];
             }});
           for (uint i = 0; i < 2000; i++) atomic_add(out + id, id + 1);
         }}"
-    )
+    );
+    let word = |id: u64| 2000 * (id + 1);
+    let sum = |id: u64| (0..reach).map(|i| word(id - id % reach + i)).sum();
+    let model = (0..ITEMS).map(word).chain((0..ITEMS).step_by(GROUP as usize).map(sum));
+    let range = [ITEMS / GROUP, GROUP].map(|it| it as usize);
+    check(rig, &source, range, "a child does not see what it waits for", model)
 }
 
-/// `device_enqueue/order`: With `WAIT_KERNEL`, a child sees all that its parent's work-items write later.
+/// `device_enqueue/order`: With `WAIT_KERNEL`, a child sees all that its parent's work-items write later. A
+/// device that ignores the flag fails only if it does start a child before that.
 pub fn after_the_kernel(rig: &Rig) -> Verdict {
-    let words = (1..=32).map(|id| 2000 * id);
-    let model = words.clone().chain([words.sum(); 4]);
-    check(
-        rig,
-        &waits("WAIT_KERNEL", "0", 32),
-        [4, 8],
-        "a child does not see what it waits for",
-        model,
-    )
+    waits(rig, "WAIT_KERNEL", ITEMS)
 }
 
-/// `device_enqueue/order`: With `WAIT_WORK_GROUP`, a child sees all that its parent's group writes later.
+/// `device_enqueue/order`: With `WAIT_WORK_GROUP`, a child sees all that its parent's group writes later. A
+/// device that ignores the flag fails only if it does start a child before that.
 pub fn after_the_group(rig: &Rig) -> Verdict {
-    let words = Vec::from_iter((1..=32).map(|id| 2000 * id));
-    let model = words.iter().copied().chain(words.chunks(8).map(|it| it.iter().sum()));
-    check(
-        rig,
-        &waits("WAIT_WORK_GROUP", "8 * group", 8),
-        [4, 8],
-        "a child does not see what it waits for",
-        model,
-    )
+    waits(rig, "WAIT_WORK_GROUP", GROUP)
 }
 
 /// `device_enqueue/order`: Children run in the order that their events, a marker and a user event give them,
 /// which is not the one in which they were enqueued. An event covers its kernel's own children.
 pub fn events(rig: &Rig) -> Verdict {
+    // The word is atomic, since only a user event that the host sets is said to order memory.
     let source = "
-        void note(global uint *out, uint digit) { *out = *out * 10 + digit; }
+        void note(global uint *out, uint digit) { atomic_xchg(out, atomic_or(out, 0) * 10 + digit); }
         PARENT {
           global uint *own = out + get_global_id(0);
           clk_event_t gate = create_user_event(), first, second, marker;
