@@ -71,13 +71,14 @@ impl Through {
         !matches!(self, Self::Nothing | Self::Constants)
     }
 
-    /// The settings of each launch, and whether its coordinates are integers.
+    /// The settings of each launch, and whether its coordinates are integers. Normalized ones come last,
+    /// so a fault that is reported at those spares the others.
     fn modes(self) -> Vec<(Sampling, bool)> {
         let floats = Sampling::all().map(|it| (it, false));
         let integers = Sampling::all().filter(|it| !it.normalized).map(|it| (it, true));
         match self {
             Self::Nothing => vec![(PLAIN, true)],
-            Self::Nearest => floats.chain(integers).filter(|(it, _)| !it.linear).collect(),
+            Self::Nearest => integers.chain(floats).filter(|(it, _)| !it.linear).collect(),
             Self::Linear => floats.filter(|(it, _)| it.linear).collect(),
             Self::Every | Self::Halfway | Self::Constants => floats.collect(),
         }
@@ -147,13 +148,19 @@ pub fn judge(
         }
         false => "a kernel reads another value from an image than OpenCL defines",
     };
+    let at = if settings.normalized { " at normalized coordinates" } else { "" };
     let stop = mismatch(
         message,
         format_args!(
             "{accepted} in lane {lane} at {:?}",
             &points[index][..model.shape.axes().into()]
         ),
-        format_args!("{}; {} of {} texels differ", accepted.show(value), others + 1, indices.len()),
+        format_args!(
+            "{}; {} of {} texels differ{at}",
+            accepted.show(value),
+            others + 1,
+            indices.len()
+        ),
     );
     let start = (4 * index + lane) * texels.lane.size();
     Some(Fault { stop, read: read.to_vec(), wrong: start..start + texels.lane.size() })
