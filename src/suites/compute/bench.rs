@@ -32,14 +32,14 @@ pub fn program(
     rig: &Rig,
     describe: impl FnOnce(&mut Module) -> Result<(), Error>,
 ) -> Step<ur_program_handle_t> {
-    let image = rig.image(|module, _| describe(module))?;
-    let options = if image.language == Language::OpenClC { newest_opencl_c(rig)? } else { None };
-    let program = **rig.keep(rig.new_program(rig.context, &image)?);
+    let lowered = rig.lower(|module, _| describe(module))?;
+    let options = if lowered.language == Language::OpenClC { newest_opencl_c(rig)? } else { None };
+    let program = **rig.keep(rig.new_program(rig.context, &lowered)?);
     let reply = match options {
         Some(options) => rig.urProgramBuild(rig.context, program, options),
         None => rig.urProgramBuild(rig.context, program, Null),
     }?;
-    rig.built(program, &reply).during(format_args!("from {:?}", image.language))?;
+    rig.built(program, &reply).during(format_args!("from {:?}", lowered.language))?;
     Ok(program)
 }
 

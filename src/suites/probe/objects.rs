@@ -218,17 +218,17 @@ impl Fixtures<'_> {
             Object::Backed => produce("urVirtualMemMap", "pStart")?,
             Object::Program => self.rig()?.program(&EMPTY)?.0 as u64,
             Object::Unbuilt => {
-                let program = cx.new_program(self.rig()?.context, &cx.image(iota)?)?;
+                let program = cx.new_program(self.rig()?.context, &cx.lower(iota)?)?;
                 self.adopt(program)
             }
             Object::Specializable => {
-                let image = cx.image(|module, _| {
+                let lowered = cx.lower(|module, _| {
                     module.kernel("constant", |k| {
                         let out = k.parameter(Type::U32.global());
                         out.store(k.global_id(0), k.specialization_constant(1, 7u32));
                     })
                 })?;
-                let program = cx.new_program(self.rig()?.context, &image)?;
+                let program = cx.new_program(self.rig()?.context, &lowered)?;
                 self.adopt(program)
             }
             Object::Compiled => produce("urProgramCompile", "hProgram")?,

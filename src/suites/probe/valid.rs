@@ -169,13 +169,13 @@ impl Fixtures<'_> {
             }
             ("urProgramCreateWithIL", "pIL") => {
                 require(cx.language()? == Language::SpirV, "the device has no SPIR-V")?;
-                let (address, length) = self.hold(&cx.image(iota)?.bytes)?;
+                let (address, length) = self.hold(&cx.lower(iota)?.bytes)?;
                 valid.arguments.set("pIL", address);
                 valid.arguments.set("length", length);
             }
             ("urProgramCreateWithBinary", "ppBinaries") => {
                 let bytes = if let Language::Compiled(_) = cx.language()? {
-                    cx.image(iota)?.bytes
+                    cx.lower(iota)?.bytes
                 } else {
                     let program = ur_program_handle_t(self.object(Object::Program)? as _);
                     info::binaries(cx, program, Fenced::FILL)?.swap_remove(0)

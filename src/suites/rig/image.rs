@@ -14,6 +14,22 @@ use crate::{
     target::{Fenced, Null, Out, Reply},
 };
 
+/// The channel types that every adapter has with `RGBA`, and that SYCL can give a bindless image, with their bytes.
+pub const CHANNELS: [(Channel, usize); 12] = [
+    (Channel::UNSIGNED_INT8, 1),
+    (Channel::UNSIGNED_INT16, 2),
+    (Channel::UNSIGNED_INT32, 4),
+    (Channel::SIGNED_INT8, 1),
+    (Channel::SIGNED_INT16, 2),
+    (Channel::SIGNED_INT32, 4),
+    (Channel::UNORM_INT8, 1),
+    (Channel::UNORM_INT16, 2),
+    (Channel::SNORM_INT8, 1),
+    (Channel::SNORM_INT16, 2),
+    (Channel::HALF_FLOAT, 2),
+    (Channel::FLOAT, 4),
+];
+
 #[derive(Debug, Clone, Copy)]
 pub struct Image {
     pub kind: Type,

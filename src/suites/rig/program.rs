@@ -29,7 +29,7 @@ pub enum Language {
 }
 
 /// A module in the device's language.
-pub struct Image {
+pub struct Lowered {
     pub language: Language,
     pub bytes: Vec<u8>,
     /// Required work-group sizes, as CUDA and HIP adapters take them: a name, and the sizes after a
@@ -37,7 +37,7 @@ pub struct Image {
     required: Vec<(CString, [u32; 5])>,
 }
 
-impl Image {
+impl Lowered {
     /// Source for what a [`Module`] cannot say. Only OpenCL adapters take it.
     pub fn opencl_c(source: &str) -> Self {
         Self { language: Language::OpenClC, bytes: source.into(), required: Vec::new() }
@@ -94,10 +94,10 @@ impl Cx {
     }
 
     /// The module that `describe` writes; a skip if the device's language cannot express it.
-    pub fn image(
+    pub fn lower(
         &self,
         describe: impl FnOnce(&mut Module, Language) -> Result<(), urcts_kernel::Error>,
-    ) -> Step<Image> {
+    ) -> Step<Lowered> {
         let (language, mut module) = (self.language()?, Module::new());
         describe(&mut module, language).map_err(inexpressible)?;
         let bytes = match language {
@@ -110,7 +110,7 @@ impl Cx {
             let name = CString::new(format!("{}@reqd_work_group_size", kernel.name)).ok()?;
             Some((name, [96, 0, x, y, z]))
         });
-        Ok(Image { language, bytes, required: required.collect() })
+        Ok(Lowered { language, bytes, required: required.collect() })
     }
 
     /// A fault of the compiler is none of the adapter's, so it is a skip.
@@ -135,9 +135,9 @@ impl Cx {
     }
 
     /// A program for the device under test that is not yet built.
-    pub fn new_program(&self, context: ur_context_handle_t, image: &Image) -> Step<Program> {
-        let (bytes, program) = (&image.bytes[..], Out::new());
-        match image.language {
+    pub fn new_program(&self, context: ur_context_handle_t, lowered: &Lowered) -> Step<Program> {
+        let (bytes, program) = (&lowered.bytes[..], Out::new());
+        match lowered.language {
             Language::SpirV => {
                 self.urProgramCreateWithIL(context, bytes, bytes.len(), Null, &program)?.ok()?;
             }
@@ -160,7 +160,7 @@ impl Cx {
                     size: size_of_val(sizes),
                     value: ur_program_metadata_value_t { pData: sizes.as_ptr().cast_mut().cast() },
                 };
-                let metadata: Vec<_> = image.required.iter().map(entry).collect();
+                let metadata: Vec<_> = lowered.required.iter().map(entry).collect();
                 let properties = [self.tagged(ur_program_properties_t {
                     count: metadata.len() as u32,
                     pMetadatas: metadata.as_ptr(),
@@ -182,10 +182,10 @@ impl Cx {
     }
 
     /// An executable program.
-    pub fn built_program(&self, context: ur_context_handle_t, image: &Image) -> Step<Program> {
-        let program = self.new_program(context, image)?;
+    pub fn built_program(&self, context: ur_context_handle_t, lowered: &Lowered) -> Step<Program> {
+        let program = self.new_program(context, lowered)?;
         let reply = self.urProgramBuild(context, *program, Null)?;
-        self.built(*program, &reply).during(format_args!("from {:?}", image.language))?;
+        self.built(*program, &reply).during(format_args!("from {:?}", lowered.language))?;
         Ok(program)
     }
 
@@ -203,7 +203,7 @@ impl Rig {
     /// The executable program. Other cases use it too, so its reference count is not a case's to
     /// judge.
     pub fn program(&self, shared: &SharedProgram) -> Step<ur_program_handle_t> {
-        let build = || self.built_program(self.context, &self.image(shared.describe)?);
+        let build = || self.built_program(self.context, &self.lower(shared.describe)?);
         if SHARED.get() != Some(&self.context) {
             return Ok(**self.keep(build()?));
         }

@@ -41,7 +41,7 @@ pub fn unknown_name(rig: &Rig) -> Verdict {
 /// `urKernelCreate`: A program from IL has no kernels before it is built.
 pub fn unbuilt_program(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
-    let program = rig.new_program(rig.context, &rig.image(standard::iota)?)?;
+    let program = rig.new_program(rig.context, &rig.lower(standard::iota)?)?;
     let reply = rig.urKernelCreate(*program, c"iota", &Out::new())?;
     if reply.code == Code::SUCCESS {
         return Err(reply.unexpected("an unbuilt program gives a kernel", "an error"));

@@ -12,30 +12,14 @@ use crate::{
         info::Asker,
         rig::{
             host,
-            image::{Image, has_images, require_images},
+            image::{CHANNELS, Image, has_images, require_images},
         },
     },
     target::Word,
 };
 
-/// The types that every adapter has with four channels, and the bytes in one channel.
-const PRIMARY: [(Channel, usize); 12] = [
-    (Channel::UNORM_INT8, 1),
-    (Channel::UNORM_INT16, 2),
-    (Channel::SNORM_INT8, 1),
-    (Channel::SNORM_INT16, 2),
-    (Channel::SIGNED_INT8, 1),
-    (Channel::SIGNED_INT16, 2),
-    (Channel::SIGNED_INT32, 4),
-    (Channel::UNSIGNED_INT8, 1),
-    (Channel::UNSIGNED_INT16, 2),
-    (Channel::UNSIGNED_INT32, 4),
-    (Channel::HALF_FLOAT, 2),
-    (Channel::FLOAT, 4),
-];
-
 fn primary_formats_of(image: Image) -> [Image; 12] {
-    PRIMARY.map(|(channel, bytes)| image.with_format(Order::RGBA, channel, 4 * bytes))
+    CHANNELS.map(|(channel, bytes)| image.with_format(Order::RGBA, channel, 4 * bytes))
 }
 
 fn answer(rig: &Rig, image: ur_mem_handle_t, query: Info) -> Step<Vec<u8>> {
@@ -92,7 +76,7 @@ pub fn optional_formats(rig: &Rig) -> Verdict {
     require_images(rig)?;
     let narrow =
         [(Order::R, 1), (Order::A, 1), (Order::RG, 2), (Order::RA, 2)].into_iter().flat_map(
-            |(order, channels)| PRIMARY.map(|(channel, bytes)| (order, channel, channels * bytes)),
+            |(order, channels)| CHANNELS.map(|(channel, bytes)| (order, channel, channels * bytes)),
         );
     let others = [
         (Order::BGRA, Channel::UNORM_INT8, 4),

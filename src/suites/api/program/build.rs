@@ -9,7 +9,7 @@ use crate::{
     suites::{
         api::{device::partition::sub_devices, prelude::*},
         rig::{
-            program::{Image, Language},
+            program::{Language, Lowered},
             standard,
         },
     },
@@ -68,18 +68,18 @@ pub fn keeps_its_options(rig: &Rig) -> Verdict {
 /// `urProgramBuild`: A program that calls a function that nothing defines gives
 /// `PROGRAM_BUILD_FAILURE`, a status of error and a log.
 pub fn reports_a_failure(rig: &Rig) -> Verdict {
-    let image = match rig.language()? {
-        Language::OpenClC => Image::opencl_c("kernel void iota() { undefined(); }"),
-        _ => rig.image(importer)?,
+    let lowered = match rig.language()? {
+        Language::OpenClC => Lowered::opencl_c("kernel void iota() { undefined(); }"),
+        _ => rig.lower(importer)?,
     };
-    fails(rig, *rig.new_program(rig.context, &image)?)
+    fails(rig, *rig.new_program(rig.context, &lowered)?)
 }
 
 /// `urProgramBuild`: Simultaneous threads may build programs.
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
-    let (cx, context, image) = (rig.cx, rig.context, rig.image(standard::iota)?);
+    let (cx, context, lowered) = (rig.cx, rig.context, rig.lower(standard::iota)?);
     in_two_threads(|| {
-        let program = cx.built_program(context, &image)?;
+        let program = cx.built_program(context, &lowered)?;
         cx.new_kernel(*program, c"iota")?.release()
     })
 }
@@ -87,12 +87,12 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
 /// `urProgramGetBuildInfo`: As with `clGetProgramBuildInfo`, a new program has no status, no options
 /// and an empty log, whatever its memory held before.
 pub fn is_empty_before_a_build(rig: &Rig) -> Verdict {
-    let image = rig.image(standard::iota)?;
+    let lowered = rig.lower(standard::iota)?;
     for _ in 0..4 {
         // Freed memory full of text, for an adapter that would measure an uninitialized log.
         let litter: Vec<_> = (4..17).flat_map(|bits| vec![vec![b'x'; 1 << bits]; 4]).collect();
         drop(std::hint::black_box(litter));
-        let program = rig.new_program(rig.context, &image)?;
+        let program = rig.new_program(rig.context, &lowered)?;
         let log = rig.build_log(*program)?;
         ensure_eq("the log before a build is not empty, as OpenCL's is", "", &log)?;
         has_options(rig, *program, c"")?;
@@ -104,12 +104,12 @@ pub fn is_empty_before_a_build(rig: &Rig) -> Verdict {
 /// `urProgramBuild`: In a context of sub-devices, it leaves an executable for each of them.
 pub fn for_each_sub_device(cx: &Cx) -> Verdict {
     let parts = sub_devices(cx, cx.device)?;
-    let image = cx.image(standard::iota)?;
+    let lowered = cx.lower(standard::iota)?;
     // A binary is given for one device only.
-    let count = if matches!(image.language, Language::Compiled(_)) { 1 } else { 2 };
+    let count = if matches!(lowered.language, Language::Compiled(_)) { 1 } else { 2 };
     let devices: Vec<_> = parts.iter().take(count).map(|part| **part).collect();
     let context = cx.new_context(&devices)?;
-    let program = Cx { device: devices[0], ..*cx }.built_program(*context, &image)?;
+    let program = Cx { device: devices[0], ..*cx }.built_program(*context, &lowered)?;
     let listed = cx.number(*program, ur_program_info_t::NUM_DEVICES)?;
     ensure_eq("the program has another number of devices", devices.len() as u64, listed)?;
     devices.into_iter().try_for_each(|device| {

@@ -7,7 +7,7 @@ use crate::suites::{api::prelude::*, rig::standard};
 /// with `clCreateProgramWithIL`, the caller may reuse its memory at once.
 pub fn copies_the_module(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
-    let (mut il, program) = (rig.image(standard::iota)?.bytes, Out::new());
+    let (mut il, program) = (rig.lower(standard::iota)?.bytes, Out::new());
     let properties = [rig.tagged(ur_program_properties_t::default())?];
     rig.urProgramCreateWithIL(rig.context, &il[..], il.len(), &properties[..], &program)?.ok()?;
     let program = rig.made(&program, "phProgram")?;
@@ -29,16 +29,16 @@ pub fn junk_is_refused(rig: &Rig) -> Verdict {
 /// `urProgramCreateWithIL`: It may be called from simultaneous threads.
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
-    let (cx, context, image) = (rig.cx, rig.context, rig.image(standard::iota)?);
-    threads::agree_once(|| cx.new_program(context, &image)?.release())
+    let (cx, context, lowered) = (rig.cx, rig.context, rig.lower(standard::iota)?);
+    threads::agree_once(|| cx.new_program(context, &lowered)?.release())
 }
 
 /// `urProgramGetInfo`: `IL` is the module that the program was created from.
 pub fn il_is_the_module(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
-    let image = rig.image(standard::iota)?;
-    let program = rig.new_program(rig.context, &image)?;
+    let lowered = rig.lower(standard::iota)?;
+    let program = rig.new_program(rig.context, &lowered)?;
     let il = rig.bytes(*program, ur_program_info_t::IL)?;
-    ensure_eq("the IL has another size than the module", image.bytes.len(), il.len())?;
-    same_bytes("the IL is not the module", &image.bytes, &il)
+    ensure_eq("the IL has another size than the module", lowered.bytes.len(), il.len())?;
+    same_bytes("the IL is not the module", &lowered.bytes, &il)
 }

@@ -11,7 +11,7 @@ use super::{
 use crate::suites::{
     api::prelude::{ur_program_binary_type_t as Kind, *},
     rig::{
-        program::{Describe, Image, Program},
+        program::{Describe, Lowered, Program},
         standard,
     },
 };
@@ -22,8 +22,8 @@ fn require_linker(cx: &Cx) -> Verdict {
     require(has(ur_device_info_t::LINKER_AVAILABLE)?, "the device has no linker")
 }
 
-fn compiled(cx: &Cx, context: ur_context_handle_t, image: &Image) -> Step<Program> {
-    let program = cx.new_program(context, image)?;
+fn compiled(cx: &Cx, context: ur_context_handle_t, lowered: &Lowered) -> Step<Program> {
+    let program = cx.new_program(context, lowered)?;
     cx.urProgramCompile(context, *program, Null)?.ok()?;
     Ok(program)
 }
@@ -31,7 +31,7 @@ fn compiled(cx: &Cx, context: ur_context_handle_t, image: &Image) -> Step<Progra
 /// A compiled object; a skip if the device cannot link one.
 pub fn object(rig: &Rig, describe: Describe) -> Step<Program> {
     require_linker(rig)?;
-    compiled(rig, rig.context, &rig.image(describe)?)
+    compiled(rig, rig.context, &rig.lower(describe)?)
 }
 
 pub fn linked(
@@ -60,8 +60,8 @@ pub fn keeps_its_options(rig: &Rig) -> Verdict {
 /// `urProgramCompile`: Simultaneous threads may compile programs.
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     require_linker(rig)?;
-    let (cx, context, image) = (rig.cx, rig.context, rig.image(standard::iota)?);
-    in_two_threads(|| compiled(&cx, context, &image)?.release())
+    let (cx, context, lowered) = (rig.cx, rig.context, rig.lower(standard::iota)?);
+    in_two_threads(|| compiled(&cx, context, &lowered)?.release())
 }
 
 /// `urProgramLink`: One object gives a new executable, which runs after the object is released.

@@ -48,7 +48,7 @@ fn runs_with_metadata(
 /// `urProgramCreateWithIL`: With metadata of each type, it gives a program that builds and runs.
 pub fn module_with_metadata(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
-    let il = rig.image(standard::iota)?.bytes;
+    let il = rig.lower(standard::iota)?.bytes;
     runs_with_metadata(rig, |properties, program| {
         rig.urProgramCreateWithIL(rig.context, &il[..], il.len(), properties, program)
     })

@@ -32,12 +32,12 @@ pub fn runs_iota(rig: &Rig, program: ur_program_handle_t) -> Verdict {
 
 /// A program of the case's own with only `iota`, not yet built.
 fn unbuilt(rig: &Rig) -> Step<Program> {
-    rig.new_program(rig.context, &rig.image(standard::iota)?)
+    rig.new_program(rig.context, &rig.lower(standard::iota)?)
 }
 
 /// A program of the case's own with only `iota`.
 pub fn executable(rig: &Rig) -> Step<Program> {
-    rig.built_program(rig.context, &rig.image(standard::iota)?)
+    rig.built_program(rig.context, &rig.lower(standard::iota)?)
 }
 
 /// Runs `work` on two threads at once, since compilers are slow.

@@ -26,8 +26,8 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
 
 /// `urProgramRelease`: A released program keeps no reference to its context.
 pub fn lets_go_of_the_context(cx: &Cx) -> Verdict {
-    let (image, context) = (cx.image(standard::iota)?, cx.new_context(&[cx.device])?);
-    lifetime::lets_go_of_parent(cx, *context, || cx.new_program(*context, &image))
+    let (lowered, context) = (cx.lower(standard::iota)?, cx.new_context(&[cx.device])?);
+    lifetime::lets_go_of_parent(cx, *context, || cx.new_program(*context, &lowered))
 }
 
 /// `urProgramRelease`: As with `clReleaseProgram`, its kernels work until they are released.
@@ -42,7 +42,7 @@ pub fn kernels_outlive_it(rig: &Rig) -> Verdict {
 /// and gives kernels that run.
 pub fn outlives_its_context(cx: &Cx) -> Verdict {
     let context = cx.new_context(&[cx.device])?;
-    let program = cx.built_program(*context, &cx.image(standard::iota)?)?;
+    let program = cx.built_program(*context, &cx.lower(standard::iota)?)?;
     let rig = Rig::in_context(cx, *context)?;
     let out = rig.buffer(&[0; IOTA_BYTES])?;
     context.release()?;

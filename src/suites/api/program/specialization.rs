@@ -43,7 +43,7 @@ fn program(rig: &Rig, capability: Info) -> Step<Program> {
     let supported = rig.number(rig.device, capability)? != 0;
     require(supported, "the device has no such specialization constants")?;
     require_spirv(rig)?;
-    rig.new_program(rig.context, &rig.image(constants)?)
+    rig.new_program(rig.context, &rig.lower(constants)?)
 }
 
 fn sees(rig: &Rig, kernel: ur_kernel_handle_t, expected: [u64; 3]) -> Verdict {
@@ -117,9 +117,9 @@ pub fn bad_entries(rig: &Rig) -> Verdict {
 /// programs.
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     program(rig, Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS)?;
-    let (cx, context, image) = (rig.cx, rig.context, rig.image(constants)?);
+    let (cx, context, lowered) = (rig.cx, rig.context, rig.lower(constants)?);
     threads::agree_once(|| {
-        set_on_program(&cx, *cx.new_program(context, &image)?, &CHANGES.map(entry))?.ok()
+        set_on_program(&cx, *cx.new_program(context, &lowered)?, &CHANGES.map(entry))?.ok()
     })
 }
 

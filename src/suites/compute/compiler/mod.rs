@@ -16,7 +16,7 @@ use crate::{
     suites::rig::{
         Rig,
         kernel::Launch,
-        program::{Image, Program},
+        program::{Lowered, Program},
     },
     target::Reply,
 };
@@ -30,7 +30,7 @@ fn build(rig: &Rig, body: &str, options: &str) -> Step<(Program, Reply)> {
         "kernel void report(global uint *out) {{ if (get_global_id(0) == {unique}UL) return;"
     );
     let source = format!("{start}\n{body}\n}}\n");
-    let program = rig.new_program(rig.context, &Image::opencl_c(&source))?;
+    let program = rig.new_program(rig.context, &Lowered::opencl_c(&source))?;
     let options = CString::new(options).expect("options are text");
     let reply = rig.urProgramBuild(rig.context, *program, options.as_c_str())?;
     Ok((program, reply))

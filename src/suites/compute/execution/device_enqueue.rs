@@ -1,7 +1,7 @@
 //! Kernels that enqueue kernels to the device's default queue. They are in OpenCL C, for its blocks.
 
 use super::prelude::*;
-use crate::suites::rig::program::Image;
+use crate::suites::rig::program::Lowered;
 
 /// `failures` counts the enqueues that are refused. No case has more than 32 children at once, for which
 /// the smallest queue that OpenCL allows has room.
@@ -38,8 +38,8 @@ fn check(
     ensure(queue.is_some(), refusal, "a default queue on the device", "a refusal")?;
     rig.keep(queue);
 
-    let image = Image::opencl_c(&format!("{PRELUDE}{source}"));
-    let program = **rig.keep(rig.new_program(rig.context, &image)?);
+    let lowered = Lowered::opencl_c(&format!("{PRELUDE}{source}"));
+    let program = **rig.keep(rig.new_program(rig.context, &lowered)?);
     rig.built(program, &rig.urProgramBuild(rig.context, program, options)?)?;
     let (kernel, model) = (entry(rig, program)?, Vec::from_iter(model));
     require(group_size(rig, kernel, size)? == size, "the device has no groups so large")?;

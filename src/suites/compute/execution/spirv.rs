@@ -23,7 +23,7 @@ fn specializes(rig: &Rig, ty: Type) -> Verdict {
     let default = if ty == Type::BOOL { 0 } else { random(&mut numbers(rig), ty, 1)[0] };
     // It differs in the first byte and in the last.
     let value = if ty == Type::BOOL { 1 } else { default ^ 1 ^ (mask(ty) / 2 + 1) };
-    let image = rig.image(|module, _| {
+    let lowered = rig.lower(|module, _| {
         module.kernel("k", |k| {
             let out = k.parameter(stored.global());
             (0..2).for_each(|id| {
@@ -31,7 +31,8 @@ fn specializes(rig: &Rig, ty: Type) -> Verdict {
             });
         })
     })?;
-    let (program, given) = (**rig.keep(rig.new_program(rig.context, &image)?), bytes(ty, &[value]));
+    let (program, given) =
+        (**rig.keep(rig.new_program(rig.context, &lowered)?), bytes(ty, &[value]));
     let constant = ur_specialization_constant_info_t {
         id: 1,
         size: given.len(),

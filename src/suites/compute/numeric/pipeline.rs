@@ -57,8 +57,8 @@ struct Pipeline<'r> {
 }
 
 pub fn run(rig: &Rig, battery: &Battery, schedule: &Schedule<'_>, is_full: bool) -> Step<Accuracy> {
-    let image = rig.image(|module, _| schedule.describe(module))?;
-    let program = **rig.keep(rig.built_program(rig.context, &image)?);
+    let lowered = rig.lower(|module, _| schedule.describe(module))?;
+    let program = **rig.keep(rig.built_program(rig.context, &lowered)?);
     let group = (rig.number(rig.device, ur_device_info_t::MAX_WORK_GROUP_SIZE)? as usize)
         .clamp(1, numeric::GROUP_SIZE);
     let pipeline = Pipeline { rig, battery, program, group };

@@ -3,28 +3,15 @@
 use std::fmt;
 
 use fastrand::Rng;
-use urcts_api::{ur_image_channel_order_t as Order, ur_image_channel_type_t as Channel, *};
+use urcts_api::{ur_image_channel_order_t as Order, *};
 
 use crate::{
     outcome::Step,
-    suites::{Cx, rig::image::Image},
+    suites::{
+        Cx,
+        rig::image::{CHANNELS, Image},
+    },
 };
-
-/// The channel types that SYCL can give a bindless image, with their bytes.
-const CHANNELS: [(Channel, usize); 12] = [
-    (Channel::UNSIGNED_INT8, 1),
-    (Channel::UNSIGNED_INT16, 2),
-    (Channel::UNSIGNED_INT32, 4),
-    (Channel::SIGNED_INT8, 1),
-    (Channel::SIGNED_INT16, 2),
-    (Channel::SIGNED_INT32, 4),
-    (Channel::UNORM_INT8, 1),
-    (Channel::UNORM_INT16, 2),
-    (Channel::SNORM_INT8, 1),
-    (Channel::SNORM_INT16, 2),
-    (Channel::HALF_FLOAT, 2),
-    (Channel::FLOAT, 4),
-];
 
 /// An image and its number of levels.
 #[derive(Clone, Copy)]
