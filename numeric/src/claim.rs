@@ -4,7 +4,7 @@ use urcts_kernel::{Rounding, Scalar};
 
 use crate::{
     FILL,
-    exact::{Truth, gap},
+    exact::{Truth, gap, is_power_of_two},
     format::{Format, hex},
 };
 
@@ -67,9 +67,10 @@ fn same(a: f64, b: f64) -> bool {
 /// How far `seen` is from the truth, in ULP. An infinity stands for whatever lies past the type's end.
 fn error(format: Format, truth: Truth, seen: f64) -> f64 {
     let Truth { value: exact, excess, .. } = truth;
-    // At a power of two the ULP is the smaller gap, unless the true value may be just above.
-    let may_be_above = is_coarse(format, truth) || excess * exact.signum() > 0.0;
-    let is_above = may_be_above && seen.abs() > exact.abs();
+    // At a power of two the ULP is the smaller gap, unless the true value is just above. Until a coarse
+    // reference is sharpened, it is taken to be on the result's side.
+    let is_above =
+        excess * exact.signum() > 0.0 || (is_coarse(format, truth) && seen.abs() > exact.abs());
     let ulp = format.ulp(if is_above { exact } else { exact.abs().next_down() });
     let excess = if excess == 0.0 { 0.0 } else { excess * (gap(exact) / ulp) };
     if seen.is_infinite() && seen.signum() == exact.signum() {
@@ -98,16 +99,16 @@ impl Claim {
         }
     }
 
-    /// This claim with the true `excess` of its reference, if a result that it has passed with such an
-    /// `error` may owe that to the reference's rounding.
+    /// This claim with the true `excess` of its reference, if the verdict on a result with such an
+    /// `error` may be due to the reference's rounding.
     #[inline]
     pub fn sharpened(&self, error: f64, excess: impl FnOnce(f64) -> f64) -> Option<Self> {
         let Self::Near(truth @ Truth { value, is_rounded: true, .. }, ulps) = *self else {
             return None;
         };
-        // Just below a power of two, the ULP is half as large.
-        let most = if value.to_bits() << 12 == 0 { 2.0 * error } else { error } + 0.5;
-        (most > ulps).then(|| {
+        // At a power of two, the ULP may be half or twice as large.
+        let factor = if is_power_of_two(value) { 2.0 } else { 1.0 };
+        (error * factor + 0.5 > ulps && error / factor - 0.5 <= ulps).then(|| {
             let (excess, side) = (excess(value), truth.excess.clamp(-Truth::TRACE, Truth::TRACE));
             let excess = if excess.abs() < Truth::TRACE { side } else { excess };
             Self::Near(Truth { value, excess, is_rounded: false }, ulps)
@@ -247,7 +248,7 @@ mod tests {
         assert_eq!(at_one, Some([1.0 - ulp, 1.0 + ulp]));
         let just_above =
             Claim::near(Truth::from(1.0).or_just_above(), 2.0).interval(Scalar::F32.into());
-        assert_eq!(just_above, Some([1.0 - ulp, 1.0 + 2.0 * ulp]));
+        assert_eq!(just_above, Some([1.0 - 2.0 * ulp, 1.0 + 2.0 * ulp]));
         assert!(!holds(Claim::near(1.0, f64::INFINITY), Scalar::F32, f64::INFINITY));
         let doubles = Claim::near(1.5, 3.0).interval(Scalar::F64.into());
         assert_eq!(doubles, Some([-3.0, 3.0].map(|ulps| 1.5 + ulps * f64::EPSILON)));

@@ -22,6 +22,12 @@ pub fn gap(value: f64) -> f64 {
     power_of_two(exponent(value).max(-1022) - 52)
 }
 
+/// Whether it is a normal power of two, or the negative of one.
+#[inline]
+pub fn is_power_of_two(value: f64) -> bool {
+    value.to_bits() << 12 == 0 && value.is_normal()
+}
+
 /// As C's `frexp`, with an exponent of zero for infinities and NaNs.
 pub fn split(value: f64) -> (f64, i32) {
     if value.is_subnormal() {

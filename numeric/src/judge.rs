@@ -200,7 +200,7 @@ impl Hearing<'_> {
         let format = self.battery.results[result];
         let seen = element(evidence.arrays[result], format, at);
         let verdict = claim.check(format, seen);
-        if let (Some(excess), (true, Some(error))) = (&self.operation.excess, verdict)
+        if let (Some(excess), (_, Some(error))) = (&self.operation.excess, verdict)
             && let Some(sharp) = claim.sharpened(error, |value| excess(arguments, result, value))
         {
             *claim = sharp;

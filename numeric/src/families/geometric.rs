@@ -5,7 +5,7 @@ use urcts_kernel::Scalar;
 use crate::{
     Battery,
     claim::Claim,
-    exact::{Truth, Wide, split},
+    exact::{Truth, Wide, power_of_two, split},
     format::Format,
     inputs::Domain,
     operation::{Operation, Tuple, call},
@@ -61,8 +61,8 @@ pub fn battery(name: &str, format: Format) -> Option<Battery> {
             let lanes: Vec<Wide> = (0..width).map(lane).collect();
             // The fast functions square their lanes as they are, and may lose what underflows.
             let squares: f64 = lanes.iter().map(|it| it.0 * it.0).sum();
-            let underflows =
-                is_fast && squares > 0.0 && squares < format.min_normal() / format.epsilon();
+            let least = format.min_normal() / if format.flushes { format.epsilon() } else { 1.0 };
+            let underflows = is_fast && squares > 0.0 && squares < least;
             match normalizes {
                 true if underflows => claims.fill(Claim::Any),
                 true => normalize(&p, ulps, claims),
@@ -150,9 +150,12 @@ fn length(lanes: &[Wide], ulps: f64) -> Claim {
         (false, false) => {
             let (length, power) = scaled_length(lanes);
             let length = Truth::scaled(length, -power);
-            // The square of a small lane may have been lost.
-            let has_several = lanes.iter().filter(|it| it.0 != 0.0).count() > 1;
-            Claim::near(if has_several { length.or_just_above() } else { length }, ulps)
+            // The square of such a lane may have underflowed.
+            let is_lost = |it: &Wide| it.0 != 0.0 && it.scale(power).0.abs() < power_of_two(-400);
+            Claim::near(
+                if lanes.iter().any(is_lost) { length.or_just_above() } else { length },
+                ulps,
+            )
         }
     }
 }
@@ -176,13 +179,12 @@ fn normalize(p: &[f64], ulps: f64, claims: &mut [Claim]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::exact::power_of_two;
 
     #[test]
     fn lengths_neither_overflow_nor_underflow() {
         for unit in [power_of_two(1020), power_of_two(-1074)] {
             let lanes = [3.0 * unit, -4.0 * unit];
-            let exact = Truth::scaled((5.0 * unit).into(), 0).or_just_above();
+            let exact = Truth::scaled((5.0 * unit).into(), 0);
             assert_eq!(length(&lanes.map(Wide::from), 1.0), Claim::near(exact, 1.0));
             let mut claims = [Claim::Any; 2];
             normalize(&lanes, 1.0, &mut claims);

@@ -4,11 +4,11 @@
 use core_math as cr;
 use urcts_kernel::{Rounding, Scalar};
 
-use super::precise;
+use super::{precise, side};
 use crate::{
     Battery,
     claim::Claim,
-    exact::{Truth, Wide, power_of_two},
+    exact::{Truth, Wide, is_power_of_two},
     format::Format,
     inputs::Domain,
     kernel::Site,
@@ -19,9 +19,6 @@ use crate::{
 const UNBOUNDED: f64 = f64::INFINITY;
 /// These are infinite at a finite argument other than zero.
 const WITH_POLES: [&str; 5] = ["atanh", "lgamma", "lgamma_r", "log1p", "tanpi"];
-/// For a tiny argument, these are no larger in magnitude than the power of two that they round to.
-const FROM_BELOW: [&str; 11] =
-    ["asinh", "atan", "atan2", "cos", "cospi", "divide", "recip", "sin", "sincos", "sqrt", "tanh"];
 
 #[derive(Clone, Copy)]
 enum Reference {
@@ -142,10 +139,9 @@ pub fn battery(name: &str, format: Format) -> Option<Battery> {
     };
     let (is_native, is_prescribed) = (prefix == "native", prescribed(base));
     let clips = format.rounding == Rounding::Zero && !WITH_POLES.contains(&base);
-    let (may_exceed, is_hypot) = (!FROM_BELOW.contains(&base), base == "hypot");
+    let exceeds = side::exceeds(base);
     let claim = move |x: f64, y: f64, exact: Truth| {
         let is_exact = !is_native && is_prescribed(x, y, exact.value);
-        let is_tiny = |argument: f64| argument.abs() < power_of_two(-20);
         let exact = match exact {
             // Rounded toward zero, an overflow is finite, even one that a double cannot hold either.
             Truth { value, .. }
@@ -154,7 +150,10 @@ pub fn battery(name: &str, format: Format) -> Option<Battery> {
                 f64::MAX.copysign(value).into()
             }
             // The reference may have rounded the excess away.
-            _ if may_exceed && (is_tiny(x) || is_tiny(y) || is_hypot) => exact.or_just_above(),
+            Truth { value, .. } if is_power_of_two(value) => match exceeds([x, y], value) {
+                true => Truth::from(value).or_just_above(),
+                false => value.into(),
+            },
             _ => exact,
         };
         Claim::near(exact, if is_exact { 0.0 } else { ulps })
@@ -284,6 +283,26 @@ mod tests {
         {
             assert!(matches!(claim(name, x, y), Claim::Near(..)), "{name}");
         }
+    }
+
+    /// In steps of the smaller gap, how far below and above its reference, a power of two, a float may be.
+    fn reach(name: &str, x: f32) -> [f64; 2] {
+        let battery = battery(name, Scalar::F32.into()).unwrap();
+        let Oracle::Lane(oracle) = &battery.operations[0].oracle else {
+            panic!("it goes by lanes")
+        };
+        let [claim, _] = oracle([x.to_bits().into(), 0, 0]);
+        let Claim::Near(Truth { value, .. }, _) = claim else { panic!("{claim:?}") };
+        let ends = claim.interval(Scalar::F32.into()).unwrap();
+        ends.map(|end| (end / value - 1.0) * f64::from(1 << 24))
+    }
+
+    #[test]
+    fn the_ulp_at_a_power_of_two_is_that_of_the_true_result() {
+        let tiny = f32::MIN_POSITIVE;
+        assert_eq!(reach("exp", tiny), [-6.0, 6.0]);
+        assert_eq!(reach("exp", -tiny), [-3.0, 2.0]);
+        assert_eq!(reach("rsqrt", tiny), [-2.0, 2.0]);
     }
 
     /// The two references share no code, so each checks the other.

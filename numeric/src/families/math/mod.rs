@@ -3,6 +3,7 @@
 mod approximate;
 mod exact;
 mod precise;
+mod side;
 
 pub use exact::{cancel, unfused};
 
