@@ -296,7 +296,7 @@ impl Builder {
         Value { builder: self, id: state.in_scope.len() - 1, ty }
     }
 
-    pub(crate) fn unset_variable(&self, ty: Type) -> Variable<'_> {
+    fn unset_variable(&self, ty: Type) -> Variable<'_> {
         let variables = &mut self.state.borrow_mut().definition.variables;
         variables.push(ty);
         Variable { builder: self, index: variables.len() - 1, ty }

@@ -257,7 +257,12 @@ impl Builder {
             format!("{which} is not defined for ({})", types.join(", "))
         });
         let (result, output) = overload.map_or((generic, None), |it| (it.result, it.output));
-        let output = output.map(|ty| self.unset_variable(ty));
+        // A built-in that stores nothing must not leave a likely result, such as zero.
+        let unlikely = |ty: Type| {
+            let bits = 0xa5a5_a5a5_a5a5_a5a5 >> (64 - 8 * ty.scalar.size());
+            self.bind(Type::of(ty.scalar), Expression::Constant(bits)).splat(ty.lanes)
+        };
+        let output = output.map(|ty| self.variable(unlikely(ty)));
         let arguments = arguments.iter().map(|&it| self.adopt(it).id).collect();
         let call = Expression::Builtin { which, arguments, output: output.map(|it| it.index) };
         (self.bind(result, call), output.map(|it| it.get()))

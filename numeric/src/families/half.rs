@@ -33,6 +33,18 @@ fn operations(
     ]
 }
 
+/// Tiles with a spare element, so that most vectors start at an address that is aligned only as a half.
+fn unaligned(
+    name: &str,
+    emit: impl Fn(&Site<'_>) + Send + Sync + 'static,
+    oracle: impl Fn(u64) -> Claim + Send + Sync + 'static,
+) -> Operation {
+    let operation = Operation::itemwise(name, emit, move |width, tiles, claims| {
+        claims.iter_mut().zip(&tiles[0][..width]).for_each(|(claim, &x)| *claim = oracle(x));
+    });
+    Operation { widths: &[2, 4, 8, 16], span: |width| usize::from(width) + 1, ..operation }
+}
+
 pub fn battery(name: &str, format: Format, modes: Modes) -> Option<Battery> {
     // A store rounds as floats do, however arithmetic on halves rounds.
     let half = Format { rounding: modes.format(Scalar::F32).rounding, ..Scalar::F16.into() };
@@ -42,7 +54,11 @@ pub fn battery(name: &str, format: Format, modes: Modes) -> Option<Battery> {
             let emit = move |site: &Site<'_>| {
                 site.set(0, site.argument_array(0).vload_half(site.width, aligned, site.item()));
             };
-            let all = operations(name, aligned, emit, move |x| Claim::Rounded(half.value(x)));
+            let shifted =
+                |site: &Site<'_>| site.set(0, site.input(0).vload_half(site.width, false, 0u64));
+            let oracle = move |x| Claim::Rounded(half.value(x));
+            let mut all = operations(name, aligned, emit, oracle);
+            all.extend((!aligned).then(|| unaligned(name, shifted, oracle)));
             Battery::new(
                 &[half],
                 &[format],
@@ -64,6 +80,10 @@ pub fn battery(name: &str, format: Format, modes: Modes) -> Option<Battery> {
                     convert(x, [format, half], rounding, false)
                 })
             });
+            let shifted =
+                |site: &Site<'_>| site.output(0).vstore_half(false, None, 0u64, site.argument(0));
+            let oracle = move |x| convert(x, [format, half], None, false);
+            let all = (!aligned).then(|| unaligned(name, shifted, oracle)).into_iter().chain(all);
             Battery::new(&[format], &[half], "Results are correctly rounded.", all)
         }
         _ => return None,
