@@ -21,6 +21,14 @@ struct Standing {
     reported: bool,
     /// In the default language version or in the device's own.
     defined: bool,
+    /// In the device's own version, and in the default one too if that has the extension.
+    defined_throughout: bool,
+}
+
+/// Whether OpenCL C 1.2 has the extension. Others, such as sub-groups, may exist only from 2.0 on.
+fn is_early(name: &str) -> bool {
+    let is_atomic = name.starts_with("cl_khr_") && name.ends_with("_atomics");
+    is_atomic || lists("cl_khr_byte_addressable_store cl_khr_fp16 cl_khr_fp64", name)
 }
 
 fn lists(list: &str, name: &str) -> bool {
@@ -42,18 +50,18 @@ fn survey(rig: &Rig) -> Step<&'static BTreeMap<String, Standing>> {
     let all = [KERNEL_EXTENSIONS, HOST_EXTENSIONS, &reported];
     let names: Vec<_> =
         all.iter().flat_map(|list| list.split_whitespace()).filter(is_opencl).collect();
-    let mut defined = super::defined(rig, &names, "")?;
-    // Some extensions, such as sub-groups, exist only from OpenCL C 2.0 on, which is never the default.
-    if let Some(options) = newest_opencl_c(rig)? {
-        defined
-            .iter_mut()
-            .zip(super::defined(rig, &names, &options.to_string_lossy())?)
-            .for_each(|(any, here)| *any |= here);
-    }
-    let standing = |(name, defined): (&str, bool)| {
-        (name.to_owned(), Standing { reported: lists(&reported, name), defined })
+    let by_default = super::defined(rig, &names, "")?;
+    let in_newest = match newest_opencl_c(rig)? {
+        Some(options) => super::defined(rig, &names, &options.to_string_lossy())?,
+        None => by_default.clone(),
     };
-    Ok(SURVEY.get_or_init(|| names.into_iter().zip(defined).map(standing).collect()))
+    let standing = |(name, (by_default, in_newest)): (&str, (bool, bool))| {
+        let (reported, defined) = (lists(&reported, name), by_default || in_newest);
+        let defined_throughout = in_newest && (by_default || !is_early(name));
+        (name.to_owned(), Standing { reported, defined, defined_throughout })
+    };
+    let all = names.into_iter().zip(by_default.into_iter().zip(in_newest));
+    Ok(SURVEY.get_or_init(|| all.map(standing).collect()))
 }
 
 pub fn row(name: &str) -> Row {
@@ -74,10 +82,12 @@ fn describe(name: &str) -> String {
 
 fn check(rig: &Rig, name: &str) -> Verdict {
     let (message, expected, actual) = match survey(rig)?[name] {
-        Standing { reported: false, defined: true } => {
+        Standing { reported: false, defined: true, .. } => {
             ("an extension is defined in kernels, and not reported", "no macro", "a macro")
         }
-        Standing { reported: true, defined: false } if lists(KERNEL_EXTENSIONS, name) => {
+        Standing { reported: true, defined_throughout: false, .. }
+            if lists(KERNEL_EXTENSIONS, name) =>
+        {
             ("an extension is reported, and not defined in kernels", "a macro", "none")
         }
         _ => return Ok(()),

@@ -7,7 +7,7 @@ use urcts_api::ur_result_t as Code;
 use super::{build, defined, report};
 use crate::{
     outcome::{StepExt, Verdict, ensure, ensure_eq, skip},
-    suites::rig::Rig,
+    suites::{compute::features::newest_opencl_c, rig::Rig},
 };
 
 const IGNORED: &str = "a build option has no effect";
@@ -42,6 +42,11 @@ pub fn include(rig: &Rig) -> Verdict {
 pub fn language_version(rig: &Rig) -> Verdict {
     let body = "#ifdef __OPENCL_C_VERSION__\nout[0] = __OPENCL_C_VERSION__;\n#endif";
     ensure_eq(IGNORED, vec![120], report(rig, body, "-cl-std=CL1.2", 1)?)?;
+    // That one is the default, and a later one never is.
+    if let Some(newest) = newest_opencl_c(rig)? {
+        let version = if newest == c"-cl-std=CL2.0" { 200 } else { 300 };
+        ensure_eq(IGNORED, vec![version], report(rig, body, &newest.to_string_lossy(), 1)?)?;
+    }
     let (_program, reply) = build(rig, "", "-cl-std=CL9.9")?;
     ensure(
         reply.code != Code::SUCCESS,

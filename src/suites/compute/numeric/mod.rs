@@ -7,7 +7,10 @@ use urcts_api::{ur_device_fp_capability_flags_t as Fp, ur_device_info_t as Info}
 use urcts_kernel::Scalar;
 use urcts_numeric::{Battery, Mode, Modes, Schedule};
 
-use super::{Row, features::is_embedded};
+use super::{
+    Row, bench,
+    features::{is_embedded, opencl_version},
+};
 use crate::{
     outcome::{Accuracy, Step, StepExt, require, skip},
     suites::{Cx, Seeded, rig::Rig},
@@ -41,7 +44,16 @@ fn run(cx: &Cx, id: &str) -> Step<Accuracy> {
     let (is_full, seed) = (depth == Depth::Full, Seeded::new(cx, id).numbers().u64(..));
     let schedule = Schedule::new(&battery, is_full, width, seed)
         .ok_or_else(|| skip("the function has no such width"))?;
-    pipeline::run(&Rig::new(cx)?, &battery, &schedule, is_full)
+    let rig = Rig::new(cx)?;
+    // It came with OpenCL C 2.0. The rest are built as 1.2, which every device has.
+    let program = if id.starts_with("compute/integer/ctz/") {
+        require(opencl_version(&rig)?.is_none_or(|it| it >= 2), "the device has no ctz")?;
+        bench::program(&rig, |module| schedule.describe(module))?
+    } else {
+        let lowered = rig.lower(|module, _| schedule.describe(module))?;
+        **rig.keep(rig.built_program(rig.context, &lowered)?)
+    };
+    pipeline::run(&rig, program, &battery, &schedule, is_full)
 }
 
 fn mode(config: Fp) -> Mode {

@@ -56,9 +56,14 @@ struct Pipeline<'r> {
     group: usize,
 }
 
-pub fn run(rig: &Rig, battery: &Battery, schedule: &Schedule<'_>, is_full: bool) -> Step<Accuracy> {
-    let lowered = rig.lower(|module, _| schedule.describe(module))?;
-    let program = **rig.keep(rig.built_program(rig.context, &lowered)?);
+/// `program` has the schedule's kernels.
+pub fn run(
+    rig: &Rig,
+    program: ur_program_handle_t,
+    battery: &Battery,
+    schedule: &Schedule<'_>,
+    is_full: bool,
+) -> Step<Accuracy> {
     let group = (rig.number(rig.device, ur_device_info_t::MAX_WORK_GROUP_SIZE)? as usize)
         .clamp(1, numeric::GROUP_SIZE);
     let pipeline = Pipeline { rig, battery, program, group };
