@@ -57,6 +57,18 @@ fn rank(k: &Builder) -> (Value<'_>, Value<'_>) {
     ((k.local_id(2) * y + k.local_id(1)) * x + k.local_id(0), x * y * z)
 }
 
+/// Whether the adapter takes the plainest such launch. If so, it has no reason to refuse another.
+fn takes_any(rig: &Rig) -> Step<bool> {
+    let kernel = kernel(rig, |k| {
+        k.parameter(Type::U64.global()).store(k.global_id(0), k.enqueued_local_size(0));
+    })?;
+    // There is room for whole groups.
+    let args = [Data::blank(rig, Type::U64, 4)?.arg()];
+    let launch = Launch { local: Some(&[2]), ..Launch::new(kernel, &[3], &args) };
+    let code = rig.launch(rig.queue, launch, None)?.code;
+    rig.finish().map(|()| code != ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE)
+}
+
 /// Each work-item of each shape must `compute` what `model` says, and no other work-item may run.
 fn check(
     rig: &Rig,
@@ -99,7 +111,7 @@ fn check(
             None,
         )?;
         let is_refused = reply.code == ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE;
-        require(!is_refused, "the adapter refuses non-uniform work-groups")?;
+        require(!is_refused || takes_any(rig)?, "the adapter refuses non-uniform work-groups")?;
         let once = (0..=items).map(|item| (item < items).into());
         (reply.ok())
             .and_then(|()| runs.holds(rig, "a work-item does not run once, in its own group", once))

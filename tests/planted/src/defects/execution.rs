@@ -51,6 +51,14 @@ pub(super) fn runs_whole_groups() -> Defect {
     })
 }
 
+/// Takes non-uniform work-groups in one dimension, and refuses launches with more.
+fn refuses_some_remainders() -> Defect {
+    defect(LAUNCH, "refuses-some-remainders", |c| match c.arg("workDim") {
+        1 => c.forward(),
+        _ => Err(Code::ERROR_INVALID_WORK_GROUP_SIZE),
+    })
+}
+
 /// Gives a kernel only the start of a value, and zeros for the rest.
 fn passes_short_values() -> Defect {
     defect(LAUNCH, "passes-64-bytes", |c| {
@@ -83,6 +91,7 @@ pub fn all() -> Vec<Defect> {
         misnames("whole-size-for-own", 25, 32),
         misnames("largest-sub-group-for-own", 36, 37),
         runs_whole_groups().bare(),
+        refuses_some_remainders().bare(),
         passes_short_values().bare(),
         mistranslates("prints-its-format", EXT_INST, |words| {
             let format = words[5];

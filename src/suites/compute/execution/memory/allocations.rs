@@ -1,16 +1,36 @@
 //! The largest allocations that are fair to the rest of the machine.
 
-use std::fs;
+use std::{
+    env,
+    fs::{self, File, TryLockError},
+    thread,
+    time::Duration,
+};
 
 use super::super::prelude::*;
 
 /// A kernel touches one word in so many bytes.
 const PAGE: u64 = 4096;
 
+/// Waits until no other worker makes such allocations, and keeps them waiting until the rig has freed
+/// its memory. The lock is on the program's own file, where the file system has locks.
+fn take_a_turn(rig: &Rig) {
+    let Ok(program) = env::current_exe().and_then(File::open) else { return };
+    let mut pauses = 0;
+    while matches!(program.try_lock(), Err(TryLockError::WouldBlock)) {
+        // The other case has a timeout of its own.
+        pauses += 1;
+        rig.trail.advance(0, pauses);
+        thread::sleep(Duration::from_millis(100));
+    }
+    rig.keep(program);
+}
+
 /// Half of the device's free memory, or a quarter of all if it cannot tell. Where that is the host's
 /// memory too, at most a quarter of what this process could still get.
 fn budget(rig: &Rig) -> Step<u64> {
     require(is_full(rig), "only --depth full makes the largest allocations")?;
+    take_a_turn(rig);
     let all = rig.number(rig.device, Info::GLOBAL_MEM_SIZE)?;
     let free = rig.optional(rig.device, Info::GLOBAL_MEM_FREE)?;
     let share = free.map_or(all / 4, |free| free.min(all) / 2);
