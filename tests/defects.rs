@@ -37,11 +37,8 @@ fn exceptions(kind: &str) -> BTreeMap<&'static str, &'static str> {
 fn can_show(defect: &Defect) -> bool {
     let is_judged =
         SOUND.served.contains(defect.functions[0]) || defect.catch == Catch::Each("unchecked");
-    // Owning one of its native handles changes nothing that a case can see, and its recorded
-    // commands have no events.
-    let is_inert = defect.name.ends_with("CreateWithNativeHandle/ignores.pProperties")
-        || defect.name.starts_with("urCommandBufferAppend")
-            && defect.name.ends_with("omits.phEvent");
+    // Owning one of its native handles changes nothing that a case can see.
+    let is_inert = defect.name.ends_with("CreateWithNativeHandle/ignores.pProperties");
     defect.kind == "written" || (is_judged && !is_inert && !hunt::cases(defect).is_empty())
 }
 

@@ -91,11 +91,14 @@ impl<B: Backend> DeviceObject<B> {
                 let offered = self.number(Info::QUEUE_ON_HOST_PROPERTIES)? as u32;
                 (offered & urcts_api::ur_queue_flags_t::PROFILING_ENABLE.0 != 0).into()
             }
-            // So are updates, which record the commands again.
+            // So are the events of recorded commands, and updates, which record the commands again.
+            Info::COMMAND_BUFFER_EVENT_SUPPORT_EXP => {
+                (self.number(Info::COMMAND_BUFFER_SUPPORT_EXP)? != 0).into()
+            }
             Info::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP => {
                 use urcts_api::ur_device_command_buffer_update_capability_flags_t as Can;
                 let range = Can::LOCAL_WORK_SIZE | Can::GLOBAL_WORK_SIZE | Can::GLOBAL_WORK_OFFSET;
-                let all = range | Can::KERNEL_ARGUMENTS | Can::KERNEL_HANDLE;
+                let all = range | Can::KERNEL_ARGUMENTS | Can::KERNEL_HANDLE | Can::EVENTS;
                 Answer::of(all.when(self.number(Info::COMMAND_BUFFER_SUPPORT_EXP)? != 0))
             }
             _ => return Ok(self.driver.info(query)?.or_else(|| features::absent(query))),

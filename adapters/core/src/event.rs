@@ -15,7 +15,7 @@ use crate::{
 pub(crate) type EventObject<B> = Object<EventState<B>>;
 
 pub(crate) struct EventState<B: Backend> {
-    /// Only a reusable event's changes, and only that may have none.
+    /// Only that of a reusable event or of a recorded command changes, or may be absent.
     signal: Mutex<Option<Arc<Signal<B>>>>,
     /// The flags of a reusable event.
     pub reusable: Option<ur_exp_event_flags_t>,
@@ -51,6 +51,11 @@ impl<B: Backend> EventState<B> {
     pub fn unsignalled(context: Arc<ContextObject<B>>, flags: ur_exp_event_flags_t) -> Self {
         let command = ur_command_t::EVENTS_WAIT_WITH_BARRIER;
         Self { signal: Mutex::default(), reusable: Some(flags), command, context }
+    }
+
+    /// The event of a recorded command. It is likewise complete until the run is enqueued.
+    pub fn promised(context: Arc<ContextObject<B>>, command: ur_command_t) -> Self {
+        Self { signal: Mutex::default(), reusable: None, command, context }
     }
 
     /// What it stands for now. Whoever waits for that is unaffected by a later signal.

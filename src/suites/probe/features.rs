@@ -41,12 +41,10 @@ const ADVERTISED: [(&str, &str, &str); 25] = [
 ];
 
 /// A part of a function's name, and what its valid call would need.
-const BEYOND_THE_SUITE: [(&str, &str); 6] = [
+const BEYOND_THE_SUITE: [(&str, &str); 4] = [
     ("GlobalVariable", "the suite's programs have no global variable"),
     ("HostPipe", "the suite's programs have no pipe"),
     ("urKernelSetSpec", "the suite's kernel has no specialization constant"),
-    ("UpdateSignalEvent", "the suite has no recorded command with events"),
-    ("UpdateWaitEvents", "the suite has no recorded command with events"),
     ("AppendNativeCommand", "the suite has no native command to append"),
 ];
 

@@ -17,14 +17,14 @@ use crate::{
         rig::{
             UsmKind,
             bindless::Shape,
-            command_buffer::{Kind, Updates},
+            command_buffer::{Kind, Links, Updates},
             image::Image,
             kernel::Launch,
             program::SharedProgram,
             standard::iota,
         },
     },
-    target::{Null, built},
+    target::{Null, Out, built},
 };
 
 /// Every crash means a new worker and another build, so this is the least that can be built.
@@ -70,6 +70,8 @@ pub enum Object {
     /// Finalized, and holding the next.
     Updatable,
     RecordedLaunch,
+    /// It has an event, waits for none, and can have both updated.
+    SignallingLaunch,
     /// Of a bindless image with one level.
     ImageMemory,
     Mipmap,
@@ -136,6 +138,9 @@ impl Fixtures<'_> {
                 }
                 _ => Object::CommandBuffer,
             },
+            "ur_exp_command_buffer_command_handle_t" if function.contains("Event") => {
+                Object::SignallingLaunch
+            }
             "ur_exp_command_buffer_command_handle_t" => Object::RecordedLaunch,
             "ur_exp_image_mem_native_handle_t" if function.contains("Mipmap") => Object::Mipmap,
             "ur_exp_image_mem_native_handle_t" => Object::ImageMemory,
@@ -246,6 +251,17 @@ impl Fixtures<'_> {
             Object::RecordedLaunch => {
                 self.object(Object::Updatable)?;
                 self.objects[&object]
+            }
+            Object::SignallingLaunch => {
+                let rig = self.rig()?;
+                let buffer = rig.command_buffer(Kind::Updatable(Updates::EVENTS))?;
+                let (launch, out) =
+                    (Launch::new(rig.kernel(&EMPTY, c"nothing")?, &[1], &[]), Out::new());
+                let command = buffer.named(|links| {
+                    buffer.launch(launch, &[], Links { event: Some(&out), ..links })
+                })?;
+                rig.keep(rig.made(&out, "phEvent")?);
+                buffer.finalize().map(|()| command.0 as u64)?
             }
             Object::ImageMemory => produce("urBindlessImagesImageAllocateExp", "phImageMem")?,
             Object::SampledHandle => produce("urBindlessImagesSampledImageCreateExp", "phImage")?,

@@ -36,18 +36,20 @@ pub struct CommandBuffer<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Links<'a> {
     pub after: &'a [SyncPoint],
+    pub waits: &'a [ur_event_handle_t],
     pub point: Option<&'a Out<SyncPoint>>,
+    pub event: Option<&'a Out<ur_event_handle_t>>,
     pub command: Option<&'a Out<CommandHandle>>,
 }
 
 /// Calls an appending function on a [`CommandBuffer`], with its own arguments and then the [`Links`].
 macro_rules! append {
     ($buffer:expr, $name:ident($($argument:expr),*), $links:expr) => {{
-        let $crate::suites::rig::command_buffer::Links { after, point, command } = $links;
-        let list = $crate::suites::rig::kernel::unless_empty(after);
+        use $crate::suites::rig::{command_buffer::Links, kernel::unless_empty};
+        let Links { after, waits, point, event, command } = $links;
         $buffer.rig.$name(
-            $buffer.handle, $($argument,)* after.len() as u32, list,
-            0, $crate::target::Null, point, $crate::target::Null, command,
+            $buffer.handle, $($argument,)* after.len() as u32, unless_empty(after),
+            waits.len() as u32, unless_empty(waits), point, event, command,
         )
     }};
 }
@@ -88,7 +90,7 @@ impl CommandBuffer<'_> {
             return append(Links::default())?.ok_if_supported().map(|()| 0);
         }
         let point = Out::new();
-        append(Links { after, point: Some(&point), command: None })?.ok_if_supported()?;
+        append(Links { after, point: Some(&point), ..Links::default() })?.ok_if_supported()?;
         point.get("pSyncPoint")
     }
 
@@ -109,20 +111,32 @@ impl CommandBuffer<'_> {
         links: Links,
     ) -> Step<Reply> {
         let Launch { kernel, global, offset, local, .. } = launch;
+        // Earlier revisions demand an offset.
+        let (dimensions, offset) = (global.len() as u32, offset.unwrap_or(&[0; 3][..global.len()]));
+        let (count, others) = (others.len() as u32, unless_empty(others));
+        if self.rig.sets_args_for("urCommandBufferAppendKernelLaunchWithArgsExp") {
+            self.rig.set_args(launch)?;
+            return append!(
+                self,
+                urCommandBufferAppendKernelLaunchExp(
+                    kernel, dimensions, offset, global, local, count, others
+                ),
+                links
+            );
+        }
         let args = self.rig.describe_args(launch.args)?;
         append!(
             self,
             urCommandBufferAppendKernelLaunchWithArgsExp(
                 kernel,
-                global.len() as u32,
-                // Earlier revisions demand one.
-                offset.unwrap_or(&[0; 3][..global.len()]),
+                dimensions,
+                offset,
                 global,
                 local,
                 args.len() as u32,
                 unless_empty(&args),
-                others.len() as u32,
-                unless_empty(others)
+                count,
+                others
             ),
             links
         )

@@ -127,8 +127,7 @@ impl Cx {
         launch: Launch,
         event: Option<&Out<ur_event_handle_t>>,
     ) -> Step<Reply> {
-        let retired = self.revision.api.functions.contains_key("urEnqueueKernelLaunch");
-        if retired && self.has("urEnqueueKernelLaunchWithArgsExp").is_err() {
+        if self.sets_args_for("urEnqueueKernelLaunchWithArgsExp") {
             return self.set_args_and_launch(queue, launch, event);
         }
         self.launch_described(queue, launch, &self.describe_args(launch.args)?, event)
@@ -158,13 +157,14 @@ impl Cx {
         )
     }
 
-    /// As [`Self::launch`], through the functions that revisions up to 2026.1 have.
-    pub fn set_args_and_launch(
-        &self,
-        queue: ur_queue_handle_t,
-        launch: Launch,
-        event: Option<&Out<ur_event_handle_t>>,
-    ) -> Step<Reply> {
+    /// Whether the target lacks `function`, which takes a kernel's arguments, and sets them beforehand.
+    pub fn sets_args_for(&self, function: &str) -> bool {
+        self.revision.api.functions.contains_key("urKernelSetArgValue")
+            && self.has(function).is_err()
+    }
+
+    /// Gives the kernel its arguments, through the functions that revisions up to 2026.1 have.
+    pub fn set_args(&self, launch: Launch) -> Verdict {
         let (kernel, null) = (Arg::Word(launch.kernel.0 as u64), Arg::Word(0));
         for (arg, index) in launch.args.iter().zip(0..) {
             let set = |name, rest: &[Arg]| {
@@ -193,6 +193,18 @@ impl Cx {
                 }
             }?;
         }
+        Ok(())
+    }
+
+    /// As [`Self::launch`], through the functions that revisions up to 2026.1 have.
+    pub fn set_args_and_launch(
+        &self,
+        queue: ur_queue_handle_t,
+        launch: Launch,
+        event: Option<&Out<ur_event_handle_t>>,
+    ) -> Step<Reply> {
+        self.set_args(launch)?;
+        let (kernel, null) = (Arg::Word(launch.kernel.0 as u64), Arg::Word(0));
         // Its parameters differ from release to release, and 2025.2 demands an offset.
         let function = self.revision.api.functions.get("urEnqueueKernelLaunch");
         let function = function.ok_or_else(|| skip("the revision has no urEnqueueKernelLaunch"))?;

@@ -1,26 +1,23 @@
 //! Command buffers. Commands run in the order of their recording, which honours every sync point.
 
+mod events;
 mod replay;
 mod step;
 mod update;
 
-use std::{
-    marker::PhantomData,
-    sync::{Arc, Mutex},
-};
+use std::sync::{Arc, Mutex, Weak};
 
+use events::Events;
 use replay::Replay;
 pub(crate) use step::{Launch, Spot, Step};
 pub(crate) use update::Update;
-use urcts_api::{
-    entry::{Given, Out},
-    ur_result_t as Code, *,
-};
+use urcts_api::{entry::Out, ur_result_t as Code, *};
 
 use crate::{
     Backend, Error, Result,
     context::ContextObject,
     device::DeviceObject,
+    event::{EventObject, Signal},
     lock,
     object::{Object, exposed},
     queue::{DriverEvent, Order, QueueObject, is_over},
@@ -41,22 +38,28 @@ struct Content<B: Backend> {
     replay: Option<Arc<Replay<B>>>,
     /// A step's index is its sync point.
     steps: Vec<Arc<Step<B>>>,
-    /// Those that were asked for, each with its step's index.
-    handles: Vec<(Arc<Object<CommandState<B>>>, usize)>,
+    /// Of each step.
+    events: Vec<Events<B>>,
+    /// Those that were asked for.
+    handles: Vec<Arc<Object<CommandState<B>>>>,
     /// Of the latest submission, which the next must follow.
     latest: Option<Arc<DriverEvent<B>>>,
 }
 
-/// A command's handle is only ever compared.
-struct CommandState<B>(PhantomData<fn() -> B>);
+pub(crate) struct CommandState<B: Backend> {
+    owner: Weak<CommandBufferObject<B>>,
+    /// Of its step.
+    index: usize,
+}
 
 exposed!(CommandBufferState, ur_exp_command_buffer_handle_t);
 exposed!(CommandState, ur_exp_command_buffer_command_handle_t);
 
 /// What every appending function is given beside its command.
-pub(crate) struct Links<'a> {
+pub(crate) struct Links<'a, B: Backend> {
+    pub kind: ur_command_t,
     pub after: &'a [ur_exp_command_buffer_sync_point_t],
-    pub events: &'a [Option<Given<'a, ur_event_handle_t>>],
+    pub events: &'a [&'a EventObject<B>],
     pub sync_point: Out<'a, ur_exp_command_buffer_sync_point_t>,
     pub event: Out<'a, ur_event_handle_t>,
     pub handle: Out<'a, ur_exp_command_buffer_command_handle_t>,
@@ -75,8 +78,13 @@ impl<B: Backend> CommandBufferState<B> {
         if device.number(ur_device_info_t::COMMAND_BUFFER_SUPPORT_EXP)? == 0 {
             return Err(Code::ERROR_UNSUPPORTED_FEATURE.into());
         }
-        let content =
-            Content { replay: None, steps: Vec::new(), handles: Vec::new(), latest: None };
+        let content = Content {
+            replay: None,
+            steps: Vec::new(),
+            events: Vec::new(),
+            handles: Vec::new(),
+            latest: None,
+        };
         Ok(Self {
             content: Mutex::new(content),
             is_updatable: description.isUpdatable != 0,
@@ -96,11 +104,10 @@ impl<B: Backend> CommandBufferState<B> {
         bytes[offset_of!(Description, isInOrder)] = self.is_in_order.into();
         bytes
     }
+}
 
-    pub fn append(&self, step: Step<B>, links: Links<'_>) -> Result<()> {
-        if !links.events.is_empty() || links.event.is_wanted() {
-            return Err(Error::new(Code::ERROR_UNSUPPORTED_FEATURE, "commands have no events"));
-        }
+impl<B: Backend> CommandBufferObject<B> {
+    pub fn append(&self, step: Step<B>, links: Links<'_, B>) -> Result<()> {
         if matches!(step, Step::Launch(_)) && links.handle.is_wanted() && !self.is_updatable {
             return Err(misplaced("is not updatable"));
         }
@@ -112,18 +119,30 @@ impl<B: Backend> CommandBufferState<B> {
         if !self.is_in_order && links.after.iter().any(|&point| point as usize >= index) {
             return Err(Code::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP.into());
         }
+        let signals = links.event.is_wanted();
+        let mut events = Events::new(self, links.events, signals.then_some(links.kind))?;
+        if signals {
+            events.promise(self, links.event)?;
+        }
         content.steps.push(Arc::new(step));
+        content.events.push(events);
         links.sync_point.set(index as u32);
         if links.handle.is_wanted() {
-            let command = Object::new(CommandState(PhantomData));
+            let command = Object::new(CommandState { owner: Arc::downgrade(&self.share()), index });
             links.handle.set(command.handle());
-            content.handles.push((command, index));
+            content.handles.push(command);
         }
         Ok(())
     }
 
-    fn replay(&self, steps: &[Arc<Step<B>>]) -> Result<Option<Arc<Replay<B>>>> {
-        Replay::new(&self.context.driver, &self.device.driver, steps).map(|it| Some(Arc::new(it)))
+    fn replay(&self, steps: &[Arc<Step<B>>], events: &[Events<B>]) -> Result<Arc<Replay<B>>> {
+        let has_events = |at: usize| events[at].are_any();
+        Replay::new(&self.context.driver, &self.device.driver, steps, has_events).map(Arc::new)
+    }
+
+    fn takes_updates(&self, content: &Content<B>) -> Result<()> {
+        let can = self.is_updatable && content.replay.is_some();
+        can.then_some(()).ok_or_else(|| misplaced("is not both updatable and finalized"))
     }
 
     pub fn finalize(&self) -> Result<()> {
@@ -131,7 +150,7 @@ impl<B: Backend> CommandBufferState<B> {
         if content.replay.is_some() {
             return Err(misplaced("is finalized already"));
         }
-        content.replay = self.replay(&content.steps)?;
+        content.replay = Some(self.replay(&content.steps, &content.events)?);
         Ok(())
     }
 
@@ -141,20 +160,18 @@ impl<B: Backend> CommandBufferState<B> {
     /// As for [`Launch::updated`].
     pub unsafe fn update(&self, updates: &[Update]) -> Result<()> {
         let mut content = lock(&self.content);
-        if !self.is_updatable || content.replay.is_none() {
-            return Err(misplaced("is not both updatable and finalized"));
-        }
+        self.takes_updates(&content)?;
         let (mut steps, foreign) =
             (content.steps.clone(), Code::ERROR_INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP);
         for update in updates {
-            let own = content.handles.iter().find(|(own, _)| own.handle() == update.hCommand);
-            let index = own.ok_or(foreign)?.1;
+            let own = content.handles.iter().find(|own| own.handle() == update.hCommand);
+            let index = own.ok_or(foreign)?.index;
             let Step::Launch(launch) = &*steps[index] else { return Err(foreign.into()) };
             // SAFETY: the caller vouches for the update.
             let launch = unsafe { launch.updated(update, &self.device.driver) }?;
             steps[index] = Arc::new(Step::Launch(launch));
         }
-        content.replay = self.replay(&steps)?;
+        content.replay = Some(self.replay(&steps, &content.events)?);
         content.steps = steps;
         Ok(())
     }
@@ -167,11 +184,23 @@ impl<B: Backend> CommandBufferState<B> {
         let mut content = lock(&self.content);
         let replay = content.replay.clone().ok_or_else(|| misplaced("is not finalized"))?;
         let earlier = content.latest.clone().filter(|event| !is_over(&**event));
+        let awaited = |events: &Events<B>| -> Vec<_> {
+            events.waits.iter().filter_map(|event| Some(event.signal()?.driver.clone())).collect()
+        };
+        let (waits, mut ends) = (Vec::from_iter(content.events.iter().map(awaited)), Vec::new());
         let event = queue.submit_with(order.holding(replay.clone()), |after, held| {
             held.extend(earlier.clone().map(|event| event as _));
             let after: Vec<_> = after.iter().copied().chain(earlier.as_deref()).collect();
-            replay.enqueue(&queue.driver, &after, held)
+            let last = replay.enqueue(&queue.driver, &after, &waits, &mut ends)?;
+            held.extend(waits.iter().flatten().map(|event| event.clone() as _));
+            held.extend(ends.iter().map(|(_, event)| event.clone() as _));
+            Ok(last)
         })?;
+        for (step, end) in ends {
+            for event in content.events[step].due.drain(..) {
+                event.set_signal(Signal::new(end.clone(), Some(queue)));
+            }
+        }
         content.latest = Some(event);
         Ok(())
     }

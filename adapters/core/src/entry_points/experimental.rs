@@ -8,18 +8,20 @@ use super::{
 };
 use crate::{
     bindless::{Access, Side},
-    command_buffer::{CommandBufferObject, CommandBufferState, Links, Spot, Step},
+    command_buffer::{CommandBufferObject, CommandBufferState, CommandState, Links, Spot, Step},
     launch::{Kept, arguments, work_items},
     layout::extent,
     reusable_event,
 };
 
 type BufferHandle<'a> = Given<'a, ur_exp_command_buffer_handle_t>;
+type CommandHandle<'a> = Given<'a, ur_exp_command_buffer_command_handle_t>;
 type CommandOut<'a> = Out<'a, ur_exp_command_buffer_command_handle_t>;
 
-/// Defines appending functions, given their own parameters and the step that they make of those.
+/// Defines appending functions, given their commands' types, their own parameters and the step that
+/// they make of those.
 macro_rules! appending {
-    ($($name:ident($owner:ident, $($parameter:ident: $type:ty),*) $step:block)*) => {$(
+    ($($kind:ident: $name:ident($owner:ident, $($parameter:ident: $type:ty),*) $step:block)*) => {$(
         unsafe fn $name(
             $owner: BufferHandle<'_>,
             $($parameter: $type,)*
@@ -34,7 +36,9 @@ macro_rules! appending {
             let $owner = CommandBufferObject::<B>::of($owner);
             // SAFETY: the spec has the list hold that many.
             let after = unsafe { entry::slice(after, count as usize) };
-            $owner.append($step, Links { after, events, sync_point, event, handle })
+            let events = &each::<EventState<B>>(events, Code::ERROR_INVALID_EVENT_WAIT_LIST)?;
+            let kind = ur_command_t::$kind;
+            $owner.append($step, Links { kind, after, events, sync_point, event, handle })
         }
     )*};
 }
@@ -184,8 +188,24 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         unsafe { CommandBufferObject::<B>::of(handle).update(updates) }
     }
 
+    fn urCommandBufferUpdateSignalEventExp(
+        command: CommandHandle<'_>,
+        out: EventOut<'_>,
+    ) -> Result<()> {
+        Object::<CommandState<B>>::of(command).signal_anew(out)
+    }
+
+    fn urCommandBufferUpdateWaitEventsExp(
+        command: CommandHandle<'_>,
+        _: u32,
+        events: WaitList<'_>,
+    ) -> Result<()> {
+        let events = each::<EventState<B>>(events, Code::ERROR_INVALID_EVENT_WAIT_LIST)?;
+        Object::<CommandState<B>>::of(command).wait_for(&events)
+    }
+
     appending! {
-        urCommandBufferAppendKernelLaunchExp(
+        KERNEL_LAUNCH: urCommandBufferAppendKernelLaunchExp(
             owner, kernel: KernelHandle<'_>, dimensions: u32, offset: *const usize,
             global: *const usize, local: *const usize,
             _others: u32, others: &[Option<KernelHandle<'_>>]
@@ -194,7 +214,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
             // this revision gives a kernel arguments beforehand.
             unsafe { launch(owner, kernel, others, dimensions, [offset, global, local], &[]) }?
         }
-        urCommandBufferAppendKernelLaunchWithArgsExp(
+        KERNEL_LAUNCH: urCommandBufferAppendKernelLaunchWithArgsExp(
             owner, kernel: KernelHandle<'_>, dimensions: u32, offset: *const usize,
             global: *const usize, local: *const usize,
             _given: u32, given: &[ur_exp_kernel_arg_properties_t],
@@ -203,46 +223,46 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
             // SAFETY: as above, and it has each argument's value be of its type.
             unsafe { launch(owner, kernel, others, dimensions, [offset, global, local], given) }?
         }
-        urCommandBufferAppendUSMMemcpyExp(
+        USM_MEMCPY: urCommandBufferAppendUSMMemcpyExp(
             owner, to: *mut c_void, from: *const c_void, size: usize
         ) {
             Step::Copy { to: usm(owner, to, size)?, from: usm(owner, from, size)?, size }
         }
-        urCommandBufferAppendUSMFillExp(
+        USM_FILL: urCommandBufferAppendUSMFillExp(
             owner, to: *mut c_void, pattern: *const c_void, length: usize, size: usize
         ) {
             // SAFETY: the spec has the pattern hold its size.
             let pattern = unsafe { entry::slice(pattern.cast(), length) };
             Step::fill(usm(owner, to, size)?, pattern, size)?
         }
-        urCommandBufferAppendUSMPrefetchExp(
+        USM_PREFETCH: urCommandBufferAppendUSMPrefetchExp(
             owner, start: *const c_void, size: usize, flags: ur_usm_migration_flags_t
         ) {
             usm(owner, start, size).map(|_| Step::Prefetch { start: start as usize, size, flags })?
         }
-        urCommandBufferAppendUSMAdviseExp(
+        USM_ADVISE: urCommandBufferAppendUSMAdviseExp(
             owner, start: *const c_void, size: usize, advice: ur_usm_advice_flags_t
         ) {
             usm(owner, start, size).map(|_| Step::Advise { start: start as usize, size, advice })?
         }
-        urCommandBufferAppendMemBufferCopyExp(
+        MEM_BUFFER_COPY: urCommandBufferAppendMemBufferCopyExp(
             owner, from: MemoryHandle<'_>, to: MemoryHandle<'_>,
             from_offset: usize, to_offset: usize, size: usize
         ) {
             let (to, from) = (range(to, to_offset, size)?, range(from, from_offset, size)?);
             Step::Copy { to, from, size }
         }
-        urCommandBufferAppendMemBufferWriteExp(
+        MEM_BUFFER_WRITE: urCommandBufferAppendMemBufferWriteExp(
             owner, to: MemoryHandle<'_>, offset: usize, size: usize, from: *const c_void
         ) {
             Step::Copy { to: range(to, offset, size)?, from: Spot::Address(from as usize), size }
         }
-        urCommandBufferAppendMemBufferReadExp(
+        MEM_BUFFER_READ: urCommandBufferAppendMemBufferReadExp(
             owner, from: MemoryHandle<'_>, offset: usize, size: usize, to: *mut c_void
         ) {
             Step::Copy { to: Spot::Address(to as usize), from: range(from, offset, size)?, size }
         }
-        urCommandBufferAppendMemBufferFillExp(
+        MEM_BUFFER_FILL: urCommandBufferAppendMemBufferFillExp(
             owner, to: MemoryHandle<'_>, pattern: *const c_void, length: usize,
             offset: usize, size: usize
         ) {
@@ -250,7 +270,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
             let pattern = unsafe { entry::slice(pattern.cast(), length) };
             Step::fill(range(to, offset, size)?, pattern, size)?
         }
-        urCommandBufferAppendMemBufferCopyRectExp(
+        MEM_BUFFER_COPY_RECT: urCommandBufferAppendMemBufferCopyRectExp(
             owner, from: MemoryHandle<'_>, to: MemoryHandle<'_>,
             from_at: ur_rect_offset_t, to_at: ur_rect_offset_t, region: ur_rect_region_t,
             from_row: usize, from_slice: usize, to_row: usize, to_slice: usize
@@ -261,7 +281,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
                 extent: extent(region),
             }
         }
-        urCommandBufferAppendMemBufferWriteRectExp(
+        MEM_BUFFER_WRITE_RECT: urCommandBufferAppendMemBufferWriteRectExp(
             owner, to: MemoryHandle<'_>,
             to_at: ur_rect_offset_t, from_at: ur_rect_offset_t, region: ur_rect_region_t,
             to_row: usize, to_slice: usize, from_row: usize, from_slice: usize, from: *mut c_void
@@ -272,7 +292,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
                 extent: extent(region),
             }
         }
-        urCommandBufferAppendMemBufferReadRectExp(
+        MEM_BUFFER_READ_RECT: urCommandBufferAppendMemBufferReadRectExp(
             owner, from: MemoryHandle<'_>,
             from_at: ur_rect_offset_t, to_at: ur_rect_offset_t, region: ur_rect_region_t,
             from_row: usize, from_slice: usize, to_row: usize, to_slice: usize, to: *mut c_void

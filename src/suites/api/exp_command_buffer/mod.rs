@@ -1,6 +1,8 @@
 //! Command buffers: recording, replaying, ordering and updating.
 
 pub mod data;
+pub mod events;
+mod kinds;
 pub mod launch;
 pub mod lifetime;
 pub mod ordering;

@@ -2,13 +2,16 @@
 
 use std::ptr;
 
-use super::{WORDS, holds, launch::plain_launch, zeros};
+use urcts_kernel::Type;
+
+use super::{WORDS, holds, kinds, launch::plain_launch, zeros};
 use crate::{
     suites::{
         api::prelude::*,
         rig::{
-            command_buffer::{CommandBuffer, CommandHandle, Kind, Links, Updates, append},
+            command_buffer::{CommandBuffer, CommandHandle, Kind, Updates},
             kernel::{KernelArg, Launch, unless_empty, words},
+            program::SharedProgram,
             standard::STANDARD,
         },
     },
@@ -122,11 +125,20 @@ pub fn changes_pointers(rig: &Rig) -> Verdict {
     same_bytes(STALE, &words((0..WORDS as u32).map(half_from(100))), &rig.read_usm(new)?)
 }
 
+/// `sizes(out)`: each work-item stores the size of its group.
+static SIZES: SharedProgram = SharedProgram::new(|module, _| {
+    module.kernel("sizes", |k| {
+        k.parameter(Type::U32.global()).store(k.global_id(0), k.local_size(0).convert(Type::U32));
+    })
+});
+
 /// `urCommandBufferUpdateKernelLaunchExp`: The offset and the global and local sizes can be replaced.
 pub fn changes_the_range(rig: &Rig) -> Verdict {
     let needed = Updates::GLOBAL_WORK_OFFSET | Updates::GLOBAL_WORK_SIZE | Updates::LOCAL_WORK_SIZE;
     let (buffer, out) = (rig.command_buffer(Kind::Updatable(needed))?, zeros(rig)?);
-    let command = buffer.iota(out, &[])?;
+    let (kernel, args) = (rig.kernel(&SIZES, c"sizes")?, [out.into()]);
+    let launch = Launch { local: Some(&[1]), ..Launch::new(kernel, &[HALF as usize], &args) };
+    let command = buffer.named(|links| buffer.launch(launch, &[], links))?;
     buffer.finalize()?;
     let [offset, global, local] = rig.keep([[12usize], [40], [2]]).each_ref().map(|it| start(it));
     let update = Update {
@@ -137,7 +149,7 @@ pub fn changes_the_range(rig: &Rig) -> Verdict {
     };
     buffer.update(&[update])?.ok()?;
     buffer.run()?;
-    holds(rig, out, |i| if (12..52).contains(&i) { 100 + i } else { 0 }, STALE)
+    holds(rig, out, |i| if (12..52).contains(&i) { 2 } else { 0 }, STALE)
 }
 
 /// `urCommandBufferUpdateKernelLaunchExp`: A command can become one of its alternative kernels, with
@@ -198,30 +210,11 @@ const NO_LAUNCH: Code = Code::ERROR_INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP;
 
 /// `urCommandBufferUpdateKernelLaunchExp`: Every kind of command has a handle, and one that is no
 /// launch gives `INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP`.
-#[rustfmt::skip]
 pub fn takes_only_launches(rig: &Rig) -> Verdict {
     let it = rig.command_buffer(Kind::Updatable(Updates::KERNEL_ARGUMENTS))?;
-    let (a, b, host, unit) = (zeros(rig)?, zeros(rig)?, rig.blank(8).at(0), &[1u8][..]);
-    let at = ur_rect_offset_t::default();
-    let all = ur_rect_region_t { width: 8, height: 1, depth: 1 };
-    let usm = || rig.new_usm(UsmKind::Shared, 8).map(|usm| usm.at(0));
-    let (flags, advice) = (ur_usm_migration_flags_t::HOST_TO_DEVICE, ur_usm_advice_flags_t::DEFAULT);
-    type Appender<'a> = &'a dyn Fn(Links) -> Step<Reply>;
-    let others: [Appender; 11] = [
-        &|links| append!(it, urCommandBufferAppendMemBufferCopyExp(a, b, 0, 0, 8), links),
-        &|links| append!(it, urCommandBufferAppendMemBufferWriteExp(a, 0, 8, host), links),
-        &|links| append!(it, urCommandBufferAppendMemBufferReadExp(a, 0, 8, host), links),
-        &|links| append!(it, urCommandBufferAppendMemBufferFillExp(a, unit, 1, 0, 8), links),
-        &|links| append!(it, urCommandBufferAppendMemBufferCopyRectExp(a, b, at, at, all, 8, 8, 8, 8), links),
-        &|links| append!(it, urCommandBufferAppendMemBufferWriteRectExp(a, at, at, all, 8, 8, 8, 8, host), links),
-        &|links| append!(it, urCommandBufferAppendMemBufferReadRectExp(a, at, at, all, 8, 8, 8, 8, host), links),
-        &|links| append!(it, urCommandBufferAppendUSMMemcpyExp(usm()?, usm()?, 8), links),
-        &|links| append!(it, urCommandBufferAppendUSMFillExp(usm()?, unit, 1, 8), links),
-        &|links| append!(it, urCommandBufferAppendUSMPrefetchExp(usm()?, 8, flags), links),
-        &|links| append!(it, urCommandBufferAppendUSMAdviseExp(usm()?, 8, advice), links),
-    ];
+    let others = kinds::transfers(rig)?;
     it.named(|links| plain_launch(it, links))?;
-    let handles = others.map(|append| it.named(append).unless_skipped());
+    let handles = others.map(|append| it.named(|links| append(it, links)).unless_skipped());
     let handles = handles.into_iter().collect::<Step<Vec<_>>>()?;
     it.finalize()?;
     handles.into_iter().flatten().try_for_each(|handle| {

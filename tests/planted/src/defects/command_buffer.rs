@@ -11,7 +11,7 @@ const ENQUEUE: &str = "urEnqueueCommandBufferExp";
 const UPDATE: &str = "urCommandBufferUpdateKernelLaunchExp";
 
 pub fn all() -> Vec<Defect> {
-    [data(), launches(), order(), updates()].into_iter().flatten().collect()
+    [data(), launches(), order(), events(), updates()].into_iter().flatten().collect()
 }
 
 /// The function succeeds where it should refuse.
@@ -96,6 +96,43 @@ fn order() -> Vec<Defect> {
     ]
 }
 
+fn events() -> Vec<Defect> {
+    const SIGNAL: &str = "urCommandBufferUpdateSignalEventExp";
+    const WAIT: &str = "urCommandBufferUpdateWaitEventsExp";
+    let impatient = |function| {
+        defect(function, "waits-for-its-first-event", |c| {
+            c.with("numEventsInWaitList", c.arg("numEventsInWaitList").min(1)).forward()
+        })
+        .caught_by("urEnqueueCommandBufferExp/commands_wait_for_events")
+        .race()
+    };
+    let stale = defect(SIGNAL, "gives-the-old-event", |c| {
+        if c.is(KERNEL) {
+            return c.forward().and(mark(c, "phEvent"));
+        }
+        c.other("urEventRetain", &[marked()]).forward().and(c.write("phSignalEvent", marked()))
+    });
+    // An empty launch has the event, and the real one follows it.
+    let early = defect(KERNEL, "signals-before-it-starts", |c| {
+        if c.arg("phEvent") != 0 {
+            c.with("pGlobalWorkSize", out(&mut [0usize; 3])).with("pSyncPoint", 0).forward()?;
+        }
+        c.with("phEvent", 0).forward()
+    });
+    vec![
+        impatient(KERNEL),
+        impatient(COPY),
+        impatient("urCommandBufferAppendUSMAdviseExp"),
+        early.caught_by("urEnqueueCommandBufferExp/commands_signal_events").race(),
+        lie(Info::COMMAND_BUFFER_EVENT_SUPPORT_EXP, 0)
+            .caught_by("urCommandBufferAppendKernelLaunchExp/agrees_with_event_support"),
+        stale.also(KERNEL).caught_by("signals_the_next_run").race(),
+        lenient(SIGNAL).caught_by("needs_a_recorded_event"),
+        does_nothing(WAIT).caught_by("changes_the_events").race(),
+        lenient(WAIT).caught_by("keeps_the_length"),
+    ]
+}
+
 fn updates() -> Vec<Defect> {
     type Update = ur_exp_command_buffer_update_kernel_launch_desc_t;
     let editing = |name, change: fn(&mut Update)| {
@@ -116,6 +153,8 @@ fn updates() -> Vec<Defect> {
         editing("takes-only-the-first", |_| ()).caught_by("changes_arguments"),
         editing("keeps-pointers", |it| it.numNewPointerArgs = 0).caught_by("changes_pointers"),
         editing("keeps-the-offset", |it| it.pNewGlobalWorkOffset = std::ptr::null_mut())
+            .caught_by("changes_the_range"),
+        editing("drops-the-local-size", |it| it.pNewLocalWorkSize = std::ptr::null_mut())
             .caught_by("changes_the_range"),
         does_nothing(UPDATE).caught_by("changes_the_kernel"),
         held_back.also(ENQUEUE).caught_by("spares_earlier_runs"),

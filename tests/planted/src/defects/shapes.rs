@@ -21,6 +21,10 @@ pub fn is_marked(handle: u64) -> bool {
     MARKED.load(SeqCst) == handle
 }
 
+pub fn marked() -> u64 {
+    MARKED.load(SeqCst)
+}
+
 pub fn does_nothing(function: &'static str) -> Defect {
     defect(function, "does-nothing", |_| Ok(()))
 }

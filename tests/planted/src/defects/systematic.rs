@@ -44,7 +44,8 @@ fn of_prose(function: &'static Function) -> Option<Defect> {
     let hook = move |c: &Call| {
         c.forward().or_else(|code| refusals.contains(&code).then_some(()).ok_or(code))
     };
-    function.name.starts_with("urEnqueue").then(|| {
+    let takes_events = ["urEnqueue", "urCommandBufferAppend", "urCommandBufferUpdateWaitEvents"];
+    takes_events.iter().any(|start| function.name.starts_with(start)).then(|| {
         let defect = defect(function.name, "accepts.prose", hook).caught_by("prose.");
         Defect {
             kind: PROSE,
