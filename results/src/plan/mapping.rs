@@ -52,9 +52,14 @@ pub(super) fn find(words: &[&str]) -> Result<Option<(&'static Entry, Vec<String>
     let fits = |entry: &&&Entry| entry.arguments().iter().all(|it| given.contains(it));
     let most = all.iter().filter(fits).map(|entry| entry.arguments().len()).max();
     let best = all.iter().filter(fits).filter(|entry| Some(entry.arguments().len()) == most);
+    // An argument that chooses another row must not be ignored.
+    let accounts = |entry: &Entry| {
+        let mut known = all.iter().flat_map(|other| other.arguments());
+        known.all(|it| !given.contains(&it) || entry.arguments().contains(&it))
+    };
     let entry = match (&all[..], &best.copied().collect::<Vec<_>>()[..]) {
         ([], _) => return Ok(None),
-        (&[only], _) | (_, &[only]) => only,
+        (&[only], _) | (_, &[only]) if accounts(only) => only,
         _ => {
             let known = all.iter().map(|entry| format!("`{}`", entry.arguments().join(" ")));
             let known = known.collect::<Vec<_>>().join(", ");

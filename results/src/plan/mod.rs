@@ -169,6 +169,9 @@ impl Row {
     fn read(cells: &[String], ids: &[&str]) -> Result<Self, String> {
         let (device_type, name, command) = match cells {
             [command] => (None, command, command),
+            [device_type, command] if device_type.starts_with("CL_DEVICE_TYPE_") => {
+                (DeviceType::parse(device_type)?, command, command)
+            }
             [name, command] => (None, name, command),
             [device_type, name, command] => (DeviceType::parse(device_type)?, name, command),
             _ => return Err(format!("a row has three columns at most, not {}", cells.len())),

@@ -90,6 +90,9 @@ fn outcome(row: &Row, results: &Results, target: usize) -> Outcome {
             standing(&cases, evidence, row.size, results.strict)
         }
     };
+    let has_kernels = cases.iter().any(|case| case.id.starts_with("compute/"));
+    let narrowed = results.width.filter(|_| has_kernels && status == Standing::Pass);
+    let reason = reason.or(narrowed.map(|width| format!("run with --width {width}")));
     let mut counts = BTreeMap::new();
     cases.iter().for_each(|case| *counts.entry(case.status).or_default() += 1);
     Outcome { target, status, counts, reason }

@@ -151,6 +151,10 @@ fn merged_shards_have_the_rows_of_the_whole_run() {
 #[case(b"CL_DEVICE_TYPE_TPU,A,api/device", "line 1: the first of three columns")]
 #[case(b"a,b,c,d", "line 1: a row has three columns at most")]
 #[case(b"A,allocations/test_allocations", "`single 5 all`, `multiple 5 all`")]
+#[case(
+    b"A,images/kernel_read_write/test_image_streams test_mipmaps CL_FILTER_LINEAR",
+    "needs just one of these sets"
+)]
 #[case(b"A,\x1b[2J", "\\u{1b}")]
 #[case(b"# Nothing\n,,\n", "it has no rows")]
 #[case(b"#\nCaf\xe9,api/device", "line 2 is not UTF-8")]
