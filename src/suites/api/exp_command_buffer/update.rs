@@ -125,10 +125,12 @@ pub fn changes_pointers(rig: &Rig) -> Verdict {
     same_bytes(STALE, &words((0..WORDS as u32).map(half_from(100))), &rig.read_usm(new)?)
 }
 
-/// `sizes(out)`: each work-item stores the size of its group.
+/// `sizes(out, first)`: as `iota`, with the size of the group in the upper half of each word.
 static SIZES: SharedProgram = SharedProgram::new(|module, _| {
     module.kernel("sizes", |k| {
-        k.parameter(Type::U32.global()).store(k.global_id(0), k.local_size(0).convert(Type::U32));
+        let (out, first) = (k.parameter(Type::U32.global()), k.parameter(Type::U32));
+        let own = (k.local_size(0) << 16u64) + k.global_id(0);
+        out.store(k.global_id(0), first + own.convert(Type::U32));
     })
 });
 
@@ -136,7 +138,7 @@ static SIZES: SharedProgram = SharedProgram::new(|module, _| {
 pub fn changes_the_range(rig: &Rig) -> Verdict {
     let needed = Updates::GLOBAL_WORK_OFFSET | Updates::GLOBAL_WORK_SIZE | Updates::LOCAL_WORK_SIZE;
     let (buffer, out) = (rig.command_buffer(Kind::Updatable(needed))?, zeros(rig)?);
-    let (kernel, args) = (rig.kernel(&SIZES, c"sizes")?, [out.into()]);
+    let (kernel, args) = (rig.kernel(&SIZES, c"sizes")?, [out.into(), 100u32.into()]);
     let launch = Launch { local: Some(&[1]), ..Launch::new(kernel, &[HALF as usize], &args) };
     let command = buffer.named(|links| buffer.launch(launch, &[], links))?;
     buffer.finalize()?;
@@ -149,7 +151,7 @@ pub fn changes_the_range(rig: &Rig) -> Verdict {
     };
     buffer.update(&[update])?.ok()?;
     buffer.run()?;
-    holds(rig, out, |i| if (12..52).contains(&i) { 2 } else { 0 }, STALE)
+    holds(rig, out, |i| if (12..52).contains(&i) { (2 << 16) + 100 + i } else { 0 }, STALE)
 }
 
 /// `urCommandBufferUpdateKernelLaunchExp`: A command can become one of its alternative kernels, with
