@@ -16,7 +16,7 @@ use rstest::rstest;
 #[case("passes-64-bytes", "basic/argument/structures", "an argument arrives changed")]
 #[case("casts-all-to-global", "basic/generic/casts", "a cast from a generic pointer")]
 #[case("runs-whole-groups", "thread_dimensions/non_uniform", "does not run once")]
-#[case("refuses-some-remainders", "thread_dimensions/non_uniform", "")]
+#[case("refuses-some-remainders", "thread_dimensions/non_uniform", "a valid call fails")]
 #[case(
     "whole-size-for-own",
     "*/non_uniform/{remainders,offsets,required_size}",

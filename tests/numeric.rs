@@ -55,6 +55,12 @@ fn a_defect_is_named(
 }
 
 #[test]
+fn a_second_result_that_is_never_stored_is_named() {
+    let row = row("stores-no-second-result", "math/modf/f32");
+    assert!(row.message.contains("a result is not written"), "{row:?}");
+}
+
+#[test]
 fn a_scalar_gives_one_for_true() {
     assert_eq!(row("one-for-true", "relational/isless/f32 --width=1").status, "pass");
 }

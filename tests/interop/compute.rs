@@ -5,7 +5,7 @@ use std::process::Command;
 use rstest::rstest;
 use urcts_testkit::{opencl_driver, workspace};
 
-use crate::run::Run;
+use crate::run::{Case, Run};
 
 /// Kernels of each shape, and a function that every one of these drivers gets wrong.
 const SAMPLE: [&str; 6] = [
@@ -88,6 +88,22 @@ fn opencl_2_runs(#[case] run: Run, #[case] cases: &str) {
 #[case("-Denqueue_kernel(q,f,r,n,w,...)=enqueue_kernel(q,f,r,0,0,__VA_ARGS__)", "order/events")]
 #[ignore = "needs `cargo xtask interop`"]
 fn a_faulty_device_queue_is_caught(#[case] options: &str, #[case] cases: &str) {
+    for case in failures_on_intel(options, &format!("compute/device_enqueue/{cases}")) {
+        let differs = case.expected.as_ref().is_some_and(|it| it.contains("in element"));
+        assert!(case.status == "fail" && differs, "{case:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn an_ignored_language_version_is_caught() {
+    let case =
+        failures_on_intel("-cl-std=CL1.2", "compute/compiler/options/language_version").remove(0);
+    assert_eq!((case.expected.as_deref(), case.actual.as_deref()), (Some("[300]"), Some("[120]")));
+}
+
+/// The results of a run that must fail, when Intel's compiler gets these options after all others.
+fn failures_on_intel(options: &str, filter: &str) -> Vec<Case> {
     let folder = tempfile::tempdir().unwrap();
     let (source, layer) =
         (workspace().join("tests/interop/options_layer.c"), folder.path().join("layer.so"));
@@ -96,8 +112,5 @@ fn a_faulty_device_queue_is_caught(#[case] options: &str, #[case] cases: &str) {
     assert!(built.unwrap().success());
     let run = Run::ours("opencl").envs(opencl_driver("intel")).env("OPENCL_LAYERS", layer);
     let run = run.env("URCTS_EXTRA_BUILD_OPTIONS", options);
-    for case in run.ends_with(1, &[&format!("compute/device_enqueue/{cases}")]).cases {
-        let differs = case.expected.as_ref().is_some_and(|it| it.contains("in element"));
-        assert!(case.status == "fail" && differs, "{case:?}");
-    }
+    run.ends_with(1, &[filter]).cases
 }

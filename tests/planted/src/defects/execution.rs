@@ -104,6 +104,14 @@ pub fn all() -> Vec<Defect> {
         mistranslates("swaps-the-comparand", ATOMIC_COMPARE_EXCHANGE, |words| words.swap(7, 8)),
         mistranslates("every-scan-is-inclusive", GROUP_ADD, |words| words[4] = words[4].min(1)),
         confuses("any-for-all", GROUP_ALL, GROUP_ANY),
+        // `fabs` stands in for `modf`, and the pointer becomes an instruction that does nothing.
+        mistranslates("stores-no-second-result", EXT_INST, |words| {
+            const FABS: u32 = 23;
+            const MODF: u32 = 45;
+            if words[4] == MODF {
+                (words[0], words[4], words[6]) = (words[0] - (1 << 16), FABS, 1 << 16);
+            }
+        }),
         mistranslates("prints-backwards", EXT_INST, |words| words[6..].reverse()),
         defect(LAUNCH, "has-16-bit-ranges", |c| {
             let sizes = (0..c.arg("workDim") as isize).filter_map(|d| c.read("pGlobalWorkSize", d));
