@@ -137,9 +137,10 @@ impl Builder {
     /// A variable, of the type of its first value.
     pub fn variable(&self, initial: impl Operand) -> Variable<'_> {
         let initial = self.operand(initial);
-        let variable = self.unset_variable(initial.ty);
-        self.push(Statement::Set(variable.index, initial.id));
-        variable
+        let index = self.state.borrow().definition.variables.len();
+        self.state.borrow_mut().definition.variables.push(initial.ty);
+        self.push(Statement::Set(index, initial.id));
+        Variable { builder: self, index, ty: initial.ty }
     }
 
     queries! {
@@ -294,12 +295,6 @@ impl Builder {
         state.definition.values.push(ty);
         state.in_scope.push(true);
         Value { builder: self, id: state.in_scope.len() - 1, ty }
-    }
-
-    fn unset_variable(&self, ty: Type) -> Variable<'_> {
-        let variables = &mut self.state.borrow_mut().definition.variables;
-        variables.push(ty);
-        Variable { builder: self, index: variables.len() - 1, ty }
     }
 
     pub(crate) fn bind(&self, ty: Type, expression: Expression) -> Value<'_> {

@@ -43,28 +43,24 @@ impl Entry {
 }
 
 /// The entry for a command's words, and the arguments that it leaves over. Of several entries for one
-/// program, that is the one that accounts for the most. `None` if the program is unknown.
+/// program, that is the one that has just those of their arguments that are given. `None` if the program
+/// is unknown.
 pub(super) fn find(words: &[&str]) -> Result<Option<(&'static Entry, Vec<String>)>, String> {
     let Some((program, given)) = words.split_first() else { return Ok(None) };
     let program = program.replace('\\', "/");
     let program = program.trim_start_matches("./").trim_end_matches(".exe");
     let all: Vec<_> = entries().iter().filter(|entry| entry.program() == program).collect();
-    let fits = |entry: &&&Entry| entry.arguments().iter().all(|it| given.contains(it));
-    let most = all.iter().filter(fits).map(|entry| entry.arguments().len()).max();
-    let best = all.iter().filter(fits).filter(|entry| Some(entry.arguments().len()) == most);
-    // An argument that chooses another row must not be ignored.
-    let accounts = |entry: &Entry| {
-        let mut known = all.iter().flat_map(|other| other.arguments());
-        known.all(|it| !given.contains(&it) || entry.arguments().contains(&it))
+    if all.is_empty() {
+        return Ok(None);
+    }
+    let fits = |entry: &&&Entry| {
+        let mut choosing = all.iter().flat_map(|other| other.arguments());
+        all.len() == 1 || choosing.all(|it| given.contains(&it) == entry.arguments().contains(&it))
     };
-    let entry = match (&all[..], &best.copied().collect::<Vec<_>>()[..]) {
-        ([], _) => return Ok(None),
-        (&[only], _) | (_, &[only]) if accounts(only) => only,
-        _ => {
-            let known = all.iter().map(|entry| format!("`{}`", entry.arguments().join(" ")));
-            let known = known.collect::<Vec<_>>().join(", ");
-            return Err(format!("`{program}` needs just one of these sets of arguments: {known}"));
-        }
+    let Some(&entry) = all.iter().find(fits) else {
+        let known = all.iter().map(|entry| format!("`{}`", entry.arguments().join(" ")));
+        let known = known.collect::<Vec<_>>().join(", ");
+        return Err(format!("`{program}` needs just one of these sets of arguments: {known}"));
     };
     let left = given.iter().filter(|it| !entry.arguments().contains(it));
     Ok(Some((entry, left.map(|it| (*it).to_owned()).collect())))

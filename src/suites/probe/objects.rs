@@ -17,14 +17,14 @@ use crate::{
         rig::{
             UsmKind,
             bindless::Shape,
-            command_buffer::{Kind, Links, Updates},
+            command_buffer::{Kind, Updates},
             image::Image,
             kernel::Launch,
             program::SharedProgram,
             standard::iota,
         },
     },
-    target::{Null, Out, built},
+    target::built,
 };
 
 /// Every crash means a new worker and another build, so this is the least that can be built.
@@ -193,10 +193,7 @@ impl Fixtures<'_> {
             Object::Context => self.rig()?.context.0 as u64,
             Object::Queue => self.rig()?.queue.0 as u64,
             Object::Event => {
-                let rig = self.rig()?;
-                let event =
-                    rig.event(|event| rig.urEnqueueEventsWait(rig.queue, 0, Null, event))?;
-                rig.finish()?;
+                let event = self.rig()?.past_event()?;
                 self.adopt(event)
             }
             Object::ProfiledEvent => {
@@ -255,12 +252,8 @@ impl Fixtures<'_> {
             Object::SignallingLaunch => {
                 let rig = self.rig()?;
                 let buffer = rig.command_buffer(Kind::Updatable(Updates::EVENTS))?;
-                let (launch, out) =
-                    (Launch::new(rig.kernel(&EMPTY, c"nothing")?, &[1], &[]), Out::new());
-                let command = buffer.named(|links| {
-                    buffer.launch(launch, &[], Links { event: Some(&out), ..links })
-                })?;
-                rig.keep(rig.made(&out, "phEvent")?);
+                let launch = Launch::new(rig.kernel(&EMPTY, c"nothing")?, &[1], &[]);
+                let command = buffer.named_with_event(|links| buffer.launch(launch, &[], links))?;
                 buffer.finalize().map(|()| command.0 as u64)?
             }
             Object::ImageMemory => produce("urBindlessImagesImageAllocateExp", "phImageMem")?,

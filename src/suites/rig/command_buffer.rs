@@ -103,6 +103,17 @@ impl CommandBuffer<'_> {
         Ok(handle)
     }
 
+    /// As [`Self::named`], for a command with an event. That lasts as long as the rig.
+    pub fn named_with_event(
+        &self,
+        append: impl FnOnce(Links) -> Step<Reply>,
+    ) -> Step<CommandHandle> {
+        let out = Out::new();
+        let command = self.named(|links| append(Links { event: Some(&out), ..links }))?;
+        self.rig.keep(self.rig.made(&out, "phEvent")?);
+        Ok(command)
+    }
+
     /// Appends a launch, which an update may turn into one of the `others`.
     pub fn launch(
         &self,

@@ -154,6 +154,12 @@ impl Rig {
         self.made(&event, "phEvent")
     }
 
+    /// An event that is complete.
+    pub fn past_event(&self) -> Step<Event> {
+        let event = self.event(|event| self.urEnqueueEventsWait(self.queue, 0, Null, event))?;
+        self.finish().map(|()| event)
+    }
+
     pub fn wait(&self, events: &[ur_event_handle_t]) -> Verdict {
         self.urEventWait(events.len() as u32, events)?.ok()
     }

@@ -3,14 +3,12 @@
 //! The spec does not say what a command's event is before its run is enqueued, so no case waits for
 //! one until then.
 
-use super::{WORDS, holds, kinds, launch::plain_launch, zeros};
+use super::{WORDS, holds, kinds, late, launch::plain_launch, zeros};
 use crate::suites::{
     api::prelude::*,
     rig::{
         Event,
         command_buffer::{CommandBuffer, CommandHandle, Kind, Links, Updates},
-        kernel::Launch,
-        standard::STANDARD,
     },
 };
 
@@ -28,18 +26,6 @@ fn new_queue(rig: &Rig) -> Step<ur_queue_handle_t> {
     rig.add_queue(ur_queue_flags_t(0))
 }
 
-/// The event of slow work in `queue` that sets each word of `data` to `value`.
-fn late(rig: &Rig, queue: ur_queue_handle_t, data: ur_mem_handle_t, value: u32) -> Step<Event> {
-    let event = rig.slow(queue, data, WORDS as u32, value, &[])?;
-    rig.urQueueFlush(queue)?.ok().map(|()| event)
-}
-
-/// An event that is complete.
-fn past(rig: &Rig) -> Step<Event> {
-    let event = rig.event(|event| rig.urEnqueueEventsWait(rig.queue, 0, Null, event))?;
-    rig.finish().map(|()| event)
-}
-
 impl CommandBuffer<'_> {
     /// Enqueues it, and waits for `event` alone.
     fn run_until(&self, queue: ur_queue_handle_t, event: &Event) -> Verdict {
@@ -48,15 +34,9 @@ impl CommandBuffer<'_> {
         self.rig.wait(&[**event])
     }
 
-    /// Appends a launch of nothing, with these events.
-    fn tied(&self, waits: &[ur_event_handle_t], signals: bool) -> Step<CommandHandle> {
-        let out = Out::new();
-        let event = signals.then_some(&out);
-        let command = self.named(|links| plain_launch(*self, Links { waits, event, ..links }))?;
-        if signals {
-            self.rig.keep(self.rig.made(&out, "phEvent")?);
-        }
-        Ok(command)
+    /// Appends a launch of nothing that waits for these events, and has none of its own.
+    fn waiting(&self, waits: &[ur_event_handle_t]) -> Step<CommandHandle> {
+        self.named(|links| plain_launch(*self, Links { waits, ..links }))
     }
 }
 
@@ -64,7 +44,7 @@ impl CommandBuffer<'_> {
 /// advertises that. Otherwise each gives `UNSUPPORTED_FEATURE`.
 pub fn agrees_with_event_support(rig: &Rig) -> Verdict {
     let (buffer, waits, out) =
-        (rig.command_buffer(Kind::Graph)?, [**rig.keep(past(rig)?)], Out::new());
+        (rig.command_buffer(Kind::Graph)?, [**rig.keep(rig.past_event()?)], Out::new());
     plain_launch(buffer, Links::default())?.ok_if_supported()?;
     let is_advertised = rig.advertises(SUPPORT)?;
     let none = Links::default();
@@ -86,7 +66,7 @@ pub fn agrees_with_event_support(rig: &Rig) -> Verdict {
 pub fn commands_wait_for_events(rig: &Rig) -> Verdict {
     with_events(rig, Kind::Graph)?;
     let (producer, consumer, data) = (new_queue(rig)?, new_queue(rig)?, zeros(rig)?);
-    let (first, mut ran) = (past(rig)?, false);
+    let (first, mut ran) = (rig.past_event()?, false);
     for (append, value) in kinds::all(rig)?.into_iter().zip(1..) {
         let (buffer, out) = (rig.command_buffer(Kind::Graph)?, Out::new());
         let slow = late(rig, producer, data, value)?;
@@ -113,11 +93,8 @@ fn signalling<'a>(
     command: Option<&Out<CommandHandle>>,
 ) -> Step<(CommandBuffer<'a>, Event)> {
     let buffer = with_events(rig, kind)?;
-    let (slow, rounds) = (rig.kernel(&STANDARD, c"slow")?, rig.slow_rounds()?);
-    let args = [data.into(), (WORDS as u32).into(), 7u32.into(), rounds.into()];
     let event = rig.event(|event| {
-        let links = Links { event: Some(event), command, ..Links::default() };
-        buffer.launch(Launch::new(slow, &[1], &args), &[], links)
+        buffer.slow_launch(data, 7, Links { event: Some(event), command, ..Links::default() })
     })?;
     buffer.finalize().map(|()| (buffer, event))
 }
@@ -148,7 +125,8 @@ pub fn signals_the_next_run(rig: &Rig) -> Verdict {
 /// command that was recorded without an event.
 pub fn needs_a_recorded_event(rig: &Rig) -> Verdict {
     let buffer = with_events(rig, UPDATABLE)?;
-    let [with, without] = [buffer.tied(&[], true)?, buffer.tied(&[], false)?];
+    let with = buffer.named_with_event(|links| plain_launch(buffer, links))?;
+    let without = buffer.waiting(&[])?;
     let refuses = |command, message| {
         rig.urCommandBufferUpdateSignalEventExp(command, &Out::new())?
             .returns(Code::ERROR_INVALID_OPERATION, message)
@@ -161,8 +139,8 @@ pub fn needs_a_recorded_event(rig: &Rig) -> Verdict {
 /// `urCommandBufferUpdateWaitEventsExp`: The command's next run waits for the new events.
 pub fn changes_the_events(rig: &Rig) -> Verdict {
     let (buffer, data, producer) = (with_events(rig, UPDATABLE)?, zeros(rig)?, new_queue(rig)?);
-    let old = [past(rig)?, past(rig)?];
-    let command = buffer.tied(&[*old[0], *old[1]], false)?;
+    let old = [rig.past_event()?, rig.past_event()?];
+    let command = buffer.waiting(&[*old[0], *old[1]])?;
     buffer.finalize()?;
     buffer.run()?;
     let slow = late(rig, producer, data, 7)?;
@@ -174,9 +152,9 @@ pub fn changes_the_events(rig: &Rig) -> Verdict {
 /// `urCommandBufferUpdateWaitEventsExp`: Before finalization it gives `INVALID_OPERATION`. A list of
 /// another length than the recorded one gives `INVALID_EVENT_WAIT_LIST`.
 pub fn keeps_the_length(rig: &Rig) -> Verdict {
-    let (buffer, events) = (with_events(rig, UPDATABLE)?, [past(rig)?, past(rig)?]);
+    let (buffer, events) = (with_events(rig, UPDATABLE)?, [rig.past_event()?, rig.past_event()?]);
     let both = [*events[0], *events[1]];
-    let command = buffer.tied(&both[..1], false)?;
+    let command = buffer.waiting(&both[..1])?;
     rig.urCommandBufferUpdateWaitEventsExp(command, 1, &both[1..])?.returns(
         Code::ERROR_INVALID_OPERATION,
         "an update before finalization is not refused as the spec says",

@@ -11,11 +11,13 @@ pub mod update;
 use crate::suites::{
     api::prelude::*,
     rig::{
-        command_buffer::{CommandBuffer, SyncPoint},
+        Event,
+        command_buffer::{CommandBuffer, Links, SyncPoint},
         kernel::{Launch, words},
         standard::STANDARD,
     },
 };
+use crate::target::Reply;
 
 /// The words in each buffer of a case with kernels.
 const WORDS: usize = 64;
@@ -30,6 +32,12 @@ fn holds(rig: &Rig, buffer: ur_mem_handle_t, model: impl Fn(u32) -> u32, fault: 
     same_bytes(fault, &words((0..WORDS as u32).map(model)), &rig.read_buffer(buffer, 4 * WORDS)?)
 }
 
+/// The event of slow work in `queue` that sets each word of `data` to `value`.
+fn late(rig: &Rig, queue: ur_queue_handle_t, data: ur_mem_handle_t, value: u32) -> Step<Event> {
+    let event = rig.slow(queue, data, WORDS as u32, value, &[])?;
+    rig.urQueueFlush(queue)?.ok().map(|()| event)
+}
+
 impl CommandBuffer<'_> {
     /// Records a launch that adds `addend` to each word of `data`.
     fn add(&self, data: ur_mem_handle_t, addend: u32, after: &[SyncPoint]) -> Step<SyncPoint> {
@@ -40,8 +48,13 @@ impl CommandBuffer<'_> {
 
     /// Records a launch that spins for a while, and then sets each word of `data` to `value`.
     fn slow(&self, data: ur_mem_handle_t, value: u32, after: &[SyncPoint]) -> Step<SyncPoint> {
+        self.record(after, |links| self.slow_launch(data, value, links))
+    }
+
+    /// Appends that launch, and leaves the reply to the caller.
+    fn slow_launch(&self, data: ur_mem_handle_t, value: u32, links: Links) -> Step<Reply> {
         let (slow, rounds) = (self.rig.kernel(&STANDARD, c"slow")?, self.rig.slow_rounds()?);
         let args = [data.into(), (WORDS as u32).into(), value.into(), rounds.into()];
-        self.record(after, |links| self.launch(Launch::new(slow, &[1], &args), &[], links))
+        self.launch(Launch::new(slow, &[1], &args), &[], links)
     }
 }

@@ -1,7 +1,7 @@
 //! The order of commands within a command buffer, and of its runs among other work. Slow work comes
 //! first, so that what fails to wait for it gets ahead.
 
-use super::{WORDS, holds, zeros};
+use super::{WORDS, holds, late, zeros};
 use crate::suites::{
     api::prelude::*,
     rig::command_buffer::{CommandBuffer, Kind, SyncPoint, append},
@@ -52,8 +52,7 @@ fn adding(rig: &Rig) -> Step<(CommandBuffer<'_>, ur_mem_handle_t)> {
 /// `urEnqueueCommandBufferExp`: A run starts only after its wait list.
 pub fn waits_for_its_list(rig: &Rig) -> Verdict {
     let ((buffer, data), other) = (adding(rig)?, rig.add_queue(ur_queue_flags_t(0))?);
-    let slow = rig.slow(other, data, WORDS as u32, 7, &[])?;
-    rig.urQueueFlush(other)?.ok()?;
+    let slow = late(rig, other, data, 7)?;
     rig.urEnqueueCommandBufferExp(rig.queue, buffer.handle, 1, &[*slow][..], Null)?.ok()?;
     rig.wait(&[*slow])?;
     holds(rig, data, |_| 17, "a command buffer runs before its wait list")

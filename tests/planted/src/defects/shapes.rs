@@ -18,7 +18,7 @@ pub fn mark(call: &Call, output: &str) -> Done {
 }
 
 pub fn is_marked(handle: u64) -> bool {
-    MARKED.load(SeqCst) == handle
+    marked() == handle
 }
 
 pub fn marked() -> u64 {
