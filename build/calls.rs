@@ -7,6 +7,15 @@ use urcts_spec::{
     generate::{ident, rust_type},
 };
 
+/// A constant for each function, by which a case names its subject.
+pub fn entry_points(api: &Api) -> TokenStream {
+    let constants = api.functions.keys().map(|text| {
+        let name = ident(text);
+        quote!(pub const #name: EntryPoint = EntryPoint(#text);)
+    });
+    quote!(#(#constants)*)
+}
+
 pub fn generate(api: &Api) -> TokenStream {
     let methods = api.functions.values().map(|function| {
         let (text, name) = (&function.name, ident(&function.name));

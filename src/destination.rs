@@ -38,6 +38,11 @@ impl Destination {
         Ok(destination)
     }
 
+    /// False for a pipe or a device, where each write adds to the last.
+    pub fn is_replaced_whole(&self) -> bool {
+        self.whole
+    }
+
     /// Whether writing this would replace the file at `path`.
     pub fn replaces(&self, path: &Path) -> bool {
         self.whole && resolved(path).is_ok_and(|path| path == self.path)
@@ -54,7 +59,7 @@ impl Destination {
         Ok(draft)
     }
 
-    pub fn write(self, text: &str) -> Result<(), Error> {
+    pub fn write(&self, text: &str) -> Result<(), Error> {
         let written = if self.whole {
             self.draft().and_then(|mut draft| {
                 draft.write_all(text.as_bytes())?;
@@ -64,7 +69,7 @@ impl Destination {
             let file = fs::OpenOptions::new().append(true).open(&self.path);
             file.and_then(|mut file| file.write_all(text.as_bytes()))
         };
-        written.map_err(|error| Error(self.path, error))
+        written.map_err(|error| Error(self.path.clone(), error))
     }
 }
 

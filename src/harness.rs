@@ -8,15 +8,15 @@ use std::{
     time::Duration,
 };
 
-use urcts_results::{Expectations, Status, Verdict, expectations::Policy};
+use urcts_results::{Expectations, Status, Strictness, Verdict, expectations::Policy};
 
 use crate::{
     expectations,
     report::{describe, record, text},
     rerun,
-    runner::{self, Discovery, Lane, Launcher},
+    runner::{self, Lane, Launcher},
     suites::{self, Case},
-    target::{Description, Library, Revision, Selection},
+    target::{Description, Discovery, Library, Revision, Selection},
 };
 
 /// What the tests of [`rstest_suite!`](crate::rstest_suite) run against.
@@ -67,7 +67,7 @@ impl Harness {
         }
     }
 
-    /// Whether a rule that the adapter leaves unchecked fails its test. By default it does not.
+    /// Whether an unchecked rule or a failed inference fails its test, as with `--strict`.
     pub fn strict(mut self, strict: bool) -> Self {
         self.launcher.strict = strict;
         self
@@ -127,7 +127,11 @@ impl Harness {
             .iter()
             .find(|case| case.id == id)
             .ok_or(format!("there is no case {id}"))?;
-        let policy = Policy { strict: self.launcher.strict, skips_must_be_listed: true };
+        let policy = Policy {
+            strictness: if self.launcher.strict { Strictness::ALL } else { Strictness::default() },
+            seed: self.selection.seed,
+            skips_must_be_listed: true,
+        };
         let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
         let mut complaints = String::new();
         for (index, target) in prepared.targets.iter().enumerate() {
@@ -161,7 +165,8 @@ impl Harness {
 
     fn prepare(&self) -> Result<Prepared, Box<dyn std::error::Error>> {
         let expectations = expectations::read(&self.expectation_files)?;
-        let Discovery { targets, obstacles } = runner::discover(&self.launcher, &self.selection)?;
+        let Discovery { targets, obstacles, .. } =
+            runner::discover(&self.launcher, &self.selection)?;
         for why in obstacles {
             // libtest would hide what `eprintln!` prints, and these tests are about to pass.
             let _ = writeln!(io::stderr(), "warning: {}", describe::obstacle(&why));

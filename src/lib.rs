@@ -3,6 +3,9 @@
 //! The `urcts` program is [`cli::main`]. A test crate gets the same cases as rstest cases from a
 //! [`Harness`] and [`rstest_suite!`].
 
+#[macro_use(case)]
+extern crate urcts_macros;
+
 pub mod cli;
 mod destination;
 mod embedded;

@@ -6,7 +6,7 @@ use urcts_results::{Case, Results};
 
 use crate::{
     report::record,
-    runner::{Batch, DAMAGING, Error, Lane},
+    runner::{Batch, Error, Lane},
     suites,
 };
 
@@ -14,7 +14,12 @@ use crate::{
 pub const DEFAULT: usize = 2;
 
 pub fn is_due(result: &Case) -> bool {
-    result.fails() && !result.flaky && !result.message.starts_with(DAMAGING)
+    result.fails() && !result.flaky && result.damages.is_none()
+}
+
+/// An update records the extent of a failure only if further attempts agree on it.
+pub fn is_due_for_an_update(result: &Case) -> bool {
+    is_due(result) || (result.cause.extent.is_some() && !result.flaky && result.damages.is_none())
 }
 
 /// Adds up to `times` attempts to `result`, each in a `new_lane`. Its verdict is then out of date.
@@ -31,11 +36,12 @@ pub fn one<'a>(
     Ok(())
 }
 
-/// Reruns those of the batch's `results` that are due, and tells `done` of each.
+/// Reruns those of the batch's `results` that `is_due` picks, and tells `done` of each.
 pub fn all(
     batch: &Batch<'_>,
     results: &mut Results,
     times: usize,
+    is_due: impl Fn(&Case) -> bool + Sync,
     done: impl Fn(&Case) + Sync,
 ) -> Result<(), Error> {
     let due = Mutex::new(results.cases.iter_mut().filter(|result| is_due(result)));

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use crate::{Case, Results, Status, Target};
+use crate::{Case, Results, Status, Strictness, Target};
 
 /// How a result differs from the earlier one, from the most welcome to the least.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +14,8 @@ pub enum Kind {
     /// It failed only sometimes or always, and now does the other; or it is a skip in place of
     /// `unchecked`, or the reverse.
     OtherStatus,
+    /// It fails as before, in fewer bytes or results.
+    SmallerFailure,
     /// The status is the same, and the largest error is not.
     Accuracy,
     /// Only the earlier run has the case. This and the following are regressions.
@@ -22,7 +24,7 @@ pub enum Kind {
     LostPass,
     /// It did not fail, and now does sometimes.
     Flake,
-    /// It failed, and now does something else that is no pass.
+    /// It failed, and now does something else that is no pass, or the same more widely.
     ChangedFailure,
     /// It fails, and did not.
     NewFailure,
@@ -41,6 +43,7 @@ impl fmt::Display for Kind {
             Self::Added => "added case",
             Self::NewPass => "new pass",
             Self::OtherStatus => "other status",
+            Self::SmallerFailure => "smaller failure",
             Self::Accuracy => "accuracy change",
             Self::Missing => "missing case",
             Self::LostPass => "lost pass",
@@ -85,10 +88,21 @@ pub fn compare<'a>(runs: [&'a Results; 2], chosen: impl Fn(&str) -> bool) -> Com
             sides.entry((target, case.id.as_str())).or_default()[side] = Some(case);
         }
     }
-    let strict = runs.iter().any(|run| run.strict);
+    let strictness = Strictness {
+        unchecked: runs.iter().any(|run| run.strict),
+        inferences: runs.iter().any(|run| run.strict_inferences),
+    };
+    let inputs = |run: &'a Results| (run.seed, &run.depth, run.width);
+    let same_inputs = inputs(runs[0]) == inputs(runs[1]);
     let common = sides.values().filter(|sides| sides.iter().all(Option::is_some)).count();
     let change = |((target, id), [before, after]): (_, [_; 2])| {
-        Some(Change { kind: kind(before, after, strict)?, id, target, before, after })
+        Some(Change {
+            kind: kind(before, after, strictness, same_inputs)?,
+            id,
+            target,
+            before,
+            after,
+        })
     };
     let mut changes: Vec<_> = sides.into_iter().filter_map(change).collect();
     changes.sort_by_key(|change| change.kind);
@@ -114,28 +128,45 @@ fn pair(before: &[Target], after: &[Target]) -> Vec<[Option<usize>; 2]> {
     paired.chain(free.into_iter().map(|index| [None, Some(index)])).collect()
 }
 
-fn kind(before: Option<&Case>, after: Option<&Case>, strict: bool) -> Option<Kind> {
+fn kind(
+    before: Option<&Case>,
+    after: Option<&Case>,
+    strictness: Strictness,
+    same_inputs: bool,
+) -> Option<Kind> {
     let Some(after) = after else { return Some(Kind::Missing) };
-    let fails = |case: &Case| case.status.fails(strict);
+    let fails = |case: &Case| case.is_fault(strictness);
     if fails(after) && !before.is_some_and(fails) {
         return Some(if after.flaky { Kind::Flake } else { Kind::NewFailure });
     }
     let Some(before) = before else { return Some(Kind::Added) };
-    let other_cause = || {
-        after.status > Status::Unchecked
-            && (before.message != after.message
-                || before.attempt().code() != after.attempt().code())
-    };
-    match (before.status, after.status) {
-        (was, is) if was == is && other_cause() => Some(Kind::ChangedFailure),
-        (was, is) if was == is && before.flaky && !after.flaky && fails(after) => {
-            Some(Kind::ChangedFailure)
-        }
-        (was, is) if was == is && before.flaky != after.flaky => Some(Kind::OtherStatus),
-        (was, is) if was == is => (before.max_ulp != after.max_ulp).then_some(Kind::Accuracy),
-        (_, Status::Pass) => Some(Kind::NewPass),
-        (Status::Pass, _) => Some(Kind::LostPass),
-        _ if fails(before) => Some(Kind::ChangedFailure),
-        _ => Some(Kind::OtherStatus),
+    let [was, is] = [before, after].map(|case| case.attempt().unblocked());
+    if was.status != is.status {
+        return Some(match (was.status, is.status) {
+            (_, Status::Pass) => Kind::NewPass,
+            (Status::Pass, _) => Kind::LostPass,
+            _ if fails(before) => Kind::ChangedFailure,
+            _ => Kind::OtherStatus,
+        });
     }
+    let other_cause = was.message != is.message
+        || was.code() != is.code()
+        || (is.code().is_some() && differ(&was.cause.failed_in, &is.cause.failed_in));
+    let extents = before.steady_extent().zip(after.steady_extent()).filter(|_| same_inputs);
+    if is.status > Status::Unchecked && (other_cause || extents.is_some_and(|(a, b)| a < b))
+        || before.flaky && !after.flaky && fails(after)
+    {
+        Some(Kind::ChangedFailure)
+    } else if before.flaky != after.flaky || differ(&was.cause.skip, &is.cause.skip) {
+        Some(Kind::OtherStatus)
+    } else if extents.is_some_and(|(a, b)| a > b) {
+        Some(Kind::SmallerFailure)
+    } else {
+        (before.max_ulp != after.max_ulp).then_some(Kind::Accuracy)
+    }
+}
+
+/// Whether both runs have recorded a value, and not the same one.
+fn differ<T: PartialEq>(before: &Option<T>, after: &Option<T>) -> bool {
+    before.is_some() && after.is_some() && before != after
 }

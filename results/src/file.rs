@@ -2,9 +2,13 @@
 
 use std::collections::HashSet;
 
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, FORMAT, Status, Verdict, plan::Plan, shard::Part, text};
+use crate::{
+    Case, Error, FORMAT, Gap, Status, Strictness, Verdict, filter::Filter, plan::Plan, shard::Part,
+    text,
+};
 
 /// Everything that a run has found.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -14,9 +18,21 @@ pub struct Results {
     /// The version that ran the cases.
     #[serde(default)]
     pub urcts: String,
+    /// When the run began, or the earliest of its shards.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub started: Option<DateTime<Utc>>,
+    /// The filters that chose the cases. Without any, all were chosen.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub filters: Vec<Filter>,
+    /// How many cases there were to choose from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub available: Option<usize>,
     /// Whether `unchecked` fails.
     #[serde(default)]
     pub strict: bool,
+    /// Whether every failed inference fails.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub strict_inferences: bool,
     /// `--seed`.
     #[serde(default)]
     pub seed: u64,
@@ -32,6 +48,9 @@ pub struct Results {
     /// False if the run was cut short.
     #[serde(default = "yes")]
     pub complete: bool,
+    /// What has cut the run short, other than an interruption. There may then be no target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
     /// How many results the run was to have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub planned: Option<usize>,
@@ -47,10 +66,30 @@ pub struct Results {
     /// What kept adapters or platforms of the library from listing devices, which so went untested.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub obstacles: Vec<String>,
+    /// The adapter libraries that a loader was told to load, and of which it lists no device.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing_adapters: Vec<String>,
     /// One per device.
     pub targets: Vec<Target>,
     /// Sorted by target and ID.
     pub cases: Vec<Case>,
+}
+
+/// What a run comes to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Conclusion {
+    /// Conformant, or as expected.
+    Passed,
+    /// Some result fails the run.
+    Failed,
+    /// Nothing fails, but something went untested that a verdict needs.
+    Incomplete,
+    /// Every case was skipped.
+    NothingJudged,
+    /// It was told to stop.
+    Interrupted,
+    /// It could not start or go on, or urcts itself has failed in a case.
+    Broken,
 }
 
 fn yes() -> bool {
@@ -88,76 +127,6 @@ pub enum Via {
     Layer,
 }
 
-/// One case on one target.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Case {
-    /// Its path.
-    pub id: String,
-    /// An index into the targets.
-    pub target: usize,
-    /// Of a flaky case, what it does when it does not pass.
-    pub status: Status,
-    /// The entry point or the kernel function.
-    #[serde(default)]
-    pub function: String,
-    /// The rule, on probes.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub condition: Option<String>,
-    /// The call that showed the fault.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub call: Option<String>,
-    /// What the spec asks for.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub expected: Option<String>,
-    /// What came instead.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub actual: Option<String>,
-    /// The cause, or the reason for a skip.
-    #[serde(default)]
-    pub message: String,
-    /// It has also passed, in this very run.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub flaky: bool,
-    /// Its other attempts.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub reruns: Vec<Attempt>,
-    /// Absent where nothing is listed and nothing needs to be.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub verdict: Option<Verdict>,
-    /// The reason of the expectation that accepts the result.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub known: Option<String>,
-    /// The reason of the expectation that the result contradicts.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub listed: Option<String>,
-    /// The end of what the target printed.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub output: String,
-    /// How many inputs an accuracy case has checked.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub inputs: Option<u64>,
-    /// Their largest error.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub max_ulp: Option<f64>,
-    /// The arguments that gave it, or those of a wrong result.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub worst_input: Option<String>,
-    /// How long the reported attempt took.
-    #[serde(default)]
-    pub seconds: f64,
-}
-
-/// As much of an outcome as expectations look at.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "as in `Case`")]
-pub struct Attempt {
-    pub status: Status,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub message: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub actual: Option<String>,
-}
-
 impl Results {
     /// Reads a file of this release or an earlier one. Members from later ones are passed over.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
@@ -174,11 +143,12 @@ impl Results {
         };
         results.check().map_err(Error::Invalid)?;
         results.sort();
+        let strictness = results.strictness();
         for case in results.cases.iter_mut().filter(|case| case.verdict.is_none()) {
             // The first files had no verdicts.
             case.verdict = match case.known {
                 Some(_) => Some(Verdict::Known),
-                None => case.status.fails(results.strict).then_some(Verdict::NewFailure),
+                None => case.is_fault(strictness).then_some(Verdict::NewFailure),
             };
         }
         Ok(results)
@@ -186,7 +156,7 @@ impl Results {
 
     /// What the syntax leaves open.
     fn check(&self) -> Result<(), String> {
-        if self.targets.is_empty() {
+        if self.targets.is_empty() && (self.complete || self.error.is_none()) {
             return Err("`targets` is empty".to_owned());
         }
         let mut seen = HashSet::new();
@@ -230,9 +200,33 @@ impl Results {
         case.status == Status::Skip && self.plan.as_ref().is_some_and(is_unwanted)
     }
 
-    /// Whether every case was skipped.
+    /// What fails in this run beyond plain failures.
+    pub fn strictness(&self) -> Strictness {
+        Strictness { unchecked: self.strict, inferences: self.strict_inferences }
+    }
+
+    /// Whether every case was skipped, and none for a failure.
     pub fn judges_nothing(&self) -> bool {
-        self.cases.iter().all(|case| case.status == Status::Skip)
+        let says_nothing = |case: &Case| !case.is_fault(Strictness::ALL);
+        self.cases.iter().all(|case| case.status == Status::Skip && says_nothing(case))
+    }
+
+    /// What the run comes to. Every report and the exit status follow this.
+    pub fn conclusion(&self) -> Conclusion {
+        let gaps = || self.cases.iter().filter_map(Case::gap);
+        if self.error.is_some() || gaps().any(|gap| gap == Gap::Internal) {
+            Conclusion::Broken
+        } else if !self.complete {
+            Conclusion::Interrupted
+        } else if self.judges_nothing() {
+            Conclusion::NothingJudged
+        } else if self.cases.iter().any(Case::fails) {
+            Conclusion::Failed
+        } else if gaps().next().is_some() || !self.missing_adapters.is_empty() {
+            Conclusion::Incomplete
+        } else {
+            Conclusion::Passed
+        }
     }
 
     /// How many results are `such`.
@@ -252,45 +246,5 @@ impl Target {
             ("device", self.device.clone()),
             ("driver", self.driver.clone()),
         ]
-    }
-}
-
-impl Case {
-    /// Whether it fails the run.
-    pub fn fails(&self) -> bool {
-        self.verdict.is_some_and(|verdict| verdict != Verdict::Known)
-    }
-
-    /// The attempt that is reported.
-    pub fn attempt(&self) -> Attempt {
-        Attempt { status: self.status, message: self.message.clone(), actual: self.actual.clone() }
-    }
-
-    /// Everything that it was seen to do.
-    pub(crate) fn attempts(&self) -> impl Iterator<Item = Attempt> {
-        let pass = self.flaky.then(Attempt::default);
-        [self.attempt()].into_iter().chain(self.reruns.iter().cloned()).chain(pass)
-    }
-
-    /// Takes in another attempt. Only a pass beside something else makes a flake: a case that fails
-    /// once and crashes next is simply failing.
-    pub fn add_rerun(&mut self, mut rerun: Self) {
-        if self.status == Status::Pass && rerun.status != Status::Pass {
-            rerun.reruns = std::mem::take(&mut self.reruns);
-            std::mem::swap(self, &mut rerun);
-        }
-        self.flaky |= self.status != Status::Pass && rerun.status == Status::Pass;
-        self.reruns.push(rerun.attempt());
-    }
-}
-
-impl Attempt {
-    /// The wrong result code, or the signal or exit status of a crash. Other values may vary from run
-    /// to run.
-    pub(crate) fn code(&self) -> Option<&str> {
-        self.actual.as_deref().filter(|text| match self.status {
-            Status::Fail => text.starts_with("UR_RESULT_") && !text.contains(' '),
-            status => status == Status::Crash,
-        })
     }
 }

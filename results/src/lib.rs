@@ -3,6 +3,8 @@
 //! Nothing here runs a case or touches a file, so all of it works alike on a live run and on one that
 //! was read back.
 
+mod case;
+mod cause;
 pub mod compare;
 pub mod expectations;
 mod file;
@@ -12,9 +14,11 @@ pub mod shard;
 mod status;
 pub mod text;
 
+pub use case::{Attempt, Case};
+pub use cause::{Cause, Gap, Ground, Harm, Skip};
 pub use expectations::Expectations;
-pub use file::{Attempt, Case, Results, Target, Via};
-pub use status::{Status, Verdict};
+pub use file::{Conclusion, Results, Target, Via};
+pub use status::{Status, Strictness, Verdict};
 
 /// The `format` of both files.
 pub const FORMAT: u32 = 1;

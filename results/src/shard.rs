@@ -90,8 +90,8 @@ pub fn digest_of_cases<'a>(ids: impl Iterator<Item = &'a str>) -> String {
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum Error {
-    #[error("{0} is incomplete: its run was cut short")]
-    Incomplete(String),
+    #[error("{} is incomplete: its run was cut short{}", .0, .1.iter().map(|why| format!(": {why}")).collect::<String>())]
+    Incomplete(String, Option<String>),
     #[error("{0} is a whole run, not a shard; `urcts compare` sets two runs side by side")]
     NoShard(String),
     #[error("{} and {} are not of one run: {what} is `{}` in the one and `{}` in the other",
@@ -126,6 +126,7 @@ fn settings(results: &Results, part: &Part) -> Vec<(String, String)> {
     // These follow from the above, which name the cause better.
     let rest = [
         ("--strict", results.strict.to_string()),
+        ("--strict for inferences", results.strict_inferences.to_string()),
         ("the library's digest", part.library.clone()),
         ("the digest of the chosen cases", part.cases.clone()),
     ];
@@ -135,8 +136,8 @@ fn settings(results: &Results, part: &Part) -> Vec<(String, String)> {
 
 /// The whole run, from each of its shards once, or from itself. Each file comes with its name.
 pub fn merge(mut files: Vec<(String, Results)>) -> Result<Results, Error> {
-    if let Some((name, _)) = files.iter().find(|(_, results)| !results.complete) {
-        return Err(Error::Incomplete(name.clone()));
+    if let Some((name, results)) = files.iter().find(|(_, results)| !results.complete) {
+        return Err(Error::Incomplete(name.clone(), results.error.clone()));
     }
     if matches!(&files[..], [(_, only)] if only.shard.is_none()) {
         return Ok(files.remove(0).1);
@@ -162,7 +163,9 @@ pub fn merge(mut files: Vec<(String, Results)>) -> Result<Results, Error> {
     let mut merged = Results { shard: None, ..first.clone() };
     merged.cases = all().flat_map(|results| results.cases.iter().cloned()).collect();
     merged.planned = Some(merged.cases.len());
+    merged.started = all().filter_map(|results| results.started).min();
     for results in all() {
+        unite(&mut merged.missing_adapters, &results.missing_adapters);
         unite(&mut merged.expectations, &results.expectations);
         unite(&mut merged.obstacles, &results.obstacles);
     }

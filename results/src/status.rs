@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Cause, Skip};
+
 /// What a target did with a case, from best to worst.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -27,10 +29,29 @@ impl Status {
     /// In the order in which reports give them.
     pub const ALL: [Self; 6] =
         [Self::Pass, Self::Fail, Self::Crash, Self::Timeout, Self::Unchecked, Self::Skip];
+}
 
-    /// Whether this fails a run that has no expectations.
-    pub fn fails(self, strict: bool) -> bool {
-        self > Self::Unchecked || (strict && self == Self::Unchecked)
+/// What fails a run beyond plain failures.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Strictness {
+    /// A rule that the target leaves unchecked.
+    pub unchecked: bool,
+    /// A failed inference, even one that saw no crash, memory damage or wrong data.
+    pub inferences: bool,
+}
+
+impl Strictness {
+    /// What `--strict` asks for.
+    pub const ALL: Self = Self { unchecked: true, inferences: true };
+
+    /// Whether such a result fails a run that has no expectations.
+    pub fn fails(self, status: Status, cause: &Cause) -> bool {
+        match status {
+            Status::Pass => false,
+            Status::Skip if cause.skip != Some(Skip::Blocked) => false,
+            Status::Unchecked => self.unchecked,
+            _ => self.inferences || !cause.is_advisory(),
+        }
     }
 }
 

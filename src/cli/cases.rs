@@ -65,7 +65,8 @@ pub(super) fn explain(args: Explain) -> Result<Exit> {
         } else {
             ""
         };
-        format!("{}\n{prototype}\n{}\n", case.id, wrap(&format!("{description}{alone}")))
+        let text = wrap(&format!("{description}{alone}"));
+        format!("{}\n{prototype}\n{text}\n\n  Ground: {}.\n", case.id, case.ground())
     };
     let explanations: Vec<_> = select(&revision, &[args.id])?.iter().map(explanation).collect();
     print(&explanations.join("\n"))?;

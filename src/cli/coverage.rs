@@ -2,11 +2,16 @@
 
 use std::num::NonZeroUsize;
 
-use urcts_results::Expectations;
+use urcts_results::{Conclusion, Expectations};
 
 use super::{Exit, Result, cases, print, run::jobs, target};
 use crate::{
-    report::{coverage, describe, progress::Progress, record::Recorder, text},
+    report::{
+        coverage, describe,
+        progress::Progress,
+        record::{self, Recorder},
+        summary, text,
+    },
     runner::Batch,
     target::Revision,
 };
@@ -38,7 +43,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         jobs,
     };
     let none = Expectations::default();
-    let mut recorder = Recorder::new(&batch, &none);
+    let mut recorder = Recorder::new(record::start(), &batch, &none);
     let mut progress = Progress::new(batch.total());
     batch.run(|event| progress.show(recorder.add(event)))?;
     let results = recorder.finish();
@@ -49,5 +54,9 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         let report = coverage::render(&coverage::classes(&revision.api, &cases, &results, index));
         print(&format!("\n{}\n\n{report}", describe::target(number, target)))?;
     }
-    Ok(if results.judges_nothing() { Exit::NothingJudged } else { Exit::Success })
+    Ok(match results.conclusion() {
+        Conclusion::Broken => return Err(summary::conclusion(&results).into()),
+        Conclusion::NothingJudged => Exit::NothingJudged,
+        _ => Exit::Success,
+    })
 }

@@ -15,6 +15,7 @@ mod tracing;
 use std::{
     error::Error,
     io::{self, Write},
+    panic::{self, AssertUnwindSafe},
     process::ExitCode,
 };
 
@@ -55,8 +56,7 @@ enum Command {
     Worker,
 }
 
-const EXIT_STATUSES: &str =
-    "Exit status: 0 conformant or as expected; 1 not; 2 nothing could be judged; 130 interrupted.";
+const EXIT_STATUSES: &str = "Exit status: 0 conformant or as expected; 1 not; 2 incomplete, or nothing could be judged; 130 interrupted.";
 
 /// How a command ends.
 #[derive(Debug, Clone, Copy)]
@@ -71,7 +71,24 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Runs `urcts` with the process's arguments.
 pub fn main() -> ExitCode {
-    let result = match Command::parse() {
+    let command = Command::parse();
+    // The panic's own message has been printed by then.
+    let result = panic::catch_unwind(AssertUnwindSafe(|| dispatch(command)))
+        .unwrap_or_else(|_| Err("urcts itself has failed: it panicked".into()));
+    let exit = result.unwrap_or_else(|error| {
+        let message = error.to_string();
+        // A spec's diagnostics come with their own heading.
+        note(&format!("{}{message}", if message.starts_with("error: ") { "" } else { "error: " }));
+        match error.downcast_ref() {
+            Some(runner::Error::Interrupted) => Exit::Interrupted,
+            _ => Exit::NothingJudged,
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(command: Command) -> Result<Exit> {
+    match command {
         Command::Run(args) => run::run(args),
         Command::List(args) => cases::list(args),
         Command::Devices(args) => devices::run(args),
@@ -83,17 +100,7 @@ pub fn main() -> ExitCode {
         Command::Spec(command) => spec::run(command),
         Command::Completions { shell } => completions(shell),
         Command::Worker => runner::worker::serve().map(|()| Exit::Success).map_err(Into::into),
-    };
-    let exit = result.unwrap_or_else(|error| {
-        let message = error.to_string();
-        // A spec's diagnostics come with their own heading.
-        note(&format!("{}{message}", if message.starts_with("error: ") { "" } else { "error: " }));
-        match error.downcast_ref() {
-            Some(runner::Error::Interrupted) => Exit::Interrupted,
-            _ => Exit::NothingJudged,
-        }
-    });
-    ExitCode::from(exit as u8)
+    }
 }
 
 fn completions(shell: Shell) -> Result<Exit> {

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use urcts_results::{Case, Expectations, Results, Target};
+use urcts_results::{Case, Conclusion, Expectations, Results, Target};
 
 use super::{Exit, Result, note, print};
 use crate::{
-    destination::Destination,
     expectations::{self, Baseline},
-    report::{describe, html, junit, summary, text},
+    report::{describe, files::Reports, summary, text},
     suites,
     target::Revision,
 };
@@ -41,38 +40,46 @@ pub struct Outputs<'a> {
     args: &'a Args,
     pub expectations: Expectations,
     baseline: Option<Baseline<'a>>,
-    /// For JSON, JUnit and HTML.
-    files: [Option<Destination>; 3],
+    reports: &'a mut Reports,
 }
 
 impl Args {
-    /// `inputs` are files that no report may replace.
-    pub fn open(&self, inputs: &[PathBuf]) -> Result<Outputs<'_>> {
+    /// Does `work`, which is to end in [`Outputs::finish`]. From here on the reports are this run's,
+    /// however it ends. `start` is what is known of the run, and `inputs` are files that no report
+    /// may replace.
+    pub fn produce(
+        &self,
+        start: &Results,
+        inputs: &[PathBuf],
+        work: impl FnOnce(Outputs<'_>) -> Result<Exit>,
+    ) -> Result<Exit> {
+        let paths = [&self.json, &self.junit, &self.html].map(Option::as_deref);
+        let mut reports = Reports::claim(paths, &[&self.expect[..], inputs].concat(), start)?;
+        let ended = self.open(&mut reports).and_then(work);
+        if let Err(error) = &ended {
+            reports.abandon(start, &error.to_string());
+        }
+        ended
+    }
+
+    fn open<'a>(&'a self, reports: &'a mut Reports) -> Result<Outputs<'a>> {
         let baseline = self.expect.split_last().filter(|_| self.update_expect);
         let baseline = baseline.map(|(path, others)| Baseline::new(path, others)).transpose()?;
         let expectations = match &baseline {
             Some(baseline) => baseline.expectations()?,
             None => expectations::read(&self.expect)?,
         };
-        let mut files = [None, None, None];
-        for (index, path) in [&self.json, &self.junit, &self.html].into_iter().enumerate() {
-            let Some(path) = path else { continue };
-            let file = Destination::new(path)?;
-            let mut taken = self.expect.iter().chain(inputs).map(PathBuf::as_path);
-            if taken.any(|other| file.replaces(other))
-                || files.iter().flatten().any(|other: &Destination| other.replaces(path))
-            {
-                return Err(format!("{} is given for two purposes", path.display()).into());
-            }
-            files[index] = Some(file);
-        }
-        Ok(Outputs { args: self, expectations, baseline, files })
+        Ok(Outputs { args: self, expectations, baseline, reports })
     }
 }
 
 impl Outputs<'_> {
     pub fn has_expectations(&self) -> bool {
         !self.args.expect.is_empty()
+    }
+
+    pub fn updates(&self) -> bool {
+        self.baseline.is_some()
     }
 
     /// Points out expectations that cannot apply.
@@ -110,31 +117,37 @@ impl Outputs<'_> {
             results.expectations = names.collect();
             self.expectations.judge_all(&mut results);
         }
-        let baseline = self.baseline.as_ref();
-        let updated = baseline.map(|it| update(it, &mut results, revision, devices)).transpose();
+        let is_judged =
+            !matches!(results.conclusion(), Conclusion::Broken | Conclusion::NothingJudged);
+        let updated = self.baseline.as_ref().map(|baseline| match is_judged {
+            true => update(baseline, &mut results, revision, devices),
+            false => {
+                Ok(text::line(&format!("{} is left as it was", baseline.path.display())) + "\n")
+            }
+        });
         results.judge_rows();
-        let reports: [&dyn Fn() -> String; 3] =
-            [&|| results.to_json(), &|| junit::render(&results), &|| {
-                html::render(&results, revision)
-            }];
-        let files = self.files.into_iter().zip(reports);
-        let saved: Vec<_> = files.filter_map(|(file, text)| Some(file?.write(&text()))).collect();
+        let saved = self.reports.write(&results, revision);
 
         print(&summary::render(&results, self.args.verbose))?;
-        let fails = results.cases.iter().any(Case::fails);
-        if let Some(account) = updated? {
+        let conclusion = results.conclusion();
+        if let Some(account) = updated.transpose()? {
             print(&account)?;
-        } else if fails && results.complete {
+        } else if conclusion == Conclusion::Failed
+            || results.missing_adapters.is_empty() && conclusion == Conclusion::Incomplete
+        {
             let accept = if results.expectations.is_empty() { "--expect FILE " } else { "" };
             print(&format!(
                 "`urcts explain ID` describes a case; `{accept}--update-expect` accepts these results\n"
             ))?;
         }
-        saved.into_iter().collect::<std::result::Result<(), _>>()?;
-        Ok(match () {
-            () if fails => Exit::Failure,
-            () if results.judges_nothing() => Exit::NothingJudged,
-            () => Exit::Success,
+        saved?;
+        Ok(match conclusion {
+            Conclusion::Passed => Exit::Success,
+            Conclusion::Failed => Exit::Failure,
+            Conclusion::Interrupted => Exit::Interrupted,
+            Conclusion::Incomplete | Conclusion::NothingJudged | Conclusion::Broken => {
+                Exit::NothingJudged
+            }
         })
     }
 }

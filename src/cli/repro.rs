@@ -50,7 +50,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 
     // The first device on which the case goes wrong, or else the first on which it passes.
     let rank = |attempt: &Attempt| match attempt.outcome.status {
-        Status::Skip => 0,
+        _ if attempt.outcome.is_plain_skip() => 0,
         Status::Pass => 1,
         _ => 2,
     };
@@ -63,7 +63,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     }
     let Attempt { number, target, outcome, entries } = best.expect("there is a device");
     let (id, device) = (&case.id, describe::target(number, &target));
-    if outcome.status == Status::Skip {
+    if outcome.is_plain_skip() || outcome.cause.gap.is_some() {
         return Err(text::line(&format!("{id} is a skip on {device}: {}", outcome.message)).into());
     }
 

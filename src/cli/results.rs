@@ -9,7 +9,7 @@ use urcts_results::{Results, compare, filter::Filter, shard};
 
 use super::{Exit, Result, note, outputs, print};
 use crate::{
-    report::{comparison, summary},
+    report::{comparison, record, summary},
     target::Revision,
 };
 
@@ -37,12 +37,20 @@ fn read(path: &Path) -> Result<(String, Results)> {
     let name = path.display().to_string();
     let bytes = fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
     let results = Results::read(&bytes).map_err(|error| format!("{name}: {error}"))?;
-    Ok((name, results))
+    match &results.error {
+        Some(why) if results.targets.is_empty() => {
+            Err(format!("{name} has no results: {why}").into())
+        }
+        _ => Ok((name, results)),
+    }
 }
 
 pub(super) fn merge(args: Merge) -> Result<Exit> {
-    let outputs = args.outputs.open(&args.files)?;
-    let results = shard::merge(args.files.iter().map(|path| read(path)).collect::<Result<_>>()?)?;
+    args.outputs.produce(&record::start(), &args.files, |outputs| merge_into(&args.files, outputs))
+}
+
+fn merge_into(files: &[PathBuf], outputs: outputs::Outputs<'_>) -> Result<Exit> {
+    let results = shard::merge(files.iter().map(|path| read(path)).collect::<Result<_>>()?)?;
     // A profile file or a spec folder may be on the machines that ran the shards and not here.
     let revision = Revision::find(&results.targets[0].abi)
         .inspect_err(|error| note(&format!("warning: coverage cannot be counted: {error}")))

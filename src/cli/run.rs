@@ -8,11 +8,16 @@ use std::{
 };
 
 use urcts_results::{
+    Results,
     filter::Filter,
     shard::{self, Part, Shard},
 };
 
-use super::{Exit, Result, cases, outputs, print, target};
+use super::{
+    Exit, Result, cases,
+    outputs::{self, Outputs},
+    print, target,
+};
 use crate::{
     report::{
         progress::Progress,
@@ -20,8 +25,8 @@ use crate::{
         summary, text,
     },
     rerun,
-    runner::Batch,
-    suites::Case,
+    runner::{self, Batch},
+    suites::{self, Case},
     target::{Extent, Library, Revision, Selection},
 };
 
@@ -38,7 +43,7 @@ pub struct Args {
     plan: Option<PathBuf>,
     #[command(flatten)]
     target: target::Args,
-    /// Fail on rules that the target leaves unchecked; parameter validation implies this
+    /// Fail on unchecked rules, as parameter validation also does, and on every failed inference
     #[arg(long)]
     strict: bool,
     /// Worker processes at once [default: the number of processors, up to 8]
@@ -69,8 +74,17 @@ pub(super) fn jobs(asked: Option<NonZeroUsize>) -> usize {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
+    let start = Results {
+        filters: args.filters.clone(),
+        strict_inferences: args.strict,
+        ..record::start()
+    };
+    args.outputs
+        .produce(&start, args.plan.as_slice(), |outputs| judge(&args, start.clone(), outputs))
+}
+
+fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     let mut launcher = args.target.launcher()?;
-    let outputs = args.outputs.open(args.plan.as_slice())?;
     let selection = Selection { seed: args.seed, extent: args.extent, ..args.target.selection() };
     launcher.strict = args.strict || selection.library.validates();
 
@@ -102,10 +116,14 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         cases: &cases,
         jobs,
     };
-    let mut recorder = Recorder::new(&batch, &outputs.expectations);
+    let mut recorder = Recorder::new(start, &batch, &outputs.expectations);
     recorder.heading.device = args.target.device.clone();
     recorder.heading.shard = part;
     recorder.heading.plan = plan.clone();
+    recorder.heading.available = Some(suites::catalogue(&revision.api).len());
+    if args.target.device.is_none() {
+        recorder.heading.missing_adapters = discovery.missing_adapters;
+    }
     recorder.heading.obstacles = discovery.obstacles;
     print(&summary::heading(&recorder.heading, cases.len()))?;
     let excuse = |target: usize, case: &Case| {
@@ -118,12 +136,17 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 
     let reruns = args.reruns.unwrap_or(if outputs.has_expectations() { rerun::DEFAULT } else { 0 });
     if ended.is_ok() && reruns > 0 {
-        progress.extend(results.count(rerun::is_due));
-        ended = rerun::all(&batch, &mut results, reruns, |case| progress.show_rerun(case));
+        let is_due = if outputs.updates() { rerun::is_due_for_an_update } else { rerun::is_due };
+        progress.extend(results.count(is_due));
+        ended = rerun::all(&batch, &mut results, reruns, is_due, |case| progress.show_rerun(case));
         outputs.expectations.judge_all(&mut results);
     }
     drop(progress);
     let traced = tracing.finish();
+    if let Err(error) = &ended {
+        results.complete = false;
+        results.error = (!matches!(error, runner::Error::Interrupted)).then(|| error.to_string());
+    }
 
     let exit = outputs.finish(results, Some(&revision), &devices)?;
     ended?;

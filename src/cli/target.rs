@@ -11,8 +11,8 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use super::{Result, note};
 use crate::{
     report::describe,
-    runner::{self, Discovery, Launcher},
-    target::{Description, Library, Selection},
+    runner::{self, Launcher},
+    target::{Description, Discovery, Library, Selection},
 };
 
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use urcts_results::{Results, Status};
+use urcts_results::{Results, Status, Strictness};
 use urcts_spec::{Api, enumerator_prefix};
 
 use super::text;
@@ -14,34 +14,62 @@ pub const COLUMNS: [&str; 4] = ["exist", "have a case", "exercised", "passed"];
 /// The functions, the rules or the queries of one part of the API.
 pub struct Class<'a> {
     pub title: String,
-    /// Each by name, with the results of its cases if it has any cases.
-    items: Vec<(String, Option<Vec<&'a urcts_results::Case>>)>,
+    items: Vec<Item<'a>>,
+}
+
+struct Item<'a> {
+    name: String,
+    is_function: bool,
+    /// Whether the results say which cases made a valid call. If not, a pass that is no probe's must do.
+    is_recorded: bool,
+    /// Those of its cases, if it has any cases.
+    results: Option<Vec<&'a urcts_results::Case>>,
+}
+
+impl Item<'_> {
+    /// A function is exercised once a valid call of it was judged. Probes alone do not show that it works.
+    fn is_exercised(&self) -> bool {
+        self.results.iter().flatten().any(|it| match self.is_function {
+            true => {
+                it.exercised
+                    || !self.is_recorded && it.status == Status::Pass && it.condition.is_none()
+            }
+            false => it.status != Status::Skip,
+        })
+    }
+
+    /// A rule that is left to the layer has not passed, and takes nothing from its function.
+    fn has_passed(&self) -> bool {
+        let strictness = Strictness { unchecked: !self.is_function, inferences: false };
+        self.is_exercised() && !self.results.iter().flatten().any(|it| it.is_fault(strictness))
+    }
+
+    /// What kept a valid call from being made, in the words of the case that says it best.
+    fn gap(&self) -> &str {
+        let Some(results) = &self.results else { return "there is no case" };
+        let telling = results.iter().filter(|it| it.condition.is_none() || !self.is_function);
+        let rank = |it: &&&urcts_results::Case| (it.status == Status::Skip, it.cause.skip);
+        match telling.rev().max_by_key(rank) {
+            Some(result) => &result.message,
+            None if results.is_empty() => "it is not part of this run",
+            None => "only its probes are part of this run",
+        }
+    }
 }
 
 impl Class<'_> {
-    /// How many exist, have a case, were exercised, and passed wherever they were exercised.
+    /// How many exist, have a case, were exercised, and have no failure.
     pub fn counts(&self) -> [usize; 4] {
-        let with_cases = || self.items.iter().filter_map(|(_, results)| results.as_ref());
-        let worst = || {
-            with_cases().filter_map(|results| {
-                results.iter().map(|it| it.status).filter(|&status| status != Status::Skip).max()
-            })
-        };
-        let passed = worst().filter(|&status| status == Status::Pass);
-        [self.items.len(), with_cases().count(), worst().count(), passed.count()]
+        let tests: [fn(&Item<'_>) -> bool; 4] =
+            [|_| true, |it| it.results.is_some(), |it| it.is_exercised(), |it| it.has_passed()];
+        tests.map(|test| self.items.iter().filter(|item| test(item)).count())
     }
 
     /// Those that were not exercised, by reason.
     pub fn gaps(&self) -> BTreeMap<String, Vec<&str>> {
         let mut reasons = BTreeMap::<_, Vec<_>>::new();
-        for (name, results) in &self.items {
-            let reason = match results.as_deref() {
-                None => "there is no case",
-                Some([]) => "it is not part of this run",
-                Some(all) if all.iter().all(|it| it.status == Status::Skip) => &all[0].message,
-                Some(_) => continue,
-            };
-            reasons.entry(text::line(reason)).or_default().push(name.as_str());
+        for item in self.items.iter().filter(|item| !item.is_exercised()) {
+            reasons.entry(text::line(item.gap())).or_default().push(item.name.as_str());
         }
         reasons
     }
@@ -60,7 +88,7 @@ pub fn classes<'a>(
     for case in catalogue {
         let subject = match case.subject() {
             Some(Subject::Rule(rule)) => Some(format!("{}/rule.{}", case.function, rule.id)),
-            Some(query @ Subject::Query(..)) => Some(query.text()),
+            Some(Subject::Query(type_name, name)) => Some(enumerator_prefix(type_name) + name),
             _ => None,
         };
         for name in subject.into_iter().chain([case.function.clone()]) {
@@ -86,7 +114,12 @@ pub fn classes<'a>(
     for (kind, names) in &kinds {
         for (part, experimental) in [("Core", false), ("Experimental", true)] {
             let names = names.iter().filter(|(own, _)| *own == experimental);
-            let items = names.map(|(_, name)| (name.clone(), outcomes.remove(name)));
+            let items = names.map(|(_, name)| Item {
+                name: name.clone(),
+                is_recorded: results.started.is_some(),
+                is_function: *kind == "functions",
+                results: outcomes.remove(name),
+            });
             classes.push(Class { title: format!("{part} {kind}"), items: items.collect() });
         }
     }

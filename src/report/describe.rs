@@ -46,6 +46,9 @@ pub fn fields(case: &Case) -> Vec<(&'static str, String)> {
         ("call", case.call.clone()),
         ("expected", case.expected.clone()),
         ("actual", case.actual.clone()),
+        ("skip", case.cause.skip.map(|kind| kind.to_string())),
+        ("harm", case.cause.harm.map(|harm| harm.to_string())),
+        ("ground", case.cause.ground.map(|ground| ground.to_string())),
         ("checked", accuracy(case)),
         ("worst", case.worst_input.clone()),
         ("reruns", reruns),
@@ -64,12 +67,17 @@ pub fn details(case: &Case, indent: &str) -> String {
 pub fn cause(case: &Case) -> String {
     match (&case.known, &case.listed) {
         (Some(reason), _) if case.flaky => format!("a flake, as expected: {reason}"),
-        (Some(reason), _) if case.status != Status::Skip => format!("as expected: {reason}"),
+        (Some(reason), _) if case.status != Status::Skip || case.cause.harm.is_some() => {
+            format!("as expected: {reason}")
+        }
         (_, Some(reason)) if case.status == Status::Pass => {
             format!("it passes, but the expectations say: {reason}")
         }
         (_, Some(reason)) => format!("{}; the expectations say otherwise: {reason}", case.message),
         _ if case.flaky && !case.fails() => format!("a flake: {}", case.message),
+        _ if case.verdict.is_none() && case.cause.is_advisory() => {
+            format!("an inference, which fails only with --strict: {}", case.message)
+        }
         _ => case.message.clone(),
     }
 }
@@ -77,4 +85,9 @@ pub fn cause(case: &Case) -> String {
 pub fn name(results: &Results, case: &Case) -> String {
     let target = (results.targets.len() > 1).then(|| format!(" [{}]", case.target));
     line(&case.id) + &target.unwrap_or_default()
+}
+
+/// The filters that chose a run's cases, or nothing.
+pub fn filters(results: &Results) -> String {
+    results.filters.iter().map(|filter| filter.text()).collect::<Vec<_>>().join(" ")
 }

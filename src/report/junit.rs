@@ -4,7 +4,7 @@ use std::{collections::HashSet, time::Duration};
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, TestSuite};
 use urcts_results::{
-    Case, Results, Status, Target, Verdict,
+    Case, Conclusion, Results, Status, Target, Verdict,
     plan::{Plan, Standing},
 };
 
@@ -15,6 +15,9 @@ use super::{
 
 pub fn render(results: &Results) -> String {
     let mut report = Report::new("urcts");
+    if let Some(started) = results.started {
+        report.set_timestamp(started);
+    }
     for (index, target) in results.targets.iter().enumerate() {
         let mut suite = TestSuite::new(describe::device(index, target));
         suite.add_properties(properties(results, target).iter().map(|(k, v)| (*k, v.as_str())));
@@ -43,7 +46,7 @@ fn of_the_run(results: &Results) -> Vec<TestCase> {
         tests.push_mut(TestCase::new(name, status)).set_classname("urcts");
     };
     // Otherwise a consumer would show these runs as green.
-    if !results.complete || results.judges_nothing() {
+    if !matches!(results.conclusion(), Conclusion::Passed | Conclusion::Failed) {
         let error = TestCaseStatus::non_success(NonSuccessKind::Error);
         add("run".to_owned(), error, summary::conclusion(results));
     }
@@ -93,6 +96,7 @@ fn details(fields: impl IntoIterator<Item = (&'static str, String)>) -> String {
 fn properties(results: &Results, target: &Target) -> Vec<(&'static str, String)> {
     let properties = [
         ("urcts", results.urcts.clone()),
+        ("filters", describe::filters(results)),
         ("seed", results.seed.to_string()),
         ("strict", results.strict.to_string()),
         ("depth", results.depth.clone().unwrap_or_default()),

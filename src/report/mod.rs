@@ -3,6 +3,7 @@
 pub mod comparison;
 pub mod coverage;
 pub mod describe;
+pub mod files;
 pub mod html;
 pub mod junit;
 pub mod progress;

@@ -2,13 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use chrono::{SubsecRound, Utc};
 use urcts_results::{Attempt, Case, Expectations, FORMAT, Results, Target, Via};
 
 use crate::{
-    outcome::{Outcome, Status},
+    outcome::{Harm, Outcome, Status},
     runner::{Batch, Event, Finished},
     target::{Depth, Description, Library},
 };
+
+/// A run that begins now.
+pub fn start() -> Results {
+    let (urcts, started) = (env!("CARGO_PKG_VERSION").to_owned(), Utc::now().trunc_subsecs(0));
+    Results { format: FORMAT, urcts, started: Some(started), ..Results::default() }
+}
 
 pub fn target(description: &Description, library: &Library) -> Target {
     let via = match library {
@@ -31,8 +38,11 @@ pub fn names(description: &Description) -> Target {
 pub fn case(target: usize, finished: Finished<'_>) -> Case {
     let (case, outcome) = (finished.case, finished.outcome);
     let flaky = finished.milder.as_ref().is_some_and(|it| it.status == Status::Pass);
-    let rerun = |Outcome { status, message, actual, .. }| Attempt { status, message, actual };
+    let rerun =
+        |Outcome { status, message, actual, cause, .. }| Attempt { status, message, actual, cause };
     let accuracy = outcome.accuracy.as_ref();
+    let fails_a_valid_call = outcome.cause.harm > Some(Harm::WrongCode)
+        && outcome.cause.failed_in.as_ref() == Some(&case.function);
     Case {
         id: case.id.clone(),
         target,
@@ -43,6 +53,9 @@ pub fn case(target: usize, finished: Finished<'_>) -> Case {
         expected: outcome.expected.or_else(|| Some(format!("UR_RESULT_{}", case.rule()?.code))),
         actual: outcome.actual,
         message: outcome.message,
+        cause: outcome.cause,
+        damages: finished.damages.map(|later| later.id.clone()),
+        exercised: outcome.exercised || fails_a_valid_call,
         flaky,
         reruns: Vec::from_iter(finished.milder.filter(|_| !flaky).map(rerun)),
         output: finished.output,
@@ -69,22 +82,21 @@ pub struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(batch: &Batch<'_>, expectations: &'a Expectations) -> Self {
+    /// `start` has what was known before the target was opened.
+    pub fn new(start: Results, batch: &Batch<'_>, expectations: &'a Expectations) -> Self {
         let selection = batch.selection;
         let depth = match selection.extent.depth {
             Depth::Quick => "quick",
             Depth::Full => "full",
         };
         let heading = Results {
-            format: FORMAT,
-            urcts: env!("CARGO_PKG_VERSION").to_owned(),
             strict: batch.launcher.strict,
             seed: selection.seed,
             depth: Some(depth.to_owned()),
             width: selection.extent.width,
             planned: Some(batch.total()),
             targets: batch.targets.iter().map(|it| target(it, &selection.library)).collect(),
-            ..Results::default()
+            ..start
         };
         Self { heading, expectations, cases: BTreeMap::new() }
     }

@@ -1,8 +1,8 @@
 //! The summary of a run, for a person: what is wrong, grouped by cause, and then the totals.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
-use urcts_results::{Case, Results, Status, Target, Verdict};
+use urcts_results::{Case, Conclusion, Gap, Results, Skip, Status, Target, Verdict};
 
 use super::{
     describe::{accuracy, cause, details, device, name, obstacle},
@@ -19,6 +19,7 @@ pub fn heading(results: &Results, cases: usize) -> String {
     let mut heading = format!("{library}: ABI {abi}, {}", counted(cases, "case"));
     heading.extend(results.strict.then_some(", strict"));
     heading.extend(results.shard.as_ref().map(|part| format!(", shard {}", part.number)));
+    heading.extend(results.started.map(|time| format!(", started {time}")));
     let devices = results.targets.iter().enumerate();
     let devices: String = devices.map(|(n, it)| format!("  {}\n", device(n, it))).collect();
     format!("{}\n{devices}\n", line(&heading))
@@ -28,9 +29,12 @@ pub fn render(results: &Results, verbose: bool) -> String {
     let mut text = String::new();
     let quiet = causes(results, |case| !case.fails() && case.status != Status::Pass);
     for ((_, status, cause), cases) in &quiet {
-        text += &format!("{status:<10}{:>4}  {}\n", cases.len(), line(cause));
-        // A flake is always named.
-        let shown = cases.iter().filter(|case| verbose || case.flaky);
+        let kind = cases[0].cause.skip.map(|kind| format!("{kind}: ")).unwrap_or_default();
+        text += &format!("{status:<10}{:>4}  {kind}{}\n", cases.len(), line(cause));
+        // A flake and an unmet inference are always named.
+        let is_named =
+            |case: &&&Case| case.flaky || case.status == Status::Fail && case.known.is_none();
+        let shown = cases.iter().filter(|case| verbose || is_named(case));
         text.extend(shown.map(|case| entry(results, case, verbose && *status != Status::Skip)));
     }
     if verbose {
@@ -54,11 +58,12 @@ pub fn render(results: &Results, verbose: bool) -> String {
 
 /// `FAIL`, or where something was expected, `NEW FAILURE: FAIL` and the like.
 fn label(case: &Case, with_expectations: bool) -> String {
+    let status = if is_blocked(case) { Status::Fail } else { case.status };
     let label = match case.verdict {
-        Some(Verdict::NewFailure) if !with_expectations => case.status.to_string(),
+        Some(Verdict::NewFailure) if !with_expectations => status.to_string(),
         Some(Verdict::UnexpectedPass) => Verdict::UnexpectedPass.to_string(),
-        Some(verdict) => format!("{verdict}: {}", case.status),
-        None => case.status.to_string(),
+        Some(verdict) => format!("{verdict}: {status}"),
+        None => status.to_string(),
     };
     label.to_uppercase()
 }
@@ -71,14 +76,22 @@ fn causes(
     let mut causes = BTreeMap::<_, Vec<_>>::new();
     for case in results.cases.iter().filter(|case| choose(case)) {
         let verdict = case.verdict.filter(|_| case.fails());
-        causes.entry((verdict, case.status, cause(case))).or_default().push(case);
+        // A blocked case is listed under the failure that blocks it, after the cases that show it.
+        let status = if case.fails() && is_blocked(case) { Status::Fail } else { case.status };
+        causes.entry((verdict, status, cause(case))).or_default().push(case);
     }
+    causes.values_mut().for_each(|cases| cases.sort_by_key(|case| is_blocked(case)));
     causes
+}
+
+fn is_blocked(case: &Case) -> bool {
+    case.cause.skip == Some(Skip::Blocked)
 }
 
 fn entry(results: &Results, case: &Case, in_full: bool) -> String {
     let details = if in_full { details(case, "      ") } else { String::new() };
-    format!("  {}\n{details}", name(results, case))
+    let blocked = if is_blocked(case) { " (blocked)" } else { "" };
+    format!("  {}{blocked}\n{details}", name(results, case))
 }
 
 fn totals(results: &Results) -> String {
@@ -97,33 +110,96 @@ pub fn departures(results: &Results) -> String {
     counts.map(|(it, count)| counted(*count, &it.to_string())).collect::<Vec<_>>().join(", ")
 }
 
+/// The last line: the verdict, and what it is a verdict on.
 pub fn conclusion(results: &Results) -> String {
     let obstructed = "part of the library was not tested";
+    let is_green = results.conclusion() == Conclusion::Passed;
+    let unlisted = |case: &Case| is_green && case.verdict.is_none();
+    let advisory = results.count(|case| unlisted(case) && case.status == Status::Fail);
     let parts = [
-        Some(on_the_cases(results)),
+        Some(verdict(results)),
+        untested(results),
+        (advisory > 0)
+            .then(|| format!("--strict makes {} fail", counted(advisory, "unmet inference"))),
         rows::reservation(results),
         (!results.obstacles.is_empty()).then(|| obstructed.to_owned()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 
-fn on_the_cases(results: &Results) -> String {
+fn verdict(results: &Results) -> String {
     let failing = results.count(Case::fails);
-    let known = results.count(|case| case.known.is_some() && case.status.fails(results.strict));
-    if !results.complete {
-        let planned = results.planned.map_or("the cases".to_owned(), |n| counted(n, "case"));
-        format!("incomplete: {} of {planned} ran, {failing} failing", results.cases.len())
-    } else if failing > 0 && results.expectations.is_empty() {
-        format!("FAILED: {}", counted(failing, "case"))
-    } else if failing > 0 {
-        format!("FAILED: {}", departures(results))
-    } else if results.judges_nothing() {
-        "nothing was judged: every case was skipped".to_owned()
-    } else if known > 0 {
-        format!("as expected, with {}", counted(known, "known fault"))
-    } else if results.count(|case| case.status == Status::Unchecked) > 0 {
-        "conformant behind a validation layer; --strict makes the unchecked rules fail".to_owned()
-    } else {
-        "conformant".to_owned()
+    let strictness = results.strictness();
+    let known = results.count(|case| case.known.is_some() && case.is_fault(strictness));
+    let scope = scope(results);
+    match results.conclusion() {
+        Conclusion::Broken => {
+            let internal = results.cases.iter().find(|case| case.gap() == Some(Gap::Internal));
+            let why = results.error.as_ref().or(internal.map(|case| &case.message));
+            format!("no verdict: {}", line(why.map_or("", |why| why)))
+        }
+        Conclusion::Interrupted => {
+            let planned = results.planned.map_or("the cases".to_owned(), |n| counted(n, "case"));
+            format!("incomplete: {} of {planned} ran, {failing} failing", results.cases.len())
+        }
+        Conclusion::NothingJudged => "nothing was judged: every case was skipped".to_owned(),
+        Conclusion::Failed if results.expectations.is_empty() => {
+            format!("FAILED: {}", counted(failing, "case"))
+        }
+        Conclusion::Failed => format!("FAILED: {}", departures(results)),
+        Conclusion::Incomplete => {
+            let has = |gap| results.cases.iter().any(|case| case.gap() == Some(gap));
+            let what = match () {
+                () if has(Gap::Kernels) => "no kernel could run",
+                () if has(Gap::Core) => "cases of the core API went untested",
+                () => "an adapter that was asked for is missing",
+            };
+            format!("incomplete: nothing fails in {scope}, but {what}")
+        }
+        Conclusion::Passed if known > 0 => {
+            format!("as expected, with {} in {scope}", counted(known, "known fault"))
+        }
+        Conclusion::Passed if results.count(|case| case.cause.gap.is_some()) > 0 => {
+            format!("as expected in {scope}")
+        }
+        Conclusion::Passed if results.count(|case| case.status == Status::Unchecked) > 0 => {
+            format!(
+                "conformant behind a validation layer in {scope}; --strict makes the unchecked rules fail"
+            )
+        }
+        Conclusion::Passed => format!("conformant in {scope}"),
     }
+}
+
+/// `the 250 cases that ran, of 286 chosen and 3600 in all`. On several devices, each case counts for each.
+fn scope(results: &Results) -> String {
+    let ran = counted(results.count(|case| case.status != Status::Skip), "case");
+    let chosen = results.cases.len();
+    match results.available.map(|cases| cases.saturating_mul(results.targets.len())) {
+        Some(all) if all > chosen => {
+            format!("the {ran} that ran, of {chosen} chosen and {all} in all")
+        }
+        _ => format!("the {ran} that ran, of {chosen}"),
+    }
+}
+
+/// How many cases urcts could not run, and the commonest reasons.
+fn untested(results: &Results) -> Option<String> {
+    const NAMED: usize = 3;
+    let mut reasons = BTreeMap::<_, usize>::new();
+    for case in results.cases.iter().filter(|case| case.cause.skip == Some(Skip::Untested)) {
+        *reasons
+            .entry((case.gap(), case.message.lines().next().unwrap_or_default()))
+            .or_default() += 1;
+    }
+    let total: usize = reasons.values().sum();
+    let mut reasons = Vec::from_iter(reasons);
+    reasons.sort_by_key(|&((gap, _), count)| Reverse((gap, count)));
+    let mut named: Vec<_> = reasons
+        .iter()
+        .take(NAMED)
+        .map(|((_, why), count)| format!("{count}: {}", line(why)))
+        .collect();
+    named.extend((reasons.len() > NAMED).then(|| "...".to_owned()));
+    (total > 0).then(|| format!("{total} untested ({})", named.join("; ")))
 }

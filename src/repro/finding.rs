@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::{
-    outcome::{Outcome, Status},
+    outcome::{Ending, Outcome, Status},
     trace::{Call, Complaint, Entry, Evidence, Record, Return},
 };
 
@@ -82,20 +82,20 @@ impl Recording {
         let last_call = (0..all).rfind(|&place| self.call(place).is_some());
         let unreturned =
             (0..all).rfind(|&place| self.call(place).is_some() && self.returned(place).is_none());
-        let actual = outcome.actual.as_deref().unwrap_or_default();
-        let was_cut_off = matches!(outcome.status, Status::Crash | Status::Timeout)
-            || (outcome.status == Status::Unchecked && self.case_end().is_none());
+        let was_cut_off = outcome.ending.is_some();
         // A case can report from an exit handler only by its exit status.
         let refused_at_exit = last_call.filter(|&place| {
             self.case_end().is_some_and(|end| end < place)
                 && self.returned(place).is_some_and(|(_, it)| it.code != "UR_RESULT_SUCCESS")
         });
-        let (end, call, check) = match outcome.status {
-            Status::Pass | Status::Skip => (all, None, Check::Nothing),
+        let (end, call, check) = match () {
+            _ if outcome.status == Status::Pass || outcome.is_plain_skip() => {
+                (all, None, Check::Nothing)
+            }
             _ if was_cut_off && refused_at_exit.is_some() => (all, refused_at_exit, Check::Code),
-            _ if was_cut_off && outcome.message.contains("hangs") => (all, unreturned, Check::Hang),
+            _ if outcome.ending == Some(Ending::Hang) => (all, unreturned, Check::Hang),
             _ if was_cut_off => (all, unreturned, Check::Death),
-            _ => match self.complaint(outcome, actual) {
+            _ => match self.complaint(outcome) {
                 Some((place, complaint)) => self.grounds(place, complaint),
                 None => (all, None, Check::Answers),
             },
@@ -103,18 +103,12 @@ impl Recording {
         Finding { end, call, check }
     }
 
-    /// The complaint that became the outcome. Cases add to its texts on the way, and drop others.
-    fn complaint(&self, outcome: &Outcome, actual: &str) -> Option<(usize, &Complaint)> {
-        let complaints = self.entries.iter().enumerate().filter_map(|(place, entry)| {
-            let Record::Complaint(complaint) = &entry.record else { return None };
-            let same_actual = complaint.actual.as_deref() == Some(actual);
-            let call = outcome.call.as_deref().unwrap_or_default();
-            let same_call = complaint.call.as_deref().is_some_and(|own| call.starts_with(own));
-            let fits = outcome.message.contains(&complaint.message)
-                && (same_actual || complaint.actual.is_none());
-            fits.then_some(((same_actual, same_call), place, complaint))
-        });
-        complaints.max_by_key(|&(fit, place, _)| (fit, place)).map(|(_, place, it)| (place, it))
+    /// The last word on the failure that became the outcome.
+    fn complaint(&self, outcome: &Outcome) -> Option<(usize, &Complaint)> {
+        self.entries.iter().enumerate().rev().find_map(|(place, entry)| match &entry.record {
+            Record::Complaint(it) if it.number == outcome.complaint => Some((place, it)),
+            _ => None,
+        })
     }
 
     fn grounds<'a>(

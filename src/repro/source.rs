@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use urcts_spec::{Api, Shape, TypeDef};
 
 use super::{Subject, finding::Check, layout, replay::Body, text};
+use crate::outcome::Ending;
 use crate::target::{Library, Revision};
 
 /// Pieces of C, each after a line `//: NAME`.
@@ -121,9 +122,7 @@ fn main(subject: &Subject, body: &Body, check: Check) -> String {
         let seconds = subject.timeout.as_secs_f64().ceil().min(u32::MAX.into());
         start.push(format!("alarm({seconds}); // A hang ends in SIGALRM."));
     }
-    let actual = subject.outcome.actual.as_deref().unwrap_or_default();
-    let is_at_exit = subject.outcome.message.contains("as the process exits");
-    if check == Check::Death && actual.starts_with("exit status") && !is_at_exit {
+    if check == Check::Death && subject.outcome.ending == Some(Ending::Exit) {
         start.push("atexit(exited);".to_owned());
     }
     if !body.at_exit.is_empty() {

@@ -8,14 +8,14 @@ use std::{
 };
 
 use super::{
-    Error, Launcher,
+    Error, Launcher, machine,
     process::{Process, Silence},
     protocol::{Request, Response},
 };
 use crate::{
-    outcome::{Outcome, Status},
+    outcome::{Cause, Ending, Gap, Harm, Outcome, Status},
     suites::Case,
-    target::{Description, Selection},
+    target::{Description, Footprint, Selection},
 };
 
 /// A case's result.
@@ -28,16 +28,15 @@ pub struct Finished<'a> {
     pub time: Duration,
     /// What a new worker gave, where that was milder and no earlier case is to blame.
     pub milder: Option<Outcome>,
+    /// The later case that this one has made fail. Alone, this one passes.
+    pub damages: Option<&'a Case>,
 }
 
 impl<'a> Finished<'a> {
     pub(super) fn new(case: &'a Case, outcome: Outcome, output: String, time: Duration) -> Self {
-        Self { case, outcome, output, time, milder: None }
+        Self { case, outcome, output, time, milder: None, damages: None }
     }
 }
-
-/// How the message starts of a case that harms a later one. Alone, such a case passes.
-pub const DAMAGING: &str = "it leaves the process damaged";
 
 /// Does one piece of other work, and says whether there was any.
 pub(super) type Filler<'f> = &'f (dyn Fn() -> bool + Sync);
@@ -82,6 +81,11 @@ impl<'a> Lane<'a> {
             Some(filler) => self.attempt_beside(case, filler)?,
             None => (self.attempt(case)?, None),
         };
+        if first.outcome.cause.gap == Some(Gap::Internal) {
+            // Whatever was cut short may have left the worker in any state.
+            (self.worker, self.history) = (None, Vec::new());
+            return Ok(vec![first]);
+        }
         if first.outcome.status <= Status::Skip || self.stands(&first, early.as_ref())? {
             self.history.push(case);
             return Ok(vec![first]);
@@ -91,7 +95,7 @@ impl<'a> Lane<'a> {
         if history.is_empty() || first.outcome.status == Status::Unchecked {
             return Ok(vec![first]);
         }
-        let second = match early {
+        let mut second = match early {
             Some(second) => second,
             None if self.recurs_in_a_copy(&first)? => return Ok(vec![first]),
             None => self.attempt(case)?,
@@ -100,15 +104,19 @@ impl<'a> Lane<'a> {
         // A case that always fails must not hide the crash that only a used worker gives.
         let usual = second.outcome.status.max(Status::Unchecked);
         if first.outcome.status <= usual {
+            second.outcome.cause.extent.take_if(|own| first.outcome.cause.extent != Some(*own));
             return Ok(vec![second]);
         }
         let Some(culprit) = self.culprit(&history, case, usual)? else {
             return Ok(vec![Finished { milder: Some(second.outcome), ..first }]);
         };
         let Outcome { status, message, .. } = &first.outcome;
-        let message = format!("{DAMAGING}: afterwards, {} gives {status}: {message}", case.id);
+        let message = format!(
+            "it leaves the process damaged: afterwards, {} gives {status}: {message}",
+            case.id
+        );
         let outcome = Outcome { message, ..first.outcome.clone() };
-        Ok(vec![second, Finished { case: culprit, outcome, ..first }])
+        Ok(vec![second, Finished { case: culprit, outcome, damages: Some(case), ..first }])
     }
 
     /// Whether a result is harmless and not the work of an earlier case, so that no new worker is needed.
@@ -124,10 +132,10 @@ impl<'a> Lane<'a> {
             return Ok(first.outcome.harmless);
         }
         if let Some(second) = early {
-            return Ok(second.outcome == first.outcome);
+            return Ok(second.outcome.repeats(&first.outcome));
         }
         let mut witness = self.witness.take().unwrap_or_else(|| Box::new(self.fresh()));
-        let same = witness.attempt(first.case)?.outcome == first.outcome;
+        let same = witness.attempt(first.case)?.outcome.repeats(&first.outcome);
         self.witness = same.then_some(witness);
         Ok(same)
     }
@@ -144,7 +152,7 @@ impl<'a> Lane<'a> {
         let response = worker.ask(&Request::RunInCopy(first.case.id.clone()));
         worker.take_output();
         self.worker = response.is_ok().then_some(worker);
-        Ok(matches!(response, Ok(Response::Done(outcome)) if outcome == first.outcome))
+        Ok(matches!(response, Ok(Response::Done(outcome)) if outcome.repeats(&first.outcome)))
     }
 
     /// The case of `history` after which `victim` ends worse than is `usual`, if that can be shown.
@@ -190,6 +198,9 @@ impl<'a> Lane<'a> {
             response => {
                 finished.outcome = interpret(worker, case, response)?;
                 finished.outcome.message += ", as the process exits";
+                if finished.outcome.ending == Some(Ending::Exit) {
+                    finished.outcome.ending = Some(Ending::BadExitStatus);
+                }
                 finished.output += &worker.take_output();
             }
         }
@@ -231,7 +242,7 @@ impl<'a> Lane<'a> {
             shared: !case.runs_alone(),
             rehearse: !self.launcher.strict,
         });
-        let mut outcome = interpret(&worker, case, response)?;
+        let mut outcome = interpret(&mut worker, case, response)?;
         let output = worker.take_output();
         if outcome.status == Status::Pass {
             return Ok(Ok(worker));
@@ -259,29 +270,50 @@ impl<'a> Lane<'a> {
         let started = Instant::now();
         let response = worker.ask_watching(&Request::Run(case.id.clone()), on_overdue);
         let (time, alive) = (started.elapsed(), response.is_ok());
-        let (outcome, output) = (interpret(&worker, case, response)?, worker.take_output());
+        let (outcome, output) = (interpret(&mut worker, case, response)?, worker.take_output());
         self.worker = alive.then_some(worker);
         Ok(Finished::new(case, outcome, output, time))
     }
 }
 
+/// An error if the worker fell silent before it touched the target, or in work of its own.
+pub(super) fn require_target_at_fault(
+    worker: &mut Process,
+    silence: &Silence,
+) -> Result<(), Error> {
+    let Footprint { in_target: false, activity, .. } = worker.footprint() else { return Ok(()) };
+    let activity = if activity.is_empty() { "starting" } else { &activity };
+    let output: String = worker.take_output().lines().map(|line| format!("\n  | {line}")).collect();
+    Err(Error::Internal(format!("a worker stopped ({silence}) while {activity}{output}")))
+}
+
 fn interpret(
-    worker: &Process,
+    worker: &mut Process,
     case: &Case,
     response: Result<Response, Silence>,
 ) -> Result<Outcome, Error> {
     let silence = match response {
-        Ok(Response::Done(outcome)) => return Ok(outcome),
+        Ok(Response::Done(outcome))
+            if outcome.cause.harm.is_none() || outcome.status == Status::Unchecked =>
+        {
+            return Ok(outcome);
+        }
+        Ok(Response::Done(failure)) => return machine::check().map(|()| failure),
         Ok(_) => Silence::Garbled,
         Err(Silence::Interrupted) => return Err(Error::Interrupted),
         Err(silence) => silence,
     };
+    require_target_at_fault(worker, &silence)?;
     let footprint = worker.footprint();
-    let (status, verb) = match silence {
-        Silence::Hung(_) => (Status::Timeout, "hangs"),
-        _ => (Status::Crash, "dies"),
+    let (status, verb, ending) = match silence {
+        Silence::Hung(_) => (Status::Timeout, "hangs", Ending::Hang),
+        Silence::Died(status) if status.code().is_some() => (Status::Crash, "dies", Ending::Exit),
+        _ => (Status::Crash, "dies", Ending::Signal),
     };
     let broken = case.rule().filter(|_| footprint.breaking);
+    if broken.is_none() {
+        machine::check()?;
+    }
     let message = match (broken, footprint.returned) {
         (Some(_), _) => format!("the target {verb} on a call that breaks a rule"),
         (None, false) => format!("the target {verb}"),
@@ -290,6 +322,13 @@ fn interpret(
     Ok(Outcome {
         status: if broken.is_some() { Status::Unchecked } else { status },
         message,
+        cause: Cause {
+            harm: Some(if broken.is_some() { Harm::WrongCode } else { Harm::Crash }),
+            ground: Some(case.ground()),
+            failed_in: footprint.function,
+            ..Cause::default()
+        },
+        ending: Some(ending),
         call: Some(footprint.activity).filter(|call| !call.is_empty()),
         expected: broken.map(|rule| format!("UR_RESULT_{}", rule.code)),
         actual: Some(silence.to_string()),

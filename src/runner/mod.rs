@@ -2,6 +2,7 @@
 
 mod copy;
 mod lane;
+mod machine;
 mod process;
 mod protocol;
 mod schedule;
@@ -14,22 +15,24 @@ use std::{
     time::Duration,
 };
 
-pub use lane::{DAMAGING, Finished, Lane};
+pub use lane::{Finished, Lane};
 use process::Silence;
 pub use process::{Advance, Launcher};
 use protocol::{Request, Response};
 use schedule::{Place, Schedule, Task};
 
 use crate::{
-    outcome::skip,
+    outcome::{NotApplicable, skip},
     suites::Case,
-    target::{Description, Selection},
+    target::{Description, Discovery, Selection},
 };
 
 /// Why nothing, or nothing more, could be judged.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("cannot start a worker: {0}")]
+    #[error("urcts itself has failed: {0}")]
+    Internal(String),
+    #[error("urcts cannot start a worker: {0}")]
     Spawn(#[from] io::Error),
     #[error("{0}")]
     Target(String),
@@ -39,25 +42,21 @@ pub enum Error {
     Interrupted,
 }
 
-/// A library's devices.
-pub struct Discovery {
-    /// Never empty.
-    pub targets: Vec<Description>,
-    /// What kept some of its adapters or platforms from listing any.
-    pub obstacles: Vec<String>,
-}
-
+/// A library's devices, of which there is at least one.
 pub fn discover(launcher: &Launcher, selection: &Selection) -> Result<Discovery, Error> {
     let mut worker = launcher.spawn()?;
     match worker.ask(&Request::Discover(selection.clone())) {
-        Ok(Response::Found(targets, obstacles)) if targets.is_empty() => {
-            Err(Error::NoDevice(obstacles))
+        Ok(Response::Found(found)) if found.targets.is_empty() => {
+            machine::check()?;
+            Err(Error::NoDevice(found.obstacles))
         }
-        Ok(Response::Found(targets, obstacles)) => Ok(Discovery { targets, obstacles }),
+        Ok(Response::Found(found)) => Ok(found),
         Ok(Response::Refused(why)) => Err(Error::Target(why)),
         Ok(Response::Done(outcome)) => Err(Error::Target(outcome.message)),
         Err(Silence::Interrupted) => Err(Error::Interrupted),
         Err(silence) => {
+            machine::check()?;
+            lane::require_target_at_fault(&mut worker, &silence)?;
             let verb = if matches!(silence, Silence::Hung(_)) { "hung" } else { "crashed" };
             let (library, activity) = (&selection.library, worker.footprint().activity);
             let output: String =
@@ -110,8 +109,9 @@ impl<'a> Batch<'a> {
                 self.work(&schedule, excuse, &events).inspect_err(|_| lock(&schedule).cancel())
             };
             let senders = vec![events; self.jobs.min(self.total())];
-            let jobs: Vec<_> =
-                senders.into_iter().map(|events| scope.spawn(move || job(events))).collect();
+            let start = |events| thread::Builder::new().spawn_scoped(scope, move || job(events));
+            let jobs: io::Result<Vec<_>> = senders.into_iter().map(start).collect();
+            let jobs = jobs.inspect_err(|_| lock(&schedule).cancel())?;
             received.iter().for_each(&mut report);
             jobs.into_iter()
                 .try_for_each(|job| job.join().unwrap_or_else(|e| std::panic::resume_unwind(e)))
@@ -130,7 +130,15 @@ impl<'a> Batch<'a> {
         };
         let excused = |target, case: &'a Case| {
             let Some(reason) = excuse(target, case) else { return false };
-            report(target, vec![Finished::new(case, *skip(reason), String::new(), Duration::ZERO)]);
+            report(
+                target,
+                vec![Finished::new(
+                    case,
+                    *skip(NotApplicable, reason),
+                    String::new(),
+                    Duration::ZERO,
+                )],
+            );
             true
         };
         let failure = Mutex::new(None);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     outcome::Outcome,
-    target::{Description, Selection},
+    target::{Description, Discovery, Selection},
 };
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -24,9 +24,9 @@ pub enum Request {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant, reason = "as above")]
 pub enum Response {
-    /// The devices, and what stood in the way of others.
-    Found(Vec<Description>, Vec<String>),
+    Found(Discovery),
     /// The library cannot be used, or not as asked, for this reason.
     Refused(String),
     /// How opening or a case went.

@@ -27,7 +27,7 @@ use super::{
     protocol::{Request, Response},
 };
 use crate::{
-    outcome::{Accuracy, LATEST_CALL, Outcome, Status, Step, fail},
+    outcome::{Accuracy, LATEST_CALL, Outcome, Status, Step, internal},
     suites::{self, Case, Cx, Pristine},
     target::{Description, Selection, Target, Trail},
 };
@@ -41,7 +41,7 @@ pub fn serve() -> io::Result<()> {
     unistd::dup2_stdout(io::stderr())?;
     // Crashes are routine here, and a driver's core dump is slow and large.
     setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
-    die_with_runner(socket.try_clone()?);
+    die_with_runner(socket.try_clone()?)?;
 
     // This thread may learn of the runner's end before the watching one does. Merely returning would
     // spare the processes that the target has started.
@@ -64,22 +64,21 @@ fn answer(mut socket: UnixStream, trail: &File) -> io::Result<()> {
         let response = match (serde_json::from_str(&line?)?, &mut opened) {
             (Request::Discover(selection), _) => match Target::open(selection, None, trail()?) {
                 Ok(target) => match suites::discover(&target) {
-                    Ok((found, obstacles)) => Response::Found(found, obstacles),
+                    Ok(discovery) => Response::Found(discovery),
                     Err(why) => Response::Refused(why),
                 },
                 Err(error) => Response::Refused(error.to_string()),
             },
             (Request::Open { selection, target, shared, rehearse }, _) => {
                 Response::Done(outcome(|| {
-                    let trail = trail().map_err(|error| fail(error.to_string()))?;
+                    let trail = trail().map_err(internal)?;
                     opened = Some(Opened::new(selection, &target, shared, rehearse, trail)?);
                     Ok(None)
                 }))
             }
-            (Request::Run(id), Some(opened)) => Response::Done(outcome(|| opened.run(&id))),
+            (Request::Run(id), Some(opened)) => Response::Done(opened.outcome(&id)),
             (Request::RunInCopy(id), Some(opened)) => {
-                let copied =
-                    opened.may_fork.then(|| outcome_in_a_copy(|| outcome(|| opened.run(&id))));
+                let copied = opened.may_fork.then(|| outcome_in_a_copy(|| opened.outcome(&id)));
                 let refused = || Response::Refused("no copy can run it".to_owned());
                 copied.flatten().map_or_else(refused, Response::Done)
             }
@@ -97,20 +96,20 @@ fn answer(mut socket: UnixStream, trail: &File) -> io::Result<()> {
 }
 
 /// Ends this process group once the runner is gone, however it went and whatever the target is doing.
-fn die_with_runner(socket: UnixStream) {
-    thread::spawn(move || {
+fn die_with_runner(socket: UnixStream) -> io::Result<()> {
+    let watch = thread::Builder::new().spawn(move || {
         // With no events asked for, only a hang-up ends the wait.
         let mut watched = [PollFd::new(socket.as_fd(), PollFlags::empty())];
         while poll(&mut watched, PollTimeout::NONE) == Err(Errno::EINTR) {}
         let _ = end_group();
     });
+    watch.map(drop).map_err(|error| io::Error::other(format!("cannot start a thread: {error}")))
 }
 
 fn outcome(work: impl FnOnce() -> Step<Option<Accuracy>>) -> Outcome {
     LATEST_CALL.set(None);
-    let verdict = panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
-        Err(fail("urcts itself panicked; please report this, with the output"))
-    });
+    let verdict = panic::catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(internal("it panicked; please report this, with the output")));
     let passed = |accuracy| Outcome { accuracy, ..Outcome::default() };
     verdict.map_or_else(|stop| *stop, passed)
 }
@@ -131,8 +130,7 @@ impl Opened {
         rehearse: bool,
         trail: Trail,
     ) -> Step<Self> {
-        let opened =
-            Target::open(selection, Some(&target.abi), trail).map_err(|e| fail(e.to_string()))?;
+        let opened = Target::open(selection, Some(&target.abi), trail).map_err(internal)?;
         let pristine = Pristine { target: Box::leak(Box::new(opened)), position: target.position };
         let shared = shared.then(|| pristine.open()).transpose()?;
         // A fork shares a GPU's mapped registers with its parent, so a call there could disturb both.
@@ -143,6 +141,11 @@ impl Opened {
         Ok(Self { cases: Vec::new(), pristine, shared, may_fork })
     }
 
+    fn outcome(&mut self, id: &str) -> Outcome {
+        let outcome = outcome(|| self.run(id));
+        Outcome { exercised: self.pristine.subject.has_succeeded(), ..outcome }
+    }
+
     fn run(&mut self, id: &str) -> Step<Option<Accuracy>> {
         let function = id.split('/').nth(2).unwrap_or_default();
         if self.cases.first().is_none_or(|case| case.function != function) {
@@ -150,7 +153,7 @@ impl Opened {
         }
         let case = self.cases.iter().find(|case| case.id == id);
         let case =
-            case.ok_or_else(|| fail("the worker is another build of urcts, without this case"))?;
+            case.ok_or_else(|| internal("its worker is another build, without this case"))?;
         self.pristine.trail.set_breaking(false);
         self.pristine.trail.enter("");
         case.run(&self.pristine, self.shared.as_ref()).map_err(|mut stop| {

@@ -3,7 +3,7 @@
 use urcts_api::{Handle, ur_result_t};
 
 use crate::{
-    outcome::{Step, Verdict, ensure, ensure_eq, fail, require},
+    outcome::{NotApplicable, Step, Verdict, ensure, ensure_eq, fail, require},
     target::{Out, Reply, Word},
 };
 
@@ -65,7 +65,7 @@ fn offer<H: Handle + Word>(list: &List<'_, H>, entries: u32, total: u32) -> Step
 
 pub fn exact_entries<H: Handle + Word>(list: &List<'_, H>) -> Step<Vec<H>> {
     let total = count(list)?;
-    require(total > 0, "there is nothing to list")?;
+    require(total > 0, NotApplicable, "there is nothing to list")?;
     let handles = offer(list, total, total)?;
     distinct("the list repeats a handle", &handles)?;
     Ok(handles)
@@ -73,7 +73,7 @@ pub fn exact_entries<H: Handle + Word>(list: &List<'_, H>) -> Step<Vec<H>> {
 
 pub fn fewer_entries<H: Handle + Word>(list: &List<'_, H>) -> Step<Vec<H>> {
     let total = count(list)?;
-    require(total > 1, "there is only one to list")?;
+    require(total > 1, NotApplicable, "there is only one to list")?;
     offer(list, total - 1, total)
 }
 
@@ -85,7 +85,7 @@ pub fn more_entries<H: Handle + Word>(list: &List<'_, H>) -> Step<Vec<H>> {
 /// The same handles in the same order, however many are asked for.
 pub fn stable_order<H: Handle + Word>(list: &List<'_, H>) -> Verdict {
     let handles = all(list)?;
-    require(!handles.is_empty(), "there is nothing to list")?;
+    require(!handles.is_empty(), NotApplicable, "there is nothing to list")?;
     for _ in 0..3 {
         same("a later call lists other handles, or in another order", &handles, &all(list)?)?;
     }

@@ -3,6 +3,7 @@
 mod api;
 mod compute;
 mod context;
+mod declare;
 mod info;
 pub mod listing;
 mod plan;
@@ -10,19 +11,21 @@ mod probe;
 pub mod rig;
 mod script;
 mod seeded;
+mod support;
 pub mod threads;
 
 use std::collections::BTreeMap;
 
 pub use context::{Cx, Pristine, discover};
+use declare::{Catalogue, DECLARED};
 use plan::Generated;
 pub use plan::Subject;
 use rig::Rig;
 use seeded::Seeded;
-use urcts_spec::{Api, Rule};
+use urcts_spec::{Api, Rule, enumerator_prefix};
 
 use crate::{
-    outcome::{Accuracy, Step, Verdict, skip},
+    outcome::{self, Accuracy, Gap, Ground, NotApplicable, Skip, Step, Stop, Verdict, skip},
     target::built,
 };
 
@@ -33,58 +36,24 @@ pub struct Case {
     body: Body,
     /// What a written case checks.
     summary: &'static str,
+    ground: Ground,
 }
 
-enum Body {
+type Check<S> = Box<dyn Fn(&S) -> Verdict + Send + Sync>;
+
+pub enum Body {
     Generated(Subject),
     /// A row of the table of compute cases, which its ID names.
     Compute,
     /// Shares a worker, and the handles in it, with other cases.
-    Shared(fn(&Cx) -> Verdict),
+    Shared(Check<Cx>),
     /// As `Shared`, with a context and a queue.
-    Rigged(fn(&Rig) -> Verdict),
+    Rigged(Check<Rig>),
     /// As `Shared`, with random numbers of its own.
-    Seeded(fn(&Seeded) -> Verdict),
+    Seeded(Check<Seeded>),
     /// Has a process to itself, whose exit is judged too.
-    Alone(fn(&Pristine) -> Verdict),
+    Alone(Check<Pristine>),
 }
-
-/// The parameter of a written case, which decides how it is run.
-trait Setting {
-    fn body(case: fn(&Self) -> Verdict) -> Body;
-}
-
-impl Setting for Cx {
-    fn body(case: fn(&Self) -> Verdict) -> Body {
-        Body::Shared(case)
-    }
-}
-
-impl Setting for Rig {
-    fn body(case: fn(&Self) -> Verdict) -> Body {
-        Body::Rigged(case)
-    }
-}
-
-impl Setting for Seeded {
-    fn body(case: fn(&Self) -> Verdict) -> Body {
-        Body::Seeded(case)
-    }
-}
-
-impl Setting for Pristine {
-    fn body(case: fn(&Self) -> Verdict) -> Body {
-        Body::Alone(case)
-    }
-}
-
-impl Body {
-    fn of<S: Setting>(case: fn(&S) -> Verdict) -> Self {
-        S::body(case)
-    }
-}
-
-include!(concat!(env!("OUT_DIR"), "/written.rs"));
 
 /// Every case for a target of `revision`, in the order of their IDs.
 ///
@@ -100,25 +69,29 @@ pub fn cases_of(revision: &Api, chosen: impl Fn(&str) -> bool) -> Vec<Case> {
     let functions = || built().functions.values().filter(|function| chosen(&function.name));
     let generated = apis
         .flat_map(|api| functions().flat_map(|function| plan::generated(built(), api, function)));
-    let written = written().into_iter().filter(|case| chosen(&case.function));
+    let mut written = Catalogue { chosen: &chosen, cases: Vec::new() };
+    DECLARED.iter().for_each(|declare| declare(&mut written));
     let generated = generated.map(|Generated { id, function, subject }| Case {
         id,
         function,
         body: Body::Generated(subject),
         summary: "",
+        ground: Ground::Spec,
     });
     let tabled = compute::plan::cases(&chosen).into_iter();
-    let tabled = tabled.map(|(id, function)| Case::written(&id, function, "", Body::Compute));
-    let all = generated.chain(written).chain(tabled);
+    let tabled = tabled.map(|(id, function)| Case {
+        id,
+        function: function.to_owned(),
+        body: Body::Compute,
+        summary: "",
+        ground: Ground::Language,
+    });
+    let all = generated.chain(written.cases).chain(tabled);
     let by_id: BTreeMap<_, _> = all.map(|case| (case.id.clone(), case)).collect();
     by_id.into_values().collect()
 }
 
 impl Case {
-    fn written(id: &str, function: &str, summary: &'static str, body: Body) -> Self {
-        Self { id: id.to_owned(), function: function.to_owned(), body, summary }
-    }
-
     /// The rule, if this is a probe.
     pub fn rule(&self) -> Option<&Rule> {
         match &self.body {
@@ -143,24 +116,62 @@ impl Case {
     pub fn description(&self, revision: &Api) -> String {
         match &self.body {
             Body::Generated(Subject::Rule(rule) | Subject::Prose(rule)) => probe::describe(rule),
-            Body::Generated(subject @ Subject::Query(type_name, name)) => {
+            Body::Generated(Subject::ValidCall) => probe::VALID_CALL.to_owned(),
+            Body::Generated(Subject::Query(type_name, name)) => {
                 let mut both = [revision, built()].into_iter();
                 let query = both.find_map(|api| api.enumeration(type_name)?.named(name));
-                query.map(|query| info::describe(&subject.text(), query)).unwrap_or_default()
+                query
+                    .map(|query| info::describe(&(enumerator_prefix(type_name) + name), query))
+                    .unwrap_or_default()
             }
             Body::Compute => compute::Row::of(&self.id).description,
-            _ => self.summary.to_owned(),
+            _ => self.summary.trim().to_owned(),
         }
     }
 
     /// Runs the case. `shared` has the worker's handles, and is `None` for a case that runs alone.
     pub fn run(&self, pristine: &Pristine, shared: Option<&Cx>) -> Step<Option<Accuracy>> {
         let _span = crate::trace::Span::new(&self.id, pristine.position);
-        if self.id.starts_with("api/") {
+        pristine.subject.set(&self.function);
+        outcome::settle(|| self.run_body(pristine, shared)).map_err(|stop| self.complete(stop))
+    }
+
+    /// Adds to a failure or a skip what only the case can say.
+    fn complete(&self, mut stop: Stop) -> Stop {
+        if stop.cause.harm.is_some() {
+            // A case marks each of its inferences. What else fails in it is the spec's to ask for.
+            let plain = Some(self.ground()).filter(|&ground| ground != Ground::Inference);
+            stop.cause.ground.get_or_insert(plain.unwrap_or(Ground::Spec));
+        }
+        if stop.cause.skip == Some(Skip::Untested)
+            && self.entry_point().is_some_and(support::is_core)
+        {
+            stop.cause.gap.get_or_insert(Gap::Core);
+        }
+        stop
+    }
+
+    /// What its checks rest on.
+    pub fn ground(&self) -> Ground {
+        match self.body {
+            Body::Compute => compute::Row::of(&self.id).ground,
+            _ => self.ground,
+        }
+    }
+
+    /// The function of the spec that it tests, unless it is a compute case.
+    pub fn entry_point(&self) -> Option<&'static urcts_spec::Function> {
+        built().functions.get(&self.function)
+    }
+
+    fn run_body(&self, pristine: &Pristine, shared: Option<&Cx>) -> Step<Option<Accuracy>> {
+        if self.entry_point().is_some() {
             pristine.has(&self.function)?;
         }
         let cx = || shared.expect("the runner opens the device for a case that shares it");
-        let absent = |what| skip(format!("revision {} has no such {what}", pristine.revision.name));
+        let absent = |what| {
+            skip(NotApplicable, format!("revision {} has no such {what}", pristine.revision.name))
+        };
         let api = &*pristine.revision.api;
         let verdict = match &self.body {
             Body::Compute => return (compute::Row::of(&self.id).run)(cx()),
@@ -168,6 +179,7 @@ impl Case {
             Body::Shared(case) => case(cx()),
             Body::Rigged(case) => case(&Rig::new(cx())?),
             Body::Seeded(case) => case(&Seeded::new(cx(), &self.id)),
+            Body::Generated(Subject::ValidCall) => probe::call_validly(cx(), &self.function),
             Body::Generated(Subject::Rule(rule)) => {
                 let rules = api.rules(&api.functions[&self.function]);
                 let rule =

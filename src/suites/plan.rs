@@ -1,6 +1,6 @@
 //! Which cases a spec generates, and their IDs. The build script includes this file too.
 
-use urcts_spec::{Api, Field, Function, Rule, condition, enumerator_prefix};
+use urcts_spec::{Api, Field, Function, Rule, condition};
 
 /// The size of each buffer and USM allocation that a probe is given.
 pub const MEMORY_BYTES: usize = 1024;
@@ -14,6 +14,8 @@ pub struct Generated {
 }
 
 pub enum Subject {
+    /// The plainest valid call of the function.
+    ValidCall,
     Rule(Rule),
     /// A rule that the spec gives in prose, and that the validation layer checks all the same.
     Prose(Rule),
@@ -32,6 +34,10 @@ pub fn generated(built: &Api, revision: &Api, function: &Function) -> Vec<Genera
     let mut add = |case: String, subject| {
         cases.push(Generated { id: id(function, &case), function: function.name.clone(), subject });
     };
+    // The info checks make the valid calls of a query, and written cases those of a loader's functions.
+    if query_type(function).is_none() && !function.loader_only {
+        add("call.valid".to_owned(), Subject::ValidCall);
+    }
     for rule in revision.rules(theirs) {
         add(format!("rule.{}", rule.id), Subject::Rule(rule));
     }
@@ -92,14 +98,4 @@ fn overrun(built: &Api, function: &Function, memory: &Field) -> Option<String> {
 pub fn query_type(function: &Function) -> Option<&str> {
     let [.., query, _, value, _] = function.params.as_slice() else { return None };
     (value.notes.typename.as_ref()?.0 == query.name).then_some(&query.ty.base)
-}
-
-impl Subject {
-    /// The C name of a query, or the condition of a rule.
-    pub fn text(&self) -> String {
-        match self {
-            Self::Rule(rule) | Self::Prose(rule) => rule.text.clone(),
-            Self::Query(type_name, name) => enumerator_prefix(type_name) + name,
-        }
-    }
 }

@@ -1,25 +1,43 @@
 //! Calls from many threads at once.
 
-use std::{panic, sync::Barrier, thread};
+use std::{
+    io, panic,
+    sync::{Barrier, RwLock},
+    thread,
+};
 
-use crate::outcome::{Status, Step, Verdict, fail};
+use crate::outcome::{Gap, Harm, Status, Step, Verdict, fail, internal};
 
 const THREADS: usize = 8;
 const ROUNDS: usize = 25;
 
 /// Runs `work` once on each of several threads that start together.
 pub fn at_once<T: Send>(work: impl Fn() -> Step<T> + Sync) -> Step<Vec<T>> {
-    let start = Barrier::new(THREADS);
+    let (all_exist, start) = (RwLock::new(false), Barrier::new(THREADS));
     thread::scope(|scope| {
+        let mut gate = all_exist.write().expect("the lock is new");
         let worker = || {
+            // The others would wait for ever for one that could not be started.
+            if !all_exist.read().is_ok_and(|it| *it) {
+                return Err(internal("it cannot start a thread"));
+            }
             start.wait();
             work()
         };
-        let threads: Vec<_> = (0..THREADS).map(|_| scope.spawn(worker)).collect();
+        let threads = (0..THREADS).map(|_| thread::Builder::new().spawn_scoped(scope, worker));
+        let threads: io::Result<Vec<_>> = threads.collect();
+        *gate = threads.is_ok();
+        drop(gate);
         threads
+            .map_err(|error| internal(format_args!("it cannot start a thread: {error}")))?
             .into_iter()
             .map(|thread| thread.join().unwrap_or_else(|e| panic::resume_unwind(e)))
-            .collect()
+            .collect::<Step<_>>()
+    })
+    .map_err(|mut stop| {
+        // How much goes wrong among threads is a matter of chance.
+        stop.cause.extent = None;
+        stop
     })
 }
 
@@ -41,8 +59,10 @@ fn agree_over<T: PartialEq + Send>(rounds: usize, work: impl Fn() -> Step<T> + S
     match together {
         Ok(answers) if answers.iter().flatten().all(|answer| *answer == alone) => Ok(()),
         Ok(_) => Err(fail("simultaneous calls give other answers than a call alone")),
+        Err(stop) if stop.cause.gap == Some(Gap::Internal) => Err(stop),
         Err(mut stop) => {
-            stop.status = Status::Fail;
+            (stop.status, stop.cause.skip, stop.cause.gap) = (Status::Fail, None, None);
+            stop.cause.harm.get_or_insert(Harm::WrongAnswer);
             stop.message = format!("only among simultaneous calls, {}", stop.message);
             Err(stop)
         }

@@ -1,76 +1,24 @@
 //! The one path by which a case calls a target.
 
-use std::{ffi::c_void, fmt, sync::atomic::Ordering::Relaxed};
+use std::{ffi::c_void, sync::atomic::Ordering::Relaxed};
 
 use urcts_api::{Enumeration, Tagged, call::thunk, ur_result_t, ur_structure_type_t};
 use urcts_spec::{Api, Field, Function, Shape};
 
 use super::{
-    Arg, Fenced, Target, built,
+    Arg, Lack, Reply, Target, built,
     capture::Capture,
     earlier,
     rehearsal::{Rehearsed, rehearse},
+    reply::Stray,
 };
 use crate::{
-    outcome::{LATEST_CALL, Outcome, Status, Step, Stop, Verdict, fail, mismatch, skip},
-    trace::{self, Evidence, Record},
+    outcome::{
+        Cause, Ending, Ground, Harm, LATEST_CALL, NotApplicable, Outcome, Status, Step, Stop,
+        Untested, fail, skip,
+    },
+    trace::{self, Record},
 };
-
-/// What a call returned.
-#[must_use]
-pub struct Reply {
-    pub function: &'static str,
-    /// The code in the built spec's terms.
-    pub code: ur_result_t,
-    call: String,
-    /// An output that the call wrote although it failed: its name and its address.
-    stray: Option<(&'static str, u64)>,
-}
-
-impl Reply {
-    /// A failure about this call, which should have returned `expected`.
-    pub fn unexpected(&self, message: impl Into<String>, expected: impl fmt::Display) -> Stop {
-        let mut stop = mismatch(message, expected, self.code);
-        stop.call = Some(self.call.clone());
-        stop.harmless = self.code != ur_result_t::SUCCESS;
-        trace::complain(&stop, || Evidence::Code);
-        stop
-    }
-
-    /// The call must have returned `code`; `message` says what it means if not.
-    pub fn returns(&self, code: ur_result_t, message: &str) -> Verdict {
-        if self.code == code {
-            self.left_outputs_alone()
-        } else {
-            Err(self.unexpected(message, code))
-        }
-    }
-
-    /// For a call that failed with the right code.
-    pub fn left_outputs_alone(&self) -> Verdict {
-        let Some((name, address)) = self.stray else { return Ok(()) };
-        let mut stop =
-            self.unexpected(format!("the call fails, yet writes `{name}`"), "an untouched buffer");
-        stop.actual = Some(format!("a write, and {}", self.code));
-        trace::complain(&stop, || Evidence::Stray(address));
-        Err(stop)
-    }
-
-    /// The call was valid, so it must have succeeded.
-    pub fn ok(&self) -> Verdict {
-        self.returns(ur_result_t::SUCCESS, "a valid call fails")
-    }
-
-    /// As [`Self::ok`], for a function that the spec lets an adapter go without.
-    pub fn ok_if_supported(&self) -> Verdict {
-        match self.code {
-            ur_result_t::ERROR_UNSUPPORTED_FEATURE => {
-                Err(skip(format!("{} is unsupported", self.function)))
-            }
-            _ => self.ok(),
-        }
-    }
-}
 
 impl Target {
     /// Whether `name` can be called. A skip says why not, unless the target is at fault.
@@ -79,12 +27,12 @@ impl Target {
         let (Some(function), true) =
             (built().functions.get(name), self.revision.api.functions.contains_key(name))
         else {
-            return Err(skip(format!("revision {abi} has no {name}")));
+            return Err(skip(NotApplicable, format!("revision {abi} has no {name}")));
         };
         match self.entries.get(name) {
             Some(&address) => Ok((function, address)),
             None if function.loader_only && !self.is_loader() => {
-                Err(skip("only a loader has this function; use --loader"))
+                Err(skip(NotApplicable, "only a loader has this function; use --loader"))
             }
             None if !urcts_spec::compare::same_declaration(
                 built(),
@@ -92,15 +40,21 @@ impl Target {
                 function,
             ) =>
             {
-                Err(skip(format!("revision {abi} declares {name} differently")))
+                Err(skip(Untested, format!("revision {abi} declares {name} differently")))
             }
-            None if name.ends_with("Exp") => Err(skip(format!("{name} is unsupported"))),
-            None => {
-                let mut stop = fail(format!("the library has no entry for {name}"));
-                stop.call = None;
-                Err(stop)
-            }
+            None => Err(self.no_entry(name)),
         }
+    }
+
+    /// The lawful skip for a null slot, or else the failure. That blocks the cases of other functions.
+    fn no_entry(&self, name: &str) -> Stop {
+        if let Some(Err(stop)) = self.excuse.get().map(|excuse| excuse(name, Lack::NoEntry)) {
+            return stop;
+        }
+        let mut stop = fail(format!("the library has no entry for {name}"));
+        (stop.call, stop.cause.failed_in) = (None, Some(name.to_owned()));
+        (stop.cause.ground, stop.harmless) = (Some(Ground::Spec), true);
+        if self.subject.is(name) { stop } else { stop.blocking() }
     }
 
     /// Calls `name`, then sees that it kept within its output buffers.
@@ -132,10 +86,10 @@ impl Target {
             u64,
         ) -> ur_result_t;
         let api = &*self.revision.api;
-        let absent = || skip(format!("revision {} has no {name}", self.revision.name));
+        let absent =
+            || skip(NotApplicable, format!("revision {} has no {name}", self.revision.name));
         let function = api.functions.get(name).ok_or_else(absent)?;
-        let missing = || fail(format!("the library has no entry for {name}"));
-        let address = *self.entries.get(name).ok_or_else(missing)?;
+        let address = *self.entries.get(name).ok_or_else(|| self.no_entry(name))?;
         let is_word = |param: &Field| {
             !matches!(api.shape(&param.ty), Some(Shape::Record(_) | Shape::Float(_)))
         };
@@ -156,7 +110,7 @@ impl Target {
         args: &[Arg<'_>],
         enter: impl Fn(&[u64]) -> ur_result_t,
     ) -> Step<Reply> {
-        let (name, api) = (&function.name, &*self.revision.api);
+        let (name, api) = (function.name.as_str(), &*self.revision.api);
         assert_eq!(args.len(), function.params.len(), "arguments of {name}");
         let mut words = Vec::with_capacity(args.len());
         let mut shown = Vec::with_capacity(args.len());
@@ -174,32 +128,37 @@ impl Target {
         if let Some(capture) = &capture {
             trace::call(|| capture.call(&call));
         }
-        self.trail.enter(&call);
-        let raw = match self.trail.is_breaking() {
-            true => self.break_rule(&call, args, || enter(&words))?,
-            false => enter(&words),
+        self.trail.enter_call(name, &call);
+        let is_valid = !self.trail.is_breaking();
+        let raw = match is_valid {
+            false => self.break_rule(name, &call, args, || enter(&words))?,
+            true => enter(&words),
         };
         self.trail.leave();
         if let Some(capture) = &capture {
             trace::note(|| Record::Return(capture.returned(raw.0)));
         }
 
-        let _ = LATEST_CALL.try_with(|latest| latest.replace(Some(call.clone())));
+        let _ = LATEST_CALL.try_with(|latest| latest.replace(Some((name, call.clone()))));
         let code = self.understand(raw);
+        if is_valid && code == ur_result_t::SUCCESS {
+            self.subject.note_success(name);
+        }
         let mut stray = None;
         for (arg, param) in args.iter().zip(&function.params) {
             let Arg::Output(buffer) = arg else { continue };
             buffer.is_kept_within(format_args!("the call writes outside `{}`", param.name))?;
-            if code != ur_result_t::SUCCESS && is_stray(param, buffer) {
-                stray = Some((param.name.as_str(), buffer.address()));
+            if code != ur_result_t::SUCCESS {
+                stray = stray.or_else(|| Stray::of(param, buffer));
             }
         }
-        Ok(Reply { function: &function.name, code, call, stray })
+        Ok(Reply { function: name, code, call, stray, excuse: self.excuse.get().copied() })
     }
 
     /// Makes a call that breaks a rule.
     fn break_rule(
         &self,
+        function: &str,
         call: &str,
         args: &[Arg<'_>],
         enter: impl Fn() -> ur_result_t,
@@ -225,6 +184,12 @@ impl Target {
                 message: "the target dies on a call that breaks a rule".to_owned(),
                 call: Some(call.to_owned()),
                 actual: Some("SIGSEGV".to_owned()),
+                cause: Cause {
+                    harm: Some(Harm::WrongCode),
+                    failed_in: Some(function.to_owned()),
+                    ..Cause::default()
+                },
+                ending: Some(Ending::Signal),
                 ..Outcome::default()
             })),
         }
@@ -234,7 +199,7 @@ impl Target {
     pub fn translate(&self, type_name: &str, value: u32) -> Step<u32> {
         rename(built(), &self.revision.api, type_name, value).ok_or_else(|| {
             let name = built().show_enum(type_name, value);
-            skip(format!("revision {} has no {name}", self.revision.name))
+            skip(NotApplicable, format!("revision {} has no {name}", self.revision.name))
         })
     }
 
@@ -260,12 +225,4 @@ fn rename(from: &Api, to: &Api, type_name: &str, value: u32) -> Option<u32> {
         None => one(value),
         Some(_) => (0..32).map(|bit| value & 1 << bit).filter(|&flag| flag != 0).map(one).sum(),
     }
-}
-
-/// A failed call may report a size or clear a handle. It may not give out a handle, which nobody
-/// would release, and the spec says that it leaves the value of an info query alone.
-fn is_stray(param: &Field, buffer: &Fenced) -> bool {
-    let is_handle = built().shape(&param.ty.element()) == Some(Shape::Handle);
-    let cleared = || buffer.bytes().iter().all(|&byte| byte == 0 || byte == Fenced::FILL);
-    (param.notes.typename.is_some() && !buffer.is_untouched()) || (is_handle && !cleared())
 }

@@ -9,7 +9,7 @@ use std::{
 };
 
 use crate::{
-    outcome::{Step, Verdict, fail, mismatch},
+    outcome::{Harm, Step, Verdict, fail, mismatch},
     trace::{self, Evidence},
 };
 
@@ -71,7 +71,7 @@ impl Fenced {
             format!("writes within its {} bytes", self.length),
             format!("writes at offsets {first} to {last}"),
         );
-        let stop = mismatch(message.to_string(), room, actual);
+        let stop = mismatch(message.to_string(), room, actual).harming(Harm::Memory);
         trace::complain(&stop, || Evidence::Breach(self.address()));
         Err(stop)
     }

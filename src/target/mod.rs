@@ -3,6 +3,7 @@
 //! Only worker processes open a [`Target`]. What it is asked may crash it, by design, so the safety
 //! of these calls rests on that process being expendable.
 
+mod absent;
 mod argument;
 mod builtin;
 mod call;
@@ -13,8 +14,10 @@ mod fence;
 mod library;
 mod recognise;
 mod rehearsal;
+mod reply;
 mod revision;
 mod selection;
+mod subject;
 mod trail;
 
 #[allow(nonstandard_style, dead_code, clippy::all, reason = "generated, with C's names")]
@@ -23,20 +26,25 @@ mod calls {
 
     use urcts_api::*;
 
-    use super::{argument::*, call::Reply, fence::Word, *};
+    use super::{argument::*, fence::Word, *};
     use crate::outcome::Step;
 
     include!(concat!(env!("OUT_DIR"), "/calls.rs"));
 }
 
-use std::{collections::HashMap, path::PathBuf, sync::atomic::AtomicBool};
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{OnceLock, atomic::AtomicBool},
+};
 
 pub use argument::{Arg, Null, read_string};
 pub use builtin::BUILT_IN;
-pub use call::Reply;
 pub use fence::{Fenced, Out, Word};
+pub use reply::Reply;
 pub use revision::{Revision, built};
-pub use selection::{Depth, Description, Extent, Library, Selection};
+pub use selection::{Depth, Description, Discovery, Extent, Library, Selection};
+pub use subject::Subject;
 pub use trail::{Footprint, Trail};
 
 /// Why a target could not be opened.
@@ -62,6 +70,18 @@ pub enum Error {
     Abi(String),
 }
 
+/// How a target lacks a function.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lack {
+    /// Its slot is null.
+    NoEntry,
+    /// It answers a valid call with `UNSUPPORTED_FEATURE`.
+    Unsupported,
+}
+
+/// Gives a skip if the device under test may lack the named function in that way.
+pub type Excuse = &'static (dyn Fn(&str, Lack) -> crate::outcome::Verdict + Sync);
+
 /// An open adapter or loader.
 pub struct Target {
     /// What was asked for.
@@ -74,6 +94,10 @@ pub struct Target {
     pub rehearses: AtomicBool,
     /// Whether it has accepted a call that breaks a rule, and so may be in any state.
     pub tainted: AtomicBool,
+    /// Set once the device is known. Until then, nothing is excused.
+    pub excuse: OnceLock<Excuse>,
+    /// The function that the running case is about.
+    pub subject: Subject,
     /// The address of each function that it has.
     entries: HashMap<String, usize>,
     /// The address of `urPlatformGet`, where that takes a list of adapters.
@@ -111,6 +135,8 @@ impl Target {
             trail,
             entries,
             listing_platform_get,
+            excuse: OnceLock::new(),
+            subject: Subject::default(),
             rehearses: false.into(),
             tainted: false.into(),
         })

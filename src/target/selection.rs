@@ -90,6 +90,14 @@ impl Library {
         }
     }
 
+    /// The layers that the options have named.
+    pub fn layers(&self) -> &[String] {
+        match self {
+            Self::Loader { layers, .. } => layers,
+            _ => &[],
+        }
+    }
+
     /// Whether a layer checks the backticked rules, so that none may go unchecked.
     pub fn validates(&self) -> bool {
         self.checks_with("UR_LAYER_PARAMETER_VALIDATION")
@@ -127,4 +135,14 @@ pub struct Description {
     pub device_type: Option<String>,
     /// The indices of its adapter, its platform and itself.
     pub position: [usize; 3],
+}
+
+/// A library's devices.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Discovery {
+    pub targets: Vec<Description>,
+    /// What kept some of its adapters or platforms from listing any.
+    pub obstacles: Vec<String>,
+    /// The adapter libraries that a loader was told to load, and does not list.
+    pub missing_adapters: Vec<String>,
 }

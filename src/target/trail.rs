@@ -20,12 +20,16 @@ pub struct Trail {
 /// The last note of a worker.
 #[derive(Debug, Default)]
 pub struct Footprint {
-    /// A call, or a step of loading. Empty before the first.
+    /// A call, or a step of loading. Empty before a case's first call.
     pub activity: String,
-    /// Whether that had returned.
+    /// The entry point, if that is a call.
+    pub function: Option<String>,
+    /// Whether it had returned.
     pub returned: bool,
     /// Whether the case had deliberately broken a backticked rule, and not been refused.
     pub breaking: bool,
+    /// False if the worker had not yet touched the target, or was at work of its own.
+    pub in_target: bool,
 }
 
 impl Trail {
@@ -35,9 +39,23 @@ impl Trail {
 
     // Nothing can be done about a note that is not written; the crash is still reported.
 
+    /// Notes a step in which the target's code may run.
     pub fn enter(&self, activity: &str) {
-        let mut note = vec![0, self.breaking.load(Ordering::Relaxed).into()];
-        note.extend(activity.bytes().take(SIZE - 3).chain([0]));
+        self.note(true, "", activity);
+    }
+
+    pub fn enter_call(&self, function: &str, call: &str) {
+        self.note(true, function, call);
+    }
+
+    /// Notes work in which the target has no part, so that a death there is not laid at its door.
+    pub fn enter_own(&self, activity: &str) {
+        self.note(false, "", activity);
+    }
+
+    fn note(&self, in_target: bool, function: &str, activity: &str) {
+        let mut note = vec![0, self.is_breaking().into(), in_target.into()];
+        note.extend(function.bytes().chain([0]).chain(activity.bytes()).take(SIZE - 4).chain([0]));
         let _ = self.file.write_all_at(&note, 0);
     }
 
@@ -85,8 +103,10 @@ impl Footprint {
     pub fn read(file: &File) -> Self {
         let mut note = [0; SIZE];
         let _ = file.read_at(&mut note, 0);
-        let text = note[2..].split(|&byte| byte == 0).next().unwrap_or_default();
-        let activity = String::from_utf8_lossy(text).into_owned();
-        Self { activity, returned: note[0] == 1, breaking: note[1] == 1 }
+        let mut texts = note[3..].split(|&byte| byte == 0).map(String::from_utf8_lossy);
+        let function = texts.next().filter(|name| !name.is_empty()).map(String::from);
+        let activity = texts.next().unwrap_or_default().into_owned();
+        let [returned, breaking, in_target] = [0, 1, 2].map(|at| note[at] == 1);
+        Self { activity, function, returned, breaking, in_target: in_target || returned }
     }
 }

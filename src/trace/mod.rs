@@ -182,11 +182,17 @@ pub fn called_back(arguments: &[u64]) {
     note(|| Record::CalledBack(arguments.to_vec()));
 }
 
+/// A number for a failure, by which its complaints are found again. `None` without a trace.
+pub fn new_complaint() -> Option<u64> {
+    static NEXT: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+    is_on().then(|| NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed))
+}
+
 /// Notes what a failure rests on. A later note about the same failure refines an earlier one.
 pub fn complain(failure: &Outcome, evidence: impl FnOnce() -> Evidence) {
     note_detail(|| {
         Record::Complaint(Complaint {
-            message: failure.message.clone(),
+            number: failure.complaint,
             call: failure.call.clone(),
             actual: failure.actual.clone(),
             evidence: evidence(),

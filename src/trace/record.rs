@@ -137,7 +137,8 @@ pub enum OpenCl {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Complaint {
-    pub message: String,
+    /// That of the failure which it is about.
+    pub number: Option<u64>,
     pub call: Option<String>,
     pub actual: Option<String>,
     pub evidence: Evidence,

@@ -11,6 +11,9 @@ pub const EXPECT: &str = "expect";
 pub const PASSES: &str = "passes";
 /// The key of a table of passes that counts the library's devices.
 pub const DEVICES: &str = "devices";
+/// The keys of an entry that bound its failures.
+const EXTENT: &str = "extent";
+const SEED: &str = "seed";
 
 pub struct Document(DocumentMut);
 
@@ -90,10 +93,25 @@ impl Document {
     /// Changes the count in a table of passes that has one.
     pub fn set_devices(&mut self, index: usize, count: usize) {
         let table = self.tables(PASSES).get_mut(index).expect("the index is from `read`");
-        let value = table[DEVICES].as_value_mut().expect("`read` has checked");
-        let comments = value.decor().clone();
-        *value = Value::from(count as i64);
-        *value.decor_mut() = comments;
+        set(&mut table[DEVICES], count as i64);
+    }
+
+    /// Gives an entry the extent of a case's failure and the seed that it holds for, or takes it away.
+    pub fn set_extent(&mut self, index: usize, id: &str, extent: Option<(u64, u64)>) {
+        let entry = self.tables(EXPECT).get_mut(index).expect("the index is from `read`");
+        // TOML's integers are signed.
+        let integers = |(extent, seed)| i64::try_from(extent).ok().zip(i64::try_from(seed).ok());
+        if let Some((extent, seed)) = extent.and_then(integers) {
+            if seed != 0 || entry.contains_key(SEED) {
+                set(&mut entry[SEED], seed);
+            }
+            set(&mut entry.entry(EXTENT).or_insert(toml_edit::table())[id], extent);
+        } else if let Some(extents) = entry.get_mut(EXTENT).and_then(Item::as_table_like_mut) {
+            extents.remove(id);
+            if extents.is_empty() {
+                entry.retain(|key, _| key != EXTENT && key != SEED);
+            }
+        }
     }
 
     /// Its comments stay where it stood, set apart from the next table.
@@ -118,6 +136,13 @@ impl Document {
             }
         }
     }
+}
+
+/// Keeps the comments beside the value.
+fn set(item: &mut Item, number: i64) {
+    let mut value = Value::from(number);
+    *value.decor_mut() = item.as_value().map(Value::decor).cloned().unwrap_or_default();
+    *item = Item::Value(value);
 }
 
 fn raw(text: Option<&RawString>) -> &str {

@@ -2,12 +2,18 @@
 
 mod cover;
 mod document;
+mod signature;
 mod update;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, de};
 pub use update::Update;
 
-use crate::{Attempt, Case, Error, FORMAT, Results, Status, Target, Verdict, filter::Filter, text};
+use crate::{
+    Attempt, Case, Error, FORMAT, Gap, Results, Skip, Status, Strictness, Target, Verdict,
+    filter::Filter, text,
+};
 
 /// The entries of one or more expectations files.
 #[derive(Debug, Clone, Default)]
@@ -42,6 +48,18 @@ struct Entry {
     /// Texts of which the actual value must be one, if there are any.
     #[serde(default, deserialize_with = "not_empty")]
     actual: Vec<String>,
+    /// The kinds of which a skip must be one, if there are any.
+    #[serde(default, deserialize_with = "not_empty")]
+    skip: Vec<Skip>,
+    /// The entry points of which the fault must show in one, if there are any.
+    #[serde(default, deserialize_with = "not_empty")]
+    failed_in: Vec<String>,
+    /// By case ID, the most bytes or results that may be wrong.
+    #[serde(default)]
+    extent: BTreeMap<String, u64>,
+    /// The seed for which those extents hold.
+    #[serde(default)]
+    seed: u64,
     // With `flatten`, serde would neither refuse unknown keys nor know their lines.
     #[serde(default)]
     backend: String,
@@ -105,8 +123,10 @@ impl Selector<'_> {
 /// How strictly to judge what no entry lists.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Policy {
-    /// `unchecked` fails.
-    pub strict: bool,
+    /// What fails beyond plain failures.
+    pub strictness: Strictness,
+    /// The run's, since other inputs give a fault another extent.
+    pub seed: u64,
     /// A skip fails, because the caller could only show it as a pass.
     pub skips_must_be_listed: bool,
 }
@@ -168,7 +188,11 @@ impl Expectations {
         if run.excuses(case) {
             (case.verdict, case.known, case.listed) = (None, None, None);
         } else {
-            let policy = Policy { strict: run.strict, skips_must_be_listed: false };
+            let policy = Policy {
+                strictness: run.strictness(),
+                seed: run.seed,
+                skips_must_be_listed: false,
+            };
             self.judge(case, &run.targets[case.target], policy);
         }
     }
@@ -189,17 +213,22 @@ impl Expectations {
         policy: Policy,
     ) -> (Option<Verdict>, Option<&Entry>) {
         let status = attempt.status;
+        if attempt.cause.gap == Some(Gap::Internal) {
+            return (policy.skips_must_be_listed.then_some(Verdict::LostPass), None);
+        }
         let covering = self.entries.iter().filter(|entry| entry.covers(id, target));
         let (predicting, tolerating): (Vec<_>, Vec<_>) = covering.partition(|it| it.predicts());
         let deciding = if predicting.is_empty() { &tolerating } else { &predicting };
-        let accepting = deciding.iter().find(|entry| entry.accepts(attempt));
+        let accepting = deciding
+            .iter()
+            .find(|it| it.accepts(attempt) && it.has_room_for(id, attempt, policy.seed));
         let was_to_pass = || self.passes.iter().any(|passes| passes.covers(id, target));
         let verdict = match (status, accepting, predicting.first()) {
             (Status::Pass, _, None) => return (None, None),
             (Status::Pass, _, Some(_)) => Verdict::UnexpectedPass,
             (_, Some(_), _) => Verdict::Known,
             (_, None, Some(_)) => Verdict::ChangedFailure,
-            _ if status.fails(policy.strict) => Verdict::NewFailure,
+            _ if policy.strictness.fails(status, &attempt.cause) => Verdict::NewFailure,
             _ if was_to_pass() => Verdict::LostPass,
             (Status::Skip, ..) if policy.skips_must_be_listed => Verdict::LostPass,
             _ => return (None, None),
@@ -222,7 +251,19 @@ impl Entry {
         !self.status.contains(&Status::Pass)
     }
 
+    /// A blocked skip may be listed as itself, or as the failure that blocks it.
     fn accepts(&self, attempt: &Attempt) -> bool {
+        // An entry that merely tolerates skips must not hide a failure.
+        let may_block = self.predicts() || !self.skip.is_empty();
+        self.describes(&attempt.clone().unblocked()) || (may_block && self.describes(attempt))
+    }
+
+    fn has_room_for(&self, id: &str, attempt: &Attempt, seed: u64) -> bool {
+        let most = self.extent.get(id).filter(|_| self.seed == seed);
+        most.zip(attempt.cause.extent).is_none_or(|(&most, extent)| extent <= most)
+    }
+
+    fn describes(&self, attempt: &Attempt) -> bool {
         let says = |part: &String| match part.strip_prefix('=') {
             Some(whole) => attempt.message == whole,
             None => {
@@ -233,8 +274,15 @@ impl Entry {
         self.status.contains(&attempt.status)
             && (attempt.status == Status::Pass
                 || ((self.message.is_empty() || self.message.iter().any(says))
-                    && (self.actual.is_empty() || self.actual.iter().any(gives))))
+                    && (self.actual.is_empty() || self.actual.iter().any(gives))
+                    && allows(&self.skip, &attempt.cause.skip)
+                    && allows(&self.failed_in, &attempt.cause.failed_in)))
     }
+}
+
+/// An empty list allows anything, and any list allows a result that has no such value.
+fn allows<T: PartialEq>(list: &[T], value: &Option<T>) -> bool {
+    list.is_empty() || value.as_ref().is_none_or(|value| list.contains(value))
 }
 
 impl Passes {

@@ -7,8 +7,9 @@ use super::{
     cover::cover,
     document::{DEVICES, Document, EXPECT, PASSES},
     names,
+    signature::Signature,
 };
-use crate::{Attempt, Case, Error, Results, Status, Target, Verdict, filter::Filter, text};
+use crate::{Case, Error, Gap, Results, Status, Strictness, Target, Verdict, filter::Filter, text};
 
 const NEW_FILE: &str = "\
 # Written by `urcts run --update-expect`, which keeps your comments and reasons.
@@ -25,15 +26,6 @@ pub struct Update<'a> {
     pub devices: &'a [Target],
     /// The other files in use, which stay as they are.
     pub others: &'a Expectations,
-}
-
-/// What cases must have in common to share an entry.
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Cause {
-    status: BTreeSet<Status>,
-    /// Each is marked as whole, since one message can be the start of a graver one.
-    message: BTreeSet<String>,
-    actual: BTreeSet<String>,
 }
 
 impl Update<'_> {
@@ -54,6 +46,7 @@ impl Update<'_> {
             texts.iter().map(|texts| Selector(texts.each_ref().map(String::as_str))).collect();
         self.withdraw(&mut document, &before, &all);
         self.list(&mut document, &before, &selectors, &all)?;
+        self.record_extents(&mut document, &selectors)?;
         self.record_passes(&mut document, &selectors, &all)?;
         self.accept_fewer_devices(&mut document, &before);
 
@@ -93,7 +86,11 @@ impl Update<'_> {
     fn unsettled(&self, file: &Expectations) -> Vec<&Case> {
         let mut all = self.others.clone();
         all.extend(file.clone());
-        let policy = Policy { strict: true, skips_must_be_listed: true };
+        let policy = Policy {
+            strictness: Strictness::ALL,
+            seed: self.results.seed,
+            skips_must_be_listed: true,
+        };
         let is_unsettled = |case: &&Case| {
             case.attempts().any(|attempt| {
                 let (verdict, _) = all.verdict(&case.id, &attempt, self.target(case), policy);
@@ -105,7 +102,10 @@ impl Update<'_> {
 
     /// The results that say something of their targets.
     fn tried(&self) -> impl Iterator<Item = &Case> {
-        self.results.cases.iter().filter(|case| !self.results.excuses(case))
+        self.results
+            .cases
+            .iter()
+            .filter(|case| !self.results.excuses(case) && case.cause.gap != Some(Gap::Internal))
     }
 
     fn target(&self, case: &Case) -> &Target {
@@ -121,6 +121,7 @@ impl Update<'_> {
             let old = positions(&entry.cases, |filter| wrong.iter().any(|id| filter.matches(id)));
             if !old.is_empty() {
                 let rest = &matched(old.iter().map(|&at| &entry.cases[at]), all) - &wrong;
+                wrong.iter().for_each(|id| document.set_extent(index, id, None));
                 document.replace(EXPECT, index, &old, cover(&rest, all));
             }
         }
@@ -142,7 +143,7 @@ impl Update<'_> {
             // Devices that no name tells apart share an entry, which must then suit them all.
             let selector = selectors[case.target];
             let twins = by_id[&case.id].iter().filter(|twin| selector.matches(self.target(twin)));
-            let cause = Cause::of(&twins.flat_map(|twin| twin.attempts()).collect::<Vec<_>>());
+            let cause = Signature::of(twins.flat_map(|twin| twin.attempts()));
             if cause.status.iter().all(|&status| status == Status::Pass) {
                 continue;
             }
@@ -172,6 +173,36 @@ impl Update<'_> {
                 let reason = reason.map_or_else(|| cause.reason(), str::to_owned);
                 let keys = [cause.keys(), selector.keys(), vec![("reason", text::json(&reason))]];
                 document.add(EXPECT, cover(&ids, all), keys.concat());
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes how much is wrong in each known failure whose attempts agree on that, so that it cannot
+    /// spread unnoticed. An entry that also serves other targets, or another seed, is left alone.
+    fn record_extents(
+        &self,
+        document: &mut Document,
+        selectors: &[Selector<'_>],
+    ) -> Result<(), Error> {
+        let (file, seed) = (document.read()?, self.results.seed);
+        let mut extents = BTreeMap::<_, Vec<_>>::new();
+        for case in self.tried().filter(|case| case.status == Status::Fail) {
+            let is_own = |entry: &Entry| {
+                entry.selector() == selectors[case.target]
+                    && entry.covers(&case.id, self.target(case))
+                    && entry.accepts(&case.attempt())
+                    && (entry.extent.is_empty() || entry.seed == seed)
+            };
+            if let Some(index) = file.entries.iter().position(is_own) {
+                let extent = case.steady_extent().filter(|_| file.entries[index].predicts());
+                extents.entry((index, case.id.as_str())).or_default().push(extent);
+            }
+        }
+        for ((index, id), twins) in extents {
+            let extent = twins.iter().try_fold(0, |most, extent| Some(most.max((*extent)?)));
+            if extent != file.entries[index].extent.get(id).copied() {
+                document.set_extent(index, id, extent.map(|extent| (extent, seed)));
             }
         }
         Ok(())
@@ -256,50 +287,5 @@ impl Selector<'_> {
     fn keys(self) -> Vec<(&'static str, String)> {
         let named = Self::KEYS.into_iter().zip(self.0).filter(|(_, part)| !part.is_empty());
         named.map(|(key, part)| (key, text::json(&part))).collect()
-    }
-}
-
-impl Cause {
-    /// Skips and unchecked rules go by their status alone: the reasons for skips are many and blameless,
-    /// and whether a broken rule kills the target can depend on stale memory.
-    fn of(attempts: &[Attempt]) -> Self {
-        let others = || attempts.iter().filter(|attempt| attempt.status != Status::Pass);
-        let mut cause = Self::default();
-        cause.status.extend(attempts.iter().map(|attempt| attempt.status));
-        if others().any(|attempt| attempt.status > Status::Unchecked) {
-            cause.message.extend(others().map(|attempt| format!("={}", attempt.message)));
-            let codes = others().map(|attempt| attempt.code().map(str::to_owned));
-            cause.actual = codes.collect::<Option<_>>().unwrap_or_default();
-        }
-        cause
-    }
-
-    fn is_that_of(&self, entry: &Entry) -> bool {
-        self.status == entry.status.iter().copied().collect()
-            && self.message == entry.message.iter().cloned().collect()
-            && self.actual == entry.actual.iter().cloned().collect()
-    }
-
-    fn keys(&self) -> Vec<(&'static str, String)> {
-        let status = self.status.iter().rev().map(Status::to_string).collect();
-        let texts = |set: &BTreeSet<String>| Vec::from_iter(set.iter().cloned());
-        let lists: [(_, Vec<String>); 3] = [
-            ("status", status),
-            ("message", texts(&self.message)),
-            ("actual", texts(&self.actual)),
-        ];
-        let toml = |list: Vec<String>| list.iter().map(text::json).collect::<Vec<_>>().join(", ");
-        let given = lists.into_iter().filter(|(_, list)| !list.is_empty());
-        given.map(|(key, list)| (key, format!("[{}]", toml(list)))).collect()
-    }
-
-    /// For the user to improve on.
-    fn reason(&self) -> String {
-        let reason = match self.status.last() {
-            Some(Status::Skip) => "it cannot run here".to_owned(),
-            Some(Status::Unchecked) => "the rule is left to the validation layer".to_owned(),
-            _ => Vec::from_iter(self.message.iter().map(|whole| &whole[1..])).join("; "),
-        };
-        if self.status.contains(&Status::Pass) { format!("{reason}, at times") } else { reason }
     }
 }

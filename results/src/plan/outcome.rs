@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use serde::{Deserialize, Serialize};
 
 use super::{Counterpart, Row};
-use crate::{Case, Results, Status, filter::Filter};
+use crate::{Case, Results, Status, Strictness, filter::Filter};
 
 /// One row on one target.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ pub enum Standing {
     KnownFailure,
     /// It has only probes, and the target checks none of those that ran.
     Unchecked,
-    /// Its cases were skipped, or its evidence was. Probes aside: refusing a bad call does not show
+    /// Its cases were skipped, or its evidence was, or one leaves the run incomplete. Probes aside: refusing a bad call does not show
     /// that a feature works.
     Skip,
     /// Some of its cases are not in this run, and none of the others fails.
@@ -87,7 +87,7 @@ fn outcome(row: &Row, results: &Results, target: usize) -> Outcome {
         }
         (Counterpart::NoCases { no_cases: why }, _) => (Standing::NoCases, Some(why.clone())),
         (Counterpart::Cases { evidence, .. }, _) => {
-            standing(&cases, evidence, row.size, results.strict)
+            standing(&cases, evidence, row.size, results.strictness())
         }
     };
     let has_kernels = cases.iter().any(|case| case.id.starts_with("compute/"));
@@ -102,7 +102,7 @@ fn standing(
     cases: &[&Case],
     evidence: &[Filter],
     size: usize,
-    strict: bool,
+    strictness: Strictness,
 ) -> (Standing, Option<String>) {
     let absent = size.saturating_sub(cases.len());
     let partly = (absent > 0).then(|| format!("{absent} of {size} are not in this run"));
@@ -110,11 +110,14 @@ fn standing(
     let any = |status| telling.iter().any(|case| case.status == status);
     match () {
         () if cases.iter().any(|case| case.fails()) => (Standing::Fail, partly),
-        () if cases.iter().any(|case| case.status.fails(strict)) => {
+        () if cases.iter().any(|case| case.is_fault(strictness)) => {
             (Standing::KnownFailure, partly)
         }
         () if absent > 0 => (Standing::Incomplete, partly),
         () if size == 0 => (Standing::NoCases, Some("its filters match no case".to_owned())),
+        () if let Some(untested) = cases.iter().find(|case| case.cause.gap.is_some()) => {
+            (Standing::Skip, Some(untested.message.clone()))
+        }
         () if any(Status::Pass) => (Standing::Pass, None),
         () if any(Status::Unchecked) => (Standing::Unchecked, None),
         () => {

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use urcts_results::{Case, Results, Status, Target, Verdict, Via};
+use urcts_results::{Case, Conclusion, Results, Status, Target, Verdict, Via};
 
 use super::{
     coverage, describe, rows, summary,
@@ -91,11 +91,11 @@ pub fn render(results: &Results, revision: Option<&Revision>) -> String {
             plan: plan_rows(results, index),
         }
     };
-    let library = &results.targets[0].library;
+    let library = results.targets.first().map_or("", |target| &target.library);
     let page = Page {
         title: line(library.rsplit('/').next().unwrap_or_default()),
         conclusion: summary::conclusion(results),
-        good: results.complete && results.count(Case::fails) == 0 && !results.judges_nothing(),
+        good: results.conclusion() == Conclusion::Passed,
         facts: facts(results),
         columns: coverage::COLUMNS,
         obstacles: results.obstacles.iter().map(|why| line(why)).collect(),
@@ -108,19 +108,21 @@ pub fn render(results: &Results, revision: Option<&Revision>) -> String {
         include_str!("page.html"),
         style = include_str!("page.css"),
         script = include_str!("page.js"),
-        // It holds counts and fixed words only.
-        conclusion = page.conclusion,
+        // It may quote what the target has said.
+        conclusion = page.conclusion.replace('&', "&amp;").replace('<', "&lt;"),
         data = data,
     )
 }
 
 fn facts(results: &Results) -> Vec<(&'static str, String)> {
-    let target = &results.targets[0];
+    let target = results.targets.first().cloned().unwrap_or_default();
     given([
         ("library", target.library.clone()),
         ("ABI", target.abi.clone()),
         ("layers", target.layers.join(", ")),
         ("urcts", results.urcts.clone()),
+        ("started", results.started.map(|time| time.to_string()).unwrap_or_default()),
+        ("filters", describe::filters(results)),
         ("seed", results.seed.to_string()),
         ("depth", results.depth.clone().unwrap_or_default()),
         ("width", results.width.map(|width| width.to_string()).unwrap_or_default()),

@@ -1,6 +1,6 @@
 //! The written cases under `api/`, for what the spec says in prose.
 //!
-//! A case is a function whose documentation starts with the entry point that it tests; its name is
+//! A case is a function with `#[case(ENTRY_POINT, GROUND)]`; its name is
 //! the last part of its ID. It takes a `&Cx`, a `&Rig` if it needs a context and a queue, a
 //! `&Seeded` if it needs random numbers, or a `&Pristine` if it needs a process of its own.
 
@@ -27,7 +27,10 @@ mod prelude {
     pub use urcts_api::{ur_result_t as Code, *};
 
     pub use crate::{
-        outcome::{Step, StepExt, Verdict, ensure, ensure_eq, fail, mismatch, require, skip},
+        outcome::{
+            Harm, NotApplicable, Optional, Step, StepExt, Untested, Verdict, ensure, ensure_eq,
+            fail, inferred, mismatch, require, skip,
+        },
         suites::{
             Cx, Pristine, listing,
             rig::{Rig, UsmKind, pattern, same_bytes},

@@ -7,7 +7,7 @@ use urcts_kernel::{Scalar, Type};
 
 use super::compiler;
 use crate::{
-    outcome::{Step, StepExt, Verdict, require},
+    outcome::{Optional, Step, StepExt, Verdict, require},
     suites::{Cx, rig::Rig},
 };
 
@@ -39,7 +39,7 @@ impl Feature {
                 DEFINED.get_or_init(|| defined)[self as usize]
             }
         };
-        require(has, &format!("the device has no {}", FEATURES[self as usize].1))
+        require(has, Optional, &format!("the device has no {}", FEATURES[self as usize].1))
     }
 }
 
@@ -76,5 +76,5 @@ pub fn require_type(rig: &Rig, ty: Type) -> Verdict {
         _ => return Ok(()),
     };
     let config: Option<Fp> = rig.named(rig.device, query).unless_skipped()?;
-    require(config.is_some_and(|it| it.0 != 0), &format!("the device has no {ty}"))
+    require(config.is_some_and(|it| it.0 != 0), Optional, &format!("the device has no {ty}"))
 }

@@ -1,6 +1,6 @@
 //! What kernels compute.
 //!
-//! A case is either written, as a function whose documentation starts with `FAMILY/FUNCTION`, or a [`Row`]
+//! A case is either written, as a function with `#[case(Compute(FAMILY, FUNCTION), GROUND)]`, or a [`Row`]
 //! of the tables in [`plan`]. Every family builds on [`bench`] and [`features`].
 
 mod bench;
@@ -13,11 +13,12 @@ mod numeric;
 pub mod plan;
 
 use super::{Cx, rig::Rig};
-use crate::outcome::{Accuracy, Step, Verdict};
+use crate::outcome::{Accuracy, Ground, Step, Verdict};
 
 /// A case of the [`plan`].
 pub struct Row {
     pub description: String,
+    pub ground: Ground,
     pub run: Box<Run>,
 }
 
@@ -39,7 +40,11 @@ impl Row {
 
     /// One that measures no accuracy.
     fn rigged(description: String, check: impl Fn(&Rig) -> Verdict + 'static) -> Self {
-        Self { description, run: Box::new(move |cx| check(&Rig::new(cx)?).map(|()| None)) }
+        Self {
+            description,
+            ground: Ground::Language,
+            run: Box::new(move |cx| check(&Rig::new(cx)?).map(|()| None)),
+        }
     }
 }
 

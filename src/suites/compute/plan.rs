@@ -1,4 +1,4 @@
-//! The compute cases that come from tables. The build script includes this file too.
+//! The compute cases that come from tables.
 
 const FLOATS: &str = "f16 f32 f64";
 const INTEGERS: &str = "i8 u8 i16 u16 i32 u32 i64 u64";

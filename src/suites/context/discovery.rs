@@ -2,18 +2,19 @@
 
 use urcts_api::*;
 
-use super::NO_LAYER;
 use crate::{
     outcome::{Outcome, Step},
     suites::api::adapter::logger::Recorder,
-    target::{Description, Library, Target},
+    target::{Description, Discovery, Target},
 };
 
 /// The devices, and what stood in the way of others. An error if a chosen layer does not exist.
-pub fn discover(target: &Target) -> Result<(Vec<Description>, Vec<String>), String> {
+pub fn discover(target: &Target) -> Result<Discovery, String> {
+    if let Some(complaint) = target.unknown_layer().map_err(|stop| explain(&stop))? {
+        return Err(complaint);
+    }
     let (mut found, mut obstacles) = (Vec::new(), Vec::new());
     match target.start().and_then(|()| target.adapters()) {
-        Err(stop) if stop.message.starts_with(NO_LAYER) => return Err(stop.message),
         Err(stop) => obstacles.push(explain(&stop)),
         Ok(adapters) if adapters.is_empty() => {
             obstacles.push("urAdapterGet lists no adapter".to_owned())
@@ -34,8 +35,13 @@ pub fn discover(target: &Target) -> Result<(Vec<Description>, Vec<String>), Stri
             }
         }
     }
+    let mut missing_adapters = Vec::new();
+    for absent in target.absent_adapters() {
+        obstacles.push(format!("{}: {}", absent.path, absent.why));
+        missing_adapters.extend(absent.was_named.then_some(absent.path));
+    }
     obstacles.dedup();
-    Ok((found, obstacles))
+    Ok(Discovery { targets: found, obstacles, missing_adapters })
 }
 
 fn list(
@@ -45,10 +51,6 @@ fn list(
     found: &mut Vec<Description>,
     obstacles: &mut Vec<String>,
 ) -> Step<()> {
-    let layers = match &target.selection.library {
-        Library::Loader { layers, .. } => layers.as_slice(),
-        _ => &[],
-    };
     for (platform_index, platform) in target.platforms(adapter)?.into_iter().enumerate() {
         let devices = target.devices(platform, ur_device_type_t::ALL);
         let devices = devices.map_err(|stop| obstacles.push(explain(&stop))).unwrap_or_default();
@@ -58,7 +60,7 @@ fn list(
             let kind = target.named::<_, ur_device_type_t>(device, ur_device_info_t::TYPE);
             found.push(Description {
                 library: target.selection.library.to_string(),
-                layers: layers.to_vec(),
+                layers: target.selection.library.layers().to_vec(),
                 abi: target.revision.name.clone(),
                 backend: backend
                     .ok()

@@ -11,11 +11,9 @@ use urcts_api::*;
 
 use super::listing::all;
 use crate::{
-    outcome::{Step, Verdict, fail, require},
+    outcome::{Optional, Step, Verdict, fail, require},
     target::{Library, Out, Target},
 };
-
-const NO_LAYER: &str = "the loader has no layer";
 
 /// A target that is loaded and has not been called.
 pub struct Pristine {
@@ -65,20 +63,25 @@ impl Pristine {
         let platform = self.platform(adapter)?;
         let device =
             nth(&self.devices(platform, ur_device_type_t::ALL)?, self.position[2], "device")?;
-        Ok(Cx { target: self.target, adapter, platform, device })
+        let cx = Cx { target: self.target, adapter, platform, device };
+        // A worker serves one device.
+        self.excuse.get_or_init(|| {
+            Box::leak(Box::new(move |name: &str, lack| super::support::excuse(&cx, name, lack)))
+        });
+        Ok(cx)
     }
 }
 
 impl Cx {
-    /// Whether the device answers `query` with anything but zero. A refusal is for the query's own case
-    /// to judge.
+    /// Whether the device answers `query` with anything but zero. If it may not refuse the query
+    /// and does, the case cannot pass.
     pub fn advertises(&self, query: ur_device_info_t) -> Step<bool> {
         Ok(self.optional(self.device, query)?.is_some_and(|it| it != 0))
     }
 
     /// A skip, which says that the device has no `feature`, unless it [advertises](Self::advertises) `query`.
     pub fn require_feature(&self, query: ur_device_info_t, feature: &str) -> Verdict {
-        require(self.advertises(query)?, &format!("the device has no {feature}"))
+        require(self.advertises(query)?, Optional, &format!("the device has no {feature}"))
     }
 }
 
@@ -93,15 +96,23 @@ impl Target {
         let Library::Loader { layers, .. } = &self.selection.library else { return Ok(()) };
         let config = self.loader_config()?;
         for layer in layers {
-            // A loader may accept a part of a name, and then run without the layer.
-            let available = self.available_layers(*config)?;
-            if !available.contains(layer) {
-                return Err(fail(format!("{NO_LAYER} `{layer}`, only {}", available.join(", "))));
-            }
             let name = CString::new(layer.as_str()).unwrap_or_default();
             self.urLoaderConfigEnableLayer(*config, name.as_c_str())?.ok()?;
         }
         self.urLoaderInit(ur_device_init_flags_t(0), *config)?.ok()
+    }
+
+    /// A complaint if the loader lacks a chosen layer. It may accept a part of a name, and then run
+    /// without the layer.
+    pub fn unknown_layer(&self) -> Step<Option<String>> {
+        let layers = self.selection.library.layers();
+        if layers.is_empty() {
+            return Ok(None);
+        }
+        let available = self.available_layers(*self.loader_config()?)?;
+        let unknown = layers.iter().find(|layer| !available.contains(layer));
+        Ok(unknown
+            .map(|it| format!("the loader has no layer `{it}`, only {}", available.join(", "))))
     }
 
     pub fn loader_config(&self) -> Step<Owned<'_, ur_loader_config_handle_t>> {

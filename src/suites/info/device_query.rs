@@ -2,10 +2,11 @@
 
 use urcts_api::*;
 
+use super::Asker;
 use crate::{
-    outcome::{Step, ensure, ensure_eq, require},
+    outcome::{Step, ensure, ensure_eq},
     suites::Cx,
-    target::{Arg, Fenced, Out, Word},
+    target::Word,
 };
 
 pub trait DeviceQuery: Enumeration + std::fmt::Debug {
@@ -14,22 +15,9 @@ pub trait DeviceQuery: Enumeration + std::fmt::Debug {
 
     /// A skip if the query is unsupported.
     fn bytes(self, cx: &Cx, subject: Self::Subject) -> Step<Vec<u8>> {
-        let handles = [subject.as_ptr(), cx.device.as_ptr()].map(|it| Arg::Word(it as u64));
-        let ask = |rest: [Arg; 3]| {
-            cx.call(Self::FUNCTION, &[&handles[..], &[Arg::Enum(self.raw())], &rest].concat())
-        };
-        let (size, null) = (Out::<usize>::new(), Arg::Word(0));
-        let reply = ask([null, null, Arg::Output(&size)])?;
-        let refused = reply.code == ur_result_t::ERROR_UNSUPPORTED_ENUMERATION;
-        require(!refused, &format!("{self:?} is unsupported"))?;
-        reply.ok()?;
-        let size = size.get("pPropSizeRet")?;
-        ensure(size <= 16 << 20, "the size is absurd", "at most 16 MiB", size)?;
-        let value = Fenced::new(size, Fenced::FILL);
-        if size > 0 {
-            ask([Arg::Word(size as u64), Arg::Output(&value), null])?.ok()?;
-        }
-        Ok(value.bytes())
+        let subject = vec![subject.as_ptr() as u64, cx.device.as_ptr() as u64];
+        let query = cx.translate(Self::NAME, self.raw())?;
+        Asker { target: cx, function: Self::FUNCTION, subject, query }.bytes()
     }
 
     /// It must be a string of the size reported.

@@ -29,6 +29,11 @@ pub fn run(cx: &Cx, function: &str, query: &Enumerator) -> Verdict {
 pub fn describe(name: &str, enumerator: &Enumerator) -> String {
     let Some(query) = &enumerator.query else { return String::new() };
     let refusal = match protocol::excuse(enumerator) {
+        _ if enumerator.deprecated => {
+            "It is deprecated, so UR_RESULT_ERROR_INVALID_ENUMERATION and \
+             UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION are skips."
+                .to_owned()
+        }
         Some(kind) => {
             format!("It is {kind}, so UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION is a skip.")
         }

@@ -5,7 +5,7 @@ use urcts_spec::{CType, Enumerator, Extent};
 
 use super::{Asker, value};
 use crate::{
-    outcome::{Step, Verdict, ensure, ensure_eq, fail, mismatch, skip},
+    outcome::{Optional, Step, Untested, Verdict, ensure, ensure_eq, fail, mismatch, skip},
     target::{Fenced, Out, Reply, built},
 };
 
@@ -25,8 +25,8 @@ pub(super) fn excuse(enumerator: &Enumerator) -> Option<&'static str> {
     // A header does not say which file an enumerator came from, so the built spec is asked too.
     let mut namesakes = built().enumerations().filter_map(|(_, e)| e.named(&enumerator.name));
     match &enumerator.query {
-        Some(query) if query.optional => Some("optional"),
         _ if enumerator.deprecated => Some("deprecated"),
+        Some(query) if query.optional => Some("optional"),
         _ if enumerator.experimental || namesakes.any(|e| e.experimental) => Some("experimental"),
         _ => None,
     }
@@ -34,7 +34,10 @@ pub(super) fn excuse(enumerator: &Enumerator) -> Option<&'static str> {
 
 pub fn check(asker: &Asker<'_>, enumerator: &Enumerator) -> Verdict {
     let api = &*asker.target.revision.api;
-    let query = enumerator.query.as_ref().ok_or_else(|| skip("the query has no declared type"))?;
+    let query = enumerator
+        .query
+        .as_ref()
+        .ok_or_else(|| skip(Untested, "the query has no declared type"))?;
     let size = match asker.size()? {
         Ok(size) => size,
         Err(refusal) => return refused(asker, enumerator, &refusal),
@@ -76,16 +79,14 @@ pub fn check(asker: &Asker<'_>, enumerator: &Enumerator) -> Verdict {
 }
 
 fn refused(asker: &Asker<'_>, enumerator: &Enumerator, refusal: &Reply) -> Verdict {
-    let Some(kind) = excuse(enumerator) else {
-        let message = "a query is refused that the spec does not mark [optional-query]";
-        return Err(refusal.unexpected(message, ur_result_t::SUCCESS));
-    };
+    asker.fault(refusal).map_or(Ok(()), Err)?;
+    let kind = excuse(enumerator).unwrap_or_default();
     let reply = asker.ask(Some(&Fenced::new(1024, FILLS[0])), Some(&Out::new()))?;
     reply.returns(
         refusal.code,
         "the size of a query is refused as unsupported, but not its value",
     )?;
-    Err(skip(format!("the query is {kind} and unsupported")))
+    Err(skip(Optional, format!("the query is {kind} and unsupported")))
 }
 
 /// Reads into `buffer`, and sees that the size comes back unchanged.

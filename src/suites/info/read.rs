@@ -1,16 +1,18 @@
-//! Typed answers, for the written cases. A query that the adapter refuses is a skip here, since its
-//! generated case judges the refusal.
+//! Typed answers, for the written cases. A query that the adapter refuses is a skip here:
+//! an optional one if the spec allows the refusal, and otherwise a blocked one.
 
 use urcts_api::*;
 use urcts_spec::Enumerator;
 
 use crate::{
-    outcome::{Step, StepExt, ensure, ensure_eq, skip},
-    target::{Arg, Fenced, Out, Reply, Target, Word},
+    outcome::{Optional, Step, StepExt, Stop, ensure, ensure_eq, skip},
+    target::{Arg, Fenced, Out, Reply, Target, Word, built},
 };
 
 /// No answer is longer.
 const LONGEST: usize = 16 << 20;
+
+const REQUIRED: &str = "a query is refused that the spec does not mark [optional-query]";
 
 /// A handle that answers info queries.
 pub trait Queryable: Handle {
@@ -70,26 +72,59 @@ impl Asker<'_> {
     pub fn size(&self) -> Step<Result<usize, Reply>> {
         let size = Out::new();
         let reply = self.ask(None, Some(&size))?;
-        if reply.code == ur_result_t::ERROR_UNSUPPORTED_ENUMERATION {
+        let refusals = self.refusals();
+        if reply.code == ur_result_t::ERROR_UNSUPPORTED_ENUMERATION
+            || refusals.contains(&reply.code)
+        {
             return Ok(Err(reply));
         }
         if reply.code != ur_result_t::SUCCESS {
-            let expected = "UR_RESULT_SUCCESS or UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION";
-            return Err(reply.unexpected("a query is refused with the wrong code", expected));
+            let lawful = [ur_result_t::SUCCESS].iter().chain(refusals).map(ToString::to_string);
+            let expected = lawful.collect::<Vec<_>>().join(" or ");
+            return Err(match refusals {
+                [] => reply.unexpected(REQUIRED, expected),
+                _ => reply.miscoded("a query is refused with the wrong code", expected),
+            });
         }
         let size = size.get("pPropSizeRet")?;
         ensure(size <= LONGEST, "the size is absurd", format_args!("at most {LONGEST}"), size)?;
         Ok(Ok(size))
     }
 
-    /// The answer, unless the query is unsupported.
-    pub fn bytes(&self) -> Step<Option<Vec<u8>>> {
-        let Ok(size) = self.size()? else { return Ok(None) };
+    /// The codes with which the spec lets an adapter refuse this query.
+    fn refusals(&self) -> &'static [ur_result_t] {
+        const CODES: &[ur_result_t] =
+            &[ur_result_t::ERROR_UNSUPPORTED_ENUMERATION, ur_result_t::ERROR_INVALID_ENUMERATION];
+        let enumerator = self.enumerator();
+        match enumerator.and_then(super::protocol::excuse) {
+            _ if enumerator.is_some_and(|it| it.deprecated) => CODES,
+            Some(_) => &CODES[..1],
+            None => &[],
+        }
+    }
+
+    fn enumerator(&self) -> Option<&Enumerator> {
+        let queries = crate::suites::plan::query_type(&built().functions[self.function])?;
+        self.target.revision.api.enumeration(queries)?.with_value(self.query)
+    }
+
+    /// The failure that `refusal` is, unless the spec allows it.
+    pub fn fault(&self, refusal: &Reply) -> Option<Stop> {
+        self.refusals().is_empty().then(|| refusal.unexpected(REQUIRED, ur_result_t::SUCCESS))
+    }
+
+    /// The answer, or a skip.
+    pub fn bytes(&self) -> Step<Vec<u8>> {
+        let size = self.size()?.map_err(|refusal| {
+            let name = self.enumerator().map_or("the query", |it| &it.name);
+            let lawful = || skip(Optional, format!("{name} is unsupported"));
+            self.fault(&refusal).map_or_else(lawful, |fault| fault.blocking())
+        })?;
         let value = Fenced::new(size, Fenced::FILL);
         if size > 0 {
             self.ask(Some(&value), None)?.ok()?;
         }
-        Ok(Some(value.bytes()))
+        Ok(value.bytes())
     }
 }
 
@@ -112,12 +147,11 @@ impl Target {
     pub fn steady_answers<H: Queryable>(&self, handle: H) -> Vec<Option<Vec<u8>>> {
         let steady = |query: &Enumerator| query.query.as_ref().is_some_and(|q| !q.volatile);
         let queries = self.queries(handle).filter(|(_, query)| steady(query));
-        queries.map(|(asker, _)| asker.bytes().ok().flatten()).collect()
+        queries.map(|(asker, _)| asker.bytes().ok()).collect()
     }
 
     pub fn bytes<H: Queryable>(&self, handle: H, query: H::Query) -> Step<Vec<u8>> {
-        let asker = self.asker(handle, self.translate(H::Query::NAME, query.raw())?);
-        asker.bytes()?.ok_or_else(|| skip(format!("{query:?} is unsupported")))
+        self.asker(handle, self.translate(H::Query::NAME, query.raw())?).bytes()
     }
 
     pub fn array<H: Queryable, T: Word>(&self, handle: H, query: H::Query) -> Step<Vec<T>> {

@@ -79,7 +79,7 @@ fn check_binaries(asker: &Asker<'_>, program: ur_program_handle_t) -> Verdict {
     let reply = asker.ask(Some(&Fenced::holding(&array[..array.len() - 1])), None)?;
     if reply.code != ur_result_t::ERROR_INVALID_SIZE {
         let message = "a short buffer is not refused as the spec says";
-        return Err(reply.unexpected(message, ur_result_t::ERROR_INVALID_SIZE));
+        return Err(reply.miscoded(message, ur_result_t::ERROR_INVALID_SIZE));
     }
     if !buffers.iter().all(Fenced::is_untouched) {
         return Err(fail("the call fails, yet writes a binary"));

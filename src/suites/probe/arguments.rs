@@ -7,6 +7,8 @@ use urcts_spec::{
     condition::{Place, Step},
 };
 
+use crate::outcome::Stop;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Value {
     Scalar(u64),
@@ -31,7 +33,7 @@ pub enum Referent {
     /// Room for the target to write, sized when the call is made.
     Output,
     /// An object that cannot be made here, and why. No call is made with it.
-    Missing(String),
+    Missing(Stop),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -59,7 +61,7 @@ impl Value {
         }
     }
 
-    fn missing(&self) -> Option<&str> {
+    fn missing(&self) -> Option<&Stop> {
         match self {
             Self::Reference { null: false, to: Referent::Missing(why) } => Some(why),
             Self::Reference { null: false, to: Referent::Input(all) } | Self::Array(all) => {
@@ -87,7 +89,7 @@ impl Value {
 
 impl Arguments {
     /// Why the call cannot be made, if it needs an object that is missing.
-    pub fn missing(&self) -> Option<&str> {
+    pub fn missing(&self) -> Option<&Stop> {
         self.values.iter().find_map(Value::missing)
     }
 

@@ -67,7 +67,7 @@ fn plain(
         {
             reference(match handles(&ty.base) {
                 Ok(handle) => Referent::Address(handle),
-                Err(stop) if null || stop.status == Status::Skip => Referent::Missing(stop.message),
+                Err(stop) if null || stop.status == Status::Skip => Referent::Missing(stop),
                 Err(stop) => return Err(stop),
             })
         }

@@ -136,7 +136,9 @@ impl<'a> Fixtures<'a> {
             if param.notes.ownership == Some(Ownership::Release)
                 && let Some(handle @ 1..) = value.plain()
             {
-                let _ = self.cx.count(&param.ty.base, Ownership::Retain, handle)?;
+                // Without a reference of its own to spend, the call would free what is still in use.
+                let retained = self.cx.count(&param.ty.base, Ownership::Retain, handle)?;
+                retained.map_or(Ok(()), |reply| reply.ok()).map_err(|stop| stop.blocking())?;
             }
         }
         self.cx.trail.set_breaking(breaking);

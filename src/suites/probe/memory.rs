@@ -120,7 +120,7 @@ impl Heap {
                 self.output(Fenced::new(size.unwrap_or(UNTYPED_BYTES) * count, Fenced::FILL))
             }
             Value::Reference { to: Referent::Missing(why), .. } => {
-                unreachable!("no call is made where {why}")
+                unreachable!("no call is made where {}", why.message)
             }
             Value::Reference { .. } if size.is_none() => self.input(&[0; UNTYPED_BYTES]),
             Value::Reference { to: Referent::Input(all), .. } => {

@@ -9,17 +9,25 @@ mod objects;
 mod solve;
 mod valid;
 
+use arguments::Arguments;
 pub use fixtures::Fixtures;
 pub use objects::Object;
 use urcts_api::{Enumeration, ur_result_t};
-use urcts_spec::Rule;
+use urcts_spec::{Function, Rule};
 use valid::{Prospect, Valid};
 
-use super::{Cx, plan};
+use super::{Cx, plan, support};
 use crate::{
-    outcome::{Outcome, Status, Step, Verdict, require, skip},
+    outcome::{
+        NotApplicable, Optional, Outcome, Skip, Status, Step, Stop, Untested, Verdict, require,
+        skip,
+    },
     target::{Reply, built},
 };
+
+pub const VALID_CALL: &str = "Makes the plainest valid call, which must succeed. A null slot or \
+    UR_RESULT_ERROR_UNSUPPORTED_FEATURE is a skip only where the spec and the device's own answers let \
+    the adapter lack the function.";
 
 pub fn describe(rule: &Rule) -> String {
     format!(
@@ -30,45 +38,88 @@ pub fn describe(rule: &Rule) -> String {
     )
 }
 
+/// Fixtures, and arguments that break none of `rules`.
+fn prepare<'a>(
+    cx: &'a Cx,
+    function: &'static Function,
+    rules: &[Rule],
+) -> Step<(Fixtures<'a>, Arguments, Prospect)> {
+    let mut fixtures = Fixtures::new(cx, function);
+    let Valid { arguments, prospect } = fixtures.valid(function)?;
+    let arguments = solve::obey(&cx.revision.api, arguments, rules)
+        .ok_or_else(|| skip(Untested, "no arguments were found that break no rule"))?;
+    Ok((fixtures, arguments, prospect))
+}
+
+/// The case that [`VALID_CALL`] describes.
+pub fn call_validly(cx: &Cx, name: &str) -> Verdict {
+    let (function, api) = (&built().functions[name], &*cx.revision.api);
+    support::require_features(cx, function)?;
+    let (mut fixtures, arguments, prospect) =
+        prepare(cx, function, &api.rules(&api.functions[name]))?;
+    if let Prospect::Impossible(why) = prospect {
+        return Err(why);
+    }
+    judge_valid(&fixtures.call(&arguments)?, &prospect)
+}
+
+fn judge_valid(reply: &Reply, prospect: &Prospect) -> Verdict {
+    let is_about_arguments = match reply.code {
+        ur_result_t::SUCCESS | ur_result_t::ERROR_UNSUPPORTED_FEATURE => false,
+        // The query's own case judges this.
+        ur_result_t::ERROR_UNSUPPORTED_ENUMERATION => {
+            plan::query_type(&built().functions[reply.function]).is_some()
+        }
+        _ => *prospect == Prospect::MayBeRefused,
+    };
+    require(!is_about_arguments, Optional, &format!("{} is unsupported", reply.function))?;
+    reply.ok_if_supported()
+}
+
 /// Probes `rule`, one of the `rules` that the target's revision gives `function`.
 pub fn run(cx: &Cx, function: &str, rule: &Rule, rules: &[Rule]) -> Verdict {
     let (function, api, library) =
         (&built().functions[function], &*cx.revision.api, &cx.selection.library);
     if rule.id.starts_with(plan::BOUNDS) && library.validates() {
         let checks = library.checks_with("UR_LAYER_BOUNDS_CHECKING");
-        require(checks, "the layer checks bounds only with UR_LAYER_BOUNDS_CHECKING")?;
+        require(
+            checks,
+            NotApplicable,
+            "the layer checks bounds only with UR_LAYER_BOUNDS_CHECKING",
+        )?;
     }
-    let prepare = || {
-        let mut fixtures = Fixtures::new(cx, function);
-        let Valid { arguments, prospect } = fixtures.valid(function)?;
-        let arguments = solve::obey(api, arguments, rules)
-            .ok_or_else(|| skip("no arguments were found that break no rule"))?;
-        Step::Ok((fixtures, arguments, prospect))
-    };
-    let (mut fixtures, mut valid, prospect) = prepare()?;
+    let (mut fixtures, mut valid, prospect) = prepare(cx, function, rules)?;
     let baseline = match prospect {
         Prospect::Impossible(why) => Baseline::Absent(why),
         prospect => {
             let reply = fixtures.call(&valid)?;
-            if prospect == Prospect::Succeeds && !UNSUPPORTED.contains(&reply.code) {
-                reply.ok()?;
+            match judge_valid(&reply, &prospect) {
+                Ok(()) => Baseline::Succeeded,
+                Err(why) if why.status == Status::Skip => Baseline::Refused(reply.code, why),
+                Err(why) if reply.code == ur_result_t::ERROR_UNSUPPORTED_FEATURE => {
+                    Baseline::Refused(reply.code, why.blocking())
+                }
+                Err(failure) => return Err(failure),
             }
-            Baseline::Returned(reply.code)
         }
     };
     let is_spent = fixtures::SPENDING.contains(&function.name.as_str());
     if is_spent {
         drop(fixtures);
-        (fixtures, valid, _) = prepare()?;
+        (fixtures, valid, _) = prepare(cx, function, rules)?;
     }
 
     let mut witnesses = solve::violate(api, &valid, rule, rules);
-    let first =
-        witnesses.first().ok_or_else(|| skip("no arguments were found that break the rule"));
-    let missing = first?.missing().unwrap_or_default().to_owned();
+    let unsolved = || skip(Untested, "no arguments were found that break the rule");
+    let missing = witnesses.first().ok_or_else(unsolved)?.missing().cloned();
     // An object that cannot be made is no obstacle to passing null in its place.
     witnesses.retain(|witness| witness.missing().is_none());
-    require(!witnesses.is_empty(), &missing)?;
+    if let Some(why) = missing.filter(|_| witnesses.is_empty()) {
+        return Err(match baseline {
+            Baseline::Absent(first) => first,
+            _ => why,
+        });
+    }
 
     let mut worst = Outcome::default();
     for witness in witnesses {
@@ -87,32 +138,41 @@ pub fn run(cx: &Cx, function: &str, rule: &Rule, rules: &[Rule]) -> Verdict {
     if worst.status == Status::Pass { Ok(()) } else { Err(worst.into()) }
 }
 
-const UNSUPPORTED: [ur_result_t; 2] =
-    [ur_result_t::ERROR_UNSUPPORTED_FEATURE, ur_result_t::ERROR_UNSUPPORTED_ENUMERATION];
-
 /// What came of the valid call.
 enum Baseline {
-    Returned(ur_result_t),
+    Succeeded,
+    /// With this code, which gives this skip when the bad call gets it too.
+    Refused(ur_result_t, Stop),
     /// There is none, for this reason. So any error may be about something other than the rule.
-    Absent(String),
+    Absent(Stop),
 }
 
 fn judge(rule: &Rule, codes: &[&str], baseline: &Baseline, reply: &Reply) -> Step<()> {
     let expected = format!("UR_RESULT_{}", rule.code);
-    let unsupported = || Err(skip(format!("{} is unsupported", reply.function)));
     match baseline {
         _ if reply.code == ur_result_t::SUCCESS => {
-            let mut stop = reply.unexpected("a call that breaks a rule is accepted", expected);
+            let mut stop = reply.miscoded("a call that breaks a rule is accepted", expected);
             stop.status = Status::Unchecked;
             Err(stop)
         }
-        Baseline::Returned(code) if reply.code == *code => unsupported(),
+        Baseline::Refused(code, why) if reply.code == *code => Err(why.clone()),
         _ if reply.code.name().is_some_and(|name| codes.contains(&name)) => {
             reply.left_outputs_alone()
         }
-        Baseline::Absent(why) => Err(skip(why)),
+        // The device advertises the function, and no arguments can excuse this answer.
+        Baseline::Absent(why)
+            if why.cause.skip == Some(Skip::Untested)
+                && why.cause.gap.is_none()
+                && reply.code == ur_result_t::ERROR_UNSUPPORTED_FEATURE =>
+        {
+            reply.ok_if_supported().map_err(|stop| match stop.status {
+                Status::Fail => reply.unexpected("an advertised function is unsupported", expected),
+                _ => stop,
+            })
+        }
+        Baseline::Absent(why) => Err(why.clone()),
         _ if prose_code(rule) == Some(reply.code) => {
-            let mut stop = reply.unexpected(
+            let mut stop = reply.miscoded(
                 "a call that breaks a rule gets only the code of a related condition",
                 expected,
             );
@@ -124,9 +184,9 @@ fn judge(rule: &Rule, codes: &[&str], baseline: &Baseline, reply: &Reply) -> Ste
             && reply.function.starts_with("urCommandBuffer")
             && rule.code == "ERROR_INVALID_EVENT_WAIT_LIST" =>
         {
-            Err(skip("the device has no events in command buffers"))
+            Err(skip(Optional, "the device has no events in command buffers"))
         }
-        _ => Err(reply.unexpected("a call that breaks a rule gets the wrong code", expected)),
+        _ => Err(reply.miscoded("a call that breaks a rule gets the wrong code", expected)),
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
     valid::{Prospect, Valid},
 };
 use crate::{
-    outcome::{Step, StepExt, skip},
+    outcome::{NotApplicable, Optional, Step, StepExt, Untested, skip},
     suites::{
         plan::MEMORY_BYTES,
         rig::{
@@ -148,7 +148,7 @@ impl Fixtures<'_> {
                 Object::UnsampledHandle
             }
             "ur_exp_image_native_handle_t" => Object::SampledHandle,
-            _ => return Err(skip(format!("the suite cannot make a {type_name}"))),
+            _ => return Err(skip(Untested, format!("the suite cannot make a {type_name}"))),
         };
         self.object(object)
     }
@@ -165,16 +165,16 @@ impl Fixtures<'_> {
 
     /// Makes the valid call of `function` with `given` among its arguments, for the sake of `output`.
     fn produce(&mut self, function: &str, given: Vec<(&str, Value)>, output: &str) -> Step<u64> {
-        let absent = || skip(format!("the spec has no {function}"));
+        let absent = || skip(NotApplicable, format!("the spec has no {function}"));
         let declared = built().functions.get(function).ok_or_else(absent)?;
         let Valid { mut arguments, prospect } = self.valid(declared)?;
         if let Prospect::Impossible(why) = prospect {
-            return Err(skip(why));
+            return Err(why);
         }
         given.into_iter().for_each(|(name, value)| arguments.set(name, value));
         let reply = self.call(&arguments)?;
         if prospect == Prospect::MayBeRefused && reply.code != ur_result_t::SUCCESS {
-            return Err(skip(format!("{function} is unsupported")));
+            return Err(skip(Optional, format!("{function} is unsupported")));
         }
         reply.ok_if_supported()?;
         self.word(&arguments, output)
@@ -188,7 +188,8 @@ impl Fixtures<'_> {
             Object::Peer => {
                 let devices = cx.devices(cx.platform, ur_device_type_t::ALL)?;
                 let peer = devices.into_iter().find(|&device| device != cx.device);
-                peer.ok_or_else(|| skip("the platform has no second device"))?.0 as u64
+                peer.ok_or_else(|| skip(NotApplicable, "the platform has no second device"))?.0
+                    as u64
             }
             Object::Context => self.rig()?.context.0 as u64,
             Object::Queue => self.rig()?.queue.0 as u64,

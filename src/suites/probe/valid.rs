@@ -10,7 +10,7 @@ use super::{
     features,
 };
 use crate::{
-    outcome::{Status, Step, StepExt, Verdict, require, skip},
+    outcome::{Optional, Status, Step, StepExt, Stop, Untested, Verdict, require, skip},
     suites::{
         api::device::{binary, partition::Split},
         info,
@@ -25,13 +25,13 @@ pub(super) struct Valid {
 }
 
 /// What to expect of a valid call.
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq)]
 pub(super) enum Prospect {
     Succeeds,
     /// The device does not advertise what the call asks for, so any refusal of it is right.
     MayBeRefused,
     /// There is none here, for this reason. The arguments are stand-ins, fit only to break a rule.
-    Impossible(String),
+    Impossible(Stop),
 }
 
 impl Valid {
@@ -40,7 +40,7 @@ impl Valid {
         match step {
             Err(stop) if stop.status == Status::Skip => {
                 if !matches!(self.prospect, Prospect::Impossible(_)) {
-                    self.prospect = Prospect::Impossible(stop.message);
+                    self.prospect = Prospect::Impossible(stop);
                 }
                 Ok(())
             }
@@ -73,7 +73,7 @@ impl Fixtures<'_> {
         let arguments = plain_arguments(&cx.revision.api, function, &mut handles)?;
         let mut valid = Valid { arguments, prospect: Prospect::Succeeds };
         valid.needs(features::check(cx, function))?;
-        valid.needs(valid.arguments.missing().map_or(Ok(()), |why| Err(skip(why))))?;
+        valid.needs(valid.arguments.missing().map_or(Ok(()), |why| Err(why.clone())))?;
         for param in &function.params {
             let adjusted = self.adjust(param, &mut valid);
             valid.needs(adjusted)?;
@@ -85,10 +85,12 @@ impl Fixtures<'_> {
     pub fn subject(&mut self) -> Step<Vec<u64>> {
         let Valid { arguments, prospect } = self.valid(self.tested)?;
         if let Prospect::Impossible(why) = prospect {
-            return Err(skip(why));
+            return Err(why);
         }
         let subject = arguments.values[..arguments.values.len() - 4].iter().map(Value::plain);
-        subject.collect::<Option<_>>().ok_or_else(|| skip("the suite cannot make what is queried"))
+        subject
+            .collect::<Option<_>>()
+            .ok_or_else(|| skip(Untested, "the suite cannot make what is queried"))
     }
 
     fn adjust(&mut self, param: &Field, valid: &mut Valid) -> Verdict {
@@ -125,10 +127,6 @@ impl Fixtures<'_> {
                 valid.set_member(param, "PropCount", Value::Scalar(properties.len() as u64));
                 let properties = properties.into_iter().map(property).collect();
                 valid.set_member(param, "pProperties", Value::to(Referent::Input(properties)));
-            }
-            ("urSamplerCreate", "pDesc") => {
-                let images = cx.optional(cx.device, ur_device_info_t::IMAGE_SUPPORT)?;
-                valid.may_be_refused(images != Some(1));
             }
             // No query says whether a kernel has an address.
             ("urProgramGetFunctionPointer", "pFunctionName") => valid.may_be_refused(true),
@@ -168,7 +166,7 @@ impl Fixtures<'_> {
                 valid.may_be_refused(!cx.advertises(ur_device_info_t::USM_DEVICE_SUPPORT)?);
             }
             ("urProgramCreateWithIL", "pIL") => {
-                require(cx.language()? == Language::SpirV, "the device has no SPIR-V")?;
+                require(cx.language()? == Language::SpirV, Optional, "the device has no SPIR-V")?;
                 let (address, length) = self.hold(&cx.lower(iota)?.bytes)?;
                 valid.arguments.set("pIL", address);
                 valid.arguments.set("length", length);

@@ -7,7 +7,7 @@ use super::{
     kernel::{Launch, unless_empty},
 };
 use crate::{
-    outcome::{Step, Verdict, ensure, require},
+    outcome::{Optional, Step, Verdict, ensure, require},
     target::{Null, Out, Reply},
 };
 
@@ -64,7 +64,7 @@ impl Rig {
             let query = ur_device_info_t::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP;
             let offered = self.optional(self.device, query)?.unwrap_or(0) as u32;
             let can = offered != 0 && self.understand(Updates::from_raw(offered)).contains(needed);
-            require(can, "the device has no such updates of command buffers")?;
+            require(can, Optional, "the device has no such updates of command buffers")?;
         }
         let description = self.tagged(ur_exp_command_buffer_desc_t {
             isUpdatable: matches!(kind, Kind::Updatable(_)).into(),

@@ -9,7 +9,7 @@ use urcts_api::{
 
 use super::Rig;
 use crate::{
-    outcome::{Step, Verdict, require},
+    outcome::{Optional, Step, Verdict, require},
     suites::Cx,
     target::{Fenced, Null, Out, Reply},
 };
@@ -172,7 +172,7 @@ pub fn has_images(cx: &Cx) -> Step<bool> {
 }
 
 pub fn require_images(cx: &Cx) -> Verdict {
-    require(has_images(cx)?, "the device has no images")
+    require(has_images(cx)?, Optional, "the device has no images")
 }
 
 pub fn origin([x, y, z]: [usize; 3]) -> ur_rect_offset_t {

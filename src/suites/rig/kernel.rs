@@ -13,7 +13,7 @@ use urcts_spec::Field;
 
 use super::{Event, Rig, Usm, program::SharedProgram};
 use crate::{
-    outcome::{Step, Verdict, skip},
+    outcome::{NotApplicable, Step, Untested, Verdict, skip},
     suites::{Cx, context::Owned},
     target::{Arg, Out, Reply},
 };
@@ -207,7 +207,8 @@ impl Cx {
         let (kernel, null) = (Arg::Word(launch.kernel.0 as u64), Arg::Word(0));
         // Its parameters differ from release to release, and 2025.2 demands an offset.
         let function = self.revision.api.functions.get("urEnqueueKernelLaunch");
-        let function = function.ok_or_else(|| skip("the revision has no urEnqueueKernelLaunch"))?;
+        let function = function
+            .ok_or_else(|| skip(NotApplicable, "the revision has no urEnqueueKernelLaunch"))?;
         let needs_offset =
             function.rules.iter().any(|r| r.condition == "NULL == pGlobalWorkOffset");
         let origin = needs_offset.then(|| vec![0; launch.global.len()]);
@@ -225,7 +226,12 @@ impl Cx {
                 "numEventsInWaitList" => Arg::Word(launch.wait.len() as u64),
                 "phEventWaitList" => optional(unless_empty(launch.wait)),
                 "phEvent" => event.map_or(null, |event| Arg::Output(event)),
-                other => return Err(skip(format!("the suite cannot give a launch its `{other}`"))),
+                other => {
+                    return Err(skip(
+                        Untested,
+                        format!("the suite cannot give a launch its `{other}`"),
+                    ));
+                }
             })
         };
         let args = function.params.iter().map(argument).collect::<Step<Vec<_>>>()?;

@@ -8,7 +8,7 @@ use urcts_spec::Ownership;
 
 use super::opencl::Class;
 use crate::{
-    outcome::{Step, StepExt, Verdict, ensure, ensure_eq, require},
+    outcome::{NotApplicable, Step, StepExt, Verdict, ensure, ensure_eq, require},
     suites::{Cx, context::Owned, info::Queryable, listing, threads},
     target::{Out, Reply, Word},
 };
@@ -166,7 +166,11 @@ pub fn native_ownership<H: Native>(cx: &Cx, handle: H) -> Verdict {
     // A driver's own references come and go, so only a drift in step with the rounds counts.
     const ROUNDS: u32 = 16;
     let (object, class) = (native(cx, handle)?, H::OPENCL);
-    require(cx.backend()? == ur_backend_t::OPENCL, "only OpenCL counts native references")?;
+    require(
+        cx.backend()? == ur_backend_t::OPENCL,
+        NotApplicable,
+        "only OpenCL counts native references",
+    )?;
     // With spare references, a missing one shows as a count and not as a use after free. After a
     // failure they are kept.
     (0..4 * ROUNDS).try_for_each(|_| class.retain(object))?;

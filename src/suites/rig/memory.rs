@@ -6,7 +6,7 @@ use urcts_api::{ur_device_info_t as Info, *};
 
 use super::{Rig, host::address};
 use crate::{
-    outcome::{Step, Verdict, mismatch, require},
+    outcome::{Optional, Step, Verdict, mismatch, require},
     suites::Cx,
     target::{Fenced, Null, Out},
     trace::{self, Evidence},
@@ -29,7 +29,8 @@ pub fn same_bytes(message: &str, model: &[u8], actual: &[u8]) -> Verdict {
     let wrong: Vec<_> = (0..model.len()).filter(|&at| model[at] != actual[at]).collect();
     let at = wrong[0];
     let found = format!("{:#04x}; {} of {} bytes differ", actual[at], wrong.len(), model.len());
-    let stop = mismatch(message, format!("{:#04x} at offset {at}", model[at]), found);
+    let stop = mismatch(message, format!("{:#04x} at offset {at}", model[at]), found)
+        .wrong_data(wrong.len() as u64);
     trace::complain(&stop, || Evidence::Model {
         actual: actual.to_vec().into(),
         model: model.to_vec().into(),
@@ -58,7 +59,7 @@ impl UsmKind {
     /// A skip unless the device advertises this kind.
     pub fn require(self, cx: &Cx) -> Verdict {
         let name = format!("{self:?}").to_lowercase();
-        require(self.is_supported(cx)?, &format!("the device has no {name} USM"))
+        require(self.is_supported(cx)?, Optional, &format!("the device has no {name} USM"))
     }
 
     /// Whether the device advertises this kind.

@@ -20,7 +20,7 @@ use urcts_api::*;
 
 use super::{Cx, context::Owned};
 use crate::{
-    outcome::{Step, Verdict, ensure, require},
+    outcome::{Optional, Step, Verdict, ensure, require},
     target::{Null, Out, Reply, Word},
 };
 
@@ -74,6 +74,15 @@ impl Cx {
         self.made(&context, "phContext")
     }
 
+    /// The context that the worker's cases share.
+    pub fn shared_context(&self) -> Step<ur_context_handle_t> {
+        if let Some(context) = SHARED.get() {
+            return Ok(*context);
+        }
+        let context = std::mem::ManuallyDrop::new(self.new_context(&[self.device])?);
+        Ok(*SHARED.get_or_init(|| **context))
+    }
+
     /// A skip if the device refuses flags other than none.
     pub fn new_queue(
         &self,
@@ -86,7 +95,11 @@ impl Cx {
         let reply = self.urQueueCreate(context, self.device, &properties[..], &queue)?;
         let refused =
             [ur_result_t::ERROR_INVALID_QUEUE_PROPERTIES, ur_result_t::ERROR_UNSUPPORTED_FEATURE];
-        require(flags.0 == 0 || !refused.contains(&reply.code), "the device has no such queue")?;
+        require(
+            flags.0 == 0 || !refused.contains(&reply.code),
+            Optional,
+            "the device has no such queue",
+        )?;
         reply.ok()?;
         self.made(&queue, "phQueue")
     }
@@ -94,14 +107,7 @@ impl Cx {
 
 impl Rig {
     pub fn new(cx: &Cx) -> Step<Self> {
-        let context = match SHARED.get() {
-            Some(context) => *context,
-            None => {
-                let context = std::mem::ManuallyDrop::new(cx.new_context(&[cx.device])?);
-                *SHARED.get_or_init(|| **context)
-            }
-        };
-        Self::in_context(cx, context)
+        Self::in_context(cx, cx.shared_context()?)
     }
 
     /// A rig in a context that the caller keeps alive.

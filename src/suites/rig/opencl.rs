@@ -10,7 +10,7 @@ use libloading::Library;
 use urcts_api::ur_native_handle_t;
 
 use crate::{
-    outcome::{Step, Verdict, ensure_eq, skip},
+    outcome::{Step, Untested, Verdict, ensure_eq, skip},
     trace::{self, OpenCl, Record},
 };
 
@@ -24,11 +24,14 @@ pub(super) unsafe fn function<F: Copy>(name: &str) -> Step<F> {
     static LIBRARY: LazyLock<Option<Library>> =
         // SAFETY: the ICD loader is made to be opened at run time, and the adapter has done so.
         LazyLock::new(|| unsafe { Library::new("libOpenCL.so.1") }.ok());
-    let library = LIBRARY.as_ref().ok_or_else(|| skip("libOpenCL.so.1 cannot be opened"))?;
+    let library =
+        LIBRARY.as_ref().ok_or_else(|| skip(Untested, "libOpenCL.so.1 cannot be opened"))?;
     trace::note(|| Record::Foreign(name.to_owned()));
     // SAFETY: the caller vouches for the type, and the library stays open.
     let symbol = unsafe { library.get::<F>(name) };
-    symbol.map(|symbol| *symbol).map_err(|_| skip(format!("libOpenCL.so.1 has no {name}")))
+    symbol
+        .map(|symbol| *symbol)
+        .map_err(|_| skip(Untested, format!("libOpenCL.so.1 has no {name}")))
 }
 
 /// Judges the status of a call, which `call` describes for the trace.

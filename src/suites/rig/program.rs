@@ -1,6 +1,11 @@
 //! From a [`Module`] to a program, in whichever language the device takes.
 
-use std::{ffi::CString, mem::ManuallyDrop, sync::OnceLock};
+use std::{
+    collections::BTreeSet,
+    ffi::CString,
+    mem::ManuallyDrop,
+    sync::{Mutex, OnceLock, PoisonError},
+};
 
 use urcts_api::{ur_device_info_t as Info, *};
 use urcts_kernel::{
@@ -10,7 +15,7 @@ use urcts_kernel::{
 
 use super::{Rig, SHARED, opencl};
 use crate::{
-    outcome::{Step, StepExt, Stop, Verdict, skip},
+    outcome::{Step, StepExt, Stop, Untested, Verdict, no_kernels, skip},
     suites::{Cx, context::Owned, info::DeviceQuery},
     target::{Null, Out, Reply},
 };
@@ -38,6 +43,16 @@ pub struct Lowered {
 }
 
 impl Lowered {
+    /// A copy that lasts as long as the worker. The spec does not say that an adapter copies a binary,
+    /// and some read it only when they build the program.
+    pub fn lasting_bytes(&self) -> &'static [u8] {
+        static KEPT: Mutex<BTreeSet<&[u8]>> = Mutex::new(BTreeSet::new());
+        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        let bytes = kept.get(&self.bytes[..]).copied().unwrap_or_else(|| self.bytes.clone().leak());
+        kept.insert(bytes);
+        bytes
+    }
+
     /// Source for what a [`Module`] cannot say. Only OpenCL adapters take it.
     pub fn opencl_c(source: &str) -> Self {
         Self { language: Language::OpenClC, bytes: source.into(), required: Vec::new() }
@@ -61,7 +76,7 @@ impl SharedProgram {
 
 fn inexpressible(error: urcts_kernel::Error) -> Stop {
     assert!(matches!(error, urcts_kernel::Error::Inexpressible { .. }), "{error}");
-    skip(error.to_string())
+    skip(Untested, error.to_string())
 }
 
 impl Cx {
@@ -81,7 +96,7 @@ impl Cx {
             // OpenCL adapters may select spir64 whatever the driver takes.
             ur_backend_t::OPENCL => Language::OpenClC,
             _ if self.selects_spirv()? => Language::SpirV,
-            _ => return Err(skip("the device has no SPIR-V, OpenCL C, CUDA or HIP")),
+            _ => return Err(no_kernels("the device has no SPIR-V, OpenCL C, CUDA or HIP")),
         })
     }
 
@@ -125,33 +140,30 @@ impl Cx {
             Vendor::Amd => ("hiprtc", module.hip(), version),
         };
         let source = source.map_err(inexpressible)?;
-        self.trail.enter(&format!("compiling kernels with {name}"));
+        self.trail.enter_own(&format!("compiling kernels with {name}"));
         let code = Compiler::open(vendor).and_then(|it| it.compile(&source, &architecture));
         self.trail.leave();
         code.map_err(|error| match error {
-            rtc::Error::Absent(_) => skip(format!("{name} is not installed")),
-            error => skip(format!("{name} cannot compile the kernels: {error}")),
+            rtc::Error::Absent(_) => no_kernels(format!("{name} is not installed")),
+            error => no_kernels(format!("{name} cannot compile the kernels: {error}")),
         })
     }
 
     /// A program for the device under test that is not yet built.
     pub fn new_program(&self, context: ur_context_handle_t, lowered: &Lowered) -> Step<Program> {
-        let (bytes, program) = (&lowered.bytes[..], Out::new());
+        let (bytes, program) = (lowered.lasting_bytes(), Out::new());
         match lowered.language {
             Language::SpirV => {
                 self.urProgramCreateWithIL(context, bytes, bytes.len(), Null, &program)?.ok()?;
             }
             Language::OpenClC => {
-                let native = Out::new();
-                self.urContextGetNativeHandle(context, &native)?.ok_if_supported()?;
-                let source = opencl::program(native.get("phNativeContext")?, bytes)?;
-                let owned = ur_program_native_properties_t {
-                    isNativeHandleOwned: true,
-                    ..Default::default()
-                };
-                let owned = [self.tagged(owned)?];
-                self.urProgramCreateWithNativeHandle(source, context, &owned[..], &program)?
-                    .ok_if_supported()?;
+                self.wrap_source(context, bytes, &program).map_err(|stop| {
+                    match self.language() {
+                        // The adapter may lack native handles, but they are the only way in.
+                        Ok(Language::OpenClC) if stop.is_plain_skip() => no_kernels(stop.message),
+                        _ => stop,
+                    }
+                })?;
             }
             Language::Compiled(_) => {
                 let entry = |(name, sizes): &(CString, [u32; 5])| ur_program_metadata_t {
@@ -179,6 +191,23 @@ impl Cx {
             }
         }
         self.made(&program, "phProgram")
+    }
+
+    /// Gives OpenCL C to the driver, and the driver's program to the adapter.
+    fn wrap_source(
+        &self,
+        context: ur_context_handle_t,
+        source: &[u8],
+        program: &Out<ur_program_handle_t>,
+    ) -> Verdict {
+        let native = Out::new();
+        self.urContextGetNativeHandle(context, &native)?.ok_if_supported()?;
+        let source = opencl::program(native.get("phNativeContext")?, source)?;
+        let owned =
+            ur_program_native_properties_t { isNativeHandleOwned: true, ..Default::default() };
+        let owned = [self.tagged(owned)?];
+        self.urProgramCreateWithNativeHandle(source, context, &owned[..], program)?
+            .ok_if_supported()
     }
 
     /// An executable program.

@@ -10,7 +10,7 @@ use super::{
     opencl::{accepted, function},
 };
 use crate::{
-    outcome::{Step, Verdict, require},
+    outcome::{NotApplicable, Step, Verdict, require},
     target::{Null, Out},
     trace::OpenCl,
 };
@@ -24,7 +24,11 @@ pub struct UserEvent {
 impl UserEvent {
     /// The native event, and a UR event that borrows it.
     pub fn new(rig: &Rig) -> Step<(Self, Event)> {
-        require(rig.backend()? == ur_backend_t::OPENCL, "only OpenCL has user events")?;
+        require(
+            rig.backend()? == ur_backend_t::OPENCL,
+            NotApplicable,
+            "only OpenCL has user events",
+        )?;
         let context = Out::new();
         rig.urContextGetNativeHandle(rig.context, &context)?.ok_if_supported()?;
         let (context, name, mut status) = (context.get("phNativeContext")?, "clCreateUserEvent", 0);

@@ -6,22 +6,26 @@ fn list(cx: &Cx) -> Box<listing::List<'_, ur_adapter_handle_t>> {
     Box::new(|entries, handles, count| cx.urAdapterGet(entries, handles, count))
 }
 
-/// `urAdapterGet`: An array of just the count gets that many different handles.
+/// An array of just the count gets that many different handles.
+#[case(urAdapterGet, Spec)]
 pub fn exact_entries(cx: &Cx) -> Verdict {
     listing::exact_entries(&list(cx)).map(drop)
 }
 
-/// `urAdapterGet`: A shorter array gets only that many handles, and the count is still the total.
+/// A shorter array gets only that many handles, and the count is still the total.
+#[case(urAdapterGet, Spec)]
 pub fn fewer_entries(cx: &Cx) -> Verdict {
     listing::fewer_entries(&list(cx)).map(drop)
 }
 
-/// `urAdapterGet`: A longer array gets no more handles than there are.
+/// A longer array gets no more handles than there are.
+#[case(urAdapterGet, Spec)]
 pub fn more_entries(cx: &Cx) -> Verdict {
     listing::more_entries(&list(cx)).map(drop)
 }
 
-/// `urAdapterGet`: Each call gives further references to the same handles.
+/// Each call gives further references to the same handles.
+#[case(urAdapterGet, Spec)]
 pub fn same_handles(cx: &Cx) -> Verdict {
     let (first, second) = (cx.adapters()?, cx.adapters()?);
     let same = first.len() == second.len() && first.iter().all(|adapter| second.contains(adapter));
@@ -33,8 +37,9 @@ pub fn same_handles(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urAdapterGet`: An adapter library lists exactly one adapter.
+/// An adapter library lists exactly one adapter.
+#[case(urAdapterGet, Spec)]
 pub fn exactly_one(cx: &Cx) -> Verdict {
-    require(!cx.is_loader(), "a loader may list several adapters")?;
+    require(!cx.is_loader(), NotApplicable, "a loader may list several adapters")?;
     ensure_eq("an adapter library does not list exactly one adapter", 1, listing::count(&list(cx))?)
 }

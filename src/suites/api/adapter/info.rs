@@ -2,19 +2,22 @@
 
 use crate::suites::api::prelude::*;
 
-/// `urAdapterGetInfo`: Versions start at 1.
+/// Versions start at 1.
+#[case(urAdapterGetInfo, Spec)]
 pub fn version_is_positive(cx: &Cx) -> Verdict {
     let version = cx.number(cx.adapter, ur_adapter_info_t::VERSION)?;
     ensure(version >= 1, "the adapter's version is below its initial value", "at least 1", version)
 }
 
-/// `urAdapterGetInfo`: The count includes the reference that the caller holds.
+/// The count includes the reference that the caller holds.
+#[case(urAdapterGetInfo, Spec)]
 pub fn held_reference_is_counted(cx: &Cx) -> Verdict {
     let count = cx.number(cx.adapter, ur_adapter_info_t::REFERENCE_COUNT)?;
     ensure(count >= 1, "a held adapter has no references", "at least 1", count)
 }
 
-/// `urAdapterGetInfo`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urAdapterGetInfo, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     threads::agree(|| Ok(cx.steady_answers(cx.adapter)))
 }

@@ -24,17 +24,19 @@ fn provoke(cx: &Cx) -> Step<Call<'_>> {
     workload(cx)
         .into_iter()
         .find(fails)
-        .ok_or_else(|| skip("no call gives an adapter-specific error"))
+        .ok_or_else(|| skip(NotApplicable, "no call gives an adapter-specific error"))
 }
 
-/// `urAdapterGetLastError`: After an adapter-specific error it gives a message and a code, and gives
+/// After an adapter-specific error it gives a message and a code, and gives
 /// them again if asked again.
+#[case(urAdapterGetLastError, Spec)]
 pub fn describes_the_error(cx: &Cx) -> Verdict {
     drop(provoke(cx)?);
     ensure_eq("reading the last error changes it", described(cx)?, described(cx)?)
 }
 
-/// `urAdapterGetLastError`: The error is kept per thread, so another thread's goes elsewhere.
+/// The error is kept per thread, so another thread's goes elsewhere.
+#[case(urAdapterGetLastError, Spec)]
 pub fn is_thread_local(cx: &Cx) -> Verdict {
     let call = provoke(cx)?;
     let (own, before) = (last_error(cx)?.0 as usize, described(cx)?);
@@ -56,8 +58,9 @@ pub fn is_thread_local(cx: &Cx) -> Verdict {
     ensure_eq("another thread's error replaces this thread's", before, described(cx)?)
 }
 
-/// `urAdapterGetLastError`: It may be called from simultaneous threads. With no error to report,
+/// It may be called from simultaneous threads. With no error to report,
 /// its outputs mean nothing, so only its result is judged.
+#[case(urAdapterGetLastError, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     threads::agree(|| cx.urAdapterGetLastError(cx.adapter, &Out::new(), &Out::new())?.ok())
 }

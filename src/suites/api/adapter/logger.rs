@@ -70,7 +70,7 @@ fn listening(pristine: &Pristine) -> Step<(Cx, Recorder, Vec<Message>)> {
     // What is logged once only would be missed at every later level.
     recorder.listen(&cx);
     let messages = recorder.listen(&cx);
-    require(!messages.is_empty(), "the adapter logs nothing")?;
+    require(!messages.is_empty(), Optional, "the adapter logs nothing")?;
     Ok((cx, recorder, messages))
 }
 
@@ -98,7 +98,8 @@ fn filters(pristine: &Pristine, set: impl Fn(&Cx, &Recorder, Level) -> Verdict) 
     Ok(())
 }
 
-/// `urAdapterSetLoggerCallback`: The callback gets a legal level, a string and its own user data.
+/// The callback gets a legal level, a string and its own user data.
+#[case(urAdapterSetLoggerCallback, Spec)]
 pub fn delivers_messages(pristine: &Pristine) -> Verdict {
     let (cx, recorder, messages) = listening(pristine)?;
     for Message { level, text, data } in messages {
@@ -116,7 +117,8 @@ pub fn delivers_messages(pristine: &Pristine) -> Verdict {
     Ok(())
 }
 
-/// `urAdapterSetLoggerCallback`: A second callback takes the place of the first.
+/// A second callback takes the place of the first.
+#[case(urAdapterSetLoggerCallback, Spec)]
 pub fn replaces_the_callback(pristine: &Pristine) -> Verdict {
     let (cx, ..) = listening(pristine)?;
     let second = Recorder::new();
@@ -125,12 +127,14 @@ pub fn replaces_the_callback(pristine: &Pristine) -> Verdict {
     ensure(heard, "a second callback is never called", "messages", "none")
 }
 
-/// `urAdapterSetLoggerCallback`: Only messages at or above the given level arrive.
+/// Only messages at or above the given level arrive.
+#[case(urAdapterSetLoggerCallback, Spec)]
 pub fn starts_at_its_level(pristine: &Pristine) -> Verdict {
     filters(pristine, |cx, recorder, level| recorder.attach(cx, cx.adapter, level))
 }
 
-/// `urAdapterSetLoggerCallbackLevel`: Only messages at or above the new level arrive.
+/// Only messages at or above the new level arrive.
+#[case(urAdapterSetLoggerCallbackLevel, Spec)]
 pub fn filters_messages(pristine: &Pristine) -> Verdict {
     filters(pristine, |cx, _, level| cx.urAdapterSetLoggerCallbackLevel(cx.adapter, level)?.ok())
 }

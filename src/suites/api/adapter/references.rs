@@ -7,7 +7,8 @@ use crate::suites::{
     rig::lifetime::{self, references},
 };
 
-/// `urAdapterGet`: Each handle that it gives out carries one new reference.
+/// Each handle that it gives out carries one new reference.
+#[case(urAdapterGet, Spec)]
 pub fn takes_a_reference(cx: &Cx) -> Verdict {
     let (total, before) = (cx.adapters()?.len(), references(cx, cx.adapter)?);
     cx.urAdapterGet(total as u32, &Out::array(total), Null)?.ok()?;
@@ -18,7 +19,8 @@ pub fn takes_a_reference(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urAdapterGet`: Asking only for the count gives out no handle, and so takes no reference.
+/// Asking only for the count gives out no handle, and so takes no reference.
+#[case(urAdapterGet, Spec)]
 pub fn counting_takes_no_reference(cx: &Cx) -> Verdict {
     let before = references(cx, cx.adapter)?;
     cx.urAdapterGet(0, Null, &Out::new())?.ok()?;
@@ -29,25 +31,29 @@ pub fn counting_takes_no_reference(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urAdapterRetain`: It adds one reference.
+/// It adds one reference.
+#[case(urAdapterRetain, Spec)]
 pub fn adds_a_reference(cx: &Cx) -> Verdict {
     lifetime::adds_a_reference(cx, cx.adapter)
 }
 
-/// `urAdapterRelease`: It removes one reference, and the adapter works while one is left.
+/// It removes one reference, and the adapter works while one is left.
+#[case(urAdapterRelease, Spec)]
 pub fn removes_a_reference(cx: &Cx) -> Verdict {
     lifetime::counts_releases(cx, cx.adapter)?;
     let listed = cx.platforms(cx.adapter)?.contains(&cx.platform);
     ensure(listed, "releasing a spare reference loses the platform", "it is listed", "it is not")
 }
 
-/// `urAdapterRelease`: The last reference can be released, and the process then exits cleanly.
+/// The last reference can be released, and the process then exits cleanly.
+#[case(urAdapterRelease, Spec)]
 pub fn last_reference(pristine: &Pristine) -> Verdict {
     pristine.urAdapterRelease(pristine.open()?.adapter)?.ok()
 }
 
-/// `urAdapterRelease`: A reference is good until it is released, even in an exit handler that was
+/// A reference is good until it is released, even in an exit handler that was
 /// registered before the adapter was first used. That is where C++ destroys a static owner.
+#[case(urAdapterRelease, Spec)]
 pub fn in_exit_handler(pristine: &Pristine) -> Verdict {
     static HELD: OnceLock<Cx> = OnceLock::new();
 
@@ -64,7 +70,11 @@ pub fn in_exit_handler(pristine: &Pristine) -> Verdict {
     }
 
     // SAFETY: the handler is a plain function, and the target is never unloaded.
-    require(unsafe { libc::atexit(release) } == 0, "no exit handler could be registered")?;
+    require(
+        unsafe { libc::atexit(release) } == 0,
+        Untested,
+        "no exit handler could be registered",
+    )?;
     let cx = pristine.open()?;
     HELD.get_or_init(|| cx);
     Ok(())

@@ -30,7 +30,8 @@ fn share_a_buffer(cx: &Cx, devices: &[ur_device_handle_t]) -> Verdict {
     Ok(())
 }
 
-/// `urContextCreate`: With or without properties, the context has the device and works.
+/// With or without properties, the context has the device and works.
+#[case(urContextCreate, Spec)]
 pub fn one_device(cx: &Cx) -> Verdict {
     let properties = [cx.tagged(ur_context_properties_t::default())?];
     for properties in [None, Some(&properties[..])] {
@@ -44,21 +45,24 @@ pub fn one_device(cx: &Cx) -> Verdict {
     Ok(())
 }
 
-/// `urContextCreate`: The devices of a platform share a context and its buffers.
+/// The devices of a platform share a context and its buffers.
+#[case(urContextCreate, Spec)]
 pub fn several_devices(cx: &Cx) -> Verdict {
     let devices = cx.devices(cx.platform, ur_device_type_t::ALL)?;
-    require(devices.len() > 1, "the platform has one device")?;
+    require(devices.len() > 1, NotApplicable, "the platform has one device")?;
     share_a_buffer(cx, &devices)
 }
 
-/// `urContextCreate`: Sub-devices share a context and its buffers.
+/// Sub-devices share a context and its buffers.
+#[case(urContextCreate, Spec)]
 pub fn several_sub_devices(cx: &Cx) -> Verdict {
     let parts = sub_devices(cx, cx.device)?;
-    require(parts.len() > 1, "the device splits into one sub-device")?;
+    require(parts.len() > 1, NotApplicable, "the device splits into one sub-device")?;
     share_a_buffer(cx, &[*parts[1], *parts[0]])
 }
 
-/// `urContextCreate`: A context of one sub-device has only that one, and works.
+/// A context of one sub-device has only that one, and works.
+#[case(urContextCreate, Spec)]
 pub fn one_sub_device(cx: &Cx) -> Verdict {
     let parts = sub_devices(cx, cx.device)?;
     let part = Cx { device: *parts[0], ..*cx };
@@ -67,7 +71,8 @@ pub fn one_sub_device(cx: &Cx) -> Verdict {
     works(&part, *context)
 }
 
-/// `urContextCreate`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urContextCreate, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     threads::agree_once(|| {
         let context = cx.new_context(&[cx.device])?;
@@ -76,7 +81,8 @@ pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     })
 }
 
-/// `urContextGetInfo`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urContextGetInfo, Spec)]
 pub fn simultaneous_queries(rig: &Rig) -> Verdict {
     let (cx, context) = (rig.cx, rig.context);
     threads::agree(|| has_devices(&cx, context, &[cx.device]))

@@ -33,8 +33,9 @@ fn set(cx: &Cx, context: ur_context_handle_t, data: usize) -> Verdict {
     cx.urContextSetExtendedDeleter(context, Some(deleter), data)?.ok_if_supported()
 }
 
-/// `urContextSetExtendedDeleter`: The deleter is called once, with its data, when the last reference
+/// The deleter is called once, with its data, when the last reference
 /// is released.
+#[case(urContextSetExtendedDeleter, Spec)]
 pub fn runs_at_the_last_release(cx: &Cx) -> Verdict {
     for data in [0x5eed0, 0] {
         let context = cx.new_context(&[cx.device])?;
@@ -52,7 +53,8 @@ pub fn runs_at_the_last_release(cx: &Cx) -> Verdict {
     Ok(())
 }
 
-/// `urContextSetExtendedDeleter`: Simultaneous threads may call it for one context.
+/// Simultaneous threads may call it for one context.
+#[case(urContextSetExtendedDeleter, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     let context = cx.new_context(&[cx.device])?;
     let handle = *context;

@@ -35,13 +35,15 @@ impl Native for ur_context_handle_t {
     }
 }
 
-/// `urContextGetNativeHandle`: Every call gives the same native handle, from any thread.
+/// Every call gives the same native handle, from any thread.
+#[case(urContextGetNativeHandle, Spec)]
 pub fn is_stable(rig: &Rig) -> Verdict {
     lifetime::native_is_stable(rig, rig.context)
 }
 
-/// `urContextCreateWithNativeHandle`: A context that borrows a native handle has the device and
+/// A context that borrows a native handle has the device and
 /// works, and so does the owner after its release.
+#[case(urContextCreateWithNativeHandle, Spec)]
 pub fn round_trip(cx: &Cx) -> Verdict {
     lifetime::native_round_trip(cx, *cx.new_context(&[cx.device])?, |context| {
         has_devices(cx, context, &[cx.device])?;
@@ -49,7 +51,8 @@ pub fn round_trip(cx: &Cx) -> Verdict {
     })
 }
 
-/// `urContextCreateWithNativeHandle`: The list of devices is optional.
+/// The list of devices is optional.
+#[case(urContextCreateWithNativeHandle, Spec)]
 pub fn without_devices(cx: &Cx) -> Verdict {
     let (context, created) = (cx.new_context(&[cx.device])?, Out::new());
     let native = lifetime::native(cx, *context)?;
@@ -60,12 +63,14 @@ pub fn without_devices(cx: &Cx) -> Verdict {
     listing::same("the new object has another native handle", &[native], &[actual])
 }
 
-/// `urContextCreateWithNativeHandle`: The native handle is released if it is owned, and only then.
+/// The native handle is released if it is owned, and only then.
+#[case(urContextCreateWithNativeHandle, Spec)]
 pub fn ownership(cx: &Cx) -> Verdict {
     lifetime::native_ownership(cx, *cx.new_context(&[cx.device])?)
 }
 
-/// `urContextCreateWithNativeHandle`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urContextCreateWithNativeHandle, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     lifetime::wraps_among_threads(cx, *cx.new_context(&[cx.device])?)
 }

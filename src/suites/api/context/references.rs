@@ -3,23 +3,27 @@
 use super::works;
 use crate::suites::{api::prelude::*, rig::lifetime};
 
-/// `urContextRetain`: The count goes up by one.
+/// The count goes up by one.
+#[case(urContextRetain, Spec)]
 pub fn adds_a_reference(cx: &Cx) -> Verdict {
     lifetime::adds_a_reference(cx, *cx.new_context(&[cx.device])?)
 }
 
-/// `urContextRelease`: The count goes down by one, and the context works while a reference is left.
+/// The count goes down by one, and the context works while a reference is left.
+#[case(urContextRelease, Spec)]
 pub fn removes_a_reference(cx: &Cx) -> Verdict {
     lifetime::removes_a_reference(cx, cx.new_context(&[cx.device])?, |context| works(cx, context))
 }
 
-/// `urContextRelease`: Simultaneous threads may retain and release one context.
+/// Simultaneous threads may retain and release one context.
+#[case(urContextRelease, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     lifetime::keeps_count_among_threads(cx, *cx.new_context(&[cx.device])?)
 }
 
-/// `urContextRelease`: As with `clReleaseContext`, its queues and buffers work until they
+/// As with `clReleaseContext`, its queues and buffers work until they
 /// are released themselves.
+#[case(urContextRelease, Spec)]
 pub fn children_outlive_it(pristine: &Pristine) -> Verdict {
     let cx = &pristine.open()?;
     let context = cx.new_context(&[cx.device])?;

@@ -46,10 +46,12 @@ fn select(cx: &Cx, targets: &[&'static CStr]) -> Step<Option<&'static CStr>> {
 
 /// The target that the device likes best of those that the spec names.
 pub fn runnable(cx: &Cx) -> Step<&'static CStr> {
-    select(cx, &TARGETS)?.ok_or_else(|| skip("the device runs none of the spec's binary targets"))
+    select(cx, &TARGETS)?
+        .ok_or_else(|| skip(Optional, "the device runs none of the spec's binary targets"))
 }
 
-/// `urDeviceSelectBinary`: The most appropriate binary is found wherever it stands in the list.
+/// The most appropriate binary is found wherever it stands in the list.
+#[case(urDeviceSelectBinary, Spec)]
 pub fn ignores_order(cx: &Cx) -> Verdict {
     let best = runnable(cx)?;
     let mut targets = TARGETS;
@@ -64,7 +66,8 @@ pub fn ignores_order(cx: &Cx) -> Verdict {
     Ok(())
 }
 
-/// `urDeviceSelectBinary`: A suitable binary is found alone, and among ones that no device runs.
+/// A suitable binary is found alone, and among ones that no device runs.
+#[case(urDeviceSelectBinary, Spec)]
 pub fn finds_the_suitable_one(cx: &Cx) -> Verdict {
     let best = runnable(cx)?;
     for targets in [&[best][..], &[FOREIGN, best], &[best, FOREIGN], &[FOREIGN, FOREIGN, best]] {
@@ -73,12 +76,14 @@ pub fn finds_the_suitable_one(cx: &Cx) -> Verdict {
     Ok(())
 }
 
-/// `urDeviceSelectBinary`: With no suitable binary it gives `INVALID_BINARY`.
+/// With no suitable binary it gives `INVALID_BINARY`.
+#[case(urDeviceSelectBinary, Spec)]
 pub fn none_suitable(cx: &Cx) -> Verdict {
     ensure_eq("a binary for no known target is selected", None, select(cx, &[FOREIGN, FOREIGN])?)
 }
 
-/// `urDeviceSelectBinary`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urDeviceSelectBinary, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     threads::agree(|| select(cx, &TARGETS))
 }

@@ -10,22 +10,26 @@ fn list(cx: &Cx) -> Box<listing::List<'_, ur_device_handle_t>> {
     })
 }
 
-/// `urDeviceGet`: An array of just the count gets that many different handles.
+/// An array of just the count gets that many different handles.
+#[case(urDeviceGet, Spec)]
 pub fn exact_entries(cx: &Cx) -> Verdict {
     listing::exact_entries(&list(cx)).map(drop)
 }
 
-/// `urDeviceGet`: A shorter array gets only that many handles, and the count is still the total.
+/// A shorter array gets only that many handles, and the count is still the total.
+#[case(urDeviceGet, Spec)]
 pub fn fewer_entries(cx: &Cx) -> Verdict {
     listing::fewer_entries(&list(cx)).map(drop)
 }
 
-/// `urDeviceGet`: A longer array gets no more handles than there are.
+/// A longer array gets no more handles than there are.
+#[case(urDeviceGet, Spec)]
 pub fn more_entries(cx: &Cx) -> Verdict {
     listing::more_entries(&list(cx)).map(drop)
 }
 
-/// `urDeviceGet`: Every call gives identical handles in the same order.
+/// Every call gives identical handles in the same order.
+#[case(urDeviceGet, Spec)]
 pub fn stable_order(cx: &Cx) -> Verdict {
     listing::stable_order(&list(cx))
 }
@@ -45,8 +49,9 @@ pub(super) fn of_type(
     Ok(matching)
 }
 
-/// `urDeviceGet`: Each type lists just the devices that report that type. Where there is none, the
+/// Each type lists just the devices that report that type. Where there is none, the
 /// call succeeds with a count of 0.
+#[case(urDeviceGet, Spec)]
 pub fn type_filters(cx: &Cx) -> Verdict {
     let all = cx.devices(cx.platform, Type::ALL)?;
     for &(_, kind) in
@@ -60,8 +65,9 @@ pub fn type_filters(cx: &Cx) -> Verdict {
     Ok(())
 }
 
-/// `urDeviceGet`: `DEFAULT` lists one of the platform's devices, as in its analogue
+/// `DEFAULT` lists one of the platform's devices, as in its analogue
 /// `clGetDeviceIDs`.
+#[case(urDeviceGet, Spec)]
 pub fn default_is_one_device(cx: &Cx) -> Verdict {
     let (all, default) =
         (cx.devices(cx.platform, Type::ALL)?, cx.devices(cx.platform, Type::DEFAULT)?);
@@ -78,7 +84,8 @@ pub fn default_is_one_device(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urDeviceGet`: It may be called from simultaneous threads, the first time included.
+/// It may be called from simultaneous threads, the first time included.
+#[case(urDeviceGet, Spec)]
 pub fn simultaneous_calls(pristine: &Pristine) -> Verdict {
     let platform = pristine.platform(pristine.adapter()?)?;
     threads::agree(|| pristine.devices(platform, Type::ALL))

@@ -18,29 +18,34 @@ fn list(
     })
 }
 
-/// `urDeviceGetSelected`: An array of just the count gets that many different handles.
+/// An array of just the count gets that many different handles.
+#[case(urDeviceGetSelected, Spec)]
 pub fn exact_entries(cx: &Cx) -> Verdict {
     listing::exact_entries(&list(cx, cx.platform)).map(drop)
 }
 
-/// `urDeviceGetSelected`: A shorter array gets only that many handles, and the count is still the
+/// A shorter array gets only that many handles, and the count is still the
 /// total.
+#[case(urDeviceGetSelected, Spec)]
 pub fn fewer_entries(cx: &Cx) -> Verdict {
     listing::fewer_entries(&list(cx, cx.platform)).map(drop)
 }
 
-/// `urDeviceGetSelected`: A longer array gets no more handles than there are.
+/// A longer array gets no more handles than there are.
+#[case(urDeviceGetSelected, Spec)]
 pub fn more_entries(cx: &Cx) -> Verdict {
     listing::more_entries(&list(cx, cx.platform)).map(drop)
 }
 
-/// `urDeviceGetSelected`: Every call gives identical handles in the same order.
+/// Every call gives identical handles in the same order.
+#[case(urDeviceGetSelected, Spec)]
 pub fn stable_order(cx: &Cx) -> Verdict {
     listing::stable_order(&list(cx, cx.platform))
 }
 
-/// `urDeviceGetSelected`: An array with no entries gives `INVALID_VALUE`, as the description of
+/// An array with no entries gives `INVALID_VALUE`, as the description of
 /// `NumEntries` says.
+#[case(urDeviceGetSelected, Spec)]
 pub fn no_entries(cx: &Cx) -> Verdict {
     let reply = list(cx, cx.platform)(0, Some(&Out::new()), Some(&Out::new()))?;
     reply.returns(
@@ -49,9 +54,10 @@ pub fn no_entries(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urDeviceGetSelected`: With no selector set, it lists what `urDeviceGet` lists.
+/// With no selector set, it lists what `urDeviceGet` lists.
+#[case(urDeviceGetSelected, Spec)]
 pub fn selects_all_by_default(cx: &Cx) -> Verdict {
-    require(env::var_os(SELECTOR).is_none(), "ONEAPI_DEVICE_SELECTOR is set")?;
+    require(env::var_os(SELECTOR).is_none(), NotApplicable, "ONEAPI_DEVICE_SELECTOR is set")?;
     let (all, selected) =
         (cx.devices(cx.platform, Type::ALL)?, listing::all(&list(cx, cx.platform))?);
     listing::same("without a selector, the selected devices are not all devices", &all, &selected)
@@ -65,7 +71,7 @@ fn selects(pristine: &Pristine, selector: &str, kind: Type) -> Verdict {
     for adapter in pristine.adapters()? {
         platforms.extend(pristine.platforms(adapter)?);
     }
-    require(!platforms.is_empty(), "the selector leaves no platform")?;
+    require(!platforms.is_empty(), NotApplicable, "the selector leaves no platform")?;
     platforms.into_iter().try_for_each(|platform| {
         let expected = of_type(pristine, &pristine.devices(platform, Type::ALL)?, kind)?;
         let selected = listing::all(&list(pristine, platform))?;
@@ -74,17 +80,20 @@ fn selects(pristine: &Pristine, selector: &str, kind: Type) -> Verdict {
     })
 }
 
-/// `urDeviceGetSelected`: The selector `*:cpu` leaves just the CPUs.
+/// The selector `*:cpu` leaves just the CPUs.
+#[case(urDeviceGetSelected, Spec)]
 pub fn selects_cpus(pristine: &Pristine) -> Verdict {
     selects(pristine, "*:cpu", Type::CPU)
 }
 
-/// `urDeviceGetSelected`: The selector `*:gpu` leaves just the GPUs.
+/// The selector `*:gpu` leaves just the GPUs.
+#[case(urDeviceGetSelected, Spec)]
 pub fn selects_gpus(pristine: &Pristine) -> Verdict {
     selects(pristine, "*:gpu", Type::GPU)
 }
 
-/// `urDeviceGetSelected`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urDeviceGetSelected, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     threads::agree(|| listing::all(&list(cx, cx.platform)))
 }

@@ -5,7 +5,8 @@ use urcts_api::{ur_device_info_t as Info, ur_device_type_t as Type};
 use super::partition::sub_devices;
 use crate::suites::{api::prelude::*, info};
 
-/// `urDeviceGetInfo`: `TYPE` is a kind of device, never `ALL`.
+/// `TYPE` is a kind of device, never `ALL`.
+#[case(urDeviceGetInfo, Spec)]
 pub fn type_is_not_all(cx: &Cx) -> Verdict {
     let kind: Type = cx.named(cx.device, Info::TYPE)?;
     ensure(
@@ -16,7 +17,8 @@ pub fn type_is_not_all(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urDeviceGetInfo`: `PLATFORM` is the platform that listed the device.
+/// `PLATFORM` is the platform that listed the device.
+#[case(urDeviceGetInfo, Spec)]
 pub fn platform_is_its_own(cx: &Cx) -> Verdict {
     let platform = cx.get(cx.device, Info::PLATFORM)?;
     listing::same(
@@ -26,7 +28,8 @@ pub fn platform_is_its_own(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urDeviceGetInfo`: A root device has no parent, and no `urDevicePartition` call to report.
+/// A root device has no parent, and no `urDevicePartition` call to report.
+#[case(urDeviceGetInfo, Spec)]
 pub fn root_is_unpartitioned(cx: &Cx) -> Verdict {
     let parent: ur_device_handle_t = cx.get(cx.device, Info::PARENT_DEVICE)?;
     ensure(parent.0.is_null(), "a root device has a parent", "NULL", "a handle")?;
@@ -37,10 +40,11 @@ pub fn root_is_unpartitioned(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urDeviceGetInfo`: A composite device and its components name each other.
+/// A composite device and its components name each other.
+#[case(urDeviceGetInfo, Spec)]
 pub fn composite_contains_it(cx: &Cx) -> Verdict {
     let composite: ur_device_handle_t = cx.get(cx.device, Info::COMPOSITE_DEVICE)?;
-    require(!composite.0.is_null(), "the device is not a component")?;
+    require(!composite.0.is_null(), NotApplicable, "the device is not a component")?;
     let components: Vec<ur_device_handle_t> = cx.array(composite, Info::COMPONENT_DEVICES)?;
     ensure(
         components.contains(&cx.device),
@@ -50,7 +54,8 @@ pub fn composite_contains_it(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urDeviceGetInfo`: Every query that is right for a device is right for its sub-devices.
+/// Every query that is right for a device is right for its sub-devices.
+#[case(urDeviceGetInfo, Spec)]
 pub fn sub_device_answers(cx: &Cx) -> Verdict {
     let parts = sub_devices(cx, cx.device)?;
     for ((whole, query), (part, _)) in cx.queries(cx.device).zip(cx.queries(*parts[0])) {
@@ -61,7 +66,8 @@ pub fn sub_device_answers(cx: &Cx) -> Verdict {
     Ok(())
 }
 
-/// `urDeviceGetInfo`: It may be called from simultaneous threads, the first time included.
+/// It may be called from simultaneous threads, the first time included.
+#[case(urDeviceGetInfo, Spec)]
 pub fn simultaneous_calls(pristine: &Pristine) -> Verdict {
     let cx = pristine.open()?;
     threads::agree_once(|| Ok(cx.steady_answers(cx.device)))

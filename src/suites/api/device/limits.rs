@@ -12,7 +12,7 @@ fn positive(cx: &Cx, message: &str, queries: &[Info]) -> Verdict {
         ensure(value > 0, message, "more than 0", value)?;
         answered = true;
     }
-    require(answered, "the queries are unsupported")
+    require(answered, Optional, "the queries are unsupported")
 }
 
 fn at_most(cx: &Cx, message: &str, small: Info, large: Info) -> Verdict {
@@ -20,7 +20,8 @@ fn at_most(cx: &Cx, message: &str, small: Info, large: Info) -> Verdict {
     ensure(value <= limit, message, format_args!("at most {limit}, the {large}"), value)
 }
 
-/// `urDeviceGetInfo`: A device has compute units, memory, and room for one work-item.
+/// A device has compute units, memory, and room for one work-item.
+#[case(urDeviceGetInfo, Spec)]
 pub fn can_do_work(cx: &Cx) -> Verdict {
     let queries = [
         Info::MAX_COMPUTE_UNITS,
@@ -34,7 +35,8 @@ pub fn can_do_work(cx: &Cx) -> Verdict {
     positive(cx, "a limit is 0, with which no kernel could run", &queries)
 }
 
-/// `urDeviceGetInfo`: `MAX_WORK_ITEM_SIZES` has one positive size per dimension.
+/// `MAX_WORK_ITEM_SIZES` has one positive size per dimension.
+#[case(urDeviceGetInfo, Spec)]
 pub fn one_size_per_dimension(cx: &Cx) -> Verdict {
     let dimensions = cx.number(cx.device, Info::MAX_WORK_ITEM_DIMENSIONS)?;
     let sizes: Vec<usize> = cx.array(cx.device, Info::MAX_WORK_ITEM_SIZES)?;
@@ -42,11 +44,12 @@ pub fn one_size_per_dimension(cx: &Cx) -> Verdict {
     ensure(!sizes.contains(&0), "a limit is 0, with which no kernel could run", "no 0", sizes)
 }
 
-/// `urDeviceGetInfo`: A sub-group is a part of a work-group, so it is no larger and not empty.
+/// A sub-group is a part of a work-group, so it is no larger and not empty.
+#[case(urDeviceGetInfo, Spec)]
 pub fn sub_groups_fit(cx: &Cx) -> Verdict {
     let limit = cx.number(cx.device, Info::MAX_WORK_GROUP_SIZE)?;
     let sizes: Vec<u32> = cx.array(cx.device, Info::SUB_GROUP_SIZES_INTEL)?;
-    require(!sizes.is_empty(), "the device has no sub-groups")?;
+    require(!sizes.is_empty(), Optional, "the device has no sub-groups")?;
     sizes.into_iter().map(u64::from).try_for_each(|size| {
         ensure(
             (1..=limit).contains(&size),
@@ -57,7 +60,8 @@ pub fn sub_groups_fit(cx: &Cx) -> Verdict {
     })
 }
 
-/// `urDeviceGetInfo`: The largest allocation fits in global memory.
+/// The largest allocation fits in global memory.
+#[case(urDeviceGetInfo, Spec)]
 pub fn allocation_fits_memory(cx: &Cx) -> Verdict {
     at_most(
         cx,
@@ -67,12 +71,14 @@ pub fn allocation_fits_memory(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urDeviceGetInfo`: No more memory is free than there is.
+/// No more memory is free than there is.
+#[case(urDeviceGetInfo, Spec)]
 pub fn free_memory_fits(cx: &Cx) -> Verdict {
     at_most(cx, "more memory is free than there is", Info::GLOBAL_MEM_FREE, Info::GLOBAL_MEM_SIZE)
 }
 
-/// `urDeviceGetInfo`: Alignments are powers of two.
+/// Alignments are powers of two.
+#[case(urDeviceGetInfo, Spec)]
 pub fn alignment_is_a_power_of_two(cx: &Cx) -> Verdict {
     let alignment = cx.number(cx.device, Info::MEM_BASE_ADDR_ALIGN)?;
     ensure(
@@ -83,15 +89,17 @@ pub fn alignment_is_a_power_of_two(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urDeviceGetInfo`: A device with local memory has some.
+/// A device with local memory has some.
+#[case(urDeviceGetInfo, Spec)]
 pub fn local_memory_has_a_size(cx: &Cx) -> Verdict {
     let kind: ur_device_local_mem_type_t = cx.named(cx.device, Info::LOCAL_MEM_TYPE)?;
-    require(kind != ur_device_local_mem_type_t::NONE, "the device has no local memory")?;
+    require(kind != ur_device_local_mem_type_t::NONE, Optional, "the device has no local memory")?;
     positive(cx, "local memory is advertised, with a size of 0", &[Info::LOCAL_MEM_SIZE])
 }
 
-/// `urDeviceGetInfo`: A floating-point type has vector widths just if it has capabilities, as in
+/// A floating-point type has vector widths just if it has capabilities, as in
 /// the analogue `clGetDeviceInfo`.
+#[case(urDeviceGetInfo, Spec)]
 pub fn float_types_agree(cx: &Cx) -> Verdict {
     for (config, widths) in [
         (Info::HALF_FP_CONFIG, [Info::PREFERRED_VECTOR_WIDTH_HALF, Info::NATIVE_VECTOR_WIDTH_HALF]),
@@ -121,14 +129,16 @@ pub fn float_types_agree(cx: &Cx) -> Verdict {
     Ok(())
 }
 
-/// `urDeviceGetInfo`: A device that supports images allows a two-dimensional one of some size.
+/// A device that supports images allows a two-dimensional one of some size.
+#[case(urDeviceGetInfo, Spec)]
 pub fn images_have_limits(cx: &Cx) -> Verdict {
     require_images(cx)?;
     let queries = [Info::IMAGE2D_MAX_WIDTH, Info::IMAGE2D_MAX_HEIGHT, Info::MAX_READ_IMAGE_ARGS];
     positive(cx, "images are advertised, with a limit of 0", &queries)
 }
 
-/// `urDeviceGetInfo`: Memory that can be accessed atomically or concurrently can be accessed.
+/// Memory that can be accessed atomically or concurrently can be accessed.
+#[case(urDeviceGetInfo, Spec)]
 pub fn usm_access_is_implied(cx: &Cx) -> Verdict {
     for query in [
         Info::USM_HOST_SUPPORT,

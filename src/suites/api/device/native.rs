@@ -30,13 +30,15 @@ fn wrap(
     Ok(cx.own(wrapped))
 }
 
-/// `urDeviceGetNativeHandle`: Every call gives the same native handle, from any thread.
+/// Every call gives the same native handle, from any thread.
+#[case(urDeviceGetNativeHandle, Spec)]
 pub fn is_stable(cx: &Cx) -> Verdict {
     threads::agree(|| cx.native_device(cx.device))
 }
 
-/// `urDeviceCreateWithNativeHandle`: With or without properties, a root device's native handle
+/// With or without properties, a root device's native handle
 /// gives the handle that `urDeviceGet` gave.
+#[case(urDeviceCreateWithNativeHandle, Spec)]
 pub fn root_round_trip(cx: &Cx) -> Verdict {
     [false, true].into_iter().try_for_each(|with_properties| {
         let wrapped = wrap(cx, cx.device, with_properties)?;
@@ -48,8 +50,9 @@ pub fn root_round_trip(cx: &Cx) -> Verdict {
     })
 }
 
-/// `urDeviceCreateWithNativeHandle`: A sub-device's native handle gives the same handle each time,
+/// A sub-device's native handle gives the same handle each time,
 /// with a further reference (`[alloc]`), and that handle has the same native handle.
+#[case(urDeviceCreateWithNativeHandle, Spec)]
 pub fn sub_device_round_trip(cx: &Cx) -> Verdict {
     let parts = sub_devices(cx, cx.device)?;
     // Nothing is released before the counts show that it can be, or freed memory would be touched.
@@ -64,8 +67,9 @@ pub fn sub_device_round_trip(cx: &Cx) -> Verdict {
     listing::same("the new device has another native handle", &[expected], &[actual])
 }
 
-/// `urDeviceCreateWithNativeHandle`: The result is a reference of its own (`[alloc]`), so releasing
+/// The result is a reference of its own (`[alloc]`), so releasing
 /// it leaves the sub-device that owns the native handle as it was.
+#[case(urDeviceCreateWithNativeHandle, Spec)]
 pub fn release_spares_the_owner(cx: &Cx) -> Verdict {
     let parts = sub_devices(cx, cx.device)?;
     let references = || cx.number(*parts[0], ur_device_info_t::REFERENCE_COUNT);
@@ -77,7 +81,8 @@ pub fn release_spares_the_owner(cx: &Cx) -> Verdict {
     cx.urDeviceRelease(*parts[0])?.ok()
 }
 
-/// `urDeviceCreateWithNativeHandle`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urDeviceCreateWithNativeHandle, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     threads::agree(|| Ok(*wrap(cx, cx.device, false)?))
 }

@@ -6,7 +6,8 @@ use crate::suites::{
     rig::lifetime::{self, references},
 };
 
-/// `urDeviceRetain`: A root device's count stays as it is.
+/// A root device's count stays as it is.
+#[case(urDeviceRetain, Spec)]
 pub fn root_is_not_counted(cx: &Cx) -> Verdict {
     let before = references(cx, cx.device)?;
     cx.urDeviceRetain(cx.device)?.ok()?;
@@ -14,12 +15,14 @@ pub fn root_is_not_counted(cx: &Cx) -> Verdict {
     ensure_eq("retaining a root device changes its count", before, references(cx, cx.device)?)
 }
 
-/// `urDeviceRetain`: A sub-device's count goes up by one.
+/// A sub-device's count goes up by one.
+#[case(urDeviceRetain, Spec)]
 pub fn adds_a_reference(cx: &Cx) -> Verdict {
     lifetime::adds_a_reference(cx, *sub_devices(cx, cx.device)?[0])
 }
 
-/// `urDeviceRelease`: A root device's count stays as it is, and the device stays listed.
+/// A root device's count stays as it is, and the device stays listed.
+#[case(urDeviceRelease, Spec)]
 pub fn root_outlives_release(cx: &Cx) -> Verdict {
     let before = references(cx, cx.device)?;
     for _ in 0..before.min(100) + 2 {
@@ -30,8 +33,9 @@ pub fn root_outlives_release(cx: &Cx) -> Verdict {
     ensure(listed, "a released root device is no longer listed", "it is listed", "it is not")
 }
 
-/// `urDeviceRelease`: A sub-device's count goes down by one, it works while a reference is left,
+/// A sub-device's count goes down by one, it works while a reference is left,
 /// and its last reference can be released.
+#[case(urDeviceRelease, Spec)]
 pub fn removes_a_reference(cx: &Cx) -> Verdict {
     let part = sub_devices(cx, cx.device)?.swap_remove(0);
     let units = cx.number(*part, ur_device_info_t::MAX_COMPUTE_UNITS)?;
@@ -41,7 +45,8 @@ pub fn removes_a_reference(cx: &Cx) -> Verdict {
     part.release()
 }
 
-/// `urDeviceRelease`: Simultaneous threads may retain and release one device, and no count is lost.
+/// Simultaneous threads may retain and release one device, and no count is lost.
+#[case(urDeviceRelease, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     let parts = sub_devices(cx, cx.device).unless_skipped()?;
     let device = parts.as_ref().map_or(cx.device, |parts| *parts[0]);

@@ -15,8 +15,9 @@ fn both(cx: &Cx) -> Step<[u64; 2]> {
     Ok([device.get(NAMES[0])?, host.get(NAMES[1])?])
 }
 
-/// `urDeviceGetGlobalTimestamps`: Either output may be left out, or both; the one that is asked for
+/// Either output may be left out, or both; the one that is asked for
 /// comes from the same clock as with both.
+#[case(urDeviceGetGlobalTimestamps, Spec)]
 pub fn outputs_are_optional(cx: &Cx) -> Verdict {
     /// An adapter may estimate one clock from the other, and correct itself later.
     const SLACK: u64 = 50_000_000;
@@ -40,7 +41,8 @@ pub fn outputs_are_optional(cx: &Cx) -> Verdict {
     })
 }
 
-/// `urDeviceGetGlobalTimestamps`: Both clocks count nanoseconds.
+/// Both clocks count nanoseconds.
+#[case(urDeviceGetGlobalTimestamps, Spec)]
 pub fn count_nanoseconds(cx: &Cx) -> Verdict {
     // Our own clock is read on both sides of each call, so a busy machine only widens the bounds.
     // A narrow device counter may wrap, or the host's clock be set, but not in every attempt.
@@ -60,7 +62,8 @@ pub fn count_nanoseconds(cx: &Cx) -> Verdict {
     attempt().or_else(|_| attempt()).or_else(|_| attempt())
 }
 
-/// `urDeviceGetGlobalTimestamps`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urDeviceGetGlobalTimestamps, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     threads::agree(|| both(cx).map(drop))
 }

@@ -115,22 +115,25 @@ fn each_is_called(rig: &Rig, listeners: &[Listener]) -> Verdict {
     })
 }
 
-/// `urEventSetCallback`: For each status, a callback on a command in flight is called once, with the
+/// For each status, a callback on a command in flight is called once, with the
 /// event, that status or a later one, and its user data.
+#[case(urEventSetCallback, Spec)]
 pub fn is_called_once(rig: &Rig) -> Verdict {
     let write = LateWrite::enqueue(&Delay::new(rig)?, rig.queue)?;
     each_is_called(rig, &Listener::at_each_stage(rig, *write.event)?)
 }
 
-/// `urEventSetCallback`: A callback for a status that the event has already passed is called too.
+/// A callback for a status that the event has already passed is called too.
+#[case(urEventSetCallback, Spec)]
 pub fn is_called_after_completion(rig: &Rig) -> Verdict {
     let event = quick(rig, rig.queue)?;
     rig.wait(&[*event])?;
     each_is_called(rig, &Listener::at_each_stage(rig, *event)?)
 }
 
-/// `urEventSetCallback`: The callback for `COMPLETE` needs no wait, and comes only when the command's
+/// The callback for `COMPLETE` needs no wait, and comes only when the command's
 /// result is there.
+#[case(urEventSetCallback, Spec)]
 pub fn is_not_called_early(rig: &Rig) -> Verdict {
     let write = LateWrite::enqueue(&Delay::long(rig)?, rig.queue)?;
     let (read, host) = write.read(rig.queue, &[])?;
@@ -145,8 +148,9 @@ pub fn is_not_called_early(rig: &Rig) -> Verdict {
     each_is_called(rig, &[listener])
 }
 
-/// `urEventSetCallback`: One function may be registered several times on an event, for other
+/// One function may be registered several times on an event, for other
 /// statuses or with other user data, and each registration is called.
+#[case(urEventSetCallback, Spec)]
 pub fn registrations_add_up(rig: &Rig) -> Verdict {
     // Registrations can clash only while they are pending together.
     Delay::long(rig)?.enqueue(rig.queue)?;
@@ -158,7 +162,8 @@ pub fn registrations_add_up(rig: &Rig) -> Verdict {
     each_is_called(rig, &listeners.collect::<Step<Vec<_>>>()?)
 }
 
-/// `urEventSetCallback`: The user data may be null.
+/// The user data may be null.
+#[case(urEventSetCallback, Spec)]
 pub fn user_data_is_optional(rig: &Rig) -> Verdict {
     let event = quick(rig, rig.queue)?;
     log().retain(|call| call.data != 0);
@@ -166,7 +171,8 @@ pub fn user_data_is_optional(rig: &Rig) -> Verdict {
     each_is_called(rig, &[Listener::register(rig, call)?])
 }
 
-/// `urEventSetCallback`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urEventSetCallback, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     let (cx, queue) = (rig.cx, rig.queue);
     Delay::new(rig)?.enqueue(queue)?;

@@ -52,24 +52,28 @@ fn works(rig: &Rig, event: ur_event_handle_t) -> Verdict {
     listing::same("an event names another context", &[rig.context], &[context])
 }
 
-/// `urEventRetain`: The count goes up by one.
+/// The count goes up by one.
+#[case(urEventRetain, Spec)]
 pub fn adds_a_reference(rig: &Rig) -> Verdict {
     lifetime::adds_a_reference(rig, *settled(rig)?)
 }
 
-/// `urEventRelease`: The count goes down by one, the event works while a reference is left, and its
+/// The count goes down by one, the event works while a reference is left, and its
 /// last reference can be released.
+#[case(urEventRelease, Spec)]
 pub fn removes_a_reference(rig: &Rig) -> Verdict {
     lifetime::removes_a_reference(rig, settled(rig)?, |event| works(rig, event))
 }
 
-/// `urEventRelease`: Simultaneous threads may retain and release one event, and no count is lost.
+/// Simultaneous threads may retain and release one event, and no count is lost.
+#[case(urEventRelease, Spec)]
 pub fn simultaneous_releases(rig: &Rig) -> Verdict {
     lifetime::keeps_count_among_threads(rig, *settled(rig)?)
 }
 
-/// `urEventRetain`: An event that is held stays as it is while later events come and go, and after
+/// An event that is held stays as it is while later events come and go, and after
 /// its queue is released.
+#[case(urEventRetain, Spec)]
 pub fn outlives_its_queue(rig: &Rig) -> Verdict {
     let queue = rig.new_queue(rig.context, IN_ORDER)?;
     let held = lifetime::retain(rig, *quick(rig, *queue)?)?;
@@ -84,8 +88,9 @@ pub fn outlives_its_queue(rig: &Rig) -> Verdict {
     held.release()
 }
 
-/// `urEventGetNativeHandle`: Every call gives the same native handle, from any thread, and another
+/// Every call gives the same native handle, from any thread, and another
 /// event gives another.
+#[case(urEventGetNativeHandle, Spec)]
 pub fn is_stable(rig: &Rig) -> Verdict {
     let (event, other) = (settled(rig)?, settled(rig)?);
     lifetime::native_is_stable(rig, *event)?;
@@ -93,14 +98,16 @@ pub fn is_stable(rig: &Rig) -> Verdict {
     ensure(differ, "two events have one native handle", "two handles", "one")
 }
 
-/// `urEventCreateWithNativeHandle`: An event that borrows a native handle works and names its
+/// An event that borrows a native handle works and names its
 /// context, and the owner works after its release.
+#[case(urEventCreateWithNativeHandle, Spec)]
 pub fn round_trip(rig: &Rig) -> Verdict {
     lifetime::native_round_trip(rig, *settled(rig)?, |event| works(rig, event))
 }
 
-/// `urEventCreateWithNativeHandle`: The new event stands for the command in flight, both in
+/// The new event stands for the command in flight, both in
 /// `urEventWait` and in a wait list.
+#[case(urEventCreateWithNativeHandle, Spec)]
 pub fn follows_the_command(rig: &Rig) -> Verdict {
     const EARLY: &str = "an event made from a native handle does not wait for its command";
     let (busy, delay) = (rig.add_queue(IN_ORDER)?, Delay::long(rig)?);
@@ -120,12 +127,14 @@ pub fn follows_the_command(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEventCreateWithNativeHandle`: The event releases its native handle if it owns it, and only then.
+/// The event releases its native handle if it owns it, and only then.
+#[case(urEventCreateWithNativeHandle, Spec)]
 pub fn honours_ownership(rig: &Rig) -> Verdict {
     lifetime::native_ownership(rig, *settled(rig)?)
 }
 
-/// `urEventCreateWithNativeHandle`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urEventCreateWithNativeHandle, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::wraps_among_threads(rig, *settled(rig)?)
 }

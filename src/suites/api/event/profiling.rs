@@ -44,7 +44,7 @@ impl Times {
                 times.push((moment, time.get("pPropValue")?));
             }
         }
-        require(!times.is_empty(), "the device has no profiling times")?;
+        require(!times.is_empty(), Optional, "the device has no profiling times")?;
         let resolution = cx.optional(cx.device, ur_device_info_t::PROFILING_TIMER_RESOLUTION)?;
         Ok(Self { times, resolution: resolution.unwrap_or(0) })
     }
@@ -83,8 +83,9 @@ impl Times {
     }
 }
 
-/// `urEventGetProfilingInfo`: A command's times are in order and do not change, and it starts after
+/// A command's times are in order and do not change, and it starts after
 /// the end of a command that it waits for, in its own queue or in another.
+#[case(urEventGetProfilingInfo, Spec)]
 pub fn times_follow_the_wait_list(rig: &Rig) -> Verdict {
     let (delay, buffer) = (Delay::new(rig)?, rig.new_buffer(SIZE)?);
     let other = rig.add_queue(Flags::PROFILING_ENABLE)?;
@@ -105,7 +106,8 @@ pub fn times_follow_the_wait_list(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEventGetProfilingInfo`: Each time counts nanoseconds.
+/// Each time counts nanoseconds.
+#[case(urEventGetProfilingInfo, Spec)]
 pub fn counts_nanoseconds(rig: &Rig) -> Verdict {
     let queue = rig.add_queue(Flags::PROFILING_ENABLE)?;
     // Each of a command's times lies between two readings of our clock, so load only widens the bounds.
@@ -133,7 +135,8 @@ pub fn counts_nanoseconds(rig: &Rig) -> Verdict {
     attempt().or_else(|_| attempt())
 }
 
-/// `urEventGetProfilingInfo`: Without the queue's profiling flag, no time is available.
+/// Without the queue's profiling flag, no time is available.
+#[case(urEventGetProfilingInfo, Spec)]
 pub fn needs_the_queue_flag(rig: &Rig) -> Verdict {
     in_each_queue(rig, &[IN_ORDER, OUT_OF_ORDER], |queue| {
         let event = quick(rig, queue)?;

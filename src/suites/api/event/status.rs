@@ -19,7 +19,8 @@ use crate::suites::{
 
 const EARLY: &str = "a wait returns before all its events are complete";
 
-/// `urEventGetInfo`: The status only advances, and once it is `COMPLETE` the result is there.
+/// The status only advances, and once it is `COMPLETE` the result is there.
+#[case(urEventGetInfo, Spec)]
 pub fn status_only_advances(rig: &Rig) -> Verdict {
     let delay = Delay::new(rig)?;
     in_each_queue(rig, &MODES, |queue| {
@@ -40,7 +41,8 @@ pub fn status_only_advances(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEventGetInfo`: Threads may watch an event while others finish its queue, as in OpenCL.
+/// Threads may watch an event while others finish its queue, as in OpenCL.
+#[case(urEventGetInfo, Spec)]
 pub fn status_while_finishing(rig: &Rig) -> Verdict {
     let (cx, delay) = (rig.cx, Delay::new(rig)?);
     in_each_queue(rig, &MODES[..2], |queue| {
@@ -54,8 +56,9 @@ pub fn status_while_finishing(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEventWait`: It returns when the command has finished, with no flush, in any kind of queue, and
+/// It returns when the command has finished, with no flush, in any kind of queue, and
 /// may be repeated.
+#[case(urEventWait, Spec)]
 pub fn waits_for_the_command(rig: &Rig) -> Verdict {
     let delay = Delay::new(rig)?;
     in_each_queue(rig, &MODES, |queue| {
@@ -68,7 +71,8 @@ pub fn waits_for_the_command(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEventWait`: It waits for every event of its list, whatever their queues.
+/// It waits for every event of its list, whatever their queues.
+#[case(urEventWait, Spec)]
 pub fn waits_for_every_event(rig: &Rig) -> Verdict {
     let delay = Delay::new(rig)?;
     let (busy, idle) = (rig.add_queue(IN_ORDER)?, rig.add_queue(IN_ORDER)?);
@@ -88,7 +92,8 @@ pub fn waits_for_every_event(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEventWait`: Simultaneous threads may wait for one event, as in OpenCL.
+/// Simultaneous threads may wait for one event, as in OpenCL.
+#[case(urEventWait, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     let slow = Delay::new(rig)?.enqueue(rig.queue)?;
     let (cx, event) = (rig.cx, *slow);
@@ -98,8 +103,9 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEventGetInfo`: A status query returns while another thread is finishing the event's queue,
+/// A status query returns while another thread is finishing the event's queue,
 /// as in OpenCL, even if that queue cannot finish until the query has returned.
+#[case(urEventGetInfo, Spec)]
 pub fn status_does_not_block(rig: &Rig) -> Verdict {
     let (gate, imported) = UserEvent::new(rig)?;
     let (cx, queue, waits) = (rig.cx, rig.queue, [*imported]);
@@ -121,8 +127,9 @@ pub fn status_does_not_block(rig: &Rig) -> Verdict {
     is_complete(rig, *barrier, "finishing a queue does not wait for every command")
 }
 
-/// `urEventWait`: An event that has ended abnormally has the status `ERROR`, and a wait for it
+/// An event that has ended abnormally has the status `ERROR`, and a wait for it
 /// returns `IN_EVENT_LIST_EXEC_STATUS`.
+#[case(urEventWait, Spec)]
 pub fn reports_an_aborted_event(rig: &Rig) -> Verdict {
     let (gate, imported) = UserEvent::new(rig)?;
     gate.abort()?;

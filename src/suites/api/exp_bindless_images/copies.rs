@@ -110,50 +110,57 @@ fn copies(rig: &Rig, shape: Shape, numbers: &mut Rng) -> Verdict {
     hold(&sources, &originals, "a copy changes its source")
 }
 
-/// `urBindlessImagesImageCopyExp`: A region of pitched host memory reaches a region of an image, and
+/// A region of pitched host memory reaches a region of an image, and
 /// nothing else changes.
+#[case(urBindlessImagesImageCopyExp, Spec)]
 pub fn writes_images(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS, Levels::One, Use::Memory), |rig, shape, numbers| {
         writes(rig, shape, Kind::Host, numbers)
     })
 }
 
-/// `urBindlessImagesImageCopyExp`: A region of pitched host memory reaches a region of each level of
+/// A region of pitched host memory reaches a region of each level of
 /// a mipmap, and nothing else changes in any level.
+#[case(urBindlessImagesImageCopyExp, Spec)]
 pub fn writes_levels(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), |rig, shape, numbers| {
         writes(rig, shape, Kind::Host, numbers)
     })
 }
 
-/// `urBindlessImagesImageCopyExp`: A region of an image reaches a region of pitched host memory,
+/// A region of an image reaches a region of pitched host memory,
 /// whose other bytes stay.
+#[case(urBindlessImagesImageCopyExp, Spec)]
 pub fn reads_images(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS, Levels::One, Use::Memory), |rig, shape, numbers| {
         reads(rig, shape, Kind::Host, numbers)
     })
 }
 
-/// `urBindlessImagesImageCopyExp`: A region of each level of a mipmap reaches a region of pitched
+/// A region of each level of a mipmap reaches a region of pitched
 /// host memory, whose other bytes stay.
+#[case(urBindlessImagesImageCopyExp, Spec)]
 pub fn reads_levels(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), |rig, shape, numbers| {
         reads(rig, shape, Kind::Host, numbers)
     })
 }
 
-/// `urBindlessImagesImageCopyExp`: A region of one image reaches a region of another of its type.
+/// A region of one image reaches a region of another of its type.
+#[case(urBindlessImagesImageCopyExp, Spec)]
 pub fn copies_images(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS, Levels::One, Use::Memory), copies)
 }
 
-/// `urBindlessImagesImageCopyExp`: A region of any level reaches a region of any level of another
+/// A region of any level reaches a region of any level of another
 /// mipmap of its type.
+#[case(urBindlessImagesImageCopyExp, Spec)]
 pub fn copies_levels(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), copies)
 }
 
-/// `urBindlessImagesImageCopyExp`: A region of one level reaches another level of the same mipmap.
+/// A region of one level reaches another level of the same mipmap.
+#[case(urBindlessImagesImageCopyExp, Spec)]
 pub fn copies_within_a_mipmap(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), |rig, shape, numbers| {
         let mipmap = rig.image_memory(shape)?;
@@ -168,8 +175,9 @@ pub fn copies_within_a_mipmap(seeded: &Seeded) -> Verdict {
     })
 }
 
-/// `urBindlessImagesImageCopyExp`: Regions go between pitched device USM and an image, host memory
+/// Regions go between pitched device USM and an image, host memory
 /// or other USM. Only two dimensions are tried, since upstream's CUDA adapter has no more in USM.
+#[case(urBindlessImagesImageCopyExp, Spec)]
 pub fn copies_device_memory(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS[1..2], Levels::One, Use::Memory), |rig, shape, numbers| {
         let (host, usm) = (Kind::Host, Kind::DeviceUsm);
@@ -184,8 +192,9 @@ pub fn copies_device_memory(seeded: &Seeded) -> Verdict {
     })
 }
 
-/// `urBindlessImagesImageCopyExp`: A copy waits for its list, and has happened once its event is
+/// A copy waits for its list, and has happened once its event is
 /// complete.
+#[case(urBindlessImagesImageCopyExp, Spec)]
 pub fn waits_for_its_list(rig: &Rig) -> Verdict {
     const EARLY: &str = "a command does not wait for its whole wait list";
     rig.require_bindless_images()?;

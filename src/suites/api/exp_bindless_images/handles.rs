@@ -43,25 +43,29 @@ fn keeps_the_memory(seeded: &Seeded, what: Use) -> Verdict {
     })
 }
 
-/// `urBindlessImagesGetImageUnsampledHandleSupportExp`: Each image that it supports gets an unsampled
+/// Each image that it supports gets an unsampled
 /// handle of its own, and that is some format of one, two or four channels.
+#[case(urBindlessImagesGetImageUnsampledHandleSupportExp, Spec)]
 pub fn agrees_with_unsampled_handles(seeded: &Seeded) -> Verdict {
     are_made(seeded, Levels::One, Use::Unsampled)
 }
 
-/// `urBindlessImagesGetImageSampledHandleSupportExp`: Each image that it supports gets a sampled
+/// Each image that it supports gets a sampled
 /// handle of its own, and that is some format of one, two or four channels.
+#[case(urBindlessImagesGetImageSampledHandleSupportExp, Spec)]
 pub fn agrees_with_sampled_handles(seeded: &Seeded) -> Verdict {
     are_made(seeded, Levels::One, Use::Sampled)
 }
 
-/// `urBindlessImagesSampledImageCreateExp`: Each mipmap gets a sampled handle of its own.
+/// Each mipmap gets a sampled handle of its own.
+#[case(urBindlessImagesSampledImageCreateExp, Spec)]
 pub fn takes_a_mipmap(seeded: &Seeded) -> Verdict {
     are_made(seeded, Levels::Several, Use::Sampled)
 }
 
-/// `urBindlessImagesUnsampledImageCreateExp`: Where the device advertises images of single levels,
+/// Where the device advertises images of single levels,
 /// each level gets an unsampled handle of its own.
+#[case(urBindlessImagesUnsampledImageCreateExp, Spec)]
 pub fn takes_a_level(seeded: &Seeded) -> Verdict {
     seeded.cx.require_level_handles()?;
     each_shape(seeded, (&KINDS, Levels::Several, Use::Unsampled), |rig, shape, _| {
@@ -69,12 +73,14 @@ pub fn takes_a_level(seeded: &Seeded) -> Verdict {
     })
 }
 
-/// `urBindlessImagesUnsampledImageHandleDestroyExp`: It succeeds, and the memory keeps its pixels.
+/// It succeeds, and the memory keeps its pixels.
+#[case(urBindlessImagesUnsampledImageHandleDestroyExp, Spec)]
 pub fn spares_unsampled_memory(seeded: &Seeded) -> Verdict {
     keeps_the_memory(seeded, Use::Unsampled)
 }
 
-/// `urBindlessImagesSampledImageHandleDestroyExp`: It succeeds, and the memory keeps its pixels.
+/// It succeeds, and the memory keeps its pixels.
+#[case(urBindlessImagesSampledImageHandleDestroyExp, Spec)]
 pub fn spares_sampled_memory(seeded: &Seeded) -> Verdict {
     keeps_the_memory(seeded, Use::Sampled)
 }

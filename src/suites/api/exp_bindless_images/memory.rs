@@ -30,30 +30,34 @@ fn has_its_size(rig: &Rig, memory: &ImageMemory, fault: &str) -> Verdict {
         .try_for_each(|(query, size)| ensure_eq(fault, size as u64, ask(rig, memory, query)?))
 }
 
-/// `urBindlessImagesGetImageMemoryHandleTypeSupportExp`: What it supports can be allocated, and that
+/// What it supports can be allocated, and that
 /// is some format of one, two or four channels.
+#[case(urBindlessImagesGetImageMemoryHandleTypeSupportExp, Spec)]
 pub fn agrees_with_allocation(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS, Levels::One, Use::Memory), |rig, shape, _| {
         rig.image_memory(shape).map(drop)
     })
 }
 
-/// `urBindlessImagesImageAllocateExp`: A mipmap that the device supports can be allocated, with any
+/// A mipmap that the device supports can be allocated, with any
 /// number of levels down to one pixel, and each level can be had.
+#[case(urBindlessImagesImageAllocateExp, Spec)]
 pub fn allocates_mipmaps(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), |rig, shape, _| {
         rig.image_memory(shape)?.levels().map(drop)
     })
 }
 
-/// `urBindlessImagesImageGetInfoExp`: The width, height and depth are those that were allocated.
+/// The width, height and depth are those that were allocated.
+#[case(urBindlessImagesImageGetInfoExp, Spec)]
 pub fn gives_the_size(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS, Levels::One, Use::Memory), |rig, shape, _| {
         has_its_size(rig, &rig.image_memory(shape)?, "the size is not the one that was allocated")
     })
 }
 
-/// `urBindlessImagesImageGetInfoExp`: The format is the one that was allocated.
+/// The format is the one that was allocated.
+#[case(urBindlessImagesImageGetInfoExp, Spec)]
 pub fn gives_the_format(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS[1..2], Levels::One, Use::Memory), |rig, shape, _| {
         let (format, memory) = (shape.image.format, rig.image_memory(shape)?);
@@ -65,8 +69,9 @@ pub fn gives_the_format(seeded: &Seeded) -> Verdict {
     })
 }
 
-/// `urBindlessImagesMipmapGetLevelExp`: Each level is half the size of the one before, rounded down
+/// Each level is half the size of the one before, rounded down
 /// and at least 1. The ground is the function's analogue, `cuMipmappedArrayGetLevel`.
+#[case(urBindlessImagesMipmapGetLevelExp, Spec)]
 pub fn sizes_halve(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), |rig, shape, _| {
         let mipmap = rig.image_memory(shape)?;
@@ -77,8 +82,9 @@ pub fn sizes_halve(seeded: &Seeded) -> Verdict {
     })
 }
 
-/// `urBindlessImagesMipmapGetLevelExp`: Each level keeps its own pixels while the others are
+/// Each level keeps its own pixels while the others are
 /// written, from either end, and has them when it is asked for again.
+#[case(urBindlessImagesMipmapGetLevelExp, Spec)]
 pub fn levels_are_independent(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), |rig, shape, numbers| {
         let mipmap = rig.image_memory(shape)?;
@@ -94,8 +100,9 @@ pub fn levels_are_independent(seeded: &Seeded) -> Verdict {
     })
 }
 
-/// `urBindlessImagesMipmapGetLevelExp`: There is no level after the last. The spec does not say
+/// There is no level after the last. The spec does not say
 /// which code that gives, so any failure will do.
+#[case(urBindlessImagesMipmapGetLevelExp, Spec)]
 pub fn no_level_after_the_last(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS[1..2], Levels::Several, Use::Memory), |rig, shape, _| {
         let mipmap = rig.image_memory(shape)?;
@@ -120,13 +127,15 @@ fn frees(seeded: &Seeded, levels: Levels) -> Verdict {
     })
 }
 
-/// `urBindlessImagesImageFreeExp`: It succeeds, and other image memory keeps its pixels.
+/// It succeeds, and other image memory keeps its pixels.
+#[case(urBindlessImagesImageFreeExp, Spec)]
 pub fn frees_only_its_image(seeded: &Seeded) -> Verdict {
     frees(seeded, Levels::One)
 }
 
-/// `urBindlessImagesMipmapFreeExp`: It succeeds after the levels were used, and another mipmap keeps
+/// It succeeds after the levels were used, and another mipmap keeps
 /// its pixels.
+#[case(urBindlessImagesMipmapFreeExp, Spec)]
 pub fn frees_only_its_mipmap(seeded: &Seeded) -> Verdict {
     frees(seeded, Levels::Several)
 }

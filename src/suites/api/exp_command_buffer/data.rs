@@ -47,61 +47,72 @@ fn fills(rig: &Rig, place: Place) -> Verdict {
     each(rig, &[place], &[1, 2, 4, 16, 128].map(fill))
 }
 
-/// `urCommandBufferAppendMemBufferCopyExp`: Each run copies just the range.
+/// Each run copies just the range.
+#[case(urCommandBufferAppendMemBufferCopyExp, Spec)]
 pub fn copies_ranges(rig: &Rig) -> Verdict {
     ranges(rig, [BUFFER; 2])
 }
 
-/// `urCommandBufferAppendMemBufferWriteExp`: Each run writes just the range.
+/// Each run writes just the range.
+#[case(urCommandBufferAppendMemBufferWriteExp, Spec)]
 pub fn writes_ranges(rig: &Rig) -> Verdict {
     ranges(rig, [HOST, BUFFER])
 }
 
-/// `urCommandBufferAppendMemBufferReadExp`: Each run reads just the range.
+/// Each run reads just the range.
+#[case(urCommandBufferAppendMemBufferReadExp, Spec)]
 pub fn reads_ranges(rig: &Rig) -> Verdict {
     ranges(rig, [BUFFER, HOST])
 }
 
-/// `urCommandBufferAppendMemBufferCopyRectExp`: Each run copies just the region, by each side's pitches.
+/// Each run copies just the region, by each side's pitches.
+#[case(urCommandBufferAppendMemBufferCopyRectExp, Spec)]
 pub fn copies_regions(rig: &Rig) -> Verdict {
     regions(rig, [BUFFER; 2])
 }
 
-/// `urCommandBufferAppendMemBufferWriteRectExp`: Each run writes just the region, by each side's pitches.
+/// Each run writes just the region, by each side's pitches.
+#[case(urCommandBufferAppendMemBufferWriteRectExp, Spec)]
 pub fn writes_regions(rig: &Rig) -> Verdict {
     regions(rig, [HOST, BUFFER])
 }
 
-/// `urCommandBufferAppendMemBufferReadRectExp`: Each run reads just the region, by each side's pitches.
+/// Each run reads just the region, by each side's pitches.
+#[case(urCommandBufferAppendMemBufferReadRectExp, Spec)]
 pub fn reads_regions(rig: &Rig) -> Verdict {
     regions(rig, [BUFFER, HOST])
 }
 
-/// `urCommandBufferAppendMemBufferFillExp`: Each run fills just the range, with patterns of 1 to 128 bytes.
+/// Each run fills just the range, with patterns of 1 to 128 bytes.
+#[case(urCommandBufferAppendMemBufferFillExp, Spec)]
 pub fn fills_ranges(rig: &Rig) -> Verdict {
     fills(rig, BUFFER)
 }
 
-/// `urCommandBufferAppendUSMFillExp`: Each run fills just the range of each kind of USM, with
+/// Each run fills just the range of each kind of USM, with
 /// patterns of 1 to 128 bytes.
+#[case(urCommandBufferAppendUSMFillExp, Spec)]
 pub fn fills_usm(rig: &Rig) -> Verdict {
     kinds(rig)?.into_iter().try_for_each(|kind| fills(rig, Place::Usm(kind, SIZE)))
 }
 
-/// `urCommandBufferAppendUSMMemcpyExp`: Each run copies just the range, between any kinds of USM.
+/// Each run copies just the range, between any kinds of USM.
+#[case(urCommandBufferAppendUSMMemcpyExp, Spec)]
 pub fn copies_usm(rig: &Rig) -> Verdict {
     let places: Vec<_> = kinds(rig)?.into_iter().map(|kind| Place::Usm(kind, SIZE)).collect();
     places.iter().try_for_each(|&from| places.iter().try_for_each(|&to| ranges(rig, [from, to])))
 }
 
-/// `urCommandBufferAppendUSMPrefetchExp`: A prefetch changes no data.
+/// A prefetch changes no data.
+#[case(urCommandBufferAppendUSMPrefetchExp, Spec)]
 pub fn prefetch_keeps_the_data(rig: &Rig) -> Verdict {
     let flags = ur_usm_migration_flags_t::HOST_TO_DEVICE;
     let prefetch = Command::Prefetch { at: At(0, 0), size: SIZE, flags };
     each(rig, &[Place::Usm(UsmKind::Shared, SIZE)], &[prefetch])
 }
 
-/// `urCommandBufferAppendUSMAdviseExp`: Advice changes no data.
+/// Advice changes no data.
+#[case(urCommandBufferAppendUSMAdviseExp, Spec)]
 pub fn advice_keeps_the_data(rig: &Rig) -> Verdict {
     let (buffer, data) = (rig.command_buffer(Kind::Graph)?, pattern(1, SIZE));
     let (usm, advice) = (rig.usm(UsmKind::Shared, &data)?, ur_usm_advice_flags_t::DEFAULT);
@@ -141,14 +152,16 @@ fn graphs(seeded: &Seeded, places: Vec<Place>) -> Verdict {
     Ok(())
 }
 
-/// `urEnqueueCommandBufferExp`: Random copies and fills of buffers, in order or held together by
+/// Random copies and fills of buffers, in order or held together by
 /// sync points alone, leave what a host model does after each run.
+#[case(urEnqueueCommandBufferExp, Spec)]
 pub fn random_buffer_graphs(seeded: &Seeded) -> Verdict {
     graphs(seeded, vec![BUFFER; 4])
 }
 
-/// `urEnqueueCommandBufferExp`: Random copies and fills of each kind of USM, in order or held
+/// Random copies and fills of each kind of USM, in order or held
 /// together by sync points alone, leave what a host model does after each run.
+#[case(urEnqueueCommandBufferExp, Spec)]
 pub fn random_usm_graphs(seeded: &Seeded) -> Verdict {
     let usm = kinds(&seeded.cx)?.into_iter().flat_map(|kind| [Place::Usm(kind, SIZE); 2]);
     graphs(seeded, usm.collect())

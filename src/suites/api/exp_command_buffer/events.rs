@@ -40,8 +40,9 @@ impl CommandBuffer<'_> {
     }
 }
 
-/// `urCommandBufferAppendKernelLaunchExp`: A command takes a wait list and gives an event if the device
+/// A command takes a wait list and gives an event if the device
 /// advertises that. Otherwise each gives `UNSUPPORTED_FEATURE`.
+#[case(urCommandBufferAppendKernelLaunchExp, Spec)]
 pub fn agrees_with_event_support(rig: &Rig) -> Verdict {
     let (buffer, waits, out) =
         (rig.command_buffer(Kind::Graph)?, [**rig.keep(rig.past_event()?)], Out::new());
@@ -61,8 +62,9 @@ pub fn agrees_with_event_support(rig: &Rig) -> Verdict {
     if is_advertised { rig.made(&out, "phEvent").map(drop) } else { Ok(()) }
 }
 
-/// `urEnqueueCommandBufferExp`: A command of any kind starts only after the events that it was recorded
+/// A command of any kind starts only after the events that it was recorded
 /// with, so its own event completes after those.
+#[case(urEnqueueCommandBufferExp, Spec)]
 pub fn commands_wait_for_events(rig: &Rig) -> Verdict {
     with_events(rig, Kind::Graph)?;
     let (producer, consumer, data) = (new_queue(rig)?, new_queue(rig)?, zeros(rig)?);
@@ -99,7 +101,8 @@ fn signalling<'a>(
     buffer.finalize().map(|()| (buffer, event))
 }
 
-/// `urEnqueueCommandBufferExp`: A command's event completes only when the command has.
+/// A command's event completes only when the command has.
+#[case(urEnqueueCommandBufferExp, Spec)]
 pub fn commands_signal_events(rig: &Rig) -> Verdict {
     let (data, queue) = (zeros(rig)?, new_queue(rig)?);
     let (buffer, event) = signalling(rig, Kind::Graph, data, None)?;
@@ -107,7 +110,8 @@ pub fn commands_signal_events(rig: &Rig) -> Verdict {
     holds(rig, data, |_| 7, EARLY)
 }
 
-/// `urCommandBufferUpdateSignalEventExp`: The new event completes only with the command's next run.
+/// The new event completes only with the command's next run.
+#[case(urCommandBufferUpdateSignalEventExp, Spec)]
 pub fn signals_the_next_run(rig: &Rig) -> Verdict {
     let (data, queue, command) = (zeros(rig)?, new_queue(rig)?, Out::new());
     let (buffer, _first) = signalling(rig, UPDATABLE, data, Some(&command))?;
@@ -121,8 +125,9 @@ pub fn signals_the_next_run(rig: &Rig) -> Verdict {
     holds(rig, data, |_| 7, EARLY)
 }
 
-/// `urCommandBufferUpdateSignalEventExp`: It gives `INVALID_OPERATION` before finalization, and for a
+/// It gives `INVALID_OPERATION` before finalization, and for a
 /// command that was recorded without an event.
+#[case(urCommandBufferUpdateSignalEventExp, Spec)]
 pub fn needs_a_recorded_event(rig: &Rig) -> Verdict {
     let buffer = with_events(rig, UPDATABLE)?;
     let with = buffer.named_with_event(|links| plain_launch(buffer, links))?;
@@ -136,7 +141,8 @@ pub fn needs_a_recorded_event(rig: &Rig) -> Verdict {
     refuses(without, "a command without an event is not refused as the spec says")
 }
 
-/// `urCommandBufferUpdateWaitEventsExp`: The command's next run waits for the new events.
+/// The command's next run waits for the new events.
+#[case(urCommandBufferUpdateWaitEventsExp, Spec)]
 pub fn changes_the_events(rig: &Rig) -> Verdict {
     let (buffer, data, producer) = (with_events(rig, UPDATABLE)?, zeros(rig)?, new_queue(rig)?);
     let old = [rig.past_event()?, rig.past_event()?];
@@ -149,8 +155,9 @@ pub fn changes_the_events(rig: &Rig) -> Verdict {
     holds(rig, data, |_| 7, "a recorded command runs before its new wait list")
 }
 
-/// `urCommandBufferUpdateWaitEventsExp`: Before finalization it gives `INVALID_OPERATION`. A list of
+/// Before finalization it gives `INVALID_OPERATION`. A list of
 /// another length than the recorded one gives `INVALID_EVENT_WAIT_LIST`.
+#[case(urCommandBufferUpdateWaitEventsExp, Spec)]
 pub fn keeps_the_length(rig: &Rig) -> Verdict {
     let (buffer, events) = (with_events(rig, UPDATABLE)?, [rig.past_event()?, rig.past_event()?]);
     let both = [*events[0], *events[1]];

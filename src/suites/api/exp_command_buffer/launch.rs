@@ -11,7 +11,8 @@ use crate::suites::{
 };
 use crate::target::Reply;
 
-/// `urCommandBufferAppendKernelLaunchWithArgsExp`: The kernel runs once in each run, and not before.
+/// The kernel runs once in each run, and not before.
+#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Spec)]
 pub fn runs_each_time(rig: &Rig) -> Verdict {
     let (buffer, data) = (rig.command_buffer(Kind::InOrder)?, zeros(rig)?);
     buffer.add(data, 5, &[])?;
@@ -22,8 +23,9 @@ pub fn runs_each_time(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urCommandBufferAppendKernelLaunchWithArgsExp`: Each launch of one kernel keeps the arguments and
+/// Each launch of one kernel keeps the arguments and
 /// the range that it was recorded with, whatever the kernel is launched with afterwards.
+#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Spec)]
 pub fn keeps_its_arguments(rig: &Rig) -> Verdict {
     let (buffer, iota) = (rig.command_buffer(Kind::Graph)?, rig.kernel(&STANDARD, c"iota")?);
     let outs = [(zeros(rig)?, 100u32, 0, WORDS), (zeros(rig)?, 200, 8, 24)];
@@ -52,8 +54,9 @@ pub(super) fn plain_launch(buffer: CommandBuffer, links: Links) -> Step<Reply> {
     )
 }
 
-/// `urCommandBufferAppendKernelLaunchExp`: A kernel without arguments can be recorded and run, and
+/// A kernel without arguments can be recorded and run, and
 /// another command can wait for it.
+#[case(urCommandBufferAppendKernelLaunchExp, Spec)]
 pub fn can_be_waited_for(rig: &Rig) -> Verdict {
     let (buffer, data) = (rig.command_buffer(Kind::Graph)?, zeros(rig)?);
     let point = buffer.record(&[], |links| plain_launch(buffer, links))?;
@@ -63,8 +66,9 @@ pub fn can_be_waited_for(rig: &Rig) -> Verdict {
     holds(rig, data, |_| 5, "a command that waits for a launch does not run")
 }
 
-/// `urCommandBufferAppendKernelLaunchWithArgsExp`: Asking for the command's handle gives
+/// Asking for the command's handle gives
 /// `INVALID_OPERATION` unless the command buffer is updatable.
+#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Spec)]
 pub fn handle_needs_updates(rig: &Rig) -> Verdict {
     let (buffer, command) = (rig.command_buffer(Kind::InOrder)?, Out::new());
     let launch = Launch::new(rig.kernel(&STANDARD, c"nothing")?, &[1], &[]);
@@ -73,8 +77,9 @@ pub fn handle_needs_updates(rig: &Rig) -> Verdict {
     reply.returns(Code::ERROR_INVALID_OPERATION, "a command that cannot be updated gets a handle")
 }
 
-/// `urCommandBufferAppendKernelLaunchWithArgsExp`: A kernel among its own alternatives gives
+/// A kernel among its own alternatives gives
 /// `INVALID_VALUE`.
+#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Spec)]
 pub fn is_no_alternative(rig: &Rig) -> Verdict {
     let buffer = rig.command_buffer(Kind::Updatable(Updates::KERNEL_HANDLE))?;
     let kernel = rig.kernel(&STANDARD, c"nothing")?;

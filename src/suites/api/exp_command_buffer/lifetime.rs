@@ -5,20 +5,23 @@ use crate::suites::{
     rig::{command_buffer::Kind, lifetime},
 };
 
-/// `urCommandBufferRetainExp`: The count goes up by one.
+/// The count goes up by one.
+#[case(urCommandBufferRetainExp, Spec)]
 pub fn adds_a_reference(rig: &Rig) -> Verdict {
     lifetime::adds_a_reference(rig, rig.command_buffer(Kind::InOrder)?.handle)
 }
 
-/// `urCommandBufferReleaseExp`: The count goes down by one, and the command buffer lasts while a
+/// The count goes down by one, and the command buffer lasts while a
 /// reference is left.
+#[case(urCommandBufferReleaseExp, Spec)]
 pub fn removes_a_reference(rig: &Rig) -> Verdict {
     let buffer = rig.command_buffer(Kind::InOrder)?;
     lifetime::counts_releases(rig, buffer.handle)?;
     buffer.finalize()
 }
 
-/// `urCommandBufferFinalizeExp`: A second call gives `INVALID_OPERATION`.
+/// A second call gives `INVALID_OPERATION`.
+#[case(urCommandBufferFinalizeExp, Spec)]
 pub fn only_once(rig: &Rig) -> Verdict {
     let buffer = rig.command_buffer(Kind::InOrder)?;
     buffer.finalize()?;

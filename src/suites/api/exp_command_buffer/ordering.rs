@@ -32,12 +32,14 @@ fn diamond(rig: &Rig, kind: Kind) -> Verdict {
     })
 }
 
-/// `urEnqueueCommandBufferExp`: A command starts only after those whose sync points it lists.
+/// A command starts only after those whose sync points it lists.
+#[case(urEnqueueCommandBufferExp, Spec)]
 pub fn follows_sync_points(rig: &Rig) -> Verdict {
     diamond(rig, Kind::Graph)
 }
 
-/// `urEnqueueCommandBufferExp`: In an in-order command buffer, commands need no sync points.
+/// In an in-order command buffer, commands need no sync points.
+#[case(urEnqueueCommandBufferExp, Spec)]
 pub fn keeps_the_recorded_order(rig: &Rig) -> Verdict {
     diamond(rig, Kind::InOrder)
 }
@@ -49,7 +51,8 @@ fn adding(rig: &Rig) -> Step<(CommandBuffer<'_>, ur_mem_handle_t)> {
     buffer.finalize().map(|()| (buffer, data))
 }
 
-/// `urEnqueueCommandBufferExp`: A run starts only after its wait list.
+/// A run starts only after its wait list.
+#[case(urEnqueueCommandBufferExp, Spec)]
 pub fn waits_for_its_list(rig: &Rig) -> Verdict {
     let ((buffer, data), other) = (adding(rig)?, rig.add_queue(ur_queue_flags_t(0))?);
     let slow = late(rig, other, data, 7)?;
@@ -58,8 +61,9 @@ pub fn waits_for_its_list(rig: &Rig) -> Verdict {
     holds(rig, data, |_| 17, "a command buffer runs before its wait list")
 }
 
-/// `urEnqueueCommandBufferExp`: In an in-order queue, a run follows the commands before it and
+/// In an in-order queue, a run follows the commands before it and
 /// precedes those after it.
+#[case(urEnqueueCommandBufferExp, Spec)]
 pub fn keeps_its_place(rig: &Rig) -> Verdict {
     let (buffer, data) = adding(rig)?;
     let _slow = rig.slow(rig.queue, data, WORDS as u32, 7, &[])?;
@@ -67,8 +71,9 @@ pub fn keeps_its_place(rig: &Rig) -> Verdict {
     holds(rig, data, |_| 17, "a command buffer leaves its place in an in-order queue")
 }
 
-/// `urEnqueueCommandBufferExp`: Its event completes only when every recorded command has, the
+/// Its event completes only when every recorded command has, the
 /// slowest of several unrelated ones included.
+#[case(urEnqueueCommandBufferExp, Spec)]
 pub fn event_covers_every_command(rig: &Rig) -> Verdict {
     let (buffer, other) = (rig.command_buffer(Kind::Graph)?, rig.add_queue(ur_queue_flags_t(0))?);
     let [slow, quick] = [zeros(rig)?, zeros(rig)?];
@@ -83,8 +88,9 @@ pub fn event_covers_every_command(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEnqueueCommandBufferExp`: It may be enqueued again while a run is pending, and the later run
+/// It may be enqueued again while a run is pending, and the later run
 /// follows the earlier even in another queue.
+#[case(urEnqueueCommandBufferExp, Spec)]
 pub fn follows_earlier_runs(rig: &Rig) -> Verdict {
     let (buffer, other) = (rig.command_buffer(Kind::InOrder)?, rig.add_queue(ur_queue_flags_t(0))?);
     let [count, seen, idle] = [zeros(rig)?, zeros(rig)?, zeros(rig)?];

@@ -94,8 +94,9 @@ fn half_from(first: u32) -> impl Fn(u32) -> u32 {
     move |i| if i < HALF { first + i } else { 0 }
 }
 
-/// `urCommandBufferUpdateKernelLaunchExp`: One call gives several commands new values and buffers.
+/// One call gives several commands new values and buffers.
 /// What it leaves out stays, and a later update adds to it.
+#[case(urCommandBufferUpdateKernelLaunchExp, Spec)]
 pub fn changes_arguments(rig: &Rig) -> Verdict {
     let buffer = rig.command_buffer(Kind::Updatable(Updates::KERNEL_ARGUMENTS))?;
     let [first, second, third] = [zeros(rig)?, zeros(rig)?, zeros(rig)?];
@@ -112,7 +113,8 @@ pub fn changes_arguments(rig: &Rig) -> Verdict {
     holds(rig, second, half_from(200), STALE)
 }
 
-/// `urCommandBufferUpdateKernelLaunchExp`: A USM argument can be replaced.
+/// A USM argument can be replaced.
+#[case(urCommandBufferUpdateKernelLaunchExp, Spec)]
 pub fn changes_pointers(rig: &Rig) -> Verdict {
     let buffer = rig.command_buffer(Kind::Updatable(Updates::KERNEL_ARGUMENTS))?;
     let blank = [0; 4 * WORDS];
@@ -134,7 +136,8 @@ static SIZES: SharedProgram = SharedProgram::new(|module, _| {
     })
 });
 
-/// `urCommandBufferUpdateKernelLaunchExp`: The offset and the global and local sizes can be replaced.
+/// The offset and the global and local sizes can be replaced.
+#[case(urCommandBufferUpdateKernelLaunchExp, Spec)]
 pub fn changes_the_range(rig: &Rig) -> Verdict {
     let needed = Updates::GLOBAL_WORK_OFFSET | Updates::GLOBAL_WORK_SIZE | Updates::LOCAL_WORK_SIZE;
     let (buffer, out) = (rig.command_buffer(Kind::Updatable(needed))?, zeros(rig)?);
@@ -154,8 +157,9 @@ pub fn changes_the_range(rig: &Rig) -> Verdict {
     holds(rig, out, |i| if (12..52).contains(&i) { (2 << 16) + 100 + i } else { 0 }, STALE)
 }
 
-/// `urCommandBufferUpdateKernelLaunchExp`: A command can become one of its alternative kernels, with
+/// A command can become one of its alternative kernels, with
 /// new arguments. Any other kernel gives `INVALID_VALUE`.
+#[case(urCommandBufferUpdateKernelLaunchExp, Spec)]
 pub fn changes_the_kernel(rig: &Rig) -> Verdict {
     let needed = Updates::KERNEL_HANDLE | Updates::KERNEL_ARGUMENTS;
     let (buffer, out) = (rig.command_buffer(Kind::Updatable(needed))?, zeros(rig)?);
@@ -171,7 +175,8 @@ pub fn changes_the_kernel(rig: &Rig) -> Verdict {
     reply.returns(Code::ERROR_INVALID_VALUE, "a kernel that is no alternative is not refused")
 }
 
-/// `urCommandBufferUpdateKernelLaunchExp`: A run that is already enqueued keeps the old arguments.
+/// A run that is already enqueued keeps the old arguments.
+#[case(urCommandBufferUpdateKernelLaunchExp, Spec)]
 pub fn spares_earlier_runs(rig: &Rig) -> Verdict {
     let buffer = rig.command_buffer(Kind::Updatable(Updates::KERNEL_ARGUMENTS))?;
     let [old, new, idle] = [zeros(rig)?, zeros(rig)?, zeros(rig)?];
@@ -185,9 +190,10 @@ pub fn spares_earlier_runs(rig: &Rig) -> Verdict {
     holds(rig, new, half_from(200), STALE)
 }
 
-/// `urCommandBufferUpdateKernelLaunchExp`: Before finalization it gives `INVALID_OPERATION`. Other
+/// Before finalization it gives `INVALID_OPERATION`. Other
 /// dimensions without a new size and offset give `INVALID_VALUE`, and a command of another command
 /// buffer `INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP`.
+#[case(urCommandBufferUpdateKernelLaunchExp, Spec)]
 pub fn refuses_misuse(rig: &Rig) -> Verdict {
     let kind = Kind::Updatable(Updates::KERNEL_ARGUMENTS);
     let (own, other, out) = (rig.command_buffer(kind)?, rig.command_buffer(kind)?, zeros(rig)?);
@@ -210,8 +216,9 @@ pub fn refuses_misuse(rig: &Rig) -> Verdict {
 
 const NO_LAUNCH: Code = Code::ERROR_INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP;
 
-/// `urCommandBufferUpdateKernelLaunchExp`: Every kind of command has a handle, and one that is no
+/// Every kind of command has a handle, and one that is no
 /// launch gives `INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP`.
+#[case(urCommandBufferUpdateKernelLaunchExp, Spec)]
 pub fn takes_only_launches(rig: &Rig) -> Verdict {
     let it = rig.command_buffer(Kind::Updatable(Updates::KERNEL_ARGUMENTS))?;
     let others = kinds::transfers(rig)?;

@@ -17,7 +17,8 @@ fn settle(rig: &Rig, event: ur_event_handle_t) -> Verdict {
     rig.finish()
 }
 
-/// `urEventCreateExp`: The event names its context from the start, and the queue of its latest signal.
+/// The event names its context from the start, and the queue of its latest signal.
+#[case(urEventCreateExp, Spec)]
 pub fn names_its_context_and_queue(rig: &Rig) -> Verdict {
     let event = create(rig, PLAIN)?;
     let names_its_context = || {
@@ -34,8 +35,9 @@ pub fn names_its_context_and_queue(rig: &Rig) -> Verdict {
     names_its_context()
 }
 
-/// `urEventCreateExp`: Retaining and releasing count as for any event, before a signal and after, and
+/// Retaining and releasing count as for any event, before a signal and after, and
 /// it can be signalled while a reference is left.
+#[case(urEventCreateExp, Spec)]
 pub fn counts_references(rig: &Rig) -> Verdict {
     let unsignalled = create(rig, PLAIN)?;
     lifetime::adds_a_reference(rig, *unsignalled)?;
@@ -46,8 +48,9 @@ pub fn counts_references(rig: &Rig) -> Verdict {
     lifetime::removes_a_reference(rig, event, |event| settle(rig, event))
 }
 
-/// `urEventCreateExp`: A signal gives the application no reference and takes none, since it allocates
+/// A signal gives the application no reference and takes none, since it allocates
 /// no event.
+#[case(urEventCreateExp, Spec)]
 pub fn signals_keep_the_count(rig: &Rig) -> Verdict {
     // An adapter's own references come and go, so only a drift in step with the signals counts.
     const SIGNALS: u64 = 16;
@@ -64,8 +67,9 @@ pub fn signals_keep_the_count(rig: &Rig) -> Verdict {
     (0..2 * SIGNALS).try_for_each(|_| rig.urEventRelease(*event)?.ok())
 }
 
-/// `urEventCreateExp`: As any event, it may be released while its signal is pending. A command that
+/// As any event, it may be released while its signal is pending. A command that
 /// waits for it still does, even if a new event is signalled meanwhile.
+#[case(urEventCreateExp, Spec)]
 pub fn is_released_in_flight(rig: &Rig) -> Verdict {
     advertised(rig)?;
     let delay = Delay::new(rig)?;

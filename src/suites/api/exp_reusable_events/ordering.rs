@@ -27,8 +27,9 @@ fn sees(
     same_bytes(message, &DATA, &host.checked_bytes()?)
 }
 
-/// `urEventCreateExp`: In any kind of queue a signal keeps the event's handle, a command of that
+/// In any kind of queue a signal keeps the event's handle, a command of that
 /// queue may wait for it, and it is complete once the queue has finished.
+#[case(urEventCreateExp, Spec)]
 pub fn orders_its_own_queue(rig: &Rig) -> Verdict {
     let (event, delay) = (create(rig, PLAIN)?, Delay::new(rig)?);
     in_each_queue(rig, &MODES, |queue| {
@@ -42,8 +43,9 @@ pub fn orders_its_own_queue(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEventCreateExp`: The work before a signal is visible in another queue after a wait, be that in
+/// The work before a signal is visible in another queue after a wait, be that in
 /// a command's own list or in a barrier before it. Either queue may be in order or out of order.
+#[case(urEventCreateExp, Spec)]
 pub fn orders_another_queue(rig: &Rig) -> Verdict {
     let (event, delay) = (create(rig, PLAIN)?, Delay::new(rig)?);
     let trial = |producer, consumer, by_barrier| {
@@ -66,8 +68,9 @@ pub fn orders_another_queue(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEventCreateExp`: A signal comes after the events of its wait list, and holds back the later
+/// A signal comes after the events of its wait list, and holds back the later
 /// commands of its queue until then, as any barrier does.
+#[case(urEventCreateExp, Spec)]
 pub fn signal_waits_for_its_list(rig: &Rig) -> Verdict {
     let (event, delay) = (create(rig, PLAIN)?, Delay::new(rig)?);
     let (busy, third) = (rig.add_queue(IN_ORDER)?, rig.add_queue(IN_ORDER)?);
@@ -88,8 +91,9 @@ pub fn signal_waits_for_its_list(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEventCreateExp`: One event serves many times, signalled by two queues in turn. Each wait is for
+/// One event serves many times, signalled by two queues in turn. Each wait is for
 /// the new signal, whose command the event then identifies.
+#[case(urEventCreateExp, Spec)]
 pub fn is_reused(rig: &Rig) -> Verdict {
     const ROUNDS: usize = 12;
     let (event, delay) = (create(rig, PLAIN)?, Delay::new(rig)?);
@@ -106,7 +110,8 @@ pub fn is_reused(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEventCreateExp`: A command waits for each of several events that different queues signal.
+/// A command waits for each of several events that different queues signal.
+#[case(urEventCreateExp, Spec)]
 pub fn several_in_one_list(rig: &Rig) -> Verdict {
     let events = [create(rig, PLAIN)?, create(rig, PLAIN)?, create(rig, PLAIN)?];
     let (waits, delay) = (events.each_ref().map(|event| **event), Delay::new(rig)?);
@@ -125,8 +130,9 @@ pub fn several_in_one_list(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEventCreateExp`: Several events that are signalled one after another each stand for the work
+/// Several events that are signalled one after another each stand for the work
 /// before them.
+#[case(urEventCreateExp, Spec)]
 pub fn several_after_one_command(rig: &Rig) -> Verdict {
     let (events, delay) = ([create(rig, PLAIN)?, create(rig, PLAIN)?], Delay::new(rig)?);
     let (both, consumer) = (events.each_ref().map(|event| **event), rig.add_queue(IN_ORDER)?);
@@ -162,14 +168,16 @@ fn host_follows(rig: &Rig, wait: impl Fn(ur_event_handle_t) -> Verdict, message:
     })
 }
 
-/// `urEventCreateExp`: `urEventWait` returns once the work before the latest signal is done.
+/// `urEventWait` returns once the work before the latest signal is done.
+#[case(urEventCreateExp, Spec)]
 pub fn host_waits_for_each_signal(rig: &Rig) -> Verdict {
     let message = "a wait for a reusable event returns before the work that it signals is done";
     host_follows(rig, |event| rig.wait(&[event]), message)
 }
 
-/// `urEventCreateExp`: After each signal the status only advances, and is `COMPLETE` only once the
+/// After each signal the status only advances, and is `COMPLETE` only once the
 /// work before that signal is done.
+#[case(urEventCreateExp, Spec)]
 pub fn status_follows_each_signal(rig: &Rig) -> Verdict {
     let message = "a reusable event is complete before the work that it signals is done";
     host_follows(rig, |event| watch(rig, event), message)

@@ -32,7 +32,7 @@ fn times_each_signal(rig: &Rig, event: ur_event_handle_t, modes: &[Flags]) -> Ve
             let time = Out::<u64>::new();
             let reply = rig.urEventGetProfilingInfo(event, moment, 8, &*time, Null)?;
             let is_absent = !is_signal && reply.code == Code::ERROR_UNSUPPORTED_ENUMERATION;
-            require(!is_absent, "the device has no profiling times")?;
+            require(!is_absent, Optional, "the device has no profiling times")?;
             let message =
                 if is_signal { "a profiled signal has no time" } else { "a valid call fails" };
             reply.returns(Code::SUCCESS, message)?;
@@ -56,8 +56,9 @@ fn times_each_signal(rig: &Rig, event: ur_event_handle_t, modes: &[Flags]) -> Ve
     })
 }
 
-/// `urEventCreateExp`: `ENABLE_PROFILING` is accepted if the device reports per-event profiling, and
+/// `ENABLE_PROFILING` is accepted if the device reports per-event profiling, and
 /// otherwise gives `UNSUPPORTED_FEATURE`.
+#[case(urEventCreateExp, Spec)]
 pub fn profiling_is_as_advertised(rig: &Rig) -> Verdict {
     let event = Out::new();
     let reply = try_create(rig, TIMED, &event)?;
@@ -69,22 +70,25 @@ pub fn profiling_is_as_advertised(rig: &Rig) -> Verdict {
     rig.made(&event, "phEvent")?.release()
 }
 
-/// `urEventCreateExp`: With `ENABLE_PROFILING`, each signal has its own start and end, whether or not
+/// With `ENABLE_PROFILING`, each signal has its own start and end, whether or not
 /// its queue has profiling.
+#[case(urEventCreateExp, Spec)]
 pub fn profiles_by_its_flag(rig: &Rig) -> Verdict {
     advertised(rig)?;
-    require(has_per_event_profiling(rig)?, "the device has no per-event profiling")?;
+    require(has_per_event_profiling(rig)?, Optional, "the device has no per-event profiling")?;
     times_each_signal(rig, *create(rig, TIMED)?, &[IN_ORDER, OUT_OF_ORDER, Flags::PROFILING_ENABLE])
 }
 
-/// `urEventCreateExp`: Without `ENABLE_PROFILING`, a signal in a profiling queue still has its times.
+/// Without `ENABLE_PROFILING`, a signal in a profiling queue still has its times.
+#[case(urEventCreateExp, Spec)]
 pub fn profiles_by_its_queue(rig: &Rig) -> Verdict {
     let modes = [Flags::PROFILING_ENABLE, Flags::PROFILING_ENABLE | OUT_OF_ORDER];
     times_each_signal(rig, *create(rig, PLAIN)?, &modes)
 }
 
-/// `urEventCreateExp`: If neither the event nor the queue of its latest signal has profiling, no time
+/// If neither the event nor the queue of its latest signal has profiling, no time
 /// is available.
+#[case(urEventCreateExp, Spec)]
 pub fn profiling_needs_a_flag(rig: &Rig) -> Verdict {
     let event = create(rig, PLAIN)?;
     let has_no_times = || {

@@ -25,12 +25,14 @@ pub fn belongs_to(rig: &Rig, kernel: ur_kernel_handle_t) -> Verdict {
     listing::same("the kernel reports another program", &[rig.program(&STANDARD)?], &[program])
 }
 
-/// `urKernelCreate`: Each name gives the kernel of that name.
+/// Each name gives the kernel of that name.
+#[case(urKernelCreate, Spec)]
 pub fn finds_each_name(rig: &Rig) -> Verdict {
     KERNELS.iter().try_for_each(|(name, _)| has_name(rig, rig.kernel(&STANDARD, name)?, name))
 }
 
-/// `urKernelCreate`: A name that the program lacks gives `INVALID_KERNEL_NAME`, however near it is.
+/// A name that the program lacks gives `INVALID_KERNEL_NAME`, however near it is.
+#[case(urKernelCreate, Spec)]
 pub fn unknown_name(rig: &Rig) -> Verdict {
     [c"absent", c"iot", c"iotas", c"IOTA"].into_iter().try_for_each(|name| {
         rig.urKernelCreate(rig.program(&STANDARD)?, name, &Out::new())?
@@ -38,7 +40,8 @@ pub fn unknown_name(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urKernelCreate`: A program from IL has no kernels before it is built.
+/// A program from IL has no kernels before it is built.
+#[case(urKernelCreate, Spec)]
 pub fn unbuilt_program(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
     let program = rig.new_program(rig.context, &rig.lower(standard::iota)?)?;
@@ -49,7 +52,8 @@ pub fn unbuilt_program(rig: &Rig) -> Verdict {
     reply.left_outputs_alone()
 }
 
-/// `urKernelCreate`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urKernelCreate, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     let (cx, program) = (rig.cx, rig.program(&STANDARD)?);
     threads::agree_once(|| {
@@ -57,7 +61,8 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urKernelGetInfo`: `NUM_ARGS` is the number of the kernel's parameters.
+/// `NUM_ARGS` is the number of the kernel's parameters.
+#[case(urKernelGetInfo, Spec)]
 pub fn counts_its_arguments(rig: &Rig) -> Verdict {
     KERNELS.into_iter().try_for_each(|(name, count)| {
         let actual = rig.number(rig.kernel(&STANDARD, name)?, Info::NUM_ARGS)?;
@@ -65,7 +70,8 @@ pub fn counts_its_arguments(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urKernelGetInfo`: A kernel has the program that it was created from, and its context.
+/// A kernel has the program that it was created from, and its context.
+#[case(urKernelGetInfo, Spec)]
 pub fn names_its_program_and_context(rig: &Rig) -> Verdict {
     belongs_to(rig, rig.kernel(&STANDARD, c"iota")?)
 }

@@ -15,7 +15,8 @@ fn set_and_run(rig: &Rig, name: Info, value: &[u8]) -> Verdict {
     runs_as_iota(rig, kernel)
 }
 
-/// `urKernelSetExecInfo`: Each cache configuration is accepted.
+/// Each cache configuration is accepted.
+#[case(urKernelSetExecInfo, Spec)]
 pub fn cache_configurations(rig: &Rig) -> Verdict {
     use ur_kernel_cache_config_t as Cache;
     [Cache::DEFAULT, Cache::LARGE_SLM, Cache::LARGE_DATA].into_iter().try_for_each(|cache| {
@@ -24,13 +25,15 @@ pub fn cache_configurations(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urKernelSetExecInfo`: A device with USM accepts indirect access, on and off.
+/// A device with USM accepts indirect access, on and off.
+#[case(urKernelSetExecInfo, Spec)]
 pub fn indirect_access(rig: &Rig) -> Verdict {
-    require(UsmKind::Device.is_supported(rig)?, "the device has no device USM")?;
+    require(UsmKind::Device.is_supported(rig)?, Optional, "the device has no device USM")?;
     [1, 0].into_iter().try_for_each(|on| set_and_run(rig, Info::USM_INDIRECT_ACCESS, &[on]))
 }
 
-/// `urKernelSetExecInfo`: A list of USM allocations is accepted.
+/// A list of USM allocations is accepted.
+#[case(urKernelSetExecInfo, Spec)]
 pub fn usm_pointers(rig: &Rig) -> Verdict {
     let allocations = [rig.new_usm(UsmKind::Device, 64)?, rig.new_usm(UsmKind::Device, 64)?];
     let pointers = allocations.map(|usm| usm.pointer.addr().to_ne_bytes());

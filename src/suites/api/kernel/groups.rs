@@ -9,7 +9,8 @@ use crate::suites::{
     rig::{kernel::Launch, standard::STANDARD},
 };
 
-/// `urKernelGetGroupInfo`: The largest work-group is within the device's limit, and can be launched.
+/// The largest work-group is within the device's limit, and can be launched.
+#[case(urKernelGetGroupInfo, Spec)]
 pub fn largest_group_runs(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&LAUNCH, c"ids")?;
     let (largest, limit) =
@@ -21,14 +22,16 @@ pub fn largest_group_runs(rig: &Rig) -> Verdict {
     covers(rig, Launch { local: Some(&size), ..Launch::new(kernel, &size, &[]) })
 }
 
-/// `urKernelGetGroupInfo`: The preferred multiple is at least one.
+/// The preferred multiple is at least one.
+#[case(urKernelGetGroupInfo, Spec)]
 pub fn prefers_a_multiple(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&STANDARD, c"iota")?;
     let [multiple]: [usize; 1] = Info::PREFERRED_WORK_GROUP_SIZE_MULTIPLE.values(rig, kernel)?;
     ensure(multiple >= 1, "no work-group size is a multiple of it", "at least 1", multiple)
 }
 
-/// `urKernelGetGroupInfo`: `COMPILE_WORK_GROUP_SIZE` is what the kernel requires, or zeros.
+/// `COMPILE_WORK_GROUP_SIZE` is what the kernel requires, or zeros.
+#[case(urKernelGetGroupInfo, Spec)]
 pub fn required_size(rig: &Rig) -> Verdict {
     [(c"fixed", REQUIRED), (c"ids", [0; 3])].into_iter().try_for_each(|(name, expected)| {
         let actual = Info::COMPILE_WORK_GROUP_SIZE.values(rig, rig.kernel(&LAUNCH, name)?)?;
@@ -36,7 +39,8 @@ pub fn required_size(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urKernelGetGroupInfo`: `LOCAL_MEM_SIZE` counts the kernel's own local array.
+/// `LOCAL_MEM_SIZE` counts the kernel's own local array.
+#[case(urKernelGetGroupInfo, Spec)]
 pub fn counts_local_memory(rig: &Rig) -> Verdict {
     let [size]: [usize; 1] = Info::LOCAL_MEM_SIZE.values(rig, rig.kernel(&LAUNCH, c"locals")?)?;
     let most = rig.number(rig.device, ur_device_info_t::LOCAL_MEM_SIZE)? as usize;
@@ -45,12 +49,13 @@ pub fn counts_local_memory(rig: &Rig) -> Verdict {
     ensure((ARRAY_BYTES..=most).contains(&size), message, expected, size)
 }
 
-/// `urKernelGetSubGroupInfo`: A kernel has at least one sub-group of at least one work-item, and
+/// A kernel has at least one sub-group of at least one work-item, and
 /// requires no number of them.
+#[case(urKernelGetSubGroupInfo, Spec)]
 pub fn is_plausible(rig: &Rig) -> Verdict {
     use ur_kernel_sub_group_info_t as Sub;
     let most = rig.number(rig.device, ur_device_info_t::MAX_NUM_SUB_GROUPS)?;
-    require(most > 0, "the device has no sub-groups")?;
+    require(most > 0, Optional, "the device has no sub-groups")?;
     let kernel = rig.kernel(&STANDARD, c"iota")?;
     let limit = rig.number(rig.device, ur_device_info_t::MAX_WORK_GROUP_SIZE)?;
     for query in [Sub::MAX_SUB_GROUP_SIZE, Sub::MAX_NUM_SUB_GROUPS] {

@@ -38,13 +38,15 @@ impl Native for ur_kernel_handle_t {
     }
 }
 
-/// `urKernelGetNativeHandle`: Every call gives the same native handle, from any thread.
+/// Every call gives the same native handle, from any thread.
+#[case(urKernelGetNativeHandle, Spec)]
 pub fn is_stable(rig: &Rig) -> Verdict {
     lifetime::native_is_stable(rig, rig.kernel(&STANDARD, c"iota")?)
 }
 
-/// `urKernelCreateWithNativeHandle`: A kernel that borrows a native handle runs, and so does the
+/// A kernel that borrows a native handle runs, and so does the
 /// owner after its release.
+#[case(urKernelCreateWithNativeHandle, Spec)]
 pub fn round_trip(rig: &Rig) -> Verdict {
     lifetime::native_round_trip(rig, rig.kernel(&STANDARD, c"iota")?, |kernel| {
         belongs_to(rig, kernel)?;
@@ -52,8 +54,9 @@ pub fn round_trip(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urKernelCreateWithNativeHandle`: Without a program it gives a kernel that runs, or
+/// Without a program it gives a kernel that runs, or
 /// `INVALID_NULL_HANDLE`.
+#[case(urKernelCreateWithNativeHandle, Spec)]
 pub fn without_a_program(rig: &Rig) -> Verdict {
     let (native, kernel) = (lifetime::native(rig, rig.kernel(&STANDARD, c"iota")?)?, Out::new());
     let none = ur_program_handle_t::NULL;
@@ -65,12 +68,14 @@ pub fn without_a_program(rig: &Rig) -> Verdict {
     runs_as_iota(rig, *rig.made(&kernel, "phKernel")?)
 }
 
-/// `urKernelCreateWithNativeHandle`: The native handle is released if it is owned, and only then.
+/// The native handle is released if it is owned, and only then.
+#[case(urKernelCreateWithNativeHandle, Spec)]
 pub fn ownership(rig: &Rig) -> Verdict {
     lifetime::native_ownership(rig, rig.kernel(&STANDARD, c"iota")?)
 }
 
-/// `urKernelCreateWithNativeHandle`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urKernelCreateWithNativeHandle, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::wraps_among_threads(rig, rig.kernel(&STANDARD, c"iota")?)
 }

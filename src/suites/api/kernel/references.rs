@@ -6,30 +6,35 @@ use crate::suites::{
     rig::{kernel::Launch, lifetime, standard::STANDARD},
 };
 
-/// `urKernelRetain`: The count goes up by one.
+/// The count goes up by one.
+#[case(urKernelRetain, Spec)]
 pub fn adds_a_reference(rig: &Rig) -> Verdict {
     lifetime::adds_a_reference(rig, rig.kernel(&STANDARD, c"iota")?)
 }
 
-/// `urKernelRelease`: The count goes down by one, and the kernel works while a reference is left.
+/// The count goes down by one, and the kernel works while a reference is left.
+#[case(urKernelRelease, Spec)]
 pub fn removes_a_reference(rig: &Rig) -> Verdict {
     let kernel = rig.new_kernel(rig.program(&STANDARD)?, c"iota")?;
     lifetime::removes_a_reference(rig, kernel, |kernel| runs_as_iota(rig, kernel))
 }
 
-/// `urKernelRelease`: Simultaneous threads may retain and release one kernel.
+/// Simultaneous threads may retain and release one kernel.
+#[case(urKernelRelease, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::keeps_count_among_threads(rig, rig.kernel(&STANDARD, c"iota")?)
 }
 
-/// `urKernelRelease`: A released kernel keeps no reference to its program.
+/// A released kernel keeps no reference to its program.
+#[case(urKernelRelease, Spec)]
 pub fn lets_go_of_the_program(rig: &Rig) -> Verdict {
     let program = executable(rig)?;
     lifetime::lets_go_of_parent(rig, *program, || rig.new_kernel(*program, c"iota"))
 }
 
-/// `urKernelRelease`: As with `clReleaseKernel`, a launch that is enqueued still runs, even with the
+/// As with `clReleaseKernel`, a launch that is enqueued still runs, even with the
 /// program released too.
+#[case(urKernelRelease, Spec)]
 pub fn launches_outlive_it(rig: &Rig) -> Verdict {
     let (program, out) = (executable(rig)?, rig.buffer(&[0; 64])?);
     let kernel = rig.new_kernel(*program, c"iota")?;

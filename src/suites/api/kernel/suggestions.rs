@@ -78,19 +78,22 @@ fn suggests_legal_sizes(rig: &Rig, with_args: bool) -> Verdict {
     ensure_eq("the suggested size is not the one that the kernel requires", &REQUIRED[..], &local)
 }
 
-/// `urKernelGetSuggestedLocalWorkSize`: In 1 to 3 dimensions the size divides the range and is within
+/// In 1 to 3 dimensions the size divides the range and is within
 /// the limits, or is the one that the kernel requires.
+#[case(urKernelGetSuggestedLocalWorkSize, Spec)]
 pub fn is_legal(rig: &Rig) -> Verdict {
     suggests_legal_sizes(rig, false)
 }
 
-/// `urKernelGetSuggestedLocalWorkSizeWithArgs`: In 1 to 3 dimensions the size divides the range and
+/// In 1 to 3 dimensions the size divides the range and
 /// is within the limits, or is the one that the kernel requires.
+#[case(urKernelGetSuggestedLocalWorkSizeWithArgs, Spec)]
 pub fn is_legal_with_args(rig: &Rig) -> Verdict {
     suggests_legal_sizes(rig, true)
 }
 
-/// `urKernelGetSuggestedLocalWorkSize`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urKernelGetSuggestedLocalWorkSize, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     let (cx, subject) = (rig.cx, (rig.queue, rig.kernel(&STANDARD, c"nothing")?));
     threads::agree(|| suggest(&cx, subject, RANGES[2], None))
@@ -108,8 +111,9 @@ pub fn group_count(
         .map(|reply| (reply, count))
 }
 
-/// `urKernelSuggestMaxCooperativeGroupCount`: It is refused unless the device has cooperative
+/// It is refused unless the device has cooperative
 /// launches. If it has, some groups fit, and no more of them when each needs more.
+#[case(urKernelSuggestMaxCooperativeGroupCount, Spec)]
 pub fn agrees_with_the_capability(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&LAUNCH, c"ids")?;
     if !advertises(rig, ur_kernel_launch_properties_flags_t::COOPERATIVE)? {

@@ -19,7 +19,8 @@ fn lists_the_adapter(pristine: &Pristine) -> Step<Vec<ur_adapter_handle_t>> {
     Ok(adapters)
 }
 
-/// `urLoaderInit`: Until it is called, other functions give `UNINITIALIZED`.
+/// Until it is called, other functions give `UNINITIALIZED`.
+#[case(urLoaderInit, Spec)]
 pub fn comes_first(pristine: &Pristine) -> Verdict {
     let reply = pristine.urAdapterGet(0, Null, &Out::new())?;
     reply.returns(
@@ -28,13 +29,15 @@ pub fn comes_first(pristine: &Pristine) -> Verdict {
     )
 }
 
-/// `urLoaderInit`: It needs no configuration.
+/// It needs no configuration.
+#[case(urLoaderInit, Spec)]
 pub fn without_a_config(pristine: &Pristine) -> Verdict {
     init(pristine, Flags(0))?;
     lists_the_adapter(pristine).map(drop)
 }
 
-/// `urLoaderInit`: It may be called again with any flags, and there is still one loader.
+/// It may be called again with any flags, and there is still one loader.
+#[case(urLoaderInit, Spec)]
 pub fn repeats(pristine: &Pristine) -> Verdict {
     init(pristine, Flags(0))?;
     let adapters = lists_the_adapter(pristine)?;
@@ -49,13 +52,15 @@ pub fn repeats(pristine: &Pristine) -> Verdict {
     Ok(())
 }
 
-/// `urLoaderInit`: Simultaneous threads may be the first to call it, and all get one loader.
+/// Simultaneous threads may be the first to call it, and all get one loader.
+#[case(urLoaderInit, Spec)]
 pub fn simultaneous_calls(pristine: &Pristine) -> Verdict {
     threads::at_once(|| init(pristine, Flags(0)))?;
     lists_the_adapter(pristine).map(drop)
 }
 
-/// `urLoaderTearDown`: Once the adapters are released it succeeds, and the process exits cleanly.
+/// Once the adapters are released it succeeds, and the process exits cleanly.
+#[case(urLoaderTearDown, Spec)]
 pub fn after_use(pristine: &Pristine) -> Verdict {
     pristine.start()?;
     for adapter in lists_the_adapter(pristine)? {

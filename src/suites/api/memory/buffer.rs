@@ -25,19 +25,22 @@ fn works_with(rig: &Rig, storage: Flags) -> Verdict {
     })
 }
 
-/// `urMemBufferCreate`: With each access flag or none, the host can read and write the buffer.
+/// With each access flag or none, the host can read and write the buffer.
+#[case(urMemBufferCreate, Spec)]
 pub fn access_flags(rig: &Rig) -> Verdict {
     works_with(rig, Flags(0))
 }
 
-/// `urMemBufferCreate`: A buffer can be allocated from memory that the host can reach, with or
+/// A buffer can be allocated from memory that the host can reach, with or
 /// without data to copy.
+#[case(urMemBufferCreate, Spec)]
 pub fn allocates_host_memory(rig: &Rig) -> Verdict {
     works_with(rig, Flags::ALLOC_HOST_POINTER)?;
     works_with(rig, Flags(Flags::ALLOC_HOST_POINTER.0 | Flags::ALLOC_COPY_HOST_POINTER.0))
 }
 
-/// `urMemBufferCreate`: A buffer that uses host memory starts with its content, and keeps within it.
+/// A buffer that uses host memory starts with its content, and keeps within it.
+#[case(urMemBufferCreate, Spec)]
 pub fn uses_host_memory(rig: &Rig) -> Verdict {
     works_with(rig, Flags::USE_HOST_POINTER)?;
     let storage = rig.host(&pattern(1, SIZE));
@@ -46,8 +49,9 @@ pub fn uses_host_memory(rig: &Rig) -> Verdict {
     storage.checked_bytes().map(drop)
 }
 
-/// `urMemBufferCreate`: A copy of host memory is taken during the call, and afterwards neither side
+/// A copy of host memory is taken during the call, and afterwards neither side
 /// sees the other change.
+#[case(urMemBufferCreate, Spec)]
 pub fn copies_host_memory(rig: &Rig) -> Verdict {
     works_with(rig, Flags::ALLOC_COPY_HOST_POINTER)?;
     let (first, second) = (pattern(1, SIZE), pattern(2, SIZE));
@@ -72,13 +76,15 @@ fn overwrite(rig: &Rig, buffer: ur_mem_handle_t) -> Verdict {
 
 const SIZES: [usize; 8] = [1, 2, 3, 63, 64, 4096, 4097, (256 << 10) + 1];
 
-/// `urMemBufferCreate`: Buffers of many sizes exist together, and each holds its own bytes.
+/// Buffers of many sizes exist together, and each holds its own bytes.
+#[case(urMemBufferCreate, Spec)]
 pub fn sizes(rig: &Rig) -> Verdict {
     Script::new(&SIZES.map(Place::buffer), &[], Wait::Later).run(rig)
 }
 
-/// `urMemBufferCreate`: A size that no memory could have gives `INVALID_BUFFER_SIZE`, as with
+/// A size that no memory could have gives `INVALID_BUFFER_SIZE`, as with
 /// `clCreateBuffer`, or says that memory has run out.
+#[case(urMemBufferCreate, Spec)]
 pub fn refuses_an_impossible_size(rig: &Rig) -> Verdict {
     let refusals = [
         Code::ERROR_INVALID_BUFFER_SIZE,
@@ -96,7 +102,8 @@ pub fn refuses_an_impossible_size(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urMemGetInfo`: A buffer reports the size and the context that it was made with.
+/// A buffer reports the size and the context that it was made with.
+#[case(urMemGetInfo, Spec)]
 pub fn describes_a_buffer(rig: &Rig) -> Verdict {
     SIZES.into_iter().try_for_each(|size| is_described(rig, rig.new_buffer(size)?, size))?;
     let context = rig.new_context(&[rig.device])?;
@@ -104,7 +111,8 @@ pub fn describes_a_buffer(rig: &Rig) -> Verdict {
     is_described(&other, other.new_buffer(SIZE)?, SIZE)
 }
 
-/// `urMemBufferCreate`: Simultaneous threads each get a buffer of their own.
+/// Simultaneous threads each get a buffer of their own.
+#[case(urMemBufferCreate, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     let (cx, context) = (rig.cx, rig.context);
     let made = threads::at_once(|| {

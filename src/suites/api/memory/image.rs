@@ -30,7 +30,7 @@ fn answer(rig: &Rig, image: ur_mem_handle_t, query: Info) -> Step<Vec<u8>> {
         subject: vec![handle],
         query: number,
     };
-    asker.bytes()?.ok_or_else(|| skip(format!("{query:?} is unsupported")))
+    asker.bytes()
 }
 
 fn number(rig: &Rig, image: ur_mem_handle_t, query: Info) -> Step<usize> {
@@ -43,15 +43,17 @@ fn holds_data(rig: &Rig, image: Image, handle: ur_mem_handle_t) -> Verdict {
     same_bytes("an image does not hold what was written", &bytes, &image.read(rig, handle)?)
 }
 
-/// `urMemImageCreate`: It succeeds if the device has images, and otherwise gives
+/// It succeeds if the device has images, and otherwise gives
 /// `UNSUPPORTED_FEATURE`.
+#[case(urMemImageCreate, Spec)]
 pub fn agrees_with_image_support(rig: &Rig) -> Verdict {
     let code = if has_images(rig)? { Code::SUCCESS } else { Code::ERROR_UNSUPPORTED_FEATURE };
     let (reply, _) = Image::PLANE.try_create(rig, Flags::READ_WRITE, None, [0; 2])?;
     reply.returns(code, "the call disagrees with UR_DEVICE_INFO_IMAGE_SUPPORT")
 }
 
-/// `urMemImageCreate`: An image of each type, with each access flag, holds data.
+/// An image of each type, with each access flag, holds data.
+#[case(urMemImageCreate, Spec)]
 pub fn types_and_flags(rig: &Rig) -> Verdict {
     Image::ALL.into_iter().try_for_each(|image| {
         ACCESS.into_iter().try_for_each(|flags| {
@@ -60,8 +62,9 @@ pub fn types_and_flags(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urMemImageCreate`: Each format that every adapter must have holds data, in one, two and three
+/// Each format that every adapter must have holds data, in one, two and three
 /// dimensions.
+#[case(urMemImageCreate, Spec)]
 pub fn primary_formats(rig: &Rig) -> Verdict {
     let mut images =
         [Image::LINE, Image::PLANE, Image::VOLUME].into_iter().flat_map(primary_formats_of);
@@ -71,7 +74,8 @@ pub fn primary_formats(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urMemImageCreate`: Any other format holds data, or gives `UNSUPPORTED_IMAGE_FORMAT`.
+/// Any other format holds data, or gives `UNSUPPORTED_IMAGE_FORMAT`.
+#[case(urMemImageCreate, Spec)]
 pub fn optional_formats(rig: &Rig) -> Verdict {
     require_images(rig)?;
     let narrow =
@@ -128,19 +132,22 @@ fn from_host_memory(rig: &Rig, storage: Flags) -> Verdict {
     Ok(())
 }
 
-/// `urMemImageCreate`: An image of each type copies host memory during the call, by the pitches in
+/// An image of each type copies host memory during the call, by the pitches in
 /// its descriptor.
+#[case(urMemImageCreate, Spec)]
 pub fn copies_host_memory(rig: &Rig) -> Verdict {
     from_host_memory(rig, Flags::ALLOC_COPY_HOST_POINTER)
 }
 
-/// `urMemImageCreate`: An image of each type can use host memory, by the pitches in its descriptor.
+/// An image of each type can use host memory, by the pitches in its descriptor.
+#[case(urMemImageCreate, Spec)]
 pub fn uses_host_memory(rig: &Rig) -> Verdict {
     from_host_memory(rig, Flags::USE_HOST_POINTER)
 }
 
-/// `urMemImageCreate`: An image may be as long as the device says in each dimension, and one pixel
+/// An image may be as long as the device says in each dimension, and one pixel
 /// more gives `INVALID_IMAGE_SIZE`, as with `clCreateImage`.
+#[case(urMemImageCreate, Spec)]
 pub fn keeps_to_the_limits(rig: &Rig) -> Verdict {
     require_images(rig)?;
     let limits = [
@@ -164,7 +171,8 @@ pub fn keeps_to_the_limits(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urMemImageGetInfo`: An image reports its format, and the size of a pixel in it.
+/// An image reports its format, and the size of a pixel in it.
+#[case(urMemImageGetInfo, Spec)]
 pub fn describes_the_format(rig: &Rig) -> Verdict {
     primary_formats_of(Image::PLANE).into_iter().try_for_each(|image| {
         let handle = image.create(rig, Flags::READ_WRITE)?;
@@ -183,8 +191,9 @@ pub fn describes_the_format(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urMemImageGetInfo`: An image reports each dimension that its type has, no levels or samples,
+/// An image reports each dimension that its type has, no levels or samples,
 /// and pitches that have room for a row and a slice.
+#[case(urMemImageGetInfo, Spec)]
 pub fn describes_the_shape(rig: &Rig) -> Verdict {
     for image in Image::ALL {
         let handle = image.create(rig, Flags::READ_WRITE)?;
@@ -221,7 +230,8 @@ pub fn describes_the_shape(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urMemGetInfo`: An image reports its context, and a size that has room for its pixels.
+/// An image reports its context, and a size that has room for its pixels.
+#[case(urMemGetInfo, Spec)]
 pub fn describes_an_image(rig: &Rig) -> Verdict {
     Image::ALL.into_iter().try_for_each(|image| {
         let handle = image.create(rig, Flags::READ_WRITE)?;

@@ -46,8 +46,9 @@ fn wrap(
     cx.made(&out, "phMem")
 }
 
-/// `urMemGetNativeHandle`: A buffer has the same native handle on every call and thread, and
+/// A buffer has the same native handle on every call and thread, and
 /// another buffer has another.
+#[case(urMemGetNativeHandle, Spec)]
 pub fn is_stable(rig: &Rig) -> Verdict {
     let (cx, first, second) = (rig.cx, rig.new_buffer(SIZE)?, rig.new_buffer(SIZE)?);
     let differ = native(rig, first)? != native(rig, second)?;
@@ -55,8 +56,9 @@ pub fn is_stable(rig: &Rig) -> Verdict {
     threads::agree(|| native(&cx, first))
 }
 
-/// `urMemGetNativeHandle`: Without a device it gives the same handle, or `INVALID_NULL_HANDLE` if
+/// Without a device it gives the same handle, or `INVALID_NULL_HANDLE` if
 /// the adapter needs one.
+#[case(urMemGetNativeHandle, Spec)]
 pub fn without_a_device(rig: &Rig) -> Verdict {
     let (buffer, out) = (rig.new_buffer(SIZE)?, Out::new());
     let expected = native(rig, buffer)?;
@@ -69,8 +71,9 @@ pub fn without_a_device(rig: &Rig) -> Verdict {
     listing::same(message, &[expected], &[out.get("phNativeMem")?])
 }
 
-/// `urMemBufferCreateWithNativeHandle`: The new buffer has room for the data, that data and the native
+/// The new buffer has room for the data, that data and the native
 /// handle of the original, which sees what is written to it.
+#[case(urMemBufferCreateWithNativeHandle, Spec)]
 pub fn shares_the_memory(rig: &Rig) -> Verdict {
     BORROWED.into_iter().try_for_each(|owned| {
         let (first, second) = (pattern(1, SIZE), pattern(2, SIZE));
@@ -94,8 +97,9 @@ pub fn shares_the_memory(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urMemBufferCreateWithNativeHandle`: Releasing a buffer that borrows the handle leaves the owner
+/// Releasing a buffer that borrows the handle leaves the owner
 /// and its data.
+#[case(urMemBufferCreateWithNativeHandle, Spec)]
 pub fn release_spares_the_owner(rig: &Rig) -> Verdict {
     let bytes = pattern(1, SIZE);
     let original = owned_buffer(rig, &bytes)?;
@@ -107,8 +111,9 @@ pub fn release_spares_the_owner(rig: &Rig) -> Verdict {
     original.release()
 }
 
-/// `urMemBufferCreateWithNativeHandle`: A buffer that is given ownership has the data, and can be
+/// A buffer that is given ownership has the data, and can be
 /// released.
+#[case(urMemBufferCreateWithNativeHandle, Spec)]
 pub fn takes_ownership(cx: &Cx) -> Verdict {
     // The handle may be a block of the context's allocator, which then must not be used again.
     let context = mem::ManuallyDrop::new(cx.new_context(&[cx.device])?);
@@ -121,7 +126,8 @@ pub fn takes_ownership(cx: &Cx) -> Verdict {
     new.release()
 }
 
-/// `urMemBufferCreateWithNativeHandle`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urMemBufferCreateWithNativeHandle, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     let bytes = pattern(1, SIZE);
     let (cx, context, original) = (rig.cx, rig.context, rig.buffer(&bytes)?);
@@ -129,8 +135,9 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     same_bytes(LOST_DATA, &bytes, &rig.read_buffer(original, SIZE)?)
 }
 
-/// `urMemImageCreateWithNativeHandle`: The new image has the data of the original, which sees what
+/// The new image has the data of the original, which sees what
 /// is written to it, and keeps that once the new image is released.
+#[case(urMemImageCreateWithNativeHandle, Spec)]
 pub fn borrows_the_image(rig: &Rig) -> Verdict {
     for image in [Image::PLANE, Image::VOLUME] {
         for owned in BORROWED {

@@ -40,8 +40,9 @@ fn every_command() -> Vec<Command> {
     copies.chain(maps).chain([Command::Fill { to: At(1, 8), unit: 4, size: 100 }]).collect()
 }
 
-/// `urMemBufferPartition`: Each command on a sub-buffer counts from its origin, and works on the
+/// Each command on a sub-buffer counts from its origin, and works on the
 /// bytes of its parent.
+#[case(urMemBufferPartition, Spec)]
 pub fn aliases_its_parent(rig: &Rig) -> Verdict {
     let origin = part_alignment(rig)?;
     let part = Place::Part { parent: 0, origin, size: SIZE };
@@ -54,8 +55,9 @@ pub fn aliases_its_parent(rig: &Rig) -> Verdict {
         })
 }
 
-/// `urMemBufferPartition`: A sub-buffer sees later writes to its parent, and to another sub-buffer
+/// A sub-buffer sees later writes to its parent, and to another sub-buffer
 /// that overlaps it.
+#[case(urMemBufferPartition, Spec)]
 pub fn sees_later_writes(rig: &Rig) -> Verdict {
     let step = part_alignment(rig)?;
     let places = [
@@ -67,8 +69,9 @@ pub fn sees_later_writes(rig: &Rig) -> Verdict {
     Script::check(rig, &places, &[fill(0, step - 32), fill(1, step + 64), fill(2, 96)])
 }
 
-/// `urMemBufferPartition`: A sub-buffer may have its parent's access or less, and may be all of its
+/// A sub-buffer may have its parent's access or less, and may be all of its
 /// parent or its last byte.
+#[case(urMemBufferPartition, Spec)]
 pub fn flags_and_regions(rig: &Rig) -> Verdict {
     let step = part_alignment(rig)?;
     let bytes = pattern(1, step + 1);
@@ -84,8 +87,9 @@ pub fn flags_and_regions(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urMemBufferPartition`: A sub-buffer takes commands when its parent uses host memory that is
+/// A sub-buffer takes commands when its parent uses host memory that is
 /// aligned only as `malloc` aligns it.
+#[case(urMemBufferPartition, Spec)]
 pub fn parent_in_unaligned_host_memory(rig: &Rig) -> Verdict {
     let step = part_alignment(rig)?;
     let mut model = pattern(1, step + SIZE);
@@ -109,18 +113,21 @@ fn refuses(rig: &Rig, regions: fn(usize) -> Vec<[usize; 2]>) -> Verdict {
     })
 }
 
-/// `urMemBufferPartition`: A region that ends past the parent gives `INVALID_BUFFER_SIZE`.
+/// A region that ends past the parent gives `INVALID_BUFFER_SIZE`.
+#[case(urMemBufferPartition, Spec)]
 pub fn refuses_a_region_out_of_bounds(rig: &Rig) -> Verdict {
     refuses(rig, |step| vec![[0, 2 * step + 1], [step, step + 1], [2 * step, 1]])
 }
 
-/// `urMemBufferPartition`: A region whose end does not fit in a `size_t` gives `INVALID_BUFFER_SIZE`.
+/// A region whose end does not fit in a `size_t` gives `INVALID_BUFFER_SIZE`.
+#[case(urMemBufferPartition, Spec)]
 pub fn refuses_a_region_that_wraps(rig: &Rig) -> Verdict {
     refuses(rig, |step| vec![[step, usize::MAX - step + 2]])
 }
 
-/// `urMemBufferPartition`: Once a sub-buffer is released, its parent has the count that it had
+/// Once a sub-buffer is released, its parent has the count that it had
 /// before, and its data.
+#[case(urMemBufferPartition, Spec)]
 pub fn release_restores_the_parent(rig: &Rig) -> Verdict {
     // No command has used this parent, since a command may hold a reference for a while.
     let bytes = pattern(1, SIZE);
@@ -133,8 +140,9 @@ pub fn release_restores_the_parent(rig: &Rig) -> Verdict {
     same_bytes("releasing a sub-buffer changes its parent", &bytes, &rig.read_buffer(parent, SIZE)?)
 }
 
-/// `urMemBufferPartition`: A sub-buffer works after its parent is released, as with
+/// A sub-buffer works after its parent is released, as with
 /// `clReleaseMemObject`.
+#[case(urMemBufferPartition, Spec)]
 pub fn outlives_its_parent(rig: &Rig) -> Verdict {
     let step = part_alignment(rig)?;
     let bytes = pattern(1, step + SIZE);
@@ -146,7 +154,8 @@ pub fn outlives_its_parent(rig: &Rig) -> Verdict {
     same_bytes(message, &bytes[step..], &rig.read_buffer(part, SIZE)?)
 }
 
-/// `urMemGetInfo`: A sub-buffer reports its own size, and its parent's context.
+/// A sub-buffer reports its own size, and its parent's context.
+#[case(urMemGetInfo, Spec)]
 pub fn describes_a_sub_buffer(rig: &Rig) -> Verdict {
     let step = part_alignment(rig)?;
     let parent = rig.new_buffer(step + 2 * SIZE)?;

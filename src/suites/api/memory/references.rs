@@ -22,22 +22,26 @@ fn each_object(rig: &Rig, check: fn(&Cx, ur_mem_handle_t) -> Verdict) -> Verdict
     Ok(())
 }
 
-/// `urMemRetain`: The count of a buffer, a sub-buffer or an image goes up by one.
+/// The count of a buffer, a sub-buffer or an image goes up by one.
+#[case(urMemRetain, Spec)]
 pub fn adds_a_reference(rig: &Rig) -> Verdict {
     each_object(rig, lifetime::adds_a_reference)
 }
 
-/// `urMemRelease`: The count of a buffer, a sub-buffer or an image goes down by one.
+/// The count of a buffer, a sub-buffer or an image goes down by one.
+#[case(urMemRelease, Spec)]
 pub fn removes_a_reference(rig: &Rig) -> Verdict {
     each_object(rig, lifetime::counts_releases)
 }
 
-/// `urMemRelease`: Simultaneous threads may retain and release one object, and no count is lost.
+/// Simultaneous threads may retain and release one object, and no count is lost.
+#[case(urMemRelease, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::keeps_count_among_threads(rig, rig.new_buffer(64)?)
 }
 
-/// `urMemRelease`: A buffer keeps its data while a reference is left, and the last can be released.
+/// A buffer keeps its data while a reference is left, and the last can be released.
+#[case(urMemRelease, Spec)]
 pub fn deletes_only_at_zero(rig: &Rig) -> Verdict {
     let bytes = pattern(1, 1000);
     let buffer = owned_buffer(rig, &bytes)?;
@@ -49,8 +53,9 @@ pub fn deletes_only_at_zero(rig: &Rig) -> Verdict {
     buffer.release()
 }
 
-/// `urMemRelease`: A command that was enqueued before the last release still has its buffer, as
+/// A command that was enqueued before the last release still has its buffer, as
 /// with `clReleaseMemObject`.
+#[case(urMemRelease, Spec)]
 pub fn spares_commands_in_flight(rig: &Rig) -> Verdict {
     let bytes = pattern(1, 1000);
     let (source, target) = (owned_buffer(rig, &bytes)?, rig.new_buffer(bytes.len())?);

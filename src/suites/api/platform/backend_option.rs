@@ -23,16 +23,22 @@ fn translate(cx: &Cx, option: &CStr) -> Step<Option<*const c_char>> {
 fn translate_usual(cx: &Cx) -> Step<Vec<Option<String>>> {
     let texts = USUAL.iter().map(|option| Ok(translate(cx, option)?.and_then(read_string)));
     let texts = texts.collect::<Step<Vec<_>>>()?;
-    require(texts.iter().any(Option::is_some), "the adapter knows none of the usual options")?;
+    require(
+        texts.iter().any(Option::is_some),
+        Optional,
+        "the adapter knows none of the usual options",
+    )?;
     Ok(texts)
 }
 
-/// `urPlatformGetBackendOption`: An optimization level gives a string, and the same one each time.
+/// An optimization level gives a string, and the same one each time.
+#[case(urPlatformGetBackendOption, Spec)]
 pub fn usual_options(cx: &Cx) -> Verdict {
     ensure_eq("the same options give other strings", translate_usual(cx)?, translate_usual(cx)?)
 }
 
-/// `urPlatformGetBackendOption`: What is no front-end option gives `INVALID_VALUE`.
+/// What is no front-end option gives `INVALID_VALUE`.
+#[case(urPlatformGetBackendOption, Spec)]
 pub fn unknown_option(cx: &Cx) -> Verdict {
     let reply =
         cx.urPlatformGetBackendOption(cx.platform, c"-urcts-no-such-option", &Out::new())?;
@@ -42,8 +48,9 @@ pub fn unknown_option(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urPlatformGetBackendOption`: The string is the calling thread's, so other threads' calls leave
+/// The string is the calling thread's, so other threads' calls leave
 /// it alone.
+#[case(urPlatformGetBackendOption, Spec)]
 pub fn string_is_thread_local(cx: &Cx) -> Verdict {
     translate_usual(cx)?;
     for option in USUAL {
@@ -61,7 +68,8 @@ pub fn string_is_thread_local(cx: &Cx) -> Verdict {
     Ok(())
 }
 
-/// `urPlatformGetBackendOption`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urPlatformGetBackendOption, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     threads::agree(|| translate_usual(cx))
 }

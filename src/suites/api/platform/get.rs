@@ -6,35 +6,41 @@ fn list(cx: &Cx) -> Box<listing::List<'_, ur_platform_handle_t>> {
     Box::new(|entries, handles, count| cx.urPlatformGet(cx.adapter, entries, handles, count))
 }
 
-/// `urPlatformGet`: An array of just the count gets that many different handles.
+/// An array of just the count gets that many different handles.
+#[case(urPlatformGet, Spec)]
 pub fn exact_entries(cx: &Cx) -> Verdict {
     listing::exact_entries(&list(cx)).map(drop)
 }
 
-/// `urPlatformGet`: A shorter array gets only that many handles, and the count is still the total.
+/// A shorter array gets only that many handles, and the count is still the total.
+#[case(urPlatformGet, Spec)]
 pub fn fewer_entries(cx: &Cx) -> Verdict {
     listing::fewer_entries(&list(cx)).map(drop)
 }
 
-/// `urPlatformGet`: A longer array gets no more handles than there are.
+/// A longer array gets no more handles than there are.
+#[case(urPlatformGet, Spec)]
 pub fn more_entries(cx: &Cx) -> Verdict {
     listing::more_entries(&list(cx)).map(drop)
 }
 
-/// `urPlatformGet`: Every call gives identical handles in the same order.
+/// Every call gives identical handles in the same order.
+#[case(urPlatformGet, Spec)]
 pub fn stable_order(cx: &Cx) -> Verdict {
     listing::stable_order(&list(cx))
 }
 
-/// `urPlatformGet`: No driver is listed twice: the platforms have different native handles.
+/// No driver is listed twice: the platforms have different native handles.
+#[case(urPlatformGet, Spec)]
 pub fn each_driver_once(cx: &Cx) -> Verdict {
     let platforms = cx.platforms(cx.adapter)?;
-    require(platforms.len() > 1, "there is only one to list")?;
+    require(platforms.len() > 1, NotApplicable, "there is only one to list")?;
     let natives = platforms.into_iter().map(|platform| cx.native_platform(platform));
     listing::distinct("two platforms have one native handle", &natives.collect::<Step<Vec<_>>>()?)
 }
 
-/// `urPlatformGet`: It may be called from simultaneous threads, the first time included.
+/// It may be called from simultaneous threads, the first time included.
+#[case(urPlatformGet, Spec)]
 pub fn simultaneous_calls(pristine: &Pristine) -> Verdict {
     let adapter = pristine.adapter()?;
     threads::agree(|| pristine.platforms(adapter))

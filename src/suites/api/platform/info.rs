@@ -4,7 +4,8 @@ use urcts_api::ur_platform_info_t as Info;
 
 use crate::suites::api::prelude::*;
 
-/// `urPlatformGetInfo`: `ADAPTER` is the adapter that listed the platform.
+/// `ADAPTER` is the adapter that listed the platform.
+#[case(urPlatformGetInfo, Spec)]
 pub fn adapter_is_its_own(cx: &Cx) -> Verdict {
     let adapter = cx.get(cx.platform, Info::ADAPTER)?;
     listing::same(
@@ -14,7 +15,8 @@ pub fn adapter_is_its_own(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urPlatformGetInfo`: `BACKEND` is that of its adapter.
+/// `BACKEND` is that of its adapter.
+#[case(urPlatformGetInfo, Spec)]
 pub fn backend_is_the_adapters(cx: &Cx) -> Verdict {
     let expected: ur_backend_t = cx.named(cx.adapter, ur_adapter_info_t::BACKEND)?;
     ensure_eq(
@@ -24,7 +26,8 @@ pub fn backend_is_the_adapters(cx: &Cx) -> Verdict {
     )
 }
 
-/// `urPlatformGetInfo`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urPlatformGetInfo, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     threads::agree(|| Ok(cx.steady_answers(cx.platform)))
 }
@@ -35,7 +38,8 @@ fn api_version(cx: &Cx) -> Step<ur_api_version_t> {
     version.get("pVersion")
 }
 
-/// `urPlatformGetApiVersion`: The version is one that the spec names.
+/// The version is one that the spec names.
+#[case(urPlatformGetApiVersion, Spec)]
 pub fn is_a_known_version(cx: &Cx) -> Verdict {
     let version = api_version(cx)?;
     let known =
@@ -43,7 +47,8 @@ pub fn is_a_known_version(cx: &Cx) -> Verdict {
     ensure(known, "the answer is not a legal value of its type", ur_api_version_t::NAME, version)
 }
 
-/// `urPlatformGetApiVersion`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urPlatformGetApiVersion, Spec)]
 pub fn simultaneous_reads(cx: &Cx) -> Verdict {
     threads::agree(|| api_version(cx))
 }

@@ -22,13 +22,15 @@ fn wrap(cx: &Cx, with_properties: bool) -> Step<ur_platform_handle_t> {
     Ok(platform)
 }
 
-/// `urPlatformGetNativeHandle`: Every call gives the same native handle, from any thread.
+/// Every call gives the same native handle, from any thread.
+#[case(urPlatformGetNativeHandle, Spec)]
 pub fn is_stable(cx: &Cx) -> Verdict {
     threads::agree(|| cx.native_platform(cx.platform))
 }
 
-/// `urPlatformCreateWithNativeHandle`: With or without properties, the result is the platform that
+/// With or without properties, the result is the platform that
 /// the native handle came from: it has that native handle and gives the same answers.
+#[case(urPlatformCreateWithNativeHandle, Spec)]
 pub fn round_trip(cx: &Cx) -> Verdict {
     for with_properties in [false, true] {
         let platform = wrap(cx, with_properties)?;
@@ -40,7 +42,8 @@ pub fn round_trip(cx: &Cx) -> Verdict {
     Ok(())
 }
 
-/// `urPlatformCreateWithNativeHandle`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urPlatformCreateWithNativeHandle, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     threads::agree(|| cx.native_platform(wrap(cx, false)?))
 }

@@ -52,7 +52,8 @@ fn create(cx: &Cx, context: ur_context_handle_t, binary: &[u8]) -> Step<Program>
     cx.made(&program, "phProgram")
 }
 
-/// `urProgramGetInfo`: `BINARIES` is one pointer for each device, and fills what they point to.
+/// `BINARIES` is one pointer for each device, and fills what they point to.
+#[case(urProgramGetInfo, Spec)]
 pub fn binaries_fill_the_callers_buffers(rig: &Rig) -> Verdict {
     let (program, size) = (rig.program(&STANDARD)?, Out::<usize>::new());
     rig.urProgramGetInfo(program, ur_program_info_t::BINARIES, 0, Null, &size)?.ok()?;
@@ -61,7 +62,8 @@ pub fn binaries_fill_the_callers_buffers(rig: &Rig) -> Verdict {
     binary(rig, program).map(drop)
 }
 
-/// `urProgramCreateWithBinary`: An executable's binary gives a program that builds and runs.
+/// An executable's binary gives a program that builds and runs.
+#[case(urProgramCreateWithBinary, Spec)]
 pub fn round_trip(rig: &Rig) -> Verdict {
     let binary = binary(rig, rig.program(&STANDARD)?)?;
     let program = create(rig, rig.context, &binary)?;
@@ -71,7 +73,8 @@ pub fn round_trip(rig: &Rig) -> Verdict {
     has_become(rig, *program, ur_program_binary_type_t::EXECUTABLE)
 }
 
-/// `urProgramCreateWithBinary`: A compiled object's binary gives an object or a library, which links.
+/// A compiled object's binary gives an object or a library, which links.
+#[case(urProgramCreateWithBinary, Spec)]
 pub fn object_round_trip(rig: &Rig) -> Verdict {
     let binary = binary(rig, *link::object(rig, crate::suites::rig::standard::iota)?)?;
     let program = create(rig, rig.context, &binary)?;
@@ -82,7 +85,8 @@ pub fn object_round_trip(rig: &Rig) -> Verdict {
     runs_iota(rig, *link::linked(rig, rig.context, &[*program])?)
 }
 
-/// `urProgramCreateWithBinary`: Junk gives `INVALID_NATIVE_BINARY`, or a program that fails to build.
+/// Junk gives `INVALID_NATIVE_BINARY`, or a program that fails to build.
+#[case(urProgramCreateWithBinary, Spec)]
 pub fn junk_is_refused(rig: &Rig) -> Verdict {
     rig.language()?;
     refuses_junk(rig, Code::ERROR_INVALID_NATIVE_BINARY, |junk, program| {
@@ -90,13 +94,15 @@ pub fn junk_is_refused(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urProgramCreateWithBinary`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urProgramCreateWithBinary, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     let (cx, context, binary) = (rig.cx, rig.context, binary(rig, rig.program(&STANDARD)?)?);
     threads::agree_once(|| create(&cx, context, &binary)?.release())
 }
 
-/// `urProgramGetInfo`: `IL` is empty for a program from a binary.
+/// `IL` is empty for a program from a binary.
+#[case(urProgramGetInfo, Spec)]
 pub fn binary_has_no_il(rig: &Rig) -> Verdict {
     let binary = binary(rig, rig.program(&STANDARD)?)?;
     let il = rig.bytes(*create(rig, rig.context, &binary)?, ur_program_info_t::IL)?;

@@ -26,7 +26,11 @@ pub fn takes_option(reply: &Reply) -> Verdict {
         Code::ERROR_PROGRAM_LINK_FAILURE,
         Code::ERROR_INVALID_VALUE,
     ];
-    require(!refusals.contains(&reply.code), "the adapter takes none of the suite's options")?;
+    require(
+        !refusals.contains(&reply.code),
+        Untested,
+        "the adapter takes none of the suite's options",
+    )?;
     reply.ok()
 }
 
@@ -49,7 +53,8 @@ pub fn fails(rig: &Rig, program: ur_program_handle_t) -> Verdict {
     has_status(rig, program, ur_program_build_status_t::ERROR)
 }
 
-/// `urProgramBuild`: It leaves an executable that runs, with a status of success and no options.
+/// It leaves an executable that runs, with a status of success and no options.
+#[case(urProgramBuild, Spec)]
 pub fn makes_an_executable(rig: &Rig) -> Verdict {
     let program = unbuilt(rig)?;
     rig.urProgramBuild(rig.context, *program, Null)?.ok()?;
@@ -58,15 +63,17 @@ pub fn makes_an_executable(rig: &Rig) -> Verdict {
     has_become(rig, *program, ur_program_binary_type_t::EXECUTABLE)
 }
 
-/// `urProgramBuild`: The build info has the options.
+/// The build info has the options.
+#[case(urProgramBuild, Spec)]
 pub fn keeps_its_options(rig: &Rig) -> Verdict {
     let program = unbuilt(rig)?;
     takes_option(&rig.urProgramBuild(rig.context, *program, OPTION)?)?;
     has_options(rig, *program, OPTION)
 }
 
-/// `urProgramBuild`: A program that calls a function that nothing defines gives
+/// A program that calls a function that nothing defines gives
 /// `PROGRAM_BUILD_FAILURE`, a status of error and a log.
+#[case(urProgramBuild, Spec)]
 pub fn reports_a_failure(rig: &Rig) -> Verdict {
     let lowered = match rig.language()? {
         Language::OpenClC => Lowered::opencl_c("kernel void iota() { undefined(); }"),
@@ -75,7 +82,8 @@ pub fn reports_a_failure(rig: &Rig) -> Verdict {
     fails(rig, *rig.new_program(rig.context, &lowered)?)
 }
 
-/// `urProgramBuild`: Simultaneous threads may build programs.
+/// Simultaneous threads may build programs.
+#[case(urProgramBuild, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     let (cx, context, lowered) = (rig.cx, rig.context, rig.lower(standard::iota)?);
     in_two_threads(|| {
@@ -84,8 +92,9 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urProgramGetBuildInfo`: As with `clGetProgramBuildInfo`, a new program has no status, no options
+/// As with `clGetProgramBuildInfo`, a new program has no status, no options
 /// and an empty log, whatever its memory held before.
+#[case(urProgramGetBuildInfo, Spec)]
 pub fn is_empty_before_a_build(rig: &Rig) -> Verdict {
     let lowered = rig.lower(standard::iota)?;
     for _ in 0..4 {
@@ -101,7 +110,8 @@ pub fn is_empty_before_a_build(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urProgramBuild`: In a context of sub-devices, it leaves an executable for each of them.
+/// In a context of sub-devices, it leaves an executable for each of them.
+#[case(urProgramBuild, Spec)]
 pub fn for_each_sub_device(cx: &Cx) -> Verdict {
     let parts = sub_devices(cx, cx.device)?;
     let lowered = cx.lower(standard::iota)?;

@@ -3,8 +3,9 @@
 use super::{refuses_junk, require_spirv, runs_iota};
 use crate::suites::{api::prelude::*, rig::standard};
 
-/// `urProgramCreateWithIL`: With empty properties too, it gives a program that builds and runs. As
+/// With empty properties too, it gives a program that builds and runs. As
 /// with `clCreateProgramWithIL`, the caller may reuse its memory at once.
+#[case(urProgramCreateWithIL, Spec)]
 pub fn copies_the_module(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
     let (mut il, program) = (rig.lower(standard::iota)?.bytes, Out::new());
@@ -18,7 +19,8 @@ pub fn copies_the_module(rig: &Rig) -> Verdict {
     runs_iota(rig, *program)
 }
 
-/// `urProgramCreateWithIL`: Junk gives `INVALID_BINARY`, or a program that fails to build.
+/// Junk gives `INVALID_BINARY`, or a program that fails to build.
+#[case(urProgramCreateWithIL, Spec)]
 pub fn junk_is_refused(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
     refuses_junk(rig, Code::ERROR_INVALID_BINARY, |junk, program| {
@@ -26,14 +28,16 @@ pub fn junk_is_refused(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urProgramCreateWithIL`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urProgramCreateWithIL, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
     let (cx, context, lowered) = (rig.cx, rig.context, rig.lower(standard::iota)?);
     threads::agree_once(|| cx.new_program(context, &lowered)?.release())
 }
 
-/// `urProgramGetInfo`: `IL` is the module that the program was created from.
+/// `IL` is the module that the program was created from.
+#[case(urProgramGetInfo, Spec)]
 pub fn il_is_the_module(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
     let lowered = rig.lower(standard::iota)?;

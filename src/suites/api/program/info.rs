@@ -15,12 +15,14 @@ pub fn belongs_to(rig: &Rig, program: ur_program_handle_t) -> Verdict {
     listing::same("the program lists other devices than its context", &[rig.device], &devices)
 }
 
-/// `urProgramGetInfo`: A program has the context that it was created in, and its devices.
+/// A program has the context that it was created in, and its devices.
+#[case(urProgramGetInfo, Spec)]
 pub fn names_its_context_and_devices(rig: &Rig) -> Verdict {
     belongs_to(rig, rig.program(&STANDARD)?)
 }
 
-/// `urProgramGetInfo`: `KERNEL_NAMES` lists the module's kernels, and `NUM_KERNELS` counts them.
+/// `KERNEL_NAMES` lists the module's kernels, and `NUM_KERNELS` counts them.
+#[case(urProgramGetInfo, Spec)]
 pub fn lists_its_kernels(rig: &Rig) -> Verdict {
     let program = rig.program(&STANDARD)?;
     let list = rig.text(program, Info::KERNEL_NAMES)?;

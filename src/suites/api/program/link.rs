@@ -18,8 +18,8 @@ use crate::suites::{
 
 fn require_linker(cx: &Cx) -> Verdict {
     let has = |query| Ok::<_, crate::outcome::Stop>(cx.number(cx.device, query)? != 0);
-    require(has(ur_device_info_t::COMPILER_AVAILABLE)?, "the device has no compiler")?;
-    require(has(ur_device_info_t::LINKER_AVAILABLE)?, "the device has no linker")
+    require(has(ur_device_info_t::COMPILER_AVAILABLE)?, Optional, "the device has no compiler")?;
+    require(has(ur_device_info_t::LINKER_AVAILABLE)?, Optional, "the device has no linker")
 }
 
 fn compiled(cx: &Cx, context: ur_context_handle_t, lowered: &Lowered) -> Step<Program> {
@@ -44,12 +44,14 @@ pub fn linked(
     cx.made(&program, "phProgram")
 }
 
-/// `urProgramCompile`: It leaves a compiled object, with a status of success.
+/// It leaves a compiled object, with a status of success.
+#[case(urProgramCompile, Spec)]
 pub fn makes_an_object(rig: &Rig) -> Verdict {
     has_become(rig, *object(rig, standard::iota)?, Kind::COMPILED_OBJECT)
 }
 
-/// `urProgramCompile`: The build info has the options.
+/// The build info has the options.
+#[case(urProgramCompile, Spec)]
 pub fn keeps_its_options(rig: &Rig) -> Verdict {
     require_linker(rig)?;
     let program = unbuilt(rig)?;
@@ -57,14 +59,16 @@ pub fn keeps_its_options(rig: &Rig) -> Verdict {
     has_options(rig, *program, OPTION)
 }
 
-/// `urProgramCompile`: Simultaneous threads may compile programs.
+/// Simultaneous threads may compile programs.
+#[case(urProgramCompile, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     require_linker(rig)?;
     let (cx, context, lowered) = (rig.cx, rig.context, rig.lower(standard::iota)?);
     in_two_threads(|| compiled(&cx, context, &lowered)?.release())
 }
 
-/// `urProgramLink`: One object gives a new executable, which runs after the object is released.
+/// One object gives a new executable, which runs after the object is released.
+#[case(urProgramLink, Spec)]
 pub fn makes_an_executable(rig: &Rig) -> Verdict {
     let object = object(rig, standard::iota)?;
     let program = linked(rig, rig.context, &[*object])?;
@@ -74,7 +78,8 @@ pub fn makes_an_executable(rig: &Rig) -> Verdict {
     has_become(rig, *program, Kind::EXECUTABLE)
 }
 
-/// `urProgramLink`: The executable has the kernels of all its objects.
+/// The executable has the kernels of all its objects.
+#[case(urProgramLink, Spec)]
 pub fn joins_kernels(rig: &Rig) -> Verdict {
     let other = object(rig, |module, _| module.kernel("other", |_| ()))?;
     let iota = object(rig, standard::iota)?;
@@ -83,7 +88,8 @@ pub fn joins_kernels(rig: &Rig) -> Verdict {
     runs_iota(rig, *program)
 }
 
-/// `urProgramLink`: A kernel calls a function that another object exports.
+/// A kernel calls a function that another object exports.
+#[case(urProgramLink, Spec)]
 pub fn resolves_imports(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
     let exporter = object(rig, |module, _| {
@@ -93,8 +99,9 @@ pub fn resolves_imports(rig: &Rig) -> Verdict {
     runs_iota(rig, *linked(rig, rig.context, &[*importer, *exporter])?)
 }
 
-/// `urProgramLink`: An import that nothing exports gives `PROGRAM_LINK_FAILURE`, and either null or
+/// An import that nothing exports gives `PROGRAM_LINK_FAILURE`, and either null or
 /// a program that has a log.
+#[case(urProgramLink, Spec)]
 pub fn reports_a_failure(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
     let (object, program) = (object(rig, importer)?, Out::<ur_program_handle_t>::new());
@@ -110,7 +117,8 @@ pub fn reports_a_failure(rig: &Rig) -> Verdict {
     }
 }
 
-/// `urProgramLink`: The executable's build info has the options.
+/// The executable's build info has the options.
+#[case(urProgramLink, Spec)]
 pub fn passes_on_its_options(rig: &Rig) -> Verdict {
     const OPTION: &CStr = c"-cl-denorms-are-zero";
     let (object, program) = (object(rig, standard::iota)?, Out::new());
@@ -118,7 +126,8 @@ pub fn passes_on_its_options(rig: &Rig) -> Verdict {
     has_options(rig, *rig.made(&program, "phProgram")?, OPTION)
 }
 
-/// `urProgramLink`: Simultaneous threads may link one object.
+/// Simultaneous threads may link one object.
+#[case(urProgramLink, Spec)]
 pub fn simultaneous_links(rig: &Rig) -> Verdict {
     let object = object(rig, standard::iota)?;
     let (cx, context, objects) = (rig.cx, rig.context, [*object]);

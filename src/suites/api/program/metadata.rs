@@ -45,7 +45,8 @@ fn runs_with_metadata(
     runs_iota(rig, *program)
 }
 
-/// `urProgramCreateWithIL`: With metadata of each type, it gives a program that builds and runs.
+/// With metadata of each type, it gives a program that builds and runs.
+#[case(urProgramCreateWithIL, Spec)]
 pub fn module_with_metadata(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
     let il = rig.lower(standard::iota)?.bytes;
@@ -54,7 +55,8 @@ pub fn module_with_metadata(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urProgramCreateWithBinary`: With metadata of each type, it gives a program that builds and runs.
+/// With metadata of each type, it gives a program that builds and runs.
+#[case(urProgramCreateWithBinary, Spec)]
 pub fn binary_with_metadata(rig: &Rig) -> Verdict {
     let binary = binary(rig, rig.program(&STANDARD)?)?;
     let (devices, lengths, binaries) = ([rig.device], [binary.len()], [binary.as_ptr()]);

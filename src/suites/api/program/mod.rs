@@ -49,7 +49,7 @@ fn in_two_threads(work: impl Fn() -> Verdict + Sync) -> Verdict {
 }
 
 pub fn require_spirv(cx: &Cx) -> Verdict {
-    require(cx.language()? == Language::SpirV, "the device has no SPIR-V")
+    require(cx.language()? == Language::SpirV, Optional, "the device has no SPIR-V")
 }
 
 fn build_value<E: Enumeration + Word>(

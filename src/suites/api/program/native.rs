@@ -36,13 +36,15 @@ impl Native for ur_program_handle_t {
     }
 }
 
-/// `urProgramGetNativeHandle`: Every call gives the same native handle, from any thread.
+/// Every call gives the same native handle, from any thread.
+#[case(urProgramGetNativeHandle, Spec)]
 pub fn is_stable(rig: &Rig) -> Verdict {
     lifetime::native_is_stable(rig, rig.program(&STANDARD)?)
 }
 
-/// `urProgramCreateWithNativeHandle`: A program that borrows an executable's native handle runs, and
+/// A program that borrows an executable's native handle runs, and
 /// so does the owner after its release.
+#[case(urProgramCreateWithNativeHandle, Spec)]
 pub fn round_trip(rig: &Rig) -> Verdict {
     lifetime::native_round_trip(rig, *executable(rig)?, |program| {
         belongs_to(rig, program)?;
@@ -50,12 +52,14 @@ pub fn round_trip(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urProgramCreateWithNativeHandle`: The native handle is released if it is owned, and only then.
+/// The native handle is released if it is owned, and only then.
+#[case(urProgramCreateWithNativeHandle, Spec)]
 pub fn ownership(rig: &Rig) -> Verdict {
     lifetime::native_ownership(rig, *executable(rig)?)
 }
 
-/// `urProgramCreateWithNativeHandle`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urProgramCreateWithNativeHandle, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::wraps_among_threads(rig, *executable(rig)?)
 }

@@ -9,28 +9,33 @@ use crate::suites::{
     rig::{lifetime, standard},
 };
 
-/// `urProgramRetain`: The count goes up by one.
+/// The count goes up by one.
+#[case(urProgramRetain, Spec)]
 pub fn adds_a_reference(rig: &Rig) -> Verdict {
     lifetime::adds_a_reference(rig, *unbuilt(rig)?)
 }
 
-/// `urProgramRelease`: The count goes down by one, and the program works while a reference is left.
+/// The count goes down by one, and the program works while a reference is left.
+#[case(urProgramRelease, Spec)]
 pub fn removes_a_reference(rig: &Rig) -> Verdict {
     lifetime::removes_a_reference(rig, executable(rig)?, |program| runs_iota(rig, program))
 }
 
-/// `urProgramRelease`: Simultaneous threads may retain and release one program.
+/// Simultaneous threads may retain and release one program.
+#[case(urProgramRelease, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::keeps_count_among_threads(rig, *unbuilt(rig)?)
 }
 
-/// `urProgramRelease`: A released program keeps no reference to its context.
+/// A released program keeps no reference to its context.
+#[case(urProgramRelease, Spec)]
 pub fn lets_go_of_the_context(cx: &Cx) -> Verdict {
     let (lowered, context) = (cx.lower(standard::iota)?, cx.new_context(&[cx.device])?);
     lifetime::lets_go_of_parent(cx, *context, || cx.new_program(*context, &lowered))
 }
 
-/// `urProgramRelease`: As with `clReleaseProgram`, its kernels work until they are released.
+/// As with `clReleaseProgram`, its kernels work until they are released.
+#[case(urProgramRelease, Spec)]
 pub fn kernels_outlive_it(rig: &Rig) -> Verdict {
     let program = executable(rig)?;
     let kernel = rig.new_kernel(*program, c"iota")?;
@@ -38,8 +43,9 @@ pub fn kernels_outlive_it(rig: &Rig) -> Verdict {
     runs_as_iota(rig, *kernel).during("after the program's release, which clReleaseProgram allows")
 }
 
-/// `urProgramRelease`: As with `clReleaseContext`, a program keeps its context until its own release,
+/// As with `clReleaseContext`, a program keeps its context until its own release,
 /// and gives kernels that run.
+#[case(urProgramRelease, Spec)]
 pub fn outlives_its_context(cx: &Cx) -> Verdict {
     let context = cx.new_context(&[cx.device])?;
     let program = cx.built_program(*context, &cx.lower(standard::iota)?)?;

@@ -41,7 +41,7 @@ fn entry((id, value): Constant) -> ur_specialization_constant_info_t {
 /// An unbuilt program with constants; a skip unless the device says yes to `capability`.
 fn program(rig: &Rig, capability: Info) -> Step<Program> {
     let supported = rig.number(rig.device, capability)? != 0;
-    require(supported, "the device has no such specialization constants")?;
+    require(supported, Optional, "the device has no such specialization constants")?;
     require_spirv(rig)?;
     rig.new_program(rig.context, &rig.lower(constants)?)
 }
@@ -79,13 +79,14 @@ fn refuses_bad_entries(set: Set) -> Verdict {
 
 fn is_unsupported(cx: &Cx, capability: Info, set: Set) -> Verdict {
     let supported = cx.number(cx.device, capability)? != 0;
-    require(!supported, "the device has such specialization constants")?;
+    require(!supported, NotApplicable, "the device has such specialization constants")?;
     let message = "a device that does not advertise the function does not refuse it";
     set(&CHANGES.map(entry))?.returns(Code::ERROR_UNSUPPORTED_FEATURE, message)
 }
 
-/// `urProgramSetSpecializationConstants`: The next build has the constants that were set, and the
+/// The next build has the constants that were set, and the
 /// defaults of the others. The executable keeps them whatever is set later.
+#[case(urProgramSetSpecializationConstants, Spec)]
 pub fn apply_to_the_next_build(rig: &Rig) -> Verdict {
     let program = program(rig, Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS)?;
     set_on_program(rig, *program, &CHANGES.map(entry))?.ok()?;
@@ -95,10 +96,15 @@ pub fn apply_to_the_next_build(rig: &Rig) -> Verdict {
     program_sees(rig, *program, CHANGED).during("after a constant was set without a build")
 }
 
-/// `urProgramSetSpecializationConstants`: They apply to a compilation too, and calls add up.
+/// They apply to a compilation too, and calls add up.
+#[case(urProgramSetSpecializationConstants, Spec)]
 pub fn apply_to_the_next_compilation(rig: &Rig) -> Verdict {
     let program = program(rig, Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS)?;
-    require(rig.number(rig.device, Info::LINKER_AVAILABLE)? != 0, "the device has no linker")?;
+    require(
+        rig.number(rig.device, Info::LINKER_AVAILABLE)? != 0,
+        Optional,
+        "the device has no linker",
+    )?;
     for change in [(7, &[1; 4][..]), CHANGES[0], CHANGES[1]] {
         set_on_program(rig, *program, &[entry(change)])?.ok()?;
     }
@@ -106,15 +112,17 @@ pub fn apply_to_the_next_compilation(rig: &Rig) -> Verdict {
     program_sees(rig, *linked(rig, rig.context, &[*program])?, CHANGED)
 }
 
-/// `urProgramSetSpecializationConstants`: An unknown ID gives `INVALID_SPEC_ID`, and a wrong size or
+/// An unknown ID gives `INVALID_SPEC_ID`, and a wrong size or
 /// a null value `INVALID_VALUE`.
+#[case(urProgramSetSpecializationConstants, Spec)]
 pub fn bad_entries(rig: &Rig) -> Verdict {
     let program = program(rig, Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS)?;
     refuses_bad_entries(&|entries| set_on_program(rig, *program, entries))
 }
 
-/// `urProgramSetSpecializationConstants`: Simultaneous threads may set constants, on their own
+/// Simultaneous threads may set constants, on their own
 /// programs.
+#[case(urProgramSetSpecializationConstants, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     program(rig, Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS)?;
     let (cx, context, lowered) = (rig.cx, rig.context, rig.lower(constants)?);
@@ -123,7 +131,8 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urProgramSetSpecializationConstants`: A device that does not advertise it refuses it.
+/// A device that does not advertise it refuses it.
+#[case(urProgramSetSpecializationConstants, Spec)]
 pub fn unadvertised(rig: &Rig) -> Verdict {
     let program = super::unbuilt(rig)?;
     is_unsupported(rig, Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS, &|entries| {
@@ -131,8 +140,9 @@ pub fn unadvertised(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urKernelSetSpecializationConstants`: The kernel's next launch has them, and other kernels of the
+/// The kernel's next launch has them, and other kernels of the
 /// program keep the defaults.
+#[case(urKernelSetSpecializationConstants, Spec)]
 pub fn apply_to_the_next_launch(rig: &Rig) -> Verdict {
     let program = program(rig, Info::KERNEL_SET_SPECIALIZATION_CONSTANTS)?;
     rig.urProgramBuild(rig.context, *program, Null)?.ok()?;
@@ -142,8 +152,9 @@ pub fn apply_to_the_next_launch(rig: &Rig) -> Verdict {
     program_sees(rig, *program, DEFAULTS).during("in another kernel")
 }
 
-/// `urKernelSetSpecializationConstants`: An unknown ID gives `INVALID_SPEC_ID`, and a wrong size or
+/// An unknown ID gives `INVALID_SPEC_ID`, and a wrong size or
 /// a null value `INVALID_VALUE`.
+#[case(urKernelSetSpecializationConstants, Spec)]
 pub fn bad_kernel_entries(rig: &Rig) -> Verdict {
     let program = program(rig, Info::KERNEL_SET_SPECIALIZATION_CONSTANTS)?;
     rig.urProgramBuild(rig.context, *program, Null)?.ok()?;
@@ -151,7 +162,8 @@ pub fn bad_kernel_entries(rig: &Rig) -> Verdict {
     refuses_bad_entries(&|entries| rig.urKernelSetSpecializationConstants(*kernel, 2, entries))
 }
 
-/// `urKernelSetSpecializationConstants`: A device that does not advertise it refuses it.
+/// A device that does not advertise it refuses it.
+#[case(urKernelSetSpecializationConstants, Spec)]
 pub fn unadvertised_for_kernels(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&STANDARD, c"iota")?;
     is_unsupported(rig, Info::KERNEL_SET_SPECIALIZATION_CONSTANTS, &|entries| {

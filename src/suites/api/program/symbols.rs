@@ -15,7 +15,7 @@ fn look_up(cx: &Cx, program: ur_program_handle_t, name: &CStr) -> Step<(Reply, O
     let pointer = Out::new();
     let reply = cx.urProgramGetFunctionPointer(cx.device, program, name, &pointer)?;
     let unsupported = reply.code == Code::ERROR_UNSUPPORTED_FEATURE;
-    require(!unsupported, "urProgramGetFunctionPointer is unsupported")?;
+    require(!unsupported, Optional, "urProgramGetFunctionPointer is unsupported")?;
     Ok((reply, pointer))
 }
 
@@ -29,14 +29,16 @@ fn address(cx: &Cx, program: ur_program_handle_t, name: &CStr) -> Step<Option<us
     Ok(Some(host::address(&pointer, "ppFunctionPointer")?.addr()))
 }
 
-/// `urProgramGetFunctionPointer`: Each kernel has an address of its own, or is known to have none.
+/// Each kernel has an address of its own, or is known to have none.
+#[case(urProgramGetFunctionPointer, Spec)]
 pub fn finds_kernels(rig: &Rig) -> Verdict {
     let program = rig.program(&STANDARD)?;
     let (iota, add) = (address(rig, program, c"iota")?, address(rig, program, c"add")?);
     ensure(iota.is_none() || iota != add, "two functions have one address", "two", "one")
 }
 
-/// `urProgramGetFunctionPointer`: A name that the program lacks gives `INVALID_KERNEL_NAME`.
+/// A name that the program lacks gives `INVALID_KERNEL_NAME`.
+#[case(urProgramGetFunctionPointer, Spec)]
 pub fn unknown_name(rig: &Rig) -> Verdict {
     [c"absent", c"iot", c"iotas"].into_iter().try_for_each(|name| {
         let (reply, _) = look_up(rig, rig.program(&STANDARD)?, name)?;
@@ -44,23 +46,26 @@ pub fn unknown_name(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urProgramGetFunctionPointer`: A program that is not built gives `INVALID_PROGRAM_EXECUTABLE`.
+/// A program that is not built gives `INVALID_PROGRAM_EXECUTABLE`.
+#[case(urProgramGetFunctionPointer, Spec)]
 pub fn unbuilt_program(rig: &Rig) -> Verdict {
     let (reply, _) = look_up(rig, *unbuilt(rig)?, c"iota")?;
     reply
         .returns(Code::ERROR_INVALID_PROGRAM_EXECUTABLE, "an unbuilt program is not refused as one")
 }
 
-/// `urProgramGetFunctionPointer`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urProgramGetFunctionPointer, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     let (cx, program) = (rig.cx, rig.program(&STANDARD)?);
     threads::agree(|| Ok(address(&cx, program, c"iota")?.is_some()))
 }
 
-/// `urProgramGetGlobalVariablePointer`: A name that the program lacks gives `INVALID_VALUE`.
+/// A name that the program lacks gives `INVALID_VALUE`.
+#[case(urProgramGetGlobalVariablePointer, Spec)]
 pub fn unknown_variable(rig: &Rig) -> Verdict {
     let supported = rig.number(rig.device, ur_device_info_t::GLOBAL_VARIABLE_SUPPORT)? != 0;
-    require(supported, "the device has no global variables")?;
+    require(supported, Optional, "the device has no global variables")?;
     let (program, size, pointer) = (rig.program(&STANDARD)?, Out::new(), Out::new());
     rig.urProgramGetGlobalVariablePointer(rig.device, program, c"absent", &size, &pointer)?
         .returns(Code::ERROR_INVALID_VALUE, "an unknown name is not refused as one")

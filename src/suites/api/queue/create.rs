@@ -76,7 +76,8 @@ pub fn belongs_to(rig: &Rig, queue: ur_queue_handle_t) -> Verdict {
     listing::same("a queue names another device", &[rig.device], &[rig.get(queue, Info::DEVICE)?])
 }
 
-/// `urQueueCreate`: With no properties it gives a new, working queue with no flags.
+/// With no properties it gives a new, working queue with no flags.
+#[case(urQueueCreate, Spec)]
 pub fn properties_are_optional(rig: &Rig) -> Verdict {
     let out = Out::new();
     rig.urQueueCreate(rig.context, rig.device, Null, &out)?.ok()?;
@@ -86,7 +87,8 @@ pub fn properties_are_optional(rig: &Rig) -> Verdict {
     works(rig, *queue)
 }
 
-/// `urQueueCreate`: Each flag that the device advertises for host queues gives a working queue.
+/// Each flag that the device advertises for host queues gives a working queue.
+#[case(urQueueCreate, Spec)]
 pub fn accepts_advertised_flags(rig: &Rig) -> Verdict {
     let queries = [ur_device_info_t::QUEUE_PROPERTIES, ur_device_info_t::QUEUE_ON_HOST_PROPERTIES];
     let mut advertised = 0;
@@ -101,20 +103,23 @@ pub fn accepts_advertised_flags(rig: &Rig) -> Verdict {
     )
 }
 
-/// `urQueueCreate`: The submission modes are hints that change nothing, so any device takes them.
+/// The submission modes are hints that change nothing, so any device takes them.
+#[case(urQueueCreate, Spec)]
 pub fn accepts_submission_hints(rig: &Rig) -> Verdict {
     SUBMISSION.into_iter().try_for_each(|flags| {
         works(rig, *demand(rig, flags, "the device refuses a submission hint")?)
     })
 }
 
-/// `urQueueCreate`: Any other flag for a host queue is refused as unsupported, or gives a working
+/// Any other flag for a host queue is refused as unsupported, or gives a working
 /// queue.
+#[case(urQueueCreate, Spec)]
 pub fn other_flags_work_or_are_refused(rig: &Rig) -> Verdict {
     in_each_queue(rig, &[&BEHAVIOURS[..], &HINTS].concat(), |queue| works(rig, queue))
 }
 
-/// `urQueueCreate`: Each compute index that the device advertises gives a working queue.
+/// Each compute index that the device advertises gives a working queue.
+#[case(urQueueCreate, Spec)]
 pub fn accepts_each_compute_index(rig: &Rig) -> Verdict {
     let indices = rig.number(rig.device, ur_device_info_t::MAX_COMPUTE_QUEUE_INDICES)?;
     (0..indices.clamp(1, 16) as u32).try_for_each(|index| {
@@ -128,7 +133,8 @@ pub fn accepts_each_compute_index(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urQueueGetInfo`: The context, the device and the flags are those that the queue was made with.
+/// The context, the device and the flags are those that the queue was made with.
+#[case(urQueueGetInfo, Spec)]
 pub fn agrees_with_creation(rig: &Rig) -> Verdict {
     // A second context shows an adapter that names its first or its latest.
     let context = rig.new_context(&[rig.device])?;
@@ -143,7 +149,8 @@ pub fn agrees_with_creation(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urQueueGetInfo`: A host queue has no size, and says so with `INVALID_QUEUE`.
+/// A host queue has no size, and says so with `INVALID_QUEUE`.
+#[case(urQueueGetInfo, Spec)]
 pub fn host_queue_has_no_size(rig: &Rig) -> Verdict {
     let reply = rig.urQueueGetInfo(rig.queue, Info::SIZE, 4, &*Out::<u32>::new(), Null)?;
     reply.returns(
@@ -152,11 +159,12 @@ pub fn host_queue_has_no_size(rig: &Rig) -> Verdict {
     )
 }
 
-/// `urQueueCreate`: Where the device advertises queues on the device, the default one has its flags
+/// Where the device advertises queues on the device, the default one has its flags
 /// and a size, and is named as the default.
+#[case(urQueueCreate, Spec)]
 pub fn makes_a_default_device_queue(cx: &Cx) -> Verdict {
     let advertised = cx.number(cx.device, ur_device_info_t::QUEUE_ON_DEVICE_PROPERTIES)?;
-    require(advertised != 0, "the device has no device queues")?;
+    require(advertised != 0, Optional, "the device has no device queues")?;
     // A default queue changes its context.
     let context = cx.new_context(&[cx.device])?;
     let rig = Rig::in_context(cx, *context)?;

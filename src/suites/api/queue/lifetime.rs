@@ -59,31 +59,36 @@ impl Native for ur_queue_handle_t {
     }
 }
 
-/// `urQueueRetain`: The count goes up by one.
+/// The count goes up by one.
+#[case(urQueueRetain, Spec)]
 pub fn adds_a_reference(rig: &Rig) -> Verdict {
     lifetime::adds_a_reference(rig, rig.queue)
 }
 
-/// `urQueueRelease`: The count goes down by one, the queue works while a reference is left, and its
+/// The count goes down by one, the queue works while a reference is left, and its
 /// last reference can be released.
+#[case(urQueueRelease, Spec)]
 pub fn removes_a_reference(rig: &Rig) -> Verdict {
     let queue = rig.new_queue(rig.context, IN_ORDER)?;
     lifetime::removes_a_reference(rig, queue, |queue| works(rig, queue))
 }
 
-/// `urQueueRelease`: Simultaneous threads may retain and release one queue, and no count is lost.
+/// Simultaneous threads may retain and release one queue, and no count is lost.
+#[case(urQueueRelease, Spec)]
 pub fn simultaneous_releases(rig: &Rig) -> Verdict {
     lifetime::keeps_count_among_threads(rig, rig.queue)
 }
 
-/// `urQueueRelease`: A released queue keeps no reference to its context.
+/// A released queue keeps no reference to its context.
+#[case(urQueueRelease, Spec)]
 pub fn lets_go_of_its_context(cx: &Cx) -> Verdict {
     let context = cx.new_context(&[cx.device])?;
     lifetime::lets_go_of_parent(cx, *context, || cx.new_queue(*context, IN_ORDER))
 }
 
-/// `urQueueGetNativeHandle`: An in-order queue gives the same native handle each time, from any
+/// An in-order queue gives the same native handle each time, from any
 /// thread, and another queue gives another.
+#[case(urQueueGetNativeHandle, Spec)]
 pub fn is_stable(rig: &Rig) -> Verdict {
     lifetime::native_is_stable(rig, rig.queue)?;
     let other = lifetime::native(rig, rig.add_queue(IN_ORDER)?)?;
@@ -91,8 +96,9 @@ pub fn is_stable(rig: &Rig) -> Verdict {
     ensure(differ, "two queues have one native handle", "two handles", "one")
 }
 
-/// `urQueueCreateWithNativeHandle`: A queue that borrows a native handle works and names its context
+/// A queue that borrows a native handle works and names its context
 /// and device, and the owner works after its release.
+#[case(urQueueCreateWithNativeHandle, Spec)]
 pub fn round_trip(rig: &Rig) -> Verdict {
     lifetime::native_round_trip(rig, rig.queue, |queue| {
         belongs_to(rig, queue)?;
@@ -100,7 +106,8 @@ pub fn round_trip(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urQueueCreateWithNativeHandle`: The device may be left out, and is then that of the native queue.
+/// The device may be left out, and is then that of the native queue.
+#[case(urQueueCreateWithNativeHandle, Spec)]
 pub fn device_is_optional(rig: &Rig) -> Verdict {
     let (native, out) = (lifetime::native(rig, rig.queue)?, Out::new());
     create_with_native(rig, rig.queue, native, ur_device_handle_t::NULL, Some(false), &out)?
@@ -110,11 +117,12 @@ pub fn device_is_optional(rig: &Rig) -> Verdict {
     works(rig, *queue)
 }
 
-/// `urQueueCreateWithNativeHandle`: The new queue is the same native queue, so its commands follow
+/// The new queue is the same native queue, so its commands follow
 /// those that the in-order owner has issued.
+#[case(urQueueCreateWithNativeHandle, Spec)]
 pub fn shares_the_owners_order(rig: &Rig) -> Verdict {
     let is_ordered = rig.backend()? != ur_backend_t::LEVEL_ZERO;
-    require(is_ordered, "a native queue of Level Zero need not be in order")?;
+    require(is_ordered, NotApplicable, "a native queue of Level Zero need not be in order")?;
     let owner = rig.add_queue(IN_ORDER)?;
     let wrapped = lifetime::wrap(rig, owner, Some(false))?;
     // A queue's first command may be too slow to overtake anything.
@@ -125,12 +133,14 @@ pub fn shares_the_owners_order(rig: &Rig) -> Verdict {
     write.is_done("a queue made from a native handle does not share its order")
 }
 
-/// `urQueueCreateWithNativeHandle`: The queue releases its native handle if it owns it, and only then.
+/// The queue releases its native handle if it owns it, and only then.
+#[case(urQueueCreateWithNativeHandle, Spec)]
 pub fn honours_ownership(rig: &Rig) -> Verdict {
     lifetime::native_ownership(rig, rig.queue)
 }
 
-/// `urQueueCreateWithNativeHandle`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urQueueCreateWithNativeHandle, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::wraps_among_threads(rig, rig.queue)
 }

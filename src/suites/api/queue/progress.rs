@@ -8,8 +8,9 @@ use crate::suites::api::{
     prelude::*,
 };
 
-/// `urQueueFinish`: On return every earlier command has finished, in any kind of queue. An idle queue
+/// On return every earlier command has finished, in any kind of queue. An idle queue
 /// may be finished too.
+#[case(urQueueFinish, Spec)]
 pub fn waits_for_every_command(rig: &Rig) -> Verdict {
     const EARLY: &str = "finishing a queue does not wait for every command";
     let delay = Delay::new(rig)?;
@@ -31,8 +32,9 @@ pub fn waits_for_every_command(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urQueueFlush`: Afterwards the commands complete with no wait, in any kind of queue. An idle queue
+/// Afterwards the commands complete with no wait, in any kind of queue. An idle queue
 /// may be flushed too.
+#[case(urQueueFlush, Spec)]
 pub fn issues_every_command(rig: &Rig) -> Verdict {
     in_each_queue(rig, &MODES, |queue| {
         rig.urQueueFlush(queue)?.ok()?;
@@ -42,7 +44,8 @@ pub fn issues_every_command(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urQueueRelease`: The last release issues the commands in flight, and they still run.
+/// The last release issues the commands in flight, and they still run.
+#[case(urQueueRelease, Spec)]
 pub fn lets_commands_finish(rig: &Rig) -> Verdict {
     let delay = Delay::new(rig)?;
     MODES.into_iter().try_for_each(|mode| {
@@ -55,8 +58,9 @@ pub fn lets_commands_finish(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEventRelease`: Releasing the event of a command in flight cancels neither that command nor
+/// Releasing the event of a command in flight cancels neither that command nor
 /// another's wait for it.
+#[case(urEventRelease, Spec)]
 pub fn leaves_the_command_running(rig: &Rig) -> Verdict {
     let (busy, delay) = (rig.add_queue(IN_ORDER)?, Delay::long(rig)?);
     let write = LateWrite::enqueue(&delay, busy)?;
@@ -74,8 +78,9 @@ fn is_empty(cx: &Cx, queue: ur_queue_handle_t) -> Step<bool> {
     Ok(cx.number(queue, ur_queue_info_t::EMPTY)? != 0)
 }
 
-/// `urQueueGetInfo`: A new queue is empty, and so is a finished one, whether or not its last command
+/// A new queue is empty, and so is a finished one, whether or not its last command
 /// had an event.
+#[case(urQueueGetInfo, Spec)]
 pub fn idle_queue_is_empty(rig: &Rig) -> Verdict {
     let buffer = rig.new_buffer(SIZE)?;
     in_each_queue(rig, &MODES, |queue| {
@@ -97,8 +102,9 @@ pub fn idle_queue_is_empty(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urQueueGetInfo`: A queue is not empty while any command is unfinished, even if its last one is
+/// A queue is not empty while any command is unfinished, even if its last one is
 /// done.
+#[case(urQueueGetInfo, Spec)]
 pub fn busy_queue_is_not_empty(rig: &Rig) -> Verdict {
     let delay = Delay::new(rig)?;
     let attempt = |queue, mode| {

@@ -39,12 +39,14 @@ fn fill_and_read(rig: &Rig, shared: Option<ur_queue_handle_t>) -> Verdict {
     each_thread.map(drop)
 }
 
-/// `urQueueCreate`: Simultaneous threads may each make and use a queue in one context, as in OpenCL.
+/// Simultaneous threads may each make and use a queue in one context, as in OpenCL.
+#[case(urQueueCreate, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     fill_and_read(rig, None)
 }
 
-/// `urQueueFinish`: Simultaneous threads may enqueue on one new queue and finish it, as in OpenCL.
+/// Simultaneous threads may enqueue on one new queue and finish it, as in OpenCL.
+#[case(urQueueFinish, Spec)]
 pub fn threads_share_a_queue(rig: &Rig) -> Verdict {
     // A queue may set itself up at its first commands, so each round has a new one.
     let modes =

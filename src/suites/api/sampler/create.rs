@@ -5,14 +5,16 @@ use urcts_kernel::Sampling;
 use super::{ANY, is_reported};
 use crate::suites::{api::prelude::*, rig::image::has_images};
 
-/// `urSamplerCreate`: Samplers of every mode exist side by side, and each reports its own.
+/// Samplers of every mode exist side by side, and each reports its own.
+#[case(urSamplerCreate, Spec)]
 pub fn every_mode(rig: &Rig) -> Verdict {
     let create = |mode| Ok((mode, rig.new_sampler(rig.context, mode)?));
     let samplers = Sampling::all().map(create).collect::<Step<Vec<_>>>()?;
     samplers.iter().try_for_each(|(mode, sampler)| is_reported(rig, *mode, **sampler))
 }
 
-/// `urSamplerCreate`: It gives `UNSUPPORTED_FEATURE` exactly if `IMAGE_SUPPORT` is false.
+/// It gives `UNSUPPORTED_FEATURE` exactly if `IMAGE_SUPPORT` is false.
+#[case(urSamplerCreate, Spec)]
 pub fn agrees_with_image_support(rig: &Rig) -> Verdict {
     if has_images(rig)? {
         return rig.new_sampler(rig.context, ANY)?.release();

@@ -35,24 +35,28 @@ impl Native for ur_sampler_handle_t {
     }
 }
 
-/// `urSamplerGetNativeHandle`: Every call gives the same native handle, from any thread.
+/// Every call gives the same native handle, from any thread.
+#[case(urSamplerGetNativeHandle, Spec)]
 pub fn is_stable(rig: &Rig) -> Verdict {
     lifetime::native_is_stable(rig, *rig.new_sampler(rig.context, ANY)?)
 }
 
-/// `urSamplerCreateWithNativeHandle`: A sampler that borrows a native handle has its mode, and so
+/// A sampler that borrows a native handle has its mode, and so
 /// has the owner after its release.
+#[case(urSamplerCreateWithNativeHandle, Spec)]
 pub fn round_trip(rig: &Rig) -> Verdict {
     let sampler = rig.new_sampler(rig.context, ANY)?;
     lifetime::native_round_trip(rig, *sampler, |sampler| is_reported(rig, ANY, sampler))
 }
 
-/// `urSamplerCreateWithNativeHandle`: The native handle is released if it is owned, and only then.
+/// The native handle is released if it is owned, and only then.
+#[case(urSamplerCreateWithNativeHandle, Spec)]
 pub fn ownership(rig: &Rig) -> Verdict {
     lifetime::native_ownership(rig, *rig.new_sampler(rig.context, ANY)?)
 }
 
-/// `urSamplerCreateWithNativeHandle`: It may be called from simultaneous threads.
+/// It may be called from simultaneous threads.
+#[case(urSamplerCreateWithNativeHandle, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::wraps_among_threads(rig, *rig.new_sampler(rig.context, ANY)?)
 }

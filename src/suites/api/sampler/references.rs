@@ -3,25 +3,29 @@
 use super::{ANY, is_reported};
 use crate::suites::{api::prelude::*, rig::lifetime};
 
-/// `urSamplerRetain`: The count goes up by one.
+/// The count goes up by one.
+#[case(urSamplerRetain, Spec)]
 pub fn adds_a_reference(rig: &Rig) -> Verdict {
     lifetime::adds_a_reference(rig, *rig.new_sampler(rig.context, ANY)?)
 }
 
-/// `urSamplerRelease`: The count goes down by one, and the sampler lasts while a reference is left.
+/// The count goes down by one, and the sampler lasts while a reference is left.
+#[case(urSamplerRelease, Spec)]
 pub fn removes_a_reference(rig: &Rig) -> Verdict {
     let sampler = rig.new_sampler(rig.context, ANY)?;
     lifetime::removes_a_reference(rig, sampler, |sampler| is_reported(rig, ANY, sampler))
 }
 
-/// `urSamplerRelease`: A released sampler keeps no reference to its context.
+/// A released sampler keeps no reference to its context.
+#[case(urSamplerRelease, Spec)]
 pub fn lets_go_of_the_context(cx: &Cx) -> Verdict {
     let context = cx.new_context(&[cx.device])?;
     lifetime::lets_go_of_parent(cx, *context, || cx.new_sampler(*context, ANY))
 }
 
-/// `urSamplerRelease`: As with `clReleaseSampler`, simultaneous threads may retain and release one
+/// As with `clReleaseSampler`, simultaneous threads may retain and release one
 /// sampler.
+#[case(urSamplerRelease, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::keeps_count_among_threads(rig, *rig.new_sampler(rig.context, ANY)?)
 }

@@ -2,8 +2,9 @@
 
 use crate::suites::{api::prelude::*, compute::images};
 
-/// `urEnqueueKernelLaunchWithArgsExp`: A sampler of each mode reads an image as OpenCL defines,
+/// A sampler of each mode reads an image as OpenCL defines,
 /// inside it and beyond its edges.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn samplers(rig: &Rig) -> Verdict {
     images::Case::EVERY_SAMPLER.run(rig)
 }

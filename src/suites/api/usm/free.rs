@@ -14,7 +14,8 @@ fn free(rig: &Rig, usm: Usm) -> Verdict {
     rig.urUSMFree(rig.context, ManuallyDrop::new(usm).pointer)?.ok()
 }
 
-/// `urUSMFree`: Each kind can be freed, and the allocations around it keep their data.
+/// Each kind can be freed, and the allocations around it keep their data.
+#[case(urUSMFree, Spec)]
 pub fn frees_only_its_allocation(rig: &Rig) -> Verdict {
     each_kind(rig, |kind| {
         let bytes = pattern(1, SIZE);
@@ -29,7 +30,8 @@ pub fn frees_only_its_allocation(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urUSMFree`: It waits for a command that reads the memory and is still in its queue.
+/// It waits for a command that reads the memory and is still in its queue.
+#[case(urUSMFree, Spec)]
 pub fn waits_for_commands(rig: &Rig) -> Verdict {
     each_kind(rig, |kind| {
         let (bytes, target) = (pattern(1, SIZE), rig.blank(SIZE));

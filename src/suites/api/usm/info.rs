@@ -16,6 +16,7 @@ pub(super) fn allocation_info<T: Word>(rig: &Rig, pointer: *mut c_void, query: I
         rig.urUSMGetMemAllocInfo(rig.context, pointer, query, size_of::<T>(), &*value, Null)?;
     require(
         reply.code != Code::ERROR_UNSUPPORTED_ENUMERATION,
+        Optional,
         &format!("{query:?} is unsupported"),
     )?;
     reply.ok()?;
@@ -64,28 +65,32 @@ fn describes(rig: &Rig, offset: fn(usize) -> usize, subject: &str) -> Verdict {
     })
 }
 
-/// `urUSMGetMemAllocInfo`: An allocation reports its type, its start, at least the size that was
+/// An allocation reports its type, its start, at least the size that was
 /// asked for and, unless it is host memory, its device.
+#[case(urUSMGetMemAllocInfo, Spec)]
 pub fn describes_an_allocation(rig: &Rig) -> Verdict {
     describes(rig, |_| 0, "an allocation")
 }
 
-/// `urUSMGetMemAllocInfo`: A pointer into an allocation, up to its last byte, reports that
+/// A pointer into an allocation, up to its last byte, reports that
 /// allocation, which is what a base pointer is for.
+#[case(urUSMGetMemAllocInfo, Spec)]
 pub fn describes_inner_pointers(rig: &Rig) -> Verdict {
     let subject = "asked by an inner pointer, as clGetMemAllocInfoINTEL may be, an allocation";
     describes(rig, |_| 1, subject)?;
     describes(rig, |size| size - 1, subject)
 }
 
-/// `urUSMGetMemAllocInfo`: The application's own memory has the type `UNKNOWN`.
+/// The application's own memory has the type `UNKNOWN`.
+#[case(urUSMGetMemAllocInfo, Spec)]
 pub fn plain_memory_is_unknown(rig: &Rig) -> Verdict {
     rig.new_usm(kinds(rig)?[0], 64)?;
     let reported = rig.understand(allocation_info(rig, rig.blank(64).at(0), Info::TYPE)?);
     ensure_eq("memory that is not USM has a type of USM", Type::UNKNOWN, reported)
 }
 
-/// `urUSMGetMemAllocInfo`: An allocation from a pool reports that pool.
+/// An allocation from a pool reports that pool.
+#[case(urUSMGetMemAllocInfo, Spec)]
 pub fn names_the_pool(rig: &Rig) -> Verdict {
     let pools =
         [new_pool(rig, Default::default(), None)?, new_pool(rig, Default::default(), None)?];

@@ -16,7 +16,7 @@ pub fn kinds(cx: &Cx) -> Step<Vec<UsmKind>> {
     for kind in UsmKind::ALL {
         kinds.extend(kind.is_supported(cx)?.then_some(kind));
     }
-    require(!kinds.is_empty(), "the device has no USM").map(|()| kinds)
+    require(!kinds.is_empty(), Optional, "the device has no USM").map(|()| kinds)
 }
 
 pub fn each_kind(cx: &Cx, check: impl Fn(UsmKind) -> Verdict) -> Verdict {

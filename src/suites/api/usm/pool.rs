@@ -34,7 +34,7 @@ fn owned_pool(
     flags: Flags,
     limits: Limits,
 ) -> Step<Owned<'static, ur_usm_pool_handle_t>> {
-    require(has_pools(rig)?, "the device has no USM pools")?;
+    require(has_pools(rig)?, Optional, "the device has no USM pools")?;
     let out = Out::new();
     create(rig, flags, limits, &out)?.ok()?;
     rig.made(&out, "ppPool")
@@ -45,7 +45,8 @@ pub(super) fn new_pool(rig: &Rig, flags: Flags, limits: Limits) -> Step<ur_usm_p
     Ok(**rig.keep(owned_pool(rig, flags, limits)?))
 }
 
-/// `urUSMPoolCreate`: It succeeds if the device has pools, and otherwise gives `UNSUPPORTED_FEATURE`.
+/// It succeeds if the device has pools, and otherwise gives `UNSUPPORTED_FEATURE`.
+#[case(urUSMPoolCreate, Spec)]
 pub fn agrees_with_pool_support(rig: &Rig) -> Verdict {
     if has_pools(rig)? {
         return owned_pool(rig, Flags(0), None)?.release();
@@ -54,7 +55,8 @@ pub fn agrees_with_pool_support(rig: &Rig) -> Verdict {
     create(rig, Flags(0), None, &Out::new())?.returns(Code::ERROR_UNSUPPORTED_FEATURE, message)
 }
 
-/// `urUSMPoolCreate`: A pool with limits serves sizes on both sides of them.
+/// A pool with limits serves sizes on both sides of them.
+#[case(urUSMPoolCreate, Spec)]
 pub fn serves_sizes_around_its_limits(rig: &Rig) -> Verdict {
     let limits = ur_usm_pool_limits_desc_t {
         maxPoolableSize: 4096,
@@ -69,7 +71,8 @@ pub fn serves_sizes_around_its_limits(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urUSMPoolCreate`: With `ZERO_INITIALIZE_BLOCK`, a new pool's first allocation holds zeros.
+/// With `ZERO_INITIALIZE_BLOCK`, a new pool's first allocation holds zeros.
+#[case(urUSMPoolCreate, Spec)]
 pub fn zeroes_new_blocks(rig: &Rig) -> Verdict {
     const SIZE: usize = 4096;
     each_kind(rig, |kind| {
@@ -81,7 +84,8 @@ pub fn zeroes_new_blocks(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urUSMFree`: What a pool gives out after a free overlaps nothing that is still in use.
+/// What a pool gives out after a free overlaps nothing that is still in use.
+#[case(urUSMFree, Spec)]
 pub fn pool_reuses_only_freed_memory(rig: &Rig) -> Verdict {
     let pool = new_pool(rig, Flags(0), None)?;
     each_kind(rig, |kind| {
@@ -97,26 +101,30 @@ pub fn pool_reuses_only_freed_memory(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urUSMPoolGetInfo`: A pool reports the context that it was made in.
+/// A pool reports the context that it was made in.
+#[case(urUSMPoolGetInfo, Spec)]
 pub fn names_the_context(rig: &Rig) -> Verdict {
     let context = rig.get(new_pool(rig, Flags(0), None)?, Info::CONTEXT)?;
     listing::same("an object reports another context than its own", &[rig.context], &[context])
 }
 
-/// `urUSMPoolRetain`: The count goes up by one.
+/// The count goes up by one.
+#[case(urUSMPoolRetain, Spec)]
 pub fn adds_a_reference(rig: &Rig) -> Verdict {
     lifetime::adds_a_reference(rig, new_pool(rig, Flags(0), None)?)
 }
 
-/// `urUSMPoolRelease`: The count goes down by one, and the pool serves allocations while a
+/// The count goes down by one, and the pool serves allocations while a
 /// reference is left.
+#[case(urUSMPoolRelease, Spec)]
 pub fn removes_a_reference(rig: &Rig) -> Verdict {
     let pool = new_pool(rig, Flags(0), None)?;
     lifetime::counts_releases(rig, pool)?;
     each_kind(rig, |kind| hold_data(rig, &[Request { pool, ..Request::new(kind, 64) }.kept(rig)?]))
 }
 
-/// `urUSMPoolRelease`: Simultaneous threads may retain and release one pool, and no count is lost.
+/// Simultaneous threads may retain and release one pool, and no count is lost.
+#[case(urUSMPoolRelease, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::keeps_count_among_threads(rig, new_pool(rig, Flags(0), None)?)
 }

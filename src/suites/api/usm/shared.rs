@@ -3,42 +3,50 @@
 use super::allocate;
 use crate::suites::api::prelude::*;
 
-/// `urUSMSharedAlloc`: Allocations of many sizes are apart, and each holds its own bytes.
+/// Allocations of many sizes are apart, and each holds its own bytes.
+#[case(urUSMSharedAlloc, Spec)]
 pub fn sizes(rig: &Rig) -> Verdict {
     allocate::sizes(rig, UsmKind::Shared)
 }
 
-/// `urUSMSharedAlloc`: The host and commands see what the other wrote.
+/// The host and commands see what the other wrote.
+#[case(urUSMSharedAlloc, Spec)]
 pub fn host_can_access(rig: &Rig) -> Verdict {
     allocate::host_access(rig, UsmKind::Shared)
 }
 
-/// `urUSMSharedAlloc`: An alignment is honoured, or refused if it is more than eight bytes.
+/// An alignment is honoured, or refused if it is more than eight bytes.
+#[case(urUSMSharedAlloc, Spec)]
 pub fn alignments(rig: &Rig) -> Verdict {
     allocate::alignments(rig, UsmKind::Shared)
 }
 
-/// `urUSMSharedAlloc`: An alignment larger than any type gives `INVALID_VALUE`.
+/// An alignment larger than any type gives `INVALID_VALUE`.
+#[case(urUSMSharedAlloc, Spec)]
 pub fn refuses_an_excessive_alignment(rig: &Rig) -> Verdict {
     allocate::excessive_alignment(rig, UsmKind::Shared)
 }
 
-/// `urUSMSharedAlloc`: A size above the device's largest gives `INVALID_USM_SIZE`.
+/// A size above the device's largest gives `INVALID_USM_SIZE`.
+#[case(urUSMSharedAlloc, Spec)]
 pub fn refuses_an_excessive_size(rig: &Rig) -> Verdict {
     allocate::excessive_size(rig, UsmKind::Shared)
 }
 
-/// `urUSMSharedAlloc`: It succeeds if the device has the kind, or gives `INVALID_OPERATION`.
+/// It succeeds if the device has the kind, or gives `INVALID_OPERATION`.
+#[case(urUSMSharedAlloc, Spec)]
 pub fn agrees_with_usm_support(rig: &Rig) -> Verdict {
     allocate::support(rig, UsmKind::Shared)
 }
 
-/// `urUSMSharedAlloc`: With hints or chained flags, the allocation has its type and holds data.
+/// With hints or chained flags, the allocation has its type and holds data.
+#[case(urUSMSharedAlloc, Spec)]
 pub fn descriptors(rig: &Rig) -> Verdict {
     allocate::descriptors(rig, UsmKind::Shared)
 }
 
-/// `urUSMSharedAlloc`: Allocations from two pools hold data, and share no page.
+/// Allocations from two pools hold data, and share no page.
+#[case(urUSMSharedAlloc, Spec)]
 pub fn pools_are_isolated(rig: &Rig) -> Verdict {
     allocate::pools(rig, UsmKind::Shared)
 }

@@ -121,8 +121,9 @@ impl Drop for Mapped {
     }
 }
 
-/// `urVirtualMemMap`: Commands reach both ends of a mapped range, and parts of one reservation can
+/// Commands reach both ends of a mapped range, and parts of one reservation can
 /// have different physical memory.
+#[case(urVirtualMemMap, Spec)]
 pub fn holds_data(rig: &Rig) -> Verdict {
     let ([first, second], size) = (neighbours(rig)?, 2 * page(rig)?);
     let all = [first, second, map_new(rig, reserve(rig, size)?, size, Access::READ_WRITE)?];
@@ -130,7 +131,8 @@ pub fn holds_data(rig: &Rig) -> Verdict {
     all.iter().zip(1..).try_for_each(|(range, seed)| range.holds(rig, seed))
 }
 
-/// `urVirtualMemMap`: A range shows the part of the physical memory that starts at its offset.
+/// A range shows the part of the physical memory that starts at its offset.
+#[case(urVirtualMemMap, Spec)]
 pub fn starts_at_the_offset(rig: &Rig) -> Verdict {
     let page = page(rig)?;
     let (memory, start) = (physical(rig, 2 * page)?, reserve(rig, page)?);
@@ -143,8 +145,9 @@ pub fn starts_at_the_offset(rig: &Rig) -> Verdict {
     (0..2).try_for_each(|index| visit(index, Mapped::holds))
 }
 
-/// `urVirtualMemUnmap`: The range can be mapped again, and the physical memory keeps its data for
+/// The range can be mapped again, and the physical memory keeps its data for
 /// wherever it is mapped next.
+#[case(urVirtualMemUnmap, Spec)]
 pub fn leaves_the_range_ready(rig: &Rig) -> Verdict {
     let page = page(rig)?;
     let memories = [physical(rig, page)?, physical(rig, page)?];
@@ -158,7 +161,8 @@ pub fn leaves_the_range_ready(rig: &Rig) -> Verdict {
     map(rig, (there, page), (memories[1], 0), Access::READ_ONLY)?.holds(rig, 2)
 }
 
-/// `urVirtualMemUnmap`: The mapping next to the range stays.
+/// The mapping next to the range stays.
+#[case(urVirtualMemUnmap, Spec)]
 pub fn spares_its_neighbour(rig: &Rig) -> Verdict {
     [[0, 1], [1, 0]].into_iter().try_for_each(|[gone, kept]| {
         let ranges = neighbours(rig)?;
@@ -168,7 +172,8 @@ pub fn spares_its_neighbour(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urVirtualMemUnmap`: Each page of the range is free again, and can show other physical memory.
+/// Each page of the range is free again, and can show other physical memory.
+#[case(urVirtualMemUnmap, Spec)]
 pub fn frees_every_page(rig: &Rig) -> Verdict {
     let page = page(rig)?;
     let (start, size) = (reserve(rig, PAGES * page)?, PAGES * page);
@@ -187,7 +192,8 @@ pub fn frees_every_page(rig: &Rig) -> Verdict {
     map(rig, (start, size), whole, Access::READ_WRITE)?.holds(rig, 0)
 }
 
-/// `urVirtualMemSetAccess`: Each page of the range gets the new access.
+/// Each page of the range gets the new access.
+#[case(urVirtualMemSetAccess, Spec)]
 pub fn reaches_every_page(rig: &Rig) -> Verdict {
     let page = page(rig)?;
     let range = map_new(rig, reserve(rig, PAGES * page)?, PAGES * page, Access::READ_ONLY)?;
@@ -206,7 +212,8 @@ pub fn reaches_every_page(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urVirtualMemGetInfo`: A range reports the access that it was mapped with.
+/// A range reports the access that it was mapped with.
+#[case(urVirtualMemGetInfo, Spec)]
 pub fn reports_the_access(rig: &Rig) -> Verdict {
     let page = page(rig)?;
     [Access::READ_WRITE, Access::READ_ONLY, Access::NONE]
@@ -214,7 +221,8 @@ pub fn reports_the_access(rig: &Rig) -> Verdict {
         .try_for_each(|access| map_new(rig, reserve(rig, page)?, page, access)?.has_access(access))
 }
 
-/// `urVirtualMemSetAccess`: Just the range gets the new access, and its data stays.
+/// Just the range gets the new access, and its data stays.
+#[case(urVirtualMemSetAccess, Spec)]
 pub fn changes_only_the_access(rig: &Rig) -> Verdict {
     let [range, neighbour] = neighbours(rig)?;
     range.write(rig, 1)?;

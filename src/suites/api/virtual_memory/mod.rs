@@ -14,7 +14,7 @@ use crate::suites::{context::Owned, rig::host};
 /// The granularity for `device`, or for every device if that is null; a skip without virtual memory.
 fn granularity(rig: &Rig, device: ur_device_handle_t, query: Granularity) -> Step<usize> {
     let supported = rig.number(rig.device, ur_device_info_t::VIRTUAL_MEMORY_SUPPORT)? != 0;
-    require(supported, "the device has no virtual memory")?;
+    require(supported, Optional, "the device has no virtual memory")?;
     let out = Out::<usize>::new();
     rig.urVirtualMemGranularityGetInfo(rig.context, device, 1, query, out.len(), &*out, Null)?
         .ok()?;

@@ -8,10 +8,11 @@ use crate::{
     target::Word,
 };
 
-/// `urPhysicalMemCreate`: A size that is not a multiple of the granularity gives `INVALID_SIZE`.
+/// A size that is not a multiple of the granularity gives `INVALID_SIZE`.
+#[case(urPhysicalMemCreate, Spec)]
 pub fn refuses_a_partial_page(rig: &Rig) -> Verdict {
     let page = page(rig)?;
-    require(page > 1, "the device has no granularity above one byte")?;
+    require(page > 1, NotApplicable, "the device has no granularity above one byte")?;
     [page - 1, page + 1, page + page / 2].into_iter().try_for_each(|size| {
         let out = Out::<ur_physical_mem_handle_t>::new();
         let message = "a size off the granularity is not refused as the spec says";
@@ -20,8 +21,9 @@ pub fn refuses_a_partial_page(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urPhysicalMemGetInfo`: It reports the context, the device, the size and the flags that it was
+/// It reports the context, the device, the size and the flags that it was
 /// made with.
+#[case(urPhysicalMemGetInfo, Spec)]
 pub fn describes_the_memory(rig: &Rig) -> Verdict {
     let (page, properties) = (page(rig)?, [rig.tagged(ur_physical_mem_properties_t::default())?]);
     for (size, properties) in [(page, None), (2 * page, Some(&properties[..]))] {
@@ -48,18 +50,21 @@ pub fn describes_the_memory(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urPhysicalMemRetain`: The count goes up by one.
+/// The count goes up by one.
+#[case(urPhysicalMemRetain, Spec)]
 pub fn adds_a_reference(rig: &Rig) -> Verdict {
     lifetime::adds_a_reference(rig, physical(rig, page(rig)?)?)
 }
 
-/// `urPhysicalMemRelease`: The count goes down by one.
+/// The count goes down by one.
+#[case(urPhysicalMemRelease, Spec)]
 pub fn removes_a_reference(rig: &Rig) -> Verdict {
     lifetime::counts_releases(rig, physical(rig, page(rig)?)?)
 }
 
-/// `urPhysicalMemRelease`: Simultaneous threads may retain and release one object, and no count is
+/// Simultaneous threads may retain and release one object, and no count is
 /// lost.
+#[case(urPhysicalMemRelease, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::keeps_count_among_threads(rig, physical(rig, page(rig)?)?)
 }

@@ -3,8 +3,9 @@
 use super::{Granularity, Reserved, granularity, page};
 use crate::suites::api::prelude::*;
 
-/// `urVirtualMemGranularityGetInfo`: The recommended granularity, and the one for every device of
+/// The recommended granularity, and the one for every device of
 /// the context, are sizes that the device's minimum allows.
+#[case(urVirtualMemGranularityGetInfo, Spec)]
 pub fn granularities_agree(rig: &Rig) -> Verdict {
     let (page, every) = (page(rig)?, ur_device_handle_t::NULL);
     let others = [
@@ -19,7 +20,8 @@ pub fn granularities_agree(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urVirtualMemReserve`: Ranges of several sizes do not overlap.
+/// Ranges of several sizes do not overlap.
+#[case(urVirtualMemReserve, Spec)]
 pub fn ranges_are_apart(rig: &Rig) -> Verdict {
     let page = page(rig)?;
     let all = [1, 5, 2, 64, 1].map(|pages| Reserved::new(rig, None, pages * page));
@@ -29,7 +31,8 @@ pub fn ranges_are_apart(rig: &Rig) -> Verdict {
     ensure(apart, "two reserved ranges overlap", "ranges that are apart", "an overlap")
 }
 
-/// `urVirtualMemReserve`: A start may be asked for, and one that is taken is not given out again.
+/// A start may be asked for, and one that is taken is not given out again.
+#[case(urVirtualMemReserve, Spec)]
 pub fn takes_a_start(rig: &Rig) -> Verdict {
     let page = page(rig)?;
     let first = Reserved::new(rig, None, page)?;
@@ -50,7 +53,8 @@ pub fn takes_a_start(rig: &Rig) -> Verdict {
     Reserved { start: second, ..held }.free()
 }
 
-/// `urVirtualMemFree`: Reserved ranges can be freed in any order.
+/// Reserved ranges can be freed in any order.
+#[case(urVirtualMemFree, Spec)]
 pub fn frees_in_any_order(rig: &Rig) -> Verdict {
     let page = page(rig)?;
     let [first, second, third] = [1, 3, 2].map(|pages| Reserved::new(rig, None, pages * page));

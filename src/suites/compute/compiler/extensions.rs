@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::OnceLock};
 use urcts_api::ur_device_info_t as Info;
 
 use crate::{
-    outcome::{Step, Verdict, mismatch, require},
+    outcome::{NotApplicable, Step, Untested, Verdict, mismatch, require},
     suites::{
         compute::{
             Row,
@@ -97,16 +97,18 @@ fn check(rig: &Rig, name: &str) -> Verdict {
     Err(stop)
 }
 
-/// `compiler/extension_macro`: Each reported extension that urcts does not know is defined in OpenCL
+/// Each reported extension that urcts does not know is defined in OpenCL
 /// C. One that is not may have no kernel side, so that is a skip which names it.
+#[case(Compute("compiler", "extension_macro"), Language)]
 pub fn others(rig: &Rig) -> Verdict {
     let is_known = |name: &str| lists(KERNEL_EXTENSIONS, name) || lists(HOST_EXTENSIONS, name);
     let others: Vec<_> = survey(rig)?.iter().filter(|(name, _)| !is_known(name)).collect();
-    require(!others.is_empty(), "the device has no other extensions")?;
+    require(!others.is_empty(), NotApplicable, "the device has no other extensions")?;
     let undefined: Vec<_> =
         others.iter().filter(|(_, it)| !it.defined).map(|(name, _)| name.as_str()).collect();
     require(
         undefined.is_empty(),
+        Untested,
         &format!(
             "the suite has no way to tell whether these need a macro: {}",
             undefined.join(" ")

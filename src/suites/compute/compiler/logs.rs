@@ -4,7 +4,7 @@ use urcts_api::ur_result_t as Code;
 
 use super::build;
 use crate::{
-    outcome::{Verdict, ensure, require},
+    outcome::{Optional, Verdict, ensure, require},
     suites::rig::Rig,
 };
 
@@ -20,12 +20,14 @@ fn fails_with_the_mark(rig: &Rig, body: &str, options: &str) -> Verdict {
     ensure(log.contains(MARK), "the build log lacks the compiler's message", MARK, log)
 }
 
-/// `compiler/logs`: `#error` fails the build, and C requires its text in the diagnostic.
+/// `#error` fails the build, and C requires its text in the diagnostic.
+#[case(Compute("compiler", "logs"), Language)]
 pub fn error_directive(rig: &Rig) -> Verdict {
     fails_with_the_mark(rig, &format!("#error {MARK}"), "")
 }
 
-/// `compiler/logs`: A syntax error fails the build with a log, and the next program's log is its own.
+/// A syntax error fails the build with a log, and the next program's log is its own.
+#[case(Compute("compiler", "logs"), Language)]
 pub fn syntax_error(rig: &Rig) -> Verdict {
     fails_with_the_mark(rig, &format!("#error {MARK}"), "")?;
     let (program, reply) = build(rig, "out[0] = = 1;", "")?;
@@ -42,15 +44,16 @@ pub fn syntax_error(rig: &Rig) -> Verdict {
     )
 }
 
-/// `compiler/logs`: A warning does not fail the build. If it is logged, `-w` silences it and `-Werror`
+/// A warning does not fail the build. If it is logged, `-w` silences it and `-Werror`
 /// makes it an error.
+#[case(Compute("compiler", "logs"), Language)]
 pub fn warnings(rig: &Rig) -> Verdict {
     let body = format!("#warning {MARK}\nout[0] = 1;");
     let log = |options| {
         let (program, reply) = build(rig, &body, options)?;
         rig.built(*program, &reply).and_then(|()| rig.build_log(*program))
     };
-    require(log("")?.contains(MARK), "the device has no warnings in its logs")?;
+    require(log("")?.contains(MARK), Optional, "the device has no warnings in its logs")?;
     let silenced = log("-w")?;
     ensure(!silenced.contains(MARK), "a build option has no effect", "no warning", silenced)?;
     fails_with_the_mark(rig, &body, "-Werror")

@@ -12,7 +12,7 @@ use std::{
 use urcts_api::*;
 
 use crate::{
-    outcome::{Step, ensure, require},
+    outcome::{NotApplicable, Step, ensure, require},
     suites::rig::{
         Rig,
         kernel::Launch,
@@ -23,7 +23,11 @@ use crate::{
 
 /// A program whose kernel `report` has this `body`, and the reply to building it.
 fn build(rig: &Rig, body: &str, options: &str) -> Step<(Program, Reply)> {
-    require(rig.backend()? == ur_backend_t::OPENCL, "only OpenCL adapters compile OpenCL C")?;
+    require(
+        rig.backend()? == ur_backend_t::OPENCL,
+        NotApplicable,
+        "only OpenCL adapters compile OpenCL C",
+    )?;
     // A driver that has a source in its cache may give neither the log nor the verdict of a real build.
     let unique = RandomState::new().hash_one(()) | 1;
     let start = format!(

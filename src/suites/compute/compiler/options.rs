@@ -6,27 +6,29 @@ use urcts_api::ur_result_t as Code;
 
 use super::{build, defined, report};
 use crate::{
-    outcome::{StepExt, Verdict, ensure, ensure_eq, skip},
+    outcome::{StepExt, Untested, Verdict, ensure, ensure_eq, skip},
     suites::{compute::features::newest_opencl_c, rig::Rig},
 };
 
 const IGNORED: &str = "a build option has no effect";
 
-/// `compiler/options`: `-D` defines macros, as 1 or with a value, for that build alone.
+/// `-D` defines macros, as 1 or with a value, for that build alone.
+#[case(Compute("compiler", "options"), Language)]
 pub fn define(rig: &Rig) -> Verdict {
     let body = "#if defined(ONE) && defined(SUM)\nout[0] = ONE; out[1] = SUM;\n#else\nout[0] = out[1] = 0;\n#endif";
     ensure_eq(IGNORED, vec![1, 42], report(rig, body, "-D ONE -DSUM=40+2", 2)?)?;
     ensure_eq("a build option outlasts its build", vec![0, 0], report(rig, body, "", 2)?)
 }
 
-/// `compiler/options`: `-I` adds folders to the search for headers, in the order given.
+/// `-I` adds folders to the search for headers, in the order given.
+#[case(Compute("compiler", "options"), Language)]
 pub fn include(rig: &Rig) -> Verdict {
     let folder = |value: u32| {
         let folder = tempfile::tempdir()?;
         fs::write(folder.path().join("urcts.h"), format!("#define FOUND {value}\n"))
             .map(|()| folder)
     };
-    let unwritable = |error| skip(format!("the suite cannot make a header: {error}"));
+    let unwritable = |error| skip(Untested, format!("the suite cannot make a header: {error}"));
     let (first, second) = (folder(7).map_err(unwritable)?, folder(8).map_err(unwritable)?);
     let options = format!("-I {} -I {}", first.path().display(), second.path().display());
     let found = report(rig, "#include \"urcts.h\"\nout[0] = FOUND;", &options, 1);
@@ -38,7 +40,8 @@ pub fn include(rig: &Rig) -> Verdict {
     ensure_eq(IGNORED, vec![7], found?)
 }
 
-/// `compiler/options`: `-cl-std` chooses the language version, as `__OPENCL_C_VERSION__` shows.
+/// `-cl-std` chooses the language version, as `__OPENCL_C_VERSION__` shows.
+#[case(Compute("compiler", "options"), Language)]
 pub fn language_version(rig: &Rig) -> Verdict {
     let body = "#ifdef __OPENCL_C_VERSION__\nout[0] = __OPENCL_C_VERSION__;\n#endif";
     ensure_eq(IGNORED, vec![120], report(rig, body, "-cl-std=CL1.2", 1)?)?;
@@ -56,13 +59,15 @@ pub fn language_version(rig: &Rig) -> Verdict {
     )
 }
 
-/// `compiler/options`: `__FAST_RELAXED_MATH__` is defined with `-cl-fast-relaxed-math`, and not without.
+/// `__FAST_RELAXED_MATH__` is defined with `-cl-fast-relaxed-math`, and not without.
+#[case(Compute("compiler", "options"), Language)]
 pub fn fast_relaxed_math(rig: &Rig) -> Verdict {
     let under = |options| defined(rig, &["__FAST_RELAXED_MATH__"], options);
     ensure_eq(IGNORED, [vec![false], vec![true]], [under("")?, under("-cl-fast-relaxed-math")?])
 }
 
-/// `compiler/options`: `-cl-single-precision-constant` makes a literal without a suffix a float.
+/// `-cl-single-precision-constant` makes a literal without a suffix a float.
+#[case(Compute("compiler", "options"), Language)]
 pub fn single_precision_constant(rig: &Rig) -> Verdict {
     ensure_eq(
         IGNORED,
@@ -71,7 +76,8 @@ pub fn single_precision_constant(rig: &Rig) -> Verdict {
     )
 }
 
-/// `compiler/options`: Each optimization option of OpenCL 1.2 builds a kernel that still works.
+/// Each optimization option of OpenCL 1.2 builds a kernel that still works.
+#[case(Compute("compiler", "options"), Language)]
 pub fn optimizations(rig: &Rig) -> Verdict {
     let options = [
         "-cl-opt-disable",
@@ -85,7 +91,8 @@ pub fn optimizations(rig: &Rig) -> Verdict {
     })
 }
 
-/// `compiler/options`: An option that does not exist fails the build, as in `clBuildProgram`.
+/// An option that does not exist fails the build, as in `clBuildProgram`.
+#[case(Compute("compiler", "options"), Language)]
 pub fn unknown(rig: &Rig) -> Verdict {
     let (_program, reply) = build(rig, "", "-urcts-no-such-option")?;
     ensure(

@@ -28,7 +28,7 @@ fn check(
     use ur_queue_flags_t as Flags;
     rig.require_feature(Info::QUEUE_ON_DEVICE_PROPERTIES, "on-device queues")?;
     let options = newest_opencl_c(rig)?;
-    require(options.is_some(), "the device has no OpenCL C 2.0")?;
+    require(options.is_some(), Optional, "the device has no OpenCL C 2.0")?;
     // A default queue changes its context.
     let context = rig.new_context(&[rig.device])?;
     let rig = &Rig::in_context(rig, *context)?;
@@ -42,7 +42,7 @@ fn check(
     let program = **rig.keep(rig.new_program(rig.context, &lowered)?);
     rig.built(program, &rig.urProgramBuild(rig.context, program, options)?)?;
     let (kernel, model) = (entry(rig, program)?, Vec::from_iter(model));
-    require(group_size(rig, kernel, size)? == size, "the device has no groups so large")?;
+    require(group_size(rig, kernel, size)? == size, Optional, "the device has no groups so large")?;
     let out = Data::new(rig, Type::U32, &vec![0; model.len()])?;
     let failures = Data::new(rig, Type::U32, &[0])?;
     run_groups(rig, kernel, groups, size, &[out.arg(), failures.arg()])?;
@@ -51,8 +51,9 @@ fn check(
     failures.holds(rig, "a kernel cannot enqueue to the default queue", [0]).and(verdict)
 }
 
-/// `device_enqueue/children`: Each work-item of several groups enqueues a child, which runs once with the
+/// Each work-item of several groups enqueues a child, which runs once with the
 /// scalars, vectors, structures and pointers that it captured, as they were then.
+#[case(Compute("device_enqueue", "children"), Language)]
 pub fn captures(rig: &Rig) -> Verdict {
     let source = "
         struct pair { uchar low; ulong high; };
@@ -74,8 +75,9 @@ pub fn captures(rig: &Rig) -> Verdict {
     check(rig, source, [3, 8], "a child does not run once with what it captured", model)
 }
 
-/// `device_enqueue/children`: Children run over ranges of one to three dimensions, with offsets and
+/// Children run over ranges of one to three dimensions, with offsets and
 /// work-group sizes.
+#[case(Compute("device_enqueue", "children"), Language)]
 pub fn ranges(rig: &Rig) -> Verdict {
     let source = "
         void record(global uint *out) {
@@ -107,7 +109,8 @@ pub fn ranges(rig: &Rig) -> Verdict {
     check(rig, source, [1, 1], "a child runs over the wrong range", model)
 }
 
-/// `device_enqueue/children`: A child may have the work-group size that `get_kernel_work_group_size` gives.
+/// A child may have the work-group size that `get_kernel_work_group_size` gives.
+#[case(Compute("device_enqueue", "children"), Language)]
 pub fn largest_group(rig: &Rig) -> Verdict {
     let source = "
         PARENT {
@@ -126,8 +129,9 @@ pub fn largest_group(rig: &Rig) -> Verdict {
     check(rig, source, [1, 1], "a child does not run in its largest groups", [1, 0])
 }
 
-/// `device_enqueue/children`: A child gets separate local memory of each size that its parent names, in
+/// A child gets separate local memory of each size that its parent names, in
 /// each of its groups.
+#[case(Compute("device_enqueue", "children"), Language)]
 pub fn local_memory(rig: &Rig) -> Verdict {
     let source = "
         PARENT {
@@ -145,8 +149,9 @@ pub fn local_memory(rig: &Rig) -> Verdict {
     check(rig, source, [1, 1], "a child's local memory reads wrong", model)
 }
 
-/// `device_enqueue/nesting`: Children enqueue two children each, four levels deep, and the launch is over
+/// Children enqueue two children each, four levels deep, and the launch is over
 /// only when all have run.
+#[case(Compute("device_enqueue", "nesting"), Language)]
 pub fn tree(rig: &Rig) -> Verdict {
     let level = |depth: u32| {
         format!(
@@ -189,20 +194,23 @@ fn waits(rig: &Rig, flags: &str, reach: u64) -> Verdict {
     check(rig, &source, range, "a child does not see what it waits for", model)
 }
 
-/// `device_enqueue/order`: With `WAIT_KERNEL`, a child sees all that its parent's work-items write later. A
+/// With `WAIT_KERNEL`, a child sees all that its parent's work-items write later. A
 /// device that ignores the flag fails only if it does start a child before that.
+#[case(Compute("device_enqueue", "order"), Language)]
 pub fn after_the_kernel(rig: &Rig) -> Verdict {
     waits(rig, "WAIT_KERNEL", ITEMS)
 }
 
-/// `device_enqueue/order`: With `WAIT_WORK_GROUP`, a child sees all that its parent's group writes later. A
+/// With `WAIT_WORK_GROUP`, a child sees all that its parent's group writes later. A
 /// device that ignores the flag fails only if it does start a child before that.
+#[case(Compute("device_enqueue", "order"), Language)]
 pub fn after_the_group(rig: &Rig) -> Verdict {
     waits(rig, "WAIT_WORK_GROUP", GROUP)
 }
 
-/// `device_enqueue/order`: Children run in the order that their events, a marker and a user event give them,
+/// Children run in the order that their events, a marker and a user event give them,
 /// which is not the one in which they were enqueued. An event covers its kernel's own children.
+#[case(Compute("device_enqueue", "order"), Language)]
 pub fn events(rig: &Rig) -> Verdict {
     // The word is atomic, since only a user event that the host sets is said to order memory.
     let source = "

@@ -21,7 +21,10 @@ mod prelude {
     pub(super) use urcts_kernel::{Builder, Space, Type};
 
     pub(super) use crate::{
-        outcome::{Step, StepExt, Verdict, ensure, ensure_eq, mismatch, require},
+        outcome::{
+            NotApplicable, Optional, Step, StepExt, Untested, Verdict, ensure, ensure_eq, mismatch,
+            require,
+        },
         suites::{
             compute::{bench::*, features::*},
             rig::{

@@ -78,7 +78,7 @@ fn check(
     model: impl Fn(&Item) -> Vec<u64>,
 ) -> Verdict {
     let has_them = opencl_version(rig)?.is_none_or(|version| version >= 2);
-    require(has_them, "the device has no non-uniform work-groups")?;
+    require(has_them, Optional, "the device has no non-uniform work-groups")?;
     let kernel = kernel(rig, |k| {
         let [runs, results] = [(); 2].map(|()| k.parameter(Type::U32.global()));
         let [x, y, z] = [(); 3].map(|()| k.parameter(Type::U64));
@@ -94,7 +94,7 @@ fn check(
     })?;
     let limits = limits(rig, kernel)?;
     let shapes = Vec::from_iter(shapes.iter().filter(|(_, local)| fits(local, limits)));
-    require(!shapes.is_empty(), "the device has no groups so large")?;
+    require(!shapes.is_empty(), Optional, "the device has no groups so large")?;
     shapes.into_iter().try_for_each(|&(global, local)| {
         let padded = |sizes: &[usize]| [0, 1, 2].map(|d| sizes.get(d).map_or(1, |&it| it as u64));
         let (size @ [x, y, z], enqueued) = (padded(global), padded(local));
@@ -111,7 +111,11 @@ fn check(
             None,
         )?;
         let is_refused = reply.code == ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE;
-        require(!is_refused || takes_any(rig)?, "the adapter refuses non-uniform work-groups")?;
+        require(
+            !is_refused || takes_any(rig)?,
+            Optional,
+            "the adapter refuses non-uniform work-groups",
+        )?;
         let once = (0..=items).map(|item| (item < items).into());
         (reply.ok())
             .and_then(|()| runs.holds(rig, "a work-item does not run once, in its own group", once))
@@ -159,25 +163,29 @@ fn functions(
     )
 }
 
-/// `thread_dimensions/non_uniform`: Where groups do not divide the range, the last in each dimension is
+/// Where groups do not divide the range, the last in each dimension is
 /// smaller. Its work-items know both their own group's size and the one that was asked for.
+#[case(Compute("thread_dimensions", "non_uniform"), Language)]
 pub fn remainders(rig: &Rig) -> Verdict {
     functions(rig, &SHAPES, [0; 3], None)
 }
 
-/// `thread_dimensions/non_uniform`: An offset that is no multiple of the group moves the global IDs, and
+/// An offset that is no multiple of the group moves the global IDs, and
 /// not the places where groups end.
+#[case(Compute("thread_dimensions", "non_uniform"), Language)]
 pub fn offsets(rig: &Rig) -> Verdict {
     functions(rig, &SHAPES[6..], [1001, 7, 65_539], None)
 }
 
-/// `thread_dimensions/non_uniform`: A kernel that requires a work-group size still gets smaller last groups.
+/// A kernel that requires a work-group size still gets smaller last groups.
+#[case(Compute("thread_dimensions", "non_uniform"), Language)]
 pub fn required_size(rig: &Rig) -> Verdict {
     functions(rig, &SHAPES[9..12], [0; 3], Some([5, 3, 2]))
 }
 
-/// `thread_dimensions/non_uniform`: Barriers and local atomics work in last groups that are smaller than
+/// Barriers and local atomics work in last groups that are smaller than
 /// the others.
+#[case(Compute("thread_dimensions", "non_uniform"), Language)]
 pub fn barrier(rig: &Rig) -> Verdict {
     check(
         rig,
@@ -200,8 +208,9 @@ pub fn barrier(rig: &Rig) -> Verdict {
     )
 }
 
-/// `thread_dimensions/non_uniform`: A reduction and a scan take in just the work-items that a smaller
+/// A reduction and a scan take in just the work-items that a smaller
 /// group has.
+#[case(Compute("thread_dimensions", "non_uniform"), Language)]
 pub fn collectives(rig: &Rig) -> Verdict {
     Feature::WorkGroupCollectives.require(rig)?;
     check(

@@ -46,7 +46,7 @@ fn captured(work: impl FnOnce() -> Verdict) -> Step<Vec<String>> {
         io::Result::Ok((verdict, bytes))
     };
     let (verdict, bytes) =
-        capture().map_err(|it| skip(format!("the suite cannot capture output: {it}")))?;
+        capture().map_err(|it| skip(Untested, format!("the suite cannot capture output: {it}")))?;
     verdict.map(|()| {
         String::from_utf8_lossy(&bytes).split_inclusive('\n').map(str::to_owned).collect()
     })
@@ -104,7 +104,8 @@ fn prints(rig: &Rig, lines: &[Line]) -> Verdict {
     same_lines(&Vec::from_iter(lines.iter().map(|line| format!("{}\n", line.2))), &printed)
 }
 
-/// `printf/formats`: Integers of 16 to 64 bits print in each base, with flags, widths and precisions.
+/// Integers of 16 to 64 bits print in each base, with flags, widths and precisions.
+#[case(Compute("printf", "formats"), Language)]
 pub fn integers(rig: &Rig) -> Verdict {
     prints(
         rig,
@@ -122,7 +123,8 @@ pub fn integers(rig: &Rig) -> Verdict {
     )
 }
 
-/// `printf/formats`: Floats print in each notation, with flags, widths and precisions.
+/// Floats print in each notation, with flags, widths and precisions.
+#[case(Compute("printf", "formats"), Language)]
 pub fn floats(rig: &Rig) -> Verdict {
     prints(
         rig,
@@ -139,8 +141,9 @@ pub fn floats(rig: &Rig) -> Verdict {
     )
 }
 
-/// `printf/formats`: Infinities and NaNs print as words in each notation, in capitals where the conversion is
+/// Infinities and NaNs print as words in each notation, in capitals where the conversion is
 /// one.
+#[case(Compute("printf", "formats"), Language)]
 pub fn special_floats(rig: &Rig) -> Verdict {
     const UP: Arg = Real(f32::INFINITY);
     const DOWN: Arg = Real(f32::NEG_INFINITY);
@@ -157,8 +160,9 @@ pub fn special_floats(rig: &Rig) -> Verdict {
     )
 }
 
-/// `printf/formats`: A pointer prints the same each time, and differently from its neighbour. The form is the
+/// A pointer prints the same each time, and differently from its neighbour. The form is the
 /// device's own, but a number after `0x` is the address.
+#[case(Compute("printf", "formats"), Language)]
 pub fn pointers(rig: &Rig) -> Verdict {
     require_printf(rig)?;
     let kernel = kernel(rig, |k| {
@@ -179,7 +183,8 @@ pub fn pointers(rig: &Rig) -> Verdict {
     })
 }
 
-/// `printf/formats`: Characters, string literals and plain text print as they are.
+/// Characters, string literals and plain text print as they are.
+#[case(Compute("printf", "formats"), Language)]
 pub fn text(rig: &Rig) -> Verdict {
     prints(
         rig,
@@ -197,7 +202,8 @@ pub fn text(rig: &Rig) -> Verdict {
     )
 }
 
-/// `printf/formats`: A vector prints its lanes with commas between them.
+/// A vector prints its lanes with commas between them.
+#[case(Compute("printf", "formats"), Language)]
 pub fn vectors(rig: &Rig) -> Verdict {
     prints(
         rig,
@@ -212,7 +218,8 @@ pub fn vectors(rig: &Rig) -> Verdict {
     )
 }
 
-/// `printf/delivery`: Every work-item's line arrives once and whole, by the time that its queue has finished.
+/// Every work-item's line arrives once and whole, by the time that its queue has finished.
+#[case(Compute("printf", "delivery"), Language)]
 pub fn each_work_item(rig: &Rig) -> Verdict {
     const ITEMS: usize = 512;
     require_printf(rig)?;
@@ -228,7 +235,8 @@ pub fn each_work_item(rig: &Rig) -> Verdict {
     })
 }
 
-/// `printf/delivery`: A call that succeeds gives 0, and not a count as in C.
+/// A call that succeeds gives 0, and not a count as in C.
+#[case(Compute("printf", "delivery"), Language)]
 pub fn result(rig: &Rig) -> Verdict {
     require_printf(rig)?;
     let kernel = kernel(rig, |k| {

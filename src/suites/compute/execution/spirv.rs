@@ -45,8 +45,9 @@ fn specializes(rig: &Rig, ty: Type) -> Verdict {
     out.holds(rig, "the kernel sees the wrong specialization constants", [default, value])
 }
 
-/// `spirv/linking`: A kernel calls a function of a second object, which calls one of a third, with a pointer
+/// A kernel calls a function of a second object, which calls one of a third, with a pointer
 /// and a vector as arguments. The order of the objects does not matter.
+#[case(Compute("spirv", "linking"), Language)]
 pub fn chain(rig: &Rig) -> Verdict {
     const POINTER: Type = Type::U32.global();
     const PAIR: Type = Type::U32.vector(2);
@@ -83,8 +84,9 @@ pub fn chain(rig: &Rig) -> Verdict {
     })
 }
 
-/// `spirv/program_scope`: A global array starts with its initial values, keeps what one kernel writes for
+/// A global array starts with its initial values, keeps what one kernel writes for
 /// another, and is separate in each program.
+#[case(Compute("spirv", "program_scope"), Language)]
 pub fn variables(rig: &Rig) -> Verdict {
     const LENGTH: usize = 32;
     Feature::ProgramVariables.require(rig)?;
@@ -135,17 +137,20 @@ fn ticks(rig: &Rig, query: Info, scope: Scope) -> Verdict {
     ensure(runs, "a kernel's clock does not run forward", "rising readings", times)
 }
 
-/// `spirv/clock`: A sub-group's clock runs forward while a kernel works.
+/// A sub-group's clock runs forward while a kernel works.
+#[case(Compute("spirv", "clock"), Language)]
 pub fn sub_group(rig: &Rig) -> Verdict {
     ticks(rig, Info::CLOCK_SUB_GROUP_SUPPORT_EXP, Scope::SubGroup)
 }
 
-/// `spirv/clock`: A work-group's clock runs forward while a kernel works.
+/// A work-group's clock runs forward while a kernel works.
+#[case(Compute("spirv", "clock"), Language)]
 pub fn work_group(rig: &Rig) -> Verdict {
     ticks(rig, Info::CLOCK_WORK_GROUP_SUPPORT_EXP, Scope::WorkGroup)
 }
 
-/// `spirv/clock`: The device's clock runs forward while a kernel works.
+/// The device's clock runs forward while a kernel works.
+#[case(Compute("spirv", "clock"), Language)]
 pub fn device(rig: &Rig) -> Verdict {
     ticks(rig, Info::CLOCK_DEVICE_SUPPORT_EXP, Scope::Device)
 }

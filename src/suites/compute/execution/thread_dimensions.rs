@@ -94,23 +94,27 @@ fn ranges(rig: &Rig, dimensions: u32) -> Verdict {
     })
 }
 
-/// `thread_dimensions/range`: Each work-item of large ranges of one dimension runs once.
+/// Each work-item of large ranges of one dimension runs once.
+#[case(Compute("thread_dimensions", "range"), Language)]
 pub fn one_dimension(rig: &Rig) -> Verdict {
     ranges(rig, 1)
 }
 
-/// `thread_dimensions/range`: Each work-item of large ranges of two dimensions runs once.
+/// Each work-item of large ranges of two dimensions runs once.
+#[case(Compute("thread_dimensions", "range"), Language)]
 pub fn two_dimensions(rig: &Rig) -> Verdict {
     ranges(rig, 2)
 }
 
-/// `thread_dimensions/range`: Each work-item of large ranges of three dimensions runs once.
+/// Each work-item of large ranges of three dimensions runs once.
+#[case(Compute("thread_dimensions", "range"), Language)]
 pub fn three_dimensions(rig: &Rig) -> Verdict {
     ranges(rig, 3)
 }
 
-/// `thread_dimensions/groups`: A work-group may be as long as the limits allow in each dimension, and
+/// A work-group may be as long as the limits allow in each dimension, and
 /// may spread the kernel's largest size over all three.
+#[case(Compute("thread_dimensions", "groups"), Language)]
 pub fn largest(rig: &Rig) -> Verdict {
     let counter = Counter::new(rig)?;
     let (all, each) = limits(rig, counter.kernel)?;
@@ -123,8 +127,9 @@ pub fn largest(rig: &Rig) -> Verdict {
     )
 }
 
-/// `thread_dimensions/groups`: Each dimension may have as many work-groups as `MAX_WORK_GROUPS_3D` says,
+/// Each dimension may have as many work-groups as `MAX_WORK_GROUPS_3D` says,
 /// up to the size of the largest range.
+#[case(Compute("thread_dimensions", "groups"), Language)]
 pub fn most(rig: &Rig) -> Verdict {
     let counter = Counter::new(rig)?;
     let most = counter.most_groups()?;

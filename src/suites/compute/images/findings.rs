@@ -6,7 +6,7 @@ use urcts_numeric::image::PixelFormat;
 
 use super::sweep::Subject;
 use crate::{
-    outcome::{Status, Step, StepExt, Stop, Verdict, require},
+    outcome::{Optional, Status, Step, StepExt, Stop, Verdict, require},
     trace,
 };
 
@@ -53,7 +53,7 @@ impl Findings {
     /// The verdict on a sweep that has `ended` so. A skip does not undo a fault that came before it.
     pub fn verdict(self, ended: Verdict) -> Verdict {
         let Some(Fault { mut stop, read, wrong }) = self.first else {
-            return ended.and(require(!self.tried.is_empty(), NO_FORMAT));
+            return ended.and(require(!self.tried.is_empty(), Optional, NO_FORMAT));
         };
         if ended.as_ref().is_err_and(|it| it.status != Status::Skip) {
             return ended;
@@ -102,11 +102,11 @@ mod tests {
         let wrong =
             || Ok(Some(Fault { stop: mismatch("wrong", 0, 1), read: vec![1], wrong: 0..1 }));
         let verdicts = [
-            (vec![Err(skip(NO_FORMAT)), Ok(None)], None),
-            (vec![Err(skip(NO_FORMAT))], Some(NO_FORMAT)),
-            (vec![Ok(None), Err(skip("no kernel"))], Some("no kernel")),
+            (vec![Err(skip(Optional, NO_FORMAT)), Ok(None)], None),
+            (vec![Err(skip(Optional, NO_FORMAT))], Some(NO_FORMAT)),
+            (vec![Ok(None), Err(skip(Optional, "no kernel"))], Some("no kernel")),
             (vec![wrong(), Ok(None)], Some("wrong")),
-            (vec![wrong(), Err(skip("no kernel"))], Some("wrong")),
+            (vec![wrong(), Err(skip(Optional, "no kernel"))], Some("wrong")),
             (vec![wrong(), Err(fail("a call fails"))], Some("a call fails")),
         ];
         for (each, message) in verdicts {

@@ -8,7 +8,7 @@ use urcts_numeric::image::{Channel, Order, PixelFormat, Texels};
 
 use super::{Case, findings::NO_FORMAT};
 use crate::{
-    outcome::{Step, Verdict, require},
+    outcome::{Optional, Step, Verdict, require},
     suites::{
         compute::{
             bench::{group_size, kernel, run_groups},
@@ -38,7 +38,7 @@ pub fn require_access(rig: &Rig, shape: Shape, access: Access) -> Verdict {
     if access != Access::Read && shape == Shape::Volume && rig.backend()? == ur_backend_t::OPENCL {
         let extensions = rig.text(rig.device, Info::EXTENSIONS)?;
         let has = extensions.split_whitespace().any(|it| it == "cl_khr_3d_image_writes");
-        require(has, "the device has no cl_khr_3d_image_writes")?;
+        require(has, Optional, "the device has no cl_khr_3d_image_writes")?;
     }
     Ok(())
 }
@@ -82,7 +82,7 @@ impl<'r, F: Fn(&Builder, Type)> Kernels<'r, F> {
             _ => Channel::Float,
         };
         let needs_no_conversion = format == PixelFormat { order: Order::Rgba, channel: stored };
-        require(!self.is_raw || needs_no_conversion, NO_FORMAT)?;
+        require(!self.is_raw || needs_no_conversion, Optional, NO_FORMAT)?;
         Ok(Texels { format, lane, embedded: self.embedded })
     }
 

@@ -152,7 +152,8 @@ impl Case {
     }
 }
 
-/// `images/layers`: Halfway between two layers of a 1D or a 2D array, each kind of sampler reads the even one.
+/// Halfway between two layers of a 1D or a 2D array, each kind of sampler reads the even one.
+#[case(Compute("images", "layers"), Language)]
 pub fn halfway(rig: &Rig) -> Verdict {
     let operation = Operation::Read(reads::Through::Halfway);
     [Shape::Lines, Shape::Planes]

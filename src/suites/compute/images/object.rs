@@ -10,7 +10,7 @@ use urcts_numeric::image::{Channel, Content, Order, Picture, PixelFormat, Place}
 
 use super::{Fault, findings::NO_FORMAT, sweep::Subject};
 use crate::{
-    outcome::{Step, mismatch, require},
+    outcome::{Optional, Step, mismatch, require},
     suites::rig::{Rig, image::Image, kernel::KernelArg},
     target::Fenced,
 };
@@ -134,7 +134,7 @@ impl Object {
             };
             let has_format =
                 probe.try_create(rig, flags, None, [0; 2])?.0.code == ur_result_t::SUCCESS;
-            require(has_format, NO_FORMAT)?;
+            require(has_format, Optional, NO_FORMAT)?;
         }
         reply.ok()?;
         if from_host.is_none() {

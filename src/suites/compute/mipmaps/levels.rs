@@ -42,7 +42,8 @@ fn coordinates(places: &[Place]) -> Vec<[u32; 3]> {
     places.iter().map(|place| place.map(|it| it as u32)).collect()
 }
 
-/// `mipmaps/fetch`: An unsampled handle of each level gives every pixel of that level.
+/// An unsampled handle of each level gives every pixel of that level.
+#[case(Compute("mipmaps", "fetch"), Language)]
 pub fn fetches_each_level(seeded: &Seeded) -> Verdict {
     each_mipmap(seeded, |rig, levels, pictures, numbers| {
         levels.iter().zip(&pictures).enumerate().try_for_each(|(number, (level, picture))| {
@@ -60,8 +61,9 @@ pub fn fetches_each_level(seeded: &Seeded) -> Verdict {
     })
 }
 
-/// `mipmaps/write`: Writes through an unsampled handle of each level reach half of its pixels, and
+/// Writes through an unsampled handle of each level reach half of its pixels, and
 /// change no other pixel of any level.
+#[case(Compute("mipmaps", "write"), Language)]
 pub fn writes_each_level(seeded: &Seeded) -> Verdict {
     each_mipmap(seeded, |rig, levels, mut pictures, numbers| {
         for (level, picture) in levels.iter().zip(&mut pictures) {

@@ -12,7 +12,7 @@ use super::{
     features::{is_embedded, opencl_version},
 };
 use crate::{
-    outcome::{Accuracy, Step, StepExt, require, skip},
+    outcome::{Accuracy, NotApplicable, Optional, Step, StepExt, Untested, require, skip},
     suites::{Cx, Seeded, rig::Rig},
     target::{Depth, Extent},
 };
@@ -23,7 +23,11 @@ fn battery(id: &str, modes: Modes) -> Option<Battery> {
 
 pub(super) fn row(id: &str) -> Option<Row> {
     let (description, id) = (battery(id, Modes::IEEE)?.description(), id.to_owned());
-    Some(Row { description, run: Box::new(move |cx| run(cx, &id).map(Some)) })
+    Some(Row {
+        description,
+        ground: crate::outcome::Ground::Language,
+        run: Box::new(move |cx| run(cx, &id).map(Some)),
+    })
 }
 
 fn run(cx: &Cx, id: &str) -> Step<Accuracy> {
@@ -34,20 +38,20 @@ fn run(cx: &Cx, id: &str) -> Step<Accuracy> {
     let (halves, floats, doubles) = (halves?, floats?, doubles?);
     let battery = battery(id, Modes { f16: mode(halves), f32: mode(floats) })
         .expect("modes change no battery's name");
-    require(halves.0 != 0 || !battery.needs(Scalar::F16), "the device has no f16")?;
-    require(doubles.0 != 0 || !battery.needs(Scalar::F64), "the device has no f64")?;
+    require(halves.0 != 0 || !battery.needs(Scalar::F16), Optional, "the device has no f16")?;
+    require(doubles.0 != 0 || !battery.needs(Scalar::F64), Optional, "the device has no f64")?;
     if id.starts_with("compute/math/") || id.starts_with("compute/geometric/") {
-        require(!is_embedded(cx)?, "the suite has no bounds for the embedded profile")?;
+        require(!is_embedded(cx)?, Untested, "the suite has no bounds for the embedded profile")?;
     }
 
     let Extent { depth, width } = cx.selection.extent;
     let (is_full, seed) = (depth == Depth::Full, Seeded::new(cx, id).numbers().u64(..));
     let schedule = Schedule::new(&battery, is_full, width, seed)
-        .ok_or_else(|| skip("the function has no such width"))?;
+        .ok_or_else(|| skip(NotApplicable, "the function has no such width"))?;
     let rig = Rig::new(cx)?;
     // It came with OpenCL C 2.0. The rest are built as 1.2, which every device has.
     let program = if id.starts_with("compute/integer/ctz/") {
-        require(opencl_version(&rig)?.is_none_or(|it| it >= 2), "the device has no ctz")?;
+        require(opencl_version(&rig)?.is_none_or(|it| it >= 2), Optional, "the device has no ctz")?;
         bench::program(&rig, |module| schedule.describe(module))?
     } else {
         let lowered = rig.lower(|module, _| schedule.describe(module))?;

@@ -11,7 +11,7 @@ use crate::suites::api::prelude::*;
 /// The device's compute units and its most sub-devices, if it advertises `kind`.
 fn advertising(cx: &Cx, kind: Kind) -> Step<(u32, u32)> {
     let reason = format!("the device cannot be partitioned {}", kind.name().unwrap_or_default());
-    require(supported_kinds(cx, cx.device)?.contains(&kind), &reason)?;
+    require(supported_kinds(cx, cx.device)?.contains(&kind), Optional, &reason)?;
     Ok((units(cx, cx.device)?, cx.get(cx.device, Info::PARTITION_MAX_SUB_DEVICES)?))
 }
 
@@ -42,29 +42,32 @@ fn shares_out(cx: &Cx, split: &Split, total: u32) -> Verdict {
     .during(format_args!("after {split:?}"))
 }
 
-/// `urDevicePartition`: `EQUALLY` gives as many sub-devices of the size as fit.
+/// `EQUALLY` gives as many sub-devices of the size as fit.
+#[case(urDevicePartition, Spec)]
 pub fn equally(cx: &Cx) -> Verdict {
     let (total, most) = advertising(cx, Kind::EQUALLY)?;
     let mut sizes = vec![1, 2, 3, total / 2, total / 2 + 1];
     sizes.retain(|&size| (1..total).contains(&size) && total / size <= most.max(1));
-    require(!sizes.is_empty(), "the device has one compute unit")?;
+    require(!sizes.is_empty(), NotApplicable, "the device has one compute unit")?;
     sizes
         .into_iter()
         .try_for_each(|size| gives(cx, &Split::Equally(size), vec![size; (total / size) as usize]))
 }
 
-/// `urDevicePartition`: `BY_COUNTS` gives one sub-device per count, each of its own size.
+/// `BY_COUNTS` gives one sub-device per count, each of its own size.
+#[case(urDevicePartition, Spec)]
 pub fn by_counts(cx: &Cx) -> Verdict {
     let (total, most) = advertising(cx, Kind::BY_COUNTS)?;
     let rest = total.saturating_sub(1).max(1);
     let mut requests = vec![vec![1], vec![rest], vec![1, rest], vec![rest, 1], vec![1, 3, 2]];
     requests
         .retain(|counts| counts.len() as u32 <= most.max(1) && counts.iter().sum::<u32>() <= total);
-    require(total > 1, "the device has one compute unit")?;
+    require(total > 1, NotApplicable, "the device has one compute unit")?;
     requests.into_iter().try_for_each(|counts| gives(cx, &Split::ByCounts(counts.clone()), counts))
 }
 
-/// `urDevicePartition`: Counts that exceed the device give `INVALID_DEVICE_PARTITION_COUNT`.
+/// Counts that exceed the device give `INVALID_DEVICE_PARTITION_COUNT`.
+#[case(urDevicePartition, Spec)]
 pub fn counts_too_large(cx: &Cx) -> Verdict {
     let (total, _) = advertising(cx, Kind::BY_COUNTS)?;
     [vec![total + 1], vec![total, 1]].into_iter().map(Split::ByCounts).try_for_each(|split| {
@@ -76,7 +79,8 @@ pub fn counts_too_large(cx: &Cx) -> Verdict {
     })
 }
 
-/// `urDevicePartition`: Every advertised affinity domain shares out the device's compute units.
+/// Every advertised affinity domain shares out the device's compute units.
+#[case(urDevicePartition, Spec)]
 pub fn by_affinity_domain(cx: &Cx) -> Verdict {
     let (total, _) = advertising(cx, Kind::BY_AFFINITY_DOMAIN)?;
     let domains = domains(cx, cx.device)?;
@@ -91,19 +95,21 @@ pub fn by_affinity_domain(cx: &Cx) -> Verdict {
         .try_for_each(|domain| shares_out(cx, &Split::ByAffinityDomain(domain), total))
 }
 
-/// `urDevicePartition`: `BY_CSLICE` shares out the device's compute units.
+/// `BY_CSLICE` shares out the device's compute units.
+#[case(urDevicePartition, Spec)]
 pub fn by_cslice(cx: &Cx) -> Verdict {
     let (total, _) = advertising(cx, Kind::BY_CSLICE)?;
     shares_out(cx, &Split::ByCSlice, total)
 }
 
-/// `urDevicePartition`: A kind that is not advertised gives an error or a count of 0.
+/// A kind that is not advertised gives an error or a count of 0.
+#[case(urDevicePartition, Spec)]
 pub fn unadvertised_kinds(cx: &Cx) -> Verdict {
     let kinds = supported_kinds(cx, cx.device)?;
     let by_domain = Split::ByAffinityDomain(Domain::NEXT_PARTITIONABLE);
     let mut splits = vec![Split::Equally(1), Split::ByCounts(vec![1]), by_domain, Split::ByCSlice];
     splits.retain(|split| !kinds.contains(&split.kind()));
-    require(!splits.is_empty(), "the device advertises every kind")?;
+    require(!splits.is_empty(), NotApplicable, "the device advertises every kind")?;
     splits.iter().try_for_each(|split| {
         let count = Out::new();
         if split.call(cx, cx.device, 0, None, Some(&count))?.code != Code::SUCCESS {
@@ -117,7 +123,8 @@ pub fn unadvertised_kinds(cx: &Cx) -> Verdict {
     })
 }
 
-/// `urDevicePartition`: No partitioning gives more sub-devices than `PARTITION_MAX_SUB_DEVICES`.
+/// No partitioning gives more sub-devices than `PARTITION_MAX_SUB_DEVICES`.
+#[case(urDevicePartition, Spec)]
 pub fn within_max_sub_devices(cx: &Cx) -> Verdict {
     Split::any(cx, cx.device)?;
     let most = cx.number(cx.device, Info::PARTITION_MAX_SUB_DEVICES)?;

@@ -71,7 +71,7 @@ impl Split {
 
     pub fn any(cx: &Cx, device: ur_device_handle_t) -> Step<Self> {
         let first = Self::advertised(cx, device)?.into_iter().next();
-        first.ok_or_else(|| skip("the device cannot be partitioned"))
+        first.ok_or_else(|| skip(Optional, "the device cannot be partitioned"))
     }
 
     pub fn kind(&self) -> Kind {

@@ -13,23 +13,27 @@ fn listed(cx: &Cx, check: Check) -> Verdict {
     parts.into_iter().try_for_each(|part| cx.own(part).release())
 }
 
-/// `urDevicePartition`: An array of just the count gets that many different handles.
+/// An array of just the count gets that many different handles.
+#[case(urDevicePartition, Spec)]
 pub fn exact_entries(cx: &Cx) -> Verdict {
     listed(cx, listing::exact_entries)
 }
 
-/// `urDevicePartition`: A shorter array gets only that many handles, and the count is still the
+/// A shorter array gets only that many handles, and the count is still the
 /// total.
+#[case(urDevicePartition, Spec)]
 pub fn fewer_entries(cx: &Cx) -> Verdict {
     listed(cx, listing::fewer_entries)
 }
 
-/// `urDevicePartition`: A longer array gets no more handles than there are.
+/// A longer array gets no more handles than there are.
+#[case(urDevicePartition, Spec)]
 pub fn more_entries(cx: &Cx) -> Verdict {
     listed(cx, listing::more_entries)
 }
 
-/// `urDevicePartition`: The same request gives like sub-devices in the same order.
+/// The same request gives like sub-devices in the same order.
+#[case(urDevicePartition, Spec)]
 pub fn is_repeatable(cx: &Cx) -> Verdict {
     Split::any(cx, cx.device)?;
     Split::advertised(cx, cx.device)?.iter().try_for_each(|split| {
@@ -41,7 +45,8 @@ pub fn is_repeatable(cx: &Cx) -> Verdict {
     })
 }
 
-/// `urDevicePartition`: A sub-device names its parent, and has its parent's platform and type.
+/// A sub-device names its parent, and has its parent's platform and type.
+#[case(urDevicePartition, Spec)]
 pub fn parts_know_their_parent(cx: &Cx) -> Verdict {
     let kind: ur_device_type_t = cx.named(cx.device, Info::TYPE)?;
     sub_devices(cx, cx.device)?.iter().try_for_each(|part| {
@@ -63,8 +68,9 @@ pub fn parts_know_their_parent(cx: &Cx) -> Verdict {
     })
 }
 
-/// `urDevicePartition`: A sub-device's `PARTITION_TYPE` is the request that made it. In place of
+/// A sub-device's `PARTITION_TYPE` is the request that made it. In place of
 /// `NEXT_PARTITIONABLE` it may name the domain that was used, as in OpenCL.
+#[case(urDevicePartition, Spec)]
 pub fn parts_report_the_request(cx: &Cx) -> Verdict {
     Split::any(cx, cx.device)?;
     for split in Split::advertised(cx, cx.device)? {
@@ -89,7 +95,8 @@ pub fn parts_report_the_request(cx: &Cx) -> Verdict {
     Ok(())
 }
 
-/// `urDevicePartition`: A sub-device that advertises partitioning can be partitioned again.
+/// A sub-device that advertises partitioning can be partitioned again.
+#[case(urDevicePartition, Spec)]
 pub fn nests(cx: &Cx) -> Verdict {
     let total = units(cx, cx.device)?;
     let split = match supported_kinds(cx, cx.device)?.contains(&ur_device_partition_t::EQUALLY) {
@@ -99,8 +106,10 @@ pub fn nests(cx: &Cx) -> Verdict {
     let parent = split.apply(cx, cx.device)?.swap_remove(0);
     let limit = units(cx, *parent)?;
     let parts = sub_devices(cx, *parent).unless_skipped()?;
-    parts.ok_or_else(|| skip("the sub-devices cannot be partitioned"))?.iter().try_for_each(
-        |part| {
+    parts
+        .ok_or_else(|| skip(Optional, "the sub-devices cannot be partitioned"))?
+        .iter()
+        .try_for_each(|part| {
             listing::same(
                 "a sub-device names another parent",
                 &[*parent],
@@ -113,11 +122,11 @@ pub fn nests(cx: &Cx) -> Verdict {
                 format_args!("at most {limit} compute units"),
                 share,
             )
-        },
-    )
+        })
 }
 
-/// `urDevicePartition`: The platform's list and the device itself stay as they were.
+/// The platform's list and the device itself stay as they were.
+#[case(urDevicePartition, Spec)]
 pub fn leaves_the_device_alone(cx: &Cx) -> Verdict {
     let (devices, total) = (cx.devices(cx.platform, ur_device_type_t::ALL)?, units(cx, cx.device)?);
     let _parts = sub_devices(cx, cx.device)?;
@@ -126,7 +135,8 @@ pub fn leaves_the_device_alone(cx: &Cx) -> Verdict {
     ensure_eq("partitioning changes the device's compute units", total, units(cx, cx.device)?)
 }
 
-/// `urDevicePartition`: It may be called from simultaneous threads for the same device.
+/// It may be called from simultaneous threads for the same device.
+#[case(urDevicePartition, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     let split = Split::any(cx, cx.device)?;
     threads::agree(|| shares(cx, &split))

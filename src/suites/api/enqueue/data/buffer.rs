@@ -33,25 +33,29 @@ pub(super) fn fill_with(rig: &Rig, place: Place, units: &[usize]) -> Verdict {
     })
 }
 
-/// `urEnqueueMemBufferRead`: Just the range reaches the host, by the time that a blocking call
+/// Just the range reaches the host, by the time that a blocking call
 /// returns, the event completes or the queue finishes.
+#[case(urEnqueueMemBufferRead, Spec)]
 pub fn reads_ranges(rig: &Rig) -> Verdict {
     spans(rig, Place::buffer, Place::Host)
 }
 
-/// `urEnqueueMemBufferWrite`: Just the range changes, and the source may be reused once a blocking
+/// Just the range changes, and the source may be reused once a blocking
 /// call returns or the event completes.
+#[case(urEnqueueMemBufferWrite, Spec)]
 pub fn writes_ranges(rig: &Rig) -> Verdict {
     spans(rig, Place::Host, Place::buffer)
 }
 
-/// `urEnqueueMemBufferCopy`: Just the destination's range changes.
+/// Just the destination's range changes.
+#[case(urEnqueueMemBufferCopy, Spec)]
 pub fn copies_ranges(rig: &Rig) -> Verdict {
     spans(rig, Place::buffer, Place::buffer)
 }
 
-/// `urEnqueueMemBufferCopy`: Ranges of one buffer that do not overlap can be copied either way, as
+/// Ranges of one buffer that do not overlap can be copied either way, as
 /// with `clEnqueueCopyBuffer`.
+#[case(urEnqueueMemBufferCopy, Spec)]
 pub fn copies_within_a_buffer(rig: &Rig) -> Verdict {
     [(1, 1002), (3000, 7)].into_iter().try_for_each(|(from, to)| {
         let command = Command::Copy { from: At(0, from), to: At(0, to), size: 1001 };
@@ -59,20 +63,23 @@ pub fn copies_within_a_buffer(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEnqueueMemBufferFill`: A pattern of 1 to 128 bytes is repeated over just the range.
+/// A pattern of 1 to 128 bytes is repeated over just the range.
+#[case(urEnqueueMemBufferFill, Spec)]
 pub fn fills_ranges(rig: &Rig) -> Verdict {
     fill_with(rig, Place::buffer(SIZE), &UNITS)?;
     let most = Command::Fill { to: At(0, 8), unit: 8, size: LARGE - 19 };
     Script::new(&[Place::buffer(LARGE)], &[most], Wait::Event).run_shown(rig)
 }
 
-/// `urEnqueueMemBufferFill`: A pattern may be any power of two, and so more than 128 bytes.
+/// A pattern may be any power of two, and so more than 128 bytes.
+#[case(urEnqueueMemBufferFill, Spec)]
 pub fn fills_with_large_patterns(rig: &Rig) -> Verdict {
     fill_with(rig, Place::buffer(SIZE), &LARGE_UNITS)
 }
 
-/// `urEnqueueMemBufferFill`: The pattern may be reused once the call returns, as with
+/// The pattern may be reused once the call returns, as with
 /// `clEnqueueFillBuffer`.
+#[case(urEnqueueMemBufferFill, Spec)]
 pub fn pattern_may_be_reused(rig: &Rig) -> Verdict {
     [1, 4, 16, 128].into_iter().try_for_each(|unit| {
         let (bytes, size) = (pattern(1, unit), 4 * unit);

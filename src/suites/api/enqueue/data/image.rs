@@ -47,20 +47,23 @@ fn copy(rig: &Rig, images: [Image; 2], origins: [[usize; 3]; 2], region: [usize;
     Script::check(rig, &images.map(Place::Image), &[Command::CopyRect { from, to, region }])
 }
 
-/// `urEnqueueMemImageRead`: For each type of image, just the region reaches the host, with padded
+/// For each type of image, just the region reaches the host, with padded
 /// pitches or with the zeros that `clEnqueueReadImage` takes for tight ones.
+#[case(urEnqueueMemImageRead, Spec)]
 pub fn reads_regions(rig: &Rig) -> Verdict {
     with_host(rig, |windows| windows)
 }
 
-/// `urEnqueueMemImageWrite`: For each type of image, just the region changes, with padded pitches
+/// For each type of image, just the region changes, with padded pitches
 /// or with the zeros that `clEnqueueWriteImage` takes for tight ones.
+#[case(urEnqueueMemImageWrite, Spec)]
 pub fn writes_regions(rig: &Rig) -> Verdict {
     with_host(rig, |[image, host]| [host, image])
 }
 
-/// `urEnqueueMemImageCopy`: For each type of image, just the destination's region changes, also
+/// For each type of image, just the destination's region changes, also
 /// between images of different sizes.
+#[case(urEnqueueMemImageCopy, Spec)]
 pub fn copies_regions(rig: &Rig) -> Verdict {
     for image in images() {
         let extent = image.extent.map(|length| if length > 1 { length + 2 } else { 1 });
@@ -74,8 +77,9 @@ pub fn copies_regions(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urEnqueueMemImageCopy`: A region can be copied between a 2D image and a slice of a 3D one, as
+/// A region can be copied between a 2D image and a slice of a 3D one, as
 /// with `clEnqueueCopyImage`.
+#[case(urEnqueueMemImageCopy, Spec)]
 pub fn copies_between_types(rig: &Rig) -> Verdict {
     copy(rig, [Image::PLANE, Image::VOLUME], [[1, 2, 0], [4, 1, 3]], [6, 4, 1])?;
     copy(rig, [Image::VOLUME, Image::PLANE], [[4, 1, 3], [1, 2, 0]], [6, 4, 1])

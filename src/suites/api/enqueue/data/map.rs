@@ -41,30 +41,35 @@ fn unmap(rig: &Rig, buffer: ur_mem_handle_t, start: *mut c_void) -> Verdict {
     rig.finish()
 }
 
-/// `urEnqueueMemBufferMap`: A range mapped for reading shows the buffer, once a blocking call
+/// A range mapped for reading shows the buffer, once a blocking call
 /// returns, the event completes or the queue finishes.
+#[case(urEnqueueMemBufferMap, Spec)]
 pub fn for_reading(rig: &Rig) -> Verdict {
     ranges(rig, Map::READ)
 }
 
-/// `urEnqueueMemBufferMap`: What the host writes to a range mapped for writing reaches the buffer,
+/// What the host writes to a range mapped for writing reaches the buffer,
 /// and what it leaves alone stays.
+#[case(urEnqueueMemBufferMap, Spec)]
 pub fn for_writing(rig: &Rig) -> Verdict {
     ranges(rig, Map::WRITE)
 }
 
-/// `urEnqueueMemBufferMap`: A range can be mapped for reading and writing at once.
+/// A range can be mapped for reading and writing at once.
+#[case(urEnqueueMemBufferMap, Spec)]
 pub fn for_reading_and_writing(rig: &Rig) -> Verdict {
     ranges(rig, Map(Map::READ.0 | Map::WRITE.0))
 }
 
-/// `urEnqueueMemBufferMap`: To invalidate a range discards nothing outside it.
+/// To invalidate a range discards nothing outside it.
+#[case(urEnqueueMemBufferMap, Spec)]
 pub fn for_overwriting(rig: &Rig) -> Verdict {
     ranges(rig, Map::WRITE_INVALIDATE_REGION)
 }
 
-/// `urEnqueueMemBufferMap`: A buffer whose storage is the application's memory maps to that memory,
+/// A buffer whose storage is the application's memory maps to that memory,
 /// brought up to date, as with `clEnqueueMapBuffer`.
+#[case(urEnqueueMemBufferMap, Spec)]
 pub fn gives_the_host_pointer(rig: &Rig) -> Verdict {
     let (storage, bytes) = (rig.host(&pattern(1, SIZE)), pattern(2, SIZE));
     let flags = Flags(Flags::READ_WRITE.0 | Flags::USE_HOST_POINTER.0);
@@ -84,8 +89,9 @@ pub fn gives_the_host_pointer(rig: &Rig) -> Verdict {
     same_bytes("mapped memory differs from the buffer", &bytes[100..1100], &seen?[100..1100])
 }
 
-/// `urEnqueueMemBufferMap`: Ranges that overlap can be mapped for reading together, as with
+/// Ranges that overlap can be mapped for reading together, as with
 /// `clEnqueueMapBuffer`, and each lasts until it is unmapped.
+#[case(urEnqueueMemBufferMap, Spec)]
 pub fn overlapping_reads(rig: &Rig) -> Verdict {
     let bytes = pattern(1, SIZE);
     let buffer = rig.buffer(&bytes)?;
@@ -100,8 +106,9 @@ pub fn overlapping_reads(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEnqueueMemUnmap`: Of several ranges mapped for writing, it ends the one that it is given, in
+/// Of several ranges mapped for writing, it ends the one that it is given, in
 /// any order.
+#[case(urEnqueueMemUnmap, Spec)]
 pub fn ends_one_of_several(rig: &Rig) -> Verdict {
     const LENGTH: usize = 500;
     let mut model = pattern(1, SIZE);

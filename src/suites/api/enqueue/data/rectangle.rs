@@ -36,26 +36,30 @@ fn shapes(rig: &Rig, places: [Place; 2]) -> Verdict {
     })
 }
 
-/// `urEnqueueMemBufferReadRect`: Just the region reaches the host, whatever the origins and pitches
+/// Just the region reaches the host, whatever the origins and pitches
 /// of the two sides.
+#[case(urEnqueueMemBufferReadRect, Spec)]
 pub fn reads_regions(rig: &Rig) -> Verdict {
     shapes(rig, [Place::buffer(SIZE), Place::Host(SIZE)])
 }
 
-/// `urEnqueueMemBufferWriteRect`: Just the region changes, whatever the origins and pitches of the
+/// Just the region changes, whatever the origins and pitches of the
 /// two sides.
+#[case(urEnqueueMemBufferWriteRect, Spec)]
 pub fn writes_regions(rig: &Rig) -> Verdict {
     shapes(rig, [Place::Host(SIZE), Place::buffer(SIZE)])
 }
 
-/// `urEnqueueMemBufferCopyRect`: Just the destination's region changes, whatever the origins and
+/// Just the destination's region changes, whatever the origins and
 /// pitches of the two sides.
+#[case(urEnqueueMemBufferCopyRect, Spec)]
 pub fn copies_regions(rig: &Rig) -> Verdict {
     shapes(rig, [Place::buffer(SIZE); 2])
 }
 
-/// `urEnqueueMemBufferCopyRect`: Regions of one buffer that do not overlap can be copied, as with
+/// Regions of one buffer that do not overlap can be copied, as with
 /// `clEnqueueCopyBufferRect`.
+#[case(urEnqueueMemBufferCopyRect, Spec)]
 pub fn copies_within_a_buffer(rig: &Rig) -> Verdict {
     let [from, to] = [[1, 2, 0], [9, 1, 4]].map(|origin| Window::new(0, origin, [32, 256]));
     Script::check(rig, &[Place::buffer(SIZE)], &[Command::CopyRect { from, to, region: [7, 5, 3] }])

@@ -68,20 +68,23 @@ fn sequences(seeded: &Seeded, mut places: Vec<Place>, queues: usize) -> Verdict 
     Ok(())
 }
 
-/// `urEnqueueMemBufferCopy`: Random reads, writes, copies, fills and maps of buffers and
+/// Random reads, writes, copies, fills and maps of buffers and
 /// sub-buffers, on one queue, leave what a host model does.
+#[case(urEnqueueMemBufferCopy, Spec)]
 pub fn random_buffer_sequences(seeded: &Seeded) -> Verdict {
     sequences(seeded, buffers(&seeded.cx)?, 1)
 }
 
-/// `urEnqueueUSMMemcpy`: Random copies, fills and prefetches of each kind of USM, on one queue,
+/// Random copies, fills and prefetches of each kind of USM, on one queue,
 /// leave what a host model does.
+#[case(urEnqueueUSMMemcpy, Spec)]
 pub fn random_usm_sequences(seeded: &Seeded) -> Verdict {
     sequences(seeded, allocations(&seeded.cx)?, 1)
 }
 
-/// `urEnqueueMemBufferCopy`: Random commands on buffers and USM, spread over queues in and out of
+/// Random commands on buffers and USM, spread over queues in and out of
 /// order and held together by wait lists alone, leave what a host model does.
+#[case(urEnqueueMemBufferCopy, Spec)]
 pub fn random_sequences_across_queues(seeded: &Seeded) -> Verdict {
     let usm = allocations(&seeded.cx).unless_skipped()?.unwrap_or_default();
     sequences(seeded, [buffers(&seeded.cx)?, usm].concat(), 3)

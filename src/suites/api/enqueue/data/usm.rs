@@ -27,15 +27,17 @@ fn each_pair(rig: &Rig, check: impl Fn(UsmKind, UsmKind) -> Verdict) -> Verdict 
     kinds.iter().try_for_each(|&from| kinds.iter().try_for_each(|&to| check(from, to)))
 }
 
-/// `urEnqueueUSMMemcpy`: Between any two kinds of USM, just the destination's range changes.
+/// Between any two kinds of USM, just the destination's range changes.
+#[case(urEnqueueUSMMemcpy, Spec)]
 pub fn copies_ranges(rig: &Rig) -> Verdict {
     each_pair(rig, |from, to| {
         spans(rig, |size| Place::Usm(from, size), |size| Place::Usm(to, size))
     })
 }
 
-/// `urEnqueueUSMMemcpy`: Either side may be the application's own memory, which is ready once a
+/// Either side may be the application's own memory, which is ready once a
 /// blocking call returns or the event completes.
+#[case(urEnqueueUSMMemcpy, Spec)]
 pub fn copies_plain_host_memory(rig: &Rig) -> Verdict {
     each_kind(rig, |kind| {
         spans(rig, Place::Host, |size| Place::Usm(kind, size))?;
@@ -43,25 +45,29 @@ pub fn copies_plain_host_memory(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEnqueueUSMMemcpy`: Ranges of one allocation that do not overlap can be copied.
+/// Ranges of one allocation that do not overlap can be copied.
+#[case(urEnqueueUSMMemcpy, Spec)]
 pub fn copies_within_an_allocation(rig: &Rig) -> Verdict {
     let command = Command::Copy { from: At(0, 2002), to: At(0, 1001), size: 1001 };
     each_kind(rig, |kind| Script::check(rig, &[Place::Usm(kind, SIZE)], &[command]))
 }
 
-/// `urEnqueueUSMFill`: In each kind of USM, a pattern of 1 to 128 bytes is repeated over just the
+/// In each kind of USM, a pattern of 1 to 128 bytes is repeated over just the
 /// range.
+#[case(urEnqueueUSMFill, Spec)]
 pub fn fills_ranges(rig: &Rig) -> Verdict {
     each_kind(rig, |kind| fill_with(rig, Place::Usm(kind, SIZE), &UNITS))
 }
 
-/// `urEnqueueUSMFill`: A pattern may be any power of two, and so more than 128 bytes.
+/// A pattern may be any power of two, and so more than 128 bytes.
+#[case(urEnqueueUSMFill, Spec)]
 pub fn fills_with_large_patterns(rig: &Rig) -> Verdict {
     each_kind(rig, |kind| fill_with(rig, Place::Usm(kind, SIZE), &LARGE_UNITS))
 }
 
-/// `urEnqueueUSMFill`: The destination need not be aligned to the pattern, which starts at its
+/// The destination need not be aligned to the pattern, which starts at its
 /// first byte.
+#[case(urEnqueueUSMFill, Spec)]
 pub fn fills_unaligned_ranges(rig: &Rig) -> Verdict {
     each_kind(rig, |kind| {
         [(2, 1), (4, 2), (16, 3), (128, 72)].into_iter().try_for_each(|(unit, offset)| {
@@ -71,9 +77,10 @@ pub fn fills_unaligned_ranges(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEnqueueUSMFill2D`: Each row is filled, and the padding between rows stays.
+/// Each row is filled, and the padding between rows stays.
+#[case(urEnqueueUSMFill2D, Spec)]
 pub fn fills_rows(rig: &Rig) -> Verdict {
-    require(has_fill_2d(rig)?, "urEnqueueUSMFill2D is unsupported")?;
+    require(has_fill_2d(rig)?, Optional, "urEnqueueUSMFill2D is unsupported")?;
     let shapes = [
         [0, 1, 1, 1, 1],
         [3, 13, 1, 7, 5],
@@ -92,10 +99,11 @@ pub fn fills_rows(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEnqueueUSMMemcpy2D`: Between any two kinds of USM, each row is copied by the pitch of its own
+/// Between any two kinds of USM, each row is copied by the pitch of its own
 /// side, and the padding stays.
+#[case(urEnqueueUSMMemcpy2D, Spec)]
 pub fn copies_rows(rig: &Rig) -> Verdict {
-    require(has_memcpy_2d(rig)?, "urEnqueueUSMMemcpy2D is unsupported")?;
+    require(has_memcpy_2d(rig)?, Optional, "urEnqueueUSMMemcpy2D is unsupported")?;
     let shapes =
         [[1, 1, 1, 1], [64, 64, 64, 60], [13, 21, 7, 5], [256, 100, 100, 9], [9, 2, 1, 11]];
     each_pair(rig, |source, target| {
@@ -108,8 +116,9 @@ pub fn copies_rows(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEnqueueUSMPrefetch`: In either direction and for each kind of USM it succeeds, if only by
+/// In either direction and for each kind of USM it succeeds, if only by
 /// being ignored, its event completes, and the data stays.
+#[case(urEnqueueUSMPrefetch, Spec)]
 pub fn keeps_the_data(rig: &Rig) -> Verdict {
     each_kind(rig, |kind| {
         SPANS.into_iter().try_for_each(|[offset, _, size]| {
@@ -120,8 +129,9 @@ pub fn keeps_the_data(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEnqueueUSMAdvise`: Each advice is taken, ignored, or answered with the adapter-specific code
+/// Each advice is taken, ignored, or answered with the adapter-specific code
 /// that the spec allows. The event completes, and the data stays.
+#[case(urEnqueueUSMAdvise, Spec)]
 pub fn any_advice_keeps_the_data(rig: &Rig) -> Verdict {
     let known =
         rig.revision.api.enumeration(Advice::NAME).map_or(0, |flags| flags.enumerators.len());

@@ -19,8 +19,9 @@ fn read_u64(rig: &Rig, buffer: ur_mem_handle_t, count: usize) -> Step<Vec<u64>> 
     Ok(rig.read_buffer(buffer, 8 * count)?.chunks(8).map(u64::from_bytes).collect())
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: A kernel without parameters needs no arguments, and its event
+/// A kernel without parameters needs no arguments, and its event
 /// completes as that of a launch.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn no_arguments(rig: &Rig) -> Verdict {
     let event = rig.start(rig.queue, Launch::new(rig.kernel(&STANDARD, c"nothing")?, &[1], &[]))?;
     rig.wait(&[*event])?;
@@ -28,8 +29,9 @@ pub fn no_arguments(rig: &Rig) -> Verdict {
     ensure_eq("the event is of another command", ur_command_t::KERNEL_LAUNCH, command)
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: Values of 1 to 16 bytes arrive whole, each at its index,
+/// Values of 1 to 16 bytes arrive whole, each at its index,
 /// whatever the order of the list.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn values(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&LAUNCH, c"values")?;
     let model = [
@@ -67,8 +69,9 @@ pub fn values(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: Values are copied at the call: launches of one kernel that wait
+/// Values are copied at the call: launches of one kernel that wait
 /// in a queue each keep their own, though the caller reuses its memory.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn values_are_captured(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&STANDARD, c"iota")?;
     let outs = [rig.buffer(&[0; 64])?, rig.buffer(&[0; 64])?, rig.buffer(&[0; 64])?];
@@ -89,8 +92,9 @@ pub fn values_are_captured(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: Buffers are read and written under each access flag, and one
+/// Buffers are read and written under each access flag, and one
 /// buffer may be two arguments.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn buffers(rig: &Rig) -> Verdict {
     use ur_mem_flags_t as Access;
     let kernel = rig.kernel(&STANDARD, c"add")?;
@@ -104,8 +108,9 @@ pub fn buffers(rig: &Rig) -> Verdict {
     holds(rig, out, (600..632).chain(532..564)).during("in place")
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: Pointers into each kind of USM are read and written, at the
+/// Pointers into each kind of USM are read and written, at the
 /// start of an allocation and inside it.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn pointers(rig: &Rig) -> Verdict {
     let (kernel, mut tried) = (rig.kernel(&STANDARD, c"add")?, false);
     for kind in UsmKind::ALL {
@@ -118,11 +123,12 @@ pub fn pointers(rig: &Rig) -> Verdict {
             .during(format_args!("in {kind:?} USM"))?;
         tried = true;
     }
-    require(tried, "the device has no USM")
+    require(tried, Optional, "the device has no USM")
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: Two local arguments and the kernel's own array are separate,
+/// Two local arguments and the kernel's own array are separate,
 /// shared within a work-group, and may grow between launches.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn local_memory(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&LAUNCH, c"locals")?;
     let largest = largest_group(rig, kernel)?.max(1);
@@ -138,8 +144,9 @@ pub fn local_memory(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: As in OpenCL, buffers and local memory are aligned for the type
+/// As in OpenCL, buffers and local memory are aligned for the type
 /// that the kernel sees in them, up to the widest.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn alignment(rig: &Rig) -> Verdict {
     let (kernel, out) = (rig.kernel(&LAUNCH, c"addresses")?, rig.new_buffer(24)?);
     // Several, so that chance does not align them all.
@@ -158,8 +165,9 @@ pub fn alignment(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: A launch reads its memory only after every event of its wait
+/// A launch reads its memory only after every event of its wait
 /// list, and its own event completes only after its writes.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn reads_after_its_wait_list(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&STANDARD, c"add")?;
     let [first, second] =
@@ -185,11 +193,12 @@ pub fn reads_after_its_wait_list(rig: &Rig) -> Verdict {
     holds(rig, out, [42; 16])
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: On a revision that still has `urKernelSetArg*` and
+/// On a revision that still has `urKernelSetArg*` and
 /// `urEnqueueKernelLaunch`, those launch kernels too.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn older_functions_agree(rig: &Rig) -> Verdict {
     let kept = rig.revision.api.functions.contains_key("urEnqueueKernelLaunch");
-    require(kept, "the revision has no urEnqueueKernelLaunch")?;
+    require(kept, NotApplicable, "the revision has no urEnqueueKernelLaunch")?;
     let (kernel, out) = (rig.kernel(&STANDARD, c"iota")?, rig.buffer(&[0; 64])?);
     let args = [out.into(), 9u32.into()];
     let launch =

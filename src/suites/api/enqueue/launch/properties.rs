@@ -40,13 +40,15 @@ fn runs_if(rig: &Rig, supported: bool, groups: usize, flags: Flags, next: *mut c
 
 const NONE: *mut c_void = std::ptr::null_mut();
 
-/// `urEnqueueKernelLaunchWithArgsExp`: Properties that ask for nothing change nothing.
+/// Properties that ask for nothing change nothing.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn empty_properties(rig: &Rig) -> Verdict {
     runs_if(rig, true, 4, Flags(0), NONE)
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: A cooperative launch of as many groups as are suggested runs
+/// A cooperative launch of as many groups as are suggested runs
 /// if the device advertises it, and else gives `INVALID_OPERATION`.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn cooperative(rig: &Rig) -> Verdict {
     if !advertises(rig, Capability::COOPERATIVE)? {
         return runs_if(rig, false, 1, Flags::COOPERATIVE, NONE);
@@ -57,15 +59,17 @@ pub fn cooperative(rig: &Rig) -> Verdict {
     runs_if(rig, true, groups as usize, Flags::COOPERATIVE, NONE)
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: Opportunistic serialization runs if the device advertises it,
+/// Opportunistic serialization runs if the device advertises it,
 /// and else gives `INVALID_OPERATION`.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn opportunistic_serialization(rig: &Rig) -> Verdict {
     let supported = advertises(rig, Capability::OPPORTUNISTIC_QUEUE_SERIALIZE)?;
     runs_if(rig, supported, 4, Flags::OPPORTUNISTIC_QUEUE_SERIALIZE, NONE)
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: Clusters run if the device advertises them, and else give
+/// Clusters run if the device advertises them, and else give
 /// `INVALID_OPERATION`.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn clusters(rig: &Rig) -> Verdict {
     let mut cluster = rig.tagged(ur_kernel_launch_cluster_property_t {
         clusterDim: [2, 1, 1],
@@ -75,8 +79,9 @@ pub fn clusters(rig: &Rig) -> Verdict {
     runs_if(rig, supported, 4, Flags(0), (&raw mut cluster).cast())
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: Work-group memory is granted if the device advertises it, and
+/// Work-group memory is granted if the device advertises it, and
 /// else gives `INVALID_OPERATION`.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn work_group_memory(rig: &Rig) -> Verdict {
     let mut memory = rig.tagged(ur_kernel_launch_workgroup_property_t {
         workgroup_mem_size: 256,

@@ -15,7 +15,7 @@ const OFFSET: [usize; 3] = [7, 100, 33];
 
 fn require_group(rig: &Rig, kernel: ur_kernel_handle_t, local: &[usize]) -> Verdict {
     let fits = local.iter().product::<usize>() <= largest_group(rig, kernel)?;
-    require(fits, "the device has no work-groups of the case's size")
+    require(fits, Optional, "the device has no work-groups of the case's size")
 }
 
 fn in_each_dimension(rig: &Rig, offset: Option<&[usize]>, local: Option<&[usize]>) -> Verdict {
@@ -41,21 +41,24 @@ pub fn is_refused(rig: &Rig, launch: Launch, code: Code, message: &str) -> Verdi
     ensure(records.iter().all(|&word| word == 0), "a refused launch runs", "no writes", "writes")
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: In 1 to 3 dimensions, with a work-group size that the adapter
+/// In 1 to 3 dimensions, with a work-group size that the adapter
 /// chooses, each work-item runs once and has the right IDs.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn covers_the_range(rig: &Rig) -> Verdict {
     in_each_dimension(rig, None, None)?;
     // A prime that is larger than most work-groups.
     covers(rig, Launch::new(rig.kernel(&LAUNCH, c"ids")?, &[1031], &[]))
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: In 1 to 3 dimensions, work-groups have the size given.
+/// In 1 to 3 dimensions, work-groups have the size given.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn local_sizes(rig: &Rig) -> Verdict {
     in_each_dimension(rig, None, Some(&LOCAL))
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: In 1 to 3 dimensions, an offset moves the global IDs and
+/// In 1 to 3 dimensions, an offset moves the global IDs and
 /// nothing else, for that launch only.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn offsets(rig: &Rig) -> Verdict {
     in_each_dimension(rig, Some(&OFFSET), Some(&LOCAL))?;
     let kernel = rig.kernel(&LAUNCH, c"ids")?;
@@ -65,8 +68,9 @@ pub fn offsets(rig: &Rig) -> Verdict {
         .try_for_each(|offset| covers(rig, Launch { offset, ..launch }))
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: A kernel that requires a work-group size runs with it, whether
+/// A kernel that requires a work-group size runs with it, whether
 /// it is given or left to the adapter.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn required_size(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&LAUNCH, c"fixed")?;
     let left = Launch::new(kernel, &GLOBAL, &[]);
@@ -77,8 +81,9 @@ pub fn required_size(rig: &Rig) -> Verdict {
     follows_the_model(given, &records).during("with the size left to the adapter")
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: As with `clEnqueueNDRangeKernel`, another size than the
+/// As with `clEnqueueNDRangeKernel`, another size than the
 /// required one gives `INVALID_WORK_GROUP_SIZE`.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn other_than_the_required_size(rig: &Rig) -> Verdict {
     let launch = Launch::new(rig.kernel(&LAUNCH, c"fixed")?, &[12, 12, 4], &[]);
     let message = "another size than the required one is not refused, as OpenCL has it";
@@ -88,13 +93,18 @@ pub fn other_than_the_required_size(rig: &Rig) -> Verdict {
     })
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: As with `clEnqueueNDRangeKernel`, a work-group beyond the
+/// As with `clEnqueueNDRangeKernel`, a work-group beyond the
 /// device's limits, in all or in one dimension, is refused.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn oversized_group(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&STANDARD, c"nothing")?;
     let most: usize = rig.get(rig.device, ur_device_info_t::MAX_WORK_GROUP_SIZE)?;
     let widths: Vec<usize> = rig.array(rig.device, ur_device_info_t::MAX_WORK_ITEM_SIZES)?;
-    require(widths.len() >= 3 && most < 1 << 24, "the device has no limit on work-groups")?;
+    require(
+        widths.len() >= 3 && most < 1 << 24,
+        NotApplicable,
+        "the device has no limit on work-groups",
+    )?;
     let width = widths[0].clamp(1, most.max(1));
     let too_wide = |d: usize| [0, 1, 2].map(|at| if at == d { widths[d].min(most) + 1 } else { 1 });
     for size in [[width, most / width + 1, 1], too_wide(0), too_wide(1), too_wide(2)] {
@@ -110,8 +120,9 @@ pub fn oversized_group(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: As with `clEnqueueNDRangeKernel`, a work-group size that does
+/// As with `clEnqueueNDRangeKernel`, a work-group size that does
 /// not divide the range gives `INVALID_WORK_GROUP_SIZE`, or else exactly the range runs.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn uneven_groups(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&LAUNCH, c"ids")?;
     require_group(rig, kernel, &LOCAL)?;
@@ -126,8 +137,9 @@ pub fn uneven_groups(rig: &Rig) -> Verdict {
     Ok(())
 }
 
-/// `urEnqueueKernelLaunchWithArgsExp`: As with `clEnqueueNDRangeKernel`, four dimensions give
+/// As with `clEnqueueNDRangeKernel`, four dimensions give
 /// `INVALID_WORK_DIMENSION`.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 pub fn too_many_dimensions(rig: &Rig) -> Verdict {
     let launch = Launch::new(rig.kernel(&LAUNCH, c"ids")?, &[1; 4], &[]);
     let message = "four dimensions are not refused, as OpenCL has it";

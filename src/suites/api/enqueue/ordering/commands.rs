@@ -19,27 +19,55 @@ const RECT: ur_rect_region_t =
     ur_rect_region_t { width: ROW as u64, height: ROWS as u64, depth: 1 };
 
 fn advertised(scene: &Scene<'_>, query: ur_context_info_t, function: &str) -> Verdict {
-    require(scene.rig.number(scene.rig.context, query)? != 0, &format!("{function} is unsupported"))
+    require(
+        scene.rig.number(scene.rig.context, query)? != 0,
+        Optional,
+        &format!("{function} is unsupported"),
+    )
 }
 
-/// `urEnqueueEventsWait`
+pub const ALL: [&Command; 21] = [
+    &EVENTS_WAIT,
+    &EVENTS_WAIT_WITH_BARRIER,
+    &MEM_BUFFER_READ,
+    &MEM_BUFFER_WRITE,
+    &MEM_BUFFER_READ_RECT,
+    &MEM_BUFFER_WRITE_RECT,
+    &MEM_BUFFER_COPY,
+    &MEM_BUFFER_COPY_RECT,
+    &MEM_BUFFER_FILL,
+    &MEM_IMAGE_READ,
+    &MEM_IMAGE_WRITE,
+    &MEM_IMAGE_COPY,
+    &MEM_BUFFER_MAP,
+    &MEM_UNMAP,
+    &USM_FILL,
+    &USM_MEMCPY,
+    &USM_PREFETCH,
+    &USM_ADVISE,
+    &USM_FILL_2D,
+    &USM_MEMCPY_2D,
+    &KERNEL_LAUNCH,
+];
+
 pub const EVENTS_WAIT: Command = Command {
+    function: "urEnqueueEventsWait",
     kind: ur_command_t::EVENTS_WAIT,
     reads: Nothing,
     writes: Nothing,
     enqueue: |s, c| s.rig.urEnqueueEventsWait(c.queue, c.count, c.waits, c.event),
 };
 
-/// `urEnqueueEventsWaitWithBarrier`
 pub const EVENTS_WAIT_WITH_BARRIER: Command = Command {
+    function: "urEnqueueEventsWaitWithBarrier",
     kind: ur_command_t::EVENTS_WAIT_WITH_BARRIER,
     reads: Nothing,
     writes: Nothing,
     enqueue: |s, c| s.rig.urEnqueueEventsWaitWithBarrier(c.queue, c.count, c.waits, c.event),
 };
 
-/// `urEnqueueMemBufferRead`
 pub const MEM_BUFFER_READ: Command = Command {
+    function: "urEnqueueMemBufferRead",
     kind: ur_command_t::MEM_BUFFER_READ,
     reads: Buffer,
     writes: Host,
@@ -58,8 +86,8 @@ pub const MEM_BUFFER_READ: Command = Command {
     },
 };
 
-/// `urEnqueueMemBufferWrite`
 pub const MEM_BUFFER_WRITE: Command = Command {
+    function: "urEnqueueMemBufferWrite",
     kind: ur_command_t::MEM_BUFFER_WRITE,
     reads: Host,
     writes: Buffer,
@@ -78,8 +106,8 @@ pub const MEM_BUFFER_WRITE: Command = Command {
     },
 };
 
-/// `urEnqueueMemBufferReadRect`
 pub const MEM_BUFFER_READ_RECT: Command = Command {
+    function: "urEnqueueMemBufferReadRect",
     kind: ur_command_t::MEM_BUFFER_READ_RECT,
     reads: Buffer,
     writes: Host,
@@ -103,8 +131,8 @@ pub const MEM_BUFFER_READ_RECT: Command = Command {
     },
 };
 
-/// `urEnqueueMemBufferWriteRect`
 pub const MEM_BUFFER_WRITE_RECT: Command = Command {
+    function: "urEnqueueMemBufferWriteRect",
     kind: ur_command_t::MEM_BUFFER_WRITE_RECT,
     reads: Host,
     writes: Buffer,
@@ -128,8 +156,8 @@ pub const MEM_BUFFER_WRITE_RECT: Command = Command {
     },
 };
 
-/// `urEnqueueMemBufferCopy`
 pub const MEM_BUFFER_COPY: Command = Command {
+    function: "urEnqueueMemBufferCopy",
     kind: ur_command_t::MEM_BUFFER_COPY,
     reads: Buffer,
     writes: Buffer,
@@ -148,8 +176,8 @@ pub const MEM_BUFFER_COPY: Command = Command {
     },
 };
 
-/// `urEnqueueMemBufferCopyRect`
 pub const MEM_BUFFER_COPY_RECT: Command = Command {
+    function: "urEnqueueMemBufferCopyRect",
     kind: ur_command_t::MEM_BUFFER_COPY_RECT,
     reads: Buffer,
     writes: Buffer,
@@ -172,8 +200,8 @@ pub const MEM_BUFFER_COPY_RECT: Command = Command {
     },
 };
 
-/// `urEnqueueMemBufferFill`
 pub const MEM_BUFFER_FILL: Command = Command {
+    function: "urEnqueueMemBufferFill",
     kind: ur_command_t::MEM_BUFFER_FILL,
     reads: Nothing,
     writes: Buffer,
@@ -192,8 +220,8 @@ pub const MEM_BUFFER_FILL: Command = Command {
     },
 };
 
-/// `urEnqueueMemImageRead`
 pub const MEM_IMAGE_READ: Command = Command {
+    function: "urEnqueueMemImageRead",
     kind: ur_command_t::MEM_IMAGE_READ,
     reads: Image,
     writes: Host,
@@ -214,8 +242,8 @@ pub const MEM_IMAGE_READ: Command = Command {
     },
 };
 
-/// `urEnqueueMemImageWrite`
 pub const MEM_IMAGE_WRITE: Command = Command {
+    function: "urEnqueueMemImageWrite",
     kind: ur_command_t::MEM_IMAGE_WRITE,
     reads: Host,
     writes: Image,
@@ -236,8 +264,8 @@ pub const MEM_IMAGE_WRITE: Command = Command {
     },
 };
 
-/// `urEnqueueMemImageCopy`
 pub const MEM_IMAGE_COPY: Command = Command {
+    function: "urEnqueueMemImageCopy",
     kind: ur_command_t::MEM_IMAGE_COPY,
     reads: Image,
     writes: Image,
@@ -256,8 +284,8 @@ pub const MEM_IMAGE_COPY: Command = Command {
     },
 };
 
-/// `urEnqueueMemBufferMap`
 pub const MEM_BUFFER_MAP: Command = Command {
+    function: "urEnqueueMemBufferMap",
     kind: ur_command_t::MEM_BUFFER_MAP,
     reads: Buffer,
     writes: Mapping,
@@ -281,8 +309,8 @@ pub const MEM_BUFFER_MAP: Command = Command {
     },
 };
 
-/// `urEnqueueMemUnmap`
 pub const MEM_UNMAP: Command = Command {
+    function: "urEnqueueMemUnmap",
     kind: ur_command_t::MEM_UNMAP,
     reads: Mapping,
     writes: Buffer,
@@ -298,8 +326,8 @@ pub const MEM_UNMAP: Command = Command {
     },
 };
 
-/// `urEnqueueUSMFill`
 pub const USM_FILL: Command = Command {
+    function: "urEnqueueUSMFill",
     kind: ur_command_t::USM_FILL,
     reads: Nothing,
     writes: Usm(UsmKind::Device),
@@ -317,8 +345,8 @@ pub const USM_FILL: Command = Command {
     },
 };
 
-/// `urEnqueueUSMMemcpy`
 pub const USM_MEMCPY: Command = Command {
+    function: "urEnqueueUSMMemcpy",
     kind: ur_command_t::USM_MEMCPY,
     reads: Usm(UsmKind::Device),
     writes: Usm(UsmKind::Device),
@@ -336,8 +364,8 @@ pub const USM_MEMCPY: Command = Command {
     },
 };
 
-/// `urEnqueueUSMPrefetch`
 pub const USM_PREFETCH: Command = Command {
+    function: "urEnqueueUSMPrefetch",
     kind: ur_command_t::USM_PREFETCH,
     reads: Usm(UsmKind::Shared),
     writes: Nothing,
@@ -354,8 +382,8 @@ pub const USM_PREFETCH: Command = Command {
     },
 };
 
-/// `urEnqueueUSMAdvise`
 pub const USM_ADVISE: Command = Command {
+    function: "urEnqueueUSMAdvise",
     kind: ur_command_t::USM_ADVISE,
     reads: Usm(UsmKind::Shared),
     writes: Nothing,
@@ -368,13 +396,17 @@ pub const USM_ADVISE: Command = Command {
             c.event,
         )?;
         // The spec lets an adapter answer a hint that it ignores with this code.
-        require(reply.code != Code::ERROR_ADAPTER_SPECIFIC, "urEnqueueUSMAdvise is unsupported")?;
+        require(
+            reply.code != Code::ERROR_ADAPTER_SPECIFIC,
+            Optional,
+            "urEnqueueUSMAdvise is unsupported",
+        )?;
         Ok(reply)
     },
 };
 
-/// `urEnqueueUSMFill2D`
 pub const USM_FILL_2D: Command = Command {
+    function: "urEnqueueUSMFill2D",
     kind: ur_command_t::USM_FILL_2D,
     reads: Nothing,
     writes: Usm(UsmKind::Device),
@@ -395,8 +427,8 @@ pub const USM_FILL_2D: Command = Command {
     },
 };
 
-/// `urEnqueueUSMMemcpy2D`
 pub const USM_MEMCPY_2D: Command = Command {
+    function: "urEnqueueUSMMemcpy2D",
     kind: ur_command_t::USM_MEMCPY_2D,
     reads: Usm(UsmKind::Device),
     writes: Usm(UsmKind::Device),
@@ -418,8 +450,8 @@ pub const USM_MEMCPY_2D: Command = Command {
     },
 };
 
-/// `urEnqueueKernelLaunchWithArgsExp`
 pub const KERNEL_LAUNCH: Command = Command {
+    function: "urEnqueueKernelLaunchWithArgsExp",
     kind: ur_command_t::KERNEL_LAUNCH,
     reads: Buffer,
     writes: Buffer,
@@ -432,6 +464,7 @@ pub const KERNEL_LAUNCH: Command = Command {
 
 /// No row of the table: it is experimental, and the spec gives its event no type.
 pub const BARRIER_EXT: Command = Command {
+    function: "urEnqueueEventsWaitWithBarrierExt",
     kind: ur_command_t::EVENTS_WAIT_WITH_BARRIER,
     reads: Nothing,
     writes: Nothing,

@@ -6,10 +6,39 @@ use super::{
     scene::{Command, Scene},
     work::{Delay, IN_ORDER, MODES, OUT_OF_ORDER, in_each_queue, is_complete, quick},
 };
-use crate::suites::api::{event::profiling::Times, prelude::*};
+use crate::{
+    suites::{
+        api::{event::profiling::Times, prelude::*},
+        declare::{Catalogue, Heading, Setting},
+    },
+    target::built,
+};
 
-/// Each `Command` with `phEventWaitList`: It runs only when every event of its wait list is
+/// Each command whose function has a parameter that starts with this text.
+struct CommandsWith(&'static str);
+
+const EVERY_COMMAND: CommandsWith = CommandsWith("");
+
+impl CommandsWith {
+    fn declare(
+        self,
+        catalogue: &mut Catalogue<'_>,
+        heading: Heading,
+        case: fn(&Rig, &Command) -> Verdict,
+    ) {
+        for command in super::commands::ALL {
+            let params = &built().functions[command.function].params;
+            if params.iter().any(|param| param.name.starts_with(self.0)) {
+                let body = || Rig::body(Box::new(move |rig| case(rig, command)));
+                catalogue.add_api(command.function, heading, body);
+            }
+        }
+    }
+}
+
+/// It runs only when every event of its wait list is
 /// complete, be that of another queue or of its own out-of-order queue.
+#[case(CommandsWith("phEventWaitList"), Spec)]
 pub fn waits_for_its_list(rig: &Rig, command: &Command) -> Verdict {
     const EARLY: &str = "a command does not wait for its whole wait list";
     let delay = Delay::new(rig)?;
@@ -38,8 +67,9 @@ pub fn waits_for_its_list(rig: &Rig, command: &Command) -> Verdict {
     Ok(())
 }
 
-/// Each `Command`: In an in-order queue it runs after the earlier commands, and a later one ends
+/// In an in-order queue it runs after the earlier commands, and a later one ends
 /// after it.
+#[case(EVERY_COMMAND, Spec)]
 pub fn keeps_its_place(rig: &Rig, command: &Command) -> Verdict {
     const EARLY: &str = "a command overtakes another in an in-order queue";
     let delay = Delay::new(rig)?;
@@ -60,7 +90,8 @@ pub fn keeps_its_place(rig: &Rig, command: &Command) -> Verdict {
     })
 }
 
-/// Each `Command`: Its event has the command's type, queue and context.
+/// Its event has the command's type, queue and context.
+#[case(EVERY_COMMAND, Spec)]
 pub fn event_describes_it(rig: &Rig, command: &Command) -> Verdict {
     let queue = rig.add_queue(IN_ORDER)?;
     let (scene, earlier) = (Scene::ready(rig, command)?, quick(rig, rig.queue)?);
@@ -89,8 +120,9 @@ pub fn event_describes_it(rig: &Rig, command: &Command) -> Verdict {
     scene.has_result("a command's event completes without its result")
 }
 
-/// Each `Command`: With an empty wait list, in any kind of queue, its event completes and its result
+/// With an empty wait list, in any kind of queue, its event completes and its result
 /// is then there.
+#[case(EVERY_COMMAND, Spec)]
 pub fn event_completes(rig: &Rig, command: &Command) -> Verdict {
     in_each_queue(rig, &MODES, |queue| {
         let scene = Scene::ready(rig, command)?;
@@ -102,7 +134,8 @@ pub fn event_completes(rig: &Rig, command: &Command) -> Verdict {
     })
 }
 
-/// Each `Command`: It needs no event, and then still follows its wait list.
+/// It needs no event, and then still follows its wait list.
+#[case(EVERY_COMMAND, Spec)]
 pub fn needs_no_event(rig: &Rig, command: &Command) -> Verdict {
     const EARLY: &str = "a command with no event does not run after its wait list";
     let delay = Delay::new(rig)?;
@@ -127,8 +160,9 @@ pub fn needs_no_event(rig: &Rig, command: &Command) -> Verdict {
     })
 }
 
-/// Each `Command` with `blocking`: When it blocks, it has finished on return. As in OpenCL, a write
+/// When it blocks, it has finished on return. As in OpenCL, a write
 /// from host memory need only be done with that memory.
+#[case(CommandsWith("blocking"), Spec)]
 pub fn blocks(rig: &Rig, command: &Command) -> Verdict {
     const EARLY: &str = "a blocking command returns before it has finished";
     let delay = Delay::new(rig)?;
@@ -156,8 +190,9 @@ pub fn blocks(rig: &Rig, command: &Command) -> Verdict {
     delay.until_telling(|| attempt(other)).during("with a wait list")
 }
 
-/// Each `Command`: In a profiling queue its times are in order, and are its own: it starts after the
+/// In a profiling queue its times are in order, and are its own: it starts after the
 /// previous command has ended, and ends before the next one starts.
+#[case(EVERY_COMMAND, Spec)]
 pub fn has_its_own_times(rig: &Rig, command: &Command) -> Verdict {
     let queue = rig.add_queue(ur_queue_flags_t::PROFILING_ENABLE)?;
     let (scene, delay) = (Scene::ready(rig, command)?, Delay::new(rig)?);

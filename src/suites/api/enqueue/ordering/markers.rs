@@ -26,14 +26,16 @@ fn waits_for_all(rig: &Rig, command: &Command) -> Verdict {
     })
 }
 
-/// `urEnqueueEventsWait`: With an empty list it completes after all earlier commands, in any kind of
+/// With an empty list it completes after all earlier commands, in any kind of
 /// queue.
+#[case(urEnqueueEventsWait, Spec)]
 pub fn empty_list_waits_for_all(rig: &Rig) -> Verdict {
     waits_for_all(rig, &EVENTS_WAIT)
 }
 
-/// `urEnqueueEventsWaitWithBarrier`: With an empty list it completes after all earlier commands, in
+/// With an empty list it completes after all earlier commands, in
 /// any kind of queue.
+#[case(urEnqueueEventsWaitWithBarrier, Spec)]
 pub fn empty_list_covers_the_queue(rig: &Rig) -> Verdict {
     waits_for_all(rig, &EVENTS_WAIT_WITH_BARRIER)
 }
@@ -74,32 +76,37 @@ fn holds_back(
     })
 }
 
-/// `urEnqueueEventsWait`: In an in-order queue, later commands run after the events of its list.
+/// In an in-order queue, later commands run after the events of its list.
+#[case(urEnqueueEventsWait, Spec)]
 pub fn holds_back_an_in_order_queue(rig: &Rig) -> Verdict {
     let modes = [IN_ORDER, ur_queue_flags_t::SUBMISSION_BATCHED];
     holds_back(rig, &EVENTS_WAIT, &modes, Some(rig.add_queue(IN_ORDER)?))
 }
 
-/// `urEnqueueEventsWaitWithBarrier`: In any kind of queue, later commands run after the events of its
+/// In any kind of queue, later commands run after the events of its
 /// list.
+#[case(urEnqueueEventsWaitWithBarrier, Spec)]
 pub fn holds_back_later_commands(rig: &Rig) -> Verdict {
     holds_back(rig, &EVENTS_WAIT_WITH_BARRIER, &MODES, Some(rig.add_queue(IN_ORDER)?))
 }
 
-/// `urEnqueueEventsWaitWithBarrier`: With an empty list it puts later commands of an out-of-order
+/// With an empty list it puts later commands of an out-of-order
 /// queue after the earlier ones.
+#[case(urEnqueueEventsWaitWithBarrier, Spec)]
 pub fn divides_an_out_of_order_queue(rig: &Rig) -> Verdict {
     holds_back(rig, &EVENTS_WAIT_WITH_BARRIER, &[OUT_OF_ORDER, BATCHED_OUT_OF_ORDER], None)
 }
 
-/// `urEnqueueEventsWaitWithBarrierExt`: With no properties it is the plain barrier.
+/// With no properties it is the plain barrier.
+#[case(urEnqueueEventsWaitWithBarrierExt, Spec)]
 pub fn is_a_barrier(rig: &Rig) -> Verdict {
     waits_for_all(rig, &BARRIER_EXT)?;
     holds_back(rig, &BARRIER_EXT, &MODES, Some(rig.add_queue(IN_ORDER)?))
 }
 
-/// `urEnqueueEventsWait`: Its list may be long and repeat an event, and its own event passes the
+/// Its list may be long and repeat an event, and its own event passes the
 /// wait on to a third queue.
+#[case(urEnqueueEventsWait, Spec)]
 pub fn relays_a_long_list(rig: &Rig) -> Verdict {
     let (scene, delay) = (Scene::ready(rig, &EVENTS_WAIT)?, Delay::new(rig)?);
     let (first, third) = (rig.add_queue(IN_ORDER)?, rig.add_queue(IN_ORDER)?);

@@ -17,6 +17,7 @@ use crate::{
 
 /// An enqueue command. It moves [`SIZE`] bytes from what it reads, or else [`DATA`], to what it writes.
 pub struct Command {
+    pub function: &'static str,
     pub kind: ur_command_t,
     pub reads: Memory,
     pub writes: Memory,

@@ -51,7 +51,7 @@ pub fn in_each_mode(
         check(queue, mode).during(format_args!("in a queue with flags {mode:?}"))?;
         ran = true;
     }
-    require(ran, "the device has no such queue")
+    require(ran, Optional, "the device has no such queue")
 }
 
 pub fn status(target: &Target, event: ur_event_handle_t) -> Step<Status> {

@@ -67,8 +67,9 @@ fn contend(rig: &Rig, space: Space, scope: Scope, [acquire, release]: [Order; 2]
     counters.holds(rig, "a flag does not keep others out", wins)
 }
 
-/// `atomics/flag`: Exactly one work-item finds a flag clear. As a lock it guards a plain counter, and is free
+/// Exactly one work-item finds a flag clear. As a lock it guards a plain counter, and is free
 /// once cleared. This holds in local memory, and in global memory at each advertised scope.
+#[case(Compute("atomics", "flag"), Language)]
 pub fn excludes(rig: &Rig) -> Verdict {
     let (orders, scopes) = advertised(rig, MEMORY)?;
     let pairs = [[Order::Acquire, Order::Release], [Order::SeqCst; 2]];
@@ -78,7 +79,7 @@ pub fn excludes(rig: &Rig) -> Verdict {
     [(Space::Local, Scope::WorkGroup)].into_iter().chain(global).try_for_each(|(space, scope)| {
         let pair = pairs
             .next()
-            .ok_or_else(|| crate::outcome::skip("the device has no such memory order"))?;
+            .ok_or_else(|| crate::outcome::skip(Optional, "the device has no such memory order"))?;
         contend(rig, space, scope, pair)
             .during(format_args!("in {space:?} memory with {pair:?} at {scope:?}"))
     })

@@ -45,7 +45,7 @@ pub(super) fn row(function: &str) -> Option<(String, Check)> {
 /// The orders, and the scopes from the work-group up, that two queries advertise.
 fn advertised(rig: &Rig, [orders, scopes]: [Info; 2]) -> Step<(Vec<Order>, Vec<Scope>)> {
     let has_c11 = opencl_version(rig)?.is_none_or(|version| version >= 2);
-    require(has_c11, "the device has no C11 atomics")?;
+    require(has_c11, Optional, "the device has no C11 atomics")?;
     let (orders, scopes): (Orders, Scopes) =
         (rig.named(rig.device, orders)?, rig.named(rig.device, scopes)?);
     let orders = [
@@ -65,7 +65,7 @@ fn advertised(rig: &Rig, [orders, scopes]: [Info; 2]) -> Step<(Vec<Order>, Vec<S
     .into_iter()
     .filter_map(|(flag, scope)| (scopes.0 & flag.0 != 0).then_some(scope));
     let (orders, scopes) = (Vec::from_iter(orders), Vec::from_iter(scopes));
-    require(!orders.is_empty() && !scopes.is_empty(), "the device has no C11 atomics")?;
+    require(!orders.is_empty() && !scopes.is_empty(), Optional, "the device has no C11 atomics")?;
     Ok((orders, scopes))
 }
 

@@ -17,7 +17,7 @@ struct Site {
 impl Site {
     fn all(rig: &Rig, ty: Type, is_c11: bool) -> Step<Vec<Self>> {
         let fits = ty.size() == 4 || rig.advertises(Info::ATOMIC_64)?;
-        require(fits, "the device has no 64-bit atomics")?;
+        require(fits, Optional, "the device has no 64-bit atomics")?;
         if !is_c11 {
             return Ok([Space::Global, Space::Local]
                 .map(|space| Self { space, ordering: None })
@@ -170,15 +170,16 @@ pub(super) fn load_and_store(rig: &Rig, ty: Type) -> Verdict {
     )
 }
 
-/// `atomics/sub_group_scope`: The work-items of each sub-group add to cells of their own in global and local
+/// The work-items of each sub-group add to cells of their own in global and local
 /// memory, in each advertised order at the scope of the sub-group. Some order of the additions gives every
 /// returned value and the last one.
+#[case(Compute("atomics", "sub_group_scope"), Language)]
 pub fn add(rig: &Rig) -> Verdict {
     const GROUPS: usize = 4;
     let (orders, scopes) =
         (advertised(rig, MEMORY)?.0, rig.named::<_, Scopes>(rig.device, MEMORY[1])?);
     let has_it = scopes.contains(Scopes::SUB_GROUP) && rig.advertises(Info::MAX_NUM_SUB_GROUPS)?;
-    require(has_it, "the device has no atomics for a sub-group")?;
+    require(has_it, Optional, "the device has no atomics for a sub-group")?;
     let kernel = kernel(rig, |k| {
         let [homes, cells, results] = [(); 3].map(|()| k.parameter(Type::U32.global()));
         let (i, local) = (k.global_id(0), k.local_array(Type::U32, 128));
@@ -214,7 +215,8 @@ pub fn add(rig: &Rig) -> Verdict {
     })
 }
 
-/// `atomics/contention`: No addition is lost when all the device's compute units add to one word for long.
+/// No addition is lost when all the device's compute units add to one word for long.
+#[case(Compute("atomics", "contention"), Language)]
 pub fn one_counter(rig: &Rig) -> Verdict {
     const ROUNDS: u64 = 64;
     let kernel = kernel(rig, |k| {

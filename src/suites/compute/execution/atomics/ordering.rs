@@ -11,7 +11,7 @@ fn passes_messages(rig: &Rig, [release, acquire]: [Order; 2], fences: bool) -> V
     let atomic_scopes = advertised(rig, MEMORY)?.1;
     scopes.retain(|scope| atomic_scopes.contains(scope));
     let has = orders.contains(&release) && orders.contains(&acquire) && !scopes.is_empty();
-    require(has, "the device has no such memory order")?;
+    require(has, Optional, "the device has no such memory order")?;
     let groups = if is_full(rig) { 4096 } else { 64 };
     scopes.into_iter().try_for_each(|scope| {
         let is_per_group = scope == Scope::WorkGroup;
@@ -53,26 +53,30 @@ fn passes_messages(rig: &Rig, [release, acquire]: [Order; 2], fences: bool) -> V
     })
 }
 
-/// `atomics/message_passing`: What a work-item wrote before an acquiring and releasing exchange is seen by
+/// What a work-item wrote before an acquiring and releasing exchange is seen by
 /// the next to exchange, in each advertised scope.
+#[case(Compute("atomics", "message_passing"), Language)]
 pub fn acquire_release(rig: &Rig) -> Verdict {
     passes_messages(rig, [Order::AcqRel; 2], false)
 }
 
-/// `atomics/message_passing`: What a work-item wrote before a sequentially consistent exchange is seen by
+/// What a work-item wrote before a sequentially consistent exchange is seen by
 /// the next to exchange, in each advertised scope.
+#[case(Compute("atomics", "message_passing"), Language)]
 pub fn sequentially_consistent(rig: &Rig) -> Verdict {
     passes_messages(rig, [Order::SeqCst; 2], false)
 }
 
-/// `atomics/message_passing`: A releasing and an acquiring fence order writes around a relaxed exchange, in
+/// A releasing and an acquiring fence order writes around a relaxed exchange, in
 /// each advertised scope.
+#[case(Compute("atomics", "message_passing"), Language)]
 pub fn fences(rig: &Rig) -> Verdict {
     passes_messages(rig, [Order::Release, Order::Acquire], true)
 }
 
-/// `atomics/message_passing`: Sequentially consistent fences order writes around a relaxed exchange, in each
+/// Sequentially consistent fences order writes around a relaxed exchange, in each
 /// advertised scope.
+#[case(Compute("atomics", "message_passing"), Language)]
 pub fn sequentially_consistent_fences(rig: &Rig) -> Verdict {
     passes_messages(rig, [Order::SeqCst; 2], true)
 }

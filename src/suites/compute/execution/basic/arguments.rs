@@ -22,8 +22,9 @@ pub(super) fn values(rig: &Rig, ty: Type) -> Verdict {
     out.holds(rig, "an argument arrives changed", model)
 }
 
-/// `basic/argument`: A kernel takes as many 64-bit values as `MAX_PARAMETER_SIZE` holds, up to 1,024
+/// A kernel takes as many 64-bit values as `MAX_PARAMETER_SIZE` holds, up to 1,024
 /// bytes, which is the least that OpenCL allows.
+#[case(Compute("basic", "argument"), Language)]
 pub fn many(rig: &Rig) -> Verdict {
     let room = rig.number(rig.device, Info::MAX_PARAMETER_SIZE)?.clamp(16, 1024) as usize;
     let values = random(&mut numbers(rig), Type::U64, room / 8 - 1);
@@ -37,8 +38,9 @@ pub fn many(rig: &Rig) -> Verdict {
     out.holds(rig, "an argument arrives changed", values)
 }
 
-/// `basic/argument`: Structures arrive whole by value, with each member at its own alignment and noise in the
+/// Structures arrive whole by value, with each member at its own alignment and noise in the
 /// padding. They are of 3 to 96 bytes, one is the size of a pointer, and a byte follows each.
+#[case(Compute("basic", "argument"), Language)]
 pub fn structures(rig: &Rig) -> Verdict {
     let structures: [&[Type]; 5] = [
         &[Type::U8; 3],

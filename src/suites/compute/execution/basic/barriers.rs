@@ -44,18 +44,21 @@ fn rotates(rig: &Rig, space: Space) -> Verdict {
     })
 }
 
-/// `basic/barrier`: Barriers in a function that a loop calls order local memory.
+/// Barriers in a function that a loop calls order local memory.
+#[case(Compute("basic", "barrier"), Language)]
 pub fn local_memory(rig: &Rig) -> Verdict {
     rotates(rig, Space::Local)
 }
 
-/// `basic/barrier`: Barriers in a function that a loop calls order global memory.
+/// Barriers in a function that a loop calls order global memory.
+#[case(Compute("basic", "barrier"), Language)]
 pub fn global_memory(rig: &Rig) -> Verdict {
     rotates(rig, Space::Global)
 }
 
-/// `basic/barrier`: Work-items that loop for different times meet at a barrier that only every other
+/// Work-items that loop for different times meet at a barrier that only every other
 /// work-group reaches.
+#[case(Compute("basic", "barrier"), Language)]
 pub fn after_divergence(rig: &Rig) -> Verdict {
     let kernel = kernel(rig, |k| {
         let (data, local) = (k.parameter(Type::U32.global()), k.local_array(Type::U32, 128));

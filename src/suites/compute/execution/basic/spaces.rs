@@ -6,8 +6,9 @@ use super::super::prelude::*;
 
 const ITEMS: usize = 256;
 
-/// `basic/constant`: A kernel reads every word of a buffer in constant memory, of the size that the
+/// A kernel reads every word of a buffer in constant memory, of the size that the
 /// device allows, up to 64 KiB.
+#[case(Compute("basic", "constant"), Language)]
 pub fn buffer(rig: &Rig) -> Verdict {
     let size = rig.number(rig.device, Info::MAX_CONSTANT_BUFFER_SIZE)?.clamp(4, 1 << 16) as usize;
     let kernel = kernel(rig, |k| {
@@ -21,7 +22,8 @@ pub fn buffer(rig: &Rig) -> Verdict {
     out.holds(rig, "constant memory reads wrong", words.into_iter().rev())
 }
 
-/// `basic/constant`: Arrays of each size of integer at program scope hold their initial values.
+/// Arrays of each size of integer at program scope hold their initial values.
+#[case(Compute("basic", "constant"), Language)]
 pub fn program_scope(rig: &Rig) -> Verdict {
     let mut numbers = numbers(rig);
     let tables =
@@ -38,8 +40,9 @@ pub fn program_scope(rig: &Rig) -> Verdict {
     out.holds(rig, "constant memory reads wrong", tables.into_iter().flat_map(|it| it.1))
 }
 
-/// `basic/private`: Each work-item has an array of its own, which a function can index, and which
+/// Each work-item has an array of its own, which a function can index, and which
 /// outlasts a barrier.
+#[case(Compute("basic", "private"), Language)]
 pub fn array(rig: &Rig) -> Verdict {
     const LENGTH: u64 = 50;
     let program = program(rig, |module| {
@@ -63,8 +66,9 @@ pub fn array(rig: &Rig) -> Verdict {
     data.holds(rig, "private memory reads wrong", model)
 }
 
-/// `basic/local`: An argument of half of `LOCAL_MEM_SIZE` holds a different word in each place, for each
+/// An argument of half of `LOCAL_MEM_SIZE` holds a different word in each place, for each
 /// work-group.
+#[case(Compute("basic", "local"), Language)]
 pub fn large_argument(rig: &Rig) -> Verdict {
     const GROUPS: usize = 4;
     let words = (rig.number(rig.device, Info::LOCAL_MEM_SIZE)?.clamp(8, 1 << 20) / 8) as usize;
@@ -93,8 +97,9 @@ pub fn large_argument(rig: &Rig) -> Verdict {
     out.holds(rig, "local memory reads wrong", model.map(|it| it as u64))
 }
 
-/// `basic/generic`: One function reads and writes global, local and private memory through a generic
+/// One function reads and writes global, local and private memory through a generic
 /// pointer, whose space each work-item chooses at run time.
+#[case(Compute("basic", "generic"), Language)]
 pub fn chosen_at_run_time(rig: &Rig) -> Verdict {
     Feature::GenericSpace.require(rig)?;
     let program = program(rig, |module| {
@@ -124,8 +129,9 @@ pub fn chosen_at_run_time(rig: &Rig) -> Verdict {
     data.holds(rig, "a generic pointer reaches the wrong memory", model)
 }
 
-/// `basic/generic`: `to_global`, `to_local` and `to_private` give back a generic pointer into their own space.
+/// `to_global`, `to_local` and `to_private` give back a generic pointer into their own space.
 /// For one into another they give null, or else a pointer that reads the same word.
+#[case(Compute("basic", "generic"), Language)]
 pub fn casts(rig: &Rig) -> Verdict {
     const SPACES: [Space; 3] = [Space::Global, Space::Local, Space::Private];
     Feature::GenericSpace.require(rig)?;

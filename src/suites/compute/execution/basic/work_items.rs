@@ -2,8 +2,9 @@
 
 use super::super::prelude::*;
 
-/// `basic/work_item`: A function that a kernel calls sees the same IDs, sizes and offsets as the kernel,
+/// A function that a kernel calls sees the same IDs, sizes and offsets as the kernel,
 /// with offsets of up to 2^31.
+#[case(Compute("basic", "work_item"), Language)]
 pub fn in_a_function(rig: &Rig) -> Verdict {
     const GLOBAL: [usize; 3] = [6, 4, 3];
     const OFFSET: [usize; 3] = [(1 << 31) - 7, 1 << 20, 65_537];

@@ -93,7 +93,8 @@ pub(super) fn votes(rig: &Rig, group: Group) -> Verdict {
     )
 }
 
-/// `work_group/vote`: `any` and `all` tell whether a condition holds in some and in every work-item.
+/// `any` and `all` tell whether a condition holds in some and in every work-item.
+#[case(Compute("work_group", "vote"), Language)]
 pub fn any_and_all(rig: &Rig) -> Verdict {
     votes(rig, Group::Work)
 }
@@ -111,7 +112,7 @@ fn broadcasts_from(rig: &Rig, local: &[usize], sources: [[u32; 3]; 2]) -> Verdic
             out.store(i * 2u64 + at, value.broadcast(Group::Work, from).convert(Type::U64));
         }
     })?;
-    require(fits(local, limits(rig, kernel)?), "the device has no groups so large")?;
+    require(fits(local, limits(rig, kernel)?), Optional, "the device has no groups so large")?;
     let global = Vec::from_iter(local.iter().map(|size| 2 * size));
     let items = global.iter().product::<usize>();
     let out = Data::blank(rig, Type::U64, 2 * items)?;
@@ -130,12 +131,14 @@ fn broadcasts_from(rig: &Rig, local: &[usize], sources: [[u32; 3]; 2]) -> Verdic
     )
 }
 
-/// `work_group/broadcast`: A broadcast names its work-item by a local ID of two dimensions.
+/// A broadcast names its work-item by a local ID of two dimensions.
+#[case(Compute("work_group", "broadcast"), Language)]
 pub fn two_dimensions(rig: &Rig) -> Verdict {
     broadcasts_from(rig, &[7, 5], [[2, 3, 0], [6, 4, 0]])
 }
 
-/// `work_group/broadcast`: A broadcast names its work-item by a local ID of three dimensions.
+/// A broadcast names its work-item by a local ID of three dimensions.
+#[case(Compute("work_group", "broadcast"), Language)]
 pub fn three_dimensions(rig: &Rig) -> Verdict {
     broadcasts_from(rig, &[5, 3, 4], [[1, 2, 3], [4, 0, 2]])
 }

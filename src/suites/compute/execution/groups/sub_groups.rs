@@ -4,13 +4,15 @@ use urcts_kernel::Group;
 
 use super::{super::prelude::*, check, collectives::votes, members, require_collectives};
 
-/// `sub_group/vote`: `any` and `all` tell whether a condition holds in some and in every work-item.
+/// `any` and `all` tell whether a condition holds in some and in every work-item.
+#[case(Compute("sub_group", "vote"), Language)]
 pub fn any_and_all(rig: &Rig) -> Verdict {
     votes(rig, Group::Sub)
 }
 
-/// `sub_group/queries`: Sub-groups are numbered from 0 and share out the work-group. Each work-item knows
+/// Sub-groups are numbered from 0 and share out the work-group. Each work-item knows
 /// their number and its own one's size, and all but the last have one size, within the largest.
+#[case(Compute("sub_group", "queries"), Language)]
 pub fn partition(rig: &Rig) -> Verdict {
     require_collectives(rig, Group::Sub)?;
     let kernel = kernel(rig, |k| {
@@ -60,7 +62,8 @@ pub fn partition(rig: &Rig) -> Verdict {
     })
 }
 
-/// `sub_group/barrier`: A sub-group's barrier orders local memory among its work-items.
+/// A sub-group's barrier orders local memory among its work-items.
+#[case(Compute("sub_group", "barrier"), Language)]
 pub fn local_memory(rig: &Rig) -> Verdict {
     require_collectives(rig, Group::Sub)?;
     let mut numbers = numbers(rig);

@@ -29,7 +29,7 @@ fn take_a_turn(rig: &Rig) {
 /// Half of the device's free memory, or a quarter of all if it cannot tell. Where that is the host's
 /// memory too, at most a quarter of what this process could still get.
 fn budget(rig: &Rig) -> Step<u64> {
-    require(is_full(rig), "only --depth full makes the largest allocations")?;
+    require(is_full(rig), NotApplicable, "only --depth full makes the largest allocations")?;
     take_a_turn(rig);
     let all = rig.number(rig.device, Info::GLOBAL_MEM_SIZE)?;
     let free = rig.optional(rig.device, Info::GLOBAL_MEM_FREE)?;
@@ -52,7 +52,11 @@ fn host_memory() -> u64 {
 
 /// Marks the last word of each page of each buffer, and only then reads the marks with another launch.
 fn hold_data(rig: &Rig, sizes: &[u64]) -> Verdict {
-    require(sizes.first().is_some_and(|&it| it >= PAGE), "the device has no free memory")?;
+    require(
+        sizes.first().is_some_and(|&it| it >= PAGE),
+        Untested,
+        "the device has no free memory",
+    )?;
     let kernel = kernel(rig, |k| {
         let [memory, marks] = [(); 2].map(|()| k.parameter(Type::U64.global()));
         let (first, page) = (k.parameter(Type::U64), k.global_id(0));
@@ -83,14 +87,16 @@ fn hold_data(rig: &Rig, sizes: &[u64]) -> Verdict {
     )
 }
 
-/// `memory/allocations`: A buffer of `MAX_MEM_ALLOC_SIZE`, or of half of the free memory if that is less,
+/// A buffer of `MAX_MEM_ALLOC_SIZE`, or of half of the free memory if that is less,
 /// holds data in every page. It runs only at full depth.
+#[case(Compute("memory", "allocations"), Language)]
 pub fn single(rig: &Rig) -> Verdict {
     hold_data(rig, &[budget(rig)?.min(rig.number(rig.device, Info::MAX_MEM_ALLOC_SIZE)?)])
 }
 
-/// `memory/allocations`: Buffers that together take half of the free memory hold data in every page. It
+/// Buffers that together take half of the free memory hold data in every page. It
 /// runs only at full depth.
+#[case(Compute("memory", "allocations"), Language)]
 pub fn total(rig: &Rig) -> Verdict {
     let budget = budget(rig)?;
     let size =

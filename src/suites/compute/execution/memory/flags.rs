@@ -61,22 +61,26 @@ fn takes_turns(rig: &Rig, placement: Flags, has_source: bool) -> Verdict {
     })
 }
 
-/// `memory/host_access`: Kernels and mappings take turns at buffers that the adapter places.
+/// Kernels and mappings take turns at buffers that the adapter places.
+#[case(Compute("memory", "host_access"), Language)]
 pub fn placed_by_the_adapter(rig: &Rig) -> Verdict {
     takes_turns(rig, Flags(0), false)
 }
 
-/// `memory/host_access`: Kernels and mappings take turns at buffers with `ALLOC_HOST_POINTER`.
+/// Kernels and mappings take turns at buffers with `ALLOC_HOST_POINTER`.
+#[case(Compute("memory", "host_access"), Language)]
 pub fn allocated(rig: &Rig) -> Verdict {
     takes_turns(rig, Flags::ALLOC_HOST_POINTER, false)
 }
 
-/// `memory/host_access`: Kernels and mappings take turns at buffers with `USE_HOST_POINTER`.
+/// Kernels and mappings take turns at buffers with `USE_HOST_POINTER`.
+#[case(Compute("memory", "host_access"), Language)]
 pub fn used(rig: &Rig) -> Verdict {
     takes_turns(rig, Flags::USE_HOST_POINTER, true)
 }
 
-/// `memory/host_access`: Kernels and mappings take turns at buffers with `ALLOC_COPY_HOST_POINTER`.
+/// Kernels and mappings take turns at buffers with `ALLOC_COPY_HOST_POINTER`.
+#[case(Compute("memory", "host_access"), Language)]
 pub fn copied(rig: &Rig) -> Verdict {
     takes_turns(rig, Flags::ALLOC_COPY_HOST_POINTER, true)
 }

@@ -3,8 +3,9 @@
 use super::{super::prelude::*, WORDS, stepped, stepper};
 use crate::suites::{Cx, api::device::partition, rig::Event};
 
-/// `memory/contexts`: Three contexts on one device each run their own program on their own buffer, in
+/// Three contexts on one device each run their own program on their own buffer, in
 /// turns, and one works on after the others are released.
+#[case(Compute("memory", "contexts"), Language)]
 pub fn side_by_side(cx: &Cx) -> Verdict {
     let mut users = Vec::new();
     for index in 0..3 {
@@ -52,16 +53,18 @@ fn relays(cx: &Cx, devices: &[ur_device_handle_t]) -> Verdict {
     rigs.iter().try_for_each(|rig| data.holds(rig, message, model.iter().copied()))
 }
 
-/// `memory/devices`: The devices of a platform pass a buffer from kernel to kernel.
+/// The devices of a platform pass a buffer from kernel to kernel.
+#[case(Compute("memory", "devices"), Language)]
 pub fn of_a_platform(cx: &Cx) -> Verdict {
     let devices = cx.devices(cx.platform, ur_device_type_t::ALL)?;
-    require(devices.len() > 1, "the platform has one device")?;
+    require(devices.len() > 1, NotApplicable, "the platform has one device")?;
     relays(cx, &devices)
 }
 
-/// `memory/devices`: Sub-devices pass a buffer from kernel to kernel.
+/// Sub-devices pass a buffer from kernel to kernel.
+#[case(Compute("memory", "devices"), Language)]
 pub fn sub_devices(cx: &Cx) -> Verdict {
     let parts = partition::sub_devices(cx, cx.device)?;
-    require(parts.len() > 1, "the device splits into one sub-device")?;
+    require(parts.len() > 1, NotApplicable, "the device splits into one sub-device")?;
     relays(cx, &Vec::from_iter(parts.iter().map(|part| **part)))
 }

@@ -23,11 +23,12 @@ fn each_kind(
             checked = true;
         }
     }
-    require(checked, "the device has no such USM")
+    require(checked, Optional, "the device has no such USM")
 }
 
-/// `memory/usm`: With indirect access, a kernel follows linked lists through allocations that are not among
+/// With indirect access, a kernel follows linked lists through allocations that are not among
 /// its arguments.
+#[case(Compute("memory", "usm"), Language)]
 pub fn linked_lists(rig: &Rig) -> Verdict {
     const LISTS: usize = 64;
     const LENGTH: usize = 5;
@@ -70,7 +71,8 @@ pub fn linked_lists(rig: &Rig) -> Verdict {
     })
 }
 
-/// `memory/usm`: The host and kernels take turns at host and shared allocations, with no copy between.
+/// The host and kernels take turns at host and shared allocations, with no copy between.
+#[case(Compute("memory", "usm"), Language)]
 pub fn turns_with_the_host(rig: &Rig) -> Verdict {
     each_kind(rig, &[UsmKind::Host, UsmKind::Shared], Access::ACCESS, |kind| {
         let (kernel, usm, mut numbers) =
@@ -91,7 +93,8 @@ pub fn turns_with_the_host(rig: &Rig) -> Verdict {
     })
 }
 
-/// `memory/usm`: Atomic additions are not lost in any kind that advertises atomic access.
+/// Atomic additions are not lost in any kind that advertises atomic access.
+#[case(Compute("memory", "usm"), Language)]
 pub fn atomics(rig: &Rig) -> Verdict {
     const ITEMS: u64 = 4096;
     each_kind(rig, &UsmKind::ALL, Access::ATOMIC_ACCESS, |kind| {

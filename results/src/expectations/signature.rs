@@ -1,0 +1,80 @@
+//! What cases must have in common for an update to list them in one entry.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::Entry;
+use crate::{Attempt, Skip, Status, text};
+
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Signature {
+    pub status: BTreeSet<Status>,
+    skip: BTreeSet<Skip>,
+    /// Each is marked as whole, since one message can be the start of a graver one.
+    message: BTreeSet<String>,
+    actual: BTreeSet<String>,
+    failed_in: BTreeSet<String>,
+}
+
+impl Signature {
+    /// A blocked case is listed with the failure that blocks it. Lawful skips go by their kind alone,
+    /// since their reasons are many and blameless. Unchecked rules go by their status, since whether a
+    /// broken rule kills the target can depend on stale memory.
+    pub fn of(attempts: impl Iterator<Item = Attempt>) -> Self {
+        let attempts: Vec<_> = attempts.map(Attempt::unblocked).collect();
+        let others = || attempts.iter().filter(|attempt| attempt.status != Status::Pass);
+        let mut signature = Self::default();
+        signature.status.extend(attempts.iter().map(|attempt| attempt.status));
+        signature.skip.extend(attempts.iter().filter_map(|attempt| attempt.cause.skip));
+        if others().any(|attempt| attempt.status > Status::Unchecked) {
+            signature.message.extend(others().map(|attempt| format!("={}", attempt.message)));
+            let codes = others().map(|attempt| attempt.code().map(str::to_owned));
+            signature.actual = codes.collect::<Option<_>>().unwrap_or_default();
+            // Wrong data shows after whichever call came last, which says nothing of its cause.
+            let is_about_a_call = |it: &Attempt| it.code().is_some() || it.status > Status::Fail;
+            let calls =
+                others().map(|it| it.cause.failed_in.clone().filter(|_| is_about_a_call(it)));
+            let calls = calls.collect::<Option<BTreeSet<_>>>();
+            signature.failed_in = calls.filter(|calls| calls.len() == 1).unwrap_or_default();
+        }
+        signature
+    }
+
+    pub fn is_that_of(&self, entry: &Entry) -> bool {
+        self.status == entry.status.iter().copied().collect()
+            && self.skip == entry.skip.iter().copied().collect()
+            && self.message == entry.message.iter().cloned().collect()
+            && self.actual == entry.actual.iter().cloned().collect()
+            && self.failed_in == entry.failed_in.iter().cloned().collect()
+    }
+
+    /// Its keys, with their values as TOML.
+    pub fn keys(&self) -> Vec<(&'static str, String)> {
+        let lists = [
+            ("status", list(self.status.iter().rev())),
+            ("skip", list(&self.skip)),
+            ("message", list(&self.message)),
+            ("actual", list(&self.actual)),
+            ("failed_in", list(&self.failed_in)),
+        ];
+        lists.into_iter().filter_map(|(key, list)| Some((key, list?))).collect()
+    }
+
+    /// For the user to improve on.
+    pub fn reason(&self) -> String {
+        let reason = match (self.status.last(), self.skip.last()) {
+            (Some(Status::Skip), Some(Skip::Optional)) => "the device lacks the feature".to_owned(),
+            (Some(Status::Skip), Some(Skip::Untested)) => "urcts cannot test it here".to_owned(),
+            (Some(Status::Skip), _) => "it cannot run here".to_owned(),
+            (Some(Status::Unchecked), _) => "the rule is left to the validation layer".to_owned(),
+            _ => Vec::from_iter(self.message.iter().map(|whole| &whole[1..])).join("; "),
+        };
+        if self.status.contains(&Status::Pass) { format!("{reason}, at times") } else { reason }
+    }
+}
+
+fn list(values: impl IntoIterator<Item = impl Serialize>) -> Option<String> {
+    let values: Vec<_> = values.into_iter().map(|value| text::json(&value)).collect();
+    (!values.is_empty()).then(|| format!("[{}]", values.join(", ")))
+}
