@@ -166,3 +166,15 @@ impl Opened {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::outcome::Gap;
+
+    #[test]
+    fn a_panic_is_our_failure_and_not_the_targets() {
+        let outcome = outcome(|| panic!("a slip in a case"));
+        assert_eq!((outcome.status, outcome.cause.gap), (Status::Skip, Some(Gap::Internal)));
+    }
+}

@@ -120,7 +120,7 @@ fn getter(api: &Api, table: &Table) -> TokenStream {
             unsafe extern "C" fn slot(#params) -> ur_result_t {
                 unsafe { #name(false, #names) }
             }
-            Some(slot)
+            has_slot(#function).then_some(slot as _)
         })
     });
     let name = ident(&text);

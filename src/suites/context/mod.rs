@@ -11,7 +11,7 @@ use urcts_api::*;
 
 use super::listing::all;
 use crate::{
-    outcome::{Optional, Step, Verdict, fail, require},
+    outcome::{Harm, Optional, Step, StepExt, Verdict, fail, require},
     target::{Library, Out, Target},
 };
 
@@ -73,10 +73,14 @@ impl Pristine {
 }
 
 impl Cx {
-    /// Whether the device answers `query` with anything but zero. If it may not refuse the query
-    /// and does, the case cannot pass.
+    /// Whether the device answers `query` with anything but zero. If the spec does not let it refuse
+    /// the query and it does, the case cannot pass.
     pub fn advertises(&self, query: ur_device_info_t) -> Step<bool> {
-        Ok(self.optional(self.device, query)?.is_some_and(|it| it != 0))
+        match self.number(self.device, query) {
+            // A lawful refusal disclaims the feature, whatever its code. The query's own case judges that.
+            Err(stop) if stop.cause.harm == Some(Harm::WrongCode) => Ok(false),
+            answer => Ok(answer.unless_skipped()?.is_some_and(|it| it != 0)),
+        }
     }
 
     /// A skip, which says that the device has no `feature`, unless it [advertises](Self::advertises) `query`.

@@ -68,23 +68,12 @@ impl Asker<'_> {
         self.target.call(self.function, &args)
     }
 
-    /// The size of the answer, or the reply that refuses the query as unsupported.
+    /// The size of the answer, or the reply that refuses the query.
     pub fn size(&self) -> Step<Result<usize, Reply>> {
         let size = Out::new();
         let reply = self.ask(None, Some(&size))?;
-        let refusals = self.refusals();
-        if reply.code == ur_result_t::ERROR_UNSUPPORTED_ENUMERATION
-            || refusals.contains(&reply.code)
-        {
-            return Ok(Err(reply));
-        }
         if reply.code != ur_result_t::SUCCESS {
-            let lawful = [ur_result_t::SUCCESS].iter().chain(refusals).map(ToString::to_string);
-            let expected = lawful.collect::<Vec<_>>().join(" or ");
-            return Err(match refusals {
-                [] => reply.unexpected(REQUIRED, expected),
-                _ => reply.miscoded("a query is refused with the wrong code", expected),
-            });
+            return Ok(Err(reply));
         }
         let size = size.get("pPropSizeRet")?;
         ensure(size <= LONGEST, "the size is absurd", format_args!("at most {LONGEST}"), size)?;
@@ -110,7 +99,15 @@ impl Asker<'_> {
 
     /// The failure that `refusal` is, unless the spec allows it.
     pub fn fault(&self, refusal: &Reply) -> Option<Stop> {
-        self.refusals().is_empty().then(|| refusal.unexpected(REQUIRED, ur_result_t::SUCCESS))
+        match self.refusals() {
+            [] => Some(refusal.unexpected(REQUIRED, ur_result_t::SUCCESS)),
+            lawful if lawful.contains(&refusal.code) => None,
+            lawful => {
+                let codes: String = lawful.iter().map(|code| format!(" or {code}")).collect();
+                let expected = format!("{}{codes}", ur_result_t::SUCCESS);
+                Some(refusal.miscoded("a query is refused with the wrong code", expected))
+            }
+        }
     }
 
     /// The answer, or a skip.

@@ -72,6 +72,9 @@ pub unsafe fn intercept(
     broken: &[bool],
     through_loader: bool,
 ) -> Code {
+    if crate::lacks::is_stub(function.name) {
+        return Code::ERROR_UNSUPPORTED_FEATURE;
+    }
     let call = &mut Call { function, words: words.into(), broken: broken.into(), through_loader };
     let done = match PLANTED.get().into_iter().flatten().find(|defect| defect.applies_to(call)) {
         Some(defect) => (defect.hook)(call),

@@ -6,6 +6,7 @@
 
 mod call;
 mod defects;
+mod lacks;
 mod loader;
 mod synthetic;
 
@@ -19,6 +20,7 @@ use std::{
 };
 
 pub use defects::{Catch, Defect, all, hazards::HANGING};
+pub use lacks::{NULL_SLOTS, STUBS};
 
 /// The variable that names the defect, or a batch of them. Unset or empty, there is none.
 pub const DEFECT: &str = "URCTS_DEFECT";
@@ -38,6 +40,7 @@ pub mod shims {
 
     use crate::{
         call::{Function, intercept, word},
+        lacks::has_slot,
         synthetic::Synthetic,
     };
 

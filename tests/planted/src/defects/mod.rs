@@ -29,6 +29,7 @@ mod reusable_events;
 mod shapes;
 mod systematic;
 mod threads;
+mod verdicts;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -98,6 +99,7 @@ pub fn named(name: &str) -> Vec<Defect> {
         let mut all = functions
             .flat_map(systematic::of)
             .chain(hazards::all())
+            .chain(verdicts::all())
             .chain(numeric::all())
             .chain(execution::all())
             .chain(images::all())

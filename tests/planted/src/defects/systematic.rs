@@ -21,7 +21,13 @@ pub fn of(function: &'static Function) -> Vec<Defect> {
         all.extend([size_off(function, 1), size_off(function, -1)]);
     }
     let fails = defect(function.name, "always-fails", |_| Err(Code::ERROR_UNKNOWN));
-    all.push(fails.generated("failing function"));
+    let fails = fails.generated("failing function");
+    // Without an adapter, a platform and a device, no case runs at all.
+    let opens = ["urAdapterGet", "urPlatformGet", "urDeviceGet"].contains(&function.name);
+    all.push(match function.is_query || function.loader_only || opens {
+        true => fails,
+        false => fails.caught_by("call.valid").catch(Catch::Each("fail")),
+    });
     all
 }
 
