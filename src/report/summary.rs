@@ -154,32 +154,29 @@ fn verdict(results: &Results) -> String {
                 () if has(Gap::Core) => "cases of the core API went untested",
                 () => "an adapter that was asked for is missing",
             };
-            format!("incomplete: nothing fails in {scope}, but {what}")
+            format!("incomplete: {what}; {scope}, and none fails")
         }
         Conclusion::Passed if known > 0 => {
-            format!("as expected, with {} in {scope}", counted(known, "known fault"))
+            format!("as expected, with {}: {scope}", counted(known, "known fault"))
         }
         Conclusion::Passed if results.count(|case| case.cause.gap.is_some()) > 0 => {
-            format!("as expected in {scope}")
+            format!("as expected: {scope}")
         }
         Conclusion::Passed if results.count(|case| case.status == Status::Unchecked) > 0 => {
             format!(
-                "conformant behind a validation layer in {scope}; --strict makes the unchecked rules fail"
+                "conformant behind a validation layer: {scope}; --strict makes the unchecked rules fail"
             )
         }
-        Conclusion::Passed => format!("conformant in {scope}"),
+        Conclusion::Passed => format!("conformant: {scope}"),
     }
 }
 
-/// `the 250 cases that ran, of 286 chosen and 3600 in all`. On several devices, each case counts for each.
+/// `250 of 3600 cases ran, with 286 chosen`. A case counts once for each device.
 fn scope(results: &Results) -> String {
-    let ran = counted(results.count(|case| case.status != Status::Skip), "case");
-    let chosen = results.cases.len();
+    let (ran, chosen) = (results.count(|case| case.status != Status::Skip), results.cases.len());
     match results.available.map(|cases| cases.saturating_mul(results.targets.len())) {
-        Some(all) if all > chosen => {
-            format!("the {ran} that ran, of {chosen} chosen and {all} in all")
-        }
-        _ => format!("the {ran} that ran, of {chosen}"),
+        Some(all) if all > chosen => format!("{ran} of {all} cases ran, with {chosen} chosen"),
+        _ => format!("{ran} of {} ran", counted(chosen, "case")),
     }
 }
 

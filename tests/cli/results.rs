@@ -8,7 +8,7 @@ use crate::{Desk, PROBE, assert_has};
 #[test]
 fn the_default_target_is_host() {
     let printed = Desk::new().urcts(&format!("run --strict {PROBE}"), 0);
-    assert_has(&printed.out, &["host: ABI main, 1 case, strict", "1 pass", "\nconformant\n"]);
+    assert_has(&printed.out, &["host: ABI main, 1 case, strict", "1 pass", "\nconformant: 1 of "]);
     assert_eq!(printed.err, "");
 }
 

@@ -51,7 +51,7 @@ fn shards_of_another_run_are_refused(#[case] options: &str, #[case] cause: &str)
     desk.urcts(&format!("{SMALL} --shard 1/2 --json 1.json"), 0);
     desk.urcts(&format!("{SMALL} {options} --json 2.json"), 0);
     desk.refuses("merge 1.json 2.json --json all.json", &[cause]);
-    assert!(!desk.0.path().join("all.json").exists());
+    assert_eq!(desk.json("all.json")["complete"], false);
 }
 
 #[test]

@@ -15,6 +15,8 @@ pub struct Run(Command);
 pub struct Results {
     pub strict: bool,
     complete: bool,
+    #[serde(default)]
+    pub obstacles: Vec<String>,
     pub targets: Vec<Target>,
     pub cases: Vec<Case>,
 }

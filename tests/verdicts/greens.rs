@@ -22,7 +22,7 @@ fn a_run_without_kernels_is_incomplete_until_a_baseline_accepts_that() {
 
     folder.run("takes-no-kernels", &format!("{cases} --expect e.toml --update-expect"), 0);
     let printed = folder.run("takes-no-kernels", &format!("{cases} --expect e.toml"), 0);
-    assert_has(&printed, &["as expected in the ", " untested ("]);
+    assert_has(&printed, &["as expected: ", " untested ("]);
     folder.write("e.toml", &folder.read("e.toml").replace("untested", "optional"));
     folder.run("takes-no-kernels", &format!("{cases} --expect e.toml"), 1);
 }
@@ -30,7 +30,7 @@ fn a_run_without_kernels_is_incomplete_until_a_baseline_accepts_that() {
 #[test]
 fn conformant_says_of_what() {
     let printed = Folder::new().run("", "api/queue/urQueueFlush/{call.valid,rule.*}", 0);
-    assert_has(&printed, &["conformant in the 2 cases that ran, of 2 chosen and "]);
+    assert_has(&printed, &["conformant: 2 of ", " cases ran, with 2 chosen\n"]);
 }
 
 #[test]

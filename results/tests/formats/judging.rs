@@ -4,6 +4,7 @@ use rstest::rstest;
 use urcts_results::{
     Case, Expectations,
     Status::{self, *},
+    Strictness,
     Verdict::{self, *},
     expectations::Policy,
 };
@@ -65,8 +66,8 @@ fn one_attempt(
 }
 
 #[rstest]
-#[case(Unchecked, Policy { strict: true, skips_must_be_listed: false }, NewFailure)]
-#[case(Skip, Policy { strict: false, skips_must_be_listed: true }, LostPass)]
+#[case(Unchecked, Policy { strictness: Strictness::ALL, ..Policy::default() }, NewFailure)]
+#[case(Skip, Policy { skips_must_be_listed: true, ..Policy::default() }, LostPass)]
 fn a_stricter_policy(#[case] status: Status, #[case] policy: Policy, #[case] verdict: Verdict) {
     assert_eq!(judge(case("b/x", status, ""), policy).verdict, Some(verdict));
 }
