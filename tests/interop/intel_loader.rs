@@ -50,3 +50,21 @@ fn only_the_loaders_faults_show(
 fn it_dispatches_through_our_handles() {
     passes_on(force_load("host").env("UR_ENABLE_LOADER_INTERCEPT", "1"), "native_cpu");
 }
+
+/// The loader drops such adapters without a word.
+#[rstest]
+#[case("has-no-driver", "liburcts_planted.so", "urAdapterGet gives UR_RESULT_ERROR_UNINITIALIZED")]
+#[case("", "libur_adapter_absent.so", "cannot read")]
+#[ignore = "needs `cargo xtask interop`"]
+fn an_adapter_that_vanishes_leaves_the_run_incomplete(
+    #[case] defect: &str,
+    #[case] name: &str,
+    #[case] why: &str,
+) {
+    let host = built_library("ur_adapter_host");
+    let both = format!("{},{}", host.display(), host.with_file_name(name).display());
+    let run = Run::intel_loader().env("UR_ADAPTERS_FORCE_LOAD", both);
+    let results = run.env(urcts_planted::DEFECT, defect).ends_with(2, &["api/platform"]);
+    let [obstacle] = &results.obstacles[..] else { panic!("{:?}", results.obstacles) };
+    assert!(obstacle.contains(name) && obstacle.contains(why), "{obstacle}");
+}
