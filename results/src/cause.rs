@@ -23,7 +23,7 @@ pub struct Cause {
     /// The entry point that failed, or after whose call the fault showed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failed_in: Option<String>,
-    /// How many bytes or results are wrong. Absent where attempts are known to differ in that.
+    /// How many bytes or results are wrong. Absent where that is a matter of chance.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extent: Option<u64>,
 }
@@ -76,7 +76,7 @@ pub enum Harm {
 pub enum Ground {
     /// UR's own text.
     Spec,
-    /// An OpenCL function that UR names as its analogue.
+    /// An OpenCL or CUDA function that UR names as its analogue.
     Analogue,
     /// The specification of a kernel language.
     Language,
@@ -123,7 +123,7 @@ impl fmt::Display for Ground {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Spec => "UR's text",
-            Self::Analogue => "the OpenCL analogue that UR names",
+            Self::Analogue => "the analogue that UR names",
             Self::Language => "the kernel language's specification",
             Self::Inference => "urcts's own inference",
         })

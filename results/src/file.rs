@@ -66,7 +66,7 @@ pub struct Results {
     /// What kept adapters or platforms of the library from listing devices, which so went untested.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub obstacles: Vec<String>,
-    /// The adapter libraries that a loader was told to load, and of which it lists no device.
+    /// The adapter libraries that a loader was told to load, and does not list.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missing_adapters: Vec<String>,
     /// One per device.

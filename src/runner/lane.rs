@@ -26,7 +26,8 @@ pub struct Finished<'a> {
     /// The end of what the target printed meanwhile.
     pub output: String,
     pub time: Duration,
-    /// What a new worker gave, where that was milder and no earlier case is to blame.
+    /// What another worker gave, where that was milder and no earlier case is to blame, or had
+    /// another extent.
     pub milder: Option<Outcome>,
     /// The later case that this one has made fail. Alone, this one passes.
     pub damages: Option<&'a Case>,
@@ -104,7 +105,9 @@ impl<'a> Lane<'a> {
         // A case that always fails must not hide the crash that only a used worker gives.
         let usual = second.outcome.status.max(Status::Unchecked);
         if first.outcome.status <= usual {
-            second.outcome.cause.extent.take_if(|own| first.outcome.cause.extent != Some(*own));
+            // An extent that varies must not be recorded as if it were steady.
+            let varies = first.outcome.cause.extent != second.outcome.cause.extent;
+            second.milder = (varies && first.outcome.status == usual).then_some(first.outcome);
             return Ok(vec![second]);
         }
         let Some(culprit) = self.culprit(&history, case, usual)? else {
