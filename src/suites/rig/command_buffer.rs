@@ -80,7 +80,7 @@ impl Rig {
 
 impl CommandBuffer<'_> {
     /// Appends a command behind some others, and gives its sync point. In order, that is a dummy
-    /// and none is passed. An adapter need not have every command.
+    /// and none is passed.
     pub fn record(
         &self,
         after: &[SyncPoint],

@@ -61,6 +61,15 @@ fn standard(module: &mut Module, language: Language) -> Result<(), Error> {
     })
 }
 
+/// A check whose failure may come of a race, as with `slow`. How much is wrong is then a matter of
+/// chance, so the failure has no extent.
+pub fn racing<T>(check: Step<T>) -> Step<T> {
+    check.map_err(|mut stop| {
+        stop.cause.extent = None;
+        stop
+    })
+}
+
 impl Rig {
     /// Enqueues a kernel that spins for some tens of milliseconds, and only then writes `value` to
     /// the first `count` words of `out`. A verdict must not rely on its still running.

@@ -8,6 +8,7 @@ use crate::{
         command_buffer::{CommandBuffer, Kind, Links, SyncPoint, append},
         image::{origin, region},
         pattern,
+        standard::racing,
     },
     target::Reply,
 };
@@ -39,6 +40,7 @@ impl Script {
             }
             for (place, memory) in memory.iter().enumerate() {
                 let checked = model.check(place, &memory.read(rig)?);
+                let checked = if self.actions.len() > 1 { racing(checked) } else { checked };
                 checked.during(format_args!("checking m{place} after {runs} runs"))?;
             }
         }

@@ -7,7 +7,7 @@ use urcts_api::{ur_map_flags_t as Map, *};
 use super::{Action, At, Command, Place, Script, Wait, enqueue::Call, model::Model, place::Memory};
 use crate::{
     outcome::{Step, StepExt, Verdict},
-    suites::rig::{Rig, host, pattern, same_bytes},
+    suites::rig::{Rig, host, pattern, same_bytes, standard::racing},
     target::{Null, Out, Reply},
 };
 
@@ -39,9 +39,10 @@ impl Script {
     pub fn run(&self, rig: &Rig) -> Verdict {
         let queues = self.actions.iter().map(|action| action.queue + 1).max().unwrap_or(1);
         let mut run = Run::new(rig, self, queues)?;
-        self.actions.iter().try_for_each(|action| run.perform(action))?;
-        run.queues.iter().try_for_each(|&queue| rig.urQueueFinish(queue)?.ok())?;
-        run.check_all()
+        let verdict = (self.actions.iter().try_for_each(|action| run.perform(action)))
+            .and_then(|()| run.queues.iter().try_for_each(|&queue| rig.urQueueFinish(queue)?.ok()))
+            .and_then(|()| run.check_all());
+        if self.actions.len() > 1 { racing(verdict) } else { verdict }
     }
 
     /// As [`Self::run`], and a failure shows the script.

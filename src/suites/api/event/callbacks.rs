@@ -15,7 +15,10 @@ use std::{
 use urcts_api::ur_execution_info_t as Stage;
 
 use crate::suites::api::{
-    enqueue::ordering::work::{DATA, Delay, LateWrite, PATIENCE, eventually, quick, status},
+    enqueue::ordering::{
+        poll::{Patience, eventually},
+        work::{Delay, LateWrite, has_arrived, quick, share_out, watch_until},
+    },
     prelude::*,
 };
 
@@ -104,10 +107,11 @@ fn each_is_called(rig: &Rig, listeners: &[Listener]) -> Verdict {
     rig.finish()?;
     let called = |listener: &Listener| !listener.calls().is_empty();
     // Once the target has begun to report completion, the rest cannot be far.
-    eventually(rig, PATIENCE, || {
-        listeners.iter().rfind(|it| it.0.stage == Stage::COMPLETE).is_none_or(called)
-    });
-    eventually(rig, PATIENCE / 10, || listeners.iter().all(called));
+    eventually(rig, Patience::CALLBACK, || {
+        Ok(listeners.iter().rfind(|it| it.0.stage == Stage::COMPLETE).is_none_or(called))
+    })?;
+    let brief = Patience { most: Patience::CALLBACK.most / 10, ..Patience::CALLBACK };
+    eventually(rig, brief, || Ok(listeners.iter().all(called)))?;
     // Gives a second call the time to arrive.
     thread::sleep(Duration::from_millis(5));
     listeners.iter().try_for_each(|listener| {
@@ -139,12 +143,10 @@ pub fn is_not_called_early(rig: &Rig) -> Verdict {
     let (read, host) = write.read(rig.queue, &[])?;
     let listener = Listener::new(rig, *read, Stage::COMPLETE, 0)?;
     rig.urQueueFlush(rig.queue)?.ok()?;
-    while listener.calls().is_empty() && status(rig, *read)? != ur_event_status_t::COMPLETE {
-        thread::sleep(Duration::from_micros(50));
-    }
-    let called = eventually(rig, PATIENCE, || !listener.calls().is_empty());
+    watch_until(rig, *read, || !listener.calls().is_empty())?;
+    let called = eventually(rig, Patience::CALLBACK, || Ok(!listener.calls().is_empty()))?;
     ensure(called, "a callback is not called unless the application waits", "a call", "none")?;
-    same_bytes("a callback is called before its status is reached", &DATA, &host.checked_bytes()?)?;
+    has_arrived("a callback is called before its status is reached", &host.checked_bytes()?)?;
     each_is_called(rig, &[listener])
 }
 
@@ -177,12 +179,7 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     let (cx, queue) = (rig.cx, rig.queue);
     Delay::new(rig)?.enqueue(queue)?;
     let events = (0..64).map(|_| quick(rig, queue)).collect::<Step<Vec<_>>>()?;
-    let waiting = Mutex::new(events.iter().map(|event| **event).collect::<Vec<_>>());
-    let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).pop();
-    let listeners = threads::at_once(|| {
-        std::iter::from_fn(next)
-            .map(|event| Listener::at_each_stage(&cx, event))
-            .collect::<Step<Vec<_>>>()
-    })?;
-    each_is_called(rig, &listeners.into_iter().flatten().flatten().collect::<Vec<_>>())
+    let handles = events.iter().map(|event| **event);
+    let listeners = share_out(handles, |event| Listener::at_each_stage(&cx, event))?;
+    each_is_called(rig, &listeners.into_iter().flatten().collect::<Vec<_>>())
 }

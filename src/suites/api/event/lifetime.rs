@@ -3,8 +3,11 @@
 use crate::{
     suites::{
         api::{
-            enqueue::ordering::work::{DATA, Delay, IN_ORDER, LateWrite, is_complete, quick},
+            enqueue::ordering::work::{
+                Delay, IN_ORDER, LateWrite, has_arrived, is_complete, quick,
+            },
             prelude::*,
+            queue::simultaneous::keep_their_counts,
         },
         rig::{
             Event,
@@ -33,7 +36,8 @@ impl Native for ur_event_handle_t {
             isNativeHandleOwned: owned == Some(true),
             ..Default::default()
         })?];
-        let context = cx.get(self, ur_event_info_t::CONTEXT)?;
+        // Simultaneous threads come here, and may not ask one event for its context.
+        let context = cx.shared_context()?;
         cx.urEventCreateWithNativeHandle(native, context, owned.map(|_| &properties[..]), created)
     }
 }
@@ -65,22 +69,25 @@ pub fn removes_a_reference(rig: &Rig) -> Verdict {
     lifetime::removes_a_reference(rig, settled(rig)?, |event| works(rig, event))
 }
 
-/// Simultaneous threads may retain and release one event, and no count is lost.
+/// Simultaneous threads may retain and release events of one queue, each thread its own, and no
+/// count is lost.
 #[case(urEventRelease, Spec)]
 pub fn simultaneous_releases(rig: &Rig) -> Verdict {
-    lifetime::keeps_count_among_threads(rig, *settled(rig)?)
+    let events = (0..8).map(|_| settled(rig)).collect::<Step<Vec<_>>>()?;
+    keep_their_counts(rig, &Vec::from_iter(events.iter().map(|event| **event)))
 }
 
 /// An event that is held stays as it is while later events come and go, and after
 /// its queue is released.
-#[case(urEventRetain, Spec)]
+#[case(urEventRetain, Analogue)]
 pub fn outlives_its_queue(rig: &Rig) -> Verdict {
     let queue = rig.new_queue(rig.context, IN_ORDER)?;
     let held = lifetime::retain(rig, *quick(rig, *queue)?)?;
     for _ in 0..8 {
         rig.urQueueFinish(*queue)?.ok()?;
         let fresh = *quick(rig, *queue)? != *held;
-        ensure(fresh, "a held event is given out again", "a new handle", "the same")?;
+        ensure(fresh, "a held event is given out again", "a new handle", "the same")
+            .harming(Harm::Memory)?;
     }
     rig.urQueueFinish(*queue)?.ok()?;
     queue.release()?;
@@ -89,13 +96,13 @@ pub fn outlives_its_queue(rig: &Rig) -> Verdict {
 }
 
 /// Every call gives the same native handle, from any thread, and another
-/// event gives another.
-#[case(urEventGetNativeHandle, Spec)]
+/// event gives another. We infer this, since native code tells events apart by their handles.
+#[case(urEventGetNativeHandle, Inference)]
 pub fn is_stable(rig: &Rig) -> Verdict {
     let (event, other) = (settled(rig)?, settled(rig)?);
     lifetime::native_is_stable(rig, *event)?;
     let differ = lifetime::native(rig, *event)? != lifetime::native(rig, *other)?;
-    ensure(differ, "two events have one native handle", "two handles", "one")
+    inferred(ensure(differ, "two events have one native handle", "two handles", "one"))
 }
 
 /// An event that borrows a native handle works and names its
@@ -119,7 +126,7 @@ pub fn follows_the_command(rig: &Rig) -> Verdict {
             if in_list { vec![*wrapped] } else { rig.wait(&[*wrapped]).map(|()| vec![])? };
         let (read, host) = write.read(rig.queue, &waits)?;
         rig.wait(&[*read])?;
-        same_bytes(EARLY, &DATA, &host.checked_bytes()?).during(if in_list {
+        has_arrived(EARLY, &host.checked_bytes()?).during(if in_list {
             "in a wait list"
         } else {
             "in urEventWait"

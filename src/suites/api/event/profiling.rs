@@ -121,18 +121,20 @@ pub fn counts_nanoseconds(rig: &Rig) -> Verdict {
         thread::sleep(Duration::from_millis(30));
         let (resumed, second, end) = timed()?;
         let (least, most) = ((resumed - paused).as_nanos() as f64, (end - start).as_nanos() as f64);
-        first.times.iter().zip(&second.times).try_for_each(|(&(moment, from), &(_, to))| {
-            let elapsed = to as f64 - from as f64;
-            ensure(
-                (least * 0.8..=most * 1.2).contains(&elapsed),
-                &format!("{moment:?} does not advance in nanoseconds"),
-                "1 per nanosecond",
-                format_args!("{:.3} per nanosecond", elapsed / most),
-            )
-        })
+        Step::Ok(first.times.iter().zip(&second.times).try_for_each(
+            |(&(moment, from), &(_, to))| {
+                let elapsed = to as f64 - from as f64;
+                ensure(
+                    (least * 0.8..=most * 1.2).contains(&elapsed),
+                    &format!("{moment:?} does not advance in nanoseconds"),
+                    "1 per nanosecond",
+                    format_args!("{:.3} per nanosecond", elapsed / most),
+                )
+            },
+        ))
     };
     // A narrow counter may wrap, but not twice in a row.
-    attempt().or_else(|_| attempt())
+    attempt()?.or_else(|_| attempt()?)
 }
 
 /// Without the queue's profiling flag, no time is available.

@@ -1,26 +1,23 @@
 //! An event's status, and waiting for it.
 
-use std::{
-    sync::atomic::{AtomicUsize, Ordering},
-    thread,
-    time::Duration,
-};
+use std::{thread, time::Duration};
 
+use crate::outcome::internal;
 use crate::suites::{
     api::{
         enqueue::ordering::work::{
-            DATA, Delay, IN_ORDER, LateWrite, MODES, in_each_queue, is_complete, quick, status,
-            watch,
+            DATA, Delay, IN_ORDER, LateWrite, MODES, SIZE, fill, has_arrived, has_ended,
+            in_each_queue, is_complete, quick, share_out, status, watch,
         },
         prelude::*,
     },
-    rig::user_event::UserEvent,
+    rig::{Event, user_event::UserEvent},
 };
 
 const EARLY: &str = "a wait returns before all its events are complete";
 
 /// The status only advances, and once it is `COMPLETE` the result is there.
-#[case(urEventGetInfo, Spec)]
+#[case(urEventGetInfo, Analogue)]
 pub fn status_only_advances(rig: &Rig) -> Verdict {
     let delay = Delay::new(rig)?;
     in_each_queue(rig, &MODES, |queue| {
@@ -31,29 +28,37 @@ pub fn status_only_advances(rig: &Rig) -> Verdict {
         let (read, host) = write.read(queue, &[*write.event])?;
         rig.urQueueFlush(queue)?.ok()?;
         watch(rig, *read)?;
-        same_bytes(
-            "a command's event completes without its result",
-            &DATA,
-            &host.checked_bytes()?,
-        )?;
+        has_arrived("a command's event completes without its result", &host.checked_bytes()?)?;
         rig.urQueueFinish(queue)?.ok()?;
         is_complete(rig, *slow, "an event's status goes backwards")
     })
 }
 
-/// Threads may watch an event while others finish its queue, as in OpenCL.
+/// Threads may each watch an event of a queue while another thread finishes that queue.
 #[case(urEventGetInfo, Spec)]
 pub fn status_while_finishing(rig: &Rig) -> Verdict {
     let (cx, delay) = (rig.cx, Delay::new(rig)?);
     in_each_queue(rig, &MODES[..2], |queue| {
-        let slow = delay.enqueue(queue)?;
-        let (event, turn) = (*slow, AtomicUsize::new(0));
-        threads::at_once(|| match turn.fetch_add(1, Ordering::Relaxed) % 4 {
-            0 => cx.urQueueFinish(queue)?.ok(),
-            _ => watch(&cx, event),
-        })
-        .map(drop)
+        let events = late_events(&delay, queue)?;
+        let watched = events.iter().map(|event| Some(**event));
+        // The first thread finishes the queue, and so issues the commands.
+        let ended = share_out([None].into_iter().chain(watched), |event| match event {
+            None => cx.urQueueFinish(queue)?.ok(),
+            Some(event) => watch(&cx, event),
+        });
+        ended.map(drop)
     })
+}
+
+/// The events of slow work and of several commands that wait for it, one for each thread.
+fn late_events(delay: &Delay<'_>, queue: ur_queue_handle_t) -> Step<Vec<Event>> {
+    let rig = delay.rig;
+    let buffers = (0..7).map(|_| rig.new_buffer(SIZE)).collect::<Step<Vec<_>>>()?;
+    let mut events = vec![delay.enqueue(queue)?];
+    for buffer in buffers {
+        events.push(fill(rig, queue, buffer, &DATA, &[*events[0]])?);
+    }
+    Ok(events)
 }
 
 /// It returns when the command has finished, with no flush, in any kind of queue, and
@@ -65,8 +70,8 @@ pub fn waits_for_the_command(rig: &Rig) -> Verdict {
         let write = LateWrite::enqueue(&delay, queue)?;
         let (read, host) = write.read(queue, &[*write.event])?;
         rig.wait(&[*read])?;
-        same_bytes(EARLY, &DATA, &host.checked_bytes()?)?;
-        is_complete(rig, *read, EARLY)?;
+        has_arrived(EARLY, &host.checked_bytes()?)?;
+        has_ended(rig, *read, EARLY)?;
         rig.wait(&[*read, *read])
     })
 }
@@ -87,44 +92,47 @@ pub fn waits_for_every_event(rig: &Rig) -> Verdict {
             write
                 .is_done(EARLY)
                 .during(format_args!("with slow work as event {} of 3", position + 1))?;
-            events.iter().try_for_each(|&event| is_complete(rig, event, EARLY))
+            events.iter().try_for_each(|&event| has_ended(rig, event, EARLY))
         })
     })
 }
 
-/// Simultaneous threads may wait for one event, as in OpenCL.
+/// Simultaneous threads may each wait for an event of one queue.
 #[case(urEventWait, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
-    let slow = Delay::new(rig)?.enqueue(rig.queue)?;
-    let (cx, event) = (rig.cx, *slow);
-    threads::agree_once(|| {
+    let (cx, events) = (rig.cx, late_events(&Delay::new(rig)?, rig.queue)?);
+    let waited = share_out(events.iter().map(|event| **event), |event| {
         cx.urEventWait(1, &[event][..])?.ok()?;
-        is_complete(&cx, event, EARLY)
-    })
+        has_ended(&cx, event, EARLY)
+    });
+    waited.map(drop)
 }
 
 /// A status query returns while another thread is finishing the event's queue,
 /// as in OpenCL, even if that queue cannot finish until the query has returned.
-#[case(urEventGetInfo, Spec)]
+#[case(urEventGetInfo, Analogue)]
 pub fn status_does_not_block(rig: &Rig) -> Verdict {
     let (gate, imported) = UserEvent::new(rig)?;
     let (cx, queue, waits) = (rig.cx, rig.queue, [*imported]);
     let barrier =
         rig.event(|event| rig.urEnqueueEventsWaitWithBarrier(queue, 1, &waits[..], event))?;
     thread::scope(|scope| {
-        let finishing = scope.spawn(|| cx.urQueueFinish(queue)?.ok());
+        let finishing = thread::Builder::new()
+            .spawn_scoped(scope, || cx.urQueueFinish(queue)?.ok())
+            .map_err(|error| internal(format_args!("it cannot start a thread: {error}")))?;
         let pending = (0..10).try_for_each(|_| {
             thread::sleep(Duration::from_millis(1));
             [*imported, *barrier].into_iter().try_for_each(|event| {
                 let now = status(rig, event)?;
                 let open = ![ur_event_status_t::COMPLETE, ur_event_status_t::ERROR].contains(&now);
                 ensure(open, "an event ends before what it waits for", "a pending status", now)
+                    .harming(Harm::WrongData)
             })
         });
         gate.complete()?;
         pending.and(finishing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })?;
-    is_complete(rig, *barrier, "finishing a queue does not wait for every command")
+    has_ended(rig, *barrier, "finishing a queue does not wait for every command")
 }
 
 /// An event that has ended abnormally has the status `ERROR`, and a wait for it

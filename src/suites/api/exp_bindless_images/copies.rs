@@ -7,13 +7,14 @@ use crate::{
     suites::{
         Seeded,
         api::{
-            enqueue::ordering::work::{Delay, IN_ORDER, is_complete},
+            enqueue::ordering::work::{Delay, IN_ORDER, has_ended},
             prelude::*,
         },
         rig::{
             Usm,
             bindless::{Kind, Shape, Side, Use, dimensions},
             image::Image,
+            standard::racing,
         },
     },
     target::Fenced,
@@ -213,8 +214,12 @@ pub fn waits_for_its_list(rig: &Rig) -> Verdict {
             rig.urQueueFlush(own)?.ok()?;
             delay.gauge()?;
             rig.wait(&[*copied])?;
-            is_complete(rig, *slow, EARLY)?;
-            same_bytes("a copy's event is complete before the copy", &model, &host.checked_bytes()?)
+            has_ended(rig, *slow, EARLY)?;
+            racing(same_bytes(
+                "a copy's event is complete before the copy",
+                &model,
+                &host.checked_bytes()?,
+            ))
         })
     })
 }

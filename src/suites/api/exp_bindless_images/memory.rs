@@ -71,7 +71,7 @@ pub fn gives_the_format(seeded: &Seeded) -> Verdict {
 
 /// Each level is half the size of the one before, rounded down
 /// and at least 1. The ground is the function's analogue, `cuMipmappedArrayGetLevel`.
-#[case(urBindlessImagesMipmapGetLevelExp, Spec)]
+#[case(urBindlessImagesMipmapGetLevelExp, Analogue)]
 pub fn sizes_halve(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), |rig, shape, _| {
         let mipmap = rig.image_memory(shape)?;
@@ -100,16 +100,16 @@ pub fn levels_are_independent(seeded: &Seeded) -> Verdict {
     })
 }
 
-/// There is no level after the last. The spec does not say
+/// There is no level after the last, as with `cuMipmappedArrayGetLevel`. The spec does not say
 /// which code that gives, so any failure will do.
-#[case(urBindlessImagesMipmapGetLevelExp, Spec)]
+#[case(urBindlessImagesMipmapGetLevelExp, Analogue)]
 pub fn no_level_after_the_last(seeded: &Seeded) -> Verdict {
     each_shape(seeded, (&KINDS[1..2], Levels::Several, Use::Memory), |rig, shape, _| {
         let mipmap = rig.image_memory(shape)?;
         let reply = mipmap.ask_for_level(shape.levels, &Out::new())?;
         match reply.code {
             Code::SUCCESS => {
-                Err(reply.unexpected("a level that does not exist is given", "an error"))
+                Err(reply.miscoded("a level that does not exist is given", "an error"))
             }
             _ => Ok(()),
         }

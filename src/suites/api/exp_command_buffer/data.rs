@@ -133,7 +133,7 @@ fn graphs(seeded: &Seeded, places: Vec<Place>) -> Verdict {
             script.replay(&Rig::new(cx)?, kind)
         };
         let mut script = repertoire.script(&mut numbers, 32);
-        // An adapter that lacks one of the rarer commands would skip the whole.
+        // The other commands have cases of their own, and not all can be recorded.
         script
             .actions
             .retain(|it| matches!(it.command, Command::Copy { .. } | Command::Fill { .. }));

@@ -3,7 +3,7 @@
 //! The spec does not say what a command's event is before its run is enqueued, so no case waits for
 //! one until then.
 
-use super::{WORDS, holds, kinds, late, launch::plain_launch, zeros};
+use super::{WORDS, ends_as, kinds, late, launch::plain_launch, zeros};
 use crate::suites::{
     api::prelude::*,
     rig::{
@@ -80,7 +80,7 @@ pub fn commands_wait_for_events(rig: &Rig) -> Verdict {
         let own = rig.made(&out, "phEvent")?;
         buffer.finalize()?;
         buffer.run_until(consumer, &own)?;
-        holds(rig, data, |_| value, "a recorded command runs before its wait list")
+        ends_as(rig, data, |_| value, "a recorded command runs before its wait list")
             .during(format_args!("running {}", reply.function))?;
         ran = true;
     }
@@ -107,7 +107,7 @@ pub fn commands_signal_events(rig: &Rig) -> Verdict {
     let (data, queue) = (zeros(rig)?, new_queue(rig)?);
     let (buffer, event) = signalling(rig, Kind::Graph, data, None)?;
     buffer.run_until(queue, &event)?;
-    holds(rig, data, |_| 7, EARLY)
+    ends_as(rig, data, |_| 7, EARLY)
 }
 
 /// The new event completes only with the command's next run.
@@ -122,7 +122,7 @@ pub fn signals_the_next_run(rig: &Rig) -> Verdict {
     rig.finish()?;
     let next = rig.event(|event| rig.urCommandBufferUpdateSignalEventExp(command, event))?;
     buffer.run_until(queue, &next)?;
-    holds(rig, data, |_| 7, EARLY)
+    ends_as(rig, data, |_| 7, EARLY)
 }
 
 /// It gives `INVALID_OPERATION` before finalization, and for a
@@ -152,7 +152,7 @@ pub fn changes_the_events(rig: &Rig) -> Verdict {
     let slow = late(rig, producer, data, 7)?;
     rig.urCommandBufferUpdateWaitEventsExp(command, 2, &[*old[0], *slow][..])?.ok()?;
     buffer.run()?;
-    holds(rig, data, |_| 7, "a recorded command runs before its new wait list")
+    ends_as(rig, data, |_| 7, "a recorded command runs before its new wait list")
 }
 
 /// Before finalization it gives `INVALID_OPERATION`. A list of

@@ -14,7 +14,7 @@ use crate::suites::{
         Event,
         command_buffer::{CommandBuffer, Links, SyncPoint},
         kernel::{Launch, words},
-        standard::STANDARD,
+        standard::{STANDARD, racing},
     },
 };
 use crate::target::Reply;
@@ -30,6 +30,11 @@ fn zeros(rig: &Rig) -> Step<ur_mem_handle_t> {
 /// Compares each word of `buffer` with what `model` makes of its index.
 fn holds(rig: &Rig, buffer: ur_mem_handle_t, model: impl Fn(u32) -> u32, fault: &str) -> Verdict {
     same_bytes(fault, &words((0..WORDS as u32).map(model)), &rig.read_buffer(buffer, 4 * WORDS)?)
+}
+
+/// As [`holds`], where the words show in which order commands ran.
+fn ends_as(rig: &Rig, buffer: ur_mem_handle_t, model: impl Fn(u32) -> u32, fault: &str) -> Verdict {
+    racing(holds(rig, buffer, model, fault))
 }
 
 /// The event of slow work in `queue` that sets each word of `data` to `value`.

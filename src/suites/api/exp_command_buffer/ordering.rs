@@ -1,7 +1,7 @@
 //! The order of commands within a command buffer, and of its runs among other work. Slow work comes
 //! first, so that what fails to wait for it gets ahead.
 
-use super::{WORDS, holds, late, zeros};
+use super::{WORDS, ends_as, late, zeros};
 use crate::suites::{
     api::prelude::*,
     rig::command_buffer::{CommandBuffer, Kind, SyncPoint, append},
@@ -28,7 +28,7 @@ fn diamond(rig: &Rig, kind: Kind) -> Verdict {
     buffer.finalize()?;
     buffer.run()?;
     [(top, 107), (left, 17), (right, 7)].into_iter().try_for_each(|(data, value)| {
-        holds(rig, data, |_| value, "a recorded command runs before one that it must follow")
+        ends_as(rig, data, |_| value, "a recorded command runs before one that it must follow")
     })
 }
 
@@ -58,7 +58,7 @@ pub fn waits_for_its_list(rig: &Rig) -> Verdict {
     let slow = late(rig, other, data, 7)?;
     rig.urEnqueueCommandBufferExp(rig.queue, buffer.handle, 1, &[*slow][..], Null)?.ok()?;
     rig.wait(&[*slow])?;
-    holds(rig, data, |_| 17, "a command buffer runs before its wait list")
+    ends_as(rig, data, |_| 17, "a command buffer runs before its wait list")
 }
 
 /// In an in-order queue, a run follows the commands before it and
@@ -68,7 +68,7 @@ pub fn keeps_its_place(rig: &Rig) -> Verdict {
     let (buffer, data) = adding(rig)?;
     let _slow = rig.slow(rig.queue, data, WORDS as u32, 7, &[])?;
     buffer.enqueue(rig.queue)?;
-    holds(rig, data, |_| 17, "a command buffer leaves its place in an in-order queue")
+    ends_as(rig, data, |_| 17, "a command buffer leaves its place in an in-order queue")
 }
 
 /// Its event completes only when every recorded command has, the
@@ -84,7 +84,7 @@ pub fn event_covers_every_command(rig: &Rig) -> Verdict {
         rig.event(|event| rig.urEnqueueCommandBufferExp(other, buffer.handle, 0, Null, event))?;
     rig.wait(&[*run])?;
     [(slow, 7), (quick, 10)].into_iter().try_for_each(|(data, value)| {
-        holds(rig, data, |_| value, "the event completes before a recorded command")
+        ends_as(rig, data, |_| value, "the event completes before a recorded command")
     })
 }
 
@@ -106,5 +106,5 @@ pub fn follows_earlier_runs(rig: &Rig) -> Verdict {
         rig.urQueueFlush(queue)?.ok()?;
     }
     queues.into_iter().try_for_each(|queue| rig.urQueueFinish(queue)?.ok())?;
-    holds(rig, count, |_| 4, "runs of one command buffer do not follow each other")
+    ends_as(rig, count, |_| 4, "runs of one command buffer do not follow each other")
 }

@@ -4,7 +4,7 @@ use std::ptr;
 
 use urcts_kernel::Type;
 
-use super::{WORDS, holds, kinds, launch::plain_launch, zeros};
+use super::{WORDS, ends_as, holds, kinds, launch::plain_launch, zeros};
 use crate::{
     suites::{
         api::prelude::*,
@@ -186,7 +186,7 @@ pub fn spares_earlier_runs(rig: &Rig) -> Verdict {
     buffer.enqueue(rig.queue)?;
     buffer.update(&[giving(rig, command, &[(0, new.into()), (1, 200u32.into())])?])?.ok()?;
     buffer.run()?;
-    holds(rig, old, half_from(100), "an update changes a run that was enqueued before it")?;
+    ends_as(rig, old, half_from(100), "an update changes a run that was enqueued before it")?;
     holds(rig, new, half_from(200), STALE)
 }
 

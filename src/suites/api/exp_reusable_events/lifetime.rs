@@ -3,7 +3,7 @@
 use super::{PLAIN, advertised, create, signal};
 use crate::suites::{
     api::{
-        enqueue::ordering::work::{DATA, Delay, IN_ORDER, LateWrite, quick},
+        enqueue::ordering::work::{Delay, IN_ORDER, LateWrite, has_arrived, quick},
         prelude::*,
     },
     rig::lifetime::{self, references},
@@ -63,13 +63,13 @@ pub fn signals_keep_the_count(rig: &Rig) -> Verdict {
     let after = references(rig, *event)?;
     let expected = format_args!("a count of {before} after {SIGNALS} signals");
     let message = "signals change a reusable event's reference count";
-    ensure(after.abs_diff(before) < SIGNALS / 2, message, expected, after)?;
+    ensure(after.abs_diff(before) < SIGNALS / 2, message, expected, after).harming(Harm::Memory)?;
     (0..2 * SIGNALS).try_for_each(|_| rig.urEventRelease(*event)?.ok())
 }
 
 /// As any event, it may be released while its signal is pending. A command that
 /// waits for it still does, even if a new event is signalled meanwhile.
-#[case(urEventCreateExp, Spec)]
+#[case(urEventCreateExp, Analogue)]
 pub fn is_released_in_flight(rig: &Rig) -> Verdict {
     advertised(rig)?;
     let delay = Delay::new(rig)?;
@@ -85,6 +85,6 @@ pub fn is_released_in_flight(rig: &Rig) -> Verdict {
         delay.gauge()?;
         rig.wait(&[*read, *next])?;
         let message = "releasing a reusable event ends a wait for it";
-        same_bytes(message, &DATA, &host.checked_bytes()?)
+        has_arrived(message, &host.checked_bytes()?)
     })
 }

@@ -3,8 +3,8 @@
 use super::{PLAIN, advertised, create, signal};
 use crate::suites::api::{
     enqueue::ordering::work::{
-        DATA, Delay, IN_ORDER, LateWrite, MODES, OUT_OF_ORDER, Waits, in_each_queue, is_complete,
-        quick, watch,
+        Delay, IN_ORDER, LateWrite, MODES, OUT_OF_ORDER, Waits, has_arrived, has_ended,
+        in_each_queue, is_complete, quick, watch,
     },
     prelude::*,
 };
@@ -24,7 +24,7 @@ fn sees(
     delay.rig.urQueueFlush(queue)?.ok()?;
     delay.gauge()?;
     delay.rig.wait(&[*read])?;
-    same_bytes(message, &DATA, &host.checked_bytes()?)
+    has_arrived(message, &host.checked_bytes()?)
 }
 
 /// In any kind of queue a signal keeps the event's handle, a command of that
@@ -161,8 +161,8 @@ fn host_follows(rig: &Rig, wait: impl Fn(ur_event_handle_t) -> Verdict, message:
                 signal(rig, queue, *event, &[])?;
                 delay.gauge_now()?;
                 wait(*event)?;
-                same_bytes(message, &DATA, &host.checked_bytes()?)?;
-                is_complete(rig, *event, message)
+                has_arrived(message, &host.checked_bytes()?)?;
+                has_ended(rig, *event, message)
             })
         })
     })

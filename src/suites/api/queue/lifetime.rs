@@ -1,6 +1,9 @@
 //! A queue's reference count and native handle.
 
-use super::create::{belongs_to, works};
+use super::{
+    create::{belongs_to, works},
+    simultaneous::keep_their_counts,
+};
 use crate::{
     suites::{
         api::{
@@ -32,7 +35,8 @@ fn create_with_native(
         isNativeHandleOwned: owned == Some(true),
         ..Default::default()
     })?];
-    let context = cx.get(owner, ur_queue_info_t::CONTEXT)?;
+    // Simultaneous threads come here, and may not ask one queue for its context.
+    let context = cx.shared_context()?;
     let properties = (owned.is_some() || kind != 0).then_some(&properties[..]);
     cx.urQueueCreateWithNativeHandle(native, context, device, properties, created)
 }
@@ -73,10 +77,11 @@ pub fn removes_a_reference(rig: &Rig) -> Verdict {
     lifetime::removes_a_reference(rig, queue, |queue| works(rig, queue))
 }
 
-/// Simultaneous threads may retain and release one queue, and no count is lost.
+/// Simultaneous threads may retain and release queues of one context, each thread its own, and no
+/// count is lost.
 #[case(urQueueRelease, Spec)]
 pub fn simultaneous_releases(rig: &Rig) -> Verdict {
-    lifetime::keeps_count_among_threads(rig, rig.queue)
+    keep_their_counts(rig, &(0..8).map(|_| rig.add_queue(IN_ORDER)).collect::<Step<Vec<_>>>()?)
 }
 
 /// A released queue keeps no reference to its context.
@@ -87,13 +92,13 @@ pub fn lets_go_of_its_context(cx: &Cx) -> Verdict {
 }
 
 /// An in-order queue gives the same native handle each time, from any
-/// thread, and another queue gives another.
-#[case(urQueueGetNativeHandle, Spec)]
+/// thread, and another queue gives another. We infer this, since native commands must keep their order.
+#[case(urQueueGetNativeHandle, Inference)]
 pub fn is_stable(rig: &Rig) -> Verdict {
     lifetime::native_is_stable(rig, rig.queue)?;
     let other = lifetime::native(rig, rig.add_queue(IN_ORDER)?)?;
     let differ = lifetime::native(rig, rig.queue)? != other;
-    ensure(differ, "two queues have one native handle", "two handles", "one")
+    inferred(ensure(differ, "two queues have one native handle", "two handles", "one"))
 }
 
 /// A queue that borrows a native handle works and names its context
@@ -118,8 +123,8 @@ pub fn device_is_optional(rig: &Rig) -> Verdict {
 }
 
 /// The new queue is the same native queue, so its commands follow
-/// those that the in-order owner has issued.
-#[case(urQueueCreateWithNativeHandle, Spec)]
+/// those that the in-order owner has issued. We infer this, since it is what the handle is shared for.
+#[case(urQueueCreateWithNativeHandle, Inference)]
 pub fn shares_the_owners_order(rig: &Rig) -> Verdict {
     let is_ordered = rig.backend()? != ur_backend_t::LEVEL_ZERO;
     require(is_ordered, NotApplicable, "a native queue of Level Zero need not be in order")?;
@@ -130,7 +135,7 @@ pub fn shares_the_owners_order(rig: &Rig) -> Verdict {
     let write = LateWrite::enqueue(&Delay::long(rig)?, owner)?;
     rig.urQueueFlush(owner)?.ok()?;
     rig.wait(&[*quick(rig, *wrapped)?])?;
-    write.is_done("a queue made from a native handle does not share its order")
+    inferred(write.is_done("a queue made from a native handle does not share its order"))
 }
 
 /// The queue releases its native handle if it owns it, and only then.

@@ -2,8 +2,8 @@
 
 use crate::suites::api::{
     enqueue::ordering::work::{
-        DATA, Delay, IN_ORDER, LateWrite, MODES, OUT_OF_ORDER, SIZE, in_each_mode, in_each_queue,
-        is_complete, quick, watch,
+        DATA, Delay, IN_ORDER, LateWrite, MODES, OUT_OF_ORDER, SIZE, has_arrived, has_ended,
+        in_each_mode, in_each_queue, is_complete, quick, watch,
     },
     prelude::*,
 };
@@ -21,14 +21,14 @@ pub fn waits_for_every_command(rig: &Rig) -> Verdict {
         let last = quick(rig, queue)?;
         rig.urQueueFinish(queue)?.ok()?;
         write.is_done(EARLY)?;
-        [first, last].iter().try_for_each(|event| is_complete(rig, **event, EARLY))?;
+        [first, last].iter().try_for_each(|event| has_ended(rig, **event, EARLY))?;
 
         let write = LateWrite::enqueue(&delay, queue)?;
         let (host, waits) = (rig.blank(SIZE), [*write.event]);
         rig.urEnqueueMemBufferRead(queue, write.buffer, false, 0, SIZE, host, 1, &waits[..], Null)?
             .ok()?;
         rig.urQueueFinish(queue)?.ok()?;
-        same_bytes(EARLY, &DATA, &host.checked_bytes()?)
+        has_arrived(EARLY, &host.checked_bytes()?)
     })
 }
 
@@ -60,7 +60,7 @@ pub fn lets_commands_finish(rig: &Rig) -> Verdict {
 
 /// Releasing the event of a command in flight cancels neither that command nor
 /// another's wait for it.
-#[case(urEventRelease, Spec)]
+#[case(urEventRelease, Analogue)]
 pub fn leaves_the_command_running(rig: &Rig) -> Verdict {
     let (busy, delay) = (rig.add_queue(IN_ORDER)?, Delay::long(rig)?);
     let write = LateWrite::enqueue(&delay, busy)?;
@@ -71,7 +71,7 @@ pub fn leaves_the_command_running(rig: &Rig) -> Verdict {
     // An adapter that recycles events too early now reuses those two.
     let _others = [quick(rig, busy)?, quick(rig, rig.queue)?];
     rig.finish()?;
-    same_bytes("releasing an event disturbs the commands in flight", &DATA, &host.checked_bytes()?)
+    has_arrived("releasing an event disturbs the commands in flight", &host.checked_bytes()?)
 }
 
 fn is_empty(cx: &Cx, queue: ur_queue_handle_t) -> Step<bool> {

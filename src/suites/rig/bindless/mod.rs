@@ -22,7 +22,7 @@ use urcts_api::{ur_device_info_t as Info, ur_exp_image_mem_type_t};
 
 use super::Rig;
 use crate::{
-    outcome::{Step, StepExt, Verdict, ensure},
+    outcome::{Step, StepExt, Stop, Verdict, ensure, inferred},
     suites::Cx,
     target::{Out, Reply},
     trace,
@@ -81,27 +81,42 @@ impl Rig {
     }
 
     /// Runs `trial` on those of `shapes` that the device supports for `what`. The spec names no
-    /// format that it must have, but one that advertises the feature has some.
+    /// format that it must have, but we infer that one that advertises the feature has some.
+    ///
+    /// It goes on past wrong data, so that the extent of the first failure counts that of all shapes.
     pub fn each_supported(
         &self,
         shapes: &[Shape],
         what: Use,
         mut trial: impl FnMut(Shape) -> Verdict,
     ) -> Verdict {
-        let mut tried = 0;
+        let (mut tried, mut first) = (0, None::<Stop>);
         for &shape in shapes {
-            trace::afresh();
+            if first.is_none() {
+                trace::afresh();
+            }
             // Only a single level can have an unsampled handle.
             let viewed = if what == Use::Unsampled { shape.image.into() } else { shape };
             if self.supports(viewed, what)?
                 && (what == Use::Memory || self.supports(shape, Use::Memory)?)
             {
-                trial(shape).during(format_args!("with an {shape}"))?;
                 tried += 1;
+                let Err(stop) = trial(shape).during(format_args!("with an {shape}")) else {
+                    continue;
+                };
+                match (&mut first, stop.cause.extent) {
+                    (None, Some(_)) => first = Some(stop),
+                    (Some(first), Some(more)) => {
+                        first.cause.extent = first.cause.extent.map(|it| it + more)
+                    }
+                    (Some(_), None) if stop.is_plain_skip() => break,
+                    (_, None) => return Err(stop),
+                }
             }
         }
+        first.map_or(Ok(()), Err)?;
         let fault = "the device advertises such images, and supports none of the usual formats";
-        ensure(tried > 0, fault, "some format", format_args!("none of {}", shapes.len()))
+        inferred(ensure(tried > 0, fault, "some format", format_args!("none of {}", shapes.len())))
     }
 
     pub fn image_memory(&self, shape: Shape) -> Step<ImageMemory<'_>> {

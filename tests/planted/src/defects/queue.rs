@@ -74,6 +74,11 @@ fn events() -> Vec<Defect> {
             ))
         })
         .caught_by("status_only_advances"),
+        query(ur_event_info_t::COMMAND_EXECUTION_STATUS, "stays-submitted", |c| {
+            c.reply_number(word(ur_event_status_t::SUBMITTED))
+        })
+        .caught_by("urQueueFlush/issues_every_command")
+        .saying("never becomes complete"),
         defect("urEventCreateWithNativeHandle urEventWait", "dies-in-a-wait", |c| {
             match c.is("urEventWait") {
                 true if c.read("phEventWaitList", 0).is_some_and(is_marked) => crash(),

@@ -3,7 +3,7 @@
 use super::{LARGE, LARGE_UNITS, SIZE, SPANS, UNITS, fills};
 use crate::suites::{
     api::prelude::*,
-    rig::host,
+    rig::{host, standard::racing},
     script::{At, Command, Place, Script, Wait, backlog},
 };
 
@@ -55,7 +55,7 @@ pub fn copies_ranges(rig: &Rig) -> Verdict {
 
 /// Ranges of one buffer that do not overlap can be copied either way, as
 /// with `clEnqueueCopyBuffer`.
-#[case(urEnqueueMemBufferCopy, Spec)]
+#[case(urEnqueueMemBufferCopy, Analogue)]
 pub fn copies_within_a_buffer(rig: &Rig) -> Verdict {
     [(1, 1002), (3000, 7)].into_iter().try_for_each(|(from, to)| {
         let command = Command::Copy { from: At(0, from), to: At(0, to), size: 1001 };
@@ -79,7 +79,7 @@ pub fn fills_with_large_patterns(rig: &Rig) -> Verdict {
 
 /// The pattern may be reused once the call returns, as with
 /// `clEnqueueFillBuffer`.
-#[case(urEnqueueMemBufferFill, Spec)]
+#[case(urEnqueueMemBufferFill, Analogue)]
 pub fn pattern_may_be_reused(rig: &Rig) -> Verdict {
     [1, 4, 16, 128].into_iter().try_for_each(|unit| {
         let (bytes, size) = (pattern(1, unit), 4 * unit);
@@ -90,7 +90,7 @@ pub fn pattern_may_be_reused(rig: &Rig) -> Verdict {
         // SAFETY: this is the case's own memory, and the call has returned.
         unsafe { host::poke(source.at(0), &pattern(2, unit)) };
         let message = "the pattern is read after the call returns, unlike clEnqueueFillBuffer's";
-        same_bytes(message, &bytes.repeat(4), &rig.read_buffer(buffer, size)?)
+        racing(same_bytes(message, &bytes.repeat(4), &rig.read_buffer(buffer, size)?))
             .during(format_args!("with a pattern of {unit} bytes"))
     })
 }

@@ -79,7 +79,7 @@ pub fn copies_regions(rig: &Rig) -> Verdict {
 
 /// A region can be copied between a 2D image and a slice of a 3D one, as
 /// with `clEnqueueCopyImage`.
-#[case(urEnqueueMemImageCopy, Spec)]
+#[case(urEnqueueMemImageCopy, Analogue)]
 pub fn copies_between_types(rig: &Rig) -> Verdict {
     copy(rig, [Image::PLANE, Image::VOLUME], [[1, 2, 0], [4, 1, 3]], [6, 4, 1])?;
     copy(rig, [Image::VOLUME, Image::PLANE], [[4, 1, 3], [1, 2, 0]], [6, 4, 1])

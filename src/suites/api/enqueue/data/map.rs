@@ -69,7 +69,7 @@ pub fn for_overwriting(rig: &Rig) -> Verdict {
 
 /// A buffer whose storage is the application's memory maps to that memory,
 /// brought up to date, as with `clEnqueueMapBuffer`.
-#[case(urEnqueueMemBufferMap, Spec)]
+#[case(urEnqueueMemBufferMap, Analogue)]
 pub fn gives_the_host_pointer(rig: &Rig) -> Verdict {
     let (storage, bytes) = (rig.host(&pattern(1, SIZE)), pattern(2, SIZE));
     let flags = Flags(Flags::READ_WRITE.0 | Flags::USE_HOST_POINTER.0);
@@ -91,7 +91,7 @@ pub fn gives_the_host_pointer(rig: &Rig) -> Verdict {
 
 /// Ranges that overlap can be mapped for reading together, as with
 /// `clEnqueueMapBuffer`, and each lasts until it is unmapped.
-#[case(urEnqueueMemBufferMap, Spec)]
+#[case(urEnqueueMemBufferMap, Analogue)]
 pub fn overlapping_reads(rig: &Rig) -> Verdict {
     let bytes = pattern(1, SIZE);
     let buffer = rig.buffer(&bytes)?;

@@ -59,7 +59,7 @@ pub fn copies_regions(rig: &Rig) -> Verdict {
 
 /// Regions of one buffer that do not overlap can be copied, as with
 /// `clEnqueueCopyBufferRect`.
-#[case(urEnqueueMemBufferCopyRect, Spec)]
+#[case(urEnqueueMemBufferCopyRect, Analogue)]
 pub fn copies_within_a_buffer(rig: &Rig) -> Verdict {
     let [from, to] = [[1, 2, 0], [9, 1, 4]].map(|origin| Window::new(0, origin, [32, 256]));
     Script::check(rig, &[Place::buffer(SIZE)], &[Command::CopyRect { from, to, region: [7, 5, 3] }])

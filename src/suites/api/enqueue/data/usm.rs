@@ -36,13 +36,19 @@ pub fn copies_ranges(rig: &Rig) -> Verdict {
 }
 
 /// Either side may be the application's own memory, which is ready once a
-/// blocking call returns or the event completes.
-#[case(urEnqueueUSMMemcpy, Spec)]
+/// blocking call returns or the event completes. The spec names only USM; SYCL's copies need this.
+#[case(urEnqueueUSMMemcpy, Inference)]
 pub fn copies_plain_host_memory(rig: &Rig) -> Verdict {
-    each_kind(rig, |kind| {
+    let copies = each_kind(rig, |kind| {
         spans(rig, Place::Host, |size| Place::Usm(kind, size))?;
         spans(rig, |size| Place::Usm(kind, size), Place::Host)
-    })
+    });
+    match &copies {
+        Err(stop) if stop.cause.failed_in.as_deref() == Some("urEnqueueUSMMemcpy") => {
+            inferred(copies)
+        }
+        _ => copies,
+    }
 }
 
 /// Ranges of one allocation that do not overlap can be copied.

@@ -6,7 +6,7 @@ use crate::{
         api::{kernel::holds, prelude::*},
         rig::{
             kernel::{KernelArg, Launch, words},
-            standard::STANDARD,
+            standard::{STANDARD, racing},
         },
     },
     target::Word,
@@ -63,7 +63,10 @@ pub fn values(rig: &Rig) -> Verdict {
             list.reverse();
         }
         rig.launch_described(rig.queue, Launch::new(kernel, &[1], &[]), &list, None)?.ok()?;
-        ensure_eq("a kernel receives other values", &model[..], &read_u64(rig, out, model.len())?)
+        let seen = read_u64(rig, out, model.len())?;
+        let wrong = model.iter().zip(&seen).filter(|(model, seen)| model != seen).count();
+        ensure_eq("a kernel receives other values", &model[..], &seen)
+            .map_err(|stop| stop.wrong_data(wrong as u64))
             .during(if reversed { "with the list reversed" } else { "with the list in order" })?;
     }
     Ok(())
@@ -88,7 +91,7 @@ pub fn values_are_captured(rig: &Rig) -> Verdict {
     let launches = [(outs[0], 100, 16), (outs[1], 200, 8), (outs[2], 300, 4)];
     launches.iter().try_for_each(|&(out, first, items)| overwrite(out, first, items as usize))?;
     launches.iter().try_for_each(|&(out, first, items)| {
-        holds(rig, out, (0..16).map(|i| if i < items { first + i } else { 0 }))
+        racing(holds(rig, out, (0..16).map(|i| if i < items { first + i } else { 0 })))
     })
 }
 
@@ -146,7 +149,7 @@ pub fn local_memory(rig: &Rig) -> Verdict {
 
 /// As in OpenCL, buffers and local memory are aligned for the type
 /// that the kernel sees in them, up to the widest.
-#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+#[case(urEnqueueKernelLaunchWithArgsExp, Language)]
 pub fn alignment(rig: &Rig) -> Verdict {
     let (kernel, out) = (rig.kernel(&LAUNCH, c"addresses")?, rig.new_buffer(24)?);
     // Several, so that chance does not align them all.
@@ -190,7 +193,7 @@ pub fn reads_after_its_wait_list(rig: &Rig) -> Verdict {
     // Not earlier, since a flush may wait.
     rig.urQueueFlush(first)?.ok()?;
     rig.wait(&[*event])?;
-    holds(rig, out, [42; 16])
+    racing(holds(rig, out, [42; 16]))
 }
 
 /// On a revision that still has `urKernelSetArg*` and

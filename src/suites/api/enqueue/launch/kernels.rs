@@ -113,6 +113,8 @@ pub fn attempt(rig: &Rig, launch: Launch) -> Step<(Reply, Vec<u32>)> {
 /// Sees that each work-item of the range ran once, and no other.
 pub fn ran_once(records: &[u32]) -> Verdict {
     let items = records.len() / RECORD - 1;
+    let runs = records.chunks(RECORD).map(|record| record[RECORD - 1]);
+    let wrong = runs.enumerate().filter(|&(item, runs)| runs != u32::from(item < items)).count();
     records.chunks(RECORD).enumerate().try_for_each(|(item, record)| {
         let verdict = match record[RECORD - 1] {
             runs if item == items => ensure_eq("work-items run outside the range", 0, runs),
@@ -121,6 +123,7 @@ pub fn ran_once(records: &[u32]) -> Verdict {
         // Work-items that share a record race for all of it but the count.
         let end = 4 * RECORD * (item + 1);
         verdict
+            .map_err(|stop| stop.wrong_data(wrong as u64))
             .inspect_err(|stop| trace::blame(stop, &words(records.iter().copied()), end - 4..end))
     })
 }
@@ -162,7 +165,7 @@ pub fn follows_the_model(launch: Launch, records: &[u32]) -> Verdict {
                 if actual != expected {
                     let expected = format!("{expected} in dimension {d} at {place:?}");
                     let message = format!("a work-item has the wrong {}", FACTS[index]);
-                    return Err(mismatch(message, expected, actual));
+                    return Err(mismatch(message, expected, actual).harming(Harm::WrongData));
                 }
             }
         }
@@ -170,6 +173,7 @@ pub fn follows_the_model(launch: Launch, records: &[u32]) -> Verdict {
     match records[RECORD - 2] as usize {
         // CUDA and HIP code cannot tell.
         0 => Ok(()),
-        seen => ensure_eq("a work-item sees other dimensions", launch.global.len(), seen),
+        seen => ensure_eq("a work-item sees other dimensions", launch.global.len(), seen)
+            .harming(Harm::WrongData),
     }
 }

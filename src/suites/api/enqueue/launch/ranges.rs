@@ -39,6 +39,7 @@ pub fn is_refused(rig: &Rig, launch: Launch, code: Code, message: &str) -> Verdi
     let (reply, records) = attempt(rig, launch)?;
     reply.returns(code, message)?;
     ensure(records.iter().all(|&word| word == 0), "a refused launch runs", "no writes", "writes")
+        .harming(Harm::WrongData)
 }
 
 /// In 1 to 3 dimensions, with a work-group size that the adapter
@@ -83,7 +84,7 @@ pub fn required_size(rig: &Rig) -> Verdict {
 
 /// As with `clEnqueueNDRangeKernel`, another size than the
 /// required one gives `INVALID_WORK_GROUP_SIZE`.
-#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+#[case(urEnqueueKernelLaunchWithArgsExp, Analogue)]
 pub fn other_than_the_required_size(rig: &Rig) -> Verdict {
     let launch = Launch::new(rig.kernel(&LAUNCH, c"fixed")?, &[12, 12, 4], &[]);
     let message = "another size than the required one is not refused, as OpenCL has it";
@@ -95,7 +96,7 @@ pub fn other_than_the_required_size(rig: &Rig) -> Verdict {
 
 /// As with `clEnqueueNDRangeKernel`, a work-group beyond the
 /// device's limits, in all or in one dimension, is refused.
-#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+#[case(urEnqueueKernelLaunchWithArgsExp, Analogue)]
 pub fn oversized_group(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&STANDARD, c"nothing")?;
     let most: usize = rig.get(rig.device, ur_device_info_t::MAX_WORK_GROUP_SIZE)?;
@@ -122,7 +123,7 @@ pub fn oversized_group(rig: &Rig) -> Verdict {
 
 /// As with `clEnqueueNDRangeKernel`, a work-group size that does
 /// not divide the range gives `INVALID_WORK_GROUP_SIZE`, or else exactly the range runs.
-#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+#[case(urEnqueueKernelLaunchWithArgsExp, Analogue)]
 pub fn uneven_groups(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&LAUNCH, c"ids")?;
     require_group(rig, kernel, &LOCAL)?;
@@ -131,7 +132,11 @@ pub fn uneven_groups(rig: &Rig) -> Verdict {
             attempt(rig, Launch { local: Some(&LOCAL), ..Launch::new(kernel, &global, &[]) })?;
         if reply.code != Code::ERROR_INVALID_WORK_GROUP_SIZE {
             let subcase = format!("launching {global:?} in groups of {LOCAL:?}");
-            reply.ok().and_then(|()| ran_once(&records)).during(subcase)?;
+            reply
+                .ok()
+                .harming(Harm::WrongCode)
+                .and_then(|()| ran_once(&records))
+                .during(subcase)?;
         }
     }
     Ok(())
@@ -139,7 +144,7 @@ pub fn uneven_groups(rig: &Rig) -> Verdict {
 
 /// As with `clEnqueueNDRangeKernel`, four dimensions give
 /// `INVALID_WORK_DIMENSION`.
-#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+#[case(urEnqueueKernelLaunchWithArgsExp, Analogue)]
 pub fn too_many_dimensions(rig: &Rig) -> Verdict {
     let launch = Launch::new(rig.kernel(&LAUNCH, c"ids")?, &[1; 4], &[]);
     let message = "four dimensions are not refused, as OpenCL has it";

@@ -9,6 +9,7 @@ use std::{
 };
 
 use super::work::{DATA, IN_ORDER, SIZE, fill, status};
+use crate::outcome::Gap;
 use crate::suites::{
     api::prelude::*,
     rig::{Event, kernel::Launch, lifetime::retain, standard::STANDARD},
@@ -43,9 +44,16 @@ impl<'a> Delay<'a> {
     const COPIES: u32 = 6;
 
     pub fn new(rig: &'a Rig) -> Step<Self> {
-        // The cases of programs and kernels judge a failure to run one.
         static ROUNDS: OnceLock<Option<u32>> = OnceLock::new();
-        let means = match ROUNDS.get_or_init(|| rig.slow_rounds().ok()) {
+        let rounds = match ROUNDS.get() {
+            Some(known) => *known,
+            None => match rig.slow_rounds() {
+                Err(stop) if stop.cause.gap == Some(Gap::Internal) => return Err(stop),
+                // Copies serve as well, and the cases of programs and kernels judge a failure to run one.
+                found => *ROUNDS.get_or_init(|| found.ok()),
+            },
+        };
+        let means = match rounds {
             Some(rounds) => Means::Kernel(rig.kernel(&STANDARD, c"slow")?, rounds / Self::SHORTER),
             None => Means::Copies([rig.new_buffer(Self::BYTES)?, rig.new_buffer(Self::BYTES)?]),
         };
@@ -114,7 +122,7 @@ impl<'a> Delay<'a> {
         for length in Self::LENGTHS {
             self.length.set(length);
             attempt()?;
-            if !self.was_too_short.take() || !self.can_be_overtaken() {
+            if !self.was_too_short.take() || !self.can_be_overtaken()? {
                 break;
             }
         }
@@ -144,18 +152,21 @@ impl<'a> Delay<'a> {
     }
 
     /// On a device that runs one command at a time, no delay is long enough.
-    fn can_be_overtaken(&self) -> bool {
-        static CAN: OnceLock<bool> = OnceLock::new();
-        let overtaken = || {
+    fn can_be_overtaken(&self) -> Step<bool> {
+        static WAS_TRIED: AtomicBool = AtomicBool::new(false);
+        for _ in 0..3 {
+            if WAS_OVERTAKEN.load(Ordering::Relaxed) || WAS_TRIED.load(Ordering::Relaxed) {
+                break;
+            }
             let queue = self.rig.add_queue(IN_ORDER)?;
             self.length.set(Self::LENGTHS[3]);
             self.enqueue(queue)?;
             self.rig.urQueueFlush(queue)?.ok()?;
             self.gauge()?;
             self.rig.urQueueFinish(queue)?.ok()?;
-            Step::Ok(!self.was_too_short.take())
-        };
-        WAS_OVERTAKEN.load(Ordering::Relaxed)
-            || *CAN.get_or_init(|| (0..3).any(|_| overtaken().unwrap_or(false)))
+            self.was_too_short.set(false);
+        }
+        WAS_TRIED.store(true, Ordering::Relaxed);
+        Ok(WAS_OVERTAKEN.load(Ordering::Relaxed))
     }
 }

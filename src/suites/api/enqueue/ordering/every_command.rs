@@ -4,7 +4,7 @@ use urcts_api::ur_event_info_t as Info;
 
 use super::{
     scene::{Command, Scene},
-    work::{Delay, IN_ORDER, MODES, OUT_OF_ORDER, in_each_queue, is_complete, quick},
+    work::{Delay, IN_ORDER, MODES, OUT_OF_ORDER, has_ended, in_each_queue, is_complete, quick},
 };
 use crate::{
     suites::{
@@ -59,7 +59,7 @@ pub fn waits_for_its_list(rig: &Rig, command: &Command) -> Verdict {
             rig.urQueueFlush(queue)?.ok()?;
             delay.gauge()?;
             rig.wait(&[*event])?;
-            is_complete(rig, *slow, EARLY)
+            has_ended(rig, *slow, EARLY)
                 .and_then(|()| scene.has_result(EARLY))
                 .during(format_args!("with slow work as event {} of 3", position + 1))
         })?;
@@ -83,8 +83,8 @@ pub fn keeps_its_place(rig: &Rig, command: &Command) -> Verdict {
             rig.urQueueFlush(queue)?.ok()?;
             delay.gauge()?;
             rig.wait(&[if waits.is_empty() { *event } else { *later }])?;
-            is_complete(rig, *event, EARLY)?;
-            is_complete(rig, *slow, EARLY)?;
+            has_ended(rig, *event, EARLY)?;
+            has_ended(rig, *slow, EARLY)?;
             scene.has_result(EARLY)
         })
     })
@@ -155,7 +155,7 @@ pub fn needs_no_event(rig: &Rig, command: &Command) -> Verdict {
         rig.urQueueFlush(queue)?.ok()?;
         delay.gauge()?;
         rig.urQueueFinish(queue)?.ok()?;
-        is_complete(rig, *slow, EARLY)?;
+        has_ended(rig, *slow, EARLY)?;
         scene.has_result(EARLY)
     })
 }
@@ -180,7 +180,7 @@ pub fn blocks(rig: &Rig, command: &Command) -> Verdict {
         if scene.spoil_host_source() {
             rig.urQueueFinish(queue)?.ok()?;
         }
-        is_complete(rig, *slow, EARLY)?;
+        has_ended(rig, *slow, EARLY)?;
         scene.has_result(EARLY)?;
         let Some(event) = event else { return Ok(()) };
         rig.wait(&[*event])?;

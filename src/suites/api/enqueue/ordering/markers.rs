@@ -3,7 +3,7 @@
 use super::{
     commands::{BARRIER_EXT, EVENTS_WAIT, EVENTS_WAIT_WITH_BARRIER},
     scene::{Command, Scene},
-    work::{DATA, Delay, IN_ORDER, LateWrite, MODES, OUT_OF_ORDER, in_each_queue, quick},
+    work::{Delay, IN_ORDER, LateWrite, MODES, OUT_OF_ORDER, has_arrived, in_each_queue, quick},
 };
 use crate::suites::api::prelude::*;
 
@@ -65,9 +65,8 @@ fn holds_back(
                 delay.gauge()?;
                 reads.iter().try_for_each(|(event, host)| {
                     rig.wait(&[**event])?;
-                    same_bytes(
+                    has_arrived(
                         "a later command runs before a wait has completed",
-                        &DATA,
                         &host.checked_bytes()?,
                     )
                 })
@@ -123,11 +122,7 @@ pub fn relays_a_long_list(rig: &Rig) -> Verdict {
             let (read, host) = write.read(third, &[*relay])?;
             delay.gauge()?;
             rig.wait(&[*read])?;
-            same_bytes(
-                "a command does not wait for its whole wait list",
-                &DATA,
-                &host.checked_bytes()?,
-            )
+            has_arrived("a command does not wait for its whole wait list", &host.checked_bytes()?)
         })
     })
 }

@@ -7,5 +7,6 @@ pub mod commands;
 mod delay;
 pub mod every_command;
 pub mod markers;
+pub mod poll;
 pub mod scene;
 pub mod work;

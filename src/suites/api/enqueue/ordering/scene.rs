@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, ffi::c_void, ptr};
 
-use super::work::{DATA, Delay, SIZE, STALE, Waits, fill, list};
+use super::work::{DATA, Delay, SIZE, STALE, Waits, fill, has_arrived, list};
 use crate::{
     suites::{
         api::prelude::*,
@@ -213,7 +213,7 @@ impl<'a> Scene<'a> {
             Memory::Nothing => return Ok(()),
             Memory::Host => {}
             Memory::Buffer => {
-                return same_bytes(message, &DATA, &rig.read_buffer(to.handle, SIZE)?);
+                return has_arrived(message, &rig.read_buffer(to.handle, SIZE)?);
             }
             Memory::Image => rig
                 .urEnqueueMemImageRead(
@@ -226,13 +226,13 @@ impl<'a> Scene<'a> {
             Memory::Mapping => {
                 // SAFETY: the target has mapped this many bytes, and has said that they are ready.
                 let bytes = unsafe { peek(pointer, SIZE) };
-                same_bytes(message, &DATA, &bytes)?;
+                has_arrived(message, &bytes)?;
                 return rig.urEnqueueMemUnmap(queue, from.handle, pointer, 0, Null, Null)?.ok();
             }
         }
         if to.memory != Memory::Host {
             rig.finish()?;
         }
-        same_bytes(message, &DATA, &host.checked_bytes()?)
+        has_arrived(message, &host.checked_bytes()?)
     }
 }

@@ -1,12 +1,16 @@
 //! Small commands, the queues to put them in, and ways to see that they are done.
 
-use std::{thread, time::Duration};
+use std::sync::{Mutex, PoisonError};
 
 use urcts_api::{ur_event_status_t as Status, ur_queue_flags_t as Flags};
 
 pub use super::delay::Delay;
+use super::poll::{Patience, eventually};
 use crate::{
-    suites::{api::prelude::*, rig::Event},
+    suites::{
+        api::prelude::*,
+        rig::{Event, standard::racing},
+    },
     target::Fenced,
 };
 
@@ -63,15 +67,27 @@ pub fn is_complete(target: &Target, event: ur_event_handle_t, message: &str) -> 
     ensure_eq(message, Status::COMPLETE, status(target, event)?)
 }
 
-const PAUSE: Duration = Duration::from_micros(100);
+/// As [`is_complete`], where an unfinished command shows that another has overtaken it.
+pub fn has_ended(target: &Target, event: ur_event_handle_t, message: &str) -> Verdict {
+    ensure_eq(message, Status::COMPLETE, status(target, event)?).harming(Harm::WrongData)
+}
 
-/// Asks for the status until it is final, and sees that it only advances. No call here waits or
-/// flushes, so a command that was never issued ends the case as a timeout.
-pub fn watch(target: &Target, event: ur_event_handle_t) -> Verdict {
+/// The memory must hold [`DATA`] by now; `message` says what it means if not.
+pub fn has_arrived(message: &str, actual: &[u8]) -> Verdict {
+    racing(same_bytes(message, &DATA, actual))
+}
+
+/// Asks for the status of an issued command until it is final or `is_enough`, and sees that it only
+/// advances. No call here waits or flushes.
+pub fn watch_until(
+    target: &Target,
+    event: ur_event_handle_t,
+    is_enough: impl Fn() -> bool,
+) -> Verdict {
     const STAGES: [Status; 4] =
         [Status::QUEUED, Status::SUBMITTED, Status::RUNNING, Status::COMPLETE];
     let mut ahead = &STAGES[..];
-    while ahead.len() > 1 {
+    let has_ended = eventually(target, Patience::COMMAND, || {
         let now = status(target, event)?;
         ensure(
             STAGES.contains(&now),
@@ -84,28 +100,29 @@ pub fn watch(target: &Target, event: ur_event_handle_t) -> Verdict {
             mismatch("an event's status goes backwards", expected, format!("{now:?}"))
         })?;
         ahead = &ahead[passed..];
-        thread::sleep(PAUSE);
-    }
+        Ok(now == Status::COMPLETE || is_enough())
+    })?;
+    let message = "the event of an issued command never becomes complete while it is polled";
+    let expected = format_args!("COMPLETE within {:?}", Patience::COMMAND.most);
+    ensure(has_ended, message, expected, ahead[0])
+}
+
+/// As [`watch_until`], to the command's end.
+pub fn watch(target: &Target, event: ur_event_handle_t) -> Verdict {
+    watch_until(target, event, || false)?;
     is_complete(target, event, "an event's status goes backwards")
 }
 
-/// Far longer than a driver needs to do something by itself.
-pub const PATIENCE: Duration = Duration::from_secs(5);
-
-/// Whether something that no call can wait for comes true within `patience`.
-pub fn eventually(target: &Target, patience: Duration, holds: impl Fn() -> bool) -> bool {
-    // Counting pauses, and not reading a clock, makes a busy machine wait longer.
-    const STEP: Duration = Duration::from_micros(500);
-    const OVERDUE: u32 = 40;
-    (0..patience.div_duration_f64(STEP) as u32).any(|pauses| {
-        holds() || {
-            if pauses == OVERDUE {
-                target.trail.overdue();
-            }
-            thread::sleep(STEP);
-            false
-        }
-    })
+/// Simultaneous threads do `work` on the items, of which each goes to one thread. The spec lets threads
+/// call any function at once, as long as their handles differ.
+pub fn share_out<T: Send, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> Step<R> + Sync,
+) -> Step<Vec<R>> {
+    let waiting = Mutex::new(Vec::from_iter(items).into_iter());
+    let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let each = threads::at_once(|| std::iter::from_fn(next).map(&work).collect::<Step<Vec<_>>>())?;
+    Ok(each.into_iter().flatten().collect())
 }
 
 /// Enqueues a fill of a small buffer with the byte that `bytes` repeats.
@@ -163,7 +180,7 @@ impl<'a> LateWrite<'a> {
     /// The write must be done by now; `message` says what it means if not. This looks through the
     /// rig's own queue, so the work belongs in another.
     pub fn is_done(&self, message: &str) -> Verdict {
-        is_complete(self.rig, *self.event, message)?;
-        same_bytes(message, &DATA, &self.rig.read_buffer(self.buffer, SIZE)?)
+        has_ended(self.rig, *self.event, message)?;
+        has_arrived(message, &self.rig.read_buffer(self.buffer, SIZE)?)
     }
 }
