@@ -96,6 +96,33 @@ fn no_numeric_case_passes_whatever_it_is_given() {
     assert_eq!(passing.map(|row| &row.id).collect::<Vec<_>>(), [""; 0]);
 }
 
+#[test]
+fn a_bound_of_our_own_fails_only_a_strict_run() {
+    let exit = |defect, more: &[&str]| {
+        let args = [&["compute/common/mix/f64", "--device=0", "--width=16"], more].concat();
+        Planted::new(defect, false).run(&args).exit
+    };
+    assert_eq!(exit("coarse-doubles", &[]), Some(0));
+    assert_eq!(exit("coarse-doubles", &["--strict"]), Some(1));
+    assert_eq!(exit("all-ones", &[]), Some(1));
+}
+
+/// The bound of `cbrt` is 2, so one defect takes some results past it and the other nearly all.
+#[test]
+fn a_known_failure_may_not_spread() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("known.toml");
+    let run = |defect, more: &[&str]| {
+        let args = ["compute/math/cbrt/f32", "--device=0", "--expect", file.to_str().unwrap()];
+        Planted::new(defect, false).run(&[&args, more].concat())
+    };
+    run("two-ulp-out", &["--update-expect"]);
+    for (defect, exit) in [("two-ulp-out", 0), ("three-ulp-out", 1)] {
+        let run = run(defect, &[]);
+        assert_eq!(run.exit, Some(exit), "{}", run.text);
+    }
+}
+
 fn only_a_full_run_finds(defect: &str, case: &str, call: &str) {
     assert_eq!(row(defect, case).status, "pass");
     let row = row(defect, &format!("{case} --depth=full"));

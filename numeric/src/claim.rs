@@ -138,7 +138,9 @@ impl Claim {
                     f64::INFINITY => {
                         let may_overflow =
                             seen().is_infinite() && exact.value.abs() > format.max_finite() / 2.0;
-                        (seen().is_finite() || may_overflow) && bits != untouched(format)
+                        // A half may equal the fill by chance.
+                        let is_written = bits != untouched(format) || format.bits() <= 16;
+                        (seen().is_finite() || may_overflow) && is_written
                     }
                     _ if is_coarse(format, exact) => error <= ulps + 0.5,
                     _ => error <= ulps,

@@ -13,12 +13,17 @@ pub struct Mode {
     pub rounds_to_nearest: bool,
 }
 
-/// The modes that a device may choose. Doubles have denormals and round to nearest everywhere.
+/// What the bounds depend on. Doubles have denormals and round to nearest everywhere.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs, reason = "named after the types")]
 pub struct Modes {
+    /// The mode that the device has chosen for halves.
     pub f16: Mode,
+    /// Likewise for floats.
     pub f32: Mode,
+    /// Whether kernels are built from OpenCL C, which bounds less than the SPIR-V environment does.
+    pub opencl_c: bool,
+    /// Whether the device has OpenCL's embedded profile.
+    pub embedded: bool,
 }
 
 impl Mode {
@@ -27,8 +32,9 @@ impl Mode {
 }
 
 impl Modes {
-    /// Those of IEEE 754.
-    pub const IEEE: Self = Self { f16: Mode::IEEE, f32: Mode::IEEE };
+    /// Those of IEEE 754, for SPIR-V in the full profile.
+    pub const IEEE: Self =
+        Self { f16: Mode::IEEE, f32: Mode::IEEE, opencl_c: false, embedded: false };
 
     pub(crate) fn format(self, scalar: Scalar) -> Format {
         let mode = match scalar {

@@ -85,9 +85,9 @@ impl<'a> Judge<'a> {
         self.tally.append(tally);
     }
 
-    /// Whether any result so far is wrong.
+    /// Whether any result so far breaks what a specification says.
     pub fn has_failed(&self) -> bool {
-        self.tally.has_failed()
+        self.tally.has_failed(self.battery)
     }
 
     /// What it has seen.

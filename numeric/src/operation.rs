@@ -21,6 +21,8 @@ pub struct Battery {
     pub(crate) uses_local_memory: bool,
     /// What the results are held to.
     pub(crate) promise: String,
+    /// Whether the specification leaves the accuracy to the implementation, so that the bound is ours.
+    pub infers_its_bound: bool,
 }
 
 pub type Emit = Box<dyn Fn(&Site<'_>) + Send + Sync>;
@@ -150,6 +152,7 @@ impl Battery {
             stores_halves: false,
             uses_local_memory: false,
             promise: promise.into(),
+            infers_its_bound: false,
         }
     }
 

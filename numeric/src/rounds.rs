@@ -132,6 +132,14 @@ impl<'a> Schedule<'a> {
         self.portions().count()
     }
 
+    /// Whether it is worth running to its end after a failure: a quick run, or a sweep of at most 16 bits.
+    pub fn is_short(&self) -> bool {
+        let is_short = |&(operation, _): &(usize, u8)| {
+            self.sweep_length(operation).is_some_and(|length| length <= 1 << 16)
+        };
+        !self.full || self.bodies.iter().all(is_short)
+    }
+
     /// The most elements in an argument's array, in one launch's result, and in a round's together.
     pub fn capacity(&self) -> [usize; 3] {
         self.portions().fold([0; 3], |[drawn, one, all], portion| {

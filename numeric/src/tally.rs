@@ -60,6 +60,12 @@ pub struct Summary {
 pub struct Failure {
     /// Each kind of fault that was seen.
     pub message: String,
+    /// How many inputs have a wrong result, over all widths.
+    pub wrong: u64,
+    /// Whether the kernel has written outside its results.
+    pub strays: bool,
+    /// Whether all that is wrong is finite results beyond a bound that no specification sets.
+    pub is_inferred: bool,
     /// The function, its arguments, and the type, width and lane.
     pub call: String,
     /// The accepted values.
@@ -120,8 +126,11 @@ impl Tally {
         self.worst.as_ref().map(|(error, _)| *error)
     }
 
-    pub fn has_failed(&self) -> bool {
-        self.wrong > 0
+    /// Whether any result breaks what a specification says.
+    pub fn has_failed(&self, battery: &Battery) -> bool {
+        let is_about_the_bound =
+            |fault: &Fault| matches!(fault, Fault::Inaccurate | Fault::Flushed);
+        self.faults.keys().any(|fault| !(battery.infers_its_bound && is_about_the_bound(fault)))
     }
 
     pub fn summary(&self, battery: &Battery) -> Summary {
@@ -171,6 +180,9 @@ impl Tally {
         Failure {
             message: self.faults.keys().rev().map(|it| it.message()).collect::<Vec<_>>().join("; "),
             call: format!("{name}({given}) on {ty}, width {width}, lane {lane}{which}{among}"),
+            wrong: self.wrong,
+            strays: self.faults.contains_key(&Fault::Stray),
+            is_inferred: !self.has_failed(battery),
             expected: wrong.claim.show(format),
             bytes: (wrong.result, at * format.scalar.size()..(at + 1) * format.scalar.size()),
             place: wrong.place,

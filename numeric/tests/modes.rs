@@ -109,3 +109,13 @@ fn a_double_is_held_to_its_bound_and_no_further() {
     assert_eq!([degrees(1), degrees(-2)], [None, None]);
     assert!(degrees(2).unwrap().contains("2.28 ULP out; wrong for"));
 }
+
+#[test]
+fn only_opencl_c_lets_mad_give_any_double_or_half() {
+    let from_source = Modes { opencl_c: true, ..Modes::IEEE };
+    for (ty, is_free) in [("f16", true), ("f32", false), ("f64", true)] {
+        let fails =
+            |modes| complaint(&format!("math/mad/{ty}"), modes, 1, |it| it[0].to_vec()).is_some();
+        assert_eq!([fails(Modes::IEEE), fails(from_source)], [true, !is_free], "{ty}");
+    }
+}

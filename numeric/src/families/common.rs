@@ -6,7 +6,7 @@ use urcts_kernel::Scalar;
 
 use super::{EXACT, extreme, on_floats, order};
 use crate::{
-    Battery,
+    Battery, Modes,
     claim::Claim,
     exact::{Truth, Wide, split},
     format::Format,
@@ -20,12 +20,12 @@ const WIDE_PI: Wide = Wide(PI, 1.224_646_799_147_353_2e-16);
 /// An absolute tolerance means something only for numbers of about this size.
 const MODERATE: Domain = Domain::within(16.0);
 
-pub fn battery(function: &str, format: Format) -> Option<Battery> {
+pub fn battery(function: &str, format: Format, modes: Modes) -> Option<Battery> {
     let name = function.trim_end_matches("_scalar");
     let value = move |bits| format.value(bits);
-    // The specification bounds `mix` and `smoothstep` for floats alone.
+    // The specification bounds `mix` and `smoothstep` for floats alone, and only in the full profile.
     let tolerance = |floats: f64, epsilons: f64| {
-        let ground = " The specification sets this for floats only; for this type it allows more than evaluating its formula can lose.";
+        let ground = " The specification sets this for floats only; for this type it allows more than evaluating its formula can lose, and a finite result beyond it fails a run only with --strict.";
         let tolerance = floats.max(epsilons * format.epsilon());
         let ground = if format.scalar == Scalar::F32 { "" } else { ground };
         (tolerance, format!("Results are within {tolerance:.1e}, for arguments up to 16.{ground}"))
@@ -87,7 +87,12 @@ pub fn battery(function: &str, format: Format) -> Option<Battery> {
     };
     let operation = Operation { sample: (SAMPLE, SAMPLE), ..operation };
     let operation = if name == function { operation } else { operation.with_scalars(scalars) };
-    Some(Battery::new(&vec![format; arity], &[format], promise, [operation]))
+    let infers_its_bound =
+        matches!(name, "mix" | "smoothstep") && (format.scalar != Scalar::F32 || modes.embedded);
+    Some(Battery {
+        infers_its_bound,
+        ..Battery::new(&vec![format; arity], &[format], promise, [operation])
+    })
 }
 
 fn clamp([x, low, high]: [f64; 3]) -> Claim {

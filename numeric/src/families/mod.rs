@@ -25,8 +25,8 @@ pub fn battery(path: &str, modes: Modes) -> Option<Battery> {
     let format = modes.format(scalar(ty)?);
     match (family, format.scalar.is_float()) {
         ("relational" | "select", _) => relational::battery(function, format),
-        ("common", true) => common::battery(function, format),
-        ("math", true) => math::battery(function, format),
+        ("common", true) => common::battery(function, format, modes),
+        ("math", true) => math::battery(function, format, modes),
         ("integer", false) => integer::battery(function, format),
         ("geometric", true) => geometric::battery(function, format),
         ("conversions", _) => {

@@ -128,7 +128,8 @@ pub fn same_lanes(message: &str, ty: Type, model: &[u64], actual: &[u8]) -> Verd
         message,
         format_args!("{:#x} in element {at}", lane(&model, at)),
         format_args!("{:#x}; {} of {count} elements differ", lane(actual, at), others + 1),
-    );
+    )
+    .wrong_data(others as u64 + 1);
     trace::complain(&stop, || Evidence::Model {
         actual: actual.to_vec().into(),
         model: model.clone().into(),

@@ -46,7 +46,7 @@ pub fn syntax_error(rig: &Rig) -> Verdict {
 
 /// A warning does not fail the build. If it is logged, `-w` silences it and `-Werror`
 /// makes it an error.
-#[case(Compute("compiler", "logs"), Language)]
+#[case(Compute("compiler", "logs"), Analogue)]
 pub fn warnings(rig: &Rig) -> Verdict {
     let body = format!("#warning {MARK}\nout[0] = 1;");
     let log = |options| {

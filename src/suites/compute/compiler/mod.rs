@@ -12,7 +12,7 @@ use std::{
 use urcts_api::*;
 
 use crate::{
-    outcome::{NotApplicable, Step, ensure, require},
+    outcome::{Harm, NotApplicable, Step, StepExt, ensure, require},
     suites::rig::{
         Rig,
         kernel::Launch,
@@ -65,6 +65,7 @@ pub(super) fn defined(rig: &Rig, macros: &[&str], options: &str) -> Step<Vec<boo
         options,
         macros.len(),
     )?;
-    ensure(words.iter().all(|&word| word < 2), "a result is not written", "0 or 1", &words)?;
+    ensure(words.iter().all(|&word| word < 2), "a result is not written", "0 or 1", &words)
+        .harming(Harm::WrongData)?;
     Ok(words.into_iter().map(|word| word == 1).collect())
 }

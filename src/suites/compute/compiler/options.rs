@@ -6,14 +6,14 @@ use urcts_api::ur_result_t as Code;
 
 use super::{build, defined, report};
 use crate::{
-    outcome::{StepExt, Untested, Verdict, ensure, ensure_eq, skip},
+    outcome::{Harm, StepExt, Verdict, ensure, ensure_eq, internal},
     suites::{compute::features::newest_opencl_c, rig::Rig},
 };
 
 const IGNORED: &str = "a build option has no effect";
 
 /// `-D` defines macros, as 1 or with a value, for that build alone.
-#[case(Compute("compiler", "options"), Language)]
+#[case(Compute("compiler", "options"), Analogue)]
 pub fn define(rig: &Rig) -> Verdict {
     let body = "#if defined(ONE) && defined(SUM)\nout[0] = ONE; out[1] = SUM;\n#else\nout[0] = out[1] = 0;\n#endif";
     ensure_eq(IGNORED, vec![1, 42], report(rig, body, "-D ONE -DSUM=40+2", 2)?)?;
@@ -21,14 +21,14 @@ pub fn define(rig: &Rig) -> Verdict {
 }
 
 /// `-I` adds folders to the search for headers, in the order given.
-#[case(Compute("compiler", "options"), Language)]
+#[case(Compute("compiler", "options"), Analogue)]
 pub fn include(rig: &Rig) -> Verdict {
     let folder = |value: u32| {
         let folder = tempfile::tempdir()?;
         fs::write(folder.path().join("urcts.h"), format!("#define FOUND {value}\n"))
             .map(|()| folder)
     };
-    let unwritable = |error| skip(Untested, format!("the suite cannot make a header: {error}"));
+    let unwritable = |error| internal(format_args!("it cannot make a header: {error}"));
     let (first, second) = (folder(7).map_err(unwritable)?, folder(8).map_err(unwritable)?);
     let options = format!("-I {} -I {}", first.path().display(), second.path().display());
     let found = report(rig, "#include \"urcts.h\"\nout[0] = FOUND;", &options, 1);
@@ -41,7 +41,7 @@ pub fn include(rig: &Rig) -> Verdict {
 }
 
 /// `-cl-std` chooses the language version, as `__OPENCL_C_VERSION__` shows.
-#[case(Compute("compiler", "options"), Language)]
+#[case(Compute("compiler", "options"), Analogue)]
 pub fn language_version(rig: &Rig) -> Verdict {
     let body = "#ifdef __OPENCL_C_VERSION__\nout[0] = __OPENCL_C_VERSION__;\n#endif";
     ensure_eq(IGNORED, vec![120], report(rig, body, "-cl-std=CL1.2", 1)?)?;
@@ -57,17 +57,18 @@ pub fn language_version(rig: &Rig) -> Verdict {
         "an error",
         reply.code,
     )
+    .harming(Harm::WrongCode)
 }
 
 /// `__FAST_RELAXED_MATH__` is defined with `-cl-fast-relaxed-math`, and not without.
-#[case(Compute("compiler", "options"), Language)]
+#[case(Compute("compiler", "options"), Analogue)]
 pub fn fast_relaxed_math(rig: &Rig) -> Verdict {
     let under = |options| defined(rig, &["__FAST_RELAXED_MATH__"], options);
     ensure_eq(IGNORED, [vec![false], vec![true]], [under("")?, under("-cl-fast-relaxed-math")?])
 }
 
 /// `-cl-single-precision-constant` makes a literal without a suffix a float.
-#[case(Compute("compiler", "options"), Language)]
+#[case(Compute("compiler", "options"), Analogue)]
 pub fn single_precision_constant(rig: &Rig) -> Verdict {
     ensure_eq(
         IGNORED,
@@ -77,7 +78,7 @@ pub fn single_precision_constant(rig: &Rig) -> Verdict {
 }
 
 /// Each optimization option of OpenCL 1.2 builds a kernel that still works.
-#[case(Compute("compiler", "options"), Language)]
+#[case(Compute("compiler", "options"), Analogue)]
 pub fn optimizations(rig: &Rig) -> Verdict {
     let options = [
         "-cl-opt-disable",
@@ -87,12 +88,14 @@ pub fn optimizations(rig: &Rig) -> Verdict {
     options.into_iter().try_for_each(|options| {
         let words =
             report(rig, "out[0] = (uint)((float)(out[0] >> 28) * 2.0f + 12.25f);", options, 1)?;
-        ensure_eq("a result is wrong", vec![42], words).during(format_args!("with {options}"))
+        ensure_eq("a result is wrong", vec![42], words)
+            .harming(Harm::WrongData)
+            .during(format_args!("with {options}"))
     })
 }
 
 /// An option that does not exist fails the build, as in `clBuildProgram`.
-#[case(Compute("compiler", "options"), Language)]
+#[case(Compute("compiler", "options"), Analogue)]
 pub fn unknown(rig: &Rig) -> Verdict {
     let (_program, reply) = build(rig, "", "-urcts-no-such-option")?;
     ensure(
@@ -101,4 +104,5 @@ pub fn unknown(rig: &Rig) -> Verdict {
         "an error",
         reply.code,
     )
+    .harming(Harm::WrongCode)
 }

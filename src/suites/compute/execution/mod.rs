@@ -13,7 +13,10 @@ pub mod thread_dimensions;
 use urcts_kernel::{Group, Scalar, Type};
 
 use super::{Row, features::require_type};
-use crate::{outcome::Verdict, suites::rig::Rig};
+use crate::{
+    outcome::{Ground, Verdict},
+    suites::rig::Rig,
+};
 
 /// What the files of cases import.
 mod prelude {
@@ -22,14 +25,15 @@ mod prelude {
 
     pub(super) use crate::{
         outcome::{
-            NotApplicable, Optional, Step, StepExt, Untested, Verdict, ensure, ensure_eq, mismatch,
-            require,
+            Harm, NotApplicable, Optional, Step, StepExt, Untested, Verdict, ensure, ensure_eq,
+            mismatch, require,
         },
         suites::{
             compute::{bench::*, features::*},
             rig::{
                 Rig,
                 kernel::{KernelArg, Launch},
+                standard::racing,
             },
         },
         target::{Null, Out},
@@ -50,5 +54,9 @@ pub(super) fn row(family: &str, function: &str, ty: &str) -> Option<Row> {
     }?;
     let mut types = Scalar::NUMBERS.into_iter().chain([Scalar::Bool]).map(Type::of);
     let ty = types.find(|it| it.to_string() == ty)?;
-    Some(Row::rigged(description, move |rig| require_type(rig, ty).and_then(|()| check(rig, ty))))
+    // Specialization constants are set through the API.
+    let ground = if family == "spirv" { Ground::Spec } else { Ground::Language };
+    let row =
+        Row::rigged(description, move |rig| require_type(rig, ty).and_then(|()| check(rig, ty)));
+    Some(Row { ground, ..row })
 }

@@ -187,7 +187,7 @@ pub fn required_size(rig: &Rig) -> Verdict {
 /// the others.
 #[case(Compute("thread_dimensions", "non_uniform"), Language)]
 pub fn barrier(rig: &Rig) -> Verdict {
-    check(
+    racing(check(
         rig,
         (&SHAPES, [0; 3]),
         "a barrier does not order memory",
@@ -205,7 +205,7 @@ pub fn barrier(rig: &Rig) -> Verdict {
             let (own, size) = item.rank();
             vec![size - own - 1 + item.place[0] / item.enqueued[0] * 64, size]
         },
-    )
+    ))
 }
 
 /// A reduction and a scan take in just the work-items that a smaller

@@ -10,7 +10,7 @@ use nix::unistd::dup2_stdout;
 use urcts_kernel::Printed;
 
 use super::prelude::*;
-use crate::outcome::skip;
+use crate::outcome::internal;
 
 /// An argument of `printf`.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ fn captured(work: impl FnOnce() -> Verdict) -> Step<Vec<String>> {
         io::Result::Ok((verdict, bytes))
     };
     let (verdict, bytes) =
-        capture().map_err(|it| skip(Untested, format!("the suite cannot capture output: {it}")))?;
+        capture().map_err(|it| internal(format_args!("it cannot capture output: {it}")))?;
     verdict.map(|()| {
         String::from_utf8_lossy(&bytes).split_inclusive('\n').map(str::to_owned).collect()
     })
@@ -57,11 +57,13 @@ fn require_printf(rig: &Rig) -> Verdict {
 }
 
 fn same_lines(model: &[String], actual: &[String]) -> Verdict {
-    (0..model.len().max(actual.len())).try_for_each(|at| {
-        let [model, actual] = [model, actual].map(|lines| lines.get(at).map_or("", String::as_str));
-        ensure_eq("a kernel prints the wrong text", model, actual)
-            .during(format_args!("in line {}", at + 1))
-    })
+    let line = |at: usize| [model, actual].map(|lines| lines.get(at).map_or("", String::as_str));
+    let mut wrong = (0..model.len().max(actual.len())).filter(|&at| line(at)[0] != line(at)[1]);
+    let Some(at) = wrong.next() else { return Ok(()) };
+    let [model, actual] = line(at);
+    ensure_eq("a kernel prints the wrong text", model, actual)
+        .map_err(|stop| stop.wrong_data(wrong.count() as u64 + 1))
+        .during(format_args!("in line {}", at + 1))
 }
 
 /// A line with the shortest of the spellings that an infinity and a NaN may have.
@@ -176,10 +178,12 @@ pub fn pointers(rig: &Rig) -> Verdict {
     let lines = captured(|| run_groups(rig, kernel, 1, 1, &[out.arg()]))?;
     let message = "a kernel prints the wrong text";
     let tells = matches!(&lines[..], [first, next, again] if first == again && first != next);
-    ensure(tells, message, "a pointer, another, and the first again", &lines)?;
+    ensure(tells, message, "a pointer, another, and the first again", &lines)
+        .harming(Harm::WrongData)?;
     lines.iter().zip(out.read(rig)?).try_for_each(|(line, address)| {
         let digits = line.trim().strip_prefix("0x").and_then(|it| u64::from_str_radix(it, 16).ok());
         ensure(digits.is_none_or(|it| it == address), message, format_args!("{address:#x}"), line)
+            .harming(Harm::WrongData)
     })
 }
 
@@ -231,7 +235,7 @@ pub fn each_work_item(rig: &Rig) -> Verdict {
         let mut printed = captured(|| rig.run(Launch::new(kernel, &[ITEMS], &[launch.into()])))?;
         printed.sort();
         let line = |i| format!("launch {launch} item {i:03} squared {}\n", i * i);
-        same_lines(&Vec::from_iter((0..ITEMS).map(line)), &printed)
+        racing(same_lines(&Vec::from_iter((0..ITEMS).map(line)), &printed))
     })
 }
 

@@ -135,6 +135,7 @@ fn ticks(rig: &Rig, query: Info, scope: Scope) -> Verdict {
     let falls = times.windows(2).filter(|pair| pair[1] < pair[0]).count();
     let runs = falls <= 1 && times.windows(2).any(|pair| pair[1] > pair[0]);
     ensure(runs, "a kernel's clock does not run forward", "rising readings", times)
+        .harming(Harm::WrongData)
 }
 
 /// A sub-group's clock runs forward while a kernel works.

@@ -95,26 +95,26 @@ fn ranges(rig: &Rig, dimensions: u32) -> Verdict {
 }
 
 /// Each work-item of large ranges of one dimension runs once.
-#[case(Compute("thread_dimensions", "range"), Language)]
+#[case(Compute("thread_dimensions", "range"), Spec)]
 pub fn one_dimension(rig: &Rig) -> Verdict {
     ranges(rig, 1)
 }
 
 /// Each work-item of large ranges of two dimensions runs once.
-#[case(Compute("thread_dimensions", "range"), Language)]
+#[case(Compute("thread_dimensions", "range"), Spec)]
 pub fn two_dimensions(rig: &Rig) -> Verdict {
     ranges(rig, 2)
 }
 
 /// Each work-item of large ranges of three dimensions runs once.
-#[case(Compute("thread_dimensions", "range"), Language)]
+#[case(Compute("thread_dimensions", "range"), Spec)]
 pub fn three_dimensions(rig: &Rig) -> Verdict {
     ranges(rig, 3)
 }
 
 /// A work-group may be as long as the limits allow in each dimension, and
 /// may spread the kernel's largest size over all three.
-#[case(Compute("thread_dimensions", "groups"), Language)]
+#[case(Compute("thread_dimensions", "groups"), Spec)]
 pub fn largest(rig: &Rig) -> Verdict {
     let counter = Counter::new(rig)?;
     let (all, each) = limits(rig, counter.kernel)?;
@@ -129,7 +129,7 @@ pub fn largest(rig: &Rig) -> Verdict {
 
 /// Each dimension may have as many work-groups as `MAX_WORK_GROUPS_3D` says,
 /// up to the size of the largest range.
-#[case(Compute("thread_dimensions", "groups"), Language)]
+#[case(Compute("thread_dimensions", "groups"), Spec)]
 pub fn most(rig: &Rig) -> Verdict {
     let counter = Counter::new(rig)?;
     let most = counter.most_groups()?;

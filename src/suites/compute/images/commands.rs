@@ -7,8 +7,7 @@ use urcts_kernel::{Access, Shape};
 use urcts_numeric::image::{Content, Picture, Place};
 
 use super::{
-    Fault,
-    findings::NO_FORMAT,
+    Fault, Finding,
     object::{Object, Padded, compare},
     sweep::Subject,
 };
@@ -36,7 +35,7 @@ fn place(extent: [usize; 3], size: [usize; 3], is_first: bool, numbers: &mut Rng
 }
 
 /// Copies from an image like the subject and, if it is not large, from the other shapes made of planes.
-pub fn copy(rig: &Rig, subject: Subject, numbers: &mut Rng) -> Step<Option<Fault>> {
+pub fn copy(rig: &Rig, subject: Subject, numbers: &mut Rng) -> Step<Finding> {
     let planar = [Shape::Plane, Shape::Volume, Shape::Planes];
     let mixes = planar.contains(&subject.shape) && subject.extent.iter().all(|&it| it <= 1024);
     let others = planar.into_iter().filter(|&it| mixes && it != subject.shape).map(|shape| {
@@ -47,12 +46,14 @@ pub fn copy(rig: &Rig, subject: Subject, numbers: &mut Rng) -> Step<Option<Fault
             ..subject
         }
     });
-    let mut to = Object::new(rig, subject, Access::Read, Content::Tame, numbers)?;
+    let Some(mut to) = Object::new(rig, subject, Access::Read, Content::Tame, numbers)? else {
+        return Ok(Finding::NoFormat);
+    };
+    let mut faults = Vec::new();
     for source in [subject].into_iter().chain(others) {
-        let from = match Object::new(rig, source, Access::Read, Content::Tame, numbers) {
-            // A device may have a format for some shapes only.
-            Err(stop) if stop.message == NO_FORMAT => continue,
-            made => made?,
+        // A device may have a format for some shapes only.
+        let Some(from) = Object::new(rig, source, Access::Read, Content::Tame, numbers)? else {
+            continue;
         };
         let common = array::from_fn(|axis| source.extent[axis].min(subject.extent[axis]));
         for (index, size) in regions(common, numbers).into_iter().enumerate() {
@@ -72,20 +73,22 @@ pub fn copy(rig: &Rig, subject: Subject, numbers: &mut Rng) -> Step<Option<Fault
             )?
             .ok()?;
             to.model.paste(end, &from.model, start, size);
-            if let Some(fault) = compare("a copy between images is wrong", &to.model, to.read(rig)?)
-            {
+            if let Some(fault) = to.check(rig, "a copy between images is wrong")? {
                 let copy = format!("{size:?} from {start:?} of a {:?} to {end:?}", source.shape);
-                return Ok(Some(fault.during(format_args!("after a copy of {copy}"))));
+                faults.push(fault.during(format_args!("after a copy of {copy}")));
             }
         }
     }
-    Ok(None)
+    Ok(Finding::Checked(faults.into_iter().reduce(Fault::and)))
 }
 
 /// Writes and reads regions, with padded host memory if the subject is made from such.
-pub fn transfer(rig: &Rig, subject: Subject, numbers: &mut Rng) -> Step<Option<Fault>> {
+pub fn transfer(rig: &Rig, subject: Subject, numbers: &mut Rng) -> Step<Finding> {
     let Subject { format, shape, extent, from_host } = subject;
-    let mut image = Object::new(rig, subject, Access::Read, Content::Tame, numbers)?;
+    let Some(mut image) = Object::new(rig, subject, Access::Read, Content::Tame, numbers)? else {
+        return Ok(Finding::NoFormat);
+    };
+    let mut faults = Vec::new();
     let (queue, handle) = (rig.queue, image.handle);
     for (index, size) in regions(extent, numbers).into_iter().enumerate() {
         let Padded { pitches: [row, slice], mut room } =
@@ -107,9 +110,7 @@ pub fn transfer(rig: &Rig, subject: Subject, numbers: &mut Rng) -> Step<Option<F
         .ok()?;
         room.paste([0; 3], &image.model, at, size);
         let actual = Picture { bytes: host.checked_bytes()?, ..room };
-        if let Some(fault) = compare("reading an image gives wrong host memory", &room, actual) {
-            return Ok(Some(fault));
-        }
+        faults.extend(compare("reading an image gives wrong host memory", &room, actual));
 
         let new = Picture::random(format, shape, size, Content::Tame, numbers);
         room.paste([0; 3], &new, [0; 3], size);
@@ -129,10 +130,9 @@ pub fn transfer(rig: &Rig, subject: Subject, numbers: &mut Rng) -> Step<Option<F
         )?
         .ok()?;
         image.model.paste(at, &new, [0; 3], size);
-        if let Some(fault) = compare("a write to an image is wrong", &image.model, image.read(rig)?)
-        {
-            return Ok(Some(fault.during(format_args!("after a write of {size:?} to {at:?}"))));
+        if let Some(fault) = image.check(rig, "a write to an image is wrong")? {
+            faults.push(fault.during(format_args!("after a write of {size:?} to {at:?}")));
         }
     }
-    Ok(None)
+    Ok(Finding::Checked(faults.into_iter().reduce(Fault::and)))
 }

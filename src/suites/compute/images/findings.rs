@@ -10,11 +10,18 @@ use crate::{
     trace,
 };
 
-/// The reason of a skip that leaves out one image, and not the rest.
-pub const NO_FORMAT: &str = "the device has none of these formats for this use";
+const NO_FORMAT: &str = "the device has none of these formats for this use";
+
+/// What came of one image.
+pub enum Finding {
+    /// The device lacks its format, which leaves out this image and not the rest.
+    NoFormat,
+    Checked(Option<Fault>),
+}
 
 /// A wrong value, which does not keep the other formats from being tried.
 pub struct Fault {
+    /// Its extent counts the wrong values.
     pub stop: Stop,
     /// All that a read gave, and the part of it that is wrong.
     pub read: Vec<u8>,
@@ -22,6 +29,13 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// This fault, with the wrong values of a later one counted in.
+    pub fn and(mut self, later: Self) -> Self {
+        let extents = self.stop.cause.extent.zip(later.stop.cause.extent);
+        self.stop.cause.extent = extents.map(|(own, more)| own + more);
+        self
+    }
+
     /// As [`StepExt::during`].
     pub fn during(self, context: impl fmt::Display) -> Self {
         Self { stop: Err::<(), _>(self.stop).during(context).unwrap_err(), ..self }
@@ -37,15 +51,15 @@ pub struct Findings {
 
 impl Findings {
     /// Takes what came of one image. An error ends the sweep.
-    pub fn add(&mut self, subject: Subject, checked: Step<Option<Fault>>) -> Verdict {
-        let fault = match checked.during(format_args!("for {subject}")) {
-            Err(stop) if stop.message == NO_FORMAT => return Ok(()),
-            other => other?,
+    pub fn add(&mut self, subject: Subject, checked: Step<Finding>) -> Verdict {
+        let Finding::Checked(fault) = checked.during(format_args!("for {subject}"))? else {
+            return Ok(());
         };
         note(&mut self.tried, subject.format);
         if let Some(fault) = fault {
             note(&mut self.wrong, subject.format);
-            self.first.get_or_insert(fault.during(format_args!("for {subject}")));
+            let fault = fault.during(format_args!("for {subject}"));
+            self.first = self.first.take().into_iter().chain([fault]).reduce(Fault::and);
         }
         Ok(())
     }
@@ -86,7 +100,7 @@ mod tests {
     use crate::outcome::{fail, mismatch, skip};
 
     /// The message, unless it passes, of a sweep whose formats fare so.
-    fn sweep(each: Vec<Step<Option<Fault>>>) -> Option<String> {
+    fn sweep(each: Vec<Step<Finding>>) -> Option<String> {
         let mut findings = Findings::default();
         let ended = PixelFormat::all().zip(each).try_for_each(|(format, checked)| {
             findings.add(
@@ -99,13 +113,18 @@ mod tests {
 
     #[test]
     fn a_sweep_passes_only_if_it_ends_with_something_compared_and_nothing_wrong() {
-        let wrong =
-            || Ok(Some(Fault { stop: mismatch("wrong", 0, 1), read: vec![1], wrong: 0..1 }));
+        let wrong = || {
+            Ok(Finding::Checked(Some(Fault {
+                stop: mismatch("wrong", 0, 1),
+                read: vec![1],
+                wrong: 0..1,
+            })))
+        };
         let verdicts = [
-            (vec![Err(skip(Optional, NO_FORMAT)), Ok(None)], None),
-            (vec![Err(skip(Optional, NO_FORMAT))], Some(NO_FORMAT)),
-            (vec![Ok(None), Err(skip(Optional, "no kernel"))], Some("no kernel")),
-            (vec![wrong(), Ok(None)], Some("wrong")),
+            (vec![Ok(Finding::NoFormat), Ok(Finding::Checked(None))], None),
+            (vec![Ok(Finding::NoFormat)], Some(NO_FORMAT)),
+            (vec![Ok(Finding::Checked(None)), Err(skip(Optional, "no kernel"))], Some("no kernel")),
+            (vec![wrong(), Ok(Finding::Checked(None))], Some("wrong")),
             (vec![wrong(), Err(skip(Optional, "no kernel"))], Some("wrong")),
             (vec![wrong(), Err(fail("a call fails"))], Some("a call fails")),
         ];

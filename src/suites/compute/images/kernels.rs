@@ -6,7 +6,7 @@ use urcts_api::{ur_device_info_t as Info, *};
 use urcts_kernel::{Access, Builder, Scalar, Shape, Type, Value};
 use urcts_numeric::image::{Channel, Order, PixelFormat, Texels};
 
-use super::{Case, findings::NO_FORMAT};
+use super::Case;
 use crate::{
     outcome::{Optional, Step, Verdict, require},
     suites::{
@@ -72,8 +72,8 @@ impl<'r, F: Fn(&Builder, Type)> Kernels<'r, F> {
         Ok(Self { rig, case, body, built: HashMap::new(), is_raw, embedded: is_embedded(rig)? })
     }
 
-    /// How a kernel sees `format`; a skip if none can.
-    pub fn texels(&self, format: PixelFormat) -> Step<Texels> {
+    /// How a kernel sees `format`, if any can.
+    pub fn texels(&self, format: PixelFormat) -> Option<Texels> {
         let lane = self.case.lane(format);
         let stored = match lane {
             Scalar::F16 => Channel::Half,
@@ -82,8 +82,11 @@ impl<'r, F: Fn(&Builder, Type)> Kernels<'r, F> {
             _ => Channel::Float,
         };
         let needs_no_conversion = format == PixelFormat { order: Order::Rgba, channel: stored };
-        require(!self.is_raw || needs_no_conversion, Optional, NO_FORMAT)?;
-        Ok(Texels { format, lane, embedded: self.embedded })
+        (!self.is_raw || needs_no_conversion).then_some(Texels {
+            format,
+            lane,
+            embedded: self.embedded,
+        })
     }
 
     /// Runs the kernel for `lane` over these indices, on the queue of `rig`. Groups keep one size, since

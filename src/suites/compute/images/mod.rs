@@ -16,12 +16,12 @@ use urcts_numeric::image::{Order, PixelFormat};
 
 pub(super) use self::object::describe;
 use self::{
-    findings::{Fault, Findings},
+    findings::{Fault, Finding, Findings},
     sweep::{Subject, Sweep},
 };
 use super::Row;
 use crate::{
-    outcome::{Step, Verdict},
+    outcome::{Ground, Step, Verdict},
     suites::{
         Seeded,
         rig::{Rig, image::require_images},
@@ -48,8 +48,8 @@ pub struct Case {
     shape: Shape,
 }
 
-/// Checks one image. A skip says that the device lacks its format.
-type Check<'r> = Box<dyn FnMut(&Rig, Subject, &mut Rng) -> Step<Option<Fault>> + 'r>;
+/// Checks one image.
+type Check<'r> = Box<dyn FnMut(&Rig, Subject, &mut Rng) -> Step<Finding> + 'r>;
 
 pub(super) fn row(name: &str, sweep: &str, shape: &str) -> Option<Row> {
     use reads::Through::*;
@@ -69,7 +69,13 @@ pub(super) fn row(name: &str, sweep: &str, shape: &str) -> Option<Row> {
     let shape = Shape::ALL.into_iter().find(|&it| names(it).0 == shape)?;
     let case =
         Case { operation, halves: name.ends_with("_f16"), sweep: Sweep::named(sweep)?, shape };
-    Some(Row::rigged(case.description(), move |rig| case.run(rig)))
+    let ground = match operation {
+        Operation::Copy | Operation::Transfer => Ground::Spec,
+        // OpenCL defines the blend, and leaves its precision open.
+        Operation::Read(Linear) => Ground::Inference,
+        _ => Ground::Language,
+    };
+    Some(Row { ground, ..Row::rigged(case.description(), move |rig| case.run(rig)) })
 }
 
 impl Case {

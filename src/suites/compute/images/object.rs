@@ -8,9 +8,9 @@ use urcts_api::{
 use urcts_kernel::{Access, Shape};
 use urcts_numeric::image::{Channel, Content, Order, Picture, PixelFormat, Place};
 
-use super::{Fault, findings::NO_FORMAT, sweep::Subject};
+use super::{Fault, sweep::Subject};
 use crate::{
-    outcome::{Optional, Step, mismatch, require},
+    outcome::{Step, StepExt, mismatch},
     suites::rig::{Rig, image::Image, kernel::KernelArg},
     target::Fenced,
 };
@@ -96,21 +96,22 @@ pub fn compare(message: &str, model: &Picture, actual: Picture) -> Option<Fault>
         message,
         format_args!("the pixel {:#x} at {:?}", model.pixel(at), &at[..model.shape.axes().into()]),
         format_args!("{:#x}; {} of {} pixels differ", actual.pixel(at), others + 1, model.count()),
-    );
+    )
+    .wrong_data(others as u64 + 1);
     Some(Fault { stop, wrong: actual.span(at), read: actual.bytes })
 }
 
 impl Object {
-    /// An image with random pixels; a skip if the device lacks the format, which `api/memory` judges.
+    /// An image with random pixels, or `None` if the device lacks the format.
     /// Unified Runtime cannot list formats, so a device has one if it creates a small image of it. One of
-    /// `RGBA` is required, and so for every shape and access or for none.
+    /// `RGBA` is required, and so for every shape and access or for none: without it, the case cannot pass.
     pub fn new(
         rig: &Rig,
         Subject { format, shape, extent, from_host }: Subject,
         access: Access,
         content: Content,
         numbers: &mut Rng,
-    ) -> Step<Self> {
+    ) -> Step<Option<Self>> {
         let model = Picture::random(format, shape, extent, content, numbers);
         let image = describe(&model);
         let flags = match access {
@@ -132,19 +133,32 @@ impl Object {
                 Order::Rgba => (Image { format: image.format, ..Image::PLANE }, Flags::READ_WRITE),
                 _ => (Image { extent: extent.map(|it| it.min(2)), ..image }, flags),
             };
-            let has_format =
-                probe.try_create(rig, flags, None, [0; 2])?.0.code == ur_result_t::SUCCESS;
-            require(has_format, Optional, NO_FORMAT)?;
+            let (small, _) = probe.try_create(rig, flags, None, [0; 2])?;
+            if small.code != ur_result_t::SUCCESS {
+                if format.order == Order::Rgba {
+                    small.ok().map_err(|refusal| refusal.blocking()).unless_skipped()?;
+                }
+                return Ok(None);
+            }
         }
         reply.ok()?;
         if from_host.is_none() {
             image.write(rig, handle, rig.host(&model.bytes))?;
         }
-        Ok(Self { handle, model, flags })
+        Ok(Some(Self { handle, model, flags }))
     }
 
     pub fn arg(&self) -> KernelArg {
         KernelArg::Buffer(self.handle, self.flags)
+    }
+
+    /// Compares it with its model, which then takes on any fault, so that the fault counts once.
+    pub fn check(&mut self, rig: &Rig, message: &str) -> Step<Option<Fault>> {
+        let fault = compare(message, &self.model, self.read(rig)?);
+        if let Some(fault) = &fault {
+            self.model.bytes.clone_from(&fault.read);
+        }
+        Ok(fault)
     }
 
     /// What it holds now.

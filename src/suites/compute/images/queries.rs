@@ -3,7 +3,7 @@
 use urcts_kernel::{Access, Type};
 use urcts_numeric::image::Content;
 
-use super::{Case, Check, Fault, Operation, kernels::require_access, object::Object};
+use super::{Case, Check, Fault, Finding, Operation, kernels::require_access, object::Object};
 use crate::{
     outcome::{Step, StepExt, mismatch},
     suites::{
@@ -40,26 +40,29 @@ pub fn check(rig: &Rig, Case { operation, shape, .. }: Case) -> Step<Check<'_>> 
                 vec![subject.format.order as usize, subject.format.channel as usize],
             ),
         };
+        let mut faults = Vec::new();
         for &(access, kernel) in &kernels {
-            let image = match Object::new(rig, subject, access, Content::Tame, numbers) {
+            let image = match (Object::new(rig, subject, access, Content::Tame, numbers)?, access) {
+                (Some(image), _) => image,
                 // A device may have a format only for reading.
-                made if access == Access::Write => made.unless_skipped()?,
-                made => Some(made?),
+                (None, Access::Write) => break,
+                (None, _) => return Ok(Finding::NoFormat),
             };
-            let Some(image) = image else { break };
             let out = Data::blank(rig, Type::I32, expected.len())?;
             rig.run(Launch::new(kernel, &[1], &[image.arg(), out.arg()]))?;
             let read = rig.read_buffer(out.buffer, 4 * expected.len())?;
             let actual = Vec::from_iter(read.chunks(4).map(|it| u32::from_bytes(it) as usize));
-            if actual != expected {
+            let wrong = actual.iter().zip(&expected).filter(|(seen, right)| seen != right).count();
+            if wrong > 0 {
                 let stop = mismatch(
                     message,
                     format_args!("{expected:?} with {access:?}"),
                     format_args!("{actual:?}"),
-                );
-                return Ok(Some(Fault { stop, wrong: 0..read.len(), read }));
+                )
+                .wrong_data(wrong as u64);
+                faults.push(Fault { stop, wrong: 0..read.len(), read });
             }
         }
-        Ok(None)
+        Ok(Finding::Checked(faults.into_iter().reduce(Fault::and)))
     }))
 }

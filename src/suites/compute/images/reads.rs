@@ -7,12 +7,12 @@ use urcts_kernel::{Access, Addressing, Builder, Sampling, Shape, Type};
 use urcts_numeric::image::{Content, Picture, Point, Texels};
 
 use super::{
-    Case, Check, Fault,
+    Case, Check, Fault, Finding,
     kernels::{Kernels, coordinates, each_index, texel},
     object::Object,
 };
 use crate::{
-    outcome::{Step, mismatch},
+    outcome::{Ground, Step, mismatch},
     suites::{
         compute::bench::is_full,
         rig::{
@@ -149,7 +149,7 @@ pub fn judge(
         false => "a kernel reads another value from an image than OpenCL defines",
     };
     let at = if settings.normalized { " at normalized coordinates" } else { "" };
-    let stop = mismatch(
+    let mut stop = mismatch(
         message,
         format_args!(
             "{accepted} in lane {lane} at {:?}",
@@ -161,7 +161,10 @@ pub fn judge(
             others + 1,
             indices.len()
         ),
-    );
+    )
+    .wrong_data(others as u64 + 1);
+    // OpenCL leaves the precision of these open, so the bound is ours.
+    stop.cause.ground = (settings.linear || settings.normalized).then_some(Ground::Inference);
     let start = (4 * index + lane) * texels.lane.size();
     Some(Fault { stop, read: read.to_vec(), wrong: start..start + texels.lane.size() })
 }
@@ -177,8 +180,10 @@ pub fn check(rig: &Rig, case: Case, through: Through) -> Step<Check<'_>> {
     let blends = through.modes().iter().any(|(it, _)| it.linear);
     let content = if blends { Content::Tame } else { Content::Wild };
     Ok(Box::new(move |rig, subject, numbers| {
-        let texels = kernels.texels(subject.format)?;
-        let image = Object::new(rig, subject, Access::Read, content, numbers)?;
+        let Some(texels) = kernels.texels(subject.format) else { return Ok(Finding::NoFormat) };
+        let Some(image) = Object::new(rig, subject, Access::Read, content, numbers)? else {
+            return Ok(Finding::NoFormat);
+        };
         let (points, batches) = through.points(&image.model, is_full(rig), numbers);
         let bits = batches.iter().flat_map(|Batch { whole, indices, .. }| {
             let lane =
@@ -197,13 +202,14 @@ pub fn check(rig: &Rig, case: Case, through: Through) -> Step<Check<'_>> {
             kernels.run(rig, texels.lane, &args, batch.indices.clone())?;
         }
         let read = rig.read_buffer(out, size)?;
-        Ok(batches.into_iter().find_map(|Batch { settings, whole, indices }| {
+        let faults = batches.into_iter().filter_map(|Batch { settings, whole, indices }| {
             let fault = judge(&image.model, texels, settings, (&points, indices), &read)?;
             let coordinates = if whole { "integer" } else { "float" };
             Some(match through {
                 Through::Nothing => fault,
                 _ => fault.during(format_args!("with {settings:?} and {coordinates} coordinates")),
             })
-        }))
+        });
+        Ok(Finding::Checked(faults.reduce(Fault::and)))
     }))
 }

@@ -4,7 +4,7 @@ use urcts_kernel::{Access, Builder, Shape, Type};
 use urcts_numeric::image::{Content, Picture, Place, Texels};
 
 use super::{
-    Case, Check, Fault,
+    Case, Check, Fault, Finding,
     kernels::{Kernels, coordinates, each_index, require_access},
     object::{Object, compare},
     reads,
@@ -44,7 +44,8 @@ fn judge(texels: Texels, places: &[Place], inputs: &[[u32; 4]], actual: &Picture
         "a kernel writes another value to an image than OpenCL defines",
         format_args!("{accepted} for {input} in lane {lane} at {place:?}"),
         format_args!("{}; {} of {} pixels differ", accepted.show(value), others + 1, places.len()),
-    );
+    )
+    .wrong_data(others as u64 + 1);
     Some(Fault { stop, read: actual.bytes.clone(), wrong: actual.span(at) })
 }
 
@@ -52,8 +53,10 @@ pub fn check(rig: &Rig, case: Case, access: Access) -> Step<Check<'_>> {
     require_access(rig, case.shape, access)?;
     let mut kernels = Kernels::new(rig, case, move |k, lane| kernel(k, case.shape, access, lane))?;
     Ok(Box::new(move |rig, subject, numbers| {
-        let texels = kernels.texels(subject.format)?;
-        let mut image = Object::new(rig, subject, access, Content::Tame, numbers)?;
+        let Some(texels) = kernels.texels(subject.format) else { return Ok(Finding::NoFormat) };
+        let Some(mut image) = Object::new(rig, subject, access, Content::Tame, numbers)? else {
+            return Ok(Finding::NoFormat);
+        };
         // Some pixels are spared, so that a stray write shows.
         let most = image.model.count().min(if is_full(rig) { 1 << 20 } else { 1 << 9 });
         let places = image.model.places(most.max(2) - 1, numbers);
@@ -66,18 +69,21 @@ pub fn check(rig: &Rig, case: Case, access: Access) -> Step<Check<'_>> {
         let (at, given) = (rig.buffer(&at)?, rig.buffer(&bytes)?);
         kernels.run(rig, texels.lane, &[image.arg(), at.into(), given.into()], 0..places.len())?;
 
+        let mut faults = Vec::new();
         if access == Access::ReadWrite {
             let points = Vec::from_iter(places.iter().map(|place| place.map(|it| it as f32)));
             let (all, read) =
                 ((&points[..], 0..points.len()), rig.read_buffer(given, bytes.len())?);
-            if let Some(fault) = reads::judge(&image.model, texels, reads::PLAIN, all, &read) {
-                return Ok(Some(fault));
-            }
+            faults.extend(reads::judge(&image.model, texels, reads::PLAIN, all, &read));
         }
         let actual = image.read(rig)?;
         places.iter().for_each(|&at| image.model.paste(at, &actual, at, [1; 3]));
-        Ok(judge(texels, &places, &inputs, &actual).or_else(|| {
-            compare("a kernel changes a pixel that it does not write", &image.model, actual)
-        }))
+        faults.extend(judge(texels, &places, &inputs, &actual));
+        faults.extend(compare(
+            "a kernel changes a pixel that it does not write",
+            &image.model,
+            actual,
+        ));
+        Ok(Finding::Checked(faults.into_iter().reduce(Fault::and)))
     }))
 }

@@ -123,17 +123,19 @@ fn judge(
         _ => 4,
     };
     let words: &[[u8; 4]] = actual.as_chunks().0;
+    let (mut first, mut wrong) = (None, 0);
     for (index, (texel, place)) in model.into_iter().enumerate() {
         for (lane, accepted) in texel.into_iter().enumerate().take(channels) {
             let word = 4 * index + lane;
             let value = texels(picture).value(u32::from_le_bytes(words[word]));
-            if !accepted.holds(value) {
+            wrong += u64::from(!accepted.holds(value));
+            if !accepted.holds(value) && first.is_none() {
                 let expected = format!("{accepted} in lane {lane} {}", place());
                 let stop = mismatch(fault, expected, accepted.show(value));
                 trace::blame(&stop, actual, 4 * word..4 * word + 4);
-                return Err(stop);
+                first = Some(stop);
             }
         }
     }
-    Ok(())
+    first.map_or(Ok(()), |stop| Err(stop.wrong_data(wrong)))
 }

@@ -109,38 +109,38 @@ fn samples(seeded: &Seeded, blend: Blend, steps: &[f32], fault: &str) -> Verdict
 
 /// A whole level of detail gives the nearest pixel of that level, inside the image
 /// and beyond its edges.
-#[case(Compute("mipmaps", "sample"), Language)]
+#[case(Compute("mipmaps", "sample"), Analogue)]
 pub fn each_level(seeded: &Seeded) -> Verdict {
     samples(seeded, NOTHING, &[0.0], "a sample is not the pixel of its level")
 }
 
 /// With the nearest filter between levels, a fraction goes to the nearer level.
-#[case(Compute("mipmaps", "sample"), Language)]
+#[case(Compute("mipmaps", "sample"), Analogue)]
 pub fn nearest_level(seeded: &Seeded) -> Verdict {
     samples(seeded, NOTHING, &[-0.375, 0.375], "a sample is not from the nearest level")
 }
 
 /// The linear filter blends the pixels of the chosen level, by that level's size.
-#[case(Compute("mipmaps", "sample"), Language)]
+#[case(Compute("mipmaps", "sample"), Analogue)]
 pub fn linear_within_a_level(seeded: &Seeded) -> Verdict {
     samples(seeded, PIXELS, &[-0.25, 0.0], "a sample is not a blend of its level's pixels")
 }
 
 /// The linear filter between levels blends the nearest pixels of two levels.
-#[case(Compute("mipmaps", "sample"), Language)]
+#[case(Compute("mipmaps", "sample"), Analogue)]
 pub fn linear_between_levels(seeded: &Seeded) -> Verdict {
     samples(seeded, LEVELS, &[0.0, 0.25, 0.5, 0.75], "a sample is not a blend of two levels")
 }
 
 /// With both linear filters, pixels are blended in two levels, and then the levels.
-#[case(Compute("mipmaps", "sample"), Language)]
+#[case(Compute("mipmaps", "sample"), Analogue)]
 pub fn trilinear(seeded: &Seeded) -> Verdict {
     samples(seeded, BOTH, &[0.25, 0.5, 0.75], "a sample is not a blend of two levels")
 }
 
 /// A level of detail below 0 or beyond the last gives the first or the last level,
 /// even where the greatest clamp is the number of levels, as the spec allows.
-#[case(Compute("mipmaps", "sample"), Language)]
+#[case(Compute("mipmaps", "sample"), Analogue)]
 pub fn beyond_the_levels(seeded: &Seeded) -> Verdict {
     each_mipmap(seeded, NOTHING, |rig, (memory, model), numbers| {
         let count = model.levels.len() as f32;
@@ -163,20 +163,20 @@ fn clamps(seeded: &Seeded, blend: Blend) -> Verdict {
 }
 
 /// The level of detail is held between the sampler's least and greatest.
-#[case(Compute("mipmaps", "sample"), Language)]
+#[case(Compute("mipmaps", "sample"), Analogue)]
 pub fn level_clamps(seeded: &Seeded) -> Verdict {
     clamps(seeded, NOTHING)
 }
 
 /// A clamp that lies between two levels gives a blend of them.
-#[case(Compute("mipmaps", "sample"), Language)]
+#[case(Compute("mipmaps", "sample"), Analogue)]
 pub fn fractional_clamps(seeded: &Seeded) -> Verdict {
     clamps(seeded, LEVELS)
 }
 
 /// Where the device advertises images of single levels, a sampled handle of one
 /// gives that level's pixels.
-#[case(Compute("mipmaps", "sample"), Language)]
+#[case(Compute("mipmaps", "sample"), Analogue)]
 pub fn handle_of_one_level(seeded: &Seeded) -> Verdict {
     seeded.cx.require_level_handles()?;
     each_mipmap(seeded, NOTHING, |rig, (memory, model), numbers| {

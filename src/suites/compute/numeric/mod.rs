@@ -12,8 +12,11 @@ use super::{
     features::{is_embedded, opencl_version},
 };
 use crate::{
-    outcome::{Accuracy, NotApplicable, Optional, Step, StepExt, Untested, require, skip},
-    suites::{Cx, Seeded, rig::Rig},
+    outcome::{Accuracy, Ground, NotApplicable, Optional, Step, StepExt, Untested, require, skip},
+    suites::{
+        Cx, Seeded,
+        rig::{Rig, program::Language},
+    },
     target::{Depth, Extent},
 };
 
@@ -22,10 +25,10 @@ fn battery(id: &str, modes: Modes) -> Option<Battery> {
 }
 
 pub(super) fn row(id: &str) -> Option<Row> {
-    let (description, id) = (battery(id, Modes::IEEE)?.description(), id.to_owned());
+    let (battery, id) = (battery(id, Modes::IEEE)?, id.to_owned());
     Some(Row {
-        description,
-        ground: crate::outcome::Ground::Language,
+        description: battery.description(),
+        ground: if battery.infers_its_bound { Ground::Inference } else { Ground::Language },
         run: Box::new(move |cx| run(cx, &id).map(Some)),
     })
 }
@@ -36,12 +39,14 @@ fn run(cx: &Cx, id: &str) -> Step<Accuracy> {
     let [halves, floats, doubles]: [Step<Fp>; 3] =
         [Info::HALF_FP_CONFIG, Info::SINGLE_FP_CONFIG, Info::DOUBLE_FP_CONFIG].map(config);
     let (halves, floats, doubles) = (halves?, floats?, doubles?);
-    let battery = battery(id, Modes { f16: mode(halves), f32: mode(floats) })
+    // With no language, lowering the kernel ends the case below.
+    let (opencl_c, embedded) = (matches!(cx.language(), Ok(Language::OpenClC)), is_embedded(cx)?);
+    let battery = battery(id, Modes { f16: mode(halves), f32: mode(floats), opencl_c, embedded })
         .expect("modes change no battery's name");
     require(halves.0 != 0 || !battery.needs(Scalar::F16), Optional, "the device has no f16")?;
     require(doubles.0 != 0 || !battery.needs(Scalar::F64), Optional, "the device has no f64")?;
     if id.starts_with("compute/math/") || id.starts_with("compute/geometric/") {
-        require(!is_embedded(cx)?, Untested, "the suite has no bounds for the embedded profile")?;
+        require(!embedded, Untested, "the suite has no bounds for the embedded profile")?;
     }
 
     let Extent { depth, width } = cx.selection.extent;

@@ -30,7 +30,7 @@ impl Drop for Mapping {
 
 /// `size` bytes that last as long as the rig: host USM, or else a mapped buffer in host memory.
 pub fn allocate(rig: &Rig, size: usize) -> Step<*mut c_void> {
-    if UsmKind::Host.is_supported(rig).unwrap_or(false) {
+    if rig.advertises(UsmKind::Host.query())? {
         return Ok(rig.new_usm(UsmKind::Host, size)?.pointer);
     }
     let (flags, buffer) =

@@ -9,11 +9,13 @@ use std::{
 };
 
 use urcts_api::*;
-use urcts_numeric::{self as numeric, Battery, FILL, Inputs, Judge, Round, Schedule, Summary};
+use urcts_numeric::{
+    self as numeric, Battery, FILL, Failure, Inputs, Judge, Round, Schedule, Summary,
+};
 
 use super::pinned;
 use crate::{
-    outcome::{Accuracy, Step, Verdict, mismatch},
+    outcome::{Accuracy, Ground, Harm, Step, Verdict, mismatch},
     suites::rig::{
         Rig,
         kernel::{KernelArg, Launch},
@@ -81,7 +83,7 @@ pub fn run(
         let flight = flights.pop_front().expect("the schedule has so many rounds");
         pipeline.land(&flight, |results| judge.check(&flight.round, results))?;
         if is_full {
-            if judge.has_failed() {
+            if judge.has_failed() && !schedule.is_short() {
                 break;
             }
             rig.trail.advance(done as u64, total as u64);
@@ -91,7 +93,17 @@ pub fn run(
     let Summary { inputs, max_ulp, worst_input, failure } = judge.summary();
     let accuracy = Accuracy { inputs, max_ulp, worst_input };
     let Some(failure) = failure else { return Ok(accuracy) };
-    let mut stop = mismatch(&failure.message, &failure.expected, &failure.actual);
+    let harm = match failure {
+        Failure { strays: true, .. } => Harm::Memory,
+        // Such results are only less accurate than we expect, and not wrong.
+        Failure { is_inferred: true, .. } => Harm::WrongAnswer,
+        _ => Harm::WrongData,
+    };
+    let mut stop = mismatch(&failure.message, &failure.expected, &failure.actual).harming(harm);
+    stop.cause.ground =
+        Some(if failure.is_inferred { Ground::Inference } else { Ground::Language });
+    // A long run ends at its first wrong round, whose count need not grow as a fault spreads.
+    stop.cause.extent = schedule.is_short().then_some(failure.wrong);
     (stop.call, stop.harmless, stop.accuracy) = (Some(failure.call.clone()), true, Some(accuracy));
     if trace::is_on() {
         // So that a reproducer has the one launch, and looks at the one result.

@@ -68,6 +68,7 @@ pub fn all() -> Vec<Defect> {
             FILL as u16,
             |_, bits| if bits == 0x6e1d { bits + 3 } else { bits },
         ),
+        computes("coarse-doubles", u64::from_le_bytes([FILL as u8; 8]), |_, bits| bits >> 44 << 44),
         defect("urEnqueueMemBufferRead", "all-ones", all_ones).bare(),
         defect("urEnqueueMemBufferRead", "writes-past-the-end", |c| {
             c.with("blockingRead", 1).forward()?;

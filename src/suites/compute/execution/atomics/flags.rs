@@ -52,7 +52,8 @@ fn contend(rig: &Rig, space: Space, scope: Scope, [acquire, release]: [Order; 2]
         ))
     };
     for firsts in sums(firsts)? {
-        ensure_eq("not exactly one work-item finds a flag clear", 1, firsts)?;
+        ensure_eq("not exactly one work-item finds a flag clear", 1, firsts)
+            .harming(Harm::WrongData)?;
     }
     let wins = sums(wins)?;
     // While one group holds a shared lock, another may use up its rounds.
@@ -63,8 +64,9 @@ fn contend(rig: &Rig, space: Space, scope: Scope, [acquire, release]: [Order; 2]
         "a cleared flag stays set",
         format_args!("{least} winners or more"),
         fewest,
-    )?;
-    counters.holds(rig, "a flag does not keep others out", wins)
+    )
+    .harming(Harm::WrongData)?;
+    racing(counters.holds(rig, "a flag does not keep others out", wins))
 }
 
 /// Exactly one work-item finds a flag clear. As a lock it guards a plain counter, and is free

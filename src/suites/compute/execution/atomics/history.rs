@@ -28,7 +28,8 @@ pub fn apply(op: Atomic, ty: Type, old: u64, [first, second]: [u64; 2]) -> u64 {
 /// Each step is an old and a new value of one cell. They must form one path from `first` to `last`.
 pub fn explains(first: u64, steps: Vec<(u64, u64)>, last: u64) -> Verdict {
     let Some((expected, actual)) = flaw(first, steps, last) else { return Ok(()) };
-    Err(mismatch("no order of the atomic operations gives their results", expected, actual))
+    Err(mismatch("no order of the atomic operations gives their results", expected, actual)
+        .harming(Harm::WrongData))
 }
 
 /// By Euler, there is such a path if each value is left as often as it is reached, and all can be reached.

@@ -164,7 +164,8 @@ pub(super) fn load_and_store(rig: &Rig, ty: Type) -> Verdict {
             let mut seen = operations.iter().map(|it| it.1).chain([last]);
             seen.find(|it| stored.binary_search(it).is_err()).map_or(Ok(()), |stray| {
                 let message = "an atomic cell holds what was never stored";
-                Err(mismatch(message, "a stored value", format_args!("{stray:#x}")))
+                Err(mismatch(message, "a stored value", format_args!("{stray:#x}"))
+                    .harming(Harm::WrongData))
             })
         },
     )
@@ -229,5 +230,5 @@ pub fn one_counter(rig: &Rig) -> Verdict {
     let counter = Data::new(rig, Type::U32, &[0])?;
     rig.run(Launch::new(kernel, &[items as usize], &[counter.arg()]))?;
     let sum = items * ROUNDS * (items + ROUNDS - 2) / 2;
-    counter.holds(rig, "an atomic addition is lost", [sum])
+    racing(counter.holds(rig, "an atomic addition is lost", [sum]))
 }

@@ -48,7 +48,7 @@ fn passes_messages(rig: &Rig, [release, acquire]: [Order; 2], fences: bool) -> V
         let messages = senders.iter().map(|sender| !sender);
         chains
             .try_for_each(|(steps, last)| history::explains(0, steps.into(), last))
-            .and_then(|()| received.holds(rig, "a released write is not seen", messages))
+            .and_then(|()| racing(received.holds(rig, "a released write is not seen", messages)))
             .during(format_args!("at the scope {scope:?}"))
     })
 }

@@ -39,7 +39,7 @@ fn rotates(rig: &Rig, space: Space) -> Verdict {
                 words.copy_from_slice(&mixed);
             }
         }
-        data.holds(rig, "a barrier does not order memory", model)
+        racing(data.holds(rig, "a barrier does not order memory", model))
             .during(format_args!("in groups of {size}"))
     })
 }
@@ -79,5 +79,5 @@ pub fn after_divergence(rig: &Rig) -> Verdict {
         *own = (0..*own % 64).fold(*own, |own, step| (own * 3 + step) & mask(Type::U32));
     }
     model.chunks_mut(size).step_by(2).for_each(<[u64]>::reverse);
-    data.holds(rig, "a barrier does not order memory", model)
+    racing(data.holds(rig, "a barrier does not order memory", model))
 }

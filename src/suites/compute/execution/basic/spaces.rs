@@ -167,8 +167,11 @@ pub fn casts(rig: &Rig) -> Verdict {
     out.read(rig)?.into_iter().enumerate().try_for_each(|(at, read)| {
         let (from, to) = (at / 3 % 3, at % 3);
         let word = if from != to && read == 0 { 0 } else { words[at / 3] + from as u64 };
-        ensure_eq("a cast from a generic pointer loses its memory", word, read).during(
-            format_args!("casting a pointer into {:?} memory to {:?}", SPACES[from], SPACES[to]),
-        )
+        ensure_eq("a cast from a generic pointer loses its memory", word, read)
+            .harming(Harm::WrongData)
+            .during(format_args!(
+                "casting a pointer into {:?} memory to {:?}",
+                SPACES[from], SPACES[to]
+            ))
     })
 }

@@ -90,7 +90,8 @@ fn members(places: &[u64], size: usize) -> Step<Vec<Vec<usize>>> {
         members.sort_unstable();
         let ids: Vec<_> = members.iter().map(|it| it.0).collect();
         let are_dense = ids.iter().copied().eq(0..ids.len() as u64);
-        ensure(are_dense, "the local IDs of a group are wrong", "each once, from 0", ids)?;
+        ensure(are_dense, "the local IDs of a group are wrong", "each once, from 0", ids)
+            .harming(Harm::WrongData)?;
         Ok(members.into_iter().map(|it| it.1).collect())
     };
     groups.into_values().map(in_order).collect()

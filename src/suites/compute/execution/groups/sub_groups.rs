@@ -36,7 +36,8 @@ pub fn partition(rig: &Rig) -> Verdict {
         let judge = || {
             let (groups, mut model) = (members(&places, items)?, vec![[0; 2]; items]);
             for (id, members) in groups.iter().enumerate() {
-                ensure_eq("a sub-group has the wrong ID", id as u64, places[2 * members[0]])?;
+                ensure_eq("a sub-group has the wrong ID", id as u64, places[2 * members[0]])
+                    .harming(Harm::WrongData)?;
                 members
                     .iter()
                     .for_each(|&it| model[it] = [members.len() as u64, groups.len() as u64]);
@@ -48,7 +49,8 @@ pub fn partition(rig: &Rig) -> Verdict {
             )?;
             let lengths: Vec<_> = groups.iter().map(|it| it.len() as u64).collect();
             let are_alike = lengths[..lengths.len() - 1].iter().all(|&it| it == lengths[0]);
-            ensure(are_alike, "sub-groups differ in size", "one size, but for the last", &lengths)?;
+            ensure(are_alike, "sub-groups differ in size", "one size, but for the last", &lengths)
+                .harming(Harm::WrongData)?;
             let bounds = largest.iter().all(|&it| it == largest[0])
                 && lengths.iter().all(|&it| it <= largest[0]);
             ensure(
@@ -57,6 +59,7 @@ pub fn partition(rig: &Rig) -> Verdict {
                 "one bound for all sizes",
                 &largest,
             )
+            .harming(Harm::WrongData)
         };
         judge().during(format_args!("in a work-group of {local:?}"))
     })
@@ -67,7 +70,7 @@ pub fn partition(rig: &Rig) -> Verdict {
 pub fn local_memory(rig: &Rig) -> Verdict {
     require_collectives(rig, Group::Sub)?;
     let mut numbers = numbers(rig);
-    check(
+    racing(check(
         rig,
         (Group::Sub, Type::U32),
         "a barrier does not order memory",
@@ -80,5 +83,5 @@ pub fn local_memory(rig: &Rig) -> Verdict {
             [own.load(k.sub_group_size() - k.sub_group_local_id() - 1u32)]
         },
         |values, at| [values[values.len() - at - 1]],
-    )
+    ))
 }

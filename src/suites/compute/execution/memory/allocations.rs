@@ -82,21 +82,22 @@ fn hold_data(rig: &Rig, sizes: &[u64]) -> Verdict {
         |(index, ((buffer, marks), &count))| {
             rig.run(Launch::new(kernel, &[count], &[buffer.into(), marks.arg(), 0u64.into()]))?;
             rig.trail.advance((pages.len() + index + 1) as u64, steps);
-            marks.holds(rig, "a large buffer loses data", (first(index)..).take(count))
+            // The sizes follow the free memory, which differs from run to run.
+            racing(marks.holds(rig, "a large buffer loses data", (first(index)..).take(count)))
         },
     )
 }
 
 /// A buffer of `MAX_MEM_ALLOC_SIZE`, or of half of the free memory if that is less,
 /// holds data in every page. It runs only at full depth.
-#[case(Compute("memory", "allocations"), Language)]
+#[case(Compute("memory", "allocations"), Spec)]
 pub fn single(rig: &Rig) -> Verdict {
     hold_data(rig, &[budget(rig)?.min(rig.number(rig.device, Info::MAX_MEM_ALLOC_SIZE)?)])
 }
 
 /// Buffers that together take half of the free memory hold data in every page. It
 /// runs only at full depth.
-#[case(Compute("memory", "allocations"), Language)]
+#[case(Compute("memory", "allocations"), Spec)]
 pub fn total(rig: &Rig) -> Verdict {
     let budget = budget(rig)?;
     let size =

@@ -62,25 +62,25 @@ fn takes_turns(rig: &Rig, placement: Flags, has_source: bool) -> Verdict {
 }
 
 /// Kernels and mappings take turns at buffers that the adapter places.
-#[case(Compute("memory", "host_access"), Language)]
+#[case(Compute("memory", "host_access"), Spec)]
 pub fn placed_by_the_adapter(rig: &Rig) -> Verdict {
     takes_turns(rig, Flags(0), false)
 }
 
 /// Kernels and mappings take turns at buffers with `ALLOC_HOST_POINTER`.
-#[case(Compute("memory", "host_access"), Language)]
+#[case(Compute("memory", "host_access"), Spec)]
 pub fn allocated(rig: &Rig) -> Verdict {
     takes_turns(rig, Flags::ALLOC_HOST_POINTER, false)
 }
 
 /// Kernels and mappings take turns at buffers with `USE_HOST_POINTER`.
-#[case(Compute("memory", "host_access"), Language)]
+#[case(Compute("memory", "host_access"), Spec)]
 pub fn used(rig: &Rig) -> Verdict {
     takes_turns(rig, Flags::USE_HOST_POINTER, true)
 }
 
 /// Kernels and mappings take turns at buffers with `ALLOC_COPY_HOST_POINTER`.
-#[case(Compute("memory", "host_access"), Language)]
+#[case(Compute("memory", "host_access"), Spec)]
 pub fn copied(rig: &Rig) -> Verdict {
     takes_turns(rig, Flags::ALLOC_COPY_HOST_POINTER, true)
 }

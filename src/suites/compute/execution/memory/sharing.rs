@@ -5,7 +5,7 @@ use crate::suites::{Cx, api::device::partition, rig::Event};
 
 /// Three contexts on one device each run their own program on their own buffer, in
 /// turns, and one works on after the others are released.
-#[case(Compute("memory", "contexts"), Language)]
+#[case(Compute("memory", "contexts"), Spec)]
 pub fn side_by_side(cx: &Cx) -> Verdict {
     let mut users = Vec::new();
     for index in 0..3 {
@@ -50,11 +50,11 @@ fn relays(cx: &Cx, devices: &[ur_device_handle_t]) -> Verdict {
     }
     rigs.iter().try_for_each(Rig::finish)?;
     let message = "a device does not see what another's kernel wrote";
-    rigs.iter().try_for_each(|rig| data.holds(rig, message, model.iter().copied()))
+    rigs.iter().try_for_each(|rig| racing(data.holds(rig, message, model.iter().copied())))
 }
 
 /// The devices of a platform pass a buffer from kernel to kernel.
-#[case(Compute("memory", "devices"), Language)]
+#[case(Compute("memory", "devices"), Spec)]
 pub fn of_a_platform(cx: &Cx) -> Verdict {
     let devices = cx.devices(cx.platform, ur_device_type_t::ALL)?;
     require(devices.len() > 1, NotApplicable, "the platform has one device")?;
@@ -62,7 +62,7 @@ pub fn of_a_platform(cx: &Cx) -> Verdict {
 }
 
 /// Sub-devices pass a buffer from kernel to kernel.
-#[case(Compute("memory", "devices"), Language)]
+#[case(Compute("memory", "devices"), Spec)]
 pub fn sub_devices(cx: &Cx) -> Verdict {
     let parts = partition::sub_devices(cx, cx.device)?;
     require(parts.len() > 1, NotApplicable, "the device splits into one sub-device")?;

@@ -28,7 +28,7 @@ fn each_kind(
 
 /// With indirect access, a kernel follows linked lists through allocations that are not among
 /// its arguments.
-#[case(Compute("memory", "usm"), Language)]
+#[case(Compute("memory", "usm"), Spec)]
 pub fn linked_lists(rig: &Rig) -> Verdict {
     const LISTS: usize = 64;
     const LENGTH: usize = 5;
@@ -72,7 +72,7 @@ pub fn linked_lists(rig: &Rig) -> Verdict {
 }
 
 /// The host and kernels take turns at host and shared allocations, with no copy between.
-#[case(Compute("memory", "usm"), Language)]
+#[case(Compute("memory", "usm"), Spec)]
 pub fn turns_with_the_host(rig: &Rig) -> Verdict {
     each_kind(rig, &[UsmKind::Host, UsmKind::Shared], Access::ACCESS, |kind| {
         let (kernel, usm, mut numbers) =
@@ -94,7 +94,7 @@ pub fn turns_with_the_host(rig: &Rig) -> Verdict {
 }
 
 /// Atomic additions are not lost in any kind that advertises atomic access.
-#[case(Compute("memory", "usm"), Language)]
+#[case(Compute("memory", "usm"), Spec)]
 pub fn atomics(rig: &Rig) -> Verdict {
     const ITEMS: u64 = 4096;
     each_kind(rig, &UsmKind::ALL, Access::ATOMIC_ACCESS, |kind| {
@@ -105,6 +105,6 @@ pub fn atomics(rig: &Rig) -> Verdict {
         let usm = rig.usm(kind, &[0; 16])?;
         rig.run(Launch::new(kernel, &[ITEMS as usize], &[usm.into()]))?;
         let model = [0, 1, 2, 3].map(|first| (first..ITEMS).step_by(4).sum::<u64>());
-        same_lanes("an atomic addition is lost", Type::U32, &model, &rig.read_usm(usm)?)
+        racing(same_lanes("an atomic addition is lost", Type::U32, &model, &rig.read_usm(usm)?))
     })
 }
