@@ -16,9 +16,12 @@ use urcts_numeric::{
 use super::pinned;
 use crate::{
     outcome::{Accuracy, Ground, Harm, Step, Verdict, mismatch},
-    suites::rig::{
-        Rig,
-        kernel::{KernelArg, Launch},
+    suites::{
+        compute::bench::group_size,
+        rig::{
+            Rig,
+            kernel::{KernelArg, Launch},
+        },
     },
     target::{Fenced, Null},
     trace,
@@ -54,8 +57,6 @@ struct Pipeline<'r> {
     rig: &'r Rig,
     battery: &'r Battery,
     program: ur_program_handle_t,
-    /// Always the same, since some drivers compile a kernel again for each size.
-    group: usize,
 }
 
 /// `program` has the schedule's kernels.
@@ -66,9 +67,7 @@ pub fn run(
     schedule: &Schedule<'_>,
     is_full: bool,
 ) -> Step<Accuracy> {
-    let group = (rig.number(rig.device, ur_device_info_t::MAX_WORK_GROUP_SIZE)? as usize)
-        .clamp(1, numeric::GROUP_SIZE);
-    let pipeline = Pipeline { rig, battery, program, group };
+    let pipeline = Pipeline { rig, battery, program };
     let slots =
         (0..if is_full { SLOTS } else { 1 }).map(|index| pipeline.slot(schedule, index, is_full));
     let slots = slots.collect::<Step<Vec<_>>>()?;
@@ -168,6 +167,8 @@ impl<'r> Pipeline<'r> {
         let kernel =
             **rig.keep(rig.new_kernel(self.program, &CString::new(name).unwrap_or_default())?);
 
+        // The same for every launch, since some drivers compile a kernel again for each size.
+        let group = group_size(rig, kernel, numeric::GROUP_SIZE)?;
         let (mut landings, mut free) = (Vec::new(), slot.pinned);
         for launch in &round.launches {
             let results = || {
@@ -192,8 +193,7 @@ impl<'r> Pipeline<'r> {
                 .ok()?;
             }
             let args = [&common[..], &[launch.body.into(), launch.items.into()]].concat();
-            let (global, local) =
-                ([(launch.items as usize).next_multiple_of(self.group)], [self.group]);
+            let (global, local) = ([(launch.items as usize).next_multiple_of(group)], [group]);
             rig.launch(
                 queue,
                 Launch { local: Some(&local), ..Launch::new(kernel, &global, &args) },
