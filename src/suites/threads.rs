@@ -8,7 +8,7 @@ use std::{
 
 use crate::outcome::{Gap, Harm, Status, Step, Verdict, fail, internal};
 
-const THREADS: usize = 8;
+pub const THREADS: usize = 8;
 const ROUNDS: usize = 25;
 
 /// Runs `work` once on each of several threads that start together.

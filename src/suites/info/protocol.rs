@@ -5,20 +5,19 @@ use urcts_spec::{CType, Enumerator, Extent};
 
 use super::{Asker, value};
 use crate::{
-    outcome::{Optional, Step, Untested, Verdict, ensure, ensure_eq, fail, mismatch, skip},
+    outcome::{
+        Optional, Step, Untested, Verdict, ensure, ensure_eq, fail, inferred, mismatch, skip,
+    },
     target::{Fenced, Out, Reply, built},
 };
 
 /// Two fills with no bit in common, so that a byte which keeps both was never written.
 const FILLS: [u8; 2] = [Fenced::FILL, !Fenced::FILL];
 const SPARE: usize = 24;
-/// The spec gives these no code for a short buffer, so that of their OpenCL analogues is right too.
-const UNSTATED: [&str; 4] = [
-    "urEventGetProfilingInfo",
-    "urKernelGetGroupInfo",
-    "urKernelGetSubGroupInfo",
-    "urUSMGetMemAllocInfo",
-];
+/// The spec gives these no code for a short buffer. Their OpenCL analogues give `INVALID_VALUE`.
+const BY_ANALOGUE: [&str; 2] = ["urEventGetProfilingInfo", "urKernelGetGroupInfo"];
+/// These have neither a code nor an analogue, so we infer that they refuse one like the rest.
+const BY_INFERENCE: [&str; 2] = ["urKernelGetSubGroupInfo", "urUSMGetMemAllocInfo"];
 
 /// Why an adapter may refuse a query, if it may.
 pub(super) fn excuse(enumerator: &Enumerator) -> Option<&'static str> {
@@ -64,18 +63,24 @@ pub fn check(asker: &Asker<'_>, enumerator: &Enumerator) -> Verdict {
         return Err(fail("an oversized buffer gets another answer than an exact one"));
     }
     for short in [size.saturating_sub(1), 1].into_iter().filter(|short| (1..size).contains(short)) {
-        // The call layer sees that the buffer is left alone.
-        let reply = asker.ask(Some(&Fenced::new(short, FILLS[0])), None)?;
-        if reply.code == ur_result_t::ERROR_INVALID_VALUE && UNSTATED.contains(&asker.function) {
-            reply.left_outputs_alone()?;
-            continue;
-        }
-        reply.returns(
-            ur_result_t::ERROR_INVALID_SIZE,
-            "a short buffer is not refused as the spec says",
-        )?;
+        refuses_short(&asker.ask(Some(&Fenced::new(short, FILLS[0])), None)?)?;
     }
     Ok(())
+}
+
+/// Judges the reply to a short buffer, which must be left alone.
+fn refuses_short(reply: &Reply) -> Verdict {
+    let message = "a short buffer is not refused as the spec says";
+    let is_inferred = BY_INFERENCE.contains(&reply.function);
+    let is_unstated = is_inferred || BY_ANALOGUE.contains(&reply.function);
+    let verdict = match reply.code {
+        // No text says that these leave the buffer alone.
+        ur_result_t::ERROR_INVALID_VALUE | ur_result_t::ERROR_INVALID_SIZE if is_unstated => {
+            inferred(reply.left_outputs_alone())
+        }
+        _ => reply.returns(ur_result_t::ERROR_INVALID_SIZE, message),
+    };
+    if is_inferred { inferred(verdict) } else { verdict }
 }
 
 fn refused(asker: &Asker<'_>, enumerator: &Enumerator, refusal: &Reply) -> Verdict {

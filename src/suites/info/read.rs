@@ -140,11 +140,16 @@ impl Target {
         all.map(move |query| (self.asker(handle, query.value), query))
     }
 
-    /// The answers that should not change, for comparing two handles or two threads.
-    pub fn steady_answers<H: Queryable>(&self, handle: H) -> Vec<Option<Vec<u8>>> {
+    /// The answers that should not change, for comparing two handles or two threads. A refusal is
+    /// compared like an answer, unless there is nothing else.
+    pub fn steady_answers<H: Queryable>(&self, handle: H) -> Step<Vec<Option<Vec<u8>>>> {
         let steady = |query: &Enumerator| query.query.as_ref().is_some_and(|q| !q.volatile);
         let queries = self.queries(handle).filter(|(_, query)| steady(query));
-        queries.map(|(asker, _)| asker.bytes().ok()).collect()
+        let answers: Vec<_> = queries.map(|(asker, _)| asker.bytes()).collect();
+        if answers.iter().all(Result::is_err) {
+            return answers.into_iter().map(|answer| answer.map(Some)).collect();
+        }
+        Ok(answers.into_iter().map(Result::ok).collect())
     }
 
     pub fn bytes<H: Queryable>(&self, handle: H, query: H::Query) -> Step<Vec<u8>> {

@@ -3,7 +3,7 @@
 use urcts_spec::{Api, CType, Shape};
 
 use crate::{
-    outcome::{Verdict, ensure, mismatch},
+    outcome::{Verdict, ensure, inferred, mismatch},
     target::Word,
 };
 
@@ -23,12 +23,13 @@ pub(super) fn check(api: &Api, ty: &CType, bytes: &[u8]) -> Verdict {
                 check(api, &member.ty, &bytes[offset..][..size])
             })
         }
-        Some(Shape::Bool) => ensure(
+        // `ur_bool_t` is a byte, whose values the spec leaves open. Applications read it as a `bool`.
+        Some(Shape::Bool) => inferred(ensure(
             bytes[0] <= 1,
             "a boolean is neither 0 nor 1, the values of C's bool",
             "0 or 1",
             bytes[0],
-        ),
+        )),
         Some(Shape::Enum(legal)) if !legal.allows(u32::from_bytes(bytes)) => {
             let actual = api.show_enum(&ty.base, u32::from_bytes(bytes));
             Err(mismatch("the answer is not a legal value of its type", ty, actual))

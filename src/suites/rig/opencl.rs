@@ -11,6 +11,7 @@ use urcts_api::ur_native_handle_t;
 
 use crate::{
     outcome::{Step, Untested, Verdict, ensure_eq, skip},
+    target::Word,
     trace::{self, OpenCl, Record},
 };
 
@@ -34,10 +35,14 @@ pub(super) unsafe fn function<F: Copy>(name: &str) -> Step<F> {
         .map_err(|_| skip(Untested, format!("libOpenCL.so.1 has no {name}")))
 }
 
+fn succeeded(name: &str, status: i32) -> Verdict {
+    ensure_eq(&format!("{name} refuses the adapter's native handle"), 0, status)
+}
+
 /// Judges the status of a call, which `call` describes for the trace.
 pub(super) fn accepted(name: &str, status: i32, call: impl FnOnce() -> OpenCl) -> Verdict {
     trace::note(|| Record::OpenCl(call(), status));
-    ensure_eq(&format!("{name} refuses the adapter's native handle"), 0, status)
+    succeeded(name, status)
 }
 
 /// A new `cl_program`.
@@ -54,7 +59,70 @@ pub fn program(context: ur_native_handle_t, source: &[u8]) -> Step<ur_native_han
     accepted(name, status, call).map(|()| program)
 }
 
+/// Calls a function that creates an object from `arguments` and a place for its status.
+///
+/// # Safety
+/// The function has those parameters, at most six, and each is an integer or a pointer.
+unsafe fn create(name: &str, arguments: &[usize]) -> Step<ur_native_handle_t> {
+    type Create = unsafe extern "C" fn(usize, usize, usize, usize, usize, usize) -> usize;
+    let (mut all, mut status) = ([0; 6], 0i32);
+    all[..arguments.len()].copy_from_slice(arguments);
+    all[arguments.len()] = (&raw mut status).expose_provenance();
+    let [a, b, c, d, e, f] = all;
+    // SAFETY: on 64-bit Linux each such argument has a register, and the callee ignores the spare ones.
+    let object = unsafe { function::<Create>(name)?(a, b, c, d, e, f) };
+    succeeded(name, status).map(|()| object)
+}
+
+/// The bytes of a buffer from [`Class::create_like`].
+pub const BUFFER_SIZE: usize = 1000;
+
 impl Class {
+    /// A new object of this class, with the parent of `model`. A kernel is `iota`, a buffer has
+    /// [`BUFFER_SIZE`] bytes, and an event is complete.
+    pub fn create_like(self, model: ur_native_handle_t) -> Step<ur_native_handle_t> {
+        const READ_WRITE: usize = 1;
+        const CLAMP: usize = 0x1132;
+        const NEAREST: usize = 0x1140;
+        // The queries are those for the context, the device or the program.
+        let parent = |query| {
+            let (handle, status) = self.info::<usize>(model, query)?;
+            succeeded(&self.getter(), status).map(|()| handle)
+        };
+        // SAFETY: each list is that of the function's declaration, and its pointers outlast the call.
+        unsafe {
+            match self.0 {
+                "Context" => {
+                    let device = parent(0x1081)?;
+                    create(
+                        "clCreateContext",
+                        &[0, 1, (&raw const device).expose_provenance(), 0, 0],
+                    )
+                }
+                "CommandQueue" => {
+                    create("clCreateCommandQueue", &[parent(0x1090)?, parent(0x1091)?, 0])
+                }
+                "MemObject" => {
+                    create("clCreateBuffer", &[parent(0x1106)?, READ_WRITE, BUFFER_SIZE, 0])
+                }
+                "Sampler" => create("clCreateSampler", &[parent(0x1151)?, 0, CLAMP, NEAREST]),
+                "Program" => program(parent(0x1161)?, b"kernel void nothing() {}"),
+                "Kernel" => create(
+                    "clCreateKernel",
+                    &[parent(0x1194)?, c"iota".as_ptr().expose_provenance()],
+                ),
+                "Event" => {
+                    let event = create("clCreateUserEvent", &[parent(0x11d4)?])?;
+                    let name = "clSetUserEventStatus";
+                    let status =
+                        function::<unsafe extern "C" fn(usize, i32) -> i32>(name)?(event, 0);
+                    accepted(name, status, || OpenCl::Status { event, status: 0 }).map(|()| event)
+                }
+                other => unreachable!("OpenCL has no class {other}"),
+            }
+        }
+    }
+
     pub fn retain(self, object: ur_native_handle_t) -> Verdict {
         self.change("Retain", object)
     }
@@ -71,13 +139,29 @@ impl Class {
     }
 
     pub fn references(self, object: ur_native_handle_t) -> Step<u32> {
-        type Get = unsafe extern "C" fn(usize, u32, usize, *mut c_void, *mut usize) -> i32;
-        let (name, mut count) = (format!("clGet{}Info", self.0), 0u32);
-        // SAFETY: all of them have this signature, and `count` has the size given.
-        let status = unsafe {
-            function::<Get>(&name)?(object, self.1, 4, (&raw mut count).cast(), ptr::null_mut())
-        };
-        accepted(&name, status, || OpenCl::References { object, query: self.1, count })
+        let (count, status) = self.info(object, self.1)?;
+        accepted(&self.getter(), status, || OpenCl::References { object, query: self.1, count })
             .map(|()| count)
+    }
+
+    fn getter(self) -> String {
+        format!("clGet{}Info", self.0)
+    }
+
+    /// An answer that is a number or a handle, and the status of the call.
+    fn info<T: Word>(self, object: ur_native_handle_t, query: u32) -> Step<(T, i32)> {
+        type Get = unsafe extern "C" fn(usize, u32, usize, *mut c_void, *mut usize) -> i32;
+        let (name, mut value) = (self.getter(), T::from_word(0));
+        // SAFETY: all of them have this signature, `value` has the size given, and any bits are a `T`.
+        let status = unsafe {
+            function::<Get>(&name)?(
+                object,
+                query,
+                size_of::<T>(),
+                (&raw mut value).cast(),
+                ptr::null_mut(),
+            )
+        };
+        Ok((value, status))
     }
 }

@@ -19,5 +19,5 @@ pub fn held_reference_is_counted(cx: &Cx) -> Verdict {
 /// It may be called from simultaneous threads.
 #[case(urAdapterGetInfo, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
-    threads::agree(|| Ok(cx.steady_answers(cx.adapter)))
+    threads::agree(|| cx.steady_answers(cx.adapter))
 }

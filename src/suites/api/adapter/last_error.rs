@@ -19,20 +19,21 @@ fn described(cx: &Cx) -> Step<(String, i32)> {
 
 /// A call that has just returned `ADAPTER_SPECIFIC`. The spec has no way to ask for one.
 fn provoke(cx: &Cx) -> Step<Call<'_>> {
-    let fails =
-        |call: &Call<'_>| call().is_ok_and(|reply| reply.code == Code::ERROR_ADAPTER_SPECIFIC);
-    workload(cx)
-        .into_iter()
-        .find(fails)
-        .ok_or_else(|| skip(NotApplicable, "no call gives an adapter-specific error"))
+    for call in workload(cx) {
+        let reply = call().unless_skipped()?;
+        if reply.is_some_and(|reply| reply.code == Code::ERROR_ADAPTER_SPECIFIC) {
+            return Ok(call);
+        }
+    }
+    Err(skip(NotApplicable, "no call gives an adapter-specific error"))
 }
 
-/// After an adapter-specific error it gives a message and a code, and gives
-/// them again if asked again.
+/// After an adapter-specific error it gives a message and a code. We infer that it gives them
+/// again, since the spec names nothing that clears them.
 #[case(urAdapterGetLastError, Spec)]
 pub fn describes_the_error(cx: &Cx) -> Verdict {
     drop(provoke(cx)?);
-    ensure_eq("reading the last error changes it", described(cx)?, described(cx)?)
+    inferred(ensure_eq("reading the last error changes it", described(cx)?, described(cx)?))
 }
 
 /// The error is kept per thread, so another thread's goes elsewhere.

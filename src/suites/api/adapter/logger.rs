@@ -56,10 +56,10 @@ impl Recorder {
     }
 
     /// What the adapter logs during a spread of calls.
-    fn listen(&self, cx: &Cx) -> Vec<Message> {
+    fn listen(&self, cx: &Cx) -> Step<Vec<Message>> {
         self.take();
-        workload(cx).iter().for_each(|call| drop(call()));
-        self.take()
+        workload(cx).iter().try_for_each(|call| call().unless_skipped().map(drop))?;
+        Ok(self.take())
     }
 }
 
@@ -68,8 +68,8 @@ fn listening(pristine: &Pristine) -> Step<(Cx, Recorder, Vec<Message>)> {
     let (cx, recorder) = (pristine.open()?, Recorder::new());
     recorder.attach(&cx, cx.adapter, Level::DEBUG)?;
     // What is logged once only would be missed at every later level.
-    recorder.listen(&cx);
-    let messages = recorder.listen(&cx);
+    recorder.listen(&cx)?;
+    let messages = recorder.listen(&cx)?;
     require(!messages.is_empty(), Optional, "the adapter logs nothing")?;
     Ok((cx, recorder, messages))
 }
@@ -79,7 +79,7 @@ fn filters(pristine: &Pristine, set: impl Fn(&Cx, &Recorder, Level) -> Verdict) 
     let (cx, recorder, all) = listening(pristine)?;
     for level in [Level::QUIET, Level::ERROR, Level::WARN, Level::INFO, Level::DEBUG] {
         set(&cx, &recorder, level)?;
-        let heard = recorder.listen(&cx);
+        let heard = recorder.listen(&cx)?;
         let passes =
             |message: &Message| level != Level::QUIET && cx.understand(message.level).0 >= level.0;
         if let Some(message) = heard.iter().find(|message| !passes(message)) {
@@ -123,7 +123,7 @@ pub fn replaces_the_callback(pristine: &Pristine) -> Verdict {
     let (cx, ..) = listening(pristine)?;
     let second = Recorder::new();
     second.attach(&cx, cx.adapter, Level::DEBUG)?;
-    let heard = second.listen(&cx).iter().any(|message| message.data == second.data() as usize);
+    let heard = second.listen(&cx)?.iter().any(|message| message.data == second.data() as usize);
     ensure(heard, "a second callback is never called", "messages", "none")
 }
 

@@ -2,9 +2,12 @@
 
 use std::sync::OnceLock;
 
-use crate::suites::{
-    api::prelude::*,
-    rig::lifetime::{self, references},
+use crate::{
+    outcome::internal,
+    suites::{
+        api::prelude::*,
+        rig::lifetime::{self, references},
+    },
 };
 
 /// Each handle that it gives out carries one new reference.
@@ -17,18 +20,20 @@ pub fn takes_a_reference(cx: &Cx) -> Verdict {
         before + 1,
         references(cx, cx.adapter)?,
     )
+    .harming(Harm::Memory)
 }
 
-/// Asking only for the count gives out no handle, and so takes no reference.
-#[case(urAdapterGet, Spec)]
+/// Asking only for the count gives out no handle, and so takes no reference. We infer that: the
+/// spec lets an adapter change its own count.
+#[case(urAdapterGet, Inference)]
 pub fn counting_takes_no_reference(cx: &Cx) -> Verdict {
     let before = references(cx, cx.adapter)?;
     cx.urAdapterGet(0, Null, &Out::new())?.ok()?;
-    ensure_eq(
+    inferred(ensure_eq(
         "asking for the count changes the reference count",
         before,
         references(cx, cx.adapter)?,
-    )
+    ))
 }
 
 /// It adds one reference.
@@ -70,11 +75,9 @@ pub fn in_exit_handler(pristine: &Pristine) -> Verdict {
     }
 
     // SAFETY: the handler is a plain function, and the target is never unloaded.
-    require(
-        unsafe { libc::atexit(release) } == 0,
-        Untested,
-        "no exit handler could be registered",
-    )?;
+    if unsafe { libc::atexit(release) } != 0 {
+        return Err(internal("it cannot register an exit handler"));
+    }
     let cx = pristine.open()?;
     HELD.get_or_init(|| cx);
     Ok(())

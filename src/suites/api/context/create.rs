@@ -23,8 +23,18 @@ fn share_a_buffer(cx: &Cx, devices: &[ur_device_handle_t]) -> Verdict {
     let rig = |&device| Rig::in_context(&Cx { device, ..*cx }, *context);
     let rigs = devices.iter().map(rig).collect::<Step<Vec<_>>>()?;
     for (index, pair) in rigs.windows(2).enumerate() {
-        let bytes = pattern(index as u64, 256);
-        let read = pair[1].read_buffer(pair[0].buffer(&bytes)?, bytes.len())?;
+        let (writer, reader, size) = (&pair[0], &pair[1], 256);
+        let (bytes, buffer) = (pattern(index as u64, size), writer.new_buffer(size)?);
+        let (source, target) = (writer.host(&bytes), reader.blank(size));
+        // The spec moves a buffer between queues only along an event.
+        let written = writer.event(|event| {
+            cx.urEnqueueMemBufferWrite(writer.queue, buffer, true, 0, size, source, 0, Null, event)
+        })?;
+        let after = &[*written][..];
+        cx.urEnqueueMemBufferRead(reader.queue, buffer, true, 0, size, target, 1, after, Null)?
+            .ok()?;
+        reader.finish()?;
+        let read = target.checked_bytes()?;
         same_bytes("the devices of a context do not share its buffers", &bytes, &read)?;
     }
     Ok(())

@@ -23,7 +23,7 @@ pub fn simultaneous_calls(cx: &Cx) -> Verdict {
 
 /// As with `clReleaseContext`, its queues and buffers work until they
 /// are released themselves.
-#[case(urContextRelease, Spec)]
+#[case(urContextRelease, Analogue)]
 pub fn children_outlive_it(pristine: &Pristine) -> Verdict {
     let cx = &pristine.open()?;
     let context = cx.new_context(&[cx.device])?;
@@ -33,5 +33,5 @@ pub fn children_outlive_it(pristine: &Pristine) -> Verdict {
 
     let after = "after the context's release, which clReleaseContext allows";
     let read = rig.read_buffer(buffer, bytes.len()).during(after)?;
-    same_bytes("a buffer loses its data with its context", &bytes, &read).during(after)
+    lifetime::outlasts("a buffer loses its data with its context", &bytes, &read).during(after)
 }

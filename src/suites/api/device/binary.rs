@@ -30,7 +30,7 @@ fn select(cx: &Cx, targets: &[&'static CStr]) -> Step<Option<&'static CStr>> {
         }
         if reply.code != Code::SUCCESS {
             let expected = "UR_RESULT_SUCCESS or UR_RESULT_ERROR_INVALID_BINARY";
-            return Err(reply.unexpected("a selection is refused with the wrong code", expected));
+            return Err(reply.miscoded("a selection is refused with the wrong code", expected));
         }
         let index = index.get("pSelectedBinary")? as usize;
         ensure(
@@ -50,18 +50,17 @@ pub fn runnable(cx: &Cx) -> Step<&'static CStr> {
         .ok_or_else(|| skip(Optional, "the device runs none of the spec's binary targets"))
 }
 
-/// The most appropriate binary is found wherever it stands in the list.
+/// A binary is found wherever it stands in the list. That it is always the same one is our inference,
+/// since two may be equally appropriate.
 #[case(urDeviceSelectBinary, Spec)]
 pub fn ignores_order(cx: &Cx) -> Verdict {
     let best = runnable(cx)?;
     let mut targets = TARGETS;
     for _ in 0..TARGETS.len() {
         targets.rotate_left(1);
-        ensure_eq(
-            "the choice depends on the order of the binaries",
-            Some(best),
-            select(cx, &targets)?,
-        )?;
+        let chosen = select(cx, &targets)?;
+        let same = ensure_eq("the choice depends on the order of the binaries", Some(best), chosen);
+        if chosen.is_some() { inferred(same) } else { same }?;
     }
     Ok(())
 }

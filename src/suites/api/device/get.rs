@@ -23,7 +23,7 @@ pub fn fewer_entries(cx: &Cx) -> Verdict {
 }
 
 /// A longer array gets no more handles than there are.
-#[case(urDeviceGet, Spec)]
+#[case(urDeviceGet, Analogue)]
 pub fn more_entries(cx: &Cx) -> Verdict {
     listing::more_entries(&list(cx)).map(drop)
 }
@@ -67,7 +67,7 @@ pub fn type_filters(cx: &Cx) -> Verdict {
 
 /// `DEFAULT` lists one of the platform's devices, as in its analogue
 /// `clGetDeviceIDs`.
-#[case(urDeviceGet, Spec)]
+#[case(urDeviceGet, Analogue)]
 pub fn default_is_one_device(cx: &Cx) -> Verdict {
     let (all, default) =
         (cx.devices(cx.platform, Type::ALL)?, cx.devices(cx.platform, Type::DEFAULT)?);

@@ -29,7 +29,7 @@ pub fn platform_is_its_own(cx: &Cx) -> Verdict {
 }
 
 /// A root device has no parent, and no `urDevicePartition` call to report.
-#[case(urDeviceGetInfo, Spec)]
+#[case(urDeviceGetInfo, Analogue)]
 pub fn root_is_unpartitioned(cx: &Cx) -> Verdict {
     let parent: ur_device_handle_t = cx.get(cx.device, Info::PARENT_DEVICE)?;
     ensure(parent.0.is_null(), "a root device has a parent", "NULL", "a handle")?;
@@ -70,5 +70,5 @@ pub fn sub_device_answers(cx: &Cx) -> Verdict {
 #[case(urDeviceGetInfo, Spec)]
 pub fn simultaneous_calls(pristine: &Pristine) -> Verdict {
     let cx = pristine.open()?;
-    threads::agree_once(|| Ok(cx.steady_answers(cx.device)))
+    threads::agree_once(|| cx.steady_answers(cx.device))
 }

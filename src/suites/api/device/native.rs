@@ -61,7 +61,8 @@ pub fn sub_device_round_trip(cx: &Cx) -> Verdict {
     let second = ManuallyDrop::new(wrap(cx, *parts[0], true)?);
     listing::same("one native handle gives two devices", &[**first], &[**second])?;
     let after = cx.number(**first, ur_device_info_t::REFERENCE_COUNT)?;
-    ensure_eq("the call gives out a device without a reference of its own", before + 1, after)?;
+    ensure_eq("the call gives out a device without a reference of its own", before + 1, after)
+        .harming(Harm::Memory)?;
     let [first, _second] = [first, second].map(ManuallyDrop::into_inner);
     let (expected, actual) = (cx.native_device(*parts[0])?, cx.native_device(*first)?);
     listing::same("the new device has another native handle", &[expected], &[actual])
@@ -77,7 +78,8 @@ pub fn release_spares_the_owner(cx: &Cx) -> Verdict {
     cx.urDeviceRetain(*parts[0])?.ok()?;
     let before = references()?;
     wrap(cx, *parts[0], true)?.release()?;
-    ensure_eq("creating and releasing a device changes its owner's count", before, references()?)?;
+    ensure_eq("creating and releasing a device changes its owner's count", before, references()?)
+        .harming(Harm::Memory)?;
     cx.urDeviceRelease(*parts[0])?.ok()
 }
 

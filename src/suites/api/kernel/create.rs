@@ -1,6 +1,6 @@
 //! Kernels by name, and what they say of themselves.
 
-use std::ffi::CStr;
+use std::{ffi::CStr, sync::atomic::Ordering::Relaxed};
 
 use crate::suites::{
     api::{
@@ -40,14 +40,18 @@ pub fn unknown_name(rig: &Rig) -> Verdict {
     })
 }
 
-/// A program from IL has no kernels before it is built.
-#[case(urKernelCreate, Spec)]
+/// A program from IL has no kernels before it is built. The spec forbids asking for one and names no
+/// code, so we only infer a refusal, and a death is judged as on any call that breaks a rule.
+#[case(urKernelCreate, Inference)]
 pub fn unbuilt_program(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
-    let program = rig.new_program(rig.context, &rig.lower(standard::iota)?)?;
-    let reply = rig.urKernelCreate(*program, c"iota", &Out::new())?;
+    let program = **rig.keep(rig.new_program(rig.context, &rig.lower(standard::iota)?)?);
+    rig.trail.set_breaking(true);
+    let reply = rig.urKernelCreate(program, c"iota", &Out::new());
+    rig.trail.set_breaking(rig.tainted.load(Relaxed));
+    let reply = reply?;
     if reply.code == Code::SUCCESS {
-        return Err(reply.unexpected("an unbuilt program gives a kernel", "an error"));
+        return inferred(Err(reply.miscoded("an unbuilt program gives a kernel", "an error")));
     }
     reply.left_outputs_alone()
 }

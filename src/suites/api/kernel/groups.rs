@@ -10,7 +10,7 @@ use crate::suites::{
 };
 
 /// The largest work-group is within the device's limit, and can be launched.
-#[case(urKernelGetGroupInfo, Spec)]
+#[case(urKernelGetGroupInfo, Analogue)]
 pub fn largest_group_runs(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&LAUNCH, c"ids")?;
     let (largest, limit) =
@@ -40,7 +40,7 @@ pub fn required_size(rig: &Rig) -> Verdict {
 }
 
 /// `LOCAL_MEM_SIZE` counts the kernel's own local array.
-#[case(urKernelGetGroupInfo, Spec)]
+#[case(urKernelGetGroupInfo, Analogue)]
 pub fn counts_local_memory(rig: &Rig) -> Verdict {
     let [size]: [usize; 1] = Info::LOCAL_MEM_SIZE.values(rig, rig.kernel(&LAUNCH, c"locals")?)?;
     let most = rig.number(rig.device, ur_device_info_t::LOCAL_MEM_SIZE)? as usize;
@@ -50,7 +50,7 @@ pub fn counts_local_memory(rig: &Rig) -> Verdict {
 }
 
 /// A kernel has at least one sub-group of at least one work-item, and
-/// requires no number of them.
+/// requires no number of them. We infer that neither exceeds the device's largest work-group.
 #[case(urKernelGetSubGroupInfo, Spec)]
 pub fn is_plausible(rig: &Rig) -> Verdict {
     use ur_kernel_sub_group_info_t as Sub;
@@ -61,7 +61,13 @@ pub fn is_plausible(rig: &Rig) -> Verdict {
     for query in [Sub::MAX_SUB_GROUP_SIZE, Sub::MAX_NUM_SUB_GROUPS] {
         let [value]: [u32; 1] = query.values(rig, kernel)?;
         let message = "sub-groups do not fit a work-group";
-        ensure((1..=limit).contains(&value.into()), message, format_args!("1 to {limit}"), value)?;
+        let verdict = ensure(
+            (1..=limit).contains(&value.into()),
+            message,
+            format_args!("1 to {limit}"),
+            value,
+        );
+        if value == 0 { verdict } else { inferred(verdict) }?;
     }
     let required = Sub::COMPILE_NUM_SUB_GROUPS.values(rig, kernel)?;
     ensure_eq(

@@ -25,8 +25,8 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::keeps_count_among_threads(rig, rig.kernel(&STANDARD, c"iota")?)
 }
 
-/// A released kernel keeps no reference to its program.
-#[case(urKernelRelease, Spec)]
+/// A released kernel keeps no reference to its program, which would leak.
+#[case(urKernelRelease, Inference)]
 pub fn lets_go_of_the_program(rig: &Rig) -> Verdict {
     let program = executable(rig)?;
     lifetime::lets_go_of_parent(rig, *program, || rig.new_kernel(*program, c"iota"))
@@ -34,7 +34,7 @@ pub fn lets_go_of_the_program(rig: &Rig) -> Verdict {
 
 /// As with `clReleaseKernel`, a launch that is enqueued still runs, even with the
 /// program released too.
-#[case(urKernelRelease, Spec)]
+#[case(urKernelRelease, Analogue)]
 pub fn launches_outlive_it(rig: &Rig) -> Verdict {
     let (program, out) = (executable(rig)?, rig.buffer(&[0; 64])?);
     let kernel = rig.new_kernel(*program, c"iota")?;
@@ -42,5 +42,7 @@ pub fn launches_outlive_it(rig: &Rig) -> Verdict {
     rig.launch(rig.queue, Launch::new(*kernel, &[16], &[out.into(), 5u32.into()]), None)?.ok()?;
     kernel.release()?;
     program.release()?;
-    holds(rig, out, 5..21).during("after the kernel's release, which clReleaseKernel allows")
+    holds(rig, out, 5..21)
+        .map_err(lifetime::after_release)
+        .during("after the kernel's release, which clReleaseKernel allows")
 }

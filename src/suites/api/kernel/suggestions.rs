@@ -66,27 +66,36 @@ fn suggests_legal_sizes(rig: &Rig, with_args: bool) -> Verdict {
     let widths: Vec<usize> = rig.array(rig.device, ur_device_info_t::MAX_WORK_ITEM_SIZES)?;
     for global in RANGES {
         let (local, largest) = ask(c"ids", global)?;
-        let fits = |((&local, &global), &width): ((&usize, &usize), &usize)| {
-            (1..=width).contains(&local) && global.is_multiple_of(local)
-        };
-        let legal = local.iter().zip(global).zip(&widths).all(fits)
-            && local.iter().product::<usize>() <= largest;
+        let is_within =
+            local.iter().zip(&widths).all(|(local, &width)| (1..=width).contains(local))
+                && local
+                    .iter()
+                    .try_fold(1, |all: usize, &size| all.checked_mul(size))
+                    .is_some_and(|all| all <= largest);
+        let divides =
+            global.iter().zip(&local).all(|(global, &local)| global.is_multiple_of(local));
         let expected = format_args!("divisors of {global:?}, of at most {largest} work-items");
-        ensure(legal, "the suggested size is not one that every launch may have", expected, local)?;
+        let message = "the suggested size is not one that every launch may have";
+        ensure(is_within, message, expected, &local)?;
+        inferred(ensure(divides, message, expected, &local))?;
     }
     let (local, _) = ask(c"fixed", &[16, 12, 6])?;
-    ensure_eq("the suggested size is not the one that the kernel requires", &REQUIRED[..], &local)
+    inferred(ensure_eq(
+        "the suggested size is not the one that the kernel requires",
+        &REQUIRED[..],
+        &local,
+    ))
 }
 
-/// In 1 to 3 dimensions the size divides the range and is within
-/// the limits, or is the one that the kernel requires.
+/// In 1 to 3 dimensions the size is within the limits. We infer that it divides the range, and is the
+/// one that a kernel requires, since a launch may refuse any other.
 #[case(urKernelGetSuggestedLocalWorkSize, Spec)]
 pub fn is_legal(rig: &Rig) -> Verdict {
     suggests_legal_sizes(rig, false)
 }
 
-/// In 1 to 3 dimensions the size divides the range and
-/// is within the limits, or is the one that the kernel requires.
+/// In 1 to 3 dimensions the size is within the limits. We infer that it divides the range, and is the
+/// one that a kernel requires, since a launch may refuse any other.
 #[case(urKernelGetSuggestedLocalWorkSizeWithArgs, Spec)]
 pub fn is_legal_with_args(rig: &Rig) -> Verdict {
     suggests_legal_sizes(rig, true)
@@ -112,7 +121,7 @@ pub fn group_count(
 }
 
 /// It is refused unless the device has cooperative
-/// launches. If it has, some groups fit, and no more of them when each needs more.
+/// launches. If it has, some groups fit, and we infer that no more do when each needs more.
 #[case(urKernelSuggestMaxCooperativeGroupCount, Spec)]
 pub fn agrees_with_the_capability(rig: &Rig) -> Verdict {
     let kernel = rig.kernel(&LAUNCH, c"ids")?;
@@ -128,7 +137,9 @@ pub fn agrees_with_the_capability(rig: &Rig) -> Verdict {
         reply.ok()?;
         let count = count.get("pGroupCountRet")?;
         let message = "the number of groups is zero, or grows with their needs";
-        ensure((1..=most).contains(&count), message, format_args!("1 to {most}"), count)?;
+        let verdict =
+            ensure((1..=most).contains(&count), message, format_args!("1 to {most}"), count);
+        if count == 0 { verdict } else { inferred(verdict) }?;
         most = count;
     }
     Ok(())

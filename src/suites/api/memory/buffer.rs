@@ -83,8 +83,9 @@ pub fn sizes(rig: &Rig) -> Verdict {
 }
 
 /// A size that no memory could have gives `INVALID_BUFFER_SIZE`, as with
-/// `clCreateBuffer`, or says that memory has run out.
-#[case(urMemBufferCreate, Spec)]
+/// `clCreateBuffer`, or says that memory has run out. UR has that code only for a size of 0, and an
+/// adapter may allocate at the first use.
+#[case(urMemBufferCreate, Inference)]
 pub fn refuses_an_impossible_size(rig: &Rig) -> Verdict {
     let refusals = [
         Code::ERROR_INVALID_BUFFER_SIZE,
@@ -92,14 +93,16 @@ pub fn refuses_an_impossible_size(rig: &Rig) -> Verdict {
         Code::ERROR_OUT_OF_DEVICE_MEMORY,
         Code::ERROR_OUT_OF_RESOURCES,
     ];
-    [1 << 62, usize::MAX].into_iter().try_for_each(|size| {
+    for size in [1 << 62, usize::MAX] {
         let out = Out::<ur_mem_handle_t>::new();
         let reply = rig.urMemBufferCreate(rig.context, Flags::READ_WRITE, size, Null, &out)?;
-        if refusals.contains(&reply.code) {
-            return reply.left_outputs_alone();
+        if !refusals.contains(&reply.code) {
+            let message = "an impossible size is not refused as by clCreateBuffer";
+            return inferred(Err(reply.miscoded(message, refusals[0])));
         }
-        Err(reply.unexpected("an impossible size is not refused as by clCreateBuffer", refusals[0]))
-    })
+        reply.left_outputs_alone()?;
+    }
+    Ok(())
 }
 
 /// A buffer reports the size and the context that it was made with.
@@ -111,7 +114,7 @@ pub fn describes_a_buffer(rig: &Rig) -> Verdict {
     is_described(&other, other.new_buffer(SIZE)?, SIZE)
 }
 
-/// Simultaneous threads each get a buffer of their own.
+/// Simultaneous threads each get a buffer of their own: the spec makes every allocation thread-safe.
 #[case(urMemBufferCreate, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     let (cx, context) = (rig.cx, rig.context);
@@ -122,6 +125,7 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     })?;
     let distinct: std::collections::HashSet<_> =
         made.iter().map(|buffer| buffer.as_ptr()).collect();
-    ensure_eq("simultaneous calls give out one buffer twice", made.len(), distinct.len())?;
+    ensure_eq("simultaneous calls give out one buffer twice", made.len(), distinct.len())
+        .harming(Harm::Memory)?;
     made.into_iter().try_for_each(|buffer| is_described(rig, *rig.own(buffer), SIZE))
 }

@@ -75,7 +75,7 @@ pub fn primary_formats(rig: &Rig) -> Verdict {
 }
 
 /// Any other format holds data, or gives `UNSUPPORTED_IMAGE_FORMAT`.
-#[case(urMemImageCreate, Spec)]
+#[case(urMemImageCreate, Analogue)]
 pub fn optional_formats(rig: &Rig) -> Verdict {
     require_images(rig)?;
     let narrow =
@@ -99,7 +99,7 @@ pub fn optional_formats(rig: &Rig) -> Verdict {
         }
         if reply.code != Code::SUCCESS {
             let message = "a format is refused with another code than clCreateImage gives";
-            return Err(reply.unexpected(message, Code::ERROR_UNSUPPORTED_IMAGE_FORMAT));
+            return Err(reply.miscoded(message, Code::ERROR_UNSUPPORTED_IMAGE_FORMAT));
         }
         holds_data(rig, image, handle).during(format_args!("for {image}"))
     })
@@ -134,20 +134,20 @@ fn from_host_memory(rig: &Rig, storage: Flags) -> Verdict {
 
 /// An image of each type copies host memory during the call, by the pitches in
 /// its descriptor.
-#[case(urMemImageCreate, Spec)]
+#[case(urMemImageCreate, Analogue)]
 pub fn copies_host_memory(rig: &Rig) -> Verdict {
     from_host_memory(rig, Flags::ALLOC_COPY_HOST_POINTER)
 }
 
 /// An image of each type can use host memory, by the pitches in its descriptor.
-#[case(urMemImageCreate, Spec)]
+#[case(urMemImageCreate, Analogue)]
 pub fn uses_host_memory(rig: &Rig) -> Verdict {
     from_host_memory(rig, Flags::USE_HOST_POINTER)
 }
 
 /// An image may be as long as the device says in each dimension, and one pixel
 /// more gives `INVALID_IMAGE_SIZE`, as with `clCreateImage`.
-#[case(urMemImageCreate, Spec)]
+#[case(urMemImageCreate, Analogue)]
 pub fn keeps_to_the_limits(rig: &Rig) -> Verdict {
     require_images(rig)?;
     let limits = [

@@ -1,9 +1,15 @@
 //! Native handles of buffers and images, and who owns them.
 
-use std::mem;
-
 use super::{is_in_context, owned_buffer, reuse_freed_memory};
-use crate::suites::{api::prelude::*, context::Owned, rig::image::Image};
+use crate::suites::{
+    api::prelude::*,
+    context::Owned,
+    rig::{
+        image::Image,
+        lifetime::{self, outlasts},
+        opencl::{BUFFER_SIZE, Class},
+    },
+};
 
 const SIZE: usize = 1000;
 const OTHER_DATA: &str = "an object made from a native handle has other data than the original";
@@ -18,7 +24,8 @@ fn native(cx: &Cx, object: ur_mem_handle_t) -> Step<ur_native_handle_t> {
     out.get("phNativeMem")
 }
 
-/// A new object for the native handle of `original`, which is a buffer unless `image` describes it.
+/// A new object that borrows the native handle of `original`, which is a buffer unless `image` describes
+/// it.
 fn wrap(
     cx: &Cx,
     context: ur_context_handle_t,
@@ -26,12 +33,21 @@ fn wrap(
     image: Option<Image>,
     owned: Option<bool>,
 ) -> Step<Owned<'static, ur_mem_handle_t>> {
+    create(cx, context, native(cx, original)?, image, owned)
+}
+
+fn create(
+    cx: &Cx,
+    context: ur_context_handle_t,
+    native: ur_native_handle_t,
+    image: Option<Image>,
+    owned: Option<bool>,
+) -> Step<Owned<'static, ur_mem_handle_t>> {
     let properties = [cx.tagged(ur_mem_native_properties_t {
         isNativeHandleOwned: owned == Some(true),
         ..Default::default()
     })?];
-    let (properties, native, out) =
-        (owned.map(|_| &properties[..]), native(cx, original)?, Out::new());
+    let (properties, out) = (owned.map(|_| &properties[..]), Out::new());
     match image {
         None => cx.urMemBufferCreateWithNativeHandle(native, context, properties, &out),
         Some(image) => {
@@ -106,24 +122,24 @@ pub fn release_spares_the_owner(rig: &Rig) -> Verdict {
     for owned in BORROWED.repeat(2) {
         wrap(rig, rig.context, *original, None, owned)?.release()?;
         reuse_freed_memory(rig, SIZE)?;
-        same_bytes(LOST_DATA, &bytes, &rig.read_buffer(*original, SIZE)?)?;
+        outlasts(LOST_DATA, &bytes, &rig.read_buffer(*original, SIZE)?)?;
     }
     original.release()
 }
 
-/// A buffer that is given ownership has the data, and can be
-/// released.
+/// A buffer that is given ownership holds data, and releases the native handle with itself. The
+/// handle must not be another buffer's, so it comes from OpenCL.
 #[case(urMemBufferCreateWithNativeHandle, Spec)]
-pub fn takes_ownership(cx: &Cx) -> Verdict {
-    // The handle may be a block of the context's allocator, which then must not be used again.
-    let context = mem::ManuallyDrop::new(cx.new_context(&[cx.device])?);
-    let (rig, bytes) = (&Rig::in_context(cx, **context)?, pattern(1, SIZE));
-    let original = owned_buffer(rig, &bytes)?;
-    let new = wrap(rig, rig.context, *original, None, Some(true))?;
-    // The native handle is no longer the original's to release.
-    mem::forget(original);
-    same_bytes(OTHER_DATA, &bytes, &rig.read_buffer(*new, SIZE)?)?;
-    new.release()
+pub fn takes_ownership(rig: &Rig) -> Verdict {
+    let (class, model) = (Class("MemObject", 0x1105), native(rig, rig.new_buffer(SIZE)?)?);
+    lifetime::require_opencl(rig)?;
+    let own = |given| create(rig, rig.context, given, None, Some(true));
+    lifetime::releases_what_it_owns(class, model, |given| own(given)?.release())?;
+
+    let (new, bytes) = (**rig.keep(own(class.create_like(model)?)?), pattern(1, BUFFER_SIZE));
+    let source = rig.buffer(&bytes)?;
+    rig.urEnqueueMemBufferCopy(rig.queue, source, new, 0, 0, bytes.len(), 0, Null, Null)?.ok()?;
+    same_bytes(OTHER_DATA, &bytes, &rig.read_buffer(new, bytes.len())?)
 }
 
 /// It may be called from simultaneous threads.
@@ -132,7 +148,7 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     let bytes = pattern(1, SIZE);
     let (cx, context, original) = (rig.cx, rig.context, rig.buffer(&bytes)?);
     threads::agree(|| native(&cx, *wrap(&cx, context, original, None, None)?))?;
-    same_bytes(LOST_DATA, &bytes, &rig.read_buffer(original, SIZE)?)
+    outlasts(LOST_DATA, &bytes, &rig.read_buffer(original, SIZE)?)
 }
 
 /// The new image has the data of the original, which sees what
@@ -150,7 +166,7 @@ pub fn borrows_the_image(rig: &Rig) -> Verdict {
             same_bytes(OTHER_DATA, &second, &image.read(rig, original)?)?;
             new.release()?;
             image.holding(rig, &first)?;
-            same_bytes(LOST_DATA, &second, &image.read(rig, original)?)?;
+            outlasts(LOST_DATA, &second, &image.read(rig, original)?)?;
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ use super::{ACCESS, is_described, owned_buffer, reuse_freed_memory};
 use crate::suites::{
     api::prelude::*,
     context::Owned,
-    rig::host,
+    rig::{host, lifetime::outlasts},
     script::{
         At, Command, Place, Script, Window, create_buffer, part_alignment, partition,
         random::MAP_MODES, try_partition,
@@ -42,7 +42,7 @@ fn every_command() -> Vec<Command> {
 
 /// Each command on a sub-buffer counts from its origin, and works on the
 /// bytes of its parent.
-#[case(urMemBufferPartition, Spec)]
+#[case(urMemBufferPartition, Analogue)]
 pub fn aliases_its_parent(rig: &Rig) -> Verdict {
     let origin = part_alignment(rig)?;
     let part = Place::Part { parent: 0, origin, size: SIZE };
@@ -57,7 +57,7 @@ pub fn aliases_its_parent(rig: &Rig) -> Verdict {
 
 /// A sub-buffer sees later writes to its parent, and to another sub-buffer
 /// that overlaps it.
-#[case(urMemBufferPartition, Spec)]
+#[case(urMemBufferPartition, Analogue)]
 pub fn sees_later_writes(rig: &Rig) -> Verdict {
     let step = part_alignment(rig)?;
     let places = [
@@ -71,7 +71,7 @@ pub fn sees_later_writes(rig: &Rig) -> Verdict {
 
 /// A sub-buffer may have its parent's access or less, and may be all of its
 /// parent or its last byte.
-#[case(urMemBufferPartition, Spec)]
+#[case(urMemBufferPartition, Analogue)]
 pub fn flags_and_regions(rig: &Rig) -> Verdict {
     let step = part_alignment(rig)?;
     let bytes = pattern(1, step + 1);
@@ -89,7 +89,7 @@ pub fn flags_and_regions(rig: &Rig) -> Verdict {
 
 /// A sub-buffer takes commands when its parent uses host memory that is
 /// aligned only as `malloc` aligns it.
-#[case(urMemBufferPartition, Spec)]
+#[case(urMemBufferPartition, Analogue)]
 pub fn parent_in_unaligned_host_memory(rig: &Rig) -> Verdict {
     let step = part_alignment(rig)?;
     let mut model = pattern(1, step + SIZE);
@@ -126,7 +126,7 @@ pub fn refuses_a_region_that_wraps(rig: &Rig) -> Verdict {
 }
 
 /// Once a sub-buffer is released, its parent has the count that it had
-/// before, and its data.
+/// before, and its data. No text gives the count, but the parent would leak or be freed early.
 #[case(urMemBufferPartition, Spec)]
 pub fn release_restores_the_parent(rig: &Rig) -> Verdict {
     // No command has used this parent, since a command may hold a reference for a while.
@@ -136,13 +136,16 @@ pub fn release_restores_the_parent(rig: &Rig) -> Verdict {
     let count = || rig.number(parent, ur_mem_info_t::REFERENCE_COUNT);
     let before = count()?;
     part(rig, parent, Flags::READ_WRITE, [0, 100])?.release()?;
-    ensure_eq("making and releasing a sub-buffer changes its parent's count", before, count()?)?;
-    same_bytes("releasing a sub-buffer changes its parent", &bytes, &rig.read_buffer(parent, SIZE)?)
+    inferred(
+        ensure_eq("making and releasing a sub-buffer changes its parent's count", before, count()?)
+            .harming(Harm::Memory),
+    )?;
+    outlasts("releasing a sub-buffer changes its parent", &bytes, &rig.read_buffer(parent, SIZE)?)
 }
 
 /// A sub-buffer works after its parent is released, as with
 /// `clReleaseMemObject`.
-#[case(urMemBufferPartition, Spec)]
+#[case(urMemBufferPartition, Analogue)]
 pub fn outlives_its_parent(rig: &Rig) -> Verdict {
     let step = part_alignment(rig)?;
     let bytes = pattern(1, step + SIZE);
@@ -151,7 +154,7 @@ pub fn outlives_its_parent(rig: &Rig) -> Verdict {
     parent.release()?;
     reuse_freed_memory(rig, bytes.len())?;
     let message = "a sub-buffer loses its data with its parent, unlike one of clCreateSubBuffer";
-    same_bytes(message, &bytes[step..], &rig.read_buffer(part, SIZE)?)
+    outlasts(message, &bytes[step..], &rig.read_buffer(part, SIZE)?)
 }
 
 /// A sub-buffer reports its own size, and its parent's context.

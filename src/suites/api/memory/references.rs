@@ -34,10 +34,10 @@ pub fn removes_a_reference(rig: &Rig) -> Verdict {
     each_object(rig, lifetime::counts_releases)
 }
 
-/// Simultaneous threads may retain and release one object, and no count is lost.
+/// Simultaneous threads may retain and release objects of their own, and no count is lost.
 #[case(urMemRelease, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
-    lifetime::keeps_count_among_threads(rig, rig.new_buffer(64)?)
+    lifetime::keeps_own_counts_among_threads(rig, || rig.new_buffer(64))
 }
 
 /// A buffer keeps its data while a reference is left, and the last can be released.
@@ -49,13 +49,13 @@ pub fn deletes_only_at_zero(rig: &Rig) -> Verdict {
     rig.urMemRelease(*buffer)?.ok()?;
     reuse_freed_memory(rig, bytes.len())?;
     let message = "releasing a spare reference changes the buffer";
-    same_bytes(message, &bytes, &rig.read_buffer(*buffer, bytes.len())?)?;
+    lifetime::outlasts(message, &bytes, &rig.read_buffer(*buffer, bytes.len())?)?;
     buffer.release()
 }
 
 /// A command that was enqueued before the last release still has its buffer, as
 /// with `clReleaseMemObject`.
-#[case(urMemRelease, Spec)]
+#[case(urMemRelease, Analogue)]
 pub fn spares_commands_in_flight(rig: &Rig) -> Verdict {
     let bytes = pattern(1, 1000);
     let (source, target) = (owned_buffer(rig, &bytes)?, rig.new_buffer(bytes.len())?);
@@ -66,5 +66,5 @@ pub fn spares_commands_in_flight(rig: &Rig) -> Verdict {
     source.release()?;
     reuse_freed_memory(&elsewhere, bytes.len())?;
     let message = "a command loses its buffer to a release, unlike with clReleaseMemObject";
-    same_bytes(message, &bytes, &rig.read_buffer(target, bytes.len())?)
+    lifetime::outlasts(message, &bytes, &rig.read_buffer(target, bytes.len())?)
 }

@@ -19,7 +19,7 @@ pub fn fewer_entries(cx: &Cx) -> Verdict {
 }
 
 /// A longer array gets no more handles than there are.
-#[case(urPlatformGet, Spec)]
+#[case(urPlatformGet, Analogue)]
 pub fn more_entries(cx: &Cx) -> Verdict {
     listing::more_entries(&list(cx)).map(drop)
 }
@@ -30,13 +30,17 @@ pub fn stable_order(cx: &Cx) -> Verdict {
     listing::stable_order(&list(cx))
 }
 
-/// No driver is listed twice: the platforms have different native handles.
-#[case(urPlatformGet, Spec)]
+/// No driver is listed twice: the platforms have different native handles. We infer that from a
+/// platform being the devices of one driver.
+#[case(urPlatformGet, Inference)]
 pub fn each_driver_once(cx: &Cx) -> Verdict {
     let platforms = cx.platforms(cx.adapter)?;
     require(platforms.len() > 1, NotApplicable, "there is only one to list")?;
     let natives = platforms.into_iter().map(|platform| cx.native_platform(platform));
-    listing::distinct("two platforms have one native handle", &natives.collect::<Step<Vec<_>>>()?)
+    inferred(listing::distinct(
+        "two platforms have one native handle",
+        &natives.collect::<Step<Vec<_>>>()?,
+    ))
 }
 
 /// It may be called from simultaneous threads, the first time included.

@@ -29,7 +29,7 @@ pub fn backend_is_the_adapters(cx: &Cx) -> Verdict {
 /// It may be called from simultaneous threads.
 #[case(urPlatformGetInfo, Spec)]
 pub fn simultaneous_calls(cx: &Cx) -> Verdict {
-    threads::agree(|| Ok(cx.steady_answers(cx.platform)))
+    threads::agree(|| cx.steady_answers(cx.platform))
 }
 
 fn api_version(cx: &Cx) -> Step<ur_api_version_t> {

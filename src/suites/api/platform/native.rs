@@ -36,7 +36,7 @@ pub fn round_trip(cx: &Cx) -> Verdict {
         let platform = wrap(cx, with_properties)?;
         let (expected, actual) = (cx.native_platform(cx.platform)?, cx.native_platform(platform)?);
         listing::same("the new platform has another native handle", &[expected], &[actual])?;
-        let alike = cx.steady_answers(platform) == cx.steady_answers(cx.platform);
+        let alike = cx.steady_answers(platform)? == cx.steady_answers(cx.platform)?;
         ensure(alike, "the new platform gives other answers", "the same answers", "others")?;
     }
     Ok(())

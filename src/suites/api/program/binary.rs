@@ -63,7 +63,7 @@ pub fn binaries_fill_the_callers_buffers(rig: &Rig) -> Verdict {
 }
 
 /// An executable's binary gives a program that builds and runs.
-#[case(urProgramCreateWithBinary, Spec)]
+#[case(urProgramCreateWithBinary, Analogue)]
 pub fn round_trip(rig: &Rig) -> Verdict {
     let binary = binary(rig, rig.program(&STANDARD)?)?;
     let program = create(rig, rig.context, &binary)?;

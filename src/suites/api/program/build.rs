@@ -19,7 +19,7 @@ use crate::{
 /// Options are the adapter's own. This one is harmless to most.
 pub const OPTION: &CStr = c"-DURCTS=1";
 
-/// A skip if a step refuses its option.
+/// A skip if a step refuses its option, since the spec names none that an adapter must take.
 pub fn takes_option(reply: &Reply) -> Verdict {
     let refusals = [
         Code::ERROR_PROGRAM_BUILD_FAILURE,
@@ -28,7 +28,7 @@ pub fn takes_option(reply: &Reply) -> Verdict {
     ];
     require(
         !refusals.contains(&reply.code),
-        Untested,
+        Optional,
         "the adapter takes none of the suite's options",
     )?;
     reply.ok()
@@ -94,7 +94,7 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
 
 /// As with `clGetProgramBuildInfo`, a new program has no status, no options
 /// and an empty log, whatever its memory held before.
-#[case(urProgramGetBuildInfo, Spec)]
+#[case(urProgramGetBuildInfo, Analogue)]
 pub fn is_empty_before_a_build(rig: &Rig) -> Verdict {
     let lowered = rig.lower(standard::iota)?;
     for _ in 0..4 {

@@ -108,7 +108,7 @@ pub fn reports_a_failure(rig: &Rig) -> Verdict {
     let reply = rig.urProgramLink(rig.context, 1, &[*object][..], Null, &program)?;
     let failure = Code::ERROR_PROGRAM_LINK_FAILURE;
     if reply.code != failure {
-        return Err(reply.unexpected("an unresolved import does not give a link failure", failure));
+        return Err(reply.miscoded("an unresolved import does not give a link failure", failure));
     }
     match program.elements()[0] {
         None => Err(fail("a failed link stores neither a program nor null")),

@@ -27,25 +27,27 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::keeps_count_among_threads(rig, *unbuilt(rig)?)
 }
 
-/// A released program keeps no reference to its context.
-#[case(urProgramRelease, Spec)]
+/// A released program keeps no reference to its context, which would leak.
+#[case(urProgramRelease, Inference)]
 pub fn lets_go_of_the_context(cx: &Cx) -> Verdict {
     let (lowered, context) = (cx.lower(standard::iota)?, cx.new_context(&[cx.device])?);
     lifetime::lets_go_of_parent(cx, *context, || cx.new_program(*context, &lowered))
 }
 
 /// As with `clReleaseProgram`, its kernels work until they are released.
-#[case(urProgramRelease, Spec)]
+#[case(urProgramRelease, Analogue)]
 pub fn kernels_outlive_it(rig: &Rig) -> Verdict {
     let program = executable(rig)?;
     let kernel = rig.new_kernel(*program, c"iota")?;
     program.release()?;
-    runs_as_iota(rig, *kernel).during("after the program's release, which clReleaseProgram allows")
+    runs_as_iota(rig, *kernel)
+        .map_err(lifetime::after_release)
+        .during("after the program's release, which clReleaseProgram allows")
 }
 
 /// As with `clReleaseContext`, a program keeps its context until its own release,
 /// and gives kernels that run.
-#[case(urProgramRelease, Spec)]
+#[case(urProgramRelease, Analogue)]
 pub fn outlives_its_context(cx: &Cx) -> Verdict {
     let context = cx.new_context(&[cx.device])?;
     let program = cx.built_program(*context, &cx.lower(standard::iota)?)?;
@@ -54,5 +56,6 @@ pub fn outlives_its_context(cx: &Cx) -> Verdict {
     context.release()?;
     cx.new_kernel(*program, c"iota")
         .and_then(|kernel| iota_fills(&rig, *kernel, out))
+        .map_err(lifetime::after_release)
         .during("after the context's release, which clReleaseContext allows")
 }

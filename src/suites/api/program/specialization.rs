@@ -51,6 +51,7 @@ fn sees(rig: &Rig, kernel: ur_kernel_handle_t, expected: [u64; 3]) -> Verdict {
     rig.run(Launch::new(kernel, &[1], &[out.into()]))?;
     let seen: Vec<_> = rig.read_buffer(out, 24)?.chunks(8).map(u64::from_bytes).collect();
     ensure_eq("the kernel sees the wrong specialization constants", &expected[..], &seen)
+        .harming(Harm::WrongData)
 }
 
 fn program_sees(rig: &Rig, program: ur_program_handle_t, expected: [u64; 3]) -> Verdict {

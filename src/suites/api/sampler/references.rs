@@ -16,16 +16,17 @@ pub fn removes_a_reference(rig: &Rig) -> Verdict {
     lifetime::removes_a_reference(rig, sampler, |sampler| is_reported(rig, ANY, sampler))
 }
 
-/// A released sampler keeps no reference to its context.
-#[case(urSamplerRelease, Spec)]
+/// A released sampler keeps no reference to its context, which would leak.
+#[case(urSamplerRelease, Inference)]
 pub fn lets_go_of_the_context(cx: &Cx) -> Verdict {
     let context = cx.new_context(&[cx.device])?;
     lifetime::lets_go_of_parent(cx, *context, || cx.new_sampler(*context, ANY))
 }
 
-/// As with `clReleaseSampler`, simultaneous threads may retain and release one
-/// sampler.
+/// Simultaneous threads may retain and release samplers of their own.
 #[case(urSamplerRelease, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
-    lifetime::keeps_count_among_threads(rig, *rig.new_sampler(rig.context, ANY)?)
+    lifetime::keeps_own_counts_among_threads(rig, || {
+        Ok(**rig.keep(rig.new_sampler(rig.context, ANY)?))
+    })
 }

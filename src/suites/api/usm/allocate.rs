@@ -87,7 +87,8 @@ pub fn sizes(rig: &Rig, kind: UsmKind) -> Verdict {
     let mut ranges: Vec<_> = all.iter().map(|usm| (usm.pointer.addr(), usm.size)).collect();
     ranges.sort_unstable();
     let apart = ranges.is_sorted_by(|(start, size), (next, _)| start + size <= *next);
-    ensure(apart, "two allocations overlap", "ranges that are apart", "an overlap")?;
+    ensure(apart, "two allocations overlap", "ranges that are apart", "an overlap")
+        .harming(Harm::Memory)?;
     hold_data(rig, &all)
 }
 

@@ -6,7 +6,11 @@ use super::{
     allocate::{Request, write},
     each_kind,
 };
-use crate::suites::{api::prelude::*, rig::Usm, script::backlog};
+use crate::suites::{
+    api::prelude::*,
+    rig::{Usm, lifetime::outlasts},
+    script::backlog,
+};
 
 const SIZE: usize = 4096;
 
@@ -25,7 +29,7 @@ pub fn frees_only_its_allocation(rig: &Rig) -> Verdict {
         free(rig, middle)?;
         rig.usm(kind, &pattern(2, SIZE))?;
         [before, after].into_iter().try_for_each(|usm| {
-            same_bytes("freeing one allocation changes another", &bytes, &rig.read_usm(usm)?)
+            outlasts("freeing one allocation changes another", &bytes, &rig.read_usm(usm)?)
         })
     })
 }
@@ -42,6 +46,10 @@ pub fn waits_for_commands(rig: &Rig) -> Verdict {
         rig.urQueueFlush(rig.queue)?.ok()?;
         free(rig, usm)?;
         let message = "the call returns before a command that uses the memory has finished";
-        same_bytes(message, &bytes, &target.checked_bytes()?)
+        same_bytes(message, &bytes, &target.checked_bytes()?).map_err(|mut stop| {
+            // How far the command has come is a matter of chance.
+            stop.cause.extent = None;
+            stop
+        })
     })
 }

@@ -5,20 +5,25 @@ use std::ffi::c_void;
 use urcts_api::{ur_usm_alloc_info_t as Info, ur_usm_type_t as Type};
 
 use super::{allocate::Request, each_kind, kinds, pool::new_pool};
-use crate::{suites::api::prelude::*, target::Word};
+use crate::{
+    suites::{api::prelude::*, info::Asker, rig::Usm},
+    target::Word,
+};
 
 const SIZES: [usize; 2] = [100, 9001];
 
-/// A skip if the query is unsupported, since its generated case judges the refusal.
+/// A skip if the query is refused as unsupported, which is blocked unless the query is optional.
 pub(super) fn allocation_info<T: Word>(rig: &Rig, pointer: *mut c_void, query: Info) -> Step<T> {
     let value = Out::<T>::new();
     let reply =
         rig.urUSMGetMemAllocInfo(rig.context, pointer, query, size_of::<T>(), &*value, Null)?;
-    require(
-        reply.code != Code::ERROR_UNSUPPORTED_ENUMERATION,
-        Optional,
-        &format!("{query:?} is unsupported"),
-    )?;
+    if reply.code == Code::ERROR_UNSUPPORTED_ENUMERATION {
+        let subject = vec![rig.context.as_ptr() as u64, pointer as u64];
+        let number = rig.translate(Info::NAME, query.0)?;
+        let asker = Asker { target: rig.target, function: reply.function, subject, query: number };
+        let lawful = || skip(Optional, format!("{query:?} is unsupported"));
+        return Err(asker.fault(&reply).map_or_else(lawful, |fault| fault.blocking()));
+    }
     reply.ok()?;
     value.get("pPropValue")
 }
@@ -31,37 +36,29 @@ pub(super) fn type_of(kind: UsmKind) -> Type {
     }
 }
 
-/// Asks about a new allocation at the offset that `offset` gives for its size.
-fn describes(rig: &Rig, offset: fn(usize) -> usize, subject: &str) -> Verdict {
+/// Asks about `usm` at `offset`.
+fn describes(rig: &Rig, kind: UsmKind, usm: &Usm, offset: usize, subject: &str) -> Verdict {
+    let (at, size) = (usm.at(offset), usm.size);
+    let message = |what| format!("{subject} reports another {what} than its own");
+    let reported = rig.understand(allocation_info(rig, at, Info::TYPE)?);
+    ensure_eq(&message("type"), type_of(kind), reported)?;
+    let base: *mut c_void = allocation_info(rig, at, Info::BASE_PTR)?;
+    ensure(base == usm.pointer, &message("base"), "its start", "another address")?;
+    let reported: usize = allocation_info(rig, at, Info::SIZE)?;
+    let whole = allocation_info(rig, usm.pointer, Info::SIZE)?;
+    ensure(reported >= size, &message("size"), format_args!("at least {size}"), reported)?;
+    ensure_eq(&message("size"), whole, reported)?;
+    if kind == UsmKind::Host {
+        return Ok(());
+    }
+    let device = allocation_info(rig, at, Info::DEVICE)?;
+    listing::same(&message("device"), &[rig.device], &[device])
+}
+
+/// Checks new allocations of each kind and size.
+fn each_allocation(rig: &Rig, check: impl Fn(UsmKind, &Usm) -> Verdict) -> Verdict {
     each_kind(rig, |kind| {
-        SIZES.into_iter().try_for_each(|size| {
-            let usm = rig.new_usm(kind, size)?;
-            let (at, message) =
-                (usm.at(offset(size)), |what| format!("{subject} reports another {what}"));
-            let reported = rig.understand(allocation_info(rig, at, Info::TYPE)?);
-            ensure_eq(&message("type than its own"), type_of(kind), reported)?;
-            let base: *mut c_void = allocation_info(rig, at, Info::BASE_PTR)?;
-            ensure(
-                base == usm.pointer,
-                &message("base than its own"),
-                "its start",
-                "another address",
-            )?;
-            let reported: usize = allocation_info(rig, at, Info::SIZE)?;
-            let whole = allocation_info(rig, usm.pointer, Info::SIZE)?;
-            ensure(
-                reported >= size,
-                &message("size than its own"),
-                format_args!("at least {size}"),
-                reported,
-            )?;
-            ensure_eq(&message("size than its own"), whole, reported)?;
-            if kind == UsmKind::Host {
-                return Ok(());
-            }
-            let device = allocation_info(rig, at, Info::DEVICE)?;
-            listing::same(&message("device than its own"), &[rig.device], &[device])
-        })
+        SIZES.into_iter().try_for_each(|size| check(kind, rig.new_usm(kind, size)?))
     })
 }
 
@@ -69,24 +66,30 @@ fn describes(rig: &Rig, offset: fn(usize) -> usize, subject: &str) -> Verdict {
 /// asked for and, unless it is host memory, its device.
 #[case(urUSMGetMemAllocInfo, Spec)]
 pub fn describes_an_allocation(rig: &Rig) -> Verdict {
-    describes(rig, |_| 0, "an allocation")
+    each_allocation(rig, |kind, usm| describes(rig, kind, usm, 0, "an allocation"))
 }
 
 /// A pointer into an allocation, up to its last byte, reports that
-/// allocation, which is what a base pointer is for.
-#[case(urUSMGetMemAllocInfo, Spec)]
+/// allocation. We infer that, since it is what a base pointer is for.
+#[case(urUSMGetMemAllocInfo, Inference)]
 pub fn describes_inner_pointers(rig: &Rig) -> Verdict {
     let subject = "asked by an inner pointer, as clGetMemAllocInfoINTEL may be, an allocation";
-    describes(rig, |_| 1, subject)?;
-    describes(rig, |size| size - 1, subject)
+    each_allocation(rig, |kind, usm| {
+        [1, usm.size - 1].into_iter().try_for_each(|offset| {
+            inferred(
+                describes(rig, kind, usm, offset, subject).during(format_args!("for {kind:?} USM")),
+            )
+        })
+    })
 }
 
-/// The application's own memory has the type `UNKNOWN`.
-#[case(urUSMGetMemAllocInfo, Spec)]
+/// The application's own memory has the type `UNKNOWN`. We infer that, since nothing else could have it.
+#[case(urUSMGetMemAllocInfo, Inference)]
 pub fn plain_memory_is_unknown(rig: &Rig) -> Verdict {
     rig.new_usm(kinds(rig)?[0], 64)?;
-    let reported = rig.understand(allocation_info(rig, rig.blank(64).at(0), Info::TYPE)?);
-    ensure_eq("memory that is not USM has a type of USM", Type::UNKNOWN, reported)
+    inferred(allocation_info(rig, rig.blank(64).at(0), Info::TYPE).and_then(|kind| {
+        ensure_eq("memory that is not USM has a type of USM", Type::UNKNOWN, rig.understand(kind))
+    }))
 }
 
 /// An allocation from a pool reports that pool.

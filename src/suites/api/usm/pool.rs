@@ -81,6 +81,11 @@ pub fn zeroes_new_blocks(rig: &Rig) -> Verdict {
         let pool = new_pool(rig, Flags::ZERO_INITIALIZE_BLOCK, None)?;
         let usm = Request { pool, ..Request::new(kind, SIZE) }.kept(rig)?;
         same_bytes("a new block of a zeroing pool is not zero", &[0; SIZE], &rig.read_usm(usm)?)
+            .map_err(|mut stop| {
+                // The block holds whatever it held before.
+                stop.cause.extent = None;
+                stop
+            })
     })
 }
 
@@ -123,8 +128,8 @@ pub fn removes_a_reference(rig: &Rig) -> Verdict {
     each_kind(rig, |kind| hold_data(rig, &[Request { pool, ..Request::new(kind, 64) }.kept(rig)?]))
 }
 
-/// Simultaneous threads may retain and release one pool, and no count is lost.
+/// Simultaneous threads may retain and release pools of their own, and no count is lost.
 #[case(urUSMPoolRelease, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
-    lifetime::keeps_count_among_threads(rig, new_pool(rig, Flags(0), None)?)
+    lifetime::keeps_own_counts_among_threads(rig, || new_pool(rig, Flags(0), None))
 }

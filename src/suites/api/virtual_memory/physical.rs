@@ -62,9 +62,8 @@ pub fn removes_a_reference(rig: &Rig) -> Verdict {
     lifetime::counts_releases(rig, physical(rig, page(rig)?)?)
 }
 
-/// Simultaneous threads may retain and release one object, and no count is
-/// lost.
+/// Simultaneous threads may retain and release objects of their own, and no count is lost.
 #[case(urPhysicalMemRelease, Spec)]
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
-    lifetime::keeps_count_among_threads(rig, physical(rig, page(rig)?)?)
+    lifetime::keeps_own_counts_among_threads(rig, || physical(rig, page(rig)?))
 }

@@ -29,6 +29,7 @@ pub fn ranges_are_apart(rig: &Rig) -> Verdict {
     all.sort_by_key(|range| range.start);
     let apart = all.is_sorted_by(|one, next| one.start.addr() + one.size <= next.start.addr());
     ensure(apart, "two reserved ranges overlap", "ranges that are apart", "an overlap")
+        .harming(Harm::Memory)
 }
 
 /// A start may be asked for, and one that is taken is not given out again.
@@ -49,7 +50,8 @@ pub fn takes_a_start(rig: &Rig) -> Verdict {
         "two reserved ranges overlap",
         "ranges that are apart",
         "an overlap",
-    )?;
+    )
+    .harming(Harm::Memory)?;
     Reserved { start: second, ..held }.free()
 }
 

@@ -92,7 +92,7 @@ fn wrappers() -> Vec<Defect> {
             c.other("urMemBufferCreate", &[c.arg("hContext"), flags, 1000, 0, c.arg("phMem")])
                 .forward()
         })
-        .caught_by("shares_the_memory takes_ownership"),
+        .caught_by("shares_the_memory"),
     ];
     all.extend(image.map(|defect| defect.caught_by("borrows_the_image")));
     let wrapping = FUNCTIONS.iter().filter(|f| f.name.ends_with("CreateWithNativeHandle"));

@@ -20,13 +20,16 @@ pub(super) fn shares(cx: &Cx, split: &Split) -> Step<Vec<u32>> {
     split.apply(cx, cx.device)?.iter().map(|part| units(cx, **part)).collect()
 }
 
+/// No text gives the order of the sub-devices. We infer that it is the request's.
 fn gives(cx: &Cx, split: &Split, expected: Vec<u32>) -> Verdict {
-    ensure_eq(
-        "the sub-devices do not have the compute units asked for",
-        expected,
-        shares(cx, split)?,
-    )
-    .during(format_args!("after {split:?}"))
+    let actual = shares(cx, split)?;
+    let message = "the sub-devices do not have the compute units asked for";
+    let verdict = ensure_eq(message, &expected, &actual).during(format_args!("after {split:?}"));
+    let [expected, actual] = [expected, actual].map(|mut units| {
+        units.sort_unstable();
+        units
+    });
+    if expected == actual { inferred(verdict) } else { verdict }
 }
 
 fn shares_out(cx: &Cx, split: &Split, total: u32) -> Verdict {
@@ -43,7 +46,7 @@ fn shares_out(cx: &Cx, split: &Split, total: u32) -> Verdict {
 }
 
 /// `EQUALLY` gives as many sub-devices of the size as fit.
-#[case(urDevicePartition, Spec)]
+#[case(urDevicePartition, Analogue)]
 pub fn equally(cx: &Cx) -> Verdict {
     let (total, most) = advertising(cx, Kind::EQUALLY)?;
     let mut sizes = vec![1, 2, 3, total / 2, total / 2 + 1];
@@ -55,7 +58,7 @@ pub fn equally(cx: &Cx) -> Verdict {
 }
 
 /// `BY_COUNTS` gives one sub-device per count, each of its own size.
-#[case(urDevicePartition, Spec)]
+#[case(urDevicePartition, Analogue)]
 pub fn by_counts(cx: &Cx) -> Verdict {
     let (total, most) = advertising(cx, Kind::BY_COUNTS)?;
     let rest = total.saturating_sub(1).max(1);
@@ -67,7 +70,7 @@ pub fn by_counts(cx: &Cx) -> Verdict {
 }
 
 /// Counts that exceed the device give `INVALID_DEVICE_PARTITION_COUNT`.
-#[case(urDevicePartition, Spec)]
+#[case(urDevicePartition, Analogue)]
 pub fn counts_too_large(cx: &Cx) -> Verdict {
     let (total, _) = advertising(cx, Kind::BY_COUNTS)?;
     [vec![total + 1], vec![total, 1]].into_iter().map(Split::ByCounts).try_for_each(|split| {
@@ -103,7 +106,7 @@ pub fn by_cslice(cx: &Cx) -> Verdict {
 }
 
 /// A kind that is not advertised gives an error or a count of 0.
-#[case(urDevicePartition, Spec)]
+#[case(urDevicePartition, Analogue)]
 pub fn unadvertised_kinds(cx: &Cx) -> Verdict {
     let kinds = supported_kinds(cx, cx.device)?;
     let by_domain = Split::ByAffinityDomain(Domain::NEXT_PARTITIONABLE);

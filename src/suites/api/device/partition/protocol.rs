@@ -27,7 +27,7 @@ pub fn fewer_entries(cx: &Cx) -> Verdict {
 }
 
 /// A longer array gets no more handles than there are.
-#[case(urDevicePartition, Spec)]
+#[case(urDevicePartition, Analogue)]
 pub fn more_entries(cx: &Cx) -> Verdict {
     listed(cx, listing::more_entries)
 }
