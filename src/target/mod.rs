@@ -8,6 +8,7 @@ mod argument;
 mod builtin;
 mod call;
 mod capture;
+mod dispatch;
 mod earlier;
 mod evidence;
 mod fence;

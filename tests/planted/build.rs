@@ -19,6 +19,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let facts = functions().map(|function| facts(&api, function));
     let shims = functions().enumerate().map(|(index, function)| shim(&api, index, function));
     let getters = api.tables.iter().map(|table| getter(&api, table));
+    let fills = api.tables.iter().map(|table| {
+        let (getter, member) = (ident(&table.getter()), ident(&table.name));
+        quote!(let _ = #getter(ur_api_version_t::CURRENT, &raw mut all.#member);)
+    });
     let exports = functions().map(|function| {
         let (name, (params, names)) = (ident(&function.name), parameters(function));
         quote! {
@@ -32,6 +36,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         pub static FUNCTIONS: &[Function] = &[#(#facts),*];
         #(#shims)*
         #(#getters)*
+        /// What the getters give.
+        pub static EXPORTED: std::sync::LazyLock<ur_dditable_t> = std::sync::LazyLock::new(|| unsafe {
+            let mut all: ur_dditable_t = core::mem::zeroed();
+            #(#fills)*
+            all
+        });
         #[macro_export]
         macro_rules! export_loader { () => { #(#exports)* } }
     };

@@ -1,7 +1,6 @@
 //! What a handle points to.
 
 use std::{
-    marker::PhantomData,
     ops::Deref,
     sync::{
         Arc, Weak,
@@ -9,13 +8,9 @@ use std::{
     },
 };
 
-use urcts_api::{
-    Handle,
-    entry::{self, Given},
-    ur_dditable_t,
-};
+use urcts_api::{Handle, entry::Given, ur_dditable_t};
 
-use crate::{Adapter, Backend};
+use crate::Backend;
 
 /// A type that the application holds by handle. Each back end has one such type per handle type,
 /// which is what makes [`Object::of`] sound.
@@ -37,16 +32,10 @@ pub(crate) struct Object<T> {
     value: T,
 }
 
-struct Tables<B>(PhantomData<B>);
-
-impl<B: Backend> Tables<B> {
-    const ALL: &'static ur_dditable_t = &entry::tables::<Adapter<B>>();
-}
-
 impl<T: Exposed> Object<T> {
     /// An object to which the application has no reference yet.
     pub fn new(value: T) -> Arc<Self> {
-        let (table, references) = (Tables::<T::Backend>::ALL, AtomicU32::new(0));
+        let (table, references) = (T::Backend::tables(), AtomicU32::new(0));
         Arc::new_cyclic(|this| Self { table, references, this: this.clone(), value })
     }
 

@@ -7,6 +7,7 @@
 pub mod adapter;
 pub mod context;
 pub mod device;
+pub mod dispatch;
 pub mod enqueue;
 pub mod event;
 pub mod exp_bindless_images;

@@ -84,6 +84,8 @@ fn counted<H: Counted>(cx: &Cx, handle: H) -> Step<ManuallyDrop<Owned<'static, H
 
 /// Two references that a case about another function can spend.
 fn spares<H: Counted>(cx: &Cx, handle: H) -> Step<[ManuallyDrop<Owned<'static, H>>; 2]> {
+    // Only a fault of the retain blocks the case.
+    references(cx, handle)?;
     let spare = || {
         counted(cx, handle)
             .map_err(|stop| if stop.status == Status::Fail { stop.blocking() } else { stop })

@@ -14,7 +14,7 @@ use urcts_adapter_core::{
     Answer, Backend, Device, Error, Partition, Platform, Result, State, Timestamps,
 };
 use urcts_api::{
-    InfoQuery, UR_DEVICE_BINARY_TARGET_SPIRV32, ur_backend_t,
+    InfoQuery, UR_DEVICE_BINARY_TARGET_SPIRV32, ur_backend_t, ur_dditable_t,
     ur_device_affinity_domain_flags_t as Domain, ur_device_info_t as Info,
     ur_device_partition_t as Kind, ur_device_type_t as Type, ur_native_handle_t,
     ur_platform_info_t, ur_result_t as Code,
@@ -45,6 +45,10 @@ impl Backend for Synthetic {
     fn state() -> &'static State<Self> {
         static STATE: State<Synthetic> = State::new();
         &STATE
+    }
+
+    fn tables() -> &'static ur_dditable_t {
+        &crate::shims::EXPORTED
     }
 
     fn discover() -> Result<Vec<SyntheticPlatform>> {

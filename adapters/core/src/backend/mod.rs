@@ -15,11 +15,11 @@ pub use objects::*;
 pub use recording::*;
 
 use urcts_api::{
-    ur_backend_t, ur_device_info_t, ur_device_type_t, ur_native_handle_t, ur_platform_info_t,
-    ur_result_t,
+    entry, ur_backend_t, ur_dditable_t, ur_device_info_t, ur_device_type_t, ur_native_handle_t,
+    ur_platform_info_t, ur_result_t,
 };
 
-use crate::{Answer, Partition, Result, State};
+use crate::{Adapter, Answer, Partition, Result, State};
 
 /// One family of drivers.
 pub trait Backend: Sized + 'static {
@@ -41,6 +41,12 @@ pub trait Backend: Sized + 'static {
     /// An error means that there are none. The application sees an empty list, and the error's
     /// message goes to its logger.
     fn discover() -> Result<Vec<Self::Platform>>;
+
+    /// What each handle points to. A library whose getters give other functions than [`Adapter`]'s
+    /// names those here, or a loader would bypass them.
+    fn tables() -> &'static ur_dditable_t {
+        &const { entry::tables::<Adapter<Self>>() }
+    }
 }
 
 /// One driver.

@@ -43,3 +43,10 @@ pub fn exactly_one(cx: &Cx) -> Verdict {
     require(!cx.is_loader(), NotApplicable, "a loader may list several adapters")?;
     ensure_eq("an adapter library does not list exactly one adapter", 1, listing::count(&list(cx))?)
 }
+
+/// The handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urAdapterGet, Inference)]
+pub fn can_be_dispatched(cx: &Cx) -> Verdict {
+    cx.can_dispatch(cx.adapter)
+}

@@ -97,3 +97,10 @@ pub fn simultaneous_queries(rig: &Rig) -> Verdict {
     let (cx, context) = (rig.cx, rig.context);
     threads::agree(|| has_devices(&cx, context, &[cx.device]))
 }
+
+/// The handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urContextCreate, Inference)]
+pub fn can_be_dispatched(cx: &Cx) -> Verdict {
+    cx.can_dispatch(*cx.new_context(&[cx.device])?)
+}

@@ -90,3 +90,10 @@ pub fn simultaneous_calls(pristine: &Pristine) -> Verdict {
     let platform = pristine.platform(pristine.adapter()?)?;
     threads::agree(|| pristine.devices(platform, Type::ALL))
 }
+
+/// Each handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urDeviceGet, Inference)]
+pub fn can_be_dispatched(cx: &Cx) -> Verdict {
+    cx.devices(cx.platform, Type::ALL)?.into_iter().try_for_each(|device| cx.can_dispatch(device))
+}

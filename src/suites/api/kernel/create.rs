@@ -41,7 +41,7 @@ pub fn unknown_name(rig: &Rig) -> Verdict {
 }
 
 /// A program from IL has no kernels before it is built. The spec forbids asking for one and names no
-/// code, so we only infer a refusal, and a death is judged as on any call that breaks a rule.
+/// code, so we only infer a refusal.
 #[case(urKernelCreate, Inference)]
 pub fn unbuilt_program(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
@@ -78,4 +78,11 @@ pub fn counts_its_arguments(rig: &Rig) -> Verdict {
 #[case(urKernelGetInfo, Spec)]
 pub fn names_its_program_and_context(rig: &Rig) -> Verdict {
     belongs_to(rig, rig.kernel(&STANDARD, c"iota")?)
+}
+
+/// The handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urKernelCreate, Inference)]
+pub fn can_be_dispatched(rig: &Rig) -> Verdict {
+    rig.can_dispatch(rig.kernel(&STANDARD, c"iota")?)
 }

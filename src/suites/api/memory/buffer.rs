@@ -129,3 +129,10 @@ pub fn simultaneous_calls(rig: &Rig) -> Verdict {
         .harming(Harm::Memory)?;
     made.into_iter().try_for_each(|buffer| is_described(rig, *rig.own(buffer), SIZE))
 }
+
+/// The handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urMemBufferCreate, Inference)]
+pub fn can_be_dispatched(rig: &Rig) -> Verdict {
+    rig.can_dispatch(rig.new_buffer(SIZE)?)
+}

@@ -245,3 +245,10 @@ pub fn describes_an_image(rig: &Rig) -> Verdict {
         is_in_context(rig, handle)
     })
 }
+
+/// The handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urMemImageCreate, Inference)]
+pub fn can_be_dispatched(rig: &Rig) -> Verdict {
+    rig.can_dispatch(Image::PLANE.create(rig, Flags::READ_WRITE)?)
+}

@@ -165,3 +165,10 @@ pub fn describes_a_sub_buffer(rig: &Rig) -> Verdict {
     is_described(rig, partition(rig, parent, step, SIZE)?, SIZE)?;
     is_described(rig, parent, step + 2 * SIZE)
 }
+
+/// The handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urMemBufferPartition, Inference)]
+pub fn can_be_dispatched(rig: &Rig) -> Verdict {
+    rig.can_dispatch(partition(rig, rig.new_buffer(SIZE)?, 0, SIZE)?)
+}

@@ -49,3 +49,10 @@ pub fn simultaneous_calls(pristine: &Pristine) -> Verdict {
     let adapter = pristine.adapter()?;
     threads::agree(|| pristine.platforms(adapter))
 }
+
+/// Each handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urPlatformGet, Inference)]
+pub fn can_be_dispatched(cx: &Cx) -> Verdict {
+    cx.platforms(cx.adapter)?.into_iter().try_for_each(|platform| cx.can_dispatch(platform))
+}

@@ -126,3 +126,10 @@ pub fn for_each_sub_device(cx: &Cx) -> Verdict {
         runs_iota(&Rig::in_context(&Cx { device, ..*cx }, *context)?, *program)
     })
 }
+
+/// The handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urProgramBuild, Inference)]
+pub fn can_be_dispatched(rig: &Rig) -> Verdict {
+    rig.can_dispatch(*super::executable(rig)?)
+}

@@ -133,3 +133,11 @@ pub fn simultaneous_links(rig: &Rig) -> Verdict {
     let (cx, context, objects) = (rig.cx, rig.context, [*object]);
     in_two_threads(|| cx.new_kernel(*linked(&cx, context, &objects)?, c"iota").map(drop))
 }
+
+/// The handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urProgramLink, Inference)]
+pub fn can_be_dispatched(rig: &Rig) -> Verdict {
+    let object = object(rig, standard::iota)?;
+    rig.can_dispatch(*linked(rig, rig.context, &[*object])?)
+}

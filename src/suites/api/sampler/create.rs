@@ -22,3 +22,10 @@ pub fn agrees_with_image_support(rig: &Rig) -> Verdict {
     rig.request_sampler(rig.context, ANY, &Out::new())?
         .returns(Code::ERROR_UNSUPPORTED_FEATURE, "a device without images does not refuse it")
 }
+
+/// The handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urSamplerCreate, Inference)]
+pub fn can_be_dispatched(rig: &Rig) -> Verdict {
+    rig.can_dispatch(*rig.new_sampler(rig.context, ANY)?)
+}

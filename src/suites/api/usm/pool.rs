@@ -133,3 +133,10 @@ pub fn removes_a_reference(rig: &Rig) -> Verdict {
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::keeps_own_counts_among_threads(rig, || new_pool(rig, Flags(0), None))
 }
+
+/// The handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urUSMPoolCreate, Inference)]
+pub fn can_be_dispatched(rig: &Rig) -> Verdict {
+    rig.can_dispatch(new_pool(rig, Flags(0), None)?)
+}

@@ -67,3 +67,10 @@ pub fn removes_a_reference(rig: &Rig) -> Verdict {
 pub fn simultaneous_calls(rig: &Rig) -> Verdict {
     lifetime::keeps_own_counts_among_threads(rig, || physical(rig, page(rig)?))
 }
+
+/// The handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urPhysicalMemCreate, Inference)]
+pub fn can_be_dispatched(rig: &Rig) -> Verdict {
+    rig.can_dispatch(physical(rig, page(rig)?)?)
+}

@@ -8,6 +8,7 @@ mod commands;
 mod compiler;
 mod data;
 mod device;
+mod dispatch;
 mod execution;
 pub mod hazards;
 mod images;
@@ -114,6 +115,7 @@ fn written() -> impl Iterator<Item = Defect> {
         adapter::all,
         platform::all,
         device::all,
+        dispatch::all,
         partition::all,
         loader::all,
         listing::all,

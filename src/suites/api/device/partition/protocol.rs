@@ -141,3 +141,10 @@ pub fn simultaneous_calls(cx: &Cx) -> Verdict {
     let split = Split::any(cx, cx.device)?;
     threads::agree(|| shares(cx, &split))
 }
+
+/// Each handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
+/// upstream's loader dispatches through it.
+#[case(urDevicePartition, Inference)]
+pub fn can_be_dispatched(cx: &Cx) -> Verdict {
+    sub_devices(cx, cx.device)?.iter().try_for_each(|part| cx.can_dispatch(**part))
+}
