@@ -5,7 +5,7 @@ use urcts_api::*;
 use urcts_spec::Enumerator;
 
 use crate::{
-    outcome::{Optional, Step, StepExt, Stop, ensure, ensure_eq, skip},
+    outcome::{Optional, Step, StepExt, Stop, Verdict, ensure, ensure_eq, skip},
     target::{Arg, Fenced, Out, Reply, Target, Word, built},
 };
 
@@ -194,6 +194,14 @@ impl Target {
         query: H::Query,
     ) -> Step<E> {
         Ok(self.understand(self.get(handle, query)?))
+    }
+
+    /// Sees that none of these strings is blank.
+    pub fn names_something<H: Queryable>(&self, handle: H, queries: &[H::Query]) -> Verdict {
+        queries.iter().try_for_each(|&query| {
+            let Some(text) = self.text(handle, query).unless_skipped()? else { return Ok(()) };
+            ensure(!text.trim().is_empty(), "a name or a version is empty", "some text", &text)
+        })
     }
 
     pub fn text<H: Queryable>(&self, handle: H, query: H::Query) -> Step<String> {

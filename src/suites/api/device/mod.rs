@@ -7,5 +7,6 @@ pub mod identity;
 pub mod limits;
 pub mod native;
 pub mod partition;
+pub mod plausible;
 pub mod references;
 pub mod timestamps;

@@ -52,3 +52,9 @@ pub fn is_a_known_version(cx: &Cx) -> Verdict {
 pub fn simultaneous_reads(cx: &Cx) -> Verdict {
     threads::agree(|| api_version(cx))
 }
+
+/// The platform, its vendor, its version and its profile each has a name that is not blank.
+#[case(urPlatformGetInfo, Spec)]
+pub fn names_are_not_empty(cx: &Cx) -> Verdict {
+    cx.names_something(cx.platform, &[Info::NAME, Info::VENDOR_NAME, Info::VERSION, Info::PROFILE])
+}

@@ -5,7 +5,15 @@ use urcts_api::{ur_device_type_t as Type, ur_device_usm_access_capability_flags_
 use super::prelude::*;
 
 pub fn all() -> Vec<Defect> {
-    let groups = [types(), answers(), references(), binaries(), native_handles(), timestamps()];
+    let groups = [
+        types(),
+        answers(),
+        implausible(),
+        references(),
+        binaries(),
+        native_handles(),
+        timestamps(),
+    ];
     groups.into_iter().flatten().collect()
 }
 
@@ -58,6 +66,26 @@ fn answers() -> Vec<Defect> {
         })
         .caught_by("images_have_limits"),
     ]
+}
+
+fn implausible() -> Vec<Defect> {
+    let numbers = [
+        (Info::ADDRESS_BITS, 1, "addresses_have_32_or_64_bits"),
+        (Info::GLOBAL_MEM_SIZE, 1, "memory_has_a_usable_size"),
+        (Info::MAX_MEM_ALLOC_SIZE, 1, "memory_has_a_usable_size"),
+        (Info::LOCAL_MEM_SIZE, 1, "memory_has_a_usable_size"),
+        (Info::MAX_WORK_ITEM_DIMENSIONS, 1, "has_three_dimensions"),
+        (Info::IMAGE2D_MAX_HEIGHT, 1, "images_have_a_usable_size"),
+        (Info::MAX_PARAMETER_SIZE, 1, "allows_a_launch"),
+        (Info::MAX_WORK_GROUPS, 0, "allows_a_launch"),
+        (Info::GLOBAL_MEM_SIZE, u64::MAX, "numbers_are_realistic"),
+    ]
+    .map(|(which, number, case)| lie(which, number).caught_by(case));
+    let names = [Info::NAME, Info::VERSION, Info::DRIVER_VERSION]
+        .map(|which| query(which, "is-blank", |c| c.reply(b"\0")).caught_by("names_are_not_empty"));
+    let groups = query(Info::MAX_WORK_GROUPS_3D, "is-zeros", |c| c.reply(&[0; 24]))
+        .caught_by("allows_a_launch");
+    numbers.into_iter().chain(names).chain([groups]).collect()
 }
 
 fn references() -> Vec<Defect> {

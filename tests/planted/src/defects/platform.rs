@@ -29,6 +29,8 @@ pub fn all() -> Vec<Defect> {
         })
         .caught_by("round_trip"),
         defect(wrap, "gives-null", |c| c.write("phPlatform", 0usize)).caught_by("round_trip"),
+        query(ur_platform_info_t::VERSION, "is-blank", |c| c.reply(b"\0"))
+            .caught_by("names_are_not_empty"),
         lie(ur_platform_info_t::ADAPTER, 0).caught_by("adapter_is_its_own"),
         lie(ur_platform_info_t::BACKEND, word(ur_backend_t::CUDA))
             .caught_by("backend_is_the_adapters"),
