@@ -4,7 +4,7 @@ use super::{build_value, has_become, link, refuses_junk, runs_iota};
 use crate::{
     suites::{
         api::prelude::*,
-        rig::{program::Program, standard::STANDARD},
+        rig::{host, program::Program, standard::STANDARD},
     },
     target::{Fenced, Reply},
 };
@@ -31,10 +31,10 @@ pub(super) fn binary(cx: &Cx, program: ur_program_handle_t) -> Step<Vec<u8>> {
 fn request(
     cx: &Cx,
     context: ur_context_handle_t,
-    binary: &[u8],
+    (start, length): (*const u8, usize),
     program: &Out<ur_program_handle_t>,
 ) -> Step<Reply> {
-    let (devices, lengths, binaries) = ([cx.device], [binary.len()], [binary.as_ptr()]);
+    let (devices, lengths, binaries) = ([cx.device], [length], [start]);
     cx.urProgramCreateWithBinary(
         context,
         1,
@@ -46,9 +46,10 @@ fn request(
     )
 }
 
+/// The caller keeps `binary` until the program is released, since an adapter may read it late.
 fn create(cx: &Cx, context: ur_context_handle_t, binary: &[u8]) -> Step<Program> {
     let program = Out::new();
-    request(cx, context, binary, &program)?.ok()?;
+    request(cx, context, (binary.as_ptr(), binary.len()), &program)?.ok()?;
     cx.made(&program, "phProgram")
 }
 
@@ -73,6 +74,30 @@ pub fn round_trip(rig: &Rig) -> Verdict {
     has_become(rig, *program, ur_program_binary_type_t::EXECUTABLE)
 }
 
+/// `clCreateProgramWithBinary` loads the binary into the program, and UR says that the program then
+/// contains it. So the caller may reuse its memory before the build.
+#[case(urProgramCreateWithBinary, Analogue)]
+pub fn copies_the_binary(rig: &Rig) -> Verdict {
+    let binary = binary(rig, rig.program(&STANDARD)?)?;
+    // A binary that does not build anyway would prove nothing.
+    let control = create(rig, rig.context, &binary)?;
+    rig.urProgramBuild(rig.context, *control, Null)?.ok().map_err(|stop| stop.blocking())?;
+
+    // With a terminator, for drivers that take text.
+    let (start, program) = (rig.host(&[&binary[..], &[0]].concat()).at(0), Out::new());
+    request(rig, rig.context, (start.cast(), binary.len()), &program)?.ok()?;
+    let program = rig.made(&program, "phProgram")?;
+    // SAFETY: this is the case's own memory, and the call has returned.
+    unsafe { host::poke(start, &vec![b'?'; binary.len()]) };
+    let after = "after the binary was overwritten, which clCreateProgramWithBinary allows";
+    let message = "the program keeps no copy of its binary";
+    rig.urProgramBuild(rig.context, *program, Null)?
+        .returns(Code::SUCCESS, message)
+        .harming(Harm::Memory)
+        .during(after)?;
+    runs_iota(rig, *program).during(after)
+}
+
 /// A compiled object's binary gives an object or a library, which links.
 #[case(urProgramCreateWithBinary, Spec)]
 pub fn object_round_trip(rig: &Rig) -> Verdict {
@@ -90,7 +115,7 @@ pub fn object_round_trip(rig: &Rig) -> Verdict {
 pub fn junk_is_refused(rig: &Rig) -> Verdict {
     rig.language()?;
     refuses_junk(rig, Code::ERROR_INVALID_NATIVE_BINARY, |junk, program| {
-        request(rig, rig.context, junk, program)
+        request(rig, rig.context, (junk.as_ptr(), junk.len()), program)
     })
 }
 

@@ -3,9 +3,9 @@
 use super::{refuses_junk, require_spirv, runs_iota};
 use crate::suites::{api::prelude::*, rig::standard};
 
-/// With empty properties too, it gives a program that builds and runs. As
-/// with `clCreateProgramWithIL`, the caller may reuse its memory at once.
-#[case(urProgramCreateWithIL, Spec)]
+/// With empty properties too, it gives a program that builds and runs.
+/// `clCreateProgramWithIL` loads the module into the program, so the caller may reuse its memory at once.
+#[case(urProgramCreateWithIL, Analogue)]
 pub fn copies_the_module(rig: &Rig) -> Verdict {
     require_spirv(rig)?;
     let (mut il, program) = (rig.lower(standard::iota)?.bytes, Out::new());

@@ -1,9 +1,28 @@
 //! Defects of programs.
 
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
 use urcts_api::{ur_program_build_info_t as Build, ur_program_info_t as Program};
 
 use super::prelude::*;
 use crate::synthetic::FUSSY;
+
+/// The build reads the caller's memory, whose `start` was given to `create`. It fails if that has changed.
+fn reads_late(create: &'static str, start: fn(&Call) -> u64) -> Defect {
+    static SOURCE: AtomicU64 = AtomicU64::new(0);
+    static FIRST_WORD: AtomicU64 = AtomicU64::new(0);
+    let first_word = |c: &Call| c.with("-1", SOURCE.load(SeqCst)).read("-1", 0).unwrap_or(0u64);
+    let hook = move |c: &Call| {
+        if c.is(create) {
+            SOURCE.store(start(c), SeqCst);
+            FIRST_WORD.store(first_word(c), SeqCst);
+        } else if first_word(c) != FIRST_WORD.load(SeqCst) {
+            return Err(Code::ERROR_PROGRAM_BUILD_FAILURE);
+        }
+        c.forward()
+    };
+    defect(create, "reads-its-input-at-the-build", hook).also("urProgramBuild")
+}
 
 pub fn all() -> Vec<Defect> {
     let forgetful = |function| misreads(function, "forgets-the-options", "pOptions", |_| 0);
@@ -23,6 +42,9 @@ pub fn all() -> Vec<Defect> {
         })
     };
     vec![
+        reads_late("urProgramCreateWithIL", |c| c.arg("pIL")).caught_by("copies_the_module"),
+        reads_late("urProgramCreateWithBinary", |c| c.read("ppBinaries", 0).unwrap_or(0))
+            .caught_by("copies_the_binary"),
         fussy("urProgramCreateWithIL").caught_by("module_with_metadata"),
         fussy("urProgramCreateWithBinary").caught_by("binary_with_metadata"),
         defect("urProgramGetFunctionPointer", "has-one-address", |c| {
