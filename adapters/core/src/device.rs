@@ -48,12 +48,15 @@ impl<B: Backend> DeviceObject<B> {
         Err(Error::new(ur_result_t::ERROR_INVALID_DEVICE, "the sub-device has no reference left"))
     }
 
-    pub fn from_native(native: ur_native_handle_t, owned: bool) -> Result<Arc<Self>> {
+    /// # Safety
+    /// As for [`crate::Platform::adopt`]. If it is `owned`, the caller hands a reference over.
+    pub unsafe fn from_native(native: ur_native_handle_t, owned: bool) -> Result<Arc<Self>> {
         let platforms = B::state().adapter().platforms();
         let mut found = platforms.iter().find_map(|platform| platform.known_device(native));
         for platform in platforms {
             if found.is_none() {
-                found = platform.adopt(native)?;
+                // SAFETY: the caller vouches for the handle.
+                found = unsafe { platform.adopt(native) }?;
             }
         }
         let unknown = || format!("{native:#x} is not a device of this adapter");
@@ -61,7 +64,8 @@ impl<B: Backend> DeviceObject<B> {
             found.ok_or_else(|| Error::new(ur_result_t::ERROR_INVALID_DEVICE, unknown()))?;
         // The device has a reference of its own in the driver, so one that is handed over is spare.
         if owned && device.parent.is_some() {
-            device.driver.release_native();
+            // SAFETY: the caller has handed that reference over.
+            unsafe { device.driver.release_native() };
         }
         Ok(device)
     }

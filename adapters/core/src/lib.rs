@@ -1,6 +1,6 @@
 //! What every adapter shares.
 //!
-//! A back end implements [`Backend`], [`Platform`], [`Device`] and [`Context`] over its driver, in safe terms.
+//! A back end implements [`Backend`], [`Platform`], [`Device`] and [`Context`] over its driver, in Rust's terms.
 //! [`Adapter`] makes that a Unified Runtime adapter: it owns the handles and their reference
 //! counts, speaks the size-then-value protocol, and keeps the last error and the logger.
 

@@ -92,7 +92,10 @@ impl<B: Backend> Object<PlatformState<B>> {
     }
 
     /// The device for a native handle, made along with its ancestors if it is new to the adapter.
-    pub fn adopt(&self, native: ur_native_handle_t) -> Result<Option<Arc<DeviceObject<B>>>> {
+    ///
+    /// # Safety
+    /// As for [`Platform::adopt`].
+    pub unsafe fn adopt(&self, native: ur_native_handle_t) -> Result<Option<Arc<DeviceObject<B>>>> {
         let _alone = lock(&self.adopting);
         let mut line = Vec::new();
         let mut wanted = native;
@@ -100,7 +103,8 @@ impl<B: Backend> Object<PlatformState<B>> {
             if let Some(known) = self.known_device(wanted) {
                 break known;
             }
-            let Some(adopted) = self.driver.adopt(wanted)? else { return Ok(None) };
+            // SAFETY: the caller vouches for the device and its ancestors.
+            let Some(adopted) = (unsafe { self.driver.adopt(wanted) })? else { return Ok(None) };
             wanted = adopted.parent;
             line.push(adopted);
         };

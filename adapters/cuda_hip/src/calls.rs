@@ -6,8 +6,8 @@ use crate::{driver::Driver, status::Status};
 
 /// A driver's function, with its name for messages.
 pub struct Entry<F> {
-    pub name: &'static str,
-    pub function: F,
+    pub(crate) name: &'static str,
+    pub(crate) function: F,
 }
 
 /// The [`Entry`] for a function of a loaded library.

@@ -23,12 +23,12 @@ struct Readings<D: Driver> {
 /// A completed event, and when it was.
 pub struct Reading<D: Driver> {
     event: Arc<Event<D>>,
-    pub times: Timestamps,
+    pub(crate) times: Timestamps,
 }
 
 impl<D: Driver> Reading<D> {
     /// The time of an event that completed later.
-    pub fn time_of(&self, event: &Event<D>) -> Result<u64> {
+    pub(crate) fn time_of(&self, event: &Event<D>) -> Result<u64> {
         Ok(self.times.device + event.nanoseconds_since(&self.event)?)
     }
 }

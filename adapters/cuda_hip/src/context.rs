@@ -52,7 +52,7 @@ impl<D: Driver> Context for GpuContext<D> {
     type Kernel = GpuKernel<D>;
     type Physical = Physical;
 
-    fn new(given: &[&GpuDevice<D>]) -> Result<Self> {
+    unsafe fn new(given: &[&GpuDevice<D>]) -> Result<Self> {
         let mut devices = Vec::new();
         for &device in given {
             device.context()?;
@@ -64,14 +64,18 @@ impl<D: Driver> Context for GpuContext<D> {
     }
 
     /// A primary context is never released, so it does not matter who owns it.
-    fn adopt(context: Foreign, _: &[&GpuDevice<D>]) -> Result<(Self, Vec<ur_native_handle_t>)> {
+    unsafe fn adopt(
+        context: Foreign,
+        _: &[&GpuDevice<D>],
+    ) -> Result<(Self, Vec<ur_native_handle_t>)> {
         let all = D::devices().get().map_or(&[][..], Vec::as_slice);
         let handle =
-            all.first().ok_or(Code::ERROR_INVALID_CONTEXT)?.driver.device_of(context.native)?;
+            all.first().ok_or(Code::ERROR_INVALID_CONTEXT)?.driver.device_of(context.native())?;
         let device =
             all.iter().find(|device| device.handle == handle).ok_or(Code::ERROR_INVALID_DEVICE)?;
-        let own = Self::new(&[device])?;
-        if own.native() != Some(context.native) {
+        // SAFETY: this method's contract includes that one's.
+        let own = unsafe { Self::new(&[device]) }?;
+        if own.native() != Some(context.native()) {
             return unsupported("the context is not its device's primary one");
         }
         Ok((own, Device::native(device).into_iter().collect()))
@@ -90,7 +94,7 @@ impl<D: Driver> Context for GpuContext<D> {
         Ok(GpuQueue::new(*device, stream, flags.contains(ur_queue_flags_t::PROFILING_ENABLE)))
     }
 
-    fn adopt_queue(
+    unsafe fn adopt_queue(
         &self,
         queue: Foreign,
         device: &GpuDevice<D>,
@@ -102,7 +106,7 @@ impl<D: Driver> Context for GpuContext<D> {
     }
 
     /// The driver's events belong to no command: each is a marker.
-    fn adopt_event(&self, event: Foreign) -> Result<(GpuEvent<D>, ur_command_t)> {
+    unsafe fn adopt_event(&self, event: Foreign) -> Result<(GpuEvent<D>, ur_command_t)> {
         let (device, end) = (self.first(), Event::adopt(self.first().driver, event));
         Ok((GpuEvent { device, end, profile: None }, ur_command_t::EVENTS_WAIT))
     }
@@ -120,7 +124,7 @@ impl<D: Driver> Context for GpuContext<D> {
             .map(GpuMemory::Buffer)
     }
 
-    fn adopt_buffer(&self, buffer: Foreign) -> Result<(GpuMemory<D>, usize)> {
+    unsafe fn adopt_buffer(&self, buffer: Foreign) -> Result<(GpuMemory<D>, usize)> {
         Buffer::adopt(self.first(), buffer).map(|(buffer, size)| (GpuMemory::Buffer(buffer), size))
     }
 
@@ -160,7 +164,7 @@ impl<D: Driver> Context for GpuContext<D> {
         GpuProgram::link(programs, options)
     }
 
-    fn adopt_program(&self, program: Foreign) -> Result<GpuProgram<D>> {
+    unsafe fn adopt_program(&self, program: Foreign) -> Result<GpuProgram<D>> {
         match self.devices[..] {
             [device] => Ok(GpuProgram::adopt(device, program)),
             _ => unsupported("a module is one device's, and the context has several"),

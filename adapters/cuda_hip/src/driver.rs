@@ -177,34 +177,34 @@ pub trait Driver: Sized + Send + Sync + 'static {
 
 /// Facts about all the devices of one driver.
 pub struct Family {
-    pub backend: ur_backend_t,
+    pub(crate) backend: ur_backend_t,
     /// The API's name.
-    pub name: &'static str,
-    pub vendor: &'static str,
-    pub pci_vendor: u32,
-    pub binary_target: &'static CStr,
+    pub(crate) name: &'static str,
+    pub(crate) vendor: &'static str,
+    pub(crate) pci_vendor: u32,
+    pub(crate) binary_target: &'static CStr,
     /// The bytes of arguments that any kernel can take.
-    pub parameter_bytes: u32,
+    pub(crate) parameter_bytes: u32,
     /// The least alignment of an allocation, in bytes.
-    pub allocation_alignment: u32,
+    pub(crate) allocation_alignment: u32,
     /// The resolution of event times, in nanoseconds.
-    pub timer_resolution: u32,
+    pub(crate) timer_resolution: u32,
     /// Transfers in each cycle of the reported memory clock, if that is the same on every card.
-    pub transfers_per_clock: Option<u64>,
+    pub(crate) transfers_per_clock: Option<u64>,
     /// Whether the driver itself can compile and link device code.
-    pub compiles: bool,
+    pub(crate) compiles: bool,
 }
 
 /// Facts about one generation of devices, for which neither driver has a query.
 pub struct Architecture {
-    pub half_floats: bool,
+    pub(crate) half_floats: bool,
     /// A line of the first-level data cache, in bytes.
-    pub cache_line: u32,
+    pub(crate) cache_line: u32,
     /// Whether the sub-groups of a work-group are sure to progress independently.
-    pub independent_progress: bool,
-    pub sequential_consistency: bool,
+    pub(crate) independent_progress: bool,
+    pub(crate) sequential_consistency: bool,
     /// Whether atomics can be coherent with the host and with other devices.
-    pub system_atomics: bool,
+    pub(crate) system_atomics: bool,
 }
 
 /// An integer property of a device.

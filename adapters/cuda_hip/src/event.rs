@@ -8,17 +8,17 @@ use urcts_api::{
 use crate::{clock::Reading, device::GpuDevice, driver::Driver, stream::Event};
 
 pub struct GpuEvent<D: Driver> {
-    pub device: GpuDevice<D>,
+    pub(crate) device: GpuDevice<D>,
     /// Recorded after the command.
-    pub end: Event<D>,
-    pub profile: Option<Profile<D>>,
+    pub(crate) end: Event<D>,
+    pub(crate) profile: Option<Profile<D>>,
 }
 
 pub struct Profile<D: Driver> {
     /// The clock when the command was enqueued, which is also when the driver got it.
-    pub queued: Reading<D>,
+    pub(crate) queued: Reading<D>,
     /// Recorded between the command's waits and its work.
-    pub start: Event<D>,
+    pub(crate) start: Event<D>,
 }
 
 impl<D: Driver> Native for GpuEvent<D> {

@@ -59,19 +59,19 @@ pub enum Number {
 
 /// An array's format and size.
 pub struct Shape {
-    pub number: Number,
+    pub(crate) number: Number,
     /// Whether a texture turns its integers into fractions.
-    pub normalized: bool,
-    pub channel_bytes: usize,
-    pub channels: usize,
+    pub(crate) normalized: bool,
+    pub(crate) channel_bytes: usize,
+    pub(crate) channels: usize,
     /// 0 where it has no such dimension. Layers are the last.
-    pub extent: [usize; 3],
-    pub layered: bool,
+    pub(crate) extent: [usize; 3],
+    pub(crate) layered: bool,
 }
 
 impl Shape {
     /// A surface is read and written raw, so a normalized channel is stored as its integer.
-    pub fn of(image: &core::Image) -> Result<Self> {
+    pub(crate) fn of(image: &core::Image) -> Result<Self> {
         let refused = || {
             let why = "an image has the channels R, RG or RGBA, each of 8, 16 or 32 bits";
             Error::new(ur_result_t::ERROR_UNSUPPORTED_IMAGE_FORMAT, why)
@@ -115,9 +115,9 @@ impl Shape {
 pub struct Image<D: Driver> {
     device: GpuDevice<D>,
     calls: &'static dyn Arrays,
-    pub array: usize,
+    pub(crate) array: usize,
     /// `None` for a level of a mipmap, which owns the array.
-    pub surface: Option<u64>,
+    pub(crate) surface: Option<u64>,
     pixel: usize,
     /// Whether the rows of its commands are layers, which the driver copies one by one.
     row_layers: bool,
@@ -126,9 +126,9 @@ pub struct Image<D: Driver> {
 /// A box of host memory.
 #[derive(Clone, Copy)]
 pub struct Host {
-    pub start: usize,
-    pub row_pitch: usize,
-    pub slice_pitch: usize,
+    pub(crate) start: usize,
+    pub(crate) row_pitch: usize,
+    pub(crate) slice_pitch: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -147,7 +147,7 @@ fn runs(
 }
 
 impl<D: Driver> Image<D> {
-    pub fn new(device: GpuDevice<D>, image: &core::Image) -> Result<Self> {
+    pub(crate) fn new(device: GpuDevice<D>, image: &core::Image) -> Result<Self> {
         let (calls, shape) = (device.driver.arrays()?, Shape::of(image)?);
         let (array, surface) = device.while_current(|| calls.create(&shape))?;
         let row_layers = image.kind == ur_mem_type_t::IMAGE1D_ARRAY;
@@ -155,13 +155,17 @@ impl<D: Driver> Image<D> {
     }
 
     /// A level of a mipmap, for copies.
-    pub fn borrowing(device: GpuDevice<D>, image: &core::Image, array: usize) -> Result<Self> {
+    pub(crate) fn borrowing(
+        device: GpuDevice<D>,
+        image: &core::Image,
+        array: usize,
+    ) -> Result<Self> {
         let calls = device.driver.arrays()?;
         Ok(Self { device, calls, array, surface: None, pixel: image.pixel, row_layers: false })
     }
 
     /// The number of the one device that can reach it.
-    pub fn device(&self) -> c_int {
+    pub(crate) fn device(&self) -> c_int {
         self.device.handle
     }
 
@@ -172,7 +176,7 @@ impl<D: Driver> Image<D> {
 
     /// # Safety
     /// The device is current. The image, the memory and the staging last until the copy is done.
-    pub unsafe fn transfer(
+    pub(crate) unsafe fn transfer(
         &self,
         (stream, staging): (&Stream<D>, &mut Staging<D>),
         direction: Direction,
@@ -219,7 +223,7 @@ impl<D: Driver> Image<D> {
 
     /// # Safety
     /// The device is current, and both images last until the copy is done.
-    pub unsafe fn copy(
+    pub(crate) unsafe fn copy(
         &self,
         stream: &Stream<D>,
         origin: [usize; 3],
@@ -246,7 +250,7 @@ impl<D: Driver> Drop for Image<D> {
 }
 
 /// Bit 0 is whether coordinates are normalized, bit 1 the filter, and the rest the addressing mode.
-pub struct Sampler(pub u32);
+pub struct Sampler(pub(crate) u32);
 
 impl From<Sampling> for Sampler {
     fn from(Sampling { normalized, addressing, filter }: Sampling) -> Self {

@@ -44,10 +44,10 @@ const REGISTERS: c_uint = both!(CU_FUNC_ATTRIBUTE_NUM_REGS, HIP_FUNC_ATTRIBUTE_N
 /// The shape of a launch.
 #[derive(Clone, Copy)]
 pub struct Grid {
-    pub groups: [c_uint; 3],
-    pub items: [c_uint; 3],
+    pub(crate) groups: [c_uint; 3],
+    pub(crate) items: [c_uint; 3],
     /// The bytes of dynamic shared memory.
-    pub shared: c_uint,
+    pub(crate) shared: c_uint,
 }
 
 pub struct GpuKernel<D: Driver> {
@@ -59,7 +59,7 @@ pub struct GpuKernel<D: Driver> {
 /// A kernel on one device.
 pub struct Function<D: Driver> {
     module: Arc<Module<D>>,
-    pub plain: *mut D::Function,
+    pub(crate) plain: *mut D::Function,
     twin: Option<*mut D::Function>,
     /// Their sizes, if the driver or the binary tells them.
     parameters: Option<Vec<usize>>,
@@ -163,7 +163,7 @@ impl<D: Driver> Function<D> {
 
     /// # Safety
     /// The device is current, and the arguments suit the kernel.
-    pub unsafe fn launch(
+    pub(crate) unsafe fn launch(
         &self,
         stream: &Stream<D>,
         range: Range,
@@ -211,7 +211,7 @@ impl<D: Driver> Function<D> {
 }
 
 impl<D: Driver> GpuKernel<D> {
-    pub fn new(
+    pub(crate) fn new(
         name: &CStr,
         modules: Vec<Arc<Module<D>>>,
         required: Option<[usize; 3]>,
@@ -226,7 +226,7 @@ impl<D: Driver> GpuKernel<D> {
         })
     }
 
-    pub fn on(&self, device: &GpuDevice<D>) -> Result<&Function<D>> {
+    pub(crate) fn on(&self, device: &GpuDevice<D>) -> Result<&Function<D>> {
         let foreign = || Error::new(Code::ERROR_INVALID_DEVICE, "the kernel is not for the device");
         self.functions.iter().find(|function| function.module.device == *device).ok_or_else(foreign)
     }

@@ -28,7 +28,7 @@ pub struct Buffer<D: Driver> {
 impl<D: Driver> Buffer<D> {
     /// # Safety
     /// `content` has `size` bytes.
-    pub unsafe fn new(
+    pub(crate) unsafe fn new(
         device: GpuDevice<D>,
         kind: UsmKind,
         size: usize,
@@ -50,8 +50,8 @@ impl<D: Driver> Buffer<D> {
     }
 
     /// The buffer reaches from the application's address to the end of its allocation.
-    pub fn adopt(device: GpuDevice<D>, memory: Foreign) -> Result<(Self, usize)> {
-        let (start, mut base, mut size) = (memory.native, D::Address::of(0), 0);
+    pub(crate) fn adopt(device: GpuDevice<D>, memory: Foreign) -> Result<(Self, usize)> {
+        let (start, mut base, mut size) = (memory.native(), D::Address::of(0), 0);
         let invalid = ur_result_t::ERROR_INVALID_MEM_OBJECT;
         // SAFETY: both are writable, and the driver checks the address.
         device.while_current(|| unsafe {
@@ -59,7 +59,7 @@ impl<D: Driver> Buffer<D> {
                 .reporting(NOT_FOUND, invalid)
                 .reporting(INVALID_VALUE, invalid)
         })?;
-        let _allocation = memory.owned.then(|| Allocation::adopt(device, base.bits()));
+        let _allocation = memory.is_owned().then(|| Allocation::adopt(device, base.bits()));
         Ok((Self { start, _allocation }, base.bits() + size - start))
     }
 }
@@ -67,7 +67,7 @@ impl<D: Driver> Buffer<D> {
 impl<D: Driver> GpuMemory<D> {
     /// # Safety
     /// `content` covers the image at its pitches.
-    pub unsafe fn new_image(
+    pub(crate) unsafe fn new_image(
         device: GpuDevice<D>,
         description: &core::Image,
         content: Option<HostData>,
@@ -87,7 +87,7 @@ impl<D: Driver> GpuMemory<D> {
     }
 
     /// A buffer's address.
-    pub fn start(&self) -> Result<usize> {
+    pub(crate) fn start(&self) -> Result<usize> {
         let Self::Buffer(buffer) = self else {
             return Err(ur_result_t::ERROR_INVALID_MEM_OBJECT.into());
         };
@@ -95,7 +95,7 @@ impl<D: Driver> GpuMemory<D> {
     }
 
     /// The image, which only the device that holds it can use.
-    pub fn image(&self, device: GpuDevice<D>) -> Result<&Image<D>> {
+    pub(crate) fn image(&self, device: GpuDevice<D>) -> Result<&Image<D>> {
         match self {
             Self::Image(image) if image.device() == device.handle => Ok(image),
             Self::Image(_) => Err(Error::new(
@@ -107,7 +107,7 @@ impl<D: Driver> GpuMemory<D> {
     }
 
     /// What a kernel gets for it.
-    pub fn argument(&self, device: GpuDevice<D>) -> Result<u64> {
+    pub(crate) fn argument(&self, device: GpuDevice<D>) -> Result<u64> {
         match self {
             Self::Buffer(buffer) => Ok(buffer.start as u64),
             Self::Image(_) => {

@@ -52,10 +52,10 @@ impl Log {
 }
 
 pub struct Module<D: Driver> {
-    pub device: GpuDevice<D>,
-    pub raw: *mut D::Module,
+    pub(crate) device: GpuDevice<D>,
+    pub(crate) raw: *mut D::Module,
     /// What its binary says, which counts where the driver does not.
-    pub signatures: Option<Signatures>,
+    pub(crate) signatures: Option<Signatures>,
     owned: bool,
 }
 
@@ -65,7 +65,7 @@ unsafe impl<D: Driver> Send for Module<D> {}
 unsafe impl<D: Driver> Sync for Module<D> {}
 
 impl<D: Driver> Module<D> {
-    pub fn load(device: GpuDevice<D>, binary: &[u8]) -> Result<Self> {
+    pub(crate) fn load(device: GpuDevice<D>, binary: &[u8]) -> Result<Self> {
         let (image, mut log, mut raw) = (terminated(binary), Log::new(), ptr::null_mut());
         let ((count, options, values), start) = (log.options(), image.as_ptr().cast());
         // SAFETY: `raw` is writable, and the log and the image outlive the call.
@@ -76,24 +76,29 @@ impl<D: Driver> Module<D> {
         Ok(Self { device, raw, signatures: signatures::read(binary), owned: true })
     }
 
-    pub fn adopt(device: GpuDevice<D>, module: Foreign) -> Self {
-        Self { device, raw: module.native as *mut D::Module, signatures: None, owned: module.owned }
+    pub(crate) fn adopt(device: GpuDevice<D>, module: Foreign) -> Self {
+        Self {
+            device,
+            raw: module.native() as *mut D::Module,
+            signatures: None,
+            owned: module.is_owned(),
+        }
     }
 
     /// The name and the handle of each kernel, if the driver can list them.
-    pub fn functions(&self) -> Result<Option<Vec<(String, usize)>>> {
+    pub(crate) fn functions(&self) -> Result<Option<Vec<(String, usize)>>> {
         // SAFETY: the module is loaded.
         self.device.while_current(|| unsafe { self.device.driver.functions(self.raw) })
     }
 
     /// The names of its kernels, if the driver or the binary tells them.
-    pub fn names(&self) -> Result<Option<Vec<String>>> {
+    pub(crate) fn names(&self) -> Result<Option<Vec<String>>> {
         let listed = self.functions()?.map(|all| all.into_iter().map(|(name, _)| name).collect());
         Ok(listed.or_else(|| Some(self.signatures.as_ref()?.keys().cloned().collect())))
     }
 
     /// The device must be current.
-    pub fn function(&self, name: &CStr) -> Result<Option<*mut D::Function>> {
+    pub(crate) fn function(&self, name: &CStr) -> Result<Option<*mut D::Function>> {
         let (driver, mut function) = (self.device.driver, ptr::null_mut());
         // SAFETY: `function` is writable, and the module is loaded.
         let found =
@@ -101,7 +106,7 @@ impl<D: Driver> Module<D> {
         found.map(|()| function).unless(&[NOT_FOUND])
     }
 
-    pub fn variable(&self, name: &CStr) -> Result<(*mut c_void, usize)> {
+    pub(crate) fn variable(&self, name: &CStr) -> Result<(*mut c_void, usize)> {
         let (mut start, mut size) = (D::Address::of(0), 0);
         // SAFETY: both are writable, and the module is loaded.
         self.device.while_current(|| unsafe {

@@ -71,7 +71,7 @@ impl<D: Driver> Part<D> {
 }
 
 impl<D: Driver> GpuProgram<D> {
-    pub fn new(binaries: impl IntoIterator<Item = (GpuDevice<D>, Vec<u8>)>) -> Self {
+    pub(crate) fn new(binaries: impl IntoIterator<Item = (GpuDevice<D>, Vec<u8>)>) -> Self {
         let part = |(device, binary)| {
             let (options, log) = Default::default();
             let build = Mutex::new(Build { status: Status::NONE, options, log, module: None });
@@ -80,7 +80,7 @@ impl<D: Driver> GpuProgram<D> {
         Self { parts: binaries.into_iter().map(part).collect(), required: BTreeMap::new() }
     }
 
-    pub fn adopt(device: GpuDevice<D>, module: Foreign) -> Self {
+    pub(crate) fn adopt(device: GpuDevice<D>, module: Foreign) -> Self {
         let program = Self::new([(device, Vec::new())]);
         let mut build = program.parts[0].build();
         (build.status, build.module) =
@@ -90,7 +90,7 @@ impl<D: Driver> GpuProgram<D> {
     }
 
     /// An executable for the devices of the first program.
-    pub fn link(programs: &[&Self], options: &CStr) -> Result<Self> {
+    pub(crate) fn link(programs: &[&Self], options: &CStr) -> Result<Self> {
         let link = |&Part { device, .. }: &Part<D>| {
             let binaries = programs.iter().map(|program| Ok(program.on(&device)?.binary.clone()));
             let binaries = binaries.collect::<Result<Vec<_>>>()?;
@@ -179,11 +179,11 @@ impl<D: Driver> Program<GpuContext<D>> for GpuProgram<D> {
     }
 
     /// A function belongs to its module, so there is nothing to own.
-    fn adopt_kernel(&self, kernel: Foreign) -> Result<GpuKernel<D>> {
+    unsafe fn adopt_kernel(&self, kernel: Foreign) -> Result<GpuKernel<D>> {
         let Some(functions) = self.parts[0].module()?.functions()? else {
             return unsupported("the driver cannot name a function");
         };
-        let found = functions.into_iter().find(|function| function.1 == kernel.native);
+        let found = functions.into_iter().find(|function| function.1 == kernel.native());
         let name = found.and_then(|(name, _)| CString::new(name).ok());
         let foreign =
             || Error::new(Code::ERROR_INVALID_KERNEL, "the function is not the program's");

@@ -73,12 +73,12 @@ fn advice(flags: Advice, device: c_int) -> impl Iterator<Item = (c_uint, c_int)>
 }
 
 impl<D: Driver> GpuQueue<D> {
-    pub fn new(device: GpuDevice<D>, stream: Stream<D>, profiling: bool) -> Self {
+    pub(crate) fn new(device: GpuDevice<D>, stream: Stream<D>, profiling: bool) -> Self {
         Self { device, stream, profiling, staging: Mutex::new(Staging::new()) }
     }
 
     /// Has `issue` put one command's work into the stream, behind `after`.
-    pub fn in_turn(
+    pub(crate) fn in_turn(
         &self,
         after: &[&GpuEvent<D>],
         issue: impl FnOnce(&Stream<D>, &mut Staging<D>) -> Result<()>,
@@ -101,7 +101,7 @@ impl<D: Driver> GpuQueue<D> {
 
     /// # Safety
     /// As for [`Queue::enqueue`]. The device is current.
-    pub unsafe fn issue(
+    pub(crate) unsafe fn issue(
         &self,
         command: Command<'_, GpuContext<D>>,
         staging: &mut Staging<D>,

@@ -13,14 +13,14 @@ use crate::{
 
 /// A stream that never waits for the application's work on the default stream.
 pub struct Stream<D: Driver> {
-    pub driver: &'static D,
-    pub raw: *mut D::Stream,
+    pub(crate) driver: &'static D,
+    pub(crate) raw: *mut D::Stream,
     owned: bool,
 }
 
 pub struct Event<D: Driver> {
     driver: &'static D,
-    pub raw: *mut D::Event,
+    pub(crate) raw: *mut D::Event,
     owned: bool,
 }
 
@@ -34,7 +34,7 @@ unsafe impl<D: Driver> Send for Event<D> {}
 unsafe impl<D: Driver> Sync for Event<D> {}
 
 impl<D: Driver> Stream<D> {
-    pub fn new(driver: &'static D) -> Result<Self> {
+    pub(crate) fn new(driver: &'static D) -> Result<Self> {
         let (mut raw, flags) =
             (ptr::null_mut(), both!(CU_STREAM_NON_BLOCKING, hipStreamNonBlocking));
         // SAFETY: `raw` is writable.
@@ -42,12 +42,12 @@ impl<D: Driver> Stream<D> {
         Ok(Self { driver, raw, owned: true })
     }
 
-    pub fn adopt(driver: &'static D, stream: Foreign) -> Self {
-        Self { driver, raw: stream.native as *mut D::Stream, owned: stream.owned }
+    pub(crate) fn adopt(driver: &'static D, stream: Foreign) -> Self {
+        Self { driver, raw: stream.native() as *mut D::Stream, owned: stream.is_owned() }
     }
 
     /// An event that completes when the work so far in this stream has.
-    pub fn record(&self, timed: bool) -> Result<Event<D>> {
+    pub(crate) fn record(&self, timed: bool) -> Result<Event<D>> {
         let flags = if timed { 0 } else { both!(CU_EVENT_DISABLE_TIMING, hipEventDisableTiming) };
         let mut raw = ptr::null_mut();
         // SAFETY: `raw` is writable.
@@ -59,13 +59,13 @@ impl<D: Driver> Stream<D> {
     }
 
     /// Holds later work back until `event`, which may be another device's.
-    pub fn follow(&self, event: &Event<D>) -> Result<()> {
+    pub(crate) fn follow(&self, event: &Event<D>) -> Result<()> {
         // SAFETY: both handles are alive.
         unsafe { call!(self.driver, stream_wait(self.raw, event.raw, 0)) }
     }
 
     /// Runs `work` on the host in its turn, unless the device has failed. It must not call the driver.
-    pub fn on_host<F: FnOnce() + Send + 'static>(&self, work: F) -> Result<()> {
+    pub(crate) fn on_host<F: FnOnce() + Send + 'static>(&self, work: F) -> Result<()> {
         unsafe extern "C" fn run<S, F: FnOnce()>(_: *mut S, status: Status, work: *mut c_void) {
             // SAFETY: it is the box below, and the driver calls back exactly once.
             let work = unsafe { Box::from_raw(work.cast::<F>()) };
@@ -81,18 +81,18 @@ impl<D: Driver> Stream<D> {
         }
     }
 
-    pub fn finish(&self) -> Result<()> {
+    pub(crate) fn finish(&self) -> Result<()> {
         // SAFETY: the handle is alive.
         unsafe { call!(self.driver, stream_finish(self.raw)) }
     }
 }
 
 impl<D: Driver> Event<D> {
-    pub fn adopt(driver: &'static D, event: Foreign) -> Self {
-        Self { driver, raw: event.native as *mut D::Event, owned: event.owned }
+    pub(crate) fn adopt(driver: &'static D, event: Foreign) -> Self {
+        Self { driver, raw: event.native() as *mut D::Event, owned: event.is_owned() }
     }
 
-    pub fn is_complete(&self) -> Result<bool> {
+    pub(crate) fn is_complete(&self) -> Result<bool> {
         let query = &self.driver.calls().event_query;
         // SAFETY: the handle is alive.
         match unsafe { (query.function)(self.raw) } {
@@ -101,13 +101,13 @@ impl<D: Driver> Event<D> {
         }
     }
 
-    pub fn wait(&self) -> Result<()> {
+    pub(crate) fn wait(&self) -> Result<()> {
         // SAFETY: the handle is alive.
         unsafe { call!(self.driver, event_wait(self.raw)) }
     }
 
     /// The time between two completed events, to the 24 bits of the driver's `float`.
-    pub fn nanoseconds_since(&self, earlier: &Self) -> Result<u64> {
+    pub(crate) fn nanoseconds_since(&self, earlier: &Self) -> Result<u64> {
         let mut milliseconds = 0.0;
         // SAFETY: the time is writable and both handles are alive.
         unsafe { call!(self.driver, event_elapsed(&mut milliseconds, earlier.raw, self.raw)) }?;

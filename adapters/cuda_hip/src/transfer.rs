@@ -30,7 +30,7 @@ pub enum Residence {
 }
 
 impl Residence {
-    pub fn of<D: Driver>(driver: &D, address: usize) -> Result<Self> {
+    pub(crate) fn of<D: Driver>(driver: &D, address: usize) -> Result<Self> {
         let attribute = both!(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, HIP_POINTER_ATTRIBUTE_MEMORY_TYPE);
         let mut kind: c_uint = 0;
         let place = (&raw mut kind).cast();
@@ -44,16 +44,16 @@ impl Residence {
 /// A copy of `count` rows of `width` bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Rows {
-    pub to: usize,
-    pub to_pitch: usize,
-    pub from: usize,
-    pub from_pitch: usize,
-    pub width: usize,
-    pub count: usize,
+    pub(crate) to: usize,
+    pub(crate) to_pitch: usize,
+    pub(crate) from: usize,
+    pub(crate) from_pitch: usize,
+    pub(crate) width: usize,
+    pub(crate) count: usize,
 }
 
 impl Rows {
-    pub fn line(to: usize, from: usize, width: usize) -> Self {
+    pub(crate) fn line(to: usize, from: usize, width: usize) -> Self {
         Self { to, to_pitch: width, from, from_pitch: width, width, count: 1 }
     }
 
@@ -94,7 +94,7 @@ impl Rows {
 pub struct Staging<D: Driver>(Option<Allocation<D>>);
 
 impl<D: Driver> Staging<D> {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(None)
     }
 
@@ -108,7 +108,7 @@ impl<D: Driver> Staging<D> {
     ///
     /// # Safety
     /// Both sides and `self` last until the stream has come this far.
-    pub unsafe fn copy(
+    pub(crate) unsafe fn copy(
         &mut self,
         device: GpuDevice<D>,
         stream: &Stream<D>,
@@ -135,7 +135,7 @@ impl<D: Driver> Staging<D> {
     ///
     /// # Safety
     /// As for [`Self::copy`].
-    pub unsafe fn upload(
+    pub(crate) unsafe fn upload(
         &mut self,
         device: GpuDevice<D>,
         stream: &Stream<D>,
@@ -156,7 +156,7 @@ impl<D: Driver> Staging<D> {
     ///
     /// # Safety
     /// As for [`Self::copy`].
-    pub unsafe fn download(
+    pub(crate) unsafe fn download(
         &mut self,
         device: GpuDevice<D>,
         stream: &Stream<D>,

@@ -21,11 +21,11 @@ pub struct Allocation<D: Driver> {
     /// What the driver gave.
     base: usize,
     /// The first aligned address.
-    pub start: usize,
+    pub(crate) start: usize,
 }
 
 impl<D: Driver> Allocation<D> {
-    pub fn new(device: GpuDevice<D>, kind: UsmKind, size: usize) -> Result<Self> {
+    pub(crate) fn new(device: GpuDevice<D>, kind: UsmKind, size: usize) -> Result<Self> {
         let (driver, mut address, mut host) = (device.driver, D::Address::of(0), ptr::null_mut());
         let pinned = both!(CU_MEMHOSTALLOC_PORTABLE, hipHostMallocPortable)
             | both!(CU_MEMHOSTALLOC_DEVICEMAP, hipHostMallocMapped);
@@ -44,7 +44,7 @@ impl<D: Driver> Allocation<D> {
     }
 
     /// Neither API takes an alignment, so one beyond its own is met with room to spare.
-    pub fn aligned(
+    pub(crate) fn aligned(
         device: GpuDevice<D>,
         kind: UsmKind,
         size: usize,
@@ -63,7 +63,7 @@ impl<D: Driver> Allocation<D> {
     }
 
     /// Takes over the application's device memory.
-    pub fn adopt(device: GpuDevice<D>, base: usize) -> Self {
+    pub(crate) fn adopt(device: GpuDevice<D>, base: usize) -> Self {
         Self { device, kind: UsmKind::Device, base, start: base }
     }
 }

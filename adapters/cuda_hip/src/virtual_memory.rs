@@ -41,7 +41,11 @@ pub struct Physical {
 }
 
 impl Physical {
-    pub fn new(calls: &'static dyn VirtualMemory, device: c_int, size: usize) -> Result<Self> {
+    pub(crate) fn new(
+        calls: &'static dyn VirtualMemory,
+        device: c_int,
+        size: usize,
+    ) -> Result<Self> {
         let mut physical = Self { calls, page: calls.granularity(device)?.0, handles: Vec::new() };
         for _ in 0..size / physical.page {
             physical.handles.push(calls.create(device, physical.page)?);
@@ -50,7 +54,7 @@ impl Physical {
     }
 
     /// The size of a page, and the handles of those in a range that lies within it.
-    pub fn pages(&self, offset: usize, size: usize) -> Result<(usize, &[u64])> {
+    pub(crate) fn pages(&self, offset: usize, size: usize) -> Result<(usize, &[u64])> {
         if size == 0 || !offset.is_multiple_of(self.page) || !size.is_multiple_of(self.page) {
             let why = format!("the range is not whole pages of {} bytes", self.page);
             return Err(Error::new(ur_result_t::ERROR_INVALID_VALUE, why));

@@ -41,14 +41,14 @@ impl<D: Device> Context for HostContext<D> {
     type Kernel = HostKernel;
     type Physical = Pages;
 
-    fn new(devices: &[&D]) -> Result<Self> {
+    unsafe fn new(devices: &[&D]) -> Result<Self> {
         Ok(Self(
             Shared::new(devices.iter().filter_map(|device| device.native()).collect()),
             PhantomData,
         ))
     }
 
-    fn adopt(context: Foreign, _: &[&D]) -> Result<(Self, Vec<ur_native_handle_t>)> {
+    unsafe fn adopt(context: Foreign, _: &[&D]) -> Result<(Self, Vec<ur_native_handle_t>)> {
         let devices = Shared::<Vec<_>>::adopt(context)?;
         Ok((Self(devices.clone(), PhantomData), devices.to_vec()))
     }
@@ -61,12 +61,12 @@ impl<D: Device> Context for HostContext<D> {
         Worker::start(threads, flags).map(Shared::new)
     }
 
-    fn adopt_queue(&self, queue: Foreign, _: &D) -> Result<(HostQueue, ur_queue_flags_t)> {
+    unsafe fn adopt_queue(&self, queue: Foreign, _: &D) -> Result<(HostQueue, ur_queue_flags_t)> {
         HostQueue::adopt(queue).map(|queue| (queue.clone(), queue.flags))
     }
 
     /// Only the core knows what a command was, and to a waiter any event is a marker.
-    fn adopt_event(&self, event: Foreign) -> Result<(HostEvent, ur_command_t)> {
+    unsafe fn adopt_event(&self, event: Foreign) -> Result<(HostEvent, ur_command_t)> {
         Ok((HostEvent::adopt(event)?, ur_command_t::EVENTS_WAIT))
     }
 
@@ -80,7 +80,7 @@ impl<D: Device> Context for HostContext<D> {
         unsafe { Region::create(flags, [size, 1, 1], None, host) }
     }
 
-    fn adopt_buffer(&self, buffer: Foreign) -> Result<(HostMemory, usize)> {
+    unsafe fn adopt_buffer(&self, buffer: Foreign) -> Result<(HostMemory, usize)> {
         HostMemory::adopt(buffer).map(|buffer| (buffer.clone(), buffer.rows.slice_pitch))
     }
 
@@ -95,7 +95,7 @@ impl<D: Device> Context for HostContext<D> {
         unsafe { Region::create(flags, [width * image.pixel, rows, slices], pixels, host) }
     }
 
-    fn adopt_image(&self, image: Foreign, _: &Image) -> Result<HostMemory> {
+    unsafe fn adopt_image(&self, image: Foreign, _: &Image) -> Result<HostMemory> {
         HostMemory::adopt(image)
     }
 
@@ -103,7 +103,7 @@ impl<D: Device> Context for HostContext<D> {
         Ok(Shared::new(settings))
     }
 
-    fn adopt_sampler(&self, sampler: Foreign) -> Result<(Self::Sampler, Sampling)> {
+    unsafe fn adopt_sampler(&self, sampler: Foreign) -> Result<(Self::Sampler, Sampling)> {
         Self::Sampler::adopt(sampler).map(|sampler| (sampler.clone(), *sampler))
     }
 
@@ -131,7 +131,7 @@ impl<D: Device> Context for HostContext<D> {
         program::link(programs, options)
     }
 
-    fn adopt_program(&self, program: Foreign) -> Result<HostProgram> {
+    unsafe fn adopt_program(&self, program: Foreign) -> Result<HostProgram> {
         HostProgram::adopt(program)
     }
 

@@ -17,12 +17,12 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn queued() -> HostEvent {
+    pub(crate) fn queued() -> HostEvent {
         Shared::new(Self { queued: host_time(), started: OnceLock::new(), ended: OnceLock::new() })
     }
 
     /// Runs the command.
-    pub fn run(&self, command: impl FnOnce() -> Result<()>) {
+    pub(crate) fn run(&self, command: impl FnOnce() -> Result<()>) {
         self.started.get_or_init(host_time);
         let result = command();
         self.ended.get_or_init(|| (host_time(), result));

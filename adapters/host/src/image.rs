@@ -22,7 +22,7 @@ pub struct Pixels {
 }
 
 impl Pixels {
-    pub fn new(image: &Image) -> Result<Self> {
+    pub(crate) fn new(image: &Image) -> Result<Self> {
         let dimensions = match image.kind {
             Kind::IMAGE1D | Kind::IMAGE1D_ARRAY => 1,
             Kind::IMAGE2D | Kind::IMAGE2D_ARRAY => 2,
@@ -37,7 +37,7 @@ impl Pixels {
         Ok(Self { shape: Shape { dimensions, layered }, format, extent: image.extent })
     }
 
-    pub fn at(self, Rows { start, row_pitch, slice_pitch }: Rows) -> interpreter::Image {
+    pub(crate) fn at(self, Rows { start, row_pitch, slice_pitch }: Rows) -> interpreter::Image {
         let Self { shape, format, extent } = self;
         interpreter::Image { shape, format, extent, start, pitches: [row_pitch, slice_pitch] }
     }

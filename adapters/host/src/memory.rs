@@ -19,9 +19,9 @@ pub struct Block {
 
 impl Block {
     /// The size of the widest vector.
-    pub const ALIGNMENT: usize = 128;
+    pub(crate) const ALIGNMENT: usize = 128;
 
-    pub fn new(size: usize) -> Result<Self> {
+    pub(crate) fn new(size: usize) -> Result<Self> {
         let exhausted = ur_result_t::ERROR_OUT_OF_HOST_MEMORY;
         let layout =
             Layout::from_size_align(size.max(1), Self::ALIGNMENT).map_err(|_| exhausted)?;
@@ -47,20 +47,20 @@ impl Drop for Block {
 /// The start and the layout of a box of bytes.
 #[derive(Clone, Copy)]
 pub struct Rows {
-    pub start: usize,
-    pub row_pitch: usize,
-    pub slice_pitch: usize,
+    pub(crate) start: usize,
+    pub(crate) row_pitch: usize,
+    pub(crate) slice_pitch: usize,
 }
 
 impl Rows {
     /// The same layout from another byte, row and slice.
-    pub fn at(self, [byte, row, slice]: [usize; 3]) -> Self {
+    pub(crate) fn at(self, [byte, row, slice]: [usize; 3]) -> Self {
         Self { start: self.start + byte + row * self.row_pitch + slice * self.slice_pitch, ..self }
     }
 
     /// # Safety
     /// Both hold a box of `extent`, and nothing else is writing either.
-    pub unsafe fn copy_from(self, from: Self, [bytes, rows, slices]: [usize; 3]) {
+    pub(crate) unsafe fn copy_from(self, from: Self, [bytes, rows, slices]: [usize; 3]) {
         for line in (0..slices).flat_map(|slice| (0..rows).map(move |row| [0, row, slice])) {
             // SAFETY: the caller vouches for each row, and the copy allows an overlap.
             unsafe {
@@ -78,9 +78,9 @@ pub type HostMemory = Shared<Region>;
 
 /// The bytes of a buffer or an image.
 pub struct Region {
-    pub rows: Rows,
+    pub(crate) rows: Rows,
     /// What a kernel needs to know of an image.
-    pub pixels: Option<Pixels>,
+    pub(crate) pixels: Option<Pixels>,
     /// `None` if they are the application's.
     block: Option<Arc<Block>>,
 }
@@ -88,7 +88,7 @@ pub struct Region {
 impl Region {
     /// # Safety
     /// `host` holds a box of `extent`, as [`HostData`] says.
-    pub unsafe fn create(
+    pub(crate) unsafe fn create(
         flags: ur_mem_flags_t,
         extent: [usize; 3],
         pixels: Option<Pixels>,

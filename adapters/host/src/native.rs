@@ -9,18 +9,19 @@ use urcts_api::{ur_native_handle_t, ur_result_t};
 pub struct Shared<T>(Arc<T>);
 
 impl<T> Shared<T> {
-    pub fn new(value: T) -> Self {
+    pub(crate) fn new(value: T) -> Self {
         Self(Arc::new(value))
     }
 
     /// Another owner of the same object. An application has no reference of its own to hand over,
     /// so `owned` changes nothing.
-    pub fn adopt(foreign: Foreign) -> Result<Self> {
-        let pointer = foreign.native as *const T;
+    pub(crate) fn adopt(foreign: Foreign) -> Result<Self> {
+        let pointer = foreign.native() as *const T;
         if pointer.is_null() {
             return Err(ur_result_t::ERROR_INVALID_VALUE.into());
         }
-        // SAFETY: the spec has the handle be one that `native` gave for a live object of this kind.
+        // SAFETY: a `Foreign` is alive, and each `adopt` method's caller vouches for its kind. So
+        // `native` gave the handle.
         Ok(Self(unsafe {
             Arc::increment_strong_count(pointer);
             Arc::from_raw(pointer)

@@ -12,7 +12,7 @@ pub struct HostPlatform {
 }
 
 impl HostPlatform {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { machine: Arc::new(Machine::read()) }
     }
 }

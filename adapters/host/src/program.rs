@@ -148,7 +148,7 @@ impl<D: Device> Program<HostContext<D>> for HostProgram {
         Err(Code::ERROR_FUNCTION_ADDRESS_NOT_AVAILABLE.into())
     }
 
-    fn adopt_kernel(&self, kernel: Foreign) -> Result<HostKernel> {
+    unsafe fn adopt_kernel(&self, kernel: Foreign) -> Result<HostKernel> {
         HostKernel::adopt(kernel)
     }
 }

@@ -24,7 +24,7 @@ pub struct Worker {
     jobs: mpsc::Sender<Job>,
     /// How many threads a kernel may use.
     threads: usize,
-    pub flags: ur_queue_flags_t,
+    pub(crate) flags: ur_queue_flags_t,
 }
 
 struct Job {
@@ -41,7 +41,7 @@ enum Work {
 }
 
 impl Worker {
-    pub fn start(threads: usize, flags: ur_queue_flags_t) -> Result<Self> {
+    pub(crate) fn start(threads: usize, flags: ur_queue_flags_t) -> Result<Self> {
         let (jobs, received) = mpsc::channel();
         let started = thread::Builder::new().spawn(move || received.into_iter().for_each(Job::run));
         started

@@ -20,7 +20,7 @@ const RESERVED: i32 = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 pub struct Pages(File);
 
 impl Pages {
-    pub fn new(size: usize) -> Result<Self> {
+    pub(crate) fn new(size: usize) -> Result<Self> {
         // SAFETY: the name is a terminated string.
         let descriptor = unsafe { libc::memfd_create(c"urcts-host".as_ptr(), libc::MFD_CLOEXEC) };
         succeeded(descriptor >= 0)?;

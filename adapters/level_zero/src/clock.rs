@@ -16,7 +16,7 @@ pub struct Clock {
 
 impl Clock {
     /// `None` if any of these is zero.
-    pub fn new(nanoseconds: u64, ticks: u64, valid_bits: u32) -> Option<Self> {
+    pub(crate) fn new(nanoseconds: u64, ticks: u64, valid_bits: u32) -> Option<Self> {
         (nanoseconds != 0 && ticks != 0 && valid_bits != 0).then(|| Self {
             nanoseconds: nanoseconds.into(),
             ticks: ticks.into(),
@@ -26,12 +26,12 @@ impl Clock {
     }
 
     /// One tick, to the nearest nanosecond above zero.
-    pub fn resolution(&self) -> u64 {
+    pub(crate) fn resolution(&self) -> u64 {
         ((self.nanoseconds + self.ticks / 2) / self.ticks).max(1) as u64
     }
 
     /// Converts what `sample` reads: the host's nanoseconds, and the counter.
-    pub fn read(&self, sample: impl FnOnce() -> Result<(u64, u64)>) -> Result<Timestamps> {
+    pub(crate) fn read(&self, sample: impl FnOnce() -> Result<(u64, u64)>) -> Result<Timestamps> {
         let mut last = lock(&self.last);
         let (host, counter) = sample()?;
         let mut count = i128::from(counter) % self.period;
@@ -46,7 +46,7 @@ impl Clock {
     }
 
     /// The first time, from the reading `since` on, at which the low `bits` were `counter`.
-    pub fn next(&self, since: u64, counter: u64, bits: u32) -> u64 {
+    pub(crate) fn next(&self, since: u64, counter: u64, bits: u32) -> u64 {
         let period = self.period.min(1 << bits.min(64));
         let then = (i128::from(since) * self.ticks + self.nanoseconds - 1) / self.nanoseconds;
         let ahead = (i128::from(counter) - then).rem_euclid(period);

@@ -33,11 +33,11 @@ pub struct ZeContext {
 
 /// What a context's objects need of it. Members are dropped in this order.
 pub struct Shared {
-    pub pools: Pools,
-    pub handle: Handle<_ze_context_handle_t>,
-    pub loader: &'static Loader,
+    pub(crate) pools: Pools,
+    pub(crate) handle: Handle<_ze_context_handle_t>,
+    pub(crate) loader: &'static Loader,
     /// Its devices, less those that are parts of others. There is at least one.
-    pub devices: Vec<ZeDevice>,
+    pub(crate) devices: Vec<ZeDevice>,
 }
 
 impl ZeContext {
@@ -88,7 +88,7 @@ impl Context for ZeContext {
     type Kernel = ZeKernel;
     type Physical = virtual_memory::Physical;
 
-    fn new(devices: &[&ZeDevice]) -> Result<Self> {
+    unsafe fn new(devices: &[&ZeDevice]) -> Result<Self> {
         let driver = &devices[0].driver;
         let description = blank!(ze_context_desc_t, ZE_STRUCTURE_TYPE_CONTEXT_DESC);
         // SAFETY: the handle is the driver's, and the description is tagged.
@@ -98,14 +98,18 @@ impl Context for ZeContext {
         Ok(Self::around(handle, devices))
     }
 
-    fn adopt(context: Foreign, devices: &[&ZeDevice]) -> Result<(Self, Vec<ur_native_handle_t>)> {
+    unsafe fn adopt(
+        context: Foreign,
+        devices: &[&ZeDevice],
+    ) -> Result<(Self, Vec<ur_native_handle_t>)> {
         let Some(first) = devices.first() else {
             // A context serves every device of its driver, but does not tell which driver that is.
             let [only] = &platform::ALL.clone()?[..] else {
                 let why = "with several Level Zero drivers, a context's devices must be given";
                 return Err(Error::new(ur_result_t::ERROR_UNSUPPORTED_FEATURE, why));
             };
-            return Self::adopt(context, &Vec::from_iter(&only.devices()?));
+            // SAFETY: the caller vouches for the same context.
+            return unsafe { Self::adopt(context, &Vec::from_iter(&only.devices()?)) };
         };
         // SAFETY: the application says that this is a context.
         let handle = unsafe { adopt!(first.driver.loader, context, zeContextDestroy) }?;
@@ -116,12 +120,16 @@ impl Context for ZeContext {
         ZeQueue::new(&self.shared, device, flags, None)
     }
 
-    fn adopt_queue(&self, list: Foreign, device: &ZeDevice) -> Result<(ZeQueue, ur_queue_flags_t)> {
+    unsafe fn adopt_queue(
+        &self,
+        list: Foreign,
+        device: &ZeDevice,
+    ) -> Result<(ZeQueue, ur_queue_flags_t)> {
         let flags = ur_queue_flags_t(0);
         Ok((ZeQueue::new(&self.shared, device, flags, Some(list))?, flags))
     }
 
-    fn adopt_event(&self, event: Foreign) -> Result<(ZeEvent, ur_command_t)> {
+    unsafe fn adopt_event(&self, event: Foreign) -> Result<(ZeEvent, ur_command_t)> {
         Ok((ZeEvent::adopt(&self.shared, event)?, ur_command_t::EVENTS_WAIT))
     }
 
@@ -140,7 +148,7 @@ impl Context for ZeContext {
         Ok(buffer)
     }
 
-    fn adopt_buffer(&self, buffer: Foreign) -> Result<(ZeMemory, usize)> {
+    unsafe fn adopt_buffer(&self, buffer: Foreign) -> Result<(ZeMemory, usize)> {
         ZeMemory::adopt(&self.shared, buffer)
     }
 
@@ -160,7 +168,7 @@ impl Context for ZeContext {
         Ok(image)
     }
 
-    fn adopt_image(&self, image: Foreign, _: &Image) -> Result<ZeMemory> {
+    unsafe fn adopt_image(&self, image: Foreign, _: &Image) -> Result<ZeMemory> {
         // SAFETY: the application says that this is an image.
         unsafe { adopt!(self.shared.loader, image, zeImageDestroy) }.map(ZeMemory::Image)
     }
@@ -191,7 +199,7 @@ impl Context for ZeContext {
         ZeProgram::link(&self.shared, programs, options)
     }
 
-    fn adopt_program(&self, module: Foreign) -> Result<ZeProgram> {
+    unsafe fn adopt_program(&self, module: Foreign) -> Result<ZeProgram> {
         ZeProgram::adopt(&self.shared, module)
     }
 

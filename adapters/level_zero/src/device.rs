@@ -34,13 +34,13 @@ pub struct ZeDevice(Arc<Shared>);
 
 /// What every [`ZeDevice`] for one handle has in common.
 pub struct Shared {
-    pub driver: Arc<Driver>,
-    pub handle: ze_device_handle_t,
-    pub core: ze_device_properties_t,
-    pub module: ze_device_module_properties_t,
+    pub(crate) driver: Arc<Driver>,
+    pub(crate) handle: ze_device_handle_t,
+    pub(crate) core: ze_device_properties_t,
+    pub(crate) module: ze_device_module_properties_t,
     /// `None` if the driver describes no timer.
-    pub clock: Option<Clock>,
-    pub sysman: OnceLock<Option<Sysman>>,
+    pub(crate) clock: Option<Clock>,
+    pub(crate) sysman: OnceLock<Option<Sysman>>,
     sub_devices: OnceLock<Vec<ZeDevice>>,
 }
 

@@ -11,12 +11,12 @@ use crate::{
 };
 
 pub struct Driver {
-    pub loader: &'static Loader,
-    pub handle: ze_driver_handle_t,
-    pub api_version: ze_api_version_t,
+    pub(crate) loader: &'static Loader,
+    pub(crate) handle: ze_driver_handle_t,
+    pub(crate) api_version: ze_api_version_t,
     /// Level Zero says only that a newer driver has a higher one.
-    pub version: u32,
-    pub extensions: Vec<String>,
+    pub(crate) version: u32,
+    pub(crate) extensions: Vec<String>,
 }
 
 // SAFETY: a driver's handle lasts as long as the process, and any thread may use it at any time.
@@ -25,7 +25,7 @@ unsafe impl Send for Driver {}
 unsafe impl Sync for Driver {}
 
 impl Driver {
-    pub fn all(loader: &'static Loader) -> Result<Vec<Self>> {
+    pub(crate) fn all(loader: &'static Loader) -> Result<Vec<Self>> {
         // SAFETY: the loader is started, and `list` gives room for `count` items.
         let handles =
             list(ptr::null_mut(), |count, out| unsafe { call!(loader, zeDriverGet(count, out)) })?;
@@ -49,11 +49,11 @@ impl Driver {
         Ok(Self { loader, handle, api_version, version: properties.driverVersion, extensions })
     }
 
-    pub fn has(&self, extension: &CStr) -> bool {
+    pub(crate) fn has(&self, extension: &CStr) -> bool {
         self.extensions.iter().any(|name| name.as_bytes() == extension.to_bytes())
     }
 
-    pub fn devices(&self) -> Result<Vec<ze_device_handle_t>> {
+    pub(crate) fn devices(&self) -> Result<Vec<ze_device_handle_t>> {
         // SAFETY: the handle is the loader's, and `list` gives room for `count` items.
         list(ptr::null_mut(), |count, out| unsafe {
             call!(self.loader, zeDeviceGet(self.handle, count, out))

@@ -82,7 +82,7 @@ struct Inner {
 
 impl ZeEvent {
     /// The event of a command that is about to be appended, with timestamps if `timer` is given.
-    pub fn new(context: &Arc<Shared>, timer: Option<&ZeDevice>) -> Result<Self> {
+    pub(crate) fn new(context: &Arc<Shared>, timer: Option<&ZeDevice>) -> Result<Self> {
         let (lease, loader) = (Lease::new(context, timer.is_some())?, context.loader);
         let description = ze_event_desc_t {
             stype: ZE_STRUCTURE_TYPE_EVENT_DESC,
@@ -101,17 +101,17 @@ impl ZeEvent {
         Ok(Self(Arc::new(Inner { handle, _lease: Some(lease), loader, submitted })))
     }
 
-    pub fn adopt(context: &Shared, event: Foreign) -> Result<Self> {
+    pub(crate) fn adopt(context: &Shared, event: Foreign) -> Result<Self> {
         // SAFETY: the application says that this is an event.
         let handle = unsafe { adopt!(context.loader, event, zeEventDestroy) }?;
         Ok(Self(Arc::new(Inner { handle, _lease: None, loader: context.loader, submitted: None })))
     }
 
-    pub fn raw(&self) -> ze_event_handle_t {
+    pub(crate) fn raw(&self) -> ze_event_handle_t {
         self.0.handle.raw
     }
 
-    pub fn is_complete(&self) -> bool {
+    pub(crate) fn is_complete(&self) -> bool {
         self.status() == Ok(ur_event_status_t::COMPLETE)
     }
 }

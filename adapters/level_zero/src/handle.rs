@@ -9,7 +9,7 @@ type Destroy<T> = Box<dyn FnOnce(*mut T) -> Result<()>>;
 
 /// An object of the driver. If it is the adapter's, dropping it destroys it.
 pub struct Handle<T> {
-    pub raw: *mut T,
+    pub(crate) raw: *mut T,
     destroy: Option<Destroy<T>>,
 }
 
@@ -19,14 +19,14 @@ unsafe impl<T> Send for Handle<T> {}
 unsafe impl<T> Sync for Handle<T> {}
 
 impl<T> Handle<T> {
-    pub fn new(object: Foreign, destroy: Destroy<T>) -> Result<Self> {
-        if object.native == 0 {
+    pub(crate) fn new(object: Foreign, destroy: Destroy<T>) -> Result<Self> {
+        if object.native() == 0 {
             return Err(Error::new(ur_result_t::ERROR_INVALID_VALUE, "the native handle is null"));
         }
-        Ok(Self { raw: object.native as _, destroy: object.owned.then_some(destroy) })
+        Ok(Self { raw: object.native() as _, destroy: object.is_owned().then_some(destroy) })
     }
 
-    pub fn native(&self) -> Option<usize> {
+    pub(crate) fn native(&self) -> Option<usize> {
         Some(self.raw as usize)
     }
 }
@@ -53,7 +53,7 @@ macro_rules! create {
     ($loader:expr, $create:ident($($argument:expr),*), $($destroy:tt)*) => {{
         let mut raw = std::ptr::null_mut();
         $crate::loader::call!($loader, $create($($argument,)* &mut raw)).and_then(|()| {
-            let object = urcts_adapter_core::Foreign { native: raw as usize, owned: true };
+            let object = urcts_adapter_core::Foreign::new(raw as usize, true);
             $crate::handle::adopt!($loader, object, $($destroy)*)
         })
     }};

@@ -45,7 +45,7 @@ fn narrow(what: &str, numbers: [usize; 3]) -> Result<[u32; 3]> {
 }
 
 impl ZeKernel {
-    pub fn new(modules: Modules, name: &CStr) -> Result<Self> {
+    pub(crate) fn new(modules: Modules, name: &CStr) -> Result<Self> {
         let loader = modules.first()[0].loader;
         let mut description = blank!(ze_kernel_desc_t, ZE_STRUCTURE_TYPE_KERNEL_DESC);
         description.pKernelName = name.as_ptr();
@@ -59,7 +59,7 @@ impl ZeKernel {
     }
 
     /// A kernel does not tell its device, which is taken to be the program's first.
-    pub fn adopt(modules: Modules, kernel: Foreign) -> Result<Self> {
+    pub(crate) fn adopt(modules: Modules, kernel: Foreign) -> Result<Self> {
         let device = modules.0[0].0.clone();
         let loader = device.driver.loader;
         // SAFETY: the application says that this is a kernel.
@@ -96,7 +96,7 @@ impl ZeKernel {
     }
 
     /// Sets the kernel up, and has `append` put it on a list with a count of groups.
-    pub fn launch(
+    pub(crate) fn launch(
         &self,
         device: &ZeDevice,
         range: &Range,

@@ -26,7 +26,7 @@ pub enum ZeMemory {
 
 impl ZeMemory {
     /// Only host memory is sure to be within reach of several devices.
-    pub fn buffer(context: &Shared, flags: ur_mem_flags_t, size: usize) -> Result<Self> {
+    pub(crate) fn buffer(context: &Shared, flags: ur_mem_flags_t, size: usize) -> Result<Self> {
         let on_host =
             context.devices.len() > 1 || flags.contains(ur_mem_flags_t::ALLOC_HOST_POINTER);
         let kind = if on_host { UsmKind::Host } else { UsmKind::Device };
@@ -34,17 +34,17 @@ impl ZeMemory {
     }
 
     /// The buffer runs to the end of the allocation.
-    pub fn adopt(context: &Shared, buffer: Foreign) -> Result<(Self, usize)> {
+    pub(crate) fn adopt(context: &Shared, buffer: Foreign) -> Result<(Self, usize)> {
         let (loader, context) = (context.loader, context.handle.raw);
         // SAFETY: the driver only looks the address up, and the outputs are writable.
         let range = filled((ptr::null_mut(), 0), |(start, size)| unsafe {
-            call!(loader, zeMemGetAddressRange(context, buffer.native as _, start, size))
+            call!(loader, zeMemGetAddressRange(context, buffer.native() as _, start, size))
         });
         let invalid = |why| Error::new(ur_result_t::ERROR_INVALID_VALUE, why);
         let (start, size) =
             range.map_err(|_| invalid("the address is not of the context's USM"))?;
-        let offset = buffer.native - start as usize;
-        if buffer.owned && offset != 0 {
+        let offset = buffer.native() - start as usize;
+        if buffer.is_owned() && offset != 0 {
             return Err(invalid("only a whole allocation can be handed over"));
         }
         // SAFETY: it is an allocation of the context, which the core keeps for it.
@@ -53,7 +53,7 @@ impl ZeMemory {
     }
 
     /// A buffer's address, or an image's handle: what a kernel takes for it.
-    pub fn raw(&self) -> *mut c_void {
+    pub(crate) fn raw(&self) -> *mut c_void {
         match self {
             Self::Buffer(usm) => usm.0.raw,
             Self::Part(address) => *address as _,

@@ -21,10 +21,10 @@ use crate::{
 pub type Unit = (Il, CString);
 
 pub struct Module {
-    pub handle: Handle<_ze_module_handle_t>,
-    pub loader: &'static Loader,
+    pub(crate) handle: Handle<_ze_module_handle_t>,
+    pub(crate) loader: &'static Loader,
     /// What the compiler said.
-    pub log: String,
+    pub(crate) log: String,
 }
 
 /// Runs `build`, and gives the text of the log that it makes. A failure carries that text.
@@ -36,10 +36,9 @@ fn logged(
     let result = build(&mut log);
     // SAFETY: a log is the caller's to destroy, and `string` gives room for its size.
     let text = unsafe {
-        adopt!(loader, Foreign { native: log as usize, owned: true }, zeModuleBuildLogDestroy)
-            .and_then(|log| {
-                string(|size, out| call!(loader, zeModuleBuildLogGetString(log.raw, size, out)))
-            })
+        adopt!(loader, Foreign::new(log as usize, true), zeModuleBuildLogDestroy).and_then(|log| {
+            string(|size, out| call!(loader, zeModuleBuildLogGetString(log.raw, size, out)))
+        })
     };
     let text = text.unwrap_or_default();
     match result {
@@ -49,7 +48,7 @@ fn logged(
 }
 
 impl Module {
-    pub fn adopt(context: &Shared, module: Foreign, log: String) -> Result<Arc<Self>> {
+    pub(crate) fn adopt(context: &Shared, module: Foreign, log: String) -> Result<Arc<Self>> {
         // SAFETY: it is a module, of the driver's making or by the application's word.
         let handle = unsafe { adopt!(context.loader, module, zeModuleDestroy) }?;
         Ok(Arc::new(Self { handle, loader: context.loader, log }))
@@ -67,10 +66,11 @@ impl Module {
         let log = logged(loader, |log| unsafe {
             call!(loader, zeModuleCreate(handle, device.handle, description, &mut raw, log))
         })?;
-        Self::adopt(context, Foreign { native: raw as usize, owned: true }, log)
+        // SAFETY: the module is new, and nothing else owns it.
+        Self::adopt(context, unsafe { Foreign::new(raw as usize, true) }, log)
     }
 
-    pub fn load(context: &Shared, device: &ZeDevice, binary: &[u8]) -> Result<Arc<Self>> {
+    pub(crate) fn load(context: &Shared, device: &ZeDevice, binary: &[u8]) -> Result<Arc<Self>> {
         let description = ze_module_desc_t {
             format: ZE_MODULE_FORMAT_NATIVE,
             inputSize: binary.len(),
@@ -83,7 +83,11 @@ impl Module {
     }
 
     /// Compiles at least one unit. More than one takes the module-program extension.
-    pub fn compile(context: &Shared, device: &ZeDevice, units: &[Unit]) -> Result<Arc<Self>> {
+    pub(crate) fn compile(
+        context: &Shared,
+        device: &ZeDevice,
+        units: &[Unit],
+    ) -> Result<Arc<Self>> {
         let settings = units.iter().map(|(il, _)| {
             il.values.iter().map(|(id, value)| (*id, ptr::from_ref(value).cast())).unzip()
         });
@@ -124,7 +128,7 @@ impl Module {
     }
 
     /// Satisfies the imports of `modules`, of which there is at least one, from among them.
-    pub fn resolve(modules: &[Arc<Self>]) -> Result<()> {
+    pub(crate) fn resolve(modules: &[Arc<Self>]) -> Result<()> {
         let loader = modules[0].loader;
         let mut handles = Vec::from_iter(modules.iter().map(|module| module.handle.raw));
         let mut all = blank!(ze_module_properties_t, ZE_STRUCTURE_TYPE_MODULE_PROPERTIES);
@@ -144,14 +148,14 @@ impl Module {
         Ok(())
     }
 
-    pub fn binary(&self) -> Result<Vec<u8>> {
+    pub(crate) fn binary(&self) -> Result<Vec<u8>> {
         // SAFETY: the module is live, and `bytes` gives room for the size.
         bytes(|size, out| unsafe {
             call!(self.loader, zeModuleGetNativeBinary(self.handle.raw, size, out))
         })
     }
 
-    pub fn kernel_names(&self) -> Result<Vec<&CStr>> {
+    pub(crate) fn kernel_names(&self) -> Result<Vec<&CStr>> {
         // SAFETY: `list` gives room for the count, and the names are terminated and last as long as
         // the module.
         unsafe {
@@ -162,11 +166,11 @@ impl Module {
         }
     }
 
-    pub fn has_kernel(&self, name: &CStr) -> bool {
+    pub(crate) fn has_kernel(&self, name: &CStr) -> bool {
         self.kernel_names().is_ok_and(|names| names.contains(&name))
     }
 
-    pub fn function(&self, name: &CStr) -> Result<*mut c_void> {
+    pub(crate) fn function(&self, name: &CStr) -> Result<*mut c_void> {
         // SAFETY: the module is live, and the output is writable.
         filled(ptr::null_mut(), |out| unsafe {
             call!(self.loader, zeModuleGetFunctionPointer(self.handle.raw, name.as_ptr(), out))

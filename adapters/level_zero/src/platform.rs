@@ -80,7 +80,7 @@ impl Platform for ZePlatform {
         })
     }
 
-    fn adopt(&self, native: ur_native_handle_t) -> Result<Option<Adopted<ZeDevice>>> {
+    unsafe fn adopt(&self, native: ur_native_handle_t) -> Result<Option<Adopted<ZeDevice>>> {
         ZeDevice::descendant(self.roots().as_deref().unwrap_or_default(), native)
     }
 }

@@ -52,14 +52,17 @@ impl ZeProgram {
         Self::new(context, State { modules, executable: true, build, ..State::default() })
     }
 
-    pub fn from_il(context: &Arc<Shared>, il: &[u8]) -> Result<Self> {
+    pub(crate) fn from_il(context: &Arc<Shared>, il: &[u8]) -> Result<Self> {
         if !context.devices.iter().all(ZeDevice::takes_spirv) {
             return Err(Code::ERROR_COMPILER_NOT_AVAILABLE.into());
         }
         Ok(Self::new(context, State { il: Some(Il::new(il)?), ..State::default() }))
     }
 
-    pub fn from_binaries(context: &Arc<Shared>, binaries: &[(&ZeDevice, &[u8])]) -> Result<Self> {
+    pub(crate) fn from_binaries(
+        context: &Arc<Shared>,
+        binaries: &[(&ZeDevice, &[u8])],
+    ) -> Result<Self> {
         let load = |&(device, binary): &(&ZeDevice, &[u8])| match binary {
             [] => Err(Code::ERROR_INVALID_NATIVE_BINARY.into()),
             _ => Ok((device.clone(), vec![Module::load(context, device, binary)?])),
@@ -71,14 +74,14 @@ impl ZeProgram {
     }
 
     /// A module does not tell its device, which is taken to be the context's first.
-    pub fn adopt(context: &Arc<Shared>, module: Foreign) -> Result<Self> {
+    pub(crate) fn adopt(context: &Arc<Shared>, module: Foreign) -> Result<Self> {
         let module = Module::adopt(context, module, String::new())?;
         let modules = PerDevice(vec![(context.devices[0].clone(), vec![module])]);
         Ok(Self::executable(context, modules, c""))
     }
 
     /// Compiles the programs' IL together if it can, and otherwise links copies of their modules.
-    pub fn link(context: &Arc<Shared>, programs: &[&Self], options: &CStr) -> Result<Self> {
+    pub(crate) fn link(context: &Arc<Shared>, programs: &[&Self], options: &CStr) -> Result<Self> {
         let states = Vec::from_iter(programs.iter().map(|program| lock(&program.state).clone()));
         let inputs: Option<Vec<_>> = states.iter().map(|state| state.modules.as_ref()).collect();
         let inputs = inputs
@@ -214,7 +217,7 @@ impl Program<ZeContext> for ZeProgram {
         ZeKernel::new(self.built()?, name)
     }
 
-    fn adopt_kernel(&self, kernel: Foreign) -> Result<ZeKernel> {
+    unsafe fn adopt_kernel(&self, kernel: Foreign) -> Result<ZeKernel> {
         ZeKernel::adopt(self.built()?, kernel)
     }
 

@@ -53,7 +53,7 @@ fn history(list: usize) -> Arc<History> {
 
 impl ZeQueue {
     /// A queue over `foreign`, which is an immediate command list, or else over a new one.
-    pub fn new(
+    pub(crate) fn new(
         context: &Arc<Shared>,
         device: &ZeDevice,
         flags: Flags,

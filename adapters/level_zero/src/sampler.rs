@@ -12,10 +12,10 @@ use crate::{
     sys::*,
 };
 
-pub struct ZeSampler(pub PerDevice<Handle<_ze_sampler_handle_t>>);
+pub struct ZeSampler(pub(crate) PerDevice<Handle<_ze_sampler_handle_t>>);
 
 impl ZeSampler {
-    pub fn new(context: &Shared, settings: Sampling) -> Result<Self> {
+    pub(crate) fn new(context: &Shared, settings: Sampling) -> Result<Self> {
         // Intel's drivers had the two ways to clamp the wrong way round before 1.3.
         let swapped = context.devices[0].driver.api_version < ZE_API_VERSION_1_3;
         let description = &ze_sampler_desc_t {

@@ -12,21 +12,21 @@ use urcts_api::ur_result_t as Code;
 
 #[derive(Clone)]
 pub struct Il {
-    pub bytes: Arc<[u8]>,
+    pub(crate) bytes: Arc<[u8]>,
     /// The constants that are set, by their ID.
-    pub values: BTreeMap<u32, u64>,
+    pub(crate) values: BTreeMap<u32, u64>,
     /// The ID and the size in bytes of each constant.
     sizes: Vec<(u32, usize)>,
 }
 
 impl Il {
-    pub fn new(bytes: &[u8]) -> Result<Self> {
+    pub(crate) fn new(bytes: &[u8]) -> Result<Self> {
         let invalid = || Error::new(Code::ERROR_INVALID_BINARY, "the IL is not SPIR-V");
         let sizes = sizes(bytes).ok_or_else(invalid)?;
         Ok(Self { bytes: bytes.into(), values: BTreeMap::new(), sizes })
     }
 
-    pub fn set(&mut self, id: u32, value: &[u8]) -> Result<()> {
+    pub(crate) fn set(&mut self, id: u32, value: &[u8]) -> Result<()> {
         let Some(&(_, size)) = self.sizes.iter().find(|(known, _)| *known == id) else {
             let why = format!("there is no specialization constant {id}");
             return Err(Error::new(Code::ERROR_INVALID_SPEC_ID, why));

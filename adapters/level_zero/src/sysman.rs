@@ -39,7 +39,7 @@ macro_rules! components {
 
 impl Sysman {
     /// `None` if the loader or the driver offers no way in.
-    pub fn of(device: &ZeDevice) -> Option<&Self> {
+    pub(crate) fn of(device: &ZeDevice) -> Option<&Self> {
         device
             .sysman
             .get_or_init(|| Self::legacy(device).or_else(|| Self::by_uuid(device)))
@@ -78,7 +78,7 @@ impl Sysman {
     }
 
     /// In bytes.
-    pub fn free_memory(&self) -> Result<Option<u64>> {
+    pub(crate) fn free_memory(&self) -> Result<Option<u64>> {
         let mut free = None;
         for memory in components!(self, zesDeviceEnumMemoryModules)? {
             let place = read!(
@@ -101,7 +101,7 @@ impl Sysman {
     }
 
     /// What holds back any of its GPU clocks.
-    pub fn throttle_reasons(&self) -> Result<Option<zes_freq_throttle_reason_flags_t>> {
+    pub(crate) fn throttle_reasons(&self) -> Result<Option<zes_freq_throttle_reason_flags_t>> {
         let mut reasons = None;
         for domain in components!(self, zesDeviceEnumFrequencyDomains)? {
             let kind = read!(
@@ -125,7 +125,7 @@ impl Sysman {
     }
 
     /// The fastest fan, in percent. One that cannot be measured reads -1.
-    pub fn fan_speed(&self) -> Result<Option<i32>> {
+    pub(crate) fn fan_speed(&self) -> Result<Option<i32>> {
         let mut fastest = -1;
         for fan in components!(self, zesDeviceEnumFans)? {
             // SAFETY: the fan is the driver's, and the output is writable.
@@ -137,7 +137,7 @@ impl Sysman {
     }
 
     /// The card's limits, in milliwatts. An unknown one reads -1.
-    pub fn power(&self) -> Result<Option<zes_power_properties_t>> {
+    pub(crate) fn power(&self) -> Result<Option<zes_power_properties_t>> {
         // SAFETY: the card is the driver's, and the output is writable.
         let domain = filled(ptr::null_mut(), |out| unsafe {
             call!(self.loader, zesDeviceGetCardPowerDomain(self.card, out))

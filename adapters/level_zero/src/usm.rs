@@ -12,10 +12,10 @@ use crate::{
     sys::*,
 };
 
-pub struct ZeUsm(pub Handle<c_void>);
+pub struct ZeUsm(pub(crate) Handle<c_void>);
 
 impl ZeUsm {
-    pub fn new(
+    pub(crate) fn new(
         context: &Shared,
         kind: UsmKind,
         device: &ZeDevice,

@@ -83,7 +83,7 @@ impl Context for OpenClContext {
     type Kernel = OpenClKernel;
     type Physical = Infallible;
 
-    fn new(devices: &[&OpenClDevice]) -> Result<Self> {
+    unsafe fn new(devices: &[&OpenClDevice]) -> Result<Self> {
         let devices: Vec<_> = devices.iter().map(|device| &device.id).collect();
         Self::wrap(driver::context(&devices)?, &devices)
     }
@@ -92,7 +92,10 @@ impl Context for OpenClContext {
         Some(self)
     }
 
-    fn adopt(context: Foreign, _: &[&OpenClDevice]) -> Result<(Self, Vec<ur_native_handle_t>)> {
+    unsafe fn adopt(
+        context: Foreign,
+        _: &[&OpenClDevice],
+    ) -> Result<(Self, Vec<ur_native_handle_t>)> {
         Handle::adopt(context, |handle| {
             let natives = handle.words(CL_CONTEXT_DEVICES)?.into_iter().map(|word| word as _);
             // SAFETY: a context's devices are alive, and are used only within this call.
@@ -107,7 +110,7 @@ impl Context for OpenClContext {
         OpenClQueue::new(self, device, flags)
     }
 
-    fn adopt_queue(
+    unsafe fn adopt_queue(
         &self,
         queue: Foreign,
         device: &OpenClDevice,
@@ -115,7 +118,7 @@ impl Context for OpenClContext {
         OpenClQueue::adopt(self, queue, device)
     }
 
-    fn adopt_event(&self, event: Foreign) -> Result<(OpenClEvent, ur_command_t)> {
+    unsafe fn adopt_event(&self, event: Foreign) -> Result<(OpenClEvent, ur_command_t)> {
         event::adopt(event)
     }
 
@@ -129,7 +132,7 @@ impl Context for OpenClContext {
         unsafe { memory::buffer(self, flags, size, host) }
     }
 
-    fn adopt_buffer(&self, buffer: Foreign) -> Result<(OpenClMemory, usize)> {
+    unsafe fn adopt_buffer(&self, buffer: Foreign) -> Result<(OpenClMemory, usize)> {
         memory::adopt(buffer, CL_MEM_OBJECT_BUFFER)
     }
 
@@ -143,7 +146,7 @@ impl Context for OpenClContext {
         unsafe { image::new(self, flags, image, host) }
     }
 
-    fn adopt_image(&self, memory: Foreign, image: &Image) -> Result<OpenClMemory> {
+    unsafe fn adopt_image(&self, memory: Foreign, image: &Image) -> Result<OpenClMemory> {
         Ok(memory::adopt(memory, image::shape(image)?)?.0)
     }
 
@@ -151,7 +154,7 @@ impl Context for OpenClContext {
         sampler::new(self, settings)
     }
 
-    fn adopt_sampler(&self, sampler: Foreign) -> Result<(OpenClSampler, Sampling)> {
+    unsafe fn adopt_sampler(&self, sampler: Foreign) -> Result<(OpenClSampler, Sampling)> {
         sampler::adopt(sampler)
     }
 
@@ -177,7 +180,7 @@ impl Context for OpenClContext {
         OpenClProgram::link(self, programs, options)
     }
 
-    fn adopt_program(&self, program: Foreign) -> Result<OpenClProgram> {
+    unsafe fn adopt_program(&self, program: Foreign) -> Result<OpenClProgram> {
         Handle::adopt(program, |handle| Ok(OpenClProgram::wrap(self, handle)))
     }
 }

@@ -61,8 +61,8 @@ impl Device for OpenClDevice {
         Some(self.id.native())
     }
 
-    fn release_native(&self) {
-        // SAFETY: the application has handed this reference over.
+    unsafe fn release_native(&self) {
+        // SAFETY: the caller owns this reference.
         unsafe { self.id.release() };
     }
 

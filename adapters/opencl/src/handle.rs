@@ -58,25 +58,25 @@ unsafe impl<T: Counted> Sync for Handle<T> {}
 impl<T: Counted> Handle<T> {
     /// # Safety
     /// The caller hands over a reference to `raw`.
-    pub unsafe fn new(raw: *mut T) -> Self {
+    pub(crate) unsafe fn new(raw: *mut T) -> Self {
         Self(raw)
     }
 
     /// Takes a reference to the application's object, for `wrap`. The application's own reference
     /// is dropped if it is handed over, and only if `wrap` succeeds.
-    pub fn adopt<W>(foreign: Foreign, wrap: impl FnOnce(Self) -> Result<W>) -> Result<W> {
-        let raw = foreign.native as *mut T;
+    pub(crate) fn adopt<W>(foreign: Foreign, wrap: impl FnOnce(Self) -> Result<W>) -> Result<W> {
+        let raw = foreign.native() as *mut T;
         // SAFETY: the spec has the application pass a live object of this kind, and the loader
         // refuses null.
         unsafe { T::retain(raw) }?;
         let wrapper = wrap(Self(raw))?;
-        if foreign.owned {
+        if foreign.is_owned() {
             drop(Self(raw));
         }
         Ok(wrapper)
     }
 
-    pub fn raw(&self) -> *mut T {
+    pub(crate) fn raw(&self) -> *mut T {
         self.0
     }
 }

@@ -130,7 +130,9 @@ impl Kernel<OpenClContext> for OpenClKernel {
         }
         // The driver judges source rightly. What a binary or a linked program came from is not known.
         let native = self.handle.number(CL_KERNEL_PROGRAM)? as usize;
-        Handle::<_cl_program>::adopt(Foreign { native, owned: false }, |program| {
+        // SAFETY: a kernel keeps its program alive.
+        let program = unsafe { Foreign::new(native, false) };
+        Handle::<_cl_program>::adopt(program, |program| {
             let has_source = !program.text(CL_PROGRAM_SOURCE).unwrap_or_default().is_empty();
             Ok(has_source || is_from_opencl_2(&program.bytes(CL_PROGRAM_IL).unwrap_or_default()))
         })

@@ -87,10 +87,9 @@ impl Platform for OpenClPlatform {
         }
     }
 
-    fn adopt(&self, native: ur_native_handle_t) -> Result<Option<Adopted<OpenClDevice>>> {
-        // SAFETY: the spec has the application pass a device of this back end's, and the core
-        // passes only that and its ancestors. The application keeps those alive too, since not
-        // every driver does.
+    unsafe fn adopt(&self, native: ur_native_handle_t) -> Result<Option<Adopted<OpenClDevice>>> {
+        // SAFETY: the caller vouches for the device and its ancestors, which not every driver keeps
+        // alive.
         let Some(id) = (unsafe { self.id.sub_device(native) })? else { return Ok(None) };
         Ok(Some(Adopted {
             parent: id.number(CL_DEVICE_PARENT_DEVICE)? as ur_native_handle_t,

@@ -218,7 +218,7 @@ impl Program<OpenClContext> for OpenClProgram {
         Ok((address != 0).then_some(address as *mut c_void).ok_or(unavailable)?)
     }
 
-    fn adopt_kernel(&self, kernel: Foreign) -> Result<OpenClKernel> {
+    unsafe fn adopt_kernel(&self, kernel: Foreign) -> Result<OpenClKernel> {
         Handle::adopt(kernel, |handle| OpenClKernel::wrap(&self.context, handle))
     }
 }

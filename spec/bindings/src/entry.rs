@@ -1,4 +1,4 @@
-//! The adapter's side: safe entry points behind generated C shims.
+//! The adapter's side: typed entry points behind generated C shims.
 //!
 //! A shim runs the function's checks, turns each pointer into the safe type that its annotations
 //! justify, and stops any panic. It is sound where the application keeps to the spec, which is the

@@ -1,6 +1,6 @@
-//! The adapter's side: a trait of safe entry points, the C shims over it, and their tables.
+//! The adapter's side: a trait of typed entry points, the C shims over it, and their tables.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::{declarations, ident, names, rust_type};
@@ -38,11 +38,8 @@ pub(super) fn generate(api: &Api) -> TokenStream {
         let methods = functions().filter(own).map(|function| {
             let (name, params) = (ident(&function.name), names(&function.params));
             let types = function.params.iter().map(|param| lift(api, function, param).0);
-            // Where a pointer stays raw, only the application can vouch for it.
-let is_raw = |param| matches!(lift(api, function, param).0.into_iter().next(), Some(TokenTree::Punct(star)) if star.as_char() == '*');
-let safety = function.params.iter().any(is_raw).then(|| quote!(unsafe));
-quote! {
-                #safety fn #name(#(#params: #types),*) -> Result<(), Self::Error> {
+            quote! {
+                unsafe fn #name(#(#params: #types),*) -> Result<(), Self::Error> {
                     Err(ur_result_t::ERROR_UNSUPPORTED_FEATURE.into())
                 }
             }
@@ -62,6 +59,10 @@ quote! {
     quote! {
         /// Every function of an adapter. A method is called only with arguments that break no rule,
         /// and one that is left out answers `UR_RESULT_ERROR_UNSUPPORTED_FEATURE`.
+        ///
+        /// Each is `unsafe` to call: the caller must keep to the spec, as an application does. No type
+        /// says whose a handle is, that it is not yet released, or that a native handle or a pointer
+        /// in a struct is good.
         pub trait EntryPoints: #(#traits)+* {}
 
         impl<E: #(#traits)+*> EntryPoints for E {}

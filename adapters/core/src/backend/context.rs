@@ -16,13 +16,34 @@ pub(crate) fn unsupported<T>() -> Result<T> {
     Err(ur_result_t::ERROR_UNSUPPORTED_FEATURE.into())
 }
 
-/// A driver's object that the application hands in.
+/// A live object of a driver, such as one that the application hands in. Safe code cannot make one:
+///
+/// ```compile_fail,E0451
+/// let _ = urcts_adapter_core::Foreign { native: 8, owned: false };
+/// ```
 #[derive(Debug, Clone, Copy)]
 pub struct Foreign {
+    native: ur_native_handle_t,
+    owned: bool,
+}
+
+impl Foreign {
+    /// # Safety
+    /// `native` is null or a live object. If it is `owned`, the caller gives up its ownership, and
+    /// has it wrapped only once. If not, the object outlives its wrappers.
+    pub unsafe fn new(native: ur_native_handle_t, owned: bool) -> Self {
+        Self { native, owned }
+    }
+
     /// The driver's handle.
-    pub native: ur_native_handle_t,
-    /// Whether the application gives up its ownership. If not, the object must outlive the wrapper.
-    pub owned: bool,
+    pub fn native(self) -> ur_native_handle_t {
+        self.native
+    }
+
+    /// Whether its wrapper must free it.
+    pub fn is_owned(self) -> bool {
+        self.owned
+    }
 }
 
 /// The kinds of USM.
@@ -107,11 +128,20 @@ pub trait Context: Native + Sized {
     type Physical: Send + Sync + 'static;
 
     /// A context on `devices`, of which there is at least one.
-    fn new(devices: &[&Self::Device]) -> Result<Self>;
+    ///
+    /// # Safety
+    /// The caller uses the context, and every object that comes from it, as the core does. It keeps
+    /// to what each method says of its arguments, gives an object to no other context, keeps what a
+    /// command uses until the command completes, and drops dependants first. Drivers check none of
+    /// this.
+    unsafe fn new(devices: &[&Self::Device]) -> Result<Self>;
 
     /// Wraps a driver's context, and gives the native handles of its devices. `devices` is what the
     /// application says they are, which may be nothing.
-    fn adopt(
+    ///
+    /// # Safety
+    /// It is a context of this back end's driver. The rest is as for [`Self::new`].
+    unsafe fn adopt(
         _context: Foreign,
         _devices: &[&Self::Device],
     ) -> Result<(Self, Vec<ur_native_handle_t>)> {
@@ -125,7 +155,10 @@ pub trait Context: Native + Sized {
 
     /// Wraps a driver's queue, and gives its flags. `device` is the one that the application names,
     /// or else the context's first.
-    fn adopt_queue(
+    ///
+    /// # Safety
+    /// It is a queue of this back end's driver.
+    unsafe fn adopt_queue(
         &self,
         _queue: Foreign,
         _device: &Self::Device,
@@ -134,7 +167,10 @@ pub trait Context: Native + Sized {
     }
 
     /// Wraps a driver's event, and gives its command's type.
-    fn adopt_event(&self, _event: Foreign) -> Result<(Self::Event, ur_command_t)> {
+    ///
+    /// # Safety
+    /// It is an event of this back end's driver.
+    unsafe fn adopt_event(&self, _event: Foreign) -> Result<(Self::Event, ur_command_t)> {
         unsupported()
     }
 
@@ -150,7 +186,10 @@ pub trait Context: Native + Sized {
     ) -> Result<Self::Memory>;
 
     /// Wraps a driver's buffer, and gives its size.
-    fn adopt_buffer(&self, _buffer: Foreign) -> Result<(Self::Memory, usize)> {
+    ///
+    /// # Safety
+    /// It is a buffer of this back end's driver.
+    unsafe fn adopt_buffer(&self, _buffer: Foreign) -> Result<(Self::Memory, usize)> {
         unsupported()
     }
 
@@ -168,7 +207,10 @@ pub trait Context: Native + Sized {
     }
 
     /// Wraps a driver's image.
-    fn adopt_image(&self, _memory: Foreign, _image: &Image) -> Result<Self::Memory> {
+    ///
+    /// # Safety
+    /// It is an image of this back end's driver.
+    unsafe fn adopt_image(&self, _memory: Foreign, _image: &Image) -> Result<Self::Memory> {
         unsupported()
     }
 
@@ -178,7 +220,10 @@ pub trait Context: Native + Sized {
     }
 
     /// Wraps a driver's sampler, and gives its settings.
-    fn adopt_sampler(&self, _sampler: Foreign) -> Result<(Self::Sampler, Sampling)> {
+    ///
+    /// # Safety
+    /// It is a sampler of this back end's driver.
+    unsafe fn adopt_sampler(&self, _sampler: Foreign) -> Result<(Self::Sampler, Sampling)> {
         unsupported()
     }
 
@@ -202,7 +247,10 @@ pub trait Context: Native + Sized {
     fn link(&self, programs: &[&Self::Program], options: &CStr) -> Result<Self::Program>;
 
     /// Wraps a driver's program.
-    fn adopt_program(&self, _program: Foreign) -> Result<Self::Program> {
+    ///
+    /// # Safety
+    /// It is a program of this back end's driver.
+    unsafe fn adopt_program(&self, _program: Foreign) -> Result<Self::Program> {
         unsupported()
     }
 

@@ -1,4 +1,7 @@
 //! What a back end provides.
+//!
+//! Other crates reach a back end's types through these traits, even in private modules. So those
+//! types keep their own fields and methods `pub(crate)`.
 
 mod bindless;
 mod command;
@@ -76,7 +79,10 @@ pub trait Platform: Send + Sync + 'static {
 
     /// Wraps a sub-device that the application made through the driver itself, taking a reference
     /// of its own. `None` if `native` is not one of this platform's.
-    fn adopt(&self, _native: ur_native_handle_t) -> Result<Option<Adopted<Self::Device>>> {
+    ///
+    /// # Safety
+    /// `native` is a live device of this back end's driver, and its ancestors are alive too.
+    unsafe fn adopt(&self, _native: ur_native_handle_t) -> Result<Option<Adopted<Self::Device>>> {
         Ok(None)
     }
 }
@@ -106,7 +112,10 @@ pub trait Device: Sized + Send + Sync + 'static {
     fn native(&self) -> Option<ur_native_handle_t>;
 
     /// Drops one reference in the driver, which the application has handed over.
-    fn release_native(&self) {}
+    ///
+    /// # Safety
+    /// The caller owns that reference, besides the one that `self` holds.
+    unsafe fn release_native(&self) {}
 
     /// The `UR_DEVICE_BINARY_TARGET_*` strings that it can run, best first.
     fn binary_targets(&self) -> Vec<&'static CStr>;

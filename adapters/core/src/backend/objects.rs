@@ -102,7 +102,10 @@ pub trait Program<C: Context>: Native {
     fn kernel(&self, name: &CStr) -> Result<C::Kernel>;
 
     /// Wraps a driver's kernel of this program.
-    fn adopt_kernel(&self, _kernel: Foreign) -> Result<C::Kernel> {
+    ///
+    /// # Safety
+    /// It is a kernel of this back end's driver.
+    unsafe fn adopt_kernel(&self, _kernel: Foreign) -> Result<C::Kernel> {
         unsupported()
     }
 

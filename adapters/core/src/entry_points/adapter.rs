@@ -3,7 +3,7 @@
 use super::*;
 
 impl<B: Backend, const CHECKS: bool> AdapterEntryPoints for Adapter<B, CHECKS> {
-    fn urAdapterGet(
+    unsafe fn urAdapterGet(
         _: u32,
         handles: OutSlice<'_, ur_adapter_handle_t>,
         count: Out<'_, u32>,
@@ -11,15 +11,15 @@ impl<B: Backend, const CHECKS: bool> AdapterEntryPoints for Adapter<B, CHECKS> {
         list([B::state().adapter()].into_iter().map(Object::retain), handles, count)
     }
 
-    fn urAdapterRetain(adapter: AdapterHandle<'_>) -> Result<()> {
+    unsafe fn urAdapterRetain(adapter: AdapterHandle<'_>) -> Result<()> {
         retain::<AdapterState<B>>(adapter)
     }
 
-    fn urAdapterRelease(adapter: AdapterHandle<'_>) -> Result<()> {
+    unsafe fn urAdapterRelease(adapter: AdapterHandle<'_>) -> Result<()> {
         release::<AdapterState<B>>(adapter)
     }
 
-    fn urAdapterGetLastError(
+    unsafe fn urAdapterGetLastError(
         _: AdapterHandle<'_>,
         message: Out<'_, *const c_char>,
         code: Out<'_, i32>,
@@ -30,7 +30,7 @@ impl<B: Backend, const CHECKS: bool> AdapterEntryPoints for Adapter<B, CHECKS> {
         Ok(())
     }
 
-    fn urAdapterGetInfo(
+    unsafe fn urAdapterGetInfo(
         adapter: AdapterHandle<'_>,
         query: ur_adapter_info_t,
         _: usize,
@@ -51,7 +51,7 @@ impl<B: Backend, const CHECKS: bool> AdapterEntryPoints for Adapter<B, CHECKS> {
         Ok(())
     }
 
-    fn urAdapterSetLoggerCallbackLevel(
+    unsafe fn urAdapterSetLoggerCallbackLevel(
         _: AdapterHandle<'_>,
         level: ur_logger_level_t,
     ) -> Result<()> {

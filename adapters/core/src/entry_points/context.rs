@@ -4,15 +4,15 @@ use super::*;
 use crate::{context::Deleter, lock};
 
 impl<B: Backend, const CHECKS: bool> ContextEntryPoints for Adapter<B, CHECKS> {
-    fn urContextRetain(handle: ContextHandle<'_>) -> Result<()> {
+    unsafe fn urContextRetain(handle: ContextHandle<'_>) -> Result<()> {
         retain::<ContextState<B>>(handle)
     }
 
-    fn urContextRelease(handle: ContextHandle<'_>) -> Result<()> {
+    unsafe fn urContextRelease(handle: ContextHandle<'_>) -> Result<()> {
         release::<ContextState<B>>(handle)
     }
 
-    fn urContextCreate(
+    unsafe fn urContextCreate(
         _: u32,
         devices: &[Option<DeviceHandle<'_>>],
         _: Option<&ur_context_properties_t>,
@@ -25,15 +25,16 @@ impl<B: Backend, const CHECKS: bool> ContextEntryPoints for Adapter<B, CHECKS> {
                 "the devices are of several platforms",
             ));
         }
-        let driver =
-            B::Context::new(&devices.iter().map(|device| &device.driver).collect::<Vec<_>>())?;
+        let drivers: Vec<_> = devices.iter().map(|device| &device.driver).collect();
+        // SAFETY: the core checks what it passes on, and keeps alive what an object depends on.
+        let driver = unsafe { B::Context::new(&drivers) }?;
         create(
             ContextState::<B>::new(driver, devices.iter().map(|device| device.share()).collect()),
             out,
         )
     }
 
-    fn urContextGetInfo(
+    unsafe fn urContextGetInfo(
         context: ContextHandle<'_>,
         query: ur_context_info_t,
         _: usize,
@@ -54,11 +55,14 @@ impl<B: Backend, const CHECKS: bool> ContextEntryPoints for Adapter<B, CHECKS> {
         })
     }
 
-    fn urContextGetNativeHandle(context: ContextHandle<'_>, out: NativeOut<'_>) -> Result<()> {
+    unsafe fn urContextGetNativeHandle(
+        context: ContextHandle<'_>,
+        out: NativeOut<'_>,
+    ) -> Result<()> {
         native(ContextObject::<B>::of(context).driver.native(), out)
     }
 
-    fn urContextCreateWithNativeHandle(
+    unsafe fn urContextCreateWithNativeHandle(
         native: ur_native_handle_t,
         _: AdapterHandle<'_>,
         _: u32,
@@ -68,10 +72,13 @@ impl<B: Backend, const CHECKS: bool> ContextEntryPoints for Adapter<B, CHECKS> {
     ) -> Result<()> {
         let devices: Vec<&DeviceObject<B>> = each(devices, Code::ERROR_INVALID_NULL_HANDLE)?;
         let drivers: Vec<_> = devices.iter().map(|device| &device.driver).collect();
-        let (driver, natives) =
-            B::Context::adopt(foreign(native, properties, |p| p.isNativeHandleOwned), &drivers)?;
-        let devices =
-            natives.into_iter().map(|native| DeviceObject::<B>::from_native(native, false));
+        // SAFETY: the spec has the application pass a live object of this kind.
+        let (driver, natives) = unsafe {
+            B::Context::adopt(foreign(native, properties, |p| p.isNativeHandleOwned), &drivers)
+        }?;
+        // SAFETY: these are the devices of a live context.
+        let device = |native| unsafe { DeviceObject::<B>::from_native(native, false) };
+        let devices = natives.into_iter().map(device);
         let devices = devices.collect::<Result<Vec<_>>>()?;
         if devices.is_empty() {
             return Err(Error::new(

@@ -3,7 +3,7 @@
 use super::*;
 
 impl<B: Backend, const CHECKS: bool> DeviceEntryPoints for Adapter<B, CHECKS> {
-    fn urDeviceGet(
+    unsafe fn urDeviceGet(
         platform: PlatformHandle<'_>,
         kind: ur_device_type_t,
         _: u32,
@@ -14,7 +14,7 @@ impl<B: Backend, const CHECKS: bool> DeviceEntryPoints for Adapter<B, CHECKS> {
         list(devices.iter().map(|device| device.lend()), handles, count)
     }
 
-    fn urDeviceGetInfo(
+    unsafe fn urDeviceGetInfo(
         device: DeviceHandle<'_>,
         query: ur_device_info_t,
         _: usize,
@@ -24,16 +24,16 @@ impl<B: Backend, const CHECKS: bool> DeviceEntryPoints for Adapter<B, CHECKS> {
         Reply { value, size }.send(query, || DeviceObject::<B>::of(device).info(query))
     }
 
-    fn urDeviceRetain(device: DeviceHandle<'_>) -> Result<()> {
+    unsafe fn urDeviceRetain(device: DeviceHandle<'_>) -> Result<()> {
         DeviceObject::<B>::of(device).lend();
         Ok(())
     }
 
-    fn urDeviceRelease(device: DeviceHandle<'_>) -> Result<()> {
+    unsafe fn urDeviceRelease(device: DeviceHandle<'_>) -> Result<()> {
         DeviceObject::<B>::take_back(device)
     }
 
-    fn urDevicePartition(
+    unsafe fn urDevicePartition(
         device: DeviceHandle<'_>,
         properties: &ur_device_partition_properties_t,
         _: u32,
@@ -46,7 +46,7 @@ impl<B: Backend, const CHECKS: bool> DeviceEntryPoints for Adapter<B, CHECKS> {
         list(parts.iter().map(|part| part.lend()), handles, count)
     }
 
-    fn urDeviceSelectBinary(
+    unsafe fn urDeviceSelectBinary(
         device: DeviceHandle<'_>,
         binaries: &[ur_device_binary_t],
         _: u32,
@@ -60,25 +60,26 @@ impl<B: Backend, const CHECKS: bool> DeviceEntryPoints for Adapter<B, CHECKS> {
         Ok(())
     }
 
-    fn urDeviceGetNativeHandle(
+    unsafe fn urDeviceGetNativeHandle(
         device: DeviceHandle<'_>,
         out: Out<'_, ur_native_handle_t>,
     ) -> Result<()> {
         native(DeviceObject::<B>::of(device).driver.native(), out)
     }
 
-    fn urDeviceCreateWithNativeHandle(
+    unsafe fn urDeviceCreateWithNativeHandle(
         native: ur_native_handle_t,
         _: AdapterHandle<'_>,
         properties: Option<&ur_device_native_properties_t>,
         out: Out<'_, ur_device_handle_t>,
     ) -> Result<()> {
         let owned = properties.is_some_and(|properties| properties.isNativeHandleOwned);
-        out.set(DeviceObject::<B>::from_native(native, owned)?.lend());
+        // SAFETY: the spec has the application pass a live device.
+        out.set(unsafe { DeviceObject::<B>::from_native(native, owned) }?.lend());
         Ok(())
     }
 
-    fn urDeviceGetGlobalTimestamps(
+    unsafe fn urDeviceGetGlobalTimestamps(
         device: DeviceHandle<'_>,
         device_time: Out<'_, u64>,
         host_time: Out<'_, u64>,

@@ -93,7 +93,7 @@ fn variable<'a, B: Backend>(
 }
 
 impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
-    fn urEnqueueEventsWait(
+    unsafe fn urEnqueueEventsWait(
         queue: QueueHandle<'_>,
         _: u32,
         after: WaitList<'_>,
@@ -102,7 +102,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         submit::<B>(queue, Command::Marker, Order::new(Kind::EVENTS_WAIT, after, event))
     }
 
-    fn urEnqueueEventsWaitWithBarrier(
+    unsafe fn urEnqueueEventsWaitWithBarrier(
         queue: QueueHandle<'_>,
         _: u32,
         after: WaitList<'_>,
@@ -159,7 +159,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         )
     }
 
-    fn urEnqueueMemBufferCopy(
+    unsafe fn urEnqueueMemBufferCopy(
         queue: QueueHandle<'_>,
         from: MemoryHandle<'_>,
         to: MemoryHandle<'_>,
@@ -241,7 +241,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         submit::<B>(queue, Command::CopyBox { to, from, extent }, order.holding(buffer.share()))
     }
 
-    fn urEnqueueMemBufferCopyRect(
+    unsafe fn urEnqueueMemBufferCopyRect(
         queue: QueueHandle<'_>,
         from: MemoryHandle<'_>,
         to: MemoryHandle<'_>,
@@ -323,7 +323,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         submit::<B>(queue, Command::WriteImage { to, from, extent }, order.holding(image.share()))
     }
 
-    fn urEnqueueMemImageCopy(
+    unsafe fn urEnqueueMemImageCopy(
         queue: QueueHandle<'_>,
         from: MemoryHandle<'_>,
         to: MemoryHandle<'_>,
@@ -350,7 +350,7 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
         submit::<B>(queue, Command::CopyImage { to, from, extent }, order)
     }
 
-    fn urEnqueueMemBufferMap(
+    unsafe fn urEnqueueMemBufferMap(
         queue: QueueHandle<'_>,
         buffer: MemoryHandle<'_>,
         blocking: bool,

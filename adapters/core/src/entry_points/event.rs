@@ -3,15 +3,15 @@
 use super::*;
 
 impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
-    fn urEventRetain(handle: EventHandle<'_>) -> Result<()> {
+    unsafe fn urEventRetain(handle: EventHandle<'_>) -> Result<()> {
         retain::<EventState<B>>(handle)
     }
 
-    fn urEventRelease(handle: EventHandle<'_>) -> Result<()> {
+    unsafe fn urEventRelease(handle: EventHandle<'_>) -> Result<()> {
         release::<EventState<B>>(handle)
     }
 
-    fn urEventGetInfo(
+    unsafe fn urEventGetInfo(
         event: EventHandle<'_>,
         query: ur_event_info_t,
         _: usize,
@@ -38,7 +38,7 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
         })
     }
 
-    fn urEventGetProfilingInfo(
+    unsafe fn urEventGetProfilingInfo(
         event: EventHandle<'_>,
         query: ur_profiling_info_t,
         _: usize,
@@ -50,29 +50,31 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
         Reply { value, size }.send(query, || Ok(timed.time(query)?.map(Answer::from)))
     }
 
-    fn urEventWait(_: u32, events: WaitList<'_>) -> Result<()> {
+    unsafe fn urEventWait(_: u32, events: WaitList<'_>) -> Result<()> {
         let events = each::<EventState<B>>(events, Code::ERROR_INVALID_EVENT)?;
         let signals: Vec<_> = events.iter().filter_map(|event| event.signal()).collect();
         // Every event is waited for, whichever of them fail.
         signals.iter().map(|signal| signal.driver.wait()).collect::<Vec<_>>().into_iter().collect()
     }
 
-    fn urEventGetNativeHandle(event: EventHandle<'_>, out: NativeOut<'_>) -> Result<()> {
+    unsafe fn urEventGetNativeHandle(event: EventHandle<'_>, out: NativeOut<'_>) -> Result<()> {
         let event = EventObject::<B>::of(event);
         // A reusable event has another in the driver at each signal.
         let signal = event.signal().filter(|_| event.reusable.is_none());
         native(signal.and_then(|signal| signal.driver.native()), out)
     }
 
-    fn urEventCreateWithNativeHandle(
+    unsafe fn urEventCreateWithNativeHandle(
         native: ur_native_handle_t,
         context: ContextHandle<'_>,
         properties: Option<&ur_event_native_properties_t>,
         out: EventOut<'_>,
     ) -> Result<()> {
         let context = ContextObject::<B>::of(context).share();
-        let (driver, command) =
-            context.driver.adopt_event(foreign(native, properties, |p| p.isNativeHandleOwned))?;
+        // SAFETY: the spec has the application pass a live object of this kind.
+        let (driver, command) = unsafe {
+            context.driver.adopt_event(foreign(native, properties, |p| p.isNativeHandleOwned))
+        }?;
         create(EventState::new(context, command, Signal::new(Arc::new(driver), None)), out)
     }
 

@@ -46,7 +46,7 @@ macro_rules! appending {
 /// Defines the queries for support of bindless images, given the access that each asks about.
 macro_rules! supporting {
     ($($name:ident: $access:expr,)*) => {$(
-        fn $name(
+        unsafe fn $name(
             context: ContextHandle<'_>,
             device: DeviceHandle<'_>,
             description: &ur_image_desc_t,
@@ -62,7 +62,7 @@ macro_rules! supporting {
 }
 
 impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHECKS> {
-    fn urEnqueueEventsWaitWithBarrierExt(
+    unsafe fn urEnqueueEventsWaitWithBarrierExt(
         queue: QueueHandle<'_>,
         _: Option<&ur_exp_enqueue_ext_properties_t>,
         count: u32,
@@ -72,11 +72,12 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         // SAFETY: the parameter is an input too, so the application has given it a value.
         match unsafe { event.read() }.and_then(reusable_event::find::<B>) {
             Some(event) => reusable_event::signal(&event, QueueObject::of(queue), after),
-            None => Self::urEnqueueEventsWaitWithBarrier(queue, count, after, event),
+            // SAFETY: the two functions ask the same of these arguments.
+            None => unsafe { Self::urEnqueueEventsWaitWithBarrier(queue, count, after, event) },
         }
     }
 
-    fn urEventCreateExp(
+    unsafe fn urEventCreateExp(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         description: &ur_exp_event_desc_t,
@@ -127,7 +128,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         unsafe { queue.submit(launch, order.holding(kernel.share()).holding(kept.clone())) }
     }
 
-    fn urCommandBufferCreateExp(
+    unsafe fn urCommandBufferCreateExp(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         description: &ur_exp_command_buffer_desc_t,
@@ -137,19 +138,19 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         create(CommandBufferState::new(context, device, description)?, out)
     }
 
-    fn urCommandBufferRetainExp(handle: BufferHandle<'_>) -> Result<()> {
+    unsafe fn urCommandBufferRetainExp(handle: BufferHandle<'_>) -> Result<()> {
         retain::<CommandBufferState<B>>(handle)
     }
 
-    fn urCommandBufferReleaseExp(handle: BufferHandle<'_>) -> Result<()> {
+    unsafe fn urCommandBufferReleaseExp(handle: BufferHandle<'_>) -> Result<()> {
         release::<CommandBufferState<B>>(handle)
     }
 
-    fn urCommandBufferFinalizeExp(handle: BufferHandle<'_>) -> Result<()> {
+    unsafe fn urCommandBufferFinalizeExp(handle: BufferHandle<'_>) -> Result<()> {
         CommandBufferObject::<B>::of(handle).finalize()
     }
 
-    fn urCommandBufferGetInfoExp(
+    unsafe fn urCommandBufferGetInfoExp(
         handle: BufferHandle<'_>,
         query: ur_exp_command_buffer_info_t,
         _: usize,
@@ -168,7 +169,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         })
     }
 
-    fn urEnqueueCommandBufferExp(
+    unsafe fn urEnqueueCommandBufferExp(
         queue: QueueHandle<'_>,
         handle: BufferHandle<'_>,
         _: u32,
@@ -179,7 +180,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         CommandBufferObject::<B>::of(handle).enqueue(QueueObject::<B>::of(queue), order)
     }
 
-    fn urCommandBufferUpdateKernelLaunchExp(
+    unsafe fn urCommandBufferUpdateKernelLaunchExp(
         handle: BufferHandle<'_>,
         _: u32,
         updates: &[ur_exp_command_buffer_update_kernel_launch_desc_t],
@@ -188,14 +189,14 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         unsafe { CommandBufferObject::<B>::of(handle).update(updates) }
     }
 
-    fn urCommandBufferUpdateSignalEventExp(
+    unsafe fn urCommandBufferUpdateSignalEventExp(
         command: CommandHandle<'_>,
         out: EventOut<'_>,
     ) -> Result<()> {
         Object::<CommandState<B>>::of(command).signal_anew(out)
     }
 
-    fn urCommandBufferUpdateWaitEventsExp(
+    unsafe fn urCommandBufferUpdateWaitEventsExp(
         command: CommandHandle<'_>,
         _: u32,
         events: WaitList<'_>,
@@ -311,7 +312,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         urBindlessImagesGetImageSampledHandleSupportExp: Some(Access::Sampled),
     }
 
-    fn urBindlessImagesImageAllocateExp(
+    unsafe fn urBindlessImagesImageAllocateExp(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         format: &ur_image_format_t,
@@ -322,7 +323,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         context.allocate_image(Object::of(device), format, description).map(|it| out.set(it))
     }
 
-    fn urBindlessImagesImageFreeExp(
+    unsafe fn urBindlessImagesImageFreeExp(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         memory: usize,
@@ -330,7 +331,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         ContextObject::<B>::of(context).free_image(Object::of(device), memory, false)
     }
 
-    fn urBindlessImagesMipmapFreeExp(
+    unsafe fn urBindlessImagesMipmapFreeExp(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         memory: usize,
@@ -338,7 +339,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         ContextObject::<B>::of(context).free_image(Object::of(device), memory, true)
     }
 
-    fn urBindlessImagesMipmapGetLevelExp(
+    unsafe fn urBindlessImagesMipmapGetLevelExp(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         memory: usize,
@@ -365,7 +366,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         Reply { value, size }.send(query, || Ok(memory.info(query).map(Answer::from)))
     }
 
-    fn urBindlessImagesUnsampledImageCreateExp(
+    unsafe fn urBindlessImagesUnsampledImageCreateExp(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         memory: usize,
@@ -379,7 +380,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         Ok(())
     }
 
-    fn urBindlessImagesSampledImageCreateExp(
+    unsafe fn urBindlessImagesSampledImageCreateExp(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         memory: usize,
@@ -395,7 +396,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         Ok(())
     }
 
-    fn urBindlessImagesUnsampledImageHandleDestroyExp(
+    unsafe fn urBindlessImagesUnsampledImageHandleDestroyExp(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         handle: usize,
@@ -404,7 +405,7 @@ impl<B: Backend, const CHECKS: bool> ExperimentalEntryPoints for Adapter<B, CHEC
         context.destroy_image_handle(Object::of(device), Access::Unsampled, handle)
     }
 
-    fn urBindlessImagesSampledImageHandleDestroyExp(
+    unsafe fn urBindlessImagesSampledImageHandleDestroyExp(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         handle: usize,

@@ -4,15 +4,15 @@ use super::*;
 use crate::launch::{triple, work_group};
 
 impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
-    fn urKernelRetain(handle: KernelHandle<'_>) -> Result<()> {
+    unsafe fn urKernelRetain(handle: KernelHandle<'_>) -> Result<()> {
         retain::<KernelState<B>>(handle)
     }
 
-    fn urKernelRelease(handle: KernelHandle<'_>) -> Result<()> {
+    unsafe fn urKernelRelease(handle: KernelHandle<'_>) -> Result<()> {
         release::<KernelState<B>>(handle)
     }
 
-    fn urKernelCreate(
+    unsafe fn urKernelCreate(
         program: ProgramHandle<'_>,
         name: &CStr,
         out: Out<'_, ur_kernel_handle_t>,
@@ -21,7 +21,7 @@ impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
         create(KernelState { driver: program.driver.kernel(name)?, program }, out)
     }
 
-    fn urKernelGetInfo(
+    unsafe fn urKernelGetInfo(
         kernel: KernelHandle<'_>,
         query: ur_kernel_info_t,
         _: usize,
@@ -37,7 +37,7 @@ impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
         })
     }
 
-    fn urKernelGetGroupInfo(
+    unsafe fn urKernelGetGroupInfo(
         kernel: KernelHandle<'_>,
         device: DeviceHandle<'_>,
         query: ur_kernel_group_info_t,
@@ -58,7 +58,7 @@ impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
         })
     }
 
-    fn urKernelGetSubGroupInfo(
+    unsafe fn urKernelGetSubGroupInfo(
         kernel: KernelHandle<'_>,
         device: DeviceHandle<'_>,
         query: ur_kernel_sub_group_info_t,
@@ -84,11 +84,11 @@ impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
             .set_exec_info(setting, unsafe { entry::slice(value.cast(), size) })
     }
 
-    fn urKernelGetNativeHandle(kernel: KernelHandle<'_>, out: NativeOut<'_>) -> Result<()> {
+    unsafe fn urKernelGetNativeHandle(kernel: KernelHandle<'_>, out: NativeOut<'_>) -> Result<()> {
         native(KernelObject::<B>::of(kernel).driver.native(), out)
     }
 
-    fn urKernelCreateWithNativeHandle(
+    unsafe fn urKernelCreateWithNativeHandle(
         native: ur_native_handle_t,
         _: ContextHandle<'_>,
         program: Option<ProgramHandle<'_>>,
@@ -97,8 +97,10 @@ impl<B: Backend, const CHECKS: bool> KernelEntryPoints for Adapter<B, CHECKS> {
     ) -> Result<()> {
         let program =
             ProgramObject::<B>::of(program.ok_or(Code::ERROR_INVALID_NULL_HANDLE)?).share();
-        let driver =
-            program.driver.adopt_kernel(foreign(native, properties, |p| p.isNativeHandleOwned))?;
+        // SAFETY: the spec has the application pass a live object of this kind.
+        let driver = unsafe {
+            program.driver.adopt_kernel(foreign(native, properties, |p| p.isNativeHandleOwned))
+        }?;
         create(KernelState { driver, program }, out)
     }
 

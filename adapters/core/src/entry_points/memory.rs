@@ -4,15 +4,15 @@ use super::*;
 use crate::image::image_limits;
 
 impl<B: Backend, const CHECKS: bool> MemoryEntryPoints for Adapter<B, CHECKS> {
-    fn urMemRetain(handle: MemoryHandle<'_>) -> Result<()> {
+    unsafe fn urMemRetain(handle: MemoryHandle<'_>) -> Result<()> {
         retain::<MemoryState<B>>(handle)
     }
 
-    fn urMemRelease(handle: MemoryHandle<'_>) -> Result<()> {
+    unsafe fn urMemRelease(handle: MemoryHandle<'_>) -> Result<()> {
         release::<MemoryState<B>>(handle)
     }
 
-    fn urMemBufferCreate(
+    unsafe fn urMemBufferCreate(
         context: ContextHandle<'_>,
         flags: ur_mem_flags_t,
         size: usize,
@@ -35,7 +35,7 @@ impl<B: Backend, const CHECKS: bool> MemoryEntryPoints for Adapter<B, CHECKS> {
         create(MemoryState { host, ..MemoryState::new(context, driver, size, flags) }, out)
     }
 
-    fn urMemBufferPartition(
+    unsafe fn urMemBufferPartition(
         buffer: MemoryHandle<'_>,
         flags: ur_mem_flags_t,
         _: ur_buffer_create_type_t,
@@ -103,7 +103,7 @@ impl<B: Backend, const CHECKS: bool> MemoryEntryPoints for Adapter<B, CHECKS> {
         )
     }
 
-    fn urMemGetNativeHandle(
+    unsafe fn urMemGetNativeHandle(
         memory: MemoryHandle<'_>,
         _: Option<DeviceHandle<'_>>,
         out: NativeOut<'_>,
@@ -111,19 +111,21 @@ impl<B: Backend, const CHECKS: bool> MemoryEntryPoints for Adapter<B, CHECKS> {
         native(MemoryObject::<B>::of(memory).driver.native(), out)
     }
 
-    fn urMemBufferCreateWithNativeHandle(
+    unsafe fn urMemBufferCreateWithNativeHandle(
         native: ur_native_handle_t,
         context: ContextHandle<'_>,
         properties: Option<&ur_mem_native_properties_t>,
         out: Out<'_, ur_mem_handle_t>,
     ) -> Result<()> {
         let context = ContextObject::<B>::of(context);
-        let (driver, size) =
-            context.driver.adopt_buffer(foreign(native, properties, |p| p.isNativeHandleOwned))?;
+        // SAFETY: the spec has the application pass a live object of this kind.
+        let (driver, size) = unsafe {
+            context.driver.adopt_buffer(foreign(native, properties, |p| p.isNativeHandleOwned))
+        }?;
         create(MemoryState::new(context, driver, size, ur_mem_flags_t::READ_WRITE), out)
     }
 
-    fn urMemImageCreateWithNativeHandle(
+    unsafe fn urMemImageCreateWithNativeHandle(
         native: ur_native_handle_t,
         context: ContextHandle<'_>,
         format: &ur_image_format_t,
@@ -132,9 +134,12 @@ impl<B: Backend, const CHECKS: bool> MemoryEntryPoints for Adapter<B, CHECKS> {
         out: Out<'_, ur_mem_handle_t>,
     ) -> Result<()> {
         let (context, image) = (ContextObject::<B>::of(context), Image::read(format, description)?);
-        let driver = context
-            .driver
-            .adopt_image(foreign(native, properties, |p| p.isNativeHandleOwned), &image)?;
+        // SAFETY: the spec has the application pass a live object of this kind.
+        let driver = unsafe {
+            context
+                .driver
+                .adopt_image(foreign(native, properties, |p| p.isNativeHandleOwned), &image)
+        }?;
         create(
             MemoryState {
                 image: Some(image),
@@ -144,7 +149,7 @@ impl<B: Backend, const CHECKS: bool> MemoryEntryPoints for Adapter<B, CHECKS> {
         )
     }
 
-    fn urMemGetInfo(
+    unsafe fn urMemGetInfo(
         memory: MemoryHandle<'_>,
         query: ur_mem_info_t,
         _: usize,
@@ -162,7 +167,7 @@ impl<B: Backend, const CHECKS: bool> MemoryEntryPoints for Adapter<B, CHECKS> {
         })
     }
 
-    fn urMemImageGetInfo(
+    unsafe fn urMemImageGetInfo(
         memory: MemoryHandle<'_>,
         query: ur_image_info_t,
         _: usize,

@@ -130,12 +130,16 @@ fn each<'a, T: Exposed>(
 }
 
 /// `properties` is the application's, which say whether it keeps the driver's object.
-fn foreign<P>(
+///
+/// # Safety
+/// As for [`Foreign::new`].
+unsafe fn foreign<P>(
     native: ur_native_handle_t,
     properties: Option<&P>,
     owned: impl Fn(&P) -> bool,
 ) -> Foreign {
-    Foreign { native, owned: properties.is_some_and(owned) }
+    // SAFETY: this function's contract is that one's.
+    unsafe { Foreign::new(native, properties.is_some_and(owned)) }
 }
 
 fn handles<T: Exposed>(objects: &[Arc<Object<T>>]) -> Answer {

@@ -3,7 +3,7 @@
 use super::*;
 
 impl<B: Backend, const CHECKS: bool> PlatformEntryPoints for Adapter<B, CHECKS> {
-    fn urPlatformGet(
+    unsafe fn urPlatformGet(
         adapter: AdapterHandle<'_>,
         _: u32,
         handles: OutSlice<'_, ur_platform_handle_t>,
@@ -12,7 +12,7 @@ impl<B: Backend, const CHECKS: bool> PlatformEntryPoints for Adapter<B, CHECKS> 
         list(AdapterObject::<B>::of(adapter).platforms().iter().map(|p| p.handle()), handles, count)
     }
 
-    fn urPlatformGetInfo(
+    unsafe fn urPlatformGetInfo(
         platform: PlatformHandle<'_>,
         query: ur_platform_info_t,
         _: usize,
@@ -22,7 +22,7 @@ impl<B: Backend, const CHECKS: bool> PlatformEntryPoints for Adapter<B, CHECKS> 
         Reply { value, size }.send(query, || PlatformObject::<B>::of(platform).info(query))
     }
 
-    fn urPlatformGetApiVersion(
+    unsafe fn urPlatformGetApiVersion(
         _: PlatformHandle<'_>,
         version: Out<'_, ur_api_version_t>,
     ) -> Result<()> {
@@ -30,14 +30,14 @@ impl<B: Backend, const CHECKS: bool> PlatformEntryPoints for Adapter<B, CHECKS> 
         Ok(())
     }
 
-    fn urPlatformGetNativeHandle(
+    unsafe fn urPlatformGetNativeHandle(
         platform: PlatformHandle<'_>,
         out: Out<'_, ur_native_handle_t>,
     ) -> Result<()> {
         native(PlatformObject::<B>::of(platform).driver.native(), out)
     }
 
-    fn urPlatformCreateWithNativeHandle(
+    unsafe fn urPlatformCreateWithNativeHandle(
         native: ur_native_handle_t,
         adapter: AdapterHandle<'_>,
         _: Option<&ur_platform_native_properties_t>,
@@ -47,7 +47,7 @@ impl<B: Backend, const CHECKS: bool> PlatformEntryPoints for Adapter<B, CHECKS> 
         Ok(())
     }
 
-    fn urPlatformGetBackendOption(
+    unsafe fn urPlatformGetBackendOption(
         platform: PlatformHandle<'_>,
         option: &CStr,
         out: Out<'_, *const c_char>,

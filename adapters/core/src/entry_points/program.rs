@@ -3,11 +3,11 @@
 use super::*;
 
 impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
-    fn urProgramRetain(handle: ProgramHandle<'_>) -> Result<()> {
+    unsafe fn urProgramRetain(handle: ProgramHandle<'_>) -> Result<()> {
         retain::<ProgramState<B>>(handle)
     }
 
-    fn urProgramRelease(handle: ProgramHandle<'_>) -> Result<()> {
+    unsafe fn urProgramRelease(handle: ProgramHandle<'_>) -> Result<()> {
         release::<ProgramState<B>>(handle)
     }
 
@@ -30,7 +30,7 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
         )
     }
 
-    fn urProgramCreateWithBinary(
+    unsafe fn urProgramCreateWithBinary(
         context: ContextHandle<'_>,
         _: u32,
         devices: &[Option<DeviceHandle<'_>>],
@@ -68,7 +68,7 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
         )
     }
 
-    fn urProgramBuild(
+    unsafe fn urProgramBuild(
         _: ContextHandle<'_>,
         program: ProgramHandle<'_>,
         options: Option<&CStr>,
@@ -76,7 +76,7 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
         ProgramObject::<B>::of(program).driver.build(options.unwrap_or_default())
     }
 
-    fn urProgramCompile(
+    unsafe fn urProgramCompile(
         _: ContextHandle<'_>,
         program: ProgramHandle<'_>,
         options: Option<&CStr>,
@@ -84,7 +84,7 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
         ProgramObject::<B>::of(program).driver.compile(options.unwrap_or_default())
     }
 
-    fn urProgramLink(
+    unsafe fn urProgramLink(
         context: ContextHandle<'_>,
         _: u32,
         programs: &[Option<ProgramHandle<'_>>],
@@ -107,7 +107,7 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
         }
     }
 
-    fn urProgramGetFunctionPointer(
+    unsafe fn urProgramGetFunctionPointer(
         device: DeviceHandle<'_>,
         program: ProgramHandle<'_>,
         name: &CStr,
@@ -121,7 +121,7 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
         Ok(())
     }
 
-    fn urProgramGetGlobalVariablePointer(
+    unsafe fn urProgramGetGlobalVariablePointer(
         device: DeviceHandle<'_>,
         program: ProgramHandle<'_>,
         name: &CStr,
@@ -136,7 +136,7 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
         Ok(())
     }
 
-    fn urProgramGetInfo(
+    unsafe fn urProgramGetInfo(
         program: ProgramHandle<'_>,
         query: ur_program_info_t,
         _: usize,
@@ -174,7 +174,7 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
         })
     }
 
-    fn urProgramGetBuildInfo(
+    unsafe fn urProgramGetBuildInfo(
         program: ProgramHandle<'_>,
         device: DeviceHandle<'_>,
         query: ur_program_build_info_t,
@@ -187,7 +187,7 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
         Reply { value, size }.send(query, || program.driver.build_info(&device.driver, query))
     }
 
-    fn urProgramSetSpecializationConstants(
+    unsafe fn urProgramSetSpecializationConstants(
         program: ProgramHandle<'_>,
         _: u32,
         constants: &[ur_specialization_constant_info_t],
@@ -203,26 +203,25 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
         })
     }
 
-    fn urProgramGetNativeHandle(program: ProgramHandle<'_>, out: NativeOut<'_>) -> Result<()> {
+    unsafe fn urProgramGetNativeHandle(
+        program: ProgramHandle<'_>,
+        out: NativeOut<'_>,
+    ) -> Result<()> {
         native(ProgramObject::<B>::of(program).driver.native(), out)
     }
 
-    fn urProgramCreateWithNativeHandle(
+    unsafe fn urProgramCreateWithNativeHandle(
         native: ur_native_handle_t,
         context: ContextHandle<'_>,
         properties: Option<&ur_program_native_properties_t>,
         out: Out<'_, ur_program_handle_t>,
     ) -> Result<()> {
         let context = ContextObject::<B>::of(context);
-        create(
-            ProgramState::new(
-                context,
-                context
-                    .driver
-                    .adopt_program(foreign(native, properties, |p| p.isNativeHandleOwned))?,
-            ),
-            out,
-        )
+        // SAFETY: the spec has the application pass a live object of this kind.
+        let driver = unsafe {
+            context.driver.adopt_program(foreign(native, properties, |p| p.isNativeHandleOwned))
+        }?;
+        create(ProgramState::new(context, driver), out)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::*;
 
 impl<B: Backend, const CHECKS: bool> QueueEntryPoints for Adapter<B, CHECKS> {
-    fn urQueueCreate(
+    unsafe fn urQueueCreate(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         properties: Option<&ur_queue_properties_t>,
@@ -16,16 +16,16 @@ impl<B: Backend, const CHECKS: bool> QueueEntryPoints for Adapter<B, CHECKS> {
         Ok(())
     }
 
-    fn urQueueRetain(queue: QueueHandle<'_>) -> Result<()> {
+    unsafe fn urQueueRetain(queue: QueueHandle<'_>) -> Result<()> {
         retain::<QueueState<B>>(queue)
     }
 
-    fn urQueueRelease(queue: QueueHandle<'_>) -> Result<()> {
+    unsafe fn urQueueRelease(queue: QueueHandle<'_>) -> Result<()> {
         let flushed = QueueObject::<B>::of(queue).driver.flush();
         release::<QueueState<B>>(queue).and(flushed)
     }
 
-    fn urQueueGetInfo(
+    unsafe fn urQueueGetInfo(
         queue: QueueHandle<'_>,
         query: ur_queue_info_t,
         _: usize,
@@ -53,7 +53,7 @@ impl<B: Backend, const CHECKS: bool> QueueEntryPoints for Adapter<B, CHECKS> {
         })
     }
 
-    fn urQueueGetNativeHandle(
+    unsafe fn urQueueGetNativeHandle(
         queue: QueueHandle<'_>,
         _: Option<&ur_queue_native_desc_t>,
         out: NativeOut<'_>,
@@ -61,7 +61,7 @@ impl<B: Backend, const CHECKS: bool> QueueEntryPoints for Adapter<B, CHECKS> {
         native(QueueObject::<B>::of(queue).driver.native(), out)
     }
 
-    fn urQueueCreateWithNativeHandle(
+    unsafe fn urQueueCreateWithNativeHandle(
         native: ur_native_handle_t,
         context: ContextHandle<'_>,
         device: Option<DeviceHandle<'_>>,
@@ -70,18 +70,21 @@ impl<B: Backend, const CHECKS: bool> QueueEntryPoints for Adapter<B, CHECKS> {
     ) -> Result<()> {
         let context = ContextObject::<B>::of(context);
         let device = context.member(device.map_or(&*context.devices[0], DeviceObject::of))?;
-        let (driver, flags) = context
-            .driver
-            .adopt_queue(foreign(native, properties, |p| p.isNativeHandleOwned), &device.driver)?;
+        // SAFETY: the spec has the application pass a live object of this kind.
+        let (driver, flags) = unsafe {
+            context
+                .driver
+                .adopt_queue(foreign(native, properties, |p| p.isNativeHandleOwned), &device.driver)
+        }?;
         out.set(QueueObject::wrap(context, device, driver, flags).retain());
         Ok(())
     }
 
-    fn urQueueFinish(queue: QueueHandle<'_>) -> Result<()> {
+    unsafe fn urQueueFinish(queue: QueueHandle<'_>) -> Result<()> {
         QueueObject::<B>::of(queue).finish()
     }
 
-    fn urQueueFlush(queue: QueueHandle<'_>) -> Result<()> {
+    unsafe fn urQueueFlush(queue: QueueHandle<'_>) -> Result<()> {
         QueueObject::<B>::of(queue).driver.flush()
     }
 }

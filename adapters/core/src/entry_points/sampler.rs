@@ -6,15 +6,15 @@ use crate::context::SamplerState;
 type SamplerHandle<'a> = Given<'a, ur_sampler_handle_t>;
 
 impl<B: Backend, const CHECKS: bool> SamplerEntryPoints for Adapter<B, CHECKS> {
-    fn urSamplerRetain(handle: SamplerHandle<'_>) -> Result<()> {
+    unsafe fn urSamplerRetain(handle: SamplerHandle<'_>) -> Result<()> {
         retain::<SamplerState<B>>(handle)
     }
 
-    fn urSamplerRelease(handle: SamplerHandle<'_>) -> Result<()> {
+    unsafe fn urSamplerRelease(handle: SamplerHandle<'_>) -> Result<()> {
         release::<SamplerState<B>>(handle)
     }
 
-    fn urSamplerCreate(
+    unsafe fn urSamplerCreate(
         context: ContextHandle<'_>,
         description: &ur_sampler_desc_t,
         out: Out<'_, ur_sampler_handle_t>,
@@ -25,7 +25,7 @@ impl<B: Backend, const CHECKS: bool> SamplerEntryPoints for Adapter<B, CHECKS> {
         create(SamplerState { driver: context.driver.sampler(settings)?, settings, context }, out)
     }
 
-    fn urSamplerGetInfo(
+    unsafe fn urSamplerGetInfo(
         sampler: SamplerHandle<'_>,
         query: ur_sampler_info_t,
         _: usize,
@@ -45,19 +45,24 @@ impl<B: Backend, const CHECKS: bool> SamplerEntryPoints for Adapter<B, CHECKS> {
         })
     }
 
-    fn urSamplerGetNativeHandle(sampler: SamplerHandle<'_>, out: NativeOut<'_>) -> Result<()> {
+    unsafe fn urSamplerGetNativeHandle(
+        sampler: SamplerHandle<'_>,
+        out: NativeOut<'_>,
+    ) -> Result<()> {
         native(Object::<SamplerState<B>>::of(sampler).driver.native(), out)
     }
 
-    fn urSamplerCreateWithNativeHandle(
+    unsafe fn urSamplerCreateWithNativeHandle(
         native: ur_native_handle_t,
         context: ContextHandle<'_>,
         properties: Option<&ur_sampler_native_properties_t>,
         out: Out<'_, ur_sampler_handle_t>,
     ) -> Result<()> {
         let context = ContextObject::<B>::of(context).share();
-        let (driver, settings) =
-            context.driver.adopt_sampler(foreign(native, properties, |p| p.isNativeHandleOwned))?;
+        // SAFETY: the spec has the application pass a live object of this kind.
+        let (driver, settings) = unsafe {
+            context.driver.adopt_sampler(foreign(native, properties, |p| p.isNativeHandleOwned))
+        }?;
         create(SamplerState { driver, settings, context }, out)
     }
 }

@@ -35,7 +35,7 @@ fn allocate<B: Backend>(
 }
 
 impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
-    fn urUSMHostAlloc(
+    unsafe fn urUSMHostAlloc(
         context: ContextHandle<'_>,
         description: Option<&ur_usm_desc_t>,
         pool: Option<PoolHandle<'_>>,
@@ -45,7 +45,7 @@ impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
         allocate::<B>(context, UsmKind::Host, None, description, pool, size, out)
     }
 
-    fn urUSMDeviceAlloc(
+    unsafe fn urUSMDeviceAlloc(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         description: Option<&ur_usm_desc_t>,
@@ -56,7 +56,7 @@ impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
         allocate::<B>(context, UsmKind::Device, Some(device), description, pool, size, out)
     }
 
-    fn urUSMSharedAlloc(
+    unsafe fn urUSMSharedAlloc(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         description: Option<&ur_usm_desc_t>,
@@ -107,7 +107,7 @@ impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
         })
     }
 
-    fn urUSMPoolCreate(
+    unsafe fn urUSMPoolCreate(
         context: ContextHandle<'_>,
         description: &ur_usm_pool_desc_t,
         out: Out<'_, ur_usm_pool_handle_t>,
@@ -123,15 +123,15 @@ impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
         create(PoolState::new(context.share(), description.flags, limits), out)
     }
 
-    fn urUSMPoolRetain(pool: PoolHandle<'_>) -> Result<()> {
+    unsafe fn urUSMPoolRetain(pool: PoolHandle<'_>) -> Result<()> {
         retain::<PoolState<B>>(pool)
     }
 
-    fn urUSMPoolRelease(pool: PoolHandle<'_>) -> Result<()> {
+    unsafe fn urUSMPoolRelease(pool: PoolHandle<'_>) -> Result<()> {
         release::<PoolState<B>>(pool)
     }
 
-    fn urUSMPoolGetInfo(
+    unsafe fn urUSMPoolGetInfo(
         pool: PoolHandle<'_>,
         query: ur_usm_pool_info_t,
         _: usize,

@@ -9,15 +9,15 @@ use crate::{
 type PhysicalHandle<'a> = Given<'a, ur_physical_mem_handle_t>;
 
 impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHECKS> {
-    fn urPhysicalMemRetain(handle: PhysicalHandle<'_>) -> Result<()> {
+    unsafe fn urPhysicalMemRetain(handle: PhysicalHandle<'_>) -> Result<()> {
         retain::<PhysicalState<B>>(handle)
     }
 
-    fn urPhysicalMemRelease(handle: PhysicalHandle<'_>) -> Result<()> {
+    unsafe fn urPhysicalMemRelease(handle: PhysicalHandle<'_>) -> Result<()> {
         release::<PhysicalState<B>>(handle)
     }
 
-    fn urVirtualMemGranularityGetInfo(
+    unsafe fn urVirtualMemGranularityGetInfo(
         context: ContextHandle<'_>,
         device: Option<DeviceHandle<'_>>,
         bytes: usize,
@@ -141,7 +141,7 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
         Reply { value, size }.send(query, || Ok(Some(Answer::of(access))))
     }
 
-    fn urPhysicalMemCreate(
+    unsafe fn urPhysicalMemCreate(
         context: ContextHandle<'_>,
         device: DeviceHandle<'_>,
         size: usize,
@@ -161,7 +161,7 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
         create(PhysicalState { driver, size, flags, device, context }, out)
     }
 
-    fn urPhysicalMemGetInfo(
+    unsafe fn urPhysicalMemGetInfo(
         physical: PhysicalHandle<'_>,
         query: ur_physical_mem_info_t,
         _: usize,
