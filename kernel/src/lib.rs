@@ -65,7 +65,7 @@ pub enum Error {
     /// The description breaks a rule.
     #[error("`{function}` is ill-formed: {reason}")]
     IllFormed {
-        /// The kernel or function.
+        /// The kernel, function or variable.
         function: String,
         /// The first rule that it breaks.
         reason: String,

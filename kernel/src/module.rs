@@ -1,7 +1,7 @@
 //! A set of kernels and functions that is built as one program.
 
 use crate::{
-    Builder, Error, Type, Value,
+    Array, Builder, Error, Type, Value,
     ir::{Definition, Id, Kind},
     source::{self, Language},
     spirv,
@@ -29,6 +29,7 @@ pub struct Function(pub(crate) Signature);
 #[derive(Debug, Clone, Default)]
 pub struct Module {
     pub(crate) definitions: Vec<Definition>,
+    pub(crate) variables: Vec<Array>,
 }
 
 impl Module {
@@ -84,6 +85,36 @@ impl Module {
         })
     }
 
+    /// Adds a global array that starts with these `bits`, and that the host can find by its name,
+    /// read and write. OpenCL C has no way to say that.
+    pub fn variable(
+        &mut self,
+        name: &str,
+        element: Type,
+        bits: impl IntoIterator<Item = u64>,
+    ) -> Result<Array, Error> {
+        let array = Array { name: Some(name.into()), ..Array::new(element.global(), bits) };
+        if let Some(reason) = self.flaw_of_name(name).map(String::from).or_else(|| array.flaw()) {
+            return Err(Error::IllFormed { function: name.into(), reason });
+        }
+        self.variables.push(array.clone());
+        Ok(array)
+    }
+
+    /// Why nothing new can have this name.
+    fn flaw_of_name(&self, name: &str) -> Option<&'static str> {
+        let identifier = name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let functions = self.definitions.iter().map(|it| it.signature.name.as_str());
+        if !identifier {
+            Some("its name is not an identifier")
+        } else if name.ends_with("_with_offset") {
+            Some("its name is kept for a twin")
+        } else {
+            functions.chain(self.variables()).any(|it| it == name).then_some("its name is taken")
+        }
+    }
+
     fn define(
         &mut self,
         name: &str,
@@ -91,12 +122,8 @@ impl Module {
         body: impl FnOnce(&Builder) -> Option<Id>,
     ) -> Result<Function, Error> {
         let builder = Builder::new(name, kind, self);
-        let identifier = name.starts_with(|c: char| c.is_ascii_alphabetic())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        builder.require(identifier, || "its name is not an identifier".into());
-        builder.require(!name.ends_with("_with_offset"), || "its name is kept for a twin".into());
-        let taken = self.definitions.iter().any(|other| other.signature.name == name);
-        builder.require(!taken, || "its name is taken".into());
+        let flaw = self.flaw_of_name(name);
+        builder.require(flaw.is_none(), || flaw.unwrap_or_default().into());
         let returned = body(&builder);
         let definition = builder.finish(returned)?;
         let function = Function(definition.signature.clone());
@@ -107,6 +134,11 @@ impl Module {
     /// The kernels, in the order in which they were added.
     pub fn kernels(&self) -> impl Iterator<Item = &Signature> {
         self.definitions.iter().filter(|it| it.kind == Kind::Kernel).map(|it| &it.signature)
+    }
+
+    /// The names of the variables, which are their symbols too.
+    pub fn variables(&self) -> impl Iterator<Item = &str> {
+        self.variables.iter().filter_map(|it| it.name.as_deref())
     }
 
     /// A SPIR-V binary for OpenCL: version 1.0, or 1.1 if it has specialization constants.

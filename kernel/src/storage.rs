@@ -12,12 +12,24 @@ use crate::{
 pub struct Array {
     pub(crate) pointer: Type,
     pub(crate) bits: Arc<[u64]>,
+    /// The name by which the host finds it, if it is a [`crate::Module::variable`].
+    pub(crate) name: Option<String>,
 }
 
 impl Array {
     /// `pointer` is the type of its address, in global or constant memory. It starts with these `bits`.
     pub fn new(pointer: Type, bits: impl IntoIterator<Item = u64>) -> Self {
-        Self { pointer, bits: bits.into_iter().collect() }
+        Self { pointer, bits: bits.into_iter().collect(), name: None }
+    }
+
+    /// Why there can be no such array.
+    pub(crate) fn flaw(&self) -> Option<String> {
+        let Self { pointer, bits, .. } = self;
+        let possible = matches!(pointer.space, Some(Space::Global | Space::Constant))
+            && pointer.pointee().is_scalar_integer()
+            && !bits.is_empty()
+            && bits.iter().all(|&it| u128::from(it) >> (8 * pointer.scalar.size()) == 0);
+        (!possible).then(|| format!("no array behind a {pointer} has these elements"))
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {
@@ -28,13 +40,9 @@ impl Array {
 impl Builder {
     /// A pointer to the start of `array`.
     pub fn array(&self, array: &Array) -> Value<'_> {
-        let Array { pointer, bits } = array;
-        let possible = matches!(pointer.space, Some(Space::Global | Space::Constant))
-            && pointer.pointee().is_scalar_integer()
-            && !bits.is_empty()
-            && bits.iter().all(|&it| u128::from(it) >> (8 * pointer.scalar.size()) == 0);
-        self.require(possible, || format!("no array behind a {pointer} has these elements"));
-        self.bind(*pointer, Expression::Operate(Operation::Array(array.clone())))
+        let flaw = array.flaw();
+        self.require(flaw.is_none(), || flaw.unwrap_or_default());
+        self.bind(array.pointer, Expression::Operate(Operation::Array(array.clone())))
     }
 
     /// A pointer to an array of the work-item's own, with undefined content.

@@ -273,6 +273,26 @@ fn bindless_images_compile_for_cuda_alone() {
     });
 }
 
+/// A driver finds a variable only by its symbol, even if no kernel uses it.
+#[rstest]
+#[case::nvrtc(Vendor::Nvidia, "nvrtc-13.0/lib", "compute_75", " table[12]")]
+#[case::hiprtc(Vendor::Amd, "hip-6.3/lib", "gfx90a", "\0table\0")]
+#[ignore = "needs `cargo xtask interop`"]
+fn a_variable_keeps_its_name(
+    #[case] vendor: Vendor,
+    #[case] folder: &str,
+    #[case] architecture: &str,
+    #[case] symbol: &str,
+) {
+    in_child(vec![("LD_LIBRARY_PATH", runtime(folder).into())], &[], || {
+        let mut module = Module::new();
+        module.variable("table", Type::U32, [1, 2, 3]).unwrap();
+        let source = if vendor == Vendor::Nvidia { module.cuda() } else { module.hip() };
+        let code = Compiler::open(vendor).unwrap().compile(&source.unwrap(), architecture).unwrap();
+        assert!(String::from_utf8_lossy(&code).contains(symbol));
+    });
+}
+
 #[test]
 #[ignore = "needs `cargo xtask interop`"]
 fn the_execution_model_builds_from_opencl_c() {

@@ -77,3 +77,22 @@ fn a_lowering_names_what_it_cannot_express() {
         ]
     );
 }
+
+#[test]
+fn a_variable_needs_a_free_name_and_a_language_that_has_it() {
+    let mut module = Module::new();
+    module.variable("v", Type::U8, [1]).unwrap();
+    let errors = [
+        module.kernel("v", |_| ()).unwrap_err(),
+        module.variable("w", Type::U8, []).unwrap_err(),
+        module.opencl_c().unwrap_err(),
+    ];
+    assert_eq!(
+        errors.map(|it| it.to_string()),
+        [
+            "`v` is ill-formed: its name is taken",
+            "`w` is ill-formed: no array behind a *global u8 has these elements",
+            "OpenCL C cannot express a variable that the host can reach"
+        ]
+    );
+}

@@ -146,6 +146,7 @@ fn limits(query: Info) -> Option<Answer> {
         ),
         Info::COMPILER_AVAILABLE
         | Info::LINKER_AVAILABLE
+        | Info::GLOBAL_VARIABLE_SUPPORT
         | Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS
         | Info::CLOCK_SUB_GROUP_SUPPORT_EXP
         | Info::CLOCK_WORK_GROUP_SUPPORT_EXP

@@ -22,6 +22,8 @@ pub struct State {
     /// What the last one started from.
     built: Vec<Unit>,
     executable: Option<interpreter::Program>,
+    /// Those of earlier builds, which a command in flight may still use.
+    replaced_variables: Vec<interpreter::Variable>,
     kind: Kind,
     status: Status,
     options: String,
@@ -36,6 +38,7 @@ impl State {
             source,
             built,
             executable: None,
+            replaced_variables: Vec::new(),
             kind,
             status: Status::NONE,
             options,
@@ -59,7 +62,9 @@ impl State {
             Ok(_) => (Status::SUCCESS, kind, self.source.clone()),
             Err(_) => (Status::ERROR, Kind::NONE, Vec::new()),
         };
-        self.executable = made.ok().flatten();
+        if let Some(earlier) = std::mem::replace(&mut self.executable, made.ok().flatten()) {
+            self.replaced_variables.extend_from_slice(earlier.variables());
+        }
         if self.status == Status::ERROR { Err(Error::new(failure, &self.log)) } else { Ok(()) }
     }
 }
@@ -146,6 +151,16 @@ impl<D: Device> Program<HostContext<D>> for HostProgram {
     fn function(&self, _: &D, name: &CStr) -> Result<*mut c_void> {
         Program::<HostContext<D>>::kernel(self, name)?;
         Err(Code::ERROR_FUNCTION_ADDRESS_NOT_AVAILABLE.into())
+    }
+
+    fn variable(&self, _: &D, name: &CStr) -> Result<(*mut c_void, usize)> {
+        let state = lock(self);
+        let executable = state.executable.as_ref().ok_or(Code::ERROR_INVALID_PROGRAM_EXECUTABLE)?;
+        let found =
+            executable.variables().iter().find(|it| it.name().as_bytes() == name.to_bytes());
+        let unknown =
+            || Error::new(Code::ERROR_INVALID_VALUE, format!("there is no variable {name:?}"));
+        found.map(|it| (it.pointer().cast(), it.size())).ok_or_else(unknown)
     }
 
     unsafe fn adopt_kernel(&self, kernel: Foreign) -> Result<HostKernel> {

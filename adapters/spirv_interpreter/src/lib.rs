@@ -45,7 +45,7 @@ mod types;
 pub use image::{Bindless, Format, Image, Mipmap, Sampler, Shape, Swizzle};
 pub use launch::{Argument, Range};
 pub use module::Module;
-pub use program::{Kernel, Parameter, Program};
+pub use program::{Kernel, Parameter, Program, Variable};
 pub use spirv::{ImageChannelDataType, ImageChannelOrder, SamplerAddressingMode};
 
 /// The alignment of each local array and local argument, in bytes.

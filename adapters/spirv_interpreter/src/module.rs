@@ -54,6 +54,8 @@ pub struct Module {
     pub(crate) required_sizes: HashMap<u32, [usize; 3]>,
     pub(crate) imports: HashMap<u32, String>,
     pub(crate) exports: Vec<(u32, String)>,
+    /// The variables that the host may look up, and their names.
+    pub(crate) host_names: Vec<(u32, String)>,
     /// Reported at link time, when there is a build log to hold them.
     pub(crate) refusals: BTreeSet<String>,
 }
@@ -303,6 +305,7 @@ impl Module {
             Decoration::FPRoundingMode => {
                 _ = self.roundings.insert(target, it.known(2, FPRoundingMode::from_u32)?)
             }
+            Decoration::HostAccessINTEL => self.host_names.push((target, it.string(3)?)),
             Decoration::SpecId => self.specializations.push((it.word(2)?, target)),
             Decoration::BuiltIn => {
                 _ = self.built_ins.insert(target, it.known(2, BuiltIn::from_u32)?)

@@ -52,6 +52,7 @@ impl<'a> Symbols<'a> {
 #[derive(Debug, Clone)]
 pub struct Program {
     kernels: Vec<Kernel>,
+    variables: Vec<Variable>,
 }
 
 impl Program {
@@ -73,8 +74,18 @@ impl Program {
                 }
             }
         }
-        let mut program = Self { kernels: Vec::new() };
+        let mut program = Self { kernels: Vec::new(), variables: Vec::new() };
         for (index, module) in modules.iter().enumerate() {
+            for (id, name) in &module.host_names {
+                if program.variables.iter().any(|other| other.name == *name) {
+                    return twice(name);
+                }
+                let Some(Global::Initialized(_, bytes)) = module.globals.get(id) else {
+                    return unsupported("host access to anything but an initialized array");
+                };
+                let storage = symbols.arrays[&(index, *id)].clone();
+                program.variables.push(Variable { name: name.clone(), storage, size: bytes.len() });
+            }
             for (id, name) in &module.entry_points {
                 if program.kernel(name).is_some() {
                     return twice(name);
@@ -107,6 +118,36 @@ impl Program {
     /// The kernel of this name.
     pub fn kernel(&self, name: &str) -> Option<&Kernel> {
         self.kernels.iter().find(|kernel| kernel.name == name)
+    }
+
+    /// The variables that the host may read and write.
+    pub fn variables(&self) -> &[Variable] {
+        &self.variables
+    }
+}
+
+/// An array at program scope with `HostAccessINTEL`. A clone shares its memory, and keeps it alive.
+#[derive(Debug, Clone)]
+pub struct Variable {
+    name: String,
+    storage: Storage,
+    size: usize,
+}
+
+impl Variable {
+    /// The name by which the host finds it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its start, through which it may be written too.
+    pub fn pointer(&self) -> *mut u8 {
+        self.storage.as_ptr().cast_mut().cast()
+    }
+
+    /// Its size in bytes.
+    pub fn size(&self) -> usize {
+        self.size
     }
 }
 

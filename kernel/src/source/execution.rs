@@ -1,6 +1,6 @@
 //! Atomics, collectives, arrays and `printf` in source text.
 
-use super::{Language, Writer, cuda_execution, list, opencl_execution};
+use super::{Language, Writer, cuda_execution, cuda_hip, list, opencl_execution};
 use crate::{
     Array, Error, Space,
     ir::{Action, Id, Operation, Piece},
@@ -13,6 +13,20 @@ fn literal(text: &str) -> String {
         _ => format!("\\{byte:03o}"),
     });
     format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// The definition of a variable that the host can find. C++ does not mangle its name.
+pub(super) fn variable(array: &Array, name: &str, language: Language) -> Result<String, Error> {
+    if language == Language::OpenCl {
+        let what = "a variable that the host can reach".into();
+        return Err(Error::Inexpressible { language: "OpenCL C", what });
+    }
+    Ok(definition(array, "__device__", &cuda_hip::ty(array.pointer.pointee()), name))
+}
+
+fn definition(array: &Array, space: &str, element: &str, name: &str) -> String {
+    let values = list(array.bits.iter().map(|bits| format!("({element}){bits}UL")));
+    format!("\n{space} {element} {name}[] = {{{values}}};")
 }
 
 impl Writer<'_> {
@@ -75,6 +89,9 @@ impl Writer<'_> {
 
     /// The name of an array, which is defined before the first function that uses it.
     fn array(&mut self, array: &Array) -> String {
+        if let Some(name) = &array.name {
+            return name.clone();
+        }
         let known = self.arrays.iter().position(|it| it.is(array));
         let name = format!("urcts__array{}", known.unwrap_or(self.arrays.len()));
         if known.is_none() {
@@ -86,8 +103,7 @@ impl Writer<'_> {
                 (false, false) => "__device__",
             };
             let element = self.ty(array.pointer.pointee());
-            let values = list(array.bits.iter().map(|bits| format!("({element}){bits}UL")));
-            self.preamble += &format!("\n{space} {element} {name}[] = {{{values}}};");
+            self.preamble += &definition(array, space, &element, &name);
         }
         name
     }

@@ -26,6 +26,9 @@ pub enum Language {
 
 pub fn lower(module: &Module, language: Language) -> Result<String, Error> {
     let (mut text, mut arrays) = (String::new(), Vec::new());
+    for (array, name) in module.variables.iter().zip(module.variables()) {
+        text += &execution::variable(array, name, language)?;
+    }
     for f in &module.definitions {
         let (preamble, declarations, arrays) = (String::new(), String::new(), &mut arrays);
         text += &Writer { language, module, f, arrays, preamble, declarations, costly: false }

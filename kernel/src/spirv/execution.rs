@@ -53,7 +53,10 @@ impl Writer {
                 self.emit(if all { Op::GroupAll } else { Op::GroupAny }, ty, &operands)
             }
             Operation::SubGroup(query) => self.built_in(built_in(query), ty),
-            Operation::Array(ref array) => self.array(array),
+            Operation::Array(ref array) => {
+                let variable = self.array(array);
+                self.first_element(ty, variable)
+            }
             Operation::PrivateArray { length } => {
                 let pointer = self.array_pointer(ty, length).1;
                 let variable = self.function_variable(pointer);
@@ -182,10 +185,11 @@ impl Writer {
         self.emit(Op::InBoundsPtrAccessChain, ty, &[array, zero, zero])
     }
 
-    fn array(&mut self, array: &Array) -> Word {
+    /// The variable that holds `array`.
+    pub(super) fn array(&mut self, array: &Array) -> Word {
         let ty = array.pointer;
         if let Some(&(_, variable)) = self.arrays.iter().find(|(known, _)| known.is(array)) {
-            return self.first_element(ty, variable);
+            return variable;
         }
         let (whole, pointer) = self.array_pointer(ty, array.bits.len() as u32);
         let elements = array.bits.iter().map(|&bits| self.constant(ty.pointee(), bits, None));
@@ -193,14 +197,31 @@ impl Writer {
         let initial = Operand::IdRef(self.global(Op::ConstantComposite, whole, elements));
         let space = ty.space.expect("it is a pointer");
         let variable = self.global(Op::Variable, pointer, vec![class(space).into(), initial]);
-        self.b.name(variable, format!("array{variable}"));
+        match &array.name {
+            Some(name) => self.show_to_host(variable, name),
+            None => self.b.name(variable, format!("array{variable}")),
+        }
         let alignment = Operand::LiteralBit32(ty.scalar.size() as u32);
         self.b.decorate(variable, Decoration::Alignment, [alignment]);
         if space == Space::Constant {
             self.b.decorate(variable, Decoration::Constant, []);
         }
         self.arrays.push((array.clone(), variable));
-        self.first_element(ty, variable)
+        variable
+    }
+
+    /// Some drivers look a variable up among the exported symbols, and others by the decoration
+    /// that SYCL compilers give a `device_global`.
+    fn show_to_host(&mut self, variable: Word, name: &str) {
+        if !self.capabilities.contains(&Capability::GlobalVariableHostAccessINTEL) {
+            self.need(Capability::GlobalVariableHostAccessINTEL);
+            self.b.extension("SPV_INTEL_global_variable_host_access");
+        }
+        self.b.name(variable, name);
+        self.link(variable, name, spirv::LinkageType::Export);
+        let access = spirv::HostAccessQualifier::ReadWriteINTEL.into();
+        let operands = [access, Operand::LiteralString(name.into())];
+        self.b.decorate(variable, Decoration::HostAccessINTEL, operands);
     }
 
     /// The pointer, the scope, the semantics, and then the values.

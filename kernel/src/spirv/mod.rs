@@ -35,6 +35,9 @@ pub fn lower(module: &Module) -> Vec<u8> {
     {
         w.need(capability);
     }
+    for variable in &module.variables {
+        w.array(variable);
+    }
     w.functions = module.definitions.iter().map(|_| w.b.id()).collect();
     let mut functions: Vec<_> = module.definitions.iter().zip(w.functions.clone()).collect();
     // Declarations come before definitions.

@@ -70,9 +70,18 @@ fn enumeration(name: &str, enumeration: &Enum) -> String {
     let tag = name.replace("_flags_t", "_flag_t");
     let mut text = format!("\ntypedef enum {tag} {{\n");
     for enumerator in &enumeration.enumerators {
-        if let Some(query) = &enumerator.query {
-            let optional = if query.optional { "[optional-query]" } else { "" };
-            text += &format!("  /// [{}]{optional}\n", query.ty);
+        let query = enumerator.query.as_ref();
+        let tags = [
+            query.map(|query| query.ty.to_string()),
+            query.filter(|query| query.optional).map(|_| "optional-query".to_owned()),
+            enumerator.deprecated.then(|| "deprecated-value".to_owned()),
+        ];
+        let tags: String = tags.into_iter().flatten().map(|tag| format!("[{tag}]")).collect();
+        if !tags.is_empty() {
+            text += &format!(
+                "  /// {tags}
+"
+            );
         }
         text += &format!("  {prefix}{} = {:#x},\n", enumerator.name, enumerator.value);
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use rstest::rstest;
-use urcts_spec::{Spec, bundled, profile};
+use urcts_spec::{Spec, bundled, generate, profile};
 
 #[test]
 fn the_spec_has_every_function_and_rule() {
@@ -50,4 +50,15 @@ fn a_damaged_profile_is_refused(#[case] old: &str, #[case] new: &str, #[case] ca
     let text = profile::write(&crate::parse(crate::SMALL).unwrap().api).replacen(old, new, 1);
     let error = profile::read(&text).map(drop).unwrap_err().to_string();
     assert!(error.contains(cause), "{error}");
+}
+
+/// An import of the header learns only from these tags which queries an adapter may refuse.
+#[rstest]
+#[case("UR_DEVICE_INFO_BFLOAT16", "[ur_bool_t][deprecated-value]")]
+#[case("UR_DEVICE_INFO_MEMORY_BUS_WIDTH", "[uint32_t][optional-query]")]
+#[case("UR_DEVICE_INFO_VENDOR_ID", "[uint32_t]")]
+fn the_generated_header_keeps_a_querys_tags(#[case] name: &str, #[case] tags: &str) {
+    let files = generate::for_authors(&bundled::spec().unwrap().api);
+    let header = &files.iter().find(|file| file.name == "ur_api.h").unwrap().text;
+    assert!(header.contains(&format!("/// {tags}\n  {name} = ")));
 }

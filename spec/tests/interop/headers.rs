@@ -1,6 +1,6 @@
 //! What bindgen and a C compiler make of released headers, and of ours.
 
-use std::{fs, path::PathBuf};
+use std::{collections::BTreeSet, fs, path::PathBuf};
 
 use rstest::rstest;
 use urcts_spec::{
@@ -121,5 +121,12 @@ fn the_list_of_functions_gives_the_same_tables_as_the_header() {
 #[ignore = "needs `cargo xtask interop`"]
 fn our_own_headers_import_to_the_same_model() {
     let api = bundled::spec().unwrap().api;
-    assert_eq!(changes(&api, &headers::import(generated(&api).path()).unwrap()), [""; 0]);
+    let imported = headers::import(generated(&api).path()).unwrap();
+    assert_eq!(changes(&api, &imported), [""; 0]);
+    // No caller can tell that a value is deprecated, so `changes` leaves it out.
+    let deprecated = |api: &Api| {
+        let all = api.enumerations().flat_map(|(_, enumeration)| &enumeration.enumerators);
+        BTreeSet::from_iter(all.filter(|it| it.deprecated).map(|it| it.name.clone()))
+    };
+    assert_eq!(deprecated(&imported), deprecated(&api));
 }

@@ -13,6 +13,7 @@ pub mod event;
 pub mod exp_bindless_images;
 pub mod exp_command_buffer;
 pub mod exp_reusable_events;
+pub mod global_variables;
 pub mod kernel;
 pub mod loader;
 pub mod memory;
@@ -29,7 +30,7 @@ mod prelude {
 
     pub use crate::{
         outcome::{
-            Harm, NotApplicable, Optional, Step, StepExt, Untested, Verdict, ensure, ensure_eq,
+            Harm, NotApplicable, Optional, Step, StepExt, Verdict, ensure, ensure_eq,
             fail, inferred, mismatch, require, skip,
         },
         suites::{

@@ -8,10 +8,8 @@ use crate::{
 };
 
 /// A part of a function's name, and what its valid call would need.
-const BEYOND_THE_SUITE: [(&str, &str); 4] = [
-    ("GlobalVariable", "the suite's programs have no global variable"),
+const BEYOND_THE_SUITE: [(&str, &str); 2] = [
     ("HostPipe", "the suite's programs have no pipe"),
-    ("urKernelSetSpec", "the suite's kernel has no specialization constant"),
     ("AppendNativeCommand", "the suite has no native command to append"),
 ];
 

@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 
 use urcts_api::*;
-use urcts_kernel::Type;
+use urcts_kernel::{Module, Type};
 
 use super::{
     Fixtures,
@@ -13,6 +13,7 @@ use super::{
 use crate::{
     outcome::{NotApplicable, Optional, Step, StepExt, Untested, skip},
     suites::{
+        api::global_variables,
         plan::MEMORY_BYTES,
         rig::{
             UsmKind,
@@ -20,7 +21,7 @@ use crate::{
             command_buffer::{Kind, Updates},
             image::Image,
             kernel::Launch,
-            program::SharedProgram,
+            program::{Language, SharedProgram},
             standard::iota,
         },
     },
@@ -29,6 +30,16 @@ use crate::{
 
 /// Every crash means a new worker and another build, so this is the least that can be built.
 static EMPTY: SharedProgram = SharedProgram::new(|module, _| module.kernel("nothing", |_| ()));
+
+static SPECIALIZABLE: SharedProgram = SharedProgram::new(specializable);
+static VARIABLES: SharedProgram = SharedProgram::new(global_variables::describe);
+
+fn specializable(module: &mut Module, _: Language) -> Result<(), urcts_kernel::Error> {
+    module.kernel("constant", |k| {
+        let out = k.parameter(Type::U32.global());
+        out.store(k.global_id(0), k.specialization_constant(1, 7u32));
+    })
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Object {
@@ -63,8 +74,12 @@ pub enum Object {
     Unbuilt,
     /// Not built, and with the 32-bit specialization constant 1.
     Specializable,
+    /// Built, and with those of [`global_variables`].
+    WithVariables,
     Compiled,
     Kernel,
+    /// With the 32-bit specialization constant 1.
+    SpecializableKernel,
     CommandBuffer,
     Finalized,
     /// Finalized, and holding the next.
@@ -121,12 +136,25 @@ impl Fixtures<'_> {
                 "urProgramBuild" | "urProgramCompile" => Object::Unbuilt,
                 "urProgramSetSpecializationConstants" => Object::Specializable,
                 "urProgramLink" => Object::Compiled,
-                // These have no valid call, so building for them would only cost time.
+                name if name.contains("GlobalVariable")
+                    && self.cx.advertises(ur_device_info_t::GLOBAL_VARIABLE_SUPPORT)? =>
+                {
+                    Object::WithVariables
+                }
+                // These then have no valid call, so building for them would only cost time.
                 name if name.contains("GlobalVariable") || name.contains("HostPipe") => {
                     Object::Unbuilt
                 }
                 _ => Object::Program,
             },
+            "ur_kernel_handle_t"
+                if function == "urKernelSetSpecializationConstants"
+                    && self
+                        .cx
+                        .advertises(ur_device_info_t::KERNEL_SET_SPECIALIZATION_CONSTANTS)? =>
+            {
+                Object::SpecializableKernel
+            }
             "ur_kernel_handle_t" => Object::Kernel,
             "ur_exp_command_buffer_handle_t" => match function {
                 "urEnqueueCommandBufferExp" => Object::Finalized,
@@ -225,15 +253,14 @@ impl Fixtures<'_> {
                 self.adopt(program)
             }
             Object::Specializable => {
-                let lowered = cx.lower(|module, _| {
-                    module.kernel("constant", |k| {
-                        let out = k.parameter(Type::U32.global());
-                        out.store(k.global_id(0), k.specialization_constant(1, 7u32));
-                    })
-                })?;
+                let lowered = cx.lower(specializable)?;
                 let program = cx.new_program(self.rig()?.context, &lowered)?;
                 self.adopt(program)
             }
+            Object::SpecializableKernel => {
+                self.rig()?.kernel(&SPECIALIZABLE, c"constant")?.0 as u64
+            }
+            Object::WithVariables => self.rig()?.program(&VARIABLES)?.0 as u64,
             Object::Compiled => produce("urProgramCompile", "hProgram")?,
             Object::Kernel => self.rig()?.kernel(&EMPTY, c"nothing")?.0 as u64,
             Object::CommandBuffer => produce("urCommandBufferCreateExp", "phCommandBuffer")?,

@@ -12,7 +12,10 @@ use super::{
 use crate::{
     outcome::{Optional, Status, Step, StepExt, Stop, Untested, Verdict, require, skip},
     suites::{
-        api::device::{binary, partition::Split},
+        api::{
+            device::{binary, partition::Split},
+            global_variables,
+        },
         info,
         rig::{program::Language, standard::iota},
     },
@@ -130,6 +133,10 @@ impl Fixtures<'_> {
             }
             // No query says whether a kernel has an address.
             ("urProgramGetFunctionPointer", "pFunctionName") => valid.may_be_refused(true),
+            (name, "name" | "pGlobalVariableName") if name.contains("GlobalVariable") => {
+                let variable = Referent::Text(global_variables::LARGE.name.to_owned());
+                valid.arguments.set(&param.name, Value::to(variable));
+            }
             ("urCommandBufferUpdateKernelLaunchExp", "pUpdateKernelLaunch") => {
                 valid.set_member(param, "newWorkDim", Value::Scalar(1));
                 // The recorded kernel has no arguments.

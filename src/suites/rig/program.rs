@@ -13,7 +13,7 @@ use urcts_kernel::{
     rtc::{self, Compiler, Vendor},
 };
 
-use super::{Rig, SHARED, opencl};
+use super::{Rig, SHARED, kernel::words, opencl};
 use crate::{
     outcome::{Step, StepExt, Stop, Untested, Verdict, no_kernels, skip},
     suites::{Cx, context::Owned, info::DeviceQuery},
@@ -37,9 +37,8 @@ pub enum Language {
 pub struct Lowered {
     pub language: Language,
     pub bytes: Vec<u8>,
-    /// Required work-group sizes, as CUDA and HIP adapters take them: a name, and the sizes after a
-    /// 64-bit count of their bits.
-    required: Vec<(CString, [u32; 5])>,
+    /// What CUDA and HIP adapters must be told beside the binary: each entry's name and value.
+    metadata: Vec<(CString, Vec<u8>)>,
 }
 
 impl Lowered {
@@ -55,7 +54,7 @@ impl Lowered {
 
     /// Source for what a [`Module`] cannot say. Only OpenCL adapters take it.
     pub fn opencl_c(source: &str) -> Self {
-        Self { language: Language::OpenClC, bytes: source.into(), required: Vec::new() }
+        Self { language: Language::OpenClC, bytes: source.into(), metadata: Vec::new() }
     }
 }
 
@@ -77,6 +76,21 @@ impl SharedProgram {
 fn inexpressible(error: urcts_kernel::Error) -> Stop {
     assert!(matches!(error, urcts_kernel::Error::Inexpressible { .. }), "{error}");
     skip(Untested, error.to_string())
+}
+
+/// Required work-group sizes and the symbols of variables, as SYCL compilers write them: each value
+/// follows a 64-bit count of its bits.
+fn metadata(module: &Module) -> Vec<(CString, Vec<u8>)> {
+    let entry = |name: &str, tag: &str, value: &[u8]| {
+        let bits = (8 * value.len() as u64).to_le_bytes();
+        Some((CString::new(format!("{name}@{tag}")).ok()?, [&bits, value].concat()))
+    };
+    let sizes = module.kernels().filter_map(|kernel| {
+        entry(&kernel.name, "reqd_work_group_size", &words(kernel.required_size?))
+    });
+    let symbols =
+        module.variables().filter_map(|name| entry(name, "global_id_mapping", name.as_bytes()));
+    sizes.chain(symbols).collect()
 }
 
 impl Cx {
@@ -120,12 +134,7 @@ impl Cx {
             Language::OpenClC => module.opencl_c().map_err(inexpressible)?.into_bytes(),
             Language::Compiled(vendor) => self.compile(&module, vendor)?,
         };
-        let required = module.kernels().filter_map(|kernel| {
-            let [x, y, z] = kernel.required_size?;
-            let name = CString::new(format!("{}@reqd_work_group_size", kernel.name)).ok()?;
-            Some((name, [96, 0, x, y, z]))
-        });
-        Ok(Lowered { language, bytes, required: required.collect() })
+        Ok(Lowered { language, bytes, metadata: metadata(&module) })
     }
 
     /// A fault of the compiler is none of the adapter's, so it is a skip.
@@ -166,13 +175,13 @@ impl Cx {
                 })?;
             }
             Language::Compiled(_) => {
-                let entry = |(name, sizes): &(CString, [u32; 5])| ur_program_metadata_t {
+                let entry = |(name, value): &(CString, Vec<u8>)| ur_program_metadata_t {
                     pName: name.as_ptr(),
                     r#type: ur_program_metadata_type_t::BYTE_ARRAY,
-                    size: size_of_val(sizes),
-                    value: ur_program_metadata_value_t { pData: sizes.as_ptr().cast_mut().cast() },
+                    size: value.len(),
+                    value: ur_program_metadata_value_t { pData: value.as_ptr().cast_mut().cast() },
                 };
-                let metadata: Vec<_> = lowered.required.iter().map(entry).collect();
+                let metadata: Vec<_> = lowered.metadata.iter().map(entry).collect();
                 let properties = [self.tagged(ur_program_properties_t {
                     count: metadata.len() as u32,
                     pMetadatas: metadata.as_ptr(),

@@ -9,7 +9,7 @@ const EVENT: &str = "phEvent";
 const MARKER: &str = "urEnqueueEventsWait";
 const BARRIER: &str = "urEnqueueEventsWaitWithBarrier";
 
-/// The sound library has no pipes and no global variables.
+/// The sound library has no pipes, and `globals` has the defects of global variables.
 fn is_command(function: &&Function) -> bool {
     let absent = ["Exp", "Ext", "Pipe", "GlobalVariable"];
     let is_absent = absent.iter().any(|part| function.name.contains(part));

@@ -10,6 +10,7 @@ mod data;
 mod device;
 mod dispatch;
 mod execution;
+mod globals;
 pub mod hazards;
 mod images;
 mod in_flight;
@@ -131,6 +132,7 @@ fn written() -> impl Iterator<Item = Defect> {
         pool::all,
         in_flight::all,
         program::all,
+        globals::all,
         kernel::all,
         refusals::all,
         reusable_events::all,

@@ -55,8 +55,6 @@ pub fn all() -> Vec<Defect> {
             .caught_by("unadvertised")
             .on_device(FUSSY),
         // The sound library skips these cases. A device that claims their feature must fail them.
-        lie(Info::GLOBAL_VARIABLE_SUPPORT, 1)
-            .caught_by("urProgramGetGlobalVariablePointer/unknown_variable"),
         lie(Info::KERNEL_SET_SPECIALIZATION_CONSTANTS, 1).caught_by(
             "urKernelSetSpecializationConstants/apply_to_the_next_launch \
              urKernelSetSpecializationConstants/bad_kernel_entries",
