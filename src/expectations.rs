@@ -6,7 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use urcts_results::{Expectations, Results, Target, expectations::Update};
+use urcts_results::{Expectations, Results, Target, expectations::Update, filter};
+use urcts_text::abridged;
 
 use crate::{
     destination::{self, Destination},
@@ -29,14 +30,25 @@ pub enum Error {
 pub fn read(paths: &[PathBuf]) -> Result<Expectations, Error> {
     let mut all = Expectations::default();
     for path in paths {
-        let bytes = fs::read(path).map_err(|error| Error::Read(path.clone(), error))?;
-        all.extend(parse(path, &bytes)?);
+        let bytes = urcts_text::read(path, Expectations::MOST_BYTES)
+            .map_err(|error| Error::Read(path.clone(), error))?;
+        all.extend(
+            Expectations::read(&bytes).map_err(|error| Error::Invalid(path.clone(), error))?,
+        );
     }
     Ok(all)
 }
 
-fn parse(path: &Path, bytes: &[u8]) -> Result<Expectations, Error> {
-    Expectations::read(bytes).map_err(|error| Error::Invalid(path.to_owned(), error))
+/// A warning for each filter that matches none of `ids`, or for the first few of many.
+pub fn idle_filters(expectations: &Expectations, ids: &[&str]) -> Vec<String> {
+    const NAMED: usize = 20;
+    let idle = filter::idle(expectations.filters(), ids);
+    let named = idle.iter().take(NAMED).map(|filter| {
+        format!("the expectations name `{}`, which matches no case", abridged(filter.text()))
+    });
+    let more = idle.len().saturating_sub(NAMED);
+    let more = (more > 0).then(|| format!("the same goes for {more} more of their filters"));
+    named.chain(more).collect()
 }
 
 /// A file that is to be brought up to date, or created.
@@ -58,9 +70,8 @@ impl<'a> Baseline<'a> {
 
     /// What all the files say now.
     pub fn expectations(&self) -> Result<Expectations, Error> {
-        let text = self.rewritten(&self.bytes()?, &Results::default(), &[], &[])?;
         let mut all = self.others.clone();
-        all.extend(parse(self.path, text.as_bytes())?);
+        all.extend(Update::check(&self.bytes()?).map_err(|error| self.invalid(error))?);
         Ok(all)
     }
 
@@ -76,31 +87,25 @@ impl<'a> Baseline<'a> {
         let real = self.path.canonicalize().or_else(|_| std::path::absolute(self.path));
         let folder = real.ok().and_then(|path| File::open(path.parent()?).ok());
         let _turn = folder.filter(|folder| folder.lock().is_ok());
-        let old = self.bytes()?;
-        let new = self.rewritten(&old, results, catalogue, devices)?;
-        let changed = new.as_bytes() != old;
-        if changed {
-            Destination::new(self.path)?.write(&new)?;
-        }
-        Ok(changed)
+        let update = Update { results, catalogue, devices, others: &self.others };
+        let Some(new) = update.apply(&self.bytes()?).map_err(|error| self.invalid(error))? else {
+            return Ok(false);
+        };
+        urcts_text::check_size(new.len(), Expectations::MOST_BYTES)
+            .map_err(|error| destination::Error(self.path.to_owned(), error))?;
+        Destination::new(self.path)?.write(&new)?;
+        Ok(true)
     }
 
     fn bytes(&self) -> Result<Vec<u8>, Error> {
-        match fs::read(self.path) {
+        match urcts_text::read(self.path, Expectations::MOST_BYTES) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
             read => read.map_err(|error| Error::Read(self.path.to_owned(), error)),
         }
     }
 
-    fn rewritten(
-        &self,
-        old: &[u8],
-        results: &Results,
-        catalogue: &[&str],
-        devices: &[Target],
-    ) -> Result<String, Error> {
-        let update = Update { results, catalogue, devices, others: &self.others };
-        update.apply(old).map_err(|error| Error::Invalid(self.path.to_owned(), error))
+    fn invalid(&self, error: urcts_results::Error) -> Error {
+        Error::Invalid(self.path.to_owned(), error)
     }
 }
 
@@ -111,7 +116,7 @@ pub fn require_a_record(
     targets: &[Target],
     device: Option<&str>,
 ) -> Result<(), String> {
-    let name = |(index, target)| describe::device(index, target);
+    let name = |(index, target)| abridged(&describe::device(index, target));
     let all = || targets.iter().enumerate();
     if let Some(new) = all().find(|(_, it)| expectations.are_for_others_than(it)).map(name) {
         return Err(format!(
@@ -121,6 +126,7 @@ pub fn require_a_record(
     let recorded = expectations.devices_beside(targets);
     if device.is_none() && recorded > targets.len() {
         let listed: String = all().map(|it| format!("\n  {}", name(it))).collect();
+        let listed = abridged(&listed);
         return Err(format!(
             "the expectations record {recorded} devices, and the library lists {}; accept that with \
              --update-expect, or name what is to run with --device{listed}",

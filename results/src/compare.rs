@@ -1,6 +1,9 @@
 //! What differs between two runs.
 
-use std::{collections::BTreeMap, fmt};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    fmt,
+};
 
 use crate::{Case, Results, Status, Strictness, Target};
 
@@ -82,10 +85,11 @@ pub fn compare<'a>(runs: [&'a Results; 2], chosen: impl Fn(&str) -> bool) -> Com
     let targets = pair(&runs[0].targets, &runs[1].targets);
     let mut sides = BTreeMap::<_, [Option<&Case>; 2]>::new();
     for (side, run) in runs.into_iter().enumerate() {
+        let numbered = targets.iter().enumerate();
+        let pair_of: HashMap<_, _> =
+            numbered.filter_map(|(at, pair)| Some((pair[side]?, at))).collect();
         for case in run.cases.iter().filter(|case| chosen(&case.id)) {
-            let target = targets.iter().position(|pair| pair[side] == Some(case.target));
-            let target = target.expect("every target is in one pair");
-            sides.entry((target, case.id.as_str())).or_default()[side] = Some(case);
+            sides.entry((pair_of[&case.target], case.id.as_str())).or_default()[side] = Some(case);
         }
     }
     let strictness = Strictness {
@@ -111,18 +115,23 @@ pub fn compare<'a>(runs: [&'a Results; 2], chosen: impl Fn(&str) -> bool) -> Com
 
 /// Pairs the targets that are most alike first, and those that remain in their order.
 fn pair(before: &[Target], after: &[Target]) -> Vec<[Option<usize>; 2]> {
-    let likenesses: [fn(&Target, &Target) -> bool; 4] = [
-        |a, b| a.traits() == b.traits(),
-        |a, b| (&a.backend, &a.platform, &a.device) == (&b.backend, &b.platform, &b.device),
-        |a, b| (&a.backend, &a.platform) == (&b.backend, &b.platform),
-        |_, _| true,
+    let likenesses: [fn(&Target) -> Vec<String>; 4] = [
+        |it| it.traits().map(|(_, value)| value).into(),
+        |it| vec![it.backend.clone(), it.platform.clone(), it.device.clone()],
+        |it| vec![it.backend.clone(), it.platform.clone()],
+        |_| Vec::new(),
     ];
     let mut partners = vec![None; before.len()];
-    let mut free: Vec<_> = (0..after.len()).collect();
-    for alike in likenesses {
-        for (target, partner) in before.iter().zip(&mut partners).filter(|(_, it)| it.is_none()) {
-            *partner = free.extract_if(.., |index| alike(target, &after[*index])).next();
+    let mut free: BTreeSet<_> = (0..after.len()).collect();
+    for likeness in likenesses {
+        let mut alike = HashMap::<_, BTreeSet<_>>::new();
+        for &index in &free {
+            alike.entry(likeness(&after[index])).or_default().insert(index);
         }
+        for (target, partner) in before.iter().zip(&mut partners).filter(|(_, it)| it.is_none()) {
+            *partner = alike.get_mut(&likeness(target)).and_then(BTreeSet::pop_first);
+        }
+        free = alike.into_values().flatten().collect();
     }
     let paired = partners.into_iter().enumerate().map(|(index, partner)| [Some(index), partner]);
     paired.chain(free.into_iter().map(|index| [None, Some(index)])).collect()

@@ -4,11 +4,15 @@ use std::collections::HashSet;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use urcts_text::MIB;
 
 use crate::{
     Case, Error, FORMAT, Gap, Status, Strictness, Verdict, filter::Filter, plan::Plan, shard::Part,
     text,
 };
+
+/// The most bytes in a case ID, which is several times what any has.
+const LONGEST_ID: usize = 1000;
 
 /// Everything that a run has found.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -128,6 +132,9 @@ pub enum Via {
 }
 
 impl Results {
+    /// The size limit of a file. Eight devices fit even if every case prints control characters only.
+    pub const MOST_BYTES: usize = 1024 * MIB;
+
     /// Reads a file of this release or an earlier one. Members from later ones are passed over.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
         #[derive(Deserialize)]
@@ -135,21 +142,17 @@ impl Results {
         struct Preamble {
             format: u32,
         }
-        let text = text::decode(bytes)?;
-        let invalid = |error: serde_json::Error| Error::Invalid(error.to_string());
-        let mut results: Self = match serde_json::from_str(text).map_err(invalid)? {
-            Preamble { format: FORMAT } => serde_json::from_str(text).map_err(invalid)?,
+        let text = &*urcts_text::decode(bytes)?;
+        let mut results: Self = match serde_json::from_str(text).map_err(Error::invalid)? {
+            Preamble { format: FORMAT } => serde_json::from_str(text).map_err(Error::invalid)?,
             Preamble { format } => return Err(Error::Format(format)),
         };
-        results.check().map_err(Error::Invalid)?;
+        results.check().map_err(Error::invalid)?;
         results.sort();
+        // A failure must not turn green because an edit has left out its verdict.
         let strictness = results.strictness();
-        for case in results.cases.iter_mut().filter(|case| case.verdict.is_none()) {
-            // The first files had no verdicts.
-            case.verdict = match case.known {
-                Some(_) => Some(Verdict::Known),
-                None => case.is_fault(strictness).then_some(Verdict::NewFailure),
-            };
+        for case in results.cases.iter_mut().filter(|case| case.is_fault(strictness)) {
+            case.verdict.get_or_insert(Verdict::NewFailure);
         }
         Ok(results)
     }
@@ -164,6 +167,8 @@ impl Results {
         for (index, Case { id, target, status, flaky, .. }) in self.cases.iter().enumerate() {
             let fault = if *target >= self.targets.len() {
                 format!("is on target {target}, which the file does not have")
+            } else if id.len() > LONGEST_ID {
+                format!("is no case ID: it is longer than {LONGEST_ID} bytes")
             } else if id.split('/').any(str::is_empty) || id.contains(char::is_whitespace) {
                 "is no case ID: it has a space or an empty part".to_owned()
             } else if id.match_indices('/').any(|(end, _)| ids.contains(&id[..end])) {

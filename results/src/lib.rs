@@ -33,3 +33,16 @@ pub enum Error {
     #[error("{0}")]
     Invalid(String),
 }
+
+impl Error {
+    /// A message may quote the file, and must stay short whatever that holds.
+    fn invalid(message: impl ToString) -> Self {
+        Self::Invalid(urcts_text::abridged(&message.to_string()))
+    }
+}
+
+impl From<urcts_text::Undecodable> for Error {
+    fn from(error: urcts_text::Undecodable) -> Self {
+        Self::invalid(error)
+    }
+}

@@ -1,12 +1,13 @@
 //! Splits a run into shards, and puts their results together again.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     fmt,
     str::FromStr,
 };
 
 use serde::{Deserialize, Serialize};
+use urcts_text::abridged;
 use xxhash_rust::xxh64::xxh64;
 
 use crate::{Results, plan::Plan, text::counted};
@@ -39,9 +40,21 @@ impl Shard {
     /// Its share of `ids`. They are shuffled by `seed` and dealt out in turn, so slow neighbours are
     /// parted and the shards differ by one case at most.
     pub fn choose<'a>(self, seed: u64, ids: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
-        let shuffled: BTreeSet<_> = ids.map(|id| (xxh64(id.as_bytes(), seed), id)).collect();
-        shuffled.into_iter().skip(self.index - 1).step_by(self.count).map(|(_, id)| id).collect()
+        deal(seed, self.count, ids)
+            .filter(|&(_, index)| index == self.index)
+            .map(|it| it.0)
+            .collect()
     }
+}
+
+/// Each of `ids` once, with the index of the shard that gets it.
+fn deal<'a>(
+    seed: u64,
+    count: usize,
+    ids: impl Iterator<Item = &'a str>,
+) -> impl Iterator<Item = (&'a str, usize)> {
+    let shuffled: BTreeSet<_> = ids.map(|id| (xxh64(id.as_bytes(), seed), id)).collect();
+    shuffled.into_iter().map(|(_, id)| id).zip((1..=count).cycle())
 }
 
 impl FromStr for Shard {
@@ -90,12 +103,12 @@ pub fn digest_of_cases<'a>(ids: impl Iterator<Item = &'a str>) -> String {
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum Error {
-    #[error("{} is incomplete: its run was cut short{}", .0, .1.iter().map(|why| format!(": {why}")).collect::<String>())]
+    #[error("{} is incomplete: its run was cut short{}", .0, .1.iter().map(|why| format!(": {}", abridged(why))).collect::<String>())]
     Incomplete(String, Option<String>),
     #[error("{0} is a whole run, not a shard; `urcts compare` sets two runs side by side")]
     NoShard(String),
     #[error("{} and {} are not of one run: {what} is `{}` in the one and `{}` in the other",
-        files[0], files[1], values[0], values[1])]
+        files[0], files[1], abridged(&values[0]), abridged(&values[1]))]
     Mismatched { files: [String; 2], what: String, values: [String; 2] },
     #[error("shard {0} is given twice: {1} and {2}")]
     Repeated(Shard, String, String),
@@ -149,11 +162,12 @@ pub fn merge(mut files: Vec<(String, Results)>) -> Result<Results, Error> {
     if digest_of_cases(ids()) != part.cases {
         return Err(Error::OtherCases);
     }
-    let whole: BTreeSet<_> = ids().collect();
-    for &(name, results, Part { number, .. }) in &shards {
-        let due = number.choose(results.seed, whole.iter().copied());
-        if results.cases.len() != due.len() * results.targets.len()
-            || results.cases.iter().any(|case| !due.contains(case.id.as_str()))
+    let owners: HashMap<_, _> = deal(first.seed, part.number.count, ids()).collect();
+    let mut shares = vec![0; shards.len()];
+    owners.values().for_each(|index| shares[index - 1] += 1);
+    for (&(name, results, Part { number, .. }), share) in shards.iter().zip(shares) {
+        if results.cases.len() != share * results.targets.len()
+            || results.cases.iter().any(|case| owners[case.id.as_str()] != number.index)
         {
             return Err(Error::Altered(name.to_owned(), *number));
         }
@@ -164,22 +178,17 @@ pub fn merge(mut files: Vec<(String, Results)>) -> Result<Results, Error> {
     merged.cases = all().flat_map(|results| results.cases.iter().cloned()).collect();
     merged.planned = Some(merged.cases.len());
     merged.started = all().filter_map(|results| results.started).min();
-    for results in all() {
-        unite(&mut merged.missing_adapters, &results.missing_adapters);
-        unite(&mut merged.expectations, &results.expectations);
-        unite(&mut merged.obstacles, &results.obstacles);
-    }
+    merged.missing_adapters = distinct(all().flat_map(|results| &results.missing_adapters));
+    merged.expectations = distinct(all().flat_map(|results| &results.expectations));
+    merged.obstacles = distinct(all().flat_map(|results| &results.obstacles));
     merged.sort();
     merged.judge_rows();
     Ok(merged)
 }
 
-fn unite(all: &mut Vec<String>, more: &[String]) {
-    for text in more {
-        if !all.contains(text) {
-            all.push(text.clone());
-        }
-    }
+fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    texts.filter(|text| seen.insert(*text)).cloned().collect()
 }
 
 /// The shards by number, if they agree and each is there once. Never empty.

@@ -2,8 +2,6 @@
 
 use serde::Serialize;
 
-use crate::Error;
-
 /// Whether a terminal would act on `c`, a reader be misled by it, or an XML parser refuse it.
 fn is_unsafe(c: char) -> bool {
     c.is_control()
@@ -43,13 +41,4 @@ pub(crate) fn json(value: &impl Serialize) -> String {
         }
     }
     safe
-}
-
-/// The text of a file, without its byte-order mark.
-pub(crate) fn decode(bytes: &[u8]) -> Result<&str, Error> {
-    let text = str::from_utf8(bytes).map_err(|error| {
-        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-        Error::Invalid(format!("line {line} is not UTF-8; save the file in that encoding"))
-    })?;
-    Ok(text.strip_prefix('\u{feff}').unwrap_or(text))
 }

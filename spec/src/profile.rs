@@ -1,6 +1,7 @@
 //! Profile files: an [`Api`] as JSON, one declaration a line.
 
 use serde::{Deserialize, Serialize};
+use urcts_text::{MIB, Undecodable};
 
 use crate::{
     Api, CType, Callback, Field, Function, Record, TypeDef, ctype::is_identifier,
@@ -9,9 +10,15 @@ use crate::{
 
 const FORMAT: u32 = 1;
 
+/// The size limit of a profile file.
+pub const MOST_BYTES: usize = 16 * MIB;
+
 /// Why a profile could not be read.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// It is not text.
+    #[error("not a profile: {0}")]
+    Encoding(#[from] Undecodable),
     /// It is not a profile's JSON.
     #[error("not a profile: {0}")]
     Syntax(#[from] serde_json::Error),
@@ -43,12 +50,12 @@ pub fn write(api: &Api) -> String {
 }
 
 /// Reads a profile that anyone may have written.
-pub fn read(text: &str) -> Result<Api, Error> {
+pub fn read(bytes: impl AsRef<[u8]>) -> Result<Api, Error> {
     #[derive(Deserialize)]
     struct Preamble {
         format: u32,
     }
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &*urcts_text::decode(bytes.as_ref())?;
     let Preamble { format } = serde_json::from_str(text)?;
     if format != FORMAT {
         return Err(Error::Format(format));

@@ -88,11 +88,9 @@ impl Outputs<'_> {
             return;
         }
         let all = suites::catalogue(&revision.api);
-        for filter in self.expectations.filters() {
-            if !all.iter().any(|case| filter.matches(&case.id)) {
-                let idle = filter.text();
-                note(&format!("warning: the expectations name `{idle}`, which matches no case"));
-            }
+        let ids: Vec<_> = all.iter().map(|case| case.id.as_str()).collect();
+        for warning in expectations::idle_filters(&self.expectations, &ids) {
+            note(&format!("warning: {warning}"));
         }
     }
 

@@ -1,6 +1,6 @@
 //! `urcts run --plan`: reads the file, and narrows the run to what its rows ask for.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use urcts_results::{Results, Target, plan::Plan};
 
@@ -19,7 +19,8 @@ pub(super) fn narrow(
     cases: &mut Vec<Case>,
 ) -> Result<Plan> {
     let name = path.display().to_string();
-    let bytes = fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+    let bytes = urcts_text::read(path, Plan::MOST_BYTES)
+        .map_err(|error| format!("cannot read {name}: {error}"))?;
     let catalogue = suites::catalogue(&revision.api);
     let ids: Vec<_> = catalogue.iter().map(|case| case.id.as_str()).collect();
     let plan = Plan::read(&name, &bytes, &ids).map_err(|error| format!("{name}: {error}"))?;
@@ -28,9 +29,8 @@ pub(super) fn narrow(
         let (plan, targets) = (Some(plan), targets.to_vec());
         let mut idle = Results { plan, targets, ..Results::default() };
         idle.judge_rows();
-        return Err(
-            format!("the plan leaves no case to run{}", rows::render(&idle).trim_end()).into()
-        );
+        let rows = urcts_text::abridged(rows::render(&idle).trim_end());
+        return Err(format!("the plan leaves no case to run{rows}").into());
     }
     Ok(plan)
 }

@@ -1,9 +1,6 @@
 //! `urcts merge` and `urcts compare`: the commands on result files.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use urcts_results::{Results, compare, filter::Filter, shard};
 
@@ -35,11 +32,12 @@ pub struct Compare {
 
 fn read(path: &Path) -> Result<(String, Results)> {
     let name = path.display().to_string();
-    let bytes = fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+    let bytes = urcts_text::read(path, Results::MOST_BYTES)
+        .map_err(|error| format!("cannot read {name}: {error}"))?;
     let results = Results::read(&bytes).map_err(|error| format!("{name}: {error}"))?;
     match &results.error {
         Some(why) if results.targets.is_empty() => {
-            Err(format!("{name} has no results: {why}").into())
+            Err(format!("{name} has no results: {}", urcts_text::abridged(why)).into())
         }
         _ => Ok((name, results)),
     }

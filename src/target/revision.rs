@@ -1,8 +1,9 @@
 //! Revisions of the API, by the names that `--abi` takes.
 
-use std::{borrow::Cow, fs, path::Path, sync::LazyLock};
+use std::{borrow::Cow, path::Path, sync::LazyLock};
 
 use urcts_spec::{Api, Diagnostics, Spec, bundled, profile};
+use urcts_text::abridged;
 
 use super::Error;
 
@@ -39,12 +40,14 @@ impl Revision {
                 Cow::Owned(spec.api)
             }
             None if path.is_file() => {
-                let text =
-                    fs::read_to_string(path).map_err(|e| Error::Unreadable(path.into(), e))?;
-                Cow::Owned(profile::read(&text).map_err(|e| Error::Abi(format!("{name}: {e}")))?)
+                let bytes = urcts_text::read(path, profile::MOST_BYTES)
+                    .map_err(|error| Error::Unreadable(path.into(), error))?;
+                let invalid = |error| Error::Abi(abridged(&format!("{name}: {error}")));
+                Cow::Owned(profile::read(bytes).map_err(invalid)?)
             }
             None => {
                 let known = Self::names().collect::<Vec<_>>().join(", ");
+                let name = abridged(name);
                 let forms = "a profile file or a spec folder";
                 return Err(Error::Abi(format!(
                     "unknown ABI `{name}`; give one of {known}, {forms}"

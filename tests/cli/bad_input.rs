@@ -1,10 +1,10 @@
 //! Each kind of bad input gets its cause named, and exit status 2.
 
-use std::fs;
+use std::{fs, io::Write, process::Stdio};
 
 use rstest::rstest;
 
-use crate::{Desk, library::source};
+use crate::{Desk, PROBE, assert_has, library::source};
 
 #[rstest]
 #[case("run --adapter absent.so", "cannot read absent.so")]
@@ -33,6 +33,69 @@ fn a_mistaken_command(#[case] arguments: &str, #[case] cause: &str) {
     let desk = Desk::new();
     desk.write("text.so", "not a library\n");
     desk.refuses(arguments, &[cause]);
+}
+
+#[rstest]
+#[case("run --expect huge", "cannot read huge: it is larger than the limit of 64 MiB")]
+#[case("run --expect huge --update-expect", "limit of 64 MiB")]
+#[case("run --plan huge", "limit of 8 MiB")]
+#[case("run --plan /dev/zero", "limit of 8 MiB")]
+#[case("list --abi huge", "limit of 16 MiB")]
+#[case("merge huge", "limit of 1024 MiB")]
+#[case("compare huge huge", "limit of 1024 MiB")]
+fn a_file_past_its_limit(#[case] arguments: &str, #[case] cause: &str) {
+    let desk = Desk::new();
+    // It is sparse, and takes no room.
+    fs::File::create(desk.0.path().join("huge")).unwrap().set_len(2 << 30).unwrap();
+    desk.refuses(arguments, &[cause]);
+}
+
+#[test]
+fn an_endless_pipe() {
+    let desk = Desk::new();
+    let mut command = desk.command("run --expect /dev/stdin");
+    let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut pipe = child.stdin.take().unwrap();
+    while pipe.write_all(&[b'\n'; 1 << 16]).is_ok() {}
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert_has(&String::from_utf8(output.stderr).unwrap(), &["limit of 64 MiB"]);
+}
+
+/// Each `@` stands for a long word.
+#[rstest]
+#[case("list --abi file", r#"{"format": "@"}"#, 1)]
+#[case(
+    "merge file",
+    r#"{"format": 1, "complete": false, "error": "@", "targets": [], "cases": []}"#,
+    1
+)]
+#[case(
+    "merge file",
+    r#"{"format": 1, "complete": false, "error": "@", "targets": [{}], "cases": []}"#,
+    1
+)]
+#[case("run --plan file", "@,gl/test_gl", 1)]
+#[case("run --plan file", "GL,gl/test_gl\n", 1000)]
+fn a_long_file_gives_a_short_error(
+    #[case] arguments: &str,
+    #[case] text: &str,
+    #[case] copies: usize,
+) {
+    let desk = Desk::new();
+    desk.write("file", text.replace('@', &"x".repeat(100_000)).repeat(copies));
+    let error = desk.urcts(arguments, 2).err;
+    assert!(error.len() < 10_000, "{error:.2000}");
+}
+
+#[test]
+fn many_idle_filters_are_counted() {
+    let desk = Desk::new();
+    let filters: Vec<_> = (0..100).map(|number| format!("gone/{number}")).collect();
+    desk.write("e.toml", format!("format = 1\n[[passes]]\ncases = {filters:?}"));
+    let warnings = desk.urcts(&format!("run {PROBE} --expect e.toml"), 0).err;
+    assert_has(&warnings, &["`gone/19`, which matches no case", "80 more"]);
+    assert!(!warnings.contains("gone/20"), "{warnings}");
 }
 
 #[rstest]

@@ -18,11 +18,12 @@ fn read(bytes: &[u8]) {
     let (catalogue, others) = (&["a/f/rule.z", "b/g/x"], &Expectations::default());
     let update = Update { results: &RUN, catalogue, devices: &[], others };
     let file = match update.apply(bytes) {
-        Ok(file) => file,
+        Ok(Some(file)) => file.into_bytes(),
+        Ok(None) => bytes.to_vec(),
         Err(error) => return assert!(error.to_string().contains("under its own"), "{error}"),
     };
     let mut results = RUN.clone();
-    Expectations::read(file.as_bytes()).unwrap().judge_all(&mut results);
-    assert!(!results.cases.iter().any(|case| case.fails()), "{file}");
-    assert_eq!(update.apply(file.as_bytes()).unwrap(), file);
+    Expectations::read(&file).unwrap().judge_all(&mut results);
+    assert!(!results.cases.iter().any(|case| case.fails()), "{}", file.escape_ascii());
+    assert_eq!(update.apply(&file).unwrap(), None);
 }

@@ -23,7 +23,7 @@ fn read(bytes: &[u8]) {
 
     let others = &Expectations::default();
     let file = Update { results: &results, catalogue: &[], devices: &[], others }.apply(b"");
-    let file = file.unwrap();
+    let file = file.unwrap().expect("there was no file");
     Expectations::read(file.as_bytes()).unwrap().judge_all(&mut results);
     assert!(!results.cases.iter().any(|case| case.fails()), "{file}");
 }

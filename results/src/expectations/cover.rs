@@ -7,31 +7,32 @@ const WIDTH: usize = 112;
 
 /// Filters for exactly `chosen`, of the cases in `all`, which is sorted.
 pub fn cover(chosen: &BTreeSet<&str>, all: &[&str]) -> Vec<String> {
-    below("", chosen, all)
+    below("", &Vec::from_iter(chosen.iter().copied()), all)
 }
 
-/// Covers the chosen ones of `ids`, which all start with `folder`, in filters that leave `folder` out.
-fn below(folder: &str, chosen: &BTreeSet<&str>, ids: &[&str]) -> Vec<String> {
-    let is_whole = |ids: &[&str]| ids.iter().all(|id| chosen.contains(id));
+/// Covers `chosen`, which all start with `folder`, in filters that leave `folder` out.
+fn below(folder: &str, chosen: &[&str], all: &[&str]) -> Vec<String> {
+    let has_all = |start: &str| starting(chosen, start).len() == starting(all, start).len();
     let mut filters = Vec::new();
     // What stands before and after each list of alternatives.
     let mut lists = BTreeMap::<(String, String), Vec<String>>::new();
-    for kin in ids.chunk_by(|a, b| family(a, folder) == family(b, folder)) {
+    for kin in chosen.chunk_by(|a, b| family(a, folder) == family(b, folder)) {
         let start = family(kin[0], folder).map(|family| format!("{family}.")).unwrap_or_default();
-        if !start.is_empty() && kin.len() > 1 && is_whole(kin) {
+        if !start.is_empty() && kin.len() > 1 && has_all(&format!("{folder}{start}")) {
             filters.push(escape(&start) + "*");
             continue;
         }
         for ids in kin.chunk_by(|a, b| name(a, folder) == name(b, folder)) {
             let name = name(ids[0], folder);
-            let ends = if is_whole(ids) {
+            let (path, inner) = (format!("{folder}{name}"), format!("{folder}{name}/"));
+            let has_path = |ids: &[&str]| ids.binary_search(&path.as_str()).is_ok();
+            let ends = if has_all(&inner) && has_path(chosen) == has_path(all) {
                 vec![String::new()]
-            } else if ids.iter().any(|id| chosen.contains(id)) {
-                let inner = format!("{folder}{name}/");
-                let ids: Vec<_> = ids.iter().copied().filter(|id| id.starts_with(&inner)).collect();
-                below(&inner, chosen, &ids).iter().map(|end| format!("/{end}")).collect()
             } else {
-                continue;
+                below(&inner, starting(ids, &inner), all)
+                    .iter()
+                    .map(|end| format!("/{end}"))
+                    .collect()
             };
             for end in ends {
                 lists.entry((escape(&start), end)).or_default().push(escape(&name[start.len()..]));
@@ -46,6 +47,12 @@ fn below(folder: &str, chosen: &BTreeSet<&str>, ids: &[&str]) -> Vec<String> {
     }
     filters.sort_by_cached_key(|filter| filter.replace('{', ""));
     filters
+}
+
+/// Those of `ids`, which are sorted, that begin with `start`.
+fn starting<'a>(ids: &'a [&'a str], start: &str) -> &'a [&'a str] {
+    let ids = &ids[ids.partition_point(|id| *id < start)..];
+    &ids[..ids.partition_point(|id| id.starts_with(start))]
 }
 
 /// `{a,b}` and the like, each no longer than `room` unless it is a single name.

@@ -1,5 +1,7 @@
 //! Edits the text of an expectations file, and loses none of its comments.
 
+use std::collections::{BTreeMap, HashMap};
+
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, RawString, Table, Value};
 use toml_parser::{Source, lexer::TokenKind};
 
@@ -20,11 +22,11 @@ pub struct Document(DocumentMut);
 impl Document {
     /// `text` has been read as expectations, and has no CRLF.
     pub fn new(text: &str) -> Result<Self, Error> {
-        let document: DocumentMut = text.parse().map_err(|e| Error::Invalid(format!("{e}")))?;
+        let document: DocumentMut = text.parse().map_err(Error::invalid)?;
         for list in [EXPECT, PASSES] {
             if document.get(list).is_some_and(|item| !item.is_array_of_tables()) {
                 let advice = format!("write each entry of `{list}` under its own [[{list}]]");
-                return Err(Error::Invalid(format!("it cannot be updated; {advice}")));
+                return Err(Error::invalid(format!("it cannot be updated; {advice}")));
             }
         }
         Ok(Self(document))
@@ -36,7 +38,7 @@ impl Document {
 
     /// What it says now. The indices of its entries and filters are those that the edits take.
     pub fn read(&self) -> Result<Expectations, Error> {
-        Expectations::read(self.text().as_bytes())
+        Expectations::parse(&self.text())
     }
 
     fn tables(&mut self, list: &str) -> &mut ArrayOfTables {
@@ -56,7 +58,7 @@ impl Document {
         self.replace(list, index, &[], filters);
     }
 
-    /// Takes the filters at `old` out of a table, and adds `new`. A table that is left with none goes.
+    /// Takes the filters at `old`, which is sorted, out of a table, and adds `new`.
     pub fn replace(&mut self, list: &str, index: usize, old: &[usize], new: Vec<String>) {
         let table = self.tables(list).get_mut(index).expect("the index is from `read`");
         let cases = table["cases"].as_array_mut().expect("`read` has checked");
@@ -64,7 +66,7 @@ impl Document {
         let (mut filters, mut gap) = (Vec::new(), String::new());
         for (at, value) in cases.iter().enumerate() {
             gap += raw(value.decor().prefix());
-            if old.contains(&at) {
+            if old.binary_search(&at).is_ok() {
                 gap.push('\n');
             } else {
                 filters.push((std::mem::take(&mut gap), value.clone()));
@@ -85,9 +87,6 @@ impl Document {
         }
         cases.set_trailing(if one_line { String::new() } else { spaced(&gap) });
         cases.set_trailing_comma(!one_line && !cases.is_empty());
-        if cases.is_empty() {
-            self.remove(list, index);
-        }
     }
 
     /// Changes the count in a table of passes that has one.
@@ -96,46 +95,84 @@ impl Document {
         set(&mut table[DEVICES], count as i64);
     }
 
-    /// Gives an entry the extent of a case's failure and the seed that it holds for, or takes it away.
-    pub fn set_extent(&mut self, index: usize, id: &str, extent: Option<(u64, u64)>) {
+    /// Gives an entry the extents of some cases' failures, which hold for `seed`, and takes away
+    /// those that are `None`. The comments on lines that go move above the entry.
+    pub fn set_extents(&mut self, index: usize, extents: &BTreeMap<&str, Option<u64>>, seed: u64) {
         let entry = self.tables(EXPECT).get_mut(index).expect("the index is from `read`");
         // TOML's integers are signed.
-        let integers = |(extent, seed)| i64::try_from(extent).ok().zip(i64::try_from(seed).ok());
-        if let Some((extent, seed)) = extent.and_then(integers) {
+        let integers = |extent: u64| i64::try_from(extent).ok().zip(i64::try_from(seed).ok());
+        let new = |id: &str| extents.get(id).map(|extent| extent.and_then(integers));
+        for (id, (extent, seed)) in extents.keys().filter_map(|id| Some((id, new(id)??))) {
             if seed != 0 || entry.contains_key(SEED) {
                 set(&mut entry[SEED], seed);
             }
             set(&mut entry.entry(EXTENT).or_insert(toml_edit::table())[id], extent);
-        } else if let Some(extents) = entry.get_mut(EXTENT).and_then(Item::as_table_like_mut) {
-            extents.remove(id);
-            if extents.is_empty() {
-                entry.retain(|key, _| key != EXTENT && key != SEED);
-            }
+        }
+        if !entry.contains_key(EXTENT) {
+            return;
+        }
+        let before = comments(entry);
+        let stays = |id: &str| new(id) != Some(None);
+        match &mut entry[EXTENT] {
+            Item::Table(table) => table.retain(|id, _| stays(id)),
+            Item::Value(Value::InlineTable(table)) => table.retain(|id, _| stays(id)),
+            _ => unreachable!("`read` has checked"),
+        }
+        if entry[EXTENT].as_table_like().is_some_and(|table| table.is_empty()) {
+            entry.retain(|key, _| key != EXTENT && key != SEED);
+        }
+        let lost = without(before, comments(entry)).concat();
+        if !lost.is_empty() {
+            let above = format!("{}{lost}", raw(entry.decor().prefix()));
+            entry.decor_mut().set_prefix(above);
         }
     }
 
-    /// Its comments stay where it stood, set apart from the next table.
-    fn remove(&mut self, list: &str, index: usize) {
-        let tables = self.tables(list);
-        let table = tables.get(index).expect("the index is from `read`").clone();
-        tables.remove(index);
-        let (before, after) = (raw(table.decor().prefix()), raw(table.decor().suffix()));
-        let text = format!("{before}\n{after}\n{table}");
-        let comments = Source::new(&text).lex().filter(|token| token.kind() == TokenKind::Comment);
-        let comments: String =
-            comments.map(|it| format!("{}\n", &text[it.span().start()..it.span().end()])).collect();
-        if comments.is_empty() {
+    /// Removes the entries that have no filters left. Their comments stay where they stood, set apart
+    /// from the next entry.
+    pub fn remove_empty_entries(&mut self) {
+        let Some(entries) = self.0.get_mut(EXPECT).and_then(Item::as_array_of_tables_mut) else {
             return;
-        }
-        let kept = |rest: &str| format!("\n{comments}\n{}", rest.trim_start());
-        match tables.get_mut(index).map(Table::decor_mut) {
-            Some(decor) => decor.set_prefix(kept(raw(decor.prefix()))),
-            None => {
-                let trailing = kept(raw(Some(self.0.trailing())));
-                self.0.set_trailing(format!("{}\n", trailing.trim_end()));
+        };
+        let is_empty = |entry: &Table| entry["cases"].as_array().is_some_and(Array::is_empty);
+        let mut orphans = String::new();
+        for entry in entries.iter_mut() {
+            if is_empty(entry) {
+                let own = comments(entry).concat();
+                orphans.extend((!own.is_empty()).then(|| own + "\n"));
+            } else if !orphans.is_empty() {
+                let above = format!("\n{orphans}{}", raw(entry.decor().prefix()).trim_start());
+                entry.decor_mut().set_prefix(above);
+                orphans.clear();
             }
         }
+        entries.retain(|entry| !is_empty(entry));
+        if !orphans.is_empty() {
+            let trailing = format!("\n{orphans}{}", raw(Some(self.0.trailing())).trim_start());
+            self.0.set_trailing(format!("{}\n", trailing.trim_end()));
+        }
     }
+}
+
+/// Every comment above and in `entry` and its table of extents, each as a line.
+fn comments(entry: &Table) -> Vec<String> {
+    let mut alone = DocumentMut::new();
+    alone[EXPECT] = Item::ArrayOfTables([entry.clone()].into_iter().collect());
+    let text = alone.to_string();
+    let comments = Source::new(&text).lex().filter(|token| token.kind() == TokenKind::Comment);
+    comments.map(|it| format!("{}\n", &text[it.span().start()..it.span().end()])).collect()
+}
+
+/// `lines`, less one for each of `others`.
+fn without(mut lines: Vec<String>, others: Vec<String>) -> Vec<String> {
+    let mut counts = HashMap::<_, isize>::new();
+    others.into_iter().for_each(|line| *counts.entry(line).or_default() += 1);
+    lines.retain(|line| {
+        let count = counts.entry(line.clone()).or_default();
+        *count -= 1;
+        *count < 0
+    });
+    lines
 }
 
 /// Keeps the comments beside the value.

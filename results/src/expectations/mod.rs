@@ -5,14 +5,15 @@ mod document;
 mod signature;
 mod update;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::OnceLock};
 
 use serde::{Deserialize, Deserializer, de};
 pub use update::Update;
+use urcts_text::{MIB, abridged};
 
 use crate::{
     Attempt, Case, Error, FORMAT, Gap, Results, Skip, Status, Strictness, Target, Verdict,
-    filter::Filter, text,
+    filter::{Filter, Index},
 };
 
 /// The entries of one or more expectations files.
@@ -20,13 +21,15 @@ use crate::{
 pub struct Expectations {
     entries: Vec<Entry>,
     passes: Vec<Passes>,
+    /// The filters of each list by their table's index, from the first search on.
+    entry_index: OnceLock<Index<usize>>,
+    passes_index: OnceLock<Index<usize>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    #[serde(rename = "format")]
-    _format: u32,
+    format: u32,
     #[serde(default)]
     expect: Vec<Entry>,
     #[serde(default)]
@@ -114,10 +117,6 @@ impl Selector<'_> {
         };
         names(target).into_iter().zip(self.0).all(fits)
     }
-
-    fn covers(self, cases: &[Filter], id: &str, target: &Target) -> bool {
-        self.matches(target) && cases.iter().any(|filter| filter.matches(id))
-    }
 }
 
 /// How strictly to judge what no entry lists.
@@ -132,27 +131,50 @@ pub struct Policy {
 }
 
 impl Expectations {
+    /// The size limit of a file.
+    pub const MOST_BYTES: usize = 64 * MIB;
+
     /// Reads one file.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
+        Self::parse(&urcts_text::decode(bytes)?)
+    }
+
+    fn parse(text: &str) -> Result<Self, Error> {
         #[derive(Deserialize)]
         struct Preamble {
             format: u32,
         }
-        let text = text::decode(bytes)?;
-        let invalid = |error: toml_edit::de::Error| {
-            Error::Invalid(error.to_string().replace("\r\n", "\n").trim_end().to_owned())
-        };
-        let file: File = match toml_edit::de::from_str(text).map_err(invalid)? {
-            Preamble { format: FORMAT } => toml_edit::de::from_str(text).map_err(invalid)?,
-            Preamble { format } => return Err(Error::Format(format)),
-        };
-        Ok(Self { entries: file.expect, passes: file.passes })
+        match toml_edit::de::from_str(text) {
+            Ok(File { format: FORMAT, expect, passes }) => {
+                Ok(Self { entries: expect, passes, ..Self::default() })
+            }
+            Ok(File { format, .. }) => Err(Error::Format(format)),
+            // A later format explains any other fault.
+            Err(error) => Err(match toml_edit::de::from_str(text).map_err(invalid)? {
+                Preamble { format: FORMAT } => invalid(error),
+                Preamble { format } => Error::Format(format),
+            }),
+        }
     }
 
     /// Adds the entries of a later file.
     pub fn extend(&mut self, other: Self) {
         self.entries.extend(other.entries);
         self.passes.extend(other.passes);
+        (self.entry_index, self.passes_index) = Default::default();
+    }
+
+    /// The entries that apply to the case `id` on `target`, in order and with their indices.
+    fn entries_for(&self, id: &str, target: &Target) -> impl Iterator<Item = (usize, &Entry)> {
+        let index = self.entry_index.get_or_init(|| index(self.entries.iter().map(|it| &it.cases)));
+        let entries = index.matching(id).into_iter().map(|at| (at, &self.entries[at]));
+        entries.filter(move |(_, entry)| entry.selector().matches(target))
+    }
+
+    /// Whether a table of passes has the case `id` on `target`.
+    fn records(&self, id: &str, target: &Target) -> bool {
+        let index = self.passes_index.get_or_init(|| index(self.passes.iter().map(|it| &it.cases)));
+        index.matching(id).into_iter().any(|at| self.passes[at].selector().matches(target))
     }
 
     /// Every filter of every entry.
@@ -216,20 +238,19 @@ impl Expectations {
         if attempt.cause.gap == Some(Gap::Internal) {
             return (policy.skips_must_be_listed.then_some(Verdict::LostPass), None);
         }
-        let covering = self.entries.iter().filter(|entry| entry.covers(id, target));
+        let covering = self.entries_for(id, target).map(|(_, entry)| entry);
         let (predicting, tolerating): (Vec<_>, Vec<_>) = covering.partition(|it| it.predicts());
         let deciding = if predicting.is_empty() { &tolerating } else { &predicting };
         let accepting = deciding
             .iter()
             .find(|it| it.accepts(attempt) && it.has_room_for(id, attempt, policy.seed));
-        let was_to_pass = || self.passes.iter().any(|passes| passes.covers(id, target));
         let verdict = match (status, accepting, predicting.first()) {
             (Status::Pass, _, None) => return (None, None),
             (Status::Pass, _, Some(_)) => Verdict::UnexpectedPass,
             (_, Some(_), _) => Verdict::Known,
             (_, None, Some(_)) => Verdict::ChangedFailure,
             _ if policy.strictness.fails(status, &attempt.cause) => Verdict::NewFailure,
-            _ if was_to_pass() => Verdict::LostPass,
+            _ if self.records(id, target) => Verdict::LostPass,
             (Status::Skip, ..) if policy.skips_must_be_listed => Verdict::LostPass,
             _ => return (None, None),
         };
@@ -237,13 +258,25 @@ impl Expectations {
     }
 }
 
+fn index<'a>(tables: impl Iterator<Item = &'a Vec<Filter>>) -> Index<usize> {
+    Index::new(tables.enumerate().flat_map(|(at, cases)| cases.iter().map(move |it| (it, at))))
+}
+
+/// The parser's error has the place, an excerpt and the cause. An excerpt that is too long is left out.
+fn invalid(error: toml_edit::de::Error) -> Error {
+    let whole = error.to_string().replace("\r\n", "\n");
+    let whole = whole.trim_end();
+    match whole.split_once('\n') {
+        Some((place, _)) if abridged(whole) != whole => {
+            Error::invalid(format!("{place}\n{}", error.message()))
+        }
+        _ => Error::invalid(whole),
+    }
+}
+
 impl Entry {
     fn selector(&self) -> Selector<'_> {
         Selector([&self.backend, &self.platform, &self.device, &self.driver])
-    }
-
-    fn covers(&self, id: &str, target: &Target) -> bool {
-        self.selector().covers(&self.cases, id, target)
     }
 
     /// An entry that allows a pass only tolerates.
@@ -292,9 +325,5 @@ impl Passes {
 
     fn selector(&self) -> Selector<'_> {
         Selector([&self.backend, &self.platform, &self.device, &self.driver])
-    }
-
-    fn covers(&self, id: &str, target: &Target) -> bool {
-        self.selector().covers(&self.cases, id, target)
     }
 }

@@ -41,12 +41,15 @@ impl Signature {
         signature
     }
 
-    pub fn is_that_of(&self, entry: &Entry) -> bool {
-        self.status == entry.status.iter().copied().collect()
-            && self.skip == entry.skip.iter().copied().collect()
-            && self.message == entry.message.iter().cloned().collect()
-            && self.actual == entry.actual.iter().cloned().collect()
-            && self.failed_in == entry.failed_in.iter().cloned().collect()
+    /// As `entry` has it.
+    pub fn written(entry: &Entry) -> Self {
+        Self {
+            status: entry.status.iter().copied().collect(),
+            skip: entry.skip.iter().copied().collect(),
+            message: entry.message.iter().cloned().collect(),
+            actual: entry.actual.iter().cloned().collect(),
+            failed_in: entry.failed_in.iter().cloned().collect(),
+        }
     }
 
     /// Its keys, with their values as TOML.

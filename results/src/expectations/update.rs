@@ -9,12 +9,19 @@ use super::{
     names,
     signature::Signature,
 };
-use crate::{Case, Error, Gap, Results, Status, Strictness, Target, Verdict, filter::Filter, text};
+use crate::{
+    Attempt, Case, Error, Gap, Results, Status, Strictness, Target, Verdict,
+    filter::{Filter, Index},
+    text,
+};
 
 const NEW_FILE: &str = "\
 # Written by `urcts run --update-expect`, which keeps your comments and reasons.
 format = 1
 ";
+
+/// Case IDs, by the index of a table.
+type Cases<'a> = BTreeMap<usize, BTreeSet<&'a str>>;
 
 /// A run, and what else decides how it is written down.
 pub struct Update<'a> {
@@ -29,12 +36,15 @@ pub struct Update<'a> {
 }
 
 impl Update<'_> {
-    /// The new text of the file whose text is `old`, which is empty if there is no file yet.
-    pub fn apply(&self, old: &[u8]) -> Result<String, Error> {
-        let original = text::decode(old)?;
-        let text = if original.trim().is_empty() { NEW_FILE } else { original };
-        let before = Expectations::read(text.as_bytes())?;
-        let mut document = Document::new(&text.replace("\r\n", "\n"))?;
+    /// What the file that holds `old` says, if it can be updated. `old` is empty if there is no file yet.
+    pub fn check(old: &[u8]) -> Result<Expectations, Error> {
+        Ok(open(&urcts_text::decode(old)?)?.0)
+    }
+
+    /// The new text of that file, unless it needs no change.
+    pub fn apply(&self, old: &[u8]) -> Result<Option<String>, Error> {
+        let original = urcts_text::decode(old)?;
+        let (before, mut document) = open(&original)?;
         let unchanged = document.text();
 
         let ran = self.results.cases.iter().map(|case| case.id.as_str());
@@ -51,13 +61,13 @@ impl Update<'_> {
         self.accept_fewer_devices(&mut document, &before);
 
         let mut new = document.text();
-        if new == unchanged {
-            new = text.to_owned();
-        } else if original.contains("\r\n") {
+        if new == unchanged && !original.trim().is_empty() {
+            return Ok(None);
+        }
+        if original.contains("\r\n") {
             new = new.replace('\n', "\r\n");
         }
-        let mark = if original.len() < old.len() { "\u{feff}" } else { "" };
-        Ok(format!("{mark}{new}"))
+        Ok(Some(urcts_text::marked_like(old, new)))
     }
 
     /// Names the back end and the platform, so that other machines of a kind can share the entries.
@@ -92,7 +102,7 @@ impl Update<'_> {
             skips_must_be_listed: true,
         };
         let is_unsettled = |case: &&Case| {
-            case.attempts().any(|attempt| {
+            attempts(case).any(|attempt| {
                 let (verdict, _) = all.verdict(&case.id, &attempt, self.target(case), policy);
                 verdict.is_some_and(|verdict| verdict != Verdict::Known)
             })
@@ -108,23 +118,36 @@ impl Update<'_> {
             .filter(|case| !self.results.excuses(case) && case.cause.gap != Some(Gap::Internal))
     }
 
+    /// The results of each case, on all targets.
+    fn by_id(&self) -> BTreeMap<&str, Vec<&Case>> {
+        let mut by_id = BTreeMap::<_, Vec<_>>::new();
+        self.tried().for_each(|case| by_id.entry(case.id.as_str()).or_default().push(case));
+        by_id
+    }
+
     fn target(&self, case: &Case) -> &Target {
         &self.results.targets[case.target]
     }
 
     /// Takes cases out of the entries that predict them wrongly. No run disproves one that tolerates.
     fn withdraw(&self, document: &mut Document, file: &Expectations, all: &[&str]) {
-        let unsettled = self.unsettled(file);
-        for (index, entry) in file.entries.iter().enumerate().rev().filter(|it| it.1.predicts()) {
-            let wrong = unsettled.iter().filter(|case| entry.covers(&case.id, self.target(case)));
-            let wrong: BTreeSet<_> = wrong.map(|case| case.id.as_str()).collect();
-            let old = positions(&entry.cases, |filter| wrong.iter().any(|id| filter.matches(id)));
-            if !old.is_empty() {
-                let rest = &matched(old.iter().map(|&at| &entry.cases[at]), all) - &wrong;
-                wrong.iter().for_each(|id| document.set_extent(index, id, None));
-                document.replace(EXPECT, index, &old, cover(&rest, all));
+        let mut wrong = Cases::new();
+        for case in self.unsettled(file) {
+            let entries = file.entries_for(&case.id, self.target(case));
+            for (index, _) in entries.filter(|(_, entry)| entry.predicts()) {
+                wrong.entry(index).or_default().insert(&case.id);
             }
         }
+        let matched = matches(wrong.keys().map(|&at| (at, &file.entries[at].cases[..])), all);
+        for (&index, wrong) in &wrong {
+            let old: Vec<_> =
+                matched[&index].iter().filter(|it| !it.1.is_disjoint(wrong)).collect();
+            let rest = old.iter().flat_map(|(_, ids)| ids.difference(wrong)).copied().collect();
+            let old: Vec<_> = old.iter().map(|(at, _)| *at).collect();
+            document.set_extents(index, &wrong.iter().map(|&id| (id, None)).collect(), 0);
+            document.replace(EXPECT, index, &old, cover(&rest, all));
+        }
+        document.remove_empty_entries();
     }
 
     /// Lists what is left unsettled, in one entry per cause.
@@ -136,23 +159,23 @@ impl Update<'_> {
         all: &[&str],
     ) -> Result<(), Error> {
         let file = document.read()?;
-        let mut by_id = BTreeMap::<_, Vec<_>>::new();
-        self.tried().for_each(|case| by_id.entry(&case.id).or_default().push(case));
+        let by_id = self.by_id();
         let mut groups = BTreeMap::<_, BTreeSet<_>>::new();
         for case in self.unsettled(&file) {
             // Devices that no name tells apart share an entry, which must then suit them all.
             let selector = selectors[case.target];
-            let twins = by_id[&case.id].iter().filter(|twin| selector.matches(self.target(twin)));
-            let cause = Signature::of(twins.flat_map(|twin| twin.attempts()));
+            let twins =
+                by_id[case.id.as_str()].iter().filter(|twin| selector.matches(self.target(twin)));
+            let cause = Signature::of(twins.flat_map(|twin| attempts(twin)));
             if cause.status.iter().all(|&status| status == Status::Pass) {
                 continue;
             }
             // A case that has lost its entry to a flake or to another device keeps its reason.
-            let explains = |entry: &&Entry| {
-                entry.covers(&case.id, self.target(case))
-                    && case.attempts().any(|it| it.status != Status::Pass && entry.accepts(&it))
+            let explains = |(_, entry): &(_, &Entry)| {
+                attempts(case).any(|it| it.status != Status::Pass && entry.accepts(&it))
             };
-            let reason = before.entries.iter().find(explains).map(|entry| entry.reason.as_str());
+            let explaining = before.entries_for(&case.id, self.target(case)).find(explains);
+            let reason = explaining.map(|(_, entry)| entry.reason.as_str());
             groups.entry((selector, cause, reason)).or_default().insert(case.id.as_str());
         }
         // The gravest come first.
@@ -160,21 +183,27 @@ impl Update<'_> {
         groups.sort_by_key(|((it, cause, _), _)| {
             (*it, std::cmp::Reverse(cause.status.last().copied()))
         });
-        for ((selector, cause, reason), ids) in groups {
-            let is_same = |entry: &Entry| {
-                entry.selector() == selector
-                    && cause.is_that_of(entry)
-                    && reason.is_none_or(|reason| reason == entry.reason)
-            };
-            if let Some(index) = file.entries.iter().position(is_same) {
-                let filters = document.read()?.entries.swap_remove(index).cases;
-                extend(document, (EXPECT, index), &filters, &ids, all);
+        // The first entry that each group could join. One without a reason takes any.
+        let mut written = BTreeMap::new();
+        for (index, entry) in file.entries.iter().enumerate() {
+            for reason in [None, Some(entry.reason.as_str())] {
+                written
+                    .entry((entry.selector(), Signature::written(entry), reason))
+                    .or_insert(index);
+            }
+        }
+        let mut joining = Cases::new();
+        for (group, ids) in groups {
+            if let Some(&index) = written.get(&group) {
+                joining.entry(index).or_default().extend(ids);
             } else {
+                let (selector, cause, reason) = group;
                 let reason = reason.map_or_else(|| cause.reason(), str::to_owned);
                 let keys = [cause.keys(), selector.keys(), vec![("reason", text::json(&reason))]];
                 document.add(EXPECT, cover(&ids, all), keys.concat());
             }
         }
+        extend(document, EXPECT, |at| &file.entries[at].cases, &joining, all);
         Ok(())
     }
 
@@ -186,25 +215,30 @@ impl Update<'_> {
         selectors: &[Selector<'_>],
     ) -> Result<(), Error> {
         let (file, seed) = (document.read()?, self.results.seed);
-        let mut extents = BTreeMap::<_, Vec<_>>::new();
+        let by_id = self.by_id();
+        let mut changes = BTreeMap::<_, BTreeMap<_, _>>::new();
         for case in self.tried().filter(|case| case.status == Status::Fail) {
-            let is_own = |entry: &Entry| {
+            let is_own = |(_, entry): &(_, &Entry)| {
                 entry.selector() == selectors[case.target]
-                    && entry.covers(&case.id, self.target(case))
                     && entry.accepts(&case.attempt())
                     && (entry.extent.is_empty() || entry.seed == seed)
             };
-            if let Some(index) = file.entries.iter().position(is_own) {
-                let extent = case.steady_extent().filter(|_| file.entries[index].predicts());
-                extents.entry((index, case.id.as_str())).or_default().push(extent);
+            let id = case.id.as_str();
+            let Some((index, entry)) = file.entries_for(id, self.target(case)).find(is_own) else {
+                continue;
+            };
+            // The extent will bound every result that the entry accepts, whatever its status.
+            let mut twins = by_id[id].iter().filter(|twin| {
+                entry.selector().matches(self.target(twin))
+                    && attempts(twin).any(|it| entry.accepts(&it))
+            });
+            let extent = twins.try_fold(0, |most, twin| Some(most.max(twin.steady_extent()?)));
+            let extent = extent.filter(|_| entry.predicts());
+            if extent != entry.extent.get(id).copied() {
+                changes.entry(index).or_default().insert(id, extent);
             }
         }
-        for ((index, id), twins) in extents {
-            let extent = twins.iter().try_fold(0, |most, extent| Some(most.max((*extent)?)));
-            if extent != file.entries[index].extent.get(id).copied() {
-                document.set_extent(index, id, extent.map(|extent| (extent, seed)));
-            }
-        }
+        changes.iter().for_each(|(&index, extents)| document.set_extents(index, extents, seed));
         Ok(())
     }
 
@@ -215,25 +249,26 @@ impl Update<'_> {
         selectors: &[Selector<'_>],
         all: &[&str],
     ) -> Result<(), Error> {
-        for (number, &selector) in selectors.iter().enumerate() {
-            let file = document.read()?;
-            let is_new = |case: &&Case| {
-                let mut recorded = file.passes.iter().chain(&self.others.passes);
-                case.target == number && !recorded.any(|it| it.covers(&case.id, self.target(case)))
-            };
-            let ids: BTreeSet<_> =
-                self.tried().filter(is_new).map(|case| case.id.as_str()).collect();
-            match file.passes.iter().position(|passes| passes.selector() == selector) {
-                _ if ids.is_empty() => {}
-                Some(at) => extend(document, (PASSES, at), &file.passes[at].cases, &ids, all),
-                None => {
-                    let several = self.listed().filter(|&count| count > 1);
-                    let mut keys = selector.keys();
-                    keys.extend(several.map(|count| (DEVICES, count.to_string())));
-                    document.add(PASSES, cover(&ids, all), keys);
-                }
+        let file = document.read()?;
+        let mut new = BTreeMap::<_, BTreeSet<_>>::new();
+        for case in self.tried() {
+            if ![&file, self.others].iter().any(|it| it.records(&case.id, self.target(case))) {
+                new.entry(selectors[case.target]).or_default().insert(case.id.as_str());
             }
         }
+        let mut joining = Cases::new();
+        for &selector in selectors {
+            let Some(ids) = new.remove(&selector) else { continue };
+            if let Some(at) = file.passes.iter().position(|passes| passes.selector() == selector) {
+                joining.insert(at, ids);
+            } else {
+                let several = self.listed().filter(|&count| count > 1);
+                let mut keys = selector.keys();
+                keys.extend(several.map(|count| (DEVICES, count.to_string())));
+                document.add(PASSES, cover(&ids, all), keys);
+            }
+        }
+        extend(document, PASSES, |at| &file.passes[at].cases, &joining, all);
         Ok(())
     }
 
@@ -253,34 +288,55 @@ impl Update<'_> {
     }
 }
 
-/// Adds `ids` to a table that has `filters`, and drops those of them that become redundant.
-fn extend(
+/// What the file with this text says, and the means to edit it.
+fn open(text: &str) -> Result<(Expectations, Document), Error> {
+    let text = if text.trim().is_empty() { NEW_FILE } else { text };
+    Ok((Expectations::parse(text)?, Document::new(&text.replace("\r\n", "\n"))?))
+}
+
+/// Those that say something of the target: no entry can accept a failure of urcts itself.
+fn attempts(case: &Case) -> impl Iterator<Item = Attempt> {
+    case.attempts().filter(|attempt| attempt.cause.gap != Some(Gap::Internal))
+}
+
+/// Adds cases to tables of `list`, and drops those of each table's `filters` that become redundant.
+fn extend<'f>(
     document: &mut Document,
-    (list, index): (&str, usize),
-    filters: &[Filter],
-    ids: &BTreeSet<&str>,
+    list: &str,
+    filters: impl Fn(usize) -> &'f [Filter],
+    joining: &Cases<'_>,
     all: &[&str],
 ) {
-    let both = cover(&(&matched(filters.iter(), all) | ids), all);
-    let both = both.iter().filter_map(|text| text.parse().ok());
-    let new: Vec<_> = both.filter(|it: &Filter| ids.iter().any(|id| it.matches(id))).collect();
-    let covered = matched(new.iter(), all);
-    let old = positions(filters, |filter| {
-        let own = matched([filter].into_iter(), all);
-        !own.is_empty() && own.is_subset(&covered)
-    });
-    document.replace(list, index, &old, new.iter().map(|it| it.text().to_owned()).collect());
+    let had = matches(joining.keys().map(|&index| (index, filters(index))), all);
+    let offer = |(&index, ids): (&usize, &BTreeSet<&str>)| {
+        let both = had[&index].iter().flat_map(|(_, ids)| ids).chain(ids).copied().collect();
+        (index, cover(&both, all).iter().filter_map(|text| text.parse().ok()).collect())
+    };
+    let offered: BTreeMap<_, Vec<Filter>> = joining.iter().map(offer).collect();
+    let offers = matches(offered.iter().map(|(&index, filters)| (index, &filters[..])), all);
+    for (index, ids) in joining {
+        let new: Vec<_> = offers[index].iter().filter(|(_, own)| !own.is_disjoint(ids)).collect();
+        let covered = new.iter().flat_map(|(_, own)| own).copied().collect();
+        let old = had[index].iter().filter(|(_, own)| own.is_subset(&covered));
+        let new = new.iter().map(|(at, _)| offered[index][*at].text().to_owned()).collect();
+        document.replace(list, *index, &Vec::from_iter(old.map(|(at, _)| *at)), new);
+    }
 }
 
-fn positions(filters: &[Filter], such: impl Fn(&Filter) -> bool) -> Vec<usize> {
-    (0..filters.len()).filter(|&at| such(&filters[at])).collect()
-}
-
-fn matched<'f, 'a>(
-    filters: impl Iterator<Item = &'f Filter> + Clone,
+/// For each of `tables`, the position and the cases of each filter that matches any of `all`.
+fn matches<'f, 'a>(
+    tables: impl Iterator<Item = (usize, &'f [Filter])>,
     all: &[&'a str],
-) -> BTreeSet<&'a str> {
-    all.iter().copied().filter(|id| filters.clone().any(|filter| filter.matches(id))).collect()
+) -> BTreeMap<usize, Vec<(usize, BTreeSet<&'a str>)>> {
+    let (mut keyed, mut matches) = (Vec::new(), BTreeMap::new());
+    for (index, filters) in tables {
+        keyed.extend(filters.iter().enumerate().map(|(at, filter)| (filter, (index, at))));
+        matches.insert(index, Vec::new());
+    }
+    for ((index, at), ids) in Index::new(keyed).matches(all) {
+        matches.entry(index).or_default().push((at, ids));
+    }
+    matches
 }
 
 impl Selector<'_> {

@@ -4,18 +4,34 @@ mod lines;
 pub mod mapping;
 mod outcome;
 
+use std::{collections::HashSet, sync::OnceLock};
+
 pub use outcome::{Outcome, Standing};
 use serde::{Deserialize, Serialize};
+use urcts_text::MIB;
 
-use crate::{Error, Target, filter::Filter, text};
+use crate::{
+    Error, Target,
+    filter::{self, Filter, Index},
+    text,
+};
 
 /// A plan, as the result file holds it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Plan {
     /// The file that it was read from.
     pub file: String,
     /// In the file's order.
     pub rows: Vec<Row>,
+    /// The rows' filters, from the first search on.
+    #[serde(skip)]
+    index: OnceLock<Index<usize>>,
+}
+
+impl PartialEq for Plan {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.file, &self.rows) == (&other.file, &other.rows)
+    }
 }
 
 /// One row of a plan.
@@ -121,41 +137,84 @@ impl DeviceType {
     }
 }
 
+/// What a plan's text comes to with one of the separators.
+#[derive(Default)]
+struct Reading {
+    rows: Vec<Row>,
+    /// By line number.
+    faults: Vec<(usize, String)>,
+    /// How many rows have no separator.
+    undivided: usize,
+}
+
+impl Reading {
+    fn new(text: &str, separator: u8, ids: &[&str]) -> Self {
+        let (mut reading, mut numbers) = (Self::default(), Vec::new());
+        for (line, cells) in lines::split(text, separator) {
+            reading.undivided += usize::from(cells.len() == 1);
+            match Row::read(&cells) {
+                Ok(row) => {
+                    reading.rows.push(row);
+                    numbers.push(line);
+                }
+                Err(fault) => reading.faults.push((line, fault)),
+            }
+        }
+        let idle = filter::idle(reading.rows.iter().flat_map(Row::own_filters), ids);
+        let idle: HashSet<_> = idle.into_iter().map(Filter::text).collect();
+        for (row, line) in reading.rows.iter().zip(numbers) {
+            if let Some(word) =
+                row.own_filters().iter().map(Filter::text).find(|it| idle.contains(it))
+            {
+                let fault =
+                    "is neither a test of the Khronos plan nor a filter that matches a case";
+                reading.faults.push((line, format!("`{word}` {fault}")));
+            }
+        }
+        reading.faults.sort();
+        reading
+    }
+}
+
 impl Plan {
-    /// Reads the contents of `file`. `ids` are all the cases that there are. The error names every
-    /// faulty line.
+    /// The size limit of a file.
+    pub const MOST_BYTES: usize = 8 * MIB;
+
+    /// Reads the contents of `file`. `ids` are all the cases that there are. The error names the
+    /// faulty lines.
     pub fn read(file: &str, bytes: &[u8], ids: &[&str]) -> Result<Self, Error> {
         const NAMED: usize = 20;
-        let text = text::decode(bytes)?;
-        let reading = |separator| {
-            let (mut rows, mut faults, mut undivided) = (Vec::new(), Vec::new(), 0);
-            for (line, cells) in lines::split(text, separator) {
-                undivided += usize::from(cells.len() == 1);
-                match Row::read(&cells, ids) {
-                    Ok(row) => rows.push(row),
-                    Err(fault) => faults.push(text::line(&format!("line {line}: {fault}"))),
-                }
-            }
-            (rows, faults, undivided)
-        };
+        let text = urcts_text::decode(bytes)?;
         // A name may hold any of the separators, so only the commands show which one is in use.
-        let readings = lines::SEPARATORS.into_iter().map(reading);
-        let best = readings.min_by_key(|(_, faults, undivided)| (faults.len(), *undivided));
-        let (rows, mut faults, _) = best.unwrap_or_default();
-        if faults.len() > NAMED {
-            let more = faults.split_off(NAMED).len();
-            faults.push(format!("and {more} more"));
+        let readings = lines::SEPARATORS.into_iter().map(|it| Reading::new(&text, it, ids));
+        let best = readings.min_by_key(|reading| (reading.faults.len(), reading.undivided));
+        let Reading { rows, faults, .. } = best.unwrap_or_default();
+        if !faults.is_empty() {
+            let named = faults.iter().take(NAMED);
+            let named = named.map(|(line, fault)| text::line(&format!("line {line}: {fault}")));
+            let more = (faults.len() > NAMED).then(|| format!("and {} more", faults.len() - NAMED));
+            return Err(Error::invalid(Vec::from_iter(named.chain(more)).join("\n  ")));
         }
-        match () {
-            () if !faults.is_empty() => Err(Error::Invalid(faults.join("\n  "))),
-            () if rows.is_empty() => Err(Error::Invalid("it has no rows".to_owned())),
-            () => Ok(Self { file: file.to_owned(), rows }),
+        if rows.is_empty() {
+            return Err(Error::invalid("it has no rows"));
         }
+        let mut plan = Self { file: file.to_owned(), rows, index: OnceLock::new() };
+        for id in ids {
+            plan.rows_with(id).into_iter().for_each(|row| plan.rows[row].size += 1);
+        }
+        Ok(plan)
     }
 
     /// Whether some row asks for the case `id` on `target`.
     pub fn wants(&self, target: &Target, id: &str) -> bool {
-        self.rows.iter().any(|row| row.is_for(target) && row.has(id))
+        self.rows_with(id).into_iter().any(|row| self.rows[row].is_for(target))
+    }
+
+    /// The indices of the rows that have the case `id`.
+    fn rows_with(&self, id: &str) -> Vec<usize> {
+        let rows = self.rows.iter().enumerate();
+        let filters = rows.flat_map(|(at, row)| row.filters().iter().map(move |it| (it, at)));
+        self.index.get_or_init(|| Index::new(filters)).matching(id)
     }
 
     /// The same wherever the file lies, however it was saved, and whatever came of it.
@@ -166,7 +225,8 @@ impl Plan {
 }
 
 impl Row {
-    fn read(cells: &[String], ids: &[&str]) -> Result<Self, String> {
+    /// Its size is left at 0.
+    fn read(cells: &[String]) -> Result<Self, String> {
         let (device_type, name, command) = match cells {
             [command] => (None, command, command),
             [device_type, command] if device_type.starts_with("CL_DEVICE_TYPE_") => {
@@ -180,33 +240,37 @@ impl Row {
         let (counterpart, ignored) = match mapping::find(&words)? {
             Some((entry, ignored)) => (entry.counterpart.clone(), ignored),
             None => {
-                let cases = words.iter().map(|word| filter(word, ids)).collect::<Result<_, _>>()?;
+                let cases = words.iter().map(|word| word.parse::<Filter>());
+                let cases = cases.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
                 (Counterpart::Cases { cases, evidence: Vec::new(), depth: None }, Vec::new())
             }
         };
         let (name, command, outcomes) = (name.clone(), words.join(" "), Vec::new());
-        let row = Self { name, command, device_type, counterpart, ignored, size: 0, outcomes };
-        Ok(Self { size: ids.iter().filter(|id| row.has(id)).count(), ..row })
+        Ok(Self { name, command, device_type, counterpart, ignored, size: 0, outcomes })
     }
 
     /// Whether `id` is one of its cases.
     pub fn has(&self, id: &str) -> bool {
-        matches!(&self.counterpart, Counterpart::Cases { cases, .. }
-            if cases.iter().any(|filter| filter.matches(id)))
+        self.filters().iter().any(|filter| filter.matches(id))
+    }
+
+    fn filters(&self) -> &[Filter] {
+        match &self.counterpart {
+            Counterpart::Cases { cases, .. } => cases,
+            _ => &[],
+        }
+    }
+
+    /// The filters that the plan's author wrote. A Khronos row has none.
+    fn own_filters(&self) -> &[Filter] {
+        match &self.counterpart {
+            Counterpart::Cases { cases, depth: None, .. } => cases,
+            _ => &[],
+        }
     }
 
     /// A device of unknown type is spared nothing.
     fn is_for(&self, target: &Target) -> bool {
         self.device_type.zip(DeviceType::of(target)).is_none_or(|(asked, found)| asked == found)
     }
-}
-
-fn filter(word: &str, ids: &[&str]) -> Result<Filter, String> {
-    let filter: Filter = word.parse().map_err(|error| format!("{error}"))?;
-    if !ids.iter().any(|id| filter.matches(id)) {
-        return Err(format!(
-            "`{word}` is neither a test of the Khronos plan nor a filter that matches a case"
-        ));
-    }
-    Ok(filter)
 }

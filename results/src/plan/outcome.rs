@@ -67,17 +67,24 @@ impl Results {
     /// Brings the outcomes of the plan's rows up to date with the cases and their verdicts.
     pub fn judge_rows(&mut self) {
         let Some(mut plan) = self.plan.take() else { return };
-        for row in &mut plan.rows {
-            row.outcomes = (0..self.targets.len()).map(|it| outcome(row, self, it)).collect();
+        let mut own = BTreeMap::<_, Vec<_>>::new();
+        for case in &self.cases {
+            for row in plan.rows_with(&case.id) {
+                own.entry((row, case.target)).or_default().push(case);
+            }
+        }
+        for (at, row) in plan.rows.iter_mut().enumerate() {
+            let on = |it| outcome(row, self, it, own.remove(&(at, it)).unwrap_or_default());
+            row.outcomes = (0..self.targets.len()).map(on).collect();
         }
         self.plan = Some(plan);
     }
 }
 
-fn outcome(row: &Row, results: &Results, target: usize) -> Outcome {
+/// `cases` are the results of the row's cases on `target`.
+fn outcome(row: &Row, results: &Results, target: usize, cases: Vec<&Case>) -> Outcome {
     let applies = row.is_for(&results.targets[target]);
-    let own = |case: &&Case| applies && case.target == target && row.has(&case.id);
-    let cases: Vec<_> = results.cases.iter().filter(own).collect();
+    let cases = if applies { cases } else { Vec::new() };
     let (status, reason) = match (&row.counterpart, row.device_type) {
         (_, Some(asked)) if !applies => {
             (Standing::OtherDevice, Some(format!("it is for devices of the type {asked:?}")))

@@ -1,6 +1,8 @@
 //! The file formats, by example and by seeded property.
 
+mod causes;
 mod comparing;
+mod filtering;
 mod judging;
 mod merging;
 mod planning;

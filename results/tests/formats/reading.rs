@@ -2,10 +2,10 @@
 
 use proptest::{prelude::*, sample::Index};
 use rstest::rstest;
-use urcts_results::{Expectations, Results, Verdict, text};
+use urcts_results::{Expectations, Results, Verdict, plan::Plan, text};
 
 use crate::{
-    samples::{any_run, judged, resaved, seeded},
+    samples::{any_run, judged, resaved, seeded, utf16},
     updating::updated,
 };
 
@@ -61,10 +61,49 @@ fn another_encoding_is_named() {
 }
 
 #[test]
-fn the_first_result_files_get_their_verdicts() {
-    let results = Results::read(include_bytes!("first_results.json")).unwrap();
-    let verdicts: Vec<_> = results.cases.iter().map(|case| case.verdict).collect();
-    assert_eq!(verdicts, [None, Some(Verdict::NewFailure), Some(Verdict::Known)]);
+fn broken_utf16_is_not_mended() {
+    let whole = utf16("format = 1 # ", u16::to_le_bytes);
+    for end in [&b"x"[..], b"\x00\xd8"] {
+        let error = Expectations::read(&[&whole, end].concat()).unwrap_err().to_string();
+        assert!(error.contains("is not UTF-16"), "{error}");
+    }
+}
+
+#[test]
+fn a_failure_without_a_verdict_still_fails() {
+    let text =
+        r#"{"format": 1, "targets": [{}], "cases": [{"id": "a", "target": 0, "status": "fail"}]}"#;
+    assert_eq!(Results::read(text.as_bytes()).unwrap().cases[0].verdict, Some(Verdict::NewFailure));
+}
+
+/// Each `@` stands for 100,000 characters.
+#[rstest]
+#[case("toml", "@", "line 1")]
+#[case("toml", "format = 1\n'@' = 1", "unknown field")]
+#[case("toml", "format = 1\n[[expect]]\ncases = ['@[']", "unclosed character class")]
+#[case("toml", "format = 1\n[[expect]]\nstatus = ['@']", "expected one of `pass`")]
+#[case("json", r#"{"format": "@"}"#, "expected u32 at line 1")]
+#[case(
+    "json",
+    r#"{"format": 1, "targets": [{}], "cases": [{"id": "@", "target": 0, "status": "pass"}]}"#,
+    "is no case ID"
+)]
+#[case("csv", "@", "line 1")]
+#[case("csv", "@,a,b", "put quotes round")]
+fn an_error_stays_short(
+    #[case] kind: &str,
+    #[case] text: &str,
+    #[case] cause: &str,
+    #[values("é/", r"\n")] filler: &str,
+) {
+    let bytes = text.replace('@', &filler.repeat(50_000)).into_bytes();
+    let error = match kind {
+        "toml" => Expectations::read(&bytes).unwrap_err(),
+        "json" => Results::read(&bytes).unwrap_err(),
+        _ => Plan::read("plan", &bytes, &["a"]).unwrap_err(),
+    };
+    let error = error.to_string();
+    assert!(error.len() < 1000 && error.contains(cause), "{error:.2000}");
 }
 
 /// `text`, with a character that neither format allows at the start of a line, and that line's number.
@@ -82,8 +121,8 @@ proptest! {
     fn results_read_back_however_they_are_saved(results in any_run()) {
         let json = results.to_json();
         prop_assert_eq!(text::lines(&json) + "\n", &*json);
-        for text in resaved(&json).into_iter().chain([json]) {
-            prop_assert_eq!(&Results::read(text.as_bytes()).unwrap(), &results);
+        for text in resaved(&json).into_iter().chain([json.into()]) {
+            prop_assert_eq!(&Results::read(&text).unwrap(), &results);
         }
     }
 

@@ -7,7 +7,9 @@ use proptest::{
     sample::select,
     test_runner::{Config, RngSeed},
 };
-use urcts_results::{Case, Expectations, FORMAT, Results, Status, Target};
+use urcts_results::{
+    Case, Cause, Expectations, FORMAT, Gap, Ground, Harm, Results, Skip, Status, Target,
+};
 
 /// Sorted, with names that start alike and names that a glob would misread.
 pub const CATALOGUE: [&str; 12] = [
@@ -59,15 +61,46 @@ pub fn any_text() -> impl Strategy<Value = String> {
     vec(prop_oneof![select(awkward), any::<char>()], 0..8).prop_map(String::from_iter)
 }
 
-fn any_attempt() -> impl Strategy<Value = Case> {
-    let status = prop_oneof![Just(Status::Pass), select(&Status::ALL[..])];
-    let message = prop_oneof![4 => "wrong|wrong size|dies", 1 => any_text()];
-    (status, message, option::of("UR_RESULT_[AB]|17")).prop_map(|(status, message, actual)| {
-        match status {
-            Status::Pass => Case::default(),
-            _ => Case { status, message, actual, ..Case::default() },
-        }
+/// The cause of a failure, or of one that blocks a case.
+fn any_fault() -> impl Strategy<Value = Cause> {
+    let harm = select(&[Harm::WrongCode, Harm::WrongAnswer, Harm::WrongData, Harm::Crash][..]);
+    let ground = select(&[Ground::Spec, Ground::Inference][..]);
+    let extent = option::weighted(0.7, prop_oneof![9 => 1..4u64, 1 => any::<u64>()]);
+    (harm, ground, option::of("urF|urG"), extent).prop_map(|(harm, ground, failed_in, extent)| {
+        Cause { harm: Some(harm), ground: Some(ground), failed_in, extent, ..Cause::default() }
     })
+}
+
+fn any_attempt() -> impl Strategy<Value = Case> {
+    let usual = select(&[Status::Pass, Status::Skip, Status::Fail, Status::Fail][..]);
+    let status = prop_oneof![usual, select(&Status::ALL[..])];
+    let message = prop_oneof![4 => "wrong|wrong size|dies", 1 => any_text()];
+    let gap = option::of(select(&[Gap::Core, Gap::Kernels, Gap::Internal][..]));
+    // A file of release 0.1.0 has no causes.
+    let cause = option::weighted(0.9, (any_fault(), select(&Skip::ALL[..]), gap));
+    (status, message, option::of("UR_RESULT_[AB]|17"), cause).prop_map(
+        |(status, message, actual, cause)| {
+            let cause = cause.map(|(fault, skip, gap)| match (status, skip) {
+                (Status::Skip, Skip::Blocked) => Cause { skip: Some(skip), ..fault },
+                (Status::Skip, _) => {
+                    let gap = gap.filter(|_| skip == Skip::Untested);
+                    Cause { skip: Some(skip), gap, ..Cause::default() }
+                }
+                (Status::Fail, _) => fault,
+                _ => Cause { extent: None, ..fault },
+            });
+            match status {
+                Status::Pass => Case::default(),
+                _ => Case {
+                    status,
+                    message,
+                    actual,
+                    cause: cause.unwrap_or_default(),
+                    ..Case::default()
+                },
+            }
+        },
+    )
 }
 
 fn any_case() -> impl Strategy<Value = Case> {
@@ -88,8 +121,11 @@ fn any_case() -> impl Strategy<Value = Case> {
 pub fn any_run() -> impl Strategy<Value = Results> {
     let name = |usual| prop_oneof![9 => usual, 1 => any_text()];
     let device = (name("P|P Graphics"), name("D|D2"), vec(option::weighted(0.8, any_case()), 12));
-    (vec(device, 1..4), any::<bool>(), any::<u64>()).prop_map(|(devices, strict, seed)| {
-        let mut results = Results { strict, seed, targets: Vec::new(), ..run([]) };
+    // Extents count only where two runs share their seed.
+    let seed = prop_oneof![3 => 0..2u64, 1 => any::<u64>()];
+    (vec(device, 1..4), any::<bool>(), seed).prop_map(|(devices, strict, seed)| {
+        let mut results =
+            Results { strict, strict_inferences: strict, seed, targets: Vec::new(), ..run([]) };
         for (index, (platform, device, cases)) in devices.into_iter().enumerate() {
             results.targets.push(target(&platform, &device));
             let placed = |(id, case): (&str, Option<Case>)| {
@@ -103,17 +139,24 @@ pub fn any_run() -> impl Strategy<Value = Results> {
 }
 
 /// `results`, with the verdicts of the file `text`.
-pub fn judged(results: &Results, text: &str) -> Results {
+pub fn judged(results: &Results, text: impl AsRef<[u8]>) -> Results {
     let mut results = results.clone();
-    Expectations::read(text.as_bytes()).unwrap().judge_all(&mut results);
+    Expectations::read(text.as_ref()).unwrap().judge_all(&mut results);
     results
 }
 
 /// `text` as other editors save it.
-pub fn resaved(text: &str) -> [String; 3] {
+pub fn resaved(text: &str) -> [Vec<u8>; 5] {
     [
-        text.replace('\n', "\r\n"),
-        format!("\u{feff}{text}"),
-        format!("\n{}", text.replace('\n', "\n \n")),
+        text.replace('\n', "\r\n").into(),
+        format!("\u{feff}{text}").into(),
+        format!("\n{}", text.replace('\n', "\n \n")).into(),
+        utf16(text, u16::to_le_bytes),
+        utf16(text, u16::to_be_bytes),
     ]
+}
+
+/// With a byte-order mark.
+pub fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
 }

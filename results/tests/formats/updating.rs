@@ -2,16 +2,20 @@
 
 use proptest::{prelude::*, sample::Index};
 use urcts_results::{
-    Case, Expectations, Results,
+    Case, Expectations, Gap, Results,
     Status::{self, *},
     expectations::Update,
 };
 
-use crate::samples::{CATALOGUE, any_run, case, judged, run, seeded, target};
+use crate::samples::{CATALOGUE, any_run, case, judged, run, seeded, target, utf16};
+
+fn apply(old: &[u8], results: &Results) -> Option<String> {
+    let others = &Expectations::default();
+    Update { results, catalogue: &CATALOGUE, devices: &[], others }.apply(old).unwrap()
+}
 
 pub fn updated(old: &str, results: &Results) -> String {
-    let others = &Expectations::default();
-    Update { results, catalogue: &CATALOGUE, devices: &[], others }.apply(old.as_bytes()).unwrap()
+    apply(old.as_bytes(), results).unwrap_or_else(|| old.to_owned())
 }
 
 const WRITTEN: &str = r#"# Top.
@@ -91,6 +95,9 @@ fn a_written_file_changes_only_where_the_run_says() {
     assert_eq!(updated(WRITTEN, &results), REWRITTEN);
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     assert_eq!(updated(&windows(WRITTEN), &results), windows(REWRITTEN));
+    let wide = |text: &str| utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes);
+    assert_eq!(apply(&wide(WRITTEN), &results), Some(windows(REWRITTEN)));
+    assert_eq!(apply(&wide(REWRITTEN), &results), None);
 }
 
 #[test]
@@ -113,7 +120,8 @@ fn a_case_that_turns_flaky_keeps_its_reason() {
 fn a_device_that_was_not_chosen_is_left_alone() {
     let results = &run([case(CATALOGUE[0], Fail, "wrong")]);
     let (devices, others) = (&[target("P", "D"), target("P", "D2")], &Expectations::default());
-    let file = Update { results, catalogue: &CATALOGUE, devices, others }.apply(b"").unwrap();
+    let file =
+        Update { results, catalogue: &CATALOGUE, devices, others }.apply(b"").unwrap().unwrap();
     let other = Results { targets: vec![target("P", "D2")], ..run([case(CATALOGUE[0], Pass, "")]) };
     assert_eq!(judged(&other, &file).cases[0].verdict, None);
 }
@@ -155,6 +163,25 @@ proptest! {
     }
 
     #[test]
+    fn afterwards_a_wider_failure_is_red(old in any_run(), mut new in any_run(), seed in 0..2u64) {
+        let old = Results { seed, ..old };
+        new.cases.retain(|case| case.target == 0 && case.reruns.is_empty());
+        new.targets.truncate(1);
+        new.seed = seed;
+        let file = updated(&updated("", &old), &new);
+        // An entry that tolerates, or that serves other devices too, gets no extents.
+        let fresh = updated("", &new);
+        for case in &mut new.cases {
+            case.cause.extent = case.cause.extent.map(|extent| extent.saturating_add(1));
+        }
+        let is_bounded = |case: &Case| case.status == Fail && case.cause.extent.is_some_and(|it| it <= 1 << 63);
+        for (fresh, kept) in judged(&new, &fresh).cases.iter().zip(judged(&new, &file).cases) {
+            prop_assert_eq!(fresh.fails(), is_bounded(fresh), "{}", fresh.id);
+            prop_assert!(!kept.fails() || kept.cause.extent.is_some(), "{} in {}", kept.id, file);
+        }
+    }
+
+    #[test]
     fn nor_on_another_platform(old in any_run(), mut new in any_run()) {
         new.targets.iter_mut().for_each(|target| target.platform += " Two");
         let before = updated("", &old);
@@ -164,11 +191,14 @@ proptest! {
     #[test]
     fn afterwards_any_other_status_is_red(mut results in any_run(), which: Index, other: Index) {
         results.cases.retain(|case| case.target == 0 && case.reruns.is_empty());
+        results.cases.retain(|case| case.cause.gap != Some(Gap::Internal));
         prop_assume!(!results.cases.is_empty());
         let file = updated("", &results);
         let case = which.get_mut(&mut results.cases);
-        let others: Vec<_> = Status::ALL.into_iter().filter(|&it| it != case.status).collect();
-        case.status = *other.get(&others);
+        // A blocked case is listed as the failure that blocks it.
+        let listed = if case.cause.skip == Some(urcts_results::Skip::Blocked) { Fail } else { case.status };
+        let others: Vec<_> = Status::ALL.into_iter().filter(|&it| it != listed).collect();
+        (case.status, case.cause) = (*other.get(&others), Default::default());
         prop_assert_eq!(judged(&results, &file).count(Case::fails), 1, "{}", file);
     }
 }

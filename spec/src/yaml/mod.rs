@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_saphyr::{
     Error, RenderOptions, SnippetMode, Spanned, UserMessageFormatter, budget::BudgetBreach,
 };
+use urcts_text::Undecodable;
 
 pub(crate) use annotation::annotations;
 pub(crate) use details::Details;
@@ -102,14 +103,19 @@ pub(crate) fn parse_as<T: DeserializeOwned>(
             format!("larger than the limit of {MOST_BYTES} bytes"),
         ));
     }
-    let text = String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n");
     // To YAML a carriage return alone ends a line too, and excerpts must count lines alike.
-    let text = text.replace('\r', "\n");
-    let source = Source { path: path.to_owned(), text };
-    if let Err(error) = str::from_utf8(bytes) {
-        let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-        return Err(source.error(line, 1, "the file is not UTF-8; save it as UTF-8"));
-    }
+    let source = |text: &str| Source {
+        path: path.to_owned(),
+        text: text.replace("\r\n", "\n").replace('\r', "\n"),
+    };
+    let source = match urcts_text::decode(bytes) {
+        Ok(text) => source(&text),
+        Err(Undecodable::Utf8(line)) => {
+            let shown = source(&String::from_utf8_lossy(bytes));
+            return Err(shown.error(line, 1, "the file is not UTF-8; save it as UTF-8"));
+        }
+        Err(error) => return Err(Diagnostic::about(path, error)),
+    };
     let options = serde_saphyr::options! {
         with_snippet: false,
         budget: serde_saphyr::budget! {

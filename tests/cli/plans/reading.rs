@@ -53,6 +53,24 @@ fn every_way_of_saving_gives_the_rows() {
     }
 }
 
+#[rstest]
+#[case(r#"5" wide, "api/{a,b}""#, "5\" wide")]
+#[case(r#" "a, ""b""" , "api/{a,b}" , """#, "a, \"b\"")]
+#[case("\t \"a\tb\"\t api/{a,b}", "a\tb")]
+#[case("x;\"api/{a,b}", "x")]
+fn quotes_count_only_around_a_cell(#[case] line: &str, #[case] name: &str) {
+    let row = read(line).rows.remove(0);
+    assert_eq!((&*row.name, &*row.command, row.size), (name, "api/{a,b}", 2));
+}
+
+#[test]
+fn a_spreadsheet_may_save_utf16() {
+    let text = "Größe\tapi/a\r\n";
+    let bytes: Vec<_> =
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(Plan::read("plan", &bytes, &IDS).unwrap(), read(text));
+}
+
 #[test]
 fn a_damaged_plan_is_read_or_refused_with_its_line() {
     for seed in 0..300 {

@@ -1,7 +1,15 @@
 //! The one grammar for choosing cases: a path prefix or a glob.
 
+mod index;
+
+use std::sync::Arc;
+
 use globset::{Glob, GlobSet};
+pub use index::{Index, idle};
 use serde::{Deserialize, Serialize};
+
+/// The characters that make a filter a glob.
+const SPECIAL: [char; 7] = ['*', '?', '[', ']', '{', '}', '\\'];
 
 /// Matches a case if it matches the case's ID or one of that ID's parents.
 #[derive(Debug, Clone, Deserialize)]
@@ -9,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub struct Filter {
     text: String,
     /// A plain path has none, since a run may name hundreds of cases and a glob is far slower.
-    glob: Option<GlobSet>,
+    glob: Option<Arc<GlobSet>>,
     /// The length of the plain text before the glob, which rules out most cases cheaply.
     plain: usize,
 }
@@ -50,9 +58,9 @@ impl std::str::FromStr for Filter {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim().trim_end_matches('/');
-        let special = text.find(['*', '?', '[', ']', '{', '}', '\\']);
+        let special = text.find(SPECIAL);
         // A set reports a glob that is too large to compile, where a lone matcher panics.
-        let glob = special.map(|_| GlobSet::new([Glob::new(text)?])).transpose()?;
+        let glob = special.map(|_| GlobSet::new([Glob::new(text)?])).transpose()?.map(Arc::new);
         Ok(Self { text: text.to_owned(), glob, plain: special.unwrap_or(text.len()) })
     }
 }
