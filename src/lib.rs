@@ -1,25 +1,18 @@
 //! A conformance suite for oneAPI Unified Runtime adapters.
 //!
-//! The `urcts` program is [`cli::main`]. A test crate gets the same cases as rstest cases from a
-//! [`Harness`] and [`rstest_suite!`].
+//! A test crate gets every case as an rstest case from a [`Harness`] and [`rstest_suite!`]. It needs
+//! none of the default features, which add the `urcts` program and our own adapters.
 
-#[macro_use(case)]
-extern crate urcts_macros;
-
+mod built_in;
+#[cfg(feature = "cli")]
 pub mod cli;
-mod destination;
-mod embedded;
 mod expectations;
 mod harness;
-mod outcome;
+#[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "cli")]
 mod repro;
-mod rerun;
-mod runner;
-mod suites;
-mod target;
-mod trace;
 
-pub use harness::Harness;
+pub use self::harness::Harness;
 
 include!(concat!(env!("OUT_DIR"), "/rstest_suite.rs"));

@@ -13,6 +13,7 @@ counts:
 # The defaults: an enumeration's first value, no flags, 1 for a number, empty text, and no optional
 # input. "GIVEN" supplies an optional input, and "NULL" leaves out an optional output. A key names a
 # function's parameter or a struct's member. Either half may hold one `*`, and a later key wins.
+# An experimental feature sets its own arguments, in its module of `crates/suites/src/exp`.
 valid:
   urDeviceGet.DeviceType: UR_DEVICE_TYPE_ALL
   urDeviceGetSelected.DeviceType: UR_DEVICE_TYPE_ALL
@@ -25,8 +26,6 @@ valid:
   # Empty lists.
   "*.num*InWaitList": "0"
   "*.numArgs": "0"
-  "*.numKernelAlternatives": "0"
-  urEnqueueNativeCommandExp.numMemsInMemList: "0"
   ur_program_properties_t.count: "0"
   # Ranges well inside the buffers, allocations and images that probes are given.
   "*.size": "64"
@@ -63,12 +62,8 @@ valid:
   urKernelCreate.pKernelName: nothing
   urProgramGetFunctionPointer.pFunctionName: nothing
   ur_specialization_constant_info_t.size: "4"
-  ur_exp_command_buffer_desc_t.isInOrder: "1"
-  # These need a device with further abilities.
-  urCommandBufferAppend*.phEvent: "NULL"
-  urCommandBufferAppend*.phCommand: "NULL"
 
-# Info queries whose answer may change from one call to the next.
+# Info queries whose answer may change from one call to the next. A struct with padding needs no entry.
 volatile:
   - UR_DEVICE_INFO_GLOBAL_MEM_FREE
   - UR_DEVICE_INFO_MAX_CLOCK_FREQUENCY
@@ -81,6 +76,3 @@ volatile:
   - UR_QUEUE_INFO_REFERENCE_COUNT
   - UR_EVENT_INFO_REFERENCE_COUNT
   - UR_PROGRAM_INFO_REFERENCE_COUNT
-  # Structs with padding, whose bytes are anything.
-  - UR_PHYSICAL_MEM_INFO_PROPERTIES
-  - UR_EXP_COMMAND_BUFFER_INFO_DESCRIPTOR

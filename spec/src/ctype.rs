@@ -15,12 +15,12 @@ pub struct CType {
     /// The number of stars.
     pub pointers: u8,
     /// The array bounds, which apply last.
-    pub array: Option<Extent>,
+    pub array: Option<ArrayLength>,
 }
 
 /// The bounds of an array type.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Extent {
+pub enum ArrayLength {
     /// `T[N]`.
     Fixed(usize),
     /// `T[]`, which only an info query can have.
@@ -70,9 +70,9 @@ impl FromStr for CType {
         let malformed = || format!("`{text}` is not a type");
         let (rest, array) = match text.trim().strip_suffix(']').and_then(|t| t.split_once('[')) {
             None => (text, None),
-            Some((rest, "")) => (rest, Some(Extent::Open)),
+            Some((rest, "")) => (rest, Some(ArrayLength::Open)),
             Some((rest, length)) => match length.parse() {
-                Ok(length @ 1..=LONGEST_ARRAY) => (rest, Some(Extent::Fixed(length))),
+                Ok(length @ 1..=LONGEST_ARRAY) => (rest, Some(ArrayLength::Fixed(length))),
                 _ => return Err(malformed()),
             },
         };
@@ -104,7 +104,7 @@ impl From<CType> for String {
     }
 }
 
-impl fmt::Display for Extent {
+impl fmt::Display for ArrayLength {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Fixed(length) => write!(f, "[{length}]"),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::{Api, CType, Enum, Extent, Primitive, Record, TypeDef};
+use crate::{Api, ArrayLength, CType, Enum, Primitive, Record, TypeDef};
 
 /// What a type is, once its aliases are followed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub enum Shape<'a> {
     /// A struct or a union.
     Record(&'a Record),
     /// An array.
-    Array(Extent),
+    Array(ArrayLength),
 }
 
 /// Where a type's bytes lie.
@@ -95,12 +95,12 @@ impl Api {
         let scalar = |size| Layout { size, align: size, offsets: Vec::new() };
         let (shape, ty) = self.follow(ty)?;
         let layout = match shape {
-            Shape::Void | Shape::Array(Extent::Open) => return None,
+            Shape::Void | Shape::Array(ArrayLength::Open) => return None,
             Shape::Bool => scalar(1),
             Shape::Enum(_) => scalar(4),
             Shape::Pointer | Shape::Callback | Shape::Handle => scalar(8),
             Shape::Unsigned(size) | Shape::Signed(size) | Shape::Float(size) => scalar(size),
-            Shape::Array(Extent::Fixed(length)) => {
+            Shape::Array(ArrayLength::Fixed(length)) => {
                 let element = self.layout_within(&ty.element(), depth, measured)?;
                 Layout { size: element.size * length, offsets: Vec::new(), ..element }
             }

@@ -4,6 +4,7 @@
 //! C headers and a stored [`profile`] give the same model.
 
 pub mod bundled;
+pub mod cases;
 pub mod compare;
 mod compile;
 pub mod condition;
@@ -22,7 +23,7 @@ mod yaml;
 
 use std::path::Path;
 
-pub use ctype::{CType, Extent, Primitive};
+pub use ctype::{ArrayLength, CType, Primitive};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use layout::{Layout, Shape};
 pub use model::*;

@@ -5,7 +5,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::{Api, Diagnostic, Notes, TypeDef, enumerator_prefix, yaml};
+use crate::{Api, CType, Diagnostic, Notes, Shape, TypeDef, enumerator_prefix, yaml};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,6 +37,9 @@ pub(crate) fn apply(api: &mut Api) -> Result<Vec<String>, Diagnostic> {
         }
         unused.extend(hints.volatile.into_iter().filter(|name| mark_volatile(api, name).is_none()));
     }
+    for name in padded_queries(api) {
+        mark_volatile(api, &name);
+    }
     Ok(unused)
 }
 
@@ -67,6 +70,21 @@ fn pattern(text: &str) -> impl Fn(&str) -> bool {
     }
 }
 
+/// The queries that answer with a struct that has padding, whose bytes may be anything.
+fn padded_queries(api: &Api) -> Vec<String> {
+    let size = |ty: &CType| api.layout(ty).map(|layout| layout.size);
+    let is_padded = |ty: &CType| {
+        let Some(Shape::Record(record)) = api.shape(ty) else { return false };
+        record.members.iter().map(|member| size(&member.ty)).sum::<Option<_>>() < size(ty)
+    };
+    let queries = api.enumerations().flat_map(|(type_name, enumeration)| {
+        let all = enumeration.enumerators.iter();
+        let padded = all.filter(|it| it.query.as_ref().is_some_and(|query| is_padded(&query.ty)));
+        padded.map(move |it| enumerator_prefix(type_name) + &it.name)
+    });
+    queries.collect()
+}
+
 fn mark_volatile(api: &mut Api, name: &str) -> Option<()> {
     api.types.iter_mut().find_map(|(type_name, definition)| {
         let TypeDef::Enum(enumeration) = definition else { return None };
@@ -83,5 +101,14 @@ mod tests {
     fn every_hint_names_something_in_the_bundled_spec() {
         let mut api = crate::bundled::spec().unwrap().api;
         assert_eq!(super::apply(&mut api).unwrap(), Vec::<String>::new());
+    }
+
+    #[test]
+    fn only_structs_with_padding_count_as_padded() {
+        let padded = super::padded_queries(&crate::bundled::spec().unwrap().api);
+        assert_eq!(
+            padded,
+            ["UR_PHYSICAL_MEM_INFO_PROPERTIES", "UR_EXP_COMMAND_BUFFER_INFO_DESCRIPTOR"]
+        );
     }
 }

@@ -1,12 +1,10 @@
 //! `urcts list` and `urcts explain`.
 
-use urcts_results::filter::Filter;
+use urcts_formats::filter::Filter;
+use urcts_suites::{self as suites, Case};
+use urcts_target::Revision;
 
 use super::{Exit, Result, note, print};
-use crate::{
-    suites::{self, Case},
-    target::{Revision, built},
-};
 
 #[derive(clap::Args)]
 pub struct List {
@@ -57,16 +55,16 @@ pub(super) fn list(args: List) -> Result<Exit> {
 pub(super) fn explain(args: Explain) -> Result<Exit> {
     let revision = Revision::find(&args.abi)?;
     let explanation = |case: &Case| {
-        let function = built().functions.get(&case.function);
+        let function = case.entry_point();
         let prototype = function.map_or(String::new(), |it| format!("  {}\n", it.prototype()));
-        let description = case.description(&revision.api);
+        let description = &case.description;
         let alone = if case.runs_alone() {
             " It has a process to itself, which must then exit cleanly."
         } else {
             ""
         };
         let text = wrap(&format!("{description}{alone}"));
-        format!("{}\n{prototype}\n{text}\n\n  Ground: {}.\n", case.id, case.ground())
+        format!("{}\n{prototype}\n{text}\n\n  Ground: {}.\n", case.id, case.ground)
     };
     let explanations: Vec<_> = select(&revision, &[args.id])?.iter().map(explanation).collect();
     print(&explanations.join("\n"))?;

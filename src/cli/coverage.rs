@@ -2,19 +2,15 @@
 
 use std::num::NonZeroUsize;
 
-use urcts_results::{Conclusion, Expectations};
+use urcts_formats::{Conclusion, Expectations, text};
+use urcts_runner::{
+    Batch,
+    record::{self, Recorder},
+};
+use urcts_target::Revision;
 
 use super::{Exit, Result, cases, print, run::jobs, target};
-use crate::{
-    report::{
-        coverage, describe,
-        progress::Progress,
-        record::{self, Recorder},
-        summary, text,
-    },
-    runner::Batch,
-    target::Revision,
-};
+use crate::report::{coverage, progress::Progress, summary};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,7 +48,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     print(&format!("{}\n", text::line(&format!("{}: ABI {}", selection.library, revision.name))))?;
     for (index, (number, target)) in numbers.into_iter().zip(&targets).enumerate() {
         let report = coverage::render(&coverage::classes(&revision.api, &cases, &results, index));
-        print(&format!("\n{}\n\n{report}", describe::target(number, target)))?;
+        print(&format!("\n{}\n\n{report}", urcts_runner::record::describe(number, target)))?;
     }
     Ok(match results.conclusion() {
         Conclusion::Broken => return Err(summary::conclusion(&results).into()),

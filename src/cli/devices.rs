@@ -1,11 +1,11 @@
 //! `urcts devices`.
 
+use urcts_formats::text;
+use urcts_runner::{self as runner, Launcher};
+use urcts_target::Library;
+
 use super::{Exit, Result, print, target::Args};
-use crate::{
-    report::{describe, text},
-    runner::{self, Launcher},
-    target::{BUILT_IN, Library},
-};
+use crate::built_in::BUILT_IN;
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let launcher = args.launcher()?;
@@ -36,7 +36,9 @@ fn describe(args: &Args, launcher: &Launcher, library: Library) -> Result<String
     let first = &discovery.targets[0];
     let mut lines = vec![text::line(&format!("{}: ABI {}", first.library, first.abi))];
     lines.extend(
-        args.choose(discovery.targets)?.iter().map(|(n, target)| describe::target(*n, target)),
+        args.choose(discovery.targets)?
+            .iter()
+            .map(|(n, target)| urcts_runner::record::describe(*n, target)),
     );
     lines.extend(discovery.obstacles.iter().map(|why| text::line(why)));
     Ok(lines.join("\n  ") + "\n")

@@ -1,8 +1,10 @@
 //! The command line.
 
+mod baseline;
 mod cases;
 mod coverage;
 mod devices;
+mod effort;
 mod outputs;
 mod plan;
 mod repro;
@@ -21,8 +23,8 @@ use std::{
 
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
-
-use crate::{report::text, runner};
+use urcts_formats::text;
+use urcts_runner as runner;
 
 /// Conformance tests for oneAPI Unified Runtime adapters.
 #[derive(Parser)]
@@ -99,7 +101,9 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Compare(args) => results::compare(args),
         Command::Spec(command) => spec::run(command),
         Command::Completions { shell } => completions(shell),
-        Command::Worker => runner::worker::serve().map(|()| Exit::Success).map_err(Into::into),
+        Command::Worker => runner::worker::serve(crate::built_in::BUILT_IN)
+            .map(|()| Exit::Success)
+            .map_err(Into::into),
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use urcts_results::{Case, Conclusion, Expectations, Results, Target};
+use urcts_formats::{Case, Conclusion, Expectations, Results, Target, describe, text};
+use urcts_suites as suites;
+use urcts_target::Revision;
 
-use super::{Exit, Result, note, print};
+use super::{Exit, Result, baseline::Baseline, note, print};
 use crate::{
-    expectations::{self, Baseline},
-    report::{describe, files::Reports, summary, text},
-    suites,
-    target::Revision,
+    expectations,
+    report::{files::Reports, summary},
 };
 
 #[derive(clap::Args)]
@@ -89,7 +89,7 @@ impl Outputs<'_> {
         }
         let all = suites::catalogue(&revision.api);
         let ids: Vec<_> = all.iter().map(|case| case.id.as_str()).collect();
-        for warning in expectations::idle_filters(&self.expectations, &ids) {
+        for warning in super::baseline::idle_filters(&self.expectations, &ids) {
             note(&format!("warning: {warning}"));
         }
     }

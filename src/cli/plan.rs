@@ -2,14 +2,12 @@
 
 use std::path::Path;
 
-use urcts_results::{Results, Target, plan::Plan};
+use urcts_formats::{Results, Target, plan::Plan};
+use urcts_suites::{self as suites, Case};
+use urcts_target::Revision;
 
 use super::Result;
-use crate::{
-    report::rows,
-    suites::{self, Case},
-    target::Revision,
-};
+use crate::report::rows;
 
 /// Drops those of `cases` that the plan wants on none of `targets`.
 pub(super) fn narrow(

@@ -2,19 +2,17 @@
 
 use std::{path::PathBuf, slice};
 
-use urcts_results::filter::Filter;
-
-use super::{Exit, Result, cases, note, print, target};
-use crate::{
-    destination::Destination,
+use urcts_formats::{filter::Filter, text};
+use urcts_runner::{Batch, Launcher};
+use urcts_suites::Case;
+use urcts_target::{
+    Description, Revision, Selection,
     outcome::{Outcome, Status},
-    report::{describe, text},
-    repro::Subject,
-    runner::{Batch, Launcher},
-    suites::Case,
-    target::{Description, Extent, Revision, Selection},
     trace::{Entry, Trace},
 };
+
+use super::{Exit, Result, cases, note, print, target};
+use crate::{report::destination::Destination, repro::Reproduced};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = Selection::DEFAULT_SEED)]
     seed: u64,
     #[command(flatten)]
-    extent: Extent,
+    effort: super::effort::Args,
     /// Write the program to this file [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -43,7 +41,8 @@ struct Attempt {
 pub(super) fn run(args: Args) -> Result<Exit> {
     let launcher = args.target.launcher()?;
     let file = args.out.as_deref().map(Destination::new).transpose()?;
-    let selection = Selection { seed: args.seed, extent: args.extent, ..args.target.selection() };
+    let selection =
+        Selection { seed: args.seed, effort: args.effort.into(), ..args.target.selection() };
     let targets = args.target.choose(target::discover(&launcher, &selection)?.targets)?;
     let revision = Revision::find(&targets[0].1.abi)?;
     let case = only(cases::select(&revision, slice::from_ref(&args.id))?, &args.id)?;
@@ -62,14 +61,14 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         }
     }
     let Attempt { number, target, outcome, entries } = best.expect("there is a device");
-    let (id, device) = (&case.id, describe::target(number, &target));
+    let (id, device) = (&case.id, urcts_runner::record::describe(number, &target));
     if outcome.is_plain_skip() || outcome.cause.gap.is_some() {
         return Err(text::line(&format!("{id} is a skip on {device}: {}", outcome.message)).into());
     }
 
     let (api, timeout) = (&*revision.api, launcher.timeout);
     let subject =
-        Subject { id, outcome: &outcome, selection: &selection, target: &target, api, timeout };
+        Reproduced { id, outcome: &outcome, selection: &selection, target: &target, api, timeout };
     let program = subject.program(entries);
     match file {
         Some(file) => file.write(&program.source)?,

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use urcts_results::{Results, compare, filter::Filter, shard};
+use urcts_formats::{Results, compare, filter::Filter, shard};
+use urcts_runner::record;
+use urcts_target::Revision;
 
 use super::{Exit, Result, note, outputs, print};
-use crate::{
-    report::{comparison, record, summary},
-    target::Revision,
-};
+use crate::report::{comparison, summary};
 
 #[derive(clap::Args)]
 pub struct Merge {

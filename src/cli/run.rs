@@ -7,28 +7,26 @@ use std::{
     thread,
 };
 
-use urcts_results::{
+use urcts_formats::{
     Results,
     filter::Filter,
     shard::{self, Part, Shard},
+    text,
 };
+use urcts_runner::{
+    self as runner, Batch,
+    record::{self, Recorder},
+    rerun,
+};
+use urcts_suites::{self as suites, Case};
+use urcts_target::{Library, Revision, Selection};
 
 use super::{
     Exit, Result, cases,
     outputs::{self, Outputs},
     print, target,
 };
-use crate::{
-    report::{
-        progress::Progress,
-        record::{self, Recorder},
-        summary, text,
-    },
-    rerun,
-    runner::{self, Batch},
-    suites::{self, Case},
-    target::{Extent, Library, Revision, Selection},
-};
+use crate::report::{progress::Progress, summary};
 
 /// Each worker starts its own copy of the driver, so more than this rarely helps.
 const MOST_DEFAULT_JOBS: usize = 8;
@@ -53,7 +51,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = Selection::DEFAULT_SEED)]
     seed: u64,
     #[command(flatten)]
-    extent: Extent,
+    effort: super::effort::Args,
     /// Run only the I-th of N equal shares of the cases, for `urcts merge` to put together
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -85,7 +83,8 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 
 fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     let mut launcher = args.target.launcher()?;
-    let selection = Selection { seed: args.seed, extent: args.extent, ..args.target.selection() };
+    let selection =
+        Selection { seed: args.seed, effort: args.effort.into(), ..args.target.selection() };
     launcher.strict = args.strict || selection.library.validates();
 
     let discovery = target::discover(&launcher, &selection)?;
@@ -106,7 +105,7 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     if args.trace {
         progress.hide();
     }
-    launcher.advances = Some(progress.listener());
+    launcher.progress_listener = Some(progress.listener());
     let mut tracing = super::tracing::Tracing::new(args.trace, &targets)?;
     let selection = Selection { trace: tracing.destination(), ..selection };
     let batch = Batch {

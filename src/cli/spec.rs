@@ -5,15 +5,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use urcts_spec::{Output, Severity, Spec, bundled, generate, headers, profile};
+use urcts_formats::text;
+use urcts_spec::{Output, Severity, Spec, bundled, generate};
 use urcts_spec_review::{self as review, Impact};
+use urcts_target::{Revision, built};
 
 use super::{Exit, Result, note, print};
-use crate::{
-    destination::{self, Destination},
-    report::text,
-    target::{Revision, built},
-};
+use crate::report::destination::{self, Destination};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -65,11 +63,7 @@ pub(super) fn run(command: Command) -> Result<Exit> {
             Ok(if diff.with(Impact::Break).is_empty() { Exit::Success } else { Exit::Failure })
         }
         Command::Import { source, out } if source.join("ur_api.h").exists() => {
-            let out = out.ok_or("name the profile file to write, with --out")?;
-            let destination = Destination::new(&out)?;
-            let api = headers::import(&source)?;
-            destination.write(&profile::write(&api))?;
-            report(&text::counted(api.functions.len(), "function"), &out)
+            import_headers(&source, out)
         }
         Command::Import { source, out } => {
             import(&source, &out.unwrap_or_else(|| "spec/api".into()))
@@ -102,6 +96,20 @@ fn check(folder: Option<&Path>, strict: bool) -> Result<Exit> {
     let totals = [text::counted(errors, "error"), text::counted(warnings, "warning")].join(", ");
     print(&format!("{listed}{totals}{remark}\n"))?;
     Ok(if errors > 0 || (strict && warnings > 0) { Exit::Failure } else { Exit::Success })
+}
+
+#[cfg(feature = "headers")]
+fn import_headers(source: &Path, out: Option<PathBuf>) -> Result<Exit> {
+    let out = out.ok_or("name the profile file to write, with --out")?;
+    let destination = Destination::new(&out)?;
+    let api = urcts_spec::headers::import(source)?;
+    destination.write(&urcts_spec::profile::write(&api))?;
+    report(&text::counted(api.functions.len(), "function"), &out)
+}
+
+#[cfg(not(feature = "headers"))]
+fn import_headers(_: &Path, _: Option<PathBuf>) -> Result<Exit> {
+    Err("this urcts was built without its feature `headers`".into())
 }
 
 fn yaml_files(folder: &Path) -> Vec<PathBuf> {

@@ -7,13 +7,11 @@ use std::{
 };
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use urcts_formats::describe;
+use urcts_runner::{self as runner, Launcher};
+use urcts_target::{Description, Discovery, Library, Selection};
 
 use super::{Result, note};
-use crate::{
-    report::describe,
-    runner::{self, Launcher},
-    target::{Description, Discovery, Library, Selection},
-};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -58,7 +56,10 @@ impl Args {
     pub fn library(&self) -> Option<Library> {
         let loader =
             |path: &PathBuf| Library::Loader { path: path.into(), layers: self.layer.clone() };
-        self.adapter.as_deref().map(Library::adapter).or(self.loader.as_ref().map(loader))
+        self.adapter
+            .as_deref()
+            .map(|it| Library::adapter(it, crate::built_in::BUILT_IN))
+            .or(self.loader.as_ref().map(loader))
     }
 
     /// That library, or else `host`.
@@ -99,7 +100,7 @@ impl Args {
         if chosen.is_empty() {
             let found: String = all
                 .iter()
-                .map(|(n, target)| format!("\n  {}", describe::target(*n, target)))
+                .map(|(n, target)| format!("\n  {}", urcts_runner::record::describe(*n, target)))
                 .collect();
             return Err(format!("no device matches `{wanted}`; there are:{found}").into());
         }

@@ -1,12 +1,13 @@
 //! `urcts run --trace`.
 
-use super::{Result, print};
-use crate::{
-    report::text,
-    runner::Event,
-    target::Description,
+use urcts_formats::text;
+use urcts_runner::Event;
+use urcts_target::{
+    Description,
     trace::{Destination, listing::Listing},
 };
+
+use super::{Result, print};
 
 /// Prints each case's calls once it has its result, so that those of two workers do not mix.
 pub(super) struct Tracing<'a> {

@@ -1,11 +1,8 @@
 //! The differences between two runs, for a person.
 
-use urcts_results::{
+use urcts_formats::{
     Case, Results,
     compare::{Change, Comparison},
-};
-
-use super::{
     describe,
     text::{counted, line},
 };

@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use urcts_results::{Results, Status, Strictness};
-use urcts_spec::{Api, enumerator_prefix};
-
-use super::text;
-use crate::suites::{Case, Subject};
+use urcts_formats::{Results, Status, Strictness, text};
+use urcts_spec::{Api, cases::Origin, enumerator_prefix};
+use urcts_suites::Case;
 
 /// What [`Class::counts`] counts.
 pub const COLUMNS: [&str; 4] = ["exist", "have a case", "exercised", "passed"];
@@ -23,7 +21,7 @@ struct Item<'a> {
     /// Whether the results say which cases made a valid call. If not, a pass that is no probe's must do.
     is_recorded: bool,
     /// Those of its cases, if it has any cases.
-    results: Option<Vec<&'a urcts_results::Case>>,
+    results: Option<Vec<&'a urcts_formats::Case>>,
 }
 
 impl Item<'_> {
@@ -48,7 +46,7 @@ impl Item<'_> {
     fn gap(&self) -> &str {
         let Some(results) = &self.results else { return "there is no case" };
         let telling = results.iter().filter(|it| it.condition.is_none() || !self.is_function);
-        let rank = |it: &&&urcts_results::Case| (it.status == Status::Skip, it.cause.skip);
+        let rank = |it: &&&urcts_formats::Case| (it.status == Status::Skip, it.cause.skip);
         match telling.rev().max_by_key(rank) {
             Some(result) => &result.message,
             None if results.is_empty() => "it is not part of this run",
@@ -86,9 +84,9 @@ pub fn classes<'a>(
     let own: HashMap<_, _> = own.map(|result| (&result.id, result)).collect();
     let mut outcomes = HashMap::<_, Vec<_>>::new();
     for case in catalogue {
-        let subject = match case.subject() {
-            Some(Subject::Rule(rule)) => Some(format!("{}/rule.{}", case.function, rule.id)),
-            Some(Subject::Query(type_name, name)) => Some(enumerator_prefix(type_name) + name),
+        let subject = match case.origin() {
+            Some(Origin::Rule(rule)) => Some(format!("{}/rule.{}", case.function, rule.id)),
+            Some(Origin::Query(type_name, name)) => Some(enumerator_prefix(type_name) + name),
             _ => None,
         };
         for name in subject.into_iter().chain([case.function.clone()]) {
@@ -147,7 +145,8 @@ pub fn render(classes: &[Class<'_>]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{suites::catalogue, target::built};
+    use urcts_suites::catalogue;
+    use urcts_target::built;
 
     #[test]
     fn a_skip_is_a_gap_and_a_failure_is_exercised() {
@@ -161,7 +160,7 @@ mod tests {
                 _ => Status::Pass,
             };
             let (id, message) = (case.id.clone(), "no such thing".to_owned());
-            Some(urcts_results::Case { id, status, message, ..Default::default() })
+            Some(urcts_formats::Case { id, status, message, ..Default::default() })
         };
         let ran =
             Results { cases: cases.iter().filter_map(result).collect(), ..Results::default() };

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use urcts_results::Results;
+use urcts_formats::Results;
+use urcts_target::Revision;
 
-use super::{html, junit};
-use crate::{
+use super::{
     destination::{self, Destination},
-    target::Revision,
+    html, junit,
 };
 
 type Render = fn(&Results, Option<&Revision>) -> String;

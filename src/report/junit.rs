@@ -3,15 +3,13 @@
 use std::{collections::HashSet, time::Duration};
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, TestSuite};
-use urcts_results::{
-    Case, Conclusion, Results, Status, Target, Verdict,
+use urcts_formats::{
+    Case, Conclusion, Results, Status, Target, Verdict, describe,
     plan::{Plan, Standing},
-};
-
-use super::{
-    describe, rows, summary,
     text::{line, lines},
 };
+
+use super::{rows, summary};
 
 pub fn render(results: &Results) -> String {
     let mut report = Report::new("urcts");

@@ -1,14 +1,11 @@
-//! What is made of the runner's events: results, and from those a summary and the reports.
+//! What is made of a run's results: a summary and the reports.
 
 pub mod comparison;
 pub mod coverage;
-pub mod describe;
+pub mod destination;
 pub mod files;
 pub mod html;
 pub mod junit;
 pub mod progress;
-pub mod record;
 pub mod rows;
 pub mod summary;
-
-pub use urcts_results::text;

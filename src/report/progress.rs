@@ -8,9 +8,8 @@ use std::{
 };
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
-use urcts_results::Case;
-
-use crate::runner::Advance;
+use urcts_formats::Case;
+use urcts_runner::CaseProgress;
 
 /// How often a long case gets a line where there is no bar, as in a batch job's log.
 const LINE_INTERVAL: Duration = Duration::from_secs(30);
@@ -33,12 +32,13 @@ impl Progress {
     }
 
     /// Where to send word of long cases.
-    pub fn listener(&self) -> Sender<Advance> {
-        let ((sender, advances), bar) = (mpsc::channel::<Advance>(), self.bar.downgrade());
+    pub fn listener(&self) -> Sender<CaseProgress> {
+        let ((sender, progress_listener), bar) =
+            (mpsc::channel::<CaseProgress>(), self.bar.downgrade());
         thread::spawn(move || {
             let mut written = Instant::now();
             for (elapsed, text) in
-                advances.iter().filter_map(|it| Some((it.elapsed, estimate(&it)?)))
+                progress_listener.iter().filter_map(|it| Some((it.elapsed, estimate(&it)?)))
             {
                 let Some(bar) = bar.upgrade() else { return };
                 if !bar.is_hidden() {
@@ -69,7 +69,7 @@ impl Progress {
     }
 }
 
-fn estimate(Advance { id, done, elapsed }: &Advance) -> Option<String> {
+fn estimate(CaseProgress { id, done, elapsed }: &CaseProgress) -> Option<String> {
     let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - done) / done).ok()?;
     Some(format!("{id} {:.0}%, about {} left", done * 100.0, HumanDuration(left)))
 }
@@ -80,8 +80,9 @@ mod tests {
 
     #[test]
     fn the_time_left_follows_the_pace_so_far() {
-        let after_a_minute =
-            |done| estimate(&Advance { id: "a".into(), done, elapsed: Duration::from_secs(60) });
+        let after_a_minute = |done| {
+            estimate(&CaseProgress { id: "a".into(), done, elapsed: Duration::from_secs(60) })
+        };
         assert_eq!(after_a_minute(0.25).unwrap(), "a 25%, about 3 minutes left");
         assert_eq!(after_a_minute(0.0), None);
     }

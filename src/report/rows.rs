@@ -2,14 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use urcts_results::{
-    Case, Results, Status, Target,
+use urcts_formats::{
+    Case, Results, Status, Target, describe,
     filter::Filter,
     plan::{Counterpart, Depth, Outcome, Plan, Row, Standing},
-};
-
-use super::{
-    describe,
     text::{counted, line},
 };
 

@@ -2,13 +2,13 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use urcts_results::{Case, Conclusion, Gap, Results, Skip, Status, Target, Verdict};
-
-use super::{
+use urcts_formats::{
+    Case, Conclusion, Gap, Results, Skip, Status, Target, Verdict,
     describe::{accuracy, cause, details, device, name, obstacle},
-    rows,
     text::{counted, line},
 };
+
+use super::rows;
 
 /// The most cases shown in full for one cause. The rest are named.
 const IN_FULL: usize = 5;

@@ -1,12 +1,12 @@
 //! What a call gave out: names for its handles and pointers, and comparisons with the recording.
 
 use urcts_spec::CType;
+use urcts_target::trace::{Answer, Call, Value};
 
 use super::{
     scope::{Scope, is_number},
     text,
 };
-use crate::trace::{Answer, Call, Value};
 
 /// One output of a call that has returned.
 pub struct Output<'a> {
@@ -109,7 +109,7 @@ impl<'a> Output<'a> {
 
     /// Whether `text` tells all of the buffer's bytes.
     fn is_one_scalar(&self, text: &str) -> bool {
-        let size = crate::target::built().layout(self.element).map(|layout| layout.size);
+        let size = urcts_target::built().layout(self.element).map(|layout| layout.size);
         size == Some(self.answer.bytes.len())
             && !["float", "double"].contains(&&*self.element.base)
             && (self.element.base != "bool" || text.parse::<bool>().is_ok())

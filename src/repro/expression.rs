@@ -1,13 +1,14 @@
 //! Recorded values as C expressions.
 
+use urcts_suites::pattern;
+use urcts_target::{
+    Word,
+    trace::{Argument, Value},
+};
+
 use super::{
     scope::{Scope, is_number},
     text,
-};
-use crate::{
-    suites::rig::pattern,
-    target::Word,
-    trace::{Argument, Value},
 };
 
 /// The longest data that is written where it is used.

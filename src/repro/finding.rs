@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::{
+use urcts_target::{
     outcome::{Ending, Outcome, Status},
-    trace::{Call, Complaint, Entry, Evidence, Record, Return},
+    trace::{Call, Entry, Evidence, FailureNote, Record, Return},
 };
 
 /// The entries of one worker. Places in it are indices.
@@ -104,9 +104,9 @@ impl Recording {
     }
 
     /// The last word on the failure that became the outcome.
-    fn complaint(&self, outcome: &Outcome) -> Option<(usize, &Complaint)> {
+    fn complaint(&self, outcome: &Outcome) -> Option<(usize, &FailureNote)> {
         self.entries.iter().enumerate().rev().find_map(|(place, entry)| match &entry.record {
-            Record::Complaint(it) if it.number == outcome.complaint => Some((place, it)),
+            Record::FailureNote(it) if it.number == outcome.complaint => Some((place, it)),
             _ => None,
         })
     }
@@ -114,7 +114,7 @@ impl Recording {
     fn grounds<'a>(
         &'a self,
         place: usize,
-        complaint: &'a Complaint,
+        complaint: &'a FailureNote,
     ) -> (usize, Option<usize>, Check<'a>) {
         let is_named = |&call: &usize| {
             self.entries[call].thread == self.entries[place].thread

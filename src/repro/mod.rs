@@ -12,14 +12,12 @@ mod verdict;
 
 use std::{env, os::unix::ffi::OsStrExt, path, time::Duration};
 
-use finding::{Check, Recording};
-use replay::Replay;
 use urcts_spec::Api;
+use urcts_target::{Description, Library, Selection, outcome::Outcome, trace::Entry};
 
-use crate::{
-    outcome::Outcome,
-    target::{Description, Library, Selection},
-    trace::Entry,
+use self::{
+    finding::{Check, Recording},
+    replay::Replay,
 };
 
 /// How the names start of the variables that steer loaders and drivers. No other is copied into a
@@ -43,7 +41,7 @@ const VARIABLES: [&str; 15] = [
 ];
 
 /// A case that has been run with a trace.
-pub struct Subject<'a> {
+pub struct Reproduced<'a> {
     pub id: &'a str,
     pub outcome: &'a Outcome,
     pub selection: &'a Selection,
@@ -59,7 +57,7 @@ pub struct Program {
     pub caveats: Vec<String>,
 }
 
-impl Subject<'_> {
+impl Reproduced<'_> {
     pub fn program(&self, entries: Vec<Entry>) -> Program {
         let recording = Recording::new(entries);
         let finding = recording.finding(self.outcome);

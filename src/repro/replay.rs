@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use urcts_target::{
+    outcome::Outcome,
+    trace::{Call, OpenCl, Record, Return, Value},
+};
+
 use super::{
     answers::Output,
     finding::{Check, Finding, Recording},
     layout,
     scope::Scope,
     text,
-};
-use crate::{
-    outcome::Outcome,
-    trace::{Call, OpenCl, Record, Return, Value},
 };
 
 const SUCCESS: &str = "UR_RESULT_SUCCESS";
@@ -105,7 +106,7 @@ impl<'a> Replay<'a> {
         }
         std::mem::take(&mut self.foreign).values().for_each(|name| self.leave_out(name));
         if let count @ 1.. = self.scope.trials_left_out() {
-            let trials = crate::report::text::counted(count, "earlier trial");
+            let trials = urcts_formats::text::counted(count, "earlier trial");
             self.scope.caveats.insert(format!("it leaves out {trials} of the case"));
         }
     }
@@ -121,7 +122,7 @@ impl<'a> Replay<'a> {
                 self.compares = self.finding.check == Check::Answers;
                 self.scope.say("\n// The case starts here.");
             }
-            Record::Afresh => self.scope.next_trial(),
+            Record::StartTrial => self.scope.next_trial(),
             Record::Call(call) => self.call(place, call),
             Record::Return(returned) => self.returned(place, returned),
             &Record::Allocate { address, length, fill } => {

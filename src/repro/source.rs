@@ -3,10 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 
 use urcts_spec::{Api, Shape, TypeDef};
+use urcts_target::{Library, Revision, outcome::Ending};
 
-use super::{Subject, finding::Check, layout, replay::Body, text};
-use crate::outcome::Ending;
-use crate::target::{Library, Revision};
+use super::{Reproduced, finding::Check, layout, replay::Body, text};
 
 /// Pieces of C, each after a line `//: NAME`.
 const SUPPORT: &str = include_str!("support.c");
@@ -66,7 +65,7 @@ fn block(statements: &[String]) -> String {
 }
 
 /// Everything below the comment at the top.
-pub fn assemble(subject: &Subject, body: &Body, check: Check) -> String {
+pub fn assemble(subject: &Reproduced, body: &Body, check: Check) -> String {
     let api = subject.api;
     let main = main(subject, body, check);
     let used = identifiers(&main);
@@ -107,11 +106,11 @@ pub fn assemble(subject: &Subject, body: &Body, check: Check) -> String {
     source
 }
 
-fn is_loader(subject: &Subject) -> bool {
+fn is_loader(subject: &Reproduced) -> bool {
     matches!(subject.selection.library, Library::Loader { .. })
 }
 
-fn main(subject: &Subject, body: &Body, check: Check) -> String {
+fn main(subject: &Reproduced, body: &Body, check: Check) -> String {
     let mut text: String =
         body.scope.globals.iter().flatten().map(|it| format!("{it}\n")).collect();
     let mut start = vec![
@@ -136,7 +135,7 @@ fn main(subject: &Subject, body: &Body, check: Check) -> String {
     )
 }
 
-fn load(subject: &Subject, functions: &[&str]) -> String {
+fn load(subject: &Reproduced, functions: &[&str]) -> String {
     let mut statements = vec![
         "void *library = dlopen(path, RTLD_LAZY);".to_owned(),
         "if (!library) finish(2, dlerror());".to_owned(),

@@ -44,7 +44,7 @@ pub fn comment(text: &str) -> String {
 
 /// A comment of as many lines as it takes, the first after `label`.
 pub fn paragraph(label: &str, text: &str) -> String {
-    let (text, indent) = (crate::report::text::line(text), " ".repeat(label.len()));
+    let (text, indent) = (urcts_formats::text::line(text), " ".repeat(label.len()));
     let options = textwrap::Options::new(WIDTH).initial_indent(label).subsequent_indent(&indent);
     let lines = textwrap::wrap(
         &text,

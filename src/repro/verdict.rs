@@ -1,7 +1,8 @@
 //! The end of a program: the check, and what it prints and exits with.
 
+use urcts_target::{outcome::Outcome, trace::Value};
+
 use super::{answers::Output, finding::Check, layout, replay::Replay, text};
-use crate::{outcome::Outcome, trace::Value};
 
 /// A program's exit status when it cannot tell whether the result has shown again.
 const UNSURE: u8 = 2;
@@ -20,7 +21,7 @@ impl Replay<'_> {
         let Outcome { status, message, .. } = self.outcome;
         let facts = facts(self.outcome).into_iter().map(|(label, text)| format!("  {label}{text}"));
         let lines = [format!("urcts found {status}: {message}")].into_iter().chain(facts);
-        let lines: Vec<_> = lines.map(|line| crate::report::text::line(&line)).collect();
+        let lines: Vec<_> = lines.map(|line| urcts_formats::text::line(&line)).collect();
         self.scope.say(format!("puts({});", text::literal(lines.join("\n").as_bytes())));
     }
 

@@ -15,7 +15,7 @@ fn no_released_case_has_vanished() {
         *lines.entry(parent).or_insert_with(|| parent.to_owned()) += &format!(" {case}");
     }
     let ids = lines.into_values().collect::<Vec<_>>().join("\n");
-    urcts_testkit::released::assert_kept("tests/cli/released_cases.txt", &ids);
+    urcts_testkit::released::assert_kept("src/case_ids.txt", &ids);
 }
 
 #[test]

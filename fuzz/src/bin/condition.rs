@@ -10,7 +10,7 @@ use std::{
 
 use urcts_spec::{
     Api, Spec,
-    condition::{self, Expr, Place},
+    condition::{self, ArgumentPath, Expr},
 };
 use urcts_spec_review::never_holds;
 
@@ -45,7 +45,7 @@ fn holds(expr: &Expr, round: u32) -> bool {
         let near = numbers[hash as usize % numbers.len()].wrapping_add(hash >> 62).wrapping_sub(1);
         near & u64::MAX >> (64 - bits)
     };
-    expr.holds(&|place: &Place| {
+    expr.holds(&|place: &ArgumentPath| {
         let name = |steps| place.spell(steps, str::to_owned);
         let reachable = place.pointers().all(|steps| value(name(steps), 64) != 0);
         let bits = 8 * API.layout(&place.ty)?.size;

@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use urcts_results::{Expectations, Results, expectations::Update};
+use urcts_formats::{Expectations, Results, expectations::Update};
 
 urcts_fuzz::target!(read);
 

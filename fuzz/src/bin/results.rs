@@ -2,7 +2,7 @@
 
 #![cfg_attr(fuzzing, no_main)]
 
-use urcts_results::{Expectations, Results, compare::compare, expectations::Update, shard};
+use urcts_formats::{Expectations, Results, compare::compare, expectations::Update, shard};
 
 urcts_fuzz::target!(read);
 

@@ -2,7 +2,7 @@
 
 use super::{Entry, Result};
 use crate::{
-    Api, Extent, Field, Notes, Ownership, Shape,
+    Api, ArrayLength, Field, Notes, Ownership, Shape,
     yaml::{Item, Kind, annotations, described},
 };
 
@@ -54,7 +54,9 @@ pub(super) fn verify<'a>(entry: Entry<'a>, items: &'a [Item], api: &Api) -> Resu
     for (field, item) in read(entry, items)?.iter().zip(entry.items(items)?) {
         let message = match api.shape(&field.ty) {
             None => format!("there is no type `{}`", field.ty.base),
-            Some(Shape::Void | Shape::Array(Extent::Open)) => format!("`{}` has no size", field.ty),
+            Some(Shape::Void | Shape::Array(ArrayLength::Open)) => {
+                format!("`{}` has no size", field.ty)
+            }
             Some(_) => continue,
         };
         return Err(entry.error(item.ty.as_ref().unwrap_or(&item.name), message));

@@ -2,7 +2,7 @@
 //!
 //! These names are part of case IDs, which users store: any change to them is a break.
 
-use super::{Expr, Op, Place};
+use super::{ArgumentPath, Expr, Op};
 use crate::{Api, Shape, mask_name};
 
 /// A longer name is cut, and a hash of the whole keeps it distinct.
@@ -54,7 +54,7 @@ fn needed_pointers(expr: &Expr) -> Vec<String> {
             let others = needed_pointers(b);
             needed_pointers(a).into_iter().filter(|name| others.contains(name)).collect()
         }
-        Expr::Place(place) => {
+        Expr::ArgumentPath(place) => {
             place.pointers().map(|count| format!("{}-set", path(place, count))).collect()
         }
         // A false `&&` or `||` is an ordinary zero to the operator around it.
@@ -79,7 +79,7 @@ fn negated(op: Op) -> Op {
 fn comparison(api: &Api, op: Op, a: &Expr, b: &Expr) -> String {
     use Expr::Number;
     let is_pointer = |expr: &Expr| {
-        matches!(expr, Expr::Place(place)
+        matches!(expr, Expr::ArgumentPath(place)
             if matches!(api.shape(&place.ty), Some(Shape::Pointer | Shape::Handle | Shape::Callback)))
     };
     match (op, a, b) {
@@ -97,7 +97,7 @@ fn comparison(api: &Api, op: Op, a: &Expr, b: &Expr) -> String {
             }
         }
         // The last enumerator changes from revision to revision; the rule does not.
-        (Op::Lt, Expr::Constant(_, bound), Expr::Place(place))
+        (Op::Lt, Expr::Constant(_, bound), Expr::ArgumentPath(place))
             if let Some(last) = api.enumeration(&place.ty.base).and_then(|e| e.last())
                 && last.value == *bound =>
         {
@@ -110,15 +110,15 @@ fn comparison(api: &Api, op: Op, a: &Expr, b: &Expr) -> String {
     }
 }
 
-fn unknown(place: &Place) -> String {
+fn unknown(place: &ArgumentPath) -> String {
     format!("{}-unknown", path(place, place.steps.len()))
 }
 
 /// The place in `MASK & place`, where the mask is that of its own type.
-fn illegal_bits(expr: &Expr) -> Option<&Place> {
+fn illegal_bits(expr: &Expr) -> Option<&ArgumentPath> {
     match expr.operands(Op::BitAnd).as_slice() {
-        [Expr::Constant(mask, _), Expr::Place(place)]
-        | [Expr::Place(place), Expr::Constant(mask, _)] => {
+        [Expr::Constant(mask, _), Expr::ArgumentPath(place)]
+        | [Expr::ArgumentPath(place), Expr::Constant(mask, _)] => {
             (*mask == mask_name(&place.ty.base)).then_some(place)
         }
         _ => None,
@@ -133,7 +133,7 @@ fn value(api: &Api, expr: &Expr) -> String {
     match expr {
         Expr::Number(number) => number.to_string(),
         Expr::Constant(name, _) => name.trim_start_matches("UR_").to_owned(),
-        Expr::Place(place) => path(place, place.steps.len()),
+        Expr::ArgumentPath(place) => path(place, place.steps.len()),
         Expr::Choice(choice, a, b) => {
             format!("({}-if-{}-else-{})", nested(a), test(api, choice), nested(b))
         }
@@ -153,7 +153,7 @@ fn value(api: &Api, expr: &Expr) -> String {
 }
 
 /// `pDesc.flags` for `pDesc->flags`, and `pSizes.1` for `pSizes[1]`.
-fn path(place: &Place, count: usize) -> String {
+fn path(place: &ArgumentPath, count: usize) -> String {
     place.spell(count, str::to_owned).replace("[0].", ".").replace('[', ".").replace(']', "")
 }
 

@@ -20,7 +20,7 @@ pub enum Expr {
     /// An enumerator or a flag mask.
     Constant(String, u32),
     /// An argument or a part of one.
-    Place(Place),
+    ArgumentPath(ArgumentPath),
     /// `!a`.
     Not(Box<Expr>),
     /// `a op b`.
@@ -31,18 +31,18 @@ pub enum Expr {
 
 /// A parameter and the way from it to a scalar.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Place {
+pub struct ArgumentPath {
     /// The parameter's name.
     pub param: String,
     /// Members and elements, outermost first.
-    pub steps: Vec<Step>,
+    pub steps: Vec<PathStep>,
     /// The scalar's type.
     pub ty: CType,
 }
 
 /// One step into an argument.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Step {
+pub enum PathStep {
     /// `.name`.
     Member(String),
     /// `[n]` of a pointer; `p->m` is element 0, then a member.
@@ -110,24 +110,24 @@ impl Op {
     }
 }
 
-impl Place {
+impl ArgumentPath {
     /// The first `count` steps as C spells them, with `rename` applied to each name.
     pub fn spell(&self, count: usize, rename: impl Fn(&str) -> String) -> String {
         self.steps[..count].iter().fold(rename(&self.param), |text, step| match step {
-            Step::Member(name) => format!("{text}.{}", rename(name)),
-            Step::Pointee(index) | Step::Element(index) => format!("{text}[{index}]"),
+            PathStep::Member(name) => format!("{text}.{}", rename(name)),
+            PathStep::Pointee(index) | PathStep::Element(index) => format!("{text}[{index}]"),
         })
     }
 
     /// For each pointer on the way, how many steps lead to it.
     pub fn pointers(&self) -> impl Iterator<Item = usize> {
-        (0..self.steps.len()).filter(|&at| matches!(self.steps[at], Step::Pointee(_)))
+        (0..self.steps.len()).filter(|&at| matches!(self.steps[at], PathStep::Pointee(_)))
     }
 }
 
 impl Expr {
     /// Whether the condition is true. `read` gives a place's value, or `None` behind a null pointer.
-    pub fn holds(&self, read: &dyn Fn(&Place) -> Option<u64>) -> bool {
+    pub fn holds(&self, read: &dyn Fn(&ArgumentPath) -> Option<u64>) -> bool {
         match self {
             Self::Binary(Op::And, a, b) => a.holds(read) && b.holds(read),
             Self::Binary(Op::Or, a, b) => a.holds(read) || b.holds(read),
@@ -137,11 +137,11 @@ impl Expr {
 
     /// The value, or `None` if it reads through a null pointer or divides by zero. Both sides of every
     /// operator are evaluated, which is what the generated guards assume.
-    pub fn value(&self, read: &dyn Fn(&Place) -> Option<u64>) -> Option<u64> {
+    pub fn value(&self, read: &dyn Fn(&ArgumentPath) -> Option<u64>) -> Option<u64> {
         Some(match self {
             Self::Number(number) => *number,
             Self::Constant(_, value) => (*value).into(),
-            Self::Place(place) => read(place)?,
+            Self::ArgumentPath(place) => read(place)?,
             Self::Binary(op, ..) if op.is_logical() => self.holds(read).into(),
             Self::Not(a) => (a.value(read)? == 0).into(),
             Self::Choice(test, a, b) => {
@@ -185,7 +185,7 @@ impl Expr {
     /// The direct sub-expressions.
     pub fn children(&self) -> Vec<&Self> {
         match self {
-            Self::Number(_) | Self::Constant(..) | Self::Place(_) => Vec::new(),
+            Self::Number(_) | Self::Constant(..) | Self::ArgumentPath(_) => Vec::new(),
             Self::Not(a) => vec![a],
             Self::Binary(_, a, b) => vec![a, b],
             Self::Choice(test, a, b) => vec![test, a, b],
@@ -198,10 +198,10 @@ impl Expr {
     }
 
     /// Every place that it reads, once each.
-    pub fn places(&self) -> Vec<&Place> {
+    pub fn places(&self) -> Vec<&ArgumentPath> {
         let mut places = Vec::new();
         for expr in self.walk() {
-            if let Self::Place(place) = expr
+            if let Self::ArgumentPath(place) = expr
                 && !places.contains(&place)
             {
                 places.push(place);

@@ -1,7 +1,7 @@
 //! Parses the subset of C in which conditions are written, resolving every name.
 
-use super::{Expr, Op, Place, Step};
-use crate::{Api, Extent, Field, Shape};
+use super::{ArgumentPath, Expr, Op, PathStep};
+use crate::{Api, ArrayLength, Field, Shape};
 
 /// Bounds the depth of the tree, and so of every recursion over it.
 const MOST_OPERANDS: usize = 100;
@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
             }
             let tests = op.is_logical() || matches!(op, Op::Eq | Op::Ne);
             for side in [&left, &right] {
-                if let Expr::Place(place) = side
+                if let Expr::ArgumentPath(place) = side
                     && !tests
                     && let Some(Shape::Pointer | Shape::Handle | Shape::Callback) =
                         self.api.shape(&place.ty)
@@ -133,7 +133,8 @@ impl<'a> Parser<'a> {
     }
 
     fn place(&mut self, param: &Field) -> Result<Expr, Error> {
-        let mut place = Place { param: param.name.clone(), steps: vec![], ty: param.ty.clone() };
+        let mut place =
+            ArgumentPath { param: param.name.clone(), steps: vec![], ty: param.ty.clone() };
         loop {
             if self.eat("->") {
                 self.index(&mut place, 0)?;
@@ -152,8 +153,10 @@ impl<'a> Parser<'a> {
             }
         }
         match self.api.shape(&place.ty) {
-            Some(Shape::Bool | Shape::Unsigned(_) | Shape::Enum(_)) => Ok(Expr::Place(place)),
-            Some(Shape::Pointer | Shape::Handle | Shape::Callback) => Ok(Expr::Place(place)),
+            Some(Shape::Bool | Shape::Unsigned(_) | Shape::Enum(_)) => {
+                Ok(Expr::ArgumentPath(place))
+            }
+            Some(Shape::Pointer | Shape::Handle | Shape::Callback) => Ok(Expr::ArgumentPath(place)),
             _ => refuse(format!(
                 "a condition tests unsigned numbers, enumerations and pointers, not a `{}`",
                 place.ty
@@ -161,17 +164,17 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn index(&self, place: &mut Place, index: usize) -> Result<(), Error> {
+    fn index(&self, place: &mut ArgumentPath, index: usize) -> Result<(), Error> {
         place.steps.push(match place.ty.array {
-            Some(Extent::Fixed(length)) if index < length => Step::Element(index),
-            None if place.ty.is_pointer() => Step::Pointee(index),
+            Some(ArrayLength::Fixed(length)) if index < length => PathStep::Element(index),
+            None if place.ty.is_pointer() => PathStep::Pointee(index),
             _ => return refuse(format!("a `{}` has no element {index}", place.ty)),
         });
         place.ty = place.ty.element();
         Ok(())
     }
 
-    fn member(&mut self, place: &mut Place) -> Result<(), Error> {
+    fn member(&mut self, place: &mut ArgumentPath) -> Result<(), Error> {
         let name = self.word()?;
         let members = match self.api.shape(&place.ty) {
             Some(Shape::Record(record)) => record.members.as_slice(),
@@ -180,7 +183,7 @@ impl<'a> Parser<'a> {
         let Some(member) = members.iter().find(|member| member.name == name) else {
             return refuse(format!("a `{}` has no member `{name}`", place.ty));
         };
-        place.steps.push(Step::Member(name.to_owned()));
+        place.steps.push(PathStep::Member(name.to_owned()));
         place.ty = member.ty.clone();
         Ok(())
     }

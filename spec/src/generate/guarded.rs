@@ -3,7 +3,7 @@
 use super::ident;
 use crate::{
     Api, Shape,
-    condition::{Expr, Op, Place, Step},
+    condition::{ArgumentPath, Expr, Op, PathStep},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Writer<'_> {
             Expr::Binary(Op::Div | Op::Rem, _, divisor) => {
                 vec![format!("{} != 0", self.value(divisor))]
             }
-            Expr::Place(place) => {
+            Expr::ArgumentPath(place) => {
                 let guard = |count| match self.language {
                     Language::Rust => format!("!{}.is_null()", self.path(place, count)),
                     Language::C => format!("{} != NULL", self.path(place, count)),
@@ -79,7 +79,7 @@ impl Writer<'_> {
             Expr::Number(number) => format!("UINT64_C({number})"),
             Expr::Constant(_, value) if rust => format!("{value:#x}u64"),
             Expr::Constant(name, _) => widen(name.clone()),
-            Expr::Place(place) => {
+            Expr::ArgumentPath(place) => {
                 let path = self.path(place, place.steps.len());
                 widen(match self.api.shape(&place.ty) {
                     Some(Shape::Enum(_) | Shape::Handle) if rust => format!("{path}.0"),
@@ -106,16 +106,16 @@ impl Writer<'_> {
         }
     }
 
-    fn path(&self, place: &Place, count: usize) -> String {
+    fn path(&self, place: &ArgumentPath, count: usize) -> String {
         if self.language == Language::C {
             return place.spell(count, str::to_owned);
         }
         let name = |name: &str| ident(name).to_string();
         place.steps[..count].iter().fold(name(&place.param), |text, step| match step {
-            Step::Member(member) => format!("{text}.{}", name(member)),
-            Step::Pointee(0) => format!("(*{text})"),
-            Step::Pointee(index) => format!("(*{text}.add({index}))"),
-            Step::Element(index) => format!("{text}[{index}]"),
+            PathStep::Member(member) => format!("{text}.{}", name(member)),
+            PathStep::Pointee(0) => format!("(*{text})"),
+            PathStep::Pointee(index) => format!("(*{text}.add({index}))"),
+            PathStep::Element(index) => format!("{text}[{index}]"),
         })
     }
 }

@@ -7,7 +7,7 @@ use quote::quote;
 
 use super::{declarations, ident, names, rust_type};
 use crate::{
-    Api, CType, Callback, Enum, Extent, Macro, Record, TypeDef, ctype::is_identifier,
+    Api, ArrayLength, CType, Callback, Enum, Macro, Record, TypeDef, ctype::is_identifier,
     enumerator_prefix,
 };
 
@@ -78,8 +78,8 @@ fn info_query(api: &Api, enumeration: &Enum) -> Option<TokenStream> {
         let size = api.layout(&CType { array: None, ..query.ty.clone() })?.size;
         let count = match query.ty.array {
             None => quote!(Some(1)),
-            Some(Extent::Fixed(length)) => quote!(Some(#length)),
-            Some(Extent::Open) => quote!(None),
+            Some(ArrayLength::Fixed(length)) => quote!(Some(#length)),
+            Some(ArrayLength::Open) => quote!(None),
         };
         Some(quote!(Self::#name => (#type_name, #size, #count, #optional),))
     });

@@ -7,7 +7,7 @@ use syn::{Item, Type};
 
 use super::comments;
 use crate::{
-    Api, CType, Callback, Enum, Enumerator, Extent, Field, Function, Notes, Primitive, Record,
+    Api, ArrayLength, CType, Callback, Enum, Enumerator, Field, Function, Notes, Primitive, Record,
     Table, TypeDef, condition::parse_integer, enumerator_prefix, mask_name,
 };
 
@@ -139,7 +139,7 @@ fn ctype(ty: &Type) -> Result<CType> {
             Ok(CType { is_const, pointers: inner.pointers + 1, ..inner })
         }
         Type::Array(array) if let Some(length) = number(&array.len) => {
-            Ok(CType { array: Some(Extent::Fixed(length as usize)), ..ctype(&array.elem)? })
+            Ok(CType { array: Some(ArrayLength::Fixed(length as usize)), ..ctype(&array.elem)? })
         }
         // An enumeration is `name::Type`.
         Type::Path(path)

@@ -5,7 +5,7 @@ use std::fs;
 use fastrand::Rng;
 use urcts_spec::{
     bundled,
-    condition::{Place, Step},
+    condition::{ArgumentPath, PathStep},
 };
 
 use crate::{
@@ -87,12 +87,12 @@ fn rust_c_and_the_model_agree() {
     assert!(c.contains('0') && c.contains('4'));
     for (at, codes) in c.chars().zip(rust.chars()).enumerate() {
         let (i, rule) = (at / rules.len(), &rules[at % rules.len()]);
-        let read = |place: &Place| match (place.param.as_str(), place.steps.last()) {
+        let read = |place: &ArgumentPath| match (place.param.as_str(), place.steps.last()) {
             ("a", _) => Some(NUMBERS[i % 6] & 0xffff_ffff),
             ("b", _) => Some(NUMBERS[i / 6 % 6]),
             ("flags", _) => Some(i as u64 % 5),
             (_, None) => Some((i < 216).into()),
-            (_, Some(Step::Member(_))) => (i < 216).then(|| NUMBERS[i / 36]),
+            (_, Some(PathStep::Member(_))) => (i < 216).then(|| NUMBERS[i / 36]),
             _ => (i < 216).then_some(i as u64 % 4),
         };
         let code = if rule.condition.holds(&read) { '4' } else { '0' };

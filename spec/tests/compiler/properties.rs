@@ -65,7 +65,7 @@ fn spell(expr: &Expr, level: usize, space: &str) -> String {
         Expr::Number(number) if number % 2 == 0 => return format!("{number:#x}"),
         Expr::Number(number) => return number.to_string(),
         Expr::Constant(name, _) => return name.clone(),
-        Expr::Place(place) => return place.spell(place.steps.len(), str::to_owned),
+        Expr::ArgumentPath(place) => return place.spell(place.steps.len(), str::to_owned),
         Expr::Not(a) => return format!("!{}", part(a, LEVELS.len() + 1)),
         Expr::Choice(test, a, b) => {
             (0, vec![part(test, 1), "?".into(), part(a, 0), ":".into(), part(b, 0)])

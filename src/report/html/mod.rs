@@ -5,13 +5,14 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use urcts_results::{Case, Conclusion, Results, Status, Target, Verdict, Via};
-
-use super::{
-    coverage, describe, rows, summary,
+use urcts_formats::{
+    Case, Conclusion, Results, Status, Target, Verdict, Via, describe,
     text::{line, lines},
 };
-use crate::{suites, target::Revision};
+use urcts_suites as suites;
+use urcts_target::Revision;
+
+use super::{coverage, rows, summary};
 
 /// `page.js` declares these types again.
 #[derive(Serialize)]

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, env, fs, path::Path};
 
-use urcts_results::plan::{
+use urcts_formats::plan::{
     Counterpart,
     mapping::{self, Entry},
 };

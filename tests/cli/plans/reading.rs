@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use rstest::rstest;
-use urcts_results::plan::{Plan, mapping};
+use urcts_formats::plan::{Plan, mapping};
 
 const IDS: [&str; 3] = ["api/a/f/one", "api/b/f/two", "compute/math/sin/f32"];
 

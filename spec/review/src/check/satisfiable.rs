@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use urcts_spec::{
     Api, CType, Shape,
-    condition::{Expr, Op, Place},
+    condition::{ArgumentPath, Expr, Op},
 };
 
 /// A search longer than this proves nothing.
@@ -45,7 +45,8 @@ pub fn never_holds(api: &Api, condition: &Expr) -> bool {
         let chosen: Vec<_> = places.iter().zip(values.iter().map(pick)).collect();
         !simple.holds(&|place| {
             let is_null = |count| {
-                let leads = |p: &Place| p.param == place.param && p.steps == place.steps[..count];
+                let leads =
+                    |p: &ArgumentPath| p.param == place.param && p.steps == place.steps[..count];
                 chosen.iter().any(|(pointer, value)| leads(pointer) && *value == Some(0))
             };
             let value = chosen.iter().find(|(own, _)| **own == place)?.1;
@@ -67,7 +68,7 @@ impl<'a> Problem<'a> {
             return Expr::Number(value);
         }
         match expr {
-            Expr::Place(_) => expr.clone(),
+            Expr::ArgumentPath(_) => expr.clone(),
             Expr::Not(a) => Expr::Not(self.simplify(a).into()),
             Expr::Binary(op, a, b) if op.is_logical() || op.is_comparison() => {
                 Expr::Binary(*op, self.simplify(a).into(), self.simplify(b).into())
@@ -75,7 +76,7 @@ impl<'a> Problem<'a> {
             _ if let Some((place, mask)) = masked(expr)
                 && self.tested_bits(place).is_some() =>
             {
-                let (place, mask) = (Expr::Place(place.clone()), Expr::Number(mask));
+                let (place, mask) = (Expr::ArgumentPath(place.clone()), Expr::Number(mask));
                 Expr::Binary(Op::BitAnd, place.into(), mask.into())
             }
             _ => {
@@ -84,15 +85,16 @@ impl<'a> Problem<'a> {
                     self.terms.len() - 1
                 });
                 let (param, ty) = (format!("#{index}"), CType::named("uint64_t"));
-                Expr::Place(Place { param, steps: Vec::new(), ty })
+                Expr::ArgumentPath(ArgumentPath { param, steps: Vec::new(), ty })
             }
         }
     }
 
     /// The bits of `place` that the condition tests, if it uses the place in no other way.
-    fn tested_bits(&self, place: &Place) -> Option<u64> {
+    fn tested_bits(&self, place: &ArgumentPath) -> Option<u64> {
         let parts = self.whole.walk();
-        let uses = parts.iter().filter(|part| matches!(part, Expr::Place(own) if own == place));
+        let uses =
+            parts.iter().filter(|part| matches!(part, Expr::ArgumentPath(own) if own == place));
         let tests = parts.iter().filter_map(|part| masked(part)).filter(|(own, _)| *own == place);
         let (count, bits) = tests.fold((0, 0), |(count, bits), (_, mask)| (count + 1, bits | mask));
         (count > 0 && count == uses.count() && bits.count_ones() <= MOST_BITS).then_some(bits)
@@ -105,10 +107,12 @@ fn constant(expr: &Expr) -> Option<u64> {
 }
 
 /// The two sides of `place & constant`.
-fn masked(expr: &Expr) -> Option<(&Place, u64)> {
+fn masked(expr: &Expr) -> Option<(&ArgumentPath, u64)> {
     let Expr::Binary(Op::BitAnd, a, b) = expr else { return None };
     match (&**a, &**b) {
-        (Expr::Place(place), mask) | (mask, Expr::Place(place)) => Some((place, constant(mask)?)),
+        (Expr::ArgumentPath(place), mask) | (mask, Expr::ArgumentPath(place)) => {
+            Some((place, constant(mask)?))
+        }
         _ => None,
     }
 }

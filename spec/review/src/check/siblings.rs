@@ -109,7 +109,7 @@ fn role(api: &Api, function: &Function, word: &str) -> String {
 fn generalise(expr: &mut Expr, rename: &dyn Fn(&str) -> String) {
     let children = match expr {
         Expr::Number(_) | Expr::Constant(..) => return,
-        Expr::Place(place) => return place.param = rename(&place.param),
+        Expr::ArgumentPath(place) => return place.param = rename(&place.param),
         Expr::Not(a) => vec![a],
         Expr::Binary(_, a, b) => vec![a, b],
         Expr::Choice(test, a, b) => vec![test, a, b],

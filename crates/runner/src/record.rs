@@ -1,0 +1,119 @@
+//! Turns what the runner finds into the types of the result file.
+
+use std::collections::BTreeMap;
+
+use chrono::{SubsecRound, Utc};
+use urcts_formats::{Attempt, Case, Expectations, FORMAT, Results, Target, Via};
+use urcts_target::{
+    Depth, Description, Library,
+    outcome::{Harm, Outcome, Status},
+};
+
+use crate::{Batch, Event, Finished};
+
+/// A run that begins now.
+pub fn start() -> Results {
+    let (urcts, started) = (env!("CARGO_PKG_VERSION").to_owned(), Utc::now().trunc_subsecs(0));
+    Results { format: FORMAT, urcts, started: Some(started), ..Results::default() }
+}
+
+pub fn target(description: &Description, library: &Library) -> Target {
+    let via = match library {
+        _ if library.validates() => Via::Layer,
+        Library::Loader { .. } => Via::Loader,
+        _ => Via::Adapter,
+    };
+    Target { via: Some(via), ..names(description) }
+}
+
+/// All but [`Target::via`].
+pub fn names(description: &Description) -> Target {
+    let Description {
+        library, layers, abi, backend, platform, device, driver, device_type, ..
+    } = description.clone();
+    Target { library, via: None, layers, abi, backend, platform, device, driver, device_type }
+}
+
+/// Not yet judged.
+pub fn case(target: usize, finished: Finished<'_>) -> Case {
+    let (case, outcome) = (finished.case, finished.outcome);
+    let flaky = finished.rerun_outcome.as_ref().is_some_and(|it| it.status == Status::Pass);
+    let rerun =
+        |Outcome { status, message, actual, cause, .. }| Attempt { status, message, actual, cause };
+    let accuracy = outcome.accuracy.as_ref();
+    let fails_a_valid_call = outcome.cause.harm > Some(Harm::WrongCode)
+        && outcome.cause.failed_in.as_ref() == Some(&case.function);
+    Case {
+        id: case.id.clone(),
+        target,
+        status: outcome.status,
+        function: case.function.clone(),
+        condition: case.rule().map(|rule| rule.text.clone()),
+        call: outcome.call,
+        expected: outcome.expected.or_else(|| Some(format!("UR_RESULT_{}", case.rule()?.code))),
+        actual: outcome.actual,
+        message: outcome.message,
+        cause: outcome.cause,
+        damages: finished.damages.map(|later| later.id.clone()),
+        exercised: outcome.exercised || fails_a_valid_call,
+        flaky,
+        reruns: Vec::from_iter(finished.rerun_outcome.filter(|_| !flaky).map(rerun)),
+        output: finished.output,
+        inputs: accuracy.map(|it| it.inputs),
+        max_ulp: accuracy.and_then(|it| it.max_ulp).map(rounded),
+        worst_input: accuracy.and_then(|it| it.worst_input.clone()),
+        seconds: finished.time.as_micros() as f64 / 1e6,
+        ..Case::default()
+    }
+}
+
+/// To 12 digits, which JSON readers take exactly, so that a merged file equals an unsharded one.
+fn rounded(value: f64) -> f64 {
+    format!("{value:.11e}").parse().unwrap_or(value)
+}
+
+/// Judges a batch's events as they come.
+pub struct Recorder<'a> {
+    /// All but the cases.
+    pub heading: Results,
+    expectations: &'a Expectations,
+    /// By target and ID, so that the order of events leaves no trace.
+    cases: BTreeMap<(usize, String), Case>,
+}
+
+impl<'a> Recorder<'a> {
+    /// `start` has what was known before the target was opened.
+    pub fn new(start: Results, batch: &Batch<'_>, expectations: &'a Expectations) -> Self {
+        let selection = batch.selection;
+        let depth = match selection.effort.depth {
+            Depth::Quick => "quick",
+            Depth::Full => "full",
+        };
+        let heading = Results {
+            strict: batch.launcher.strict,
+            seed: selection.seed,
+            depth: Some(depth.to_owned()),
+            width: selection.effort.width,
+            planned: Some(batch.total()),
+            targets: batch.targets.iter().map(|it| target(it, &selection.library)).collect(),
+            ..start
+        };
+        Self { heading, expectations, cases: BTreeMap::new() }
+    }
+
+    pub fn add(&mut self, Event { target, finished }: Event<'_>) -> &Case {
+        let mut case = case(target, finished);
+        self.expectations.judge_in(&self.heading, &mut case);
+        self.cases.entry((target, case.id.clone())).insert_entry(case).into_mut()
+    }
+
+    pub fn finish(self) -> Results {
+        let complete = self.heading.planned == Some(self.cases.len());
+        Results { complete, cases: self.cases.into_values().collect(), ..self.heading }
+    }
+}
+
+/// A device as reports name it.
+pub fn describe(index: usize, target: &Description) -> String {
+    urcts_formats::describe::device(index, &names(target))
+}

@@ -1,0 +1,4 @@
+//! Partitioning a device.
+
+mod kinds;
+mod protocol;

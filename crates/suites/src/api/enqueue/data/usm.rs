@@ -1,0 +1,160 @@
+//! The commands on USM.
+
+use urcts_api::{ur_usm_advice_flags_t as Advice, ur_usm_migration_flags_t as Migration};
+
+use super::{
+    LARGE_UNITS, SIZE, SPANS, UNITS,
+    buffer::{fill_with, spans},
+};
+use crate::fixtures::{
+    prelude::*,
+    rig::{each_usm_kind, usm_kinds},
+    script::{At, Command, Script, Storage, Window},
+};
+
+pub(super) fn has_memcpy_2d(rig: &Rig) -> Step<bool> {
+    Ok(rig.number(rig.context, ur_context_info_t::USM_MEMCPY2D_SUPPORT)? != 0)
+}
+
+pub(super) fn has_fill_2d(rig: &Rig) -> Step<bool> {
+    Ok(rig.number(rig.context, ur_context_info_t::USM_FILL2D_SUPPORT)? != 0)
+}
+
+fn each_pair(rig: &Rig, check: impl Fn(UsmKind, UsmKind) -> CaseResult) -> CaseResult {
+    let kinds = usm_kinds(rig)?;
+    kinds.iter().try_for_each(|&from| kinds.iter().try_for_each(|&to| check(from, to)))
+}
+
+/// Between any two kinds of USM, just the destination's range changes.
+#[case(urEnqueueUSMMemcpy, Spec)]
+fn copies_ranges(rig: &Rig) -> CaseResult {
+    each_pair(rig, |from, to| {
+        spans(rig, |size| Storage::Usm(from, size), |size| Storage::Usm(to, size))
+    })
+}
+
+/// Either side may be the application's own memory, which is ready once a
+/// blocking call returns or the event completes. The spec names only USM; SYCL's copies need this.
+#[case(urEnqueueUSMMemcpy, Inference)]
+fn copies_plain_host_memory(rig: &Rig) -> CaseResult {
+    let copies = each_usm_kind(rig, |kind| {
+        spans(rig, Storage::Host, |size| Storage::Usm(kind, size))?;
+        spans(rig, |size| Storage::Usm(kind, size), Storage::Host)
+    });
+    match &copies {
+        Err(stop) if stop.cause.failed_in.as_deref() == Some("urEnqueueUSMMemcpy") => {
+            inferred(copies)
+        }
+        _ => copies,
+    }
+}
+
+/// Ranges of one allocation that do not overlap can be copied.
+#[case(urEnqueueUSMMemcpy, Spec)]
+fn copies_within_an_allocation(rig: &Rig) -> CaseResult {
+    let command = Command::Copy { from: At(0, 2002), to: At(0, 1001), size: 1001 };
+    each_usm_kind(rig, |kind| Script::check(rig, &[Storage::Usm(kind, SIZE)], &[command]))
+}
+
+/// In each kind of USM, a pattern of 1 to 128 bytes is repeated over just the
+/// range.
+#[case(urEnqueueUSMFill, Spec)]
+fn fills_ranges(rig: &Rig) -> CaseResult {
+    each_usm_kind(rig, |kind| fill_with(rig, Storage::Usm(kind, SIZE), &UNITS))
+}
+
+/// A pattern may be any power of two, and so more than 128 bytes.
+#[case(urEnqueueUSMFill, Spec)]
+fn fills_with_large_patterns(rig: &Rig) -> CaseResult {
+    each_usm_kind(rig, |kind| fill_with(rig, Storage::Usm(kind, SIZE), &LARGE_UNITS))
+}
+
+/// The destination need not be aligned to the pattern, which starts at its
+/// first byte.
+#[case(urEnqueueUSMFill, Spec)]
+fn fills_unaligned_ranges(rig: &Rig) -> CaseResult {
+    each_usm_kind(rig, |kind| {
+        [(2, 1), (4, 2), (16, 3), (128, 72)].into_iter().try_for_each(|(unit, offset)| {
+            let fill = Command::Fill { to: At(0, offset), unit, size: 5 * unit };
+            Script::check(rig, &[Storage::Usm(kind, SIZE)], &[fill])
+        })
+    })
+}
+
+/// Each row is filled, and the padding between rows stays.
+#[case(urEnqueueUSMFill2D, Spec)]
+fn fills_rows(rig: &Rig) -> CaseResult {
+    require(has_fill_2d(rig)?, Optional, "urEnqueueUSMFill2D is unsupported")?;
+    let shapes = [
+        [0, 1, 1, 1, 1],
+        [3, 13, 1, 7, 5],
+        [0, 64, 4, 64, 64],
+        [8, 40, 2, 22, 3],
+        [16, 96, 16, 48, 7],
+        [0, 1024, 256, 512, 4],
+        // Rows that are not aligned to the pattern.
+        [0, 27, 4, 20, 6],
+    ];
+    each_usm_kind(rig, |kind| {
+        shapes.into_iter().try_for_each(|[offset, pitch, unit, width, height]| {
+            let fill = Command::FillRect { to: At(0, offset), pitch, unit, width, height };
+            Script::check(rig, &[Storage::Usm(kind, SIZE)], &[fill])
+        })
+    })
+}
+
+/// Between any two kinds of USM, each row is copied by the pitch of its own
+/// side, and the padding stays.
+#[case(urEnqueueUSMMemcpy2D, Spec)]
+fn copies_rows(rig: &Rig) -> CaseResult {
+    require(has_memcpy_2d(rig)?, Optional, "urEnqueueUSMMemcpy2D is unsupported")?;
+    let shapes =
+        [[1, 1, 1, 1], [64, 64, 64, 60], [13, 21, 7, 5], [256, 100, 100, 9], [9, 2, 1, 11]];
+    each_pair(rig, |source, target| {
+        shapes.into_iter().try_for_each(|[from_pitch, to_pitch, width, height]| {
+            let from = Window::new(0, [0, 1, 0], [from_pitch, 0]);
+            let to = Window::new(1, [0, 2, 0], [to_pitch, 0]);
+            let copy = Command::CopyRect { from, to, region: [width, height, 1] };
+            Script::check(rig, &[Storage::Usm(source, SIZE), Storage::Usm(target, SIZE)], &[copy])
+        })
+    })
+}
+
+/// In either direction and for each kind of USM it succeeds, if only by
+/// being ignored, its event completes, and the data stays.
+#[case(urEnqueueUSMPrefetch, Spec)]
+fn keeps_the_data(rig: &Rig) -> CaseResult {
+    each_usm_kind(rig, |kind| {
+        SPANS.into_iter().try_for_each(|[offset, _, size]| {
+            let both = [Migration::HOST_TO_DEVICE, Migration::DEVICE_TO_HOST]
+                .map(|flags| Command::Prefetch { at: At(0, offset), size, flags });
+            Script::check(rig, &[Storage::Usm(kind, SIZE)], &both)
+        })
+    })
+}
+
+/// Each advice is taken, ignored, or answered with the adapter-specific code
+/// that the spec allows. The event completes, and the data stays.
+#[case(urEnqueueUSMAdvise, Spec)]
+fn any_advice_keeps_the_data(rig: &Rig) -> CaseResult {
+    let known =
+        rig.revision.api.enumeration(Advice::NAME).map_or(0, |flags| flags.enumerators.len());
+    each_usm_kind(rig, |kind| {
+        let bytes = pattern(1, SIZE);
+        let usm = rig.usm(kind, &bytes)?;
+        for (advice, [offset, _, size]) in
+            (0..known).map(|bit| Advice(1 << bit)).zip(SPANS.iter().cycle())
+        {
+            let event = Out::new();
+            let reply =
+                rig.urEnqueueUSMAdvise(rig.queue, usm.at(*offset), *size, advice, &event)?;
+            if reply.code != Code::ERROR_ADAPTER_SPECIFIC {
+                reply.ok()?;
+                rig.wait(&[*rig.made(&event, "phEvent")?])?;
+            }
+            same_bytes("advice changes the data", &bytes, &rig.read_usm(usm)?)
+                .during(format_args!("after {advice:?}"))?;
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,212 @@
+//! Each kind of kernel argument, and when it is read.
+
+use urcts_target::Word;
+
+use crate::fixtures::{
+    launches::{LAUNCH, largest_group},
+    prelude::*,
+    programs::holds,
+    rig::{
+        kernel::{KernelArg, Launch, words},
+        standard::{STANDARD, racing},
+    },
+};
+
+/// The size and alignment of OpenCL's widest type, `long16`.
+const WIDEST: usize = 128;
+
+fn read_u64(rig: &Rig, buffer: ur_mem_handle_t, count: usize) -> Step<Vec<u64>> {
+    Ok(rig.read_buffer(buffer, 8 * count)?.chunks(8).map(u64::from_bytes).collect())
+}
+
+/// A kernel without parameters needs no arguments, and its event
+/// completes as that of a launch.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn no_arguments(rig: &Rig) -> CaseResult {
+    let event = rig.start(rig.queue, Launch::new(rig.kernel(&STANDARD, c"nothing")?, &[1], &[]))?;
+    rig.wait(&[*event])?;
+    let command = rig.named(*event, ur_event_info_t::COMMAND_TYPE)?;
+    ensure_eq("the event is of another command", ur_command_t::KERNEL_LAUNCH, command)
+}
+
+/// Values of 1 to 16 bytes arrive whole, each at its index,
+/// whatever the order of the list.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn values(rig: &Rig) -> CaseResult {
+    let kernel = rig.kernel(&LAUNCH, c"values")?;
+    let model = [
+        0x81,
+        0x8877_6655_4433_2211,
+        0x8382,
+        0x8786_8584,
+        0x88,
+        1,
+        2,
+        3,
+        !0u32 as u64,
+        0xbfc0_0000,
+    ];
+    for reversed in [false, true] {
+        let out = rig.buffer(&[0; 80])?;
+        let args = [
+            out.into(),
+            (model[0] as u8).into(),
+            model[1].into(),
+            (model[2] as u16).into(),
+            (model[3] as u32).into(),
+            (model[4] as u8).into(),
+            KernelArg::Value(words([1, 2, 3, !0])),
+            (-1.5f32).into(),
+        ];
+        let mut list = rig.describe_args(&args)?;
+        if reversed {
+            list.reverse();
+        }
+        rig.launch_described(rig.queue, Launch::new(kernel, &[1], &[]), &list, None)?.ok()?;
+        let seen = read_u64(rig, out, model.len())?;
+        let wrong = model.iter().zip(&seen).filter(|(model, seen)| model != seen).count();
+        ensure_eq("a kernel receives other values", &model[..], &seen)
+            .map_err(|stop| stop.wrong_data(wrong as u64))
+            .during(if reversed { "with the list reversed" } else { "with the list in order" })?;
+    }
+    Ok(())
+}
+
+/// Values are copied at the call: launches of one kernel that wait
+/// in a queue each keep their own, though the caller reuses its memory.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn values_are_captured(rig: &Rig) -> CaseResult {
+    let kernel = rig.kernel(&STANDARD, c"iota")?;
+    let outs = [rig.buffer(&[0; 64])?, rig.buffer(&[0; 64])?, rig.buffer(&[0; 64])?];
+    let (mut args, mut global) = ([outs[0].into(), 0u32.into()], [0]);
+    rig.slow(rig.queue, rig.new_buffer(4)?, 1, 0, &[])?;
+    let mut overwrite = |out: ur_mem_handle_t, first: u32, items| {
+        if let [buffer, KernelArg::Value(value)] = &mut args {
+            *buffer = out.into();
+            value.copy_from_slice(&first.to_le_bytes());
+        }
+        global[0] = items;
+        rig.launch(rig.queue, Launch::new(kernel, &global, &args), None)?.ok()
+    };
+    let launches = [(outs[0], 100, 16), (outs[1], 200, 8), (outs[2], 300, 4)];
+    launches.iter().try_for_each(|&(out, first, items)| overwrite(out, first, items as usize))?;
+    launches.iter().try_for_each(|&(out, first, items)| {
+        racing(holds(rig, out, (0..16).map(|i| if i < items { first + i } else { 0 })))
+    })
+}
+
+/// Buffers are read and written under each access flag, and one
+/// buffer may be two arguments.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn buffers(rig: &Rig) -> CaseResult {
+    use ur_mem_flags_t as Access;
+    let kernel = rig.kernel(&STANDARD, c"add")?;
+    let (input, out) = (rig.buffer(&words(0..64))?, rig.buffer(&[0; 256])?);
+    let (write, read) =
+        (KernelArg::Buffer(out, Access::WRITE_ONLY), KernelArg::Buffer(input, Access::READ_ONLY));
+    rig.run(Launch::new(kernel, &[64], &[write, read, 500u32.into()]))?;
+    holds(rig, out, 500..564)?;
+    holds(rig, input, 0..64).during("in the input")?;
+    rig.run(Launch::new(kernel, &[32], &[out.into(), out.into(), 100u32.into()]))?;
+    holds(rig, out, (600..632).chain(532..564)).during("in place")
+}
+
+/// Pointers into each kind of USM are read and written, at the
+/// start of an allocation and inside it.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn pointers(rig: &Rig) -> CaseResult {
+    let (kernel, mut tried) = (rig.kernel(&STANDARD, c"add")?, false);
+    for kind in UsmKind::ALL {
+        let Some(input) = rig.usm(kind, &words(0..32)).unless_skipped()? else { continue };
+        let out = rig.usm(kind, &[0; 128])?;
+        let args = [KernelArg::Pointer(out.at(20)), input.into(), 70u32.into()];
+        rig.run(Launch::new(kernel, &[16], &args))?;
+        let model = words([0; 5].into_iter().chain(70..86).chain([0; 11]));
+        same_bytes("a kernel's result is wrong", &model, &rig.read_usm(out)?)
+            .during(format_args!("in {kind:?} USM"))?;
+        tried = true;
+    }
+    require(tried, Optional, "the device has no USM")
+}
+
+/// Two local arguments and the kernel's own array are separate,
+/// shared within a work-group, and may grow between launches.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn local_memory(rig: &Rig) -> CaseResult {
+    let kernel = rig.kernel(&LAUNCH, c"locals")?;
+    let largest = largest_group(rig, kernel)?.max(1);
+    for group in [3.min(largest), 64.min(largest)] {
+        let (items, local) = (4 * group, KernelArg::Local(4 * group));
+        let out = rig.buffer(&vec![0; 12 * items])?;
+        let (args, global, groups) = ([out.into(), local.clone(), local], [items], [group]);
+        rig.run(Launch { local: Some(&groups), ..Launch::new(kernel, &global, &args) })?;
+        let mirror = |id| (id / group * group + group - 1 - id % group) as u32;
+        holds(rig, out, (0..items).flat_map(|id| [1000, 2000, 3000].map(|base| base + mirror(id))))
+            .during(format_args!("in groups of {group}"))?;
+    }
+    Ok(())
+}
+
+/// As in OpenCL, buffers and local memory are aligned for the type
+/// that the kernel sees in them, up to the widest.
+#[case(urEnqueueKernelLaunchWithArgsExp, Language)]
+fn alignment(rig: &Rig) -> CaseResult {
+    let (kernel, out) = (rig.kernel(&LAUNCH, c"addresses")?, rig.new_buffer(24)?);
+    // Several, so that chance does not align them all.
+    for odd in [1, 3, 17, 40, 65, 100] {
+        let locals = [odd, WIDEST].map(KernelArg::Local);
+        rig.new_buffer(odd)?;
+        let args = [[out.into(), rig.buffer(&vec![0; WIDEST * odd])?.into()], locals].concat();
+        rig.run(Launch::new(kernel, &[1], &args))?;
+        for (address, what) in read_u64(rig, out, 2)?.into_iter().zip(["a buffer", "local memory"])
+        {
+            let message = format!("{what} is not aligned for its type, as OpenCL has it");
+            let expected = format_args!("a multiple of {WIDEST}");
+            ensure(address.is_multiple_of(WIDEST as u64), &message, expected, "another address")?;
+        }
+    }
+    Ok(())
+}
+
+/// A launch reads its memory only after every event of its wait
+/// list, and its own event completes only after its writes.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn reads_after_its_wait_list(rig: &Rig) -> CaseResult {
+    let kernel = rig.kernel(&STANDARD, c"add")?;
+    let [first, second] =
+        [rig.add_queue(ur_queue_flags_t(0))?, rig.add_queue(ur_queue_flags_t(0))?];
+    // Some drivers order the users of a buffer by themselves, which would hide a missing wait.
+    let input: KernelArg = match rig.usm(UsmKind::Device, &[0; 64]).unless_skipped()? {
+        Some(usm) => usm.into(),
+        None => rig.buffer(&[0; 64])?.into(),
+    };
+    let out = rig.buffer(&[0; 64])?;
+    let args = [out.into(), input.clone(), 2u32.into()];
+    let launch = Launch::new(kernel, &[16], &args);
+    // Whatever is slow the first time comes before the slow kernel.
+    rig.slow_rounds()?;
+    let done = rig.start(second, launch)?;
+    rig.wait(&[*done])?;
+
+    let slow = rig.slow(first, input, 16, 40, &[])?;
+    let event = rig.start(second, Launch { wait: &[*done, *slow], ..launch })?;
+    // Not earlier, since a flush may wait.
+    rig.urQueueFlush(first)?.ok()?;
+    rig.wait(&[*event])?;
+    racing(holds(rig, out, [42; 16]))
+}
+
+/// On a revision that still has `urKernelSetArg*` and
+/// `urEnqueueKernelLaunch`, those launch kernels too.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn older_functions_agree(rig: &Rig) -> CaseResult {
+    let kept = rig.revision.api.functions.contains_key("urEnqueueKernelLaunch");
+    require(kept, NotApplicable, "the revision has no urEnqueueKernelLaunch")?;
+    let (kernel, out) = (rig.kernel(&STANDARD, c"iota")?, rig.buffer(&[0; 64])?);
+    let args = [out.into(), 9u32.into()];
+    let launch =
+        Launch { offset: Some(&[4]), local: Some(&[1]), ..Launch::new(kernel, &[8], &args) };
+    let event = rig.event(|event| rig.set_args_and_launch(rig.queue, launch, Some(event)))?;
+    rig.wait(&[*event])?;
+    holds(rig, out, [0; 4].into_iter().chain(13..21).chain([0; 4]))
+}

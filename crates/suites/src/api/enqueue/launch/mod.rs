@@ -1,0 +1,5 @@
+//! Kernel launches.
+
+mod arguments;
+mod properties;
+mod ranges;

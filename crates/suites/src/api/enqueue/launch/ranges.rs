@@ -1,0 +1,150 @@
+//! Ranges, offsets and work-group sizes.
+
+use crate::fixtures::{
+    launches::{LAUNCH, REQUIRED, attempt, covers, follows_the_model, largest_group, ran_once},
+    prelude::*,
+    rig::{kernel::Launch, standard::STANDARD},
+};
+
+/// No two dimensions are alike in any of these, so that a swap shows.
+const GLOBAL: [usize; 3] = [20, 9, 4];
+const LOCAL: [usize; 3] = [4, 3, 2];
+const OFFSET: [usize; 3] = [7, 100, 33];
+
+fn require_group(rig: &Rig, kernel: ur_kernel_handle_t, local: &[usize]) -> CaseResult {
+    let fits = local.iter().product::<usize>() <= largest_group(rig, kernel)?;
+    require(fits, Optional, "the device has no work-groups of the case's size")
+}
+
+fn in_each_dimension(rig: &Rig, offset: Option<&[usize]>, local: Option<&[usize]>) -> CaseResult {
+    let kernel = rig.kernel(&LAUNCH, c"ids")?;
+    require_group(rig, kernel, local.unwrap_or(&[]))?;
+    // The arrays keep their length, for an adapter that would read past `workDim`.
+    (1..=3).try_for_each(|dimensions| {
+        covers(
+            rig,
+            Launch {
+                offset: offset.map(|it| &it[..dimensions]),
+                local: local.map(|it| &it[..dimensions]),
+                ..Launch::new(kernel, &GLOBAL[..dimensions], &[])
+            },
+        )
+    })
+}
+
+/// Sees that the launch gives `code`, and runs nothing.
+pub fn is_refused(rig: &Rig, launch: Launch, code: Code, message: &str) -> CaseResult {
+    let (reply, records) = attempt(rig, launch)?;
+    reply.returns(code, message)?;
+    ensure(records.iter().all(|&word| word == 0), "a refused launch runs", "no writes", "writes")
+        .harming(Harm::WrongData)
+}
+
+/// In 1 to 3 dimensions, with a work-group size that the adapter
+/// chooses, each work-item runs once and has the right IDs.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn covers_the_range(rig: &Rig) -> CaseResult {
+    in_each_dimension(rig, None, None)?;
+    // A prime that is larger than most work-groups.
+    covers(rig, Launch::new(rig.kernel(&LAUNCH, c"ids")?, &[1031], &[]))
+}
+
+/// In 1 to 3 dimensions, work-groups have the size given.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn local_sizes(rig: &Rig) -> CaseResult {
+    in_each_dimension(rig, None, Some(&LOCAL))
+}
+
+/// In 1 to 3 dimensions, an offset moves the global IDs and
+/// nothing else, for that launch only.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn offsets(rig: &Rig) -> CaseResult {
+    in_each_dimension(rig, Some(&OFFSET), Some(&LOCAL))?;
+    let kernel = rig.kernel(&LAUNCH, c"ids")?;
+    let launch = Launch { local: Some(&LOCAL), ..Launch::new(kernel, &GLOBAL, &[]) };
+    [Some(&[0, 0, 5][..]), None]
+        .into_iter()
+        .try_for_each(|offset| covers(rig, Launch { offset, ..launch }))
+}
+
+/// A kernel that requires a work-group size runs with it, whether
+/// it is given or left to the adapter.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn required_size(rig: &Rig) -> CaseResult {
+    let kernel = rig.kernel(&LAUNCH, c"fixed")?;
+    let left = Launch::new(kernel, &GLOBAL, &[]);
+    let given = Launch { local: Some(&REQUIRED), ..left };
+    covers(rig, given)?;
+    let (reply, records) = attempt(rig, left)?;
+    reply.ok()?;
+    follows_the_model(given, &records).during("with the size left to the adapter")
+}
+
+/// As with `clEnqueueNDRangeKernel`, another size than the
+/// required one gives `INVALID_WORK_GROUP_SIZE`.
+#[case(urEnqueueKernelLaunchWithArgsExp, Analogue)]
+fn other_than_the_required_size(rig: &Rig) -> CaseResult {
+    let launch = Launch::new(rig.kernel(&LAUNCH, c"fixed")?, &[12, 12, 4], &[]);
+    let message = "another size than the required one is not refused, as OpenCL has it";
+    [[2, 3, 2], [3, 4, 2], [4, 3, 1]].iter().try_for_each(|local| {
+        let launch = Launch { local: Some(local), ..launch };
+        is_refused(rig, launch, Code::ERROR_INVALID_WORK_GROUP_SIZE, message)
+    })
+}
+
+/// As with `clEnqueueNDRangeKernel`, a work-group beyond the
+/// device's limits, in all or in one dimension, is refused.
+#[case(urEnqueueKernelLaunchWithArgsExp, Analogue)]
+fn oversized_group(rig: &Rig) -> CaseResult {
+    let kernel = rig.kernel(&STANDARD, c"nothing")?;
+    let most: usize = rig.get(rig.device, ur_device_info_t::MAX_WORK_GROUP_SIZE)?;
+    let widths: Vec<usize> = rig.array(rig.device, ur_device_info_t::MAX_WORK_ITEM_SIZES)?;
+    require(
+        widths.len() >= 3 && most < 1 << 24,
+        NotApplicable,
+        "the device has no limit on work-groups",
+    )?;
+    let width = widths[0].clamp(1, most.max(1));
+    let too_wide = |d: usize| [0, 1, 2].map(|at| if at == d { widths[d].min(most) + 1 } else { 1 });
+    for size in [[width, most / width + 1, 1], too_wide(0), too_wide(1), too_wide(2)] {
+        let launch = Launch { local: Some(&size), ..Launch::new(kernel, &size, &[]) };
+        let reply = rig.launch(rig.queue, launch, None)?;
+        if reply.code != Code::ERROR_INVALID_WORK_ITEM_SIZE {
+            let message = "an oversized work-group is not refused, as OpenCL has it";
+            reply
+                .returns(Code::ERROR_INVALID_WORK_GROUP_SIZE, message)
+                .during(format_args!("in groups of {size:?}"))?;
+        }
+    }
+    Ok(())
+}
+
+/// As with `clEnqueueNDRangeKernel`, a work-group size that does
+/// not divide the range gives `INVALID_WORK_GROUP_SIZE`, or else exactly the range runs.
+#[case(urEnqueueKernelLaunchWithArgsExp, Analogue)]
+fn uneven_groups(rig: &Rig) -> CaseResult {
+    let kernel = rig.kernel(&LAUNCH, c"ids")?;
+    require_group(rig, kernel, &LOCAL)?;
+    for global in [[10, 6, 4], [8, 7, 4], [8, 6, 5]] {
+        let (reply, records) =
+            attempt(rig, Launch { local: Some(&LOCAL), ..Launch::new(kernel, &global, &[]) })?;
+        if reply.code != Code::ERROR_INVALID_WORK_GROUP_SIZE {
+            let subcase = format!("launching {global:?} in groups of {LOCAL:?}");
+            reply
+                .ok()
+                .harming(Harm::WrongCode)
+                .and_then(|()| ran_once(&records))
+                .during(subcase)?;
+        }
+    }
+    Ok(())
+}
+
+/// As with `clEnqueueNDRangeKernel`, four dimensions give
+/// `INVALID_WORK_DIMENSION`.
+#[case(urEnqueueKernelLaunchWithArgsExp, Analogue)]
+fn too_many_dimensions(rig: &Rig) -> CaseResult {
+    let launch = Launch::new(rig.kernel(&LAUNCH, c"ids")?, &[1; 4], &[]);
+    let message = "four dimensions are not refused, as OpenCL has it";
+    is_refused(rig, launch, Code::ERROR_INVALID_WORK_DIMENSION, message)
+}

@@ -1,0 +1,5 @@
+//! `api/enqueue`.
+
+mod data;
+mod launch;
+mod ordering;

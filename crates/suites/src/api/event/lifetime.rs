@@ -1,0 +1,141 @@
+//! An event's reference count and native handle.
+
+use urcts_target::Reply;
+
+use crate::fixtures::{
+    prelude::*,
+    rig::{
+        Event,
+        lifetime::{self, Native, keep_their_counts},
+        opencl::Class,
+    },
+    work::{Delay, IN_ORDER, LateWrite, has_arrived, is_complete, quick},
+};
+
+impl Native for ur_event_handle_t {
+    const OPENCL: Class = Class("Event", 0x11d2);
+
+    fn get_native(self, cx: &Cx, native: &Out<ur_native_handle_t>) -> Step<Reply> {
+        cx.urEventGetNativeHandle(self, native)
+    }
+
+    fn create_with_native(
+        self,
+        cx: &Cx,
+        native: ur_native_handle_t,
+        owned: Option<bool>,
+        created: &Out<Self>,
+    ) -> Step<Reply> {
+        let properties = [cx.tagged(ur_event_native_properties_t {
+            isNativeHandleOwned: owned == Some(true),
+            ..Default::default()
+        })?];
+        // Simultaneous threads come here, and may not ask one event for its context.
+        let context = cx.shared_context()?;
+        cx.urEventCreateWithNativeHandle(native, context, owned.map(|_| &properties[..]), created)
+    }
+}
+
+/// The event of a finished command. It is not its queue's latest, which the queue may hold.
+fn settled(rig: &Rig) -> Step<Event> {
+    let event = quick(rig, rig.queue)?;
+    quick(rig, rig.queue)?;
+    rig.finish().map(|()| event)
+}
+
+fn works(rig: &Rig, event: ur_event_handle_t) -> CaseResult {
+    rig.wait(&[event])?;
+    is_complete(rig, event, "an event is not complete after a wait for it")?;
+    let context = rig.get(event, ur_event_info_t::CONTEXT)?;
+    listing::same("an event names another context", &[rig.context], &[context])
+}
+
+/// The count goes up by one.
+#[case(urEventRetain, Spec)]
+fn adds_a_reference(rig: &Rig) -> CaseResult {
+    lifetime::adds_a_reference(rig, *settled(rig)?)
+}
+
+/// The count goes down by one, the event works while a reference is left, and its
+/// last reference can be released.
+#[case(urEventRelease, Spec)]
+fn removes_a_reference(rig: &Rig) -> CaseResult {
+    lifetime::removes_a_reference(rig, settled(rig)?, |event| works(rig, event))
+}
+
+/// Simultaneous threads may retain and release events of one queue, each thread its own, and no
+/// count is lost.
+#[case(urEventRelease, Spec)]
+fn simultaneous_releases(rig: &Rig) -> CaseResult {
+    let events = (0..8).map(|_| settled(rig)).collect::<Step<Vec<_>>>()?;
+    keep_their_counts(rig, &Vec::from_iter(events.iter().map(|event| **event)))
+}
+
+/// An event that is held stays as it is while later events come and go, and after
+/// its queue is released.
+#[case(urEventRetain, Analogue)]
+fn outlives_its_queue(rig: &Rig) -> CaseResult {
+    let queue = rig.new_queue(rig.context, IN_ORDER)?;
+    let held = lifetime::retain(rig, *quick(rig, *queue)?)?;
+    for _ in 0..8 {
+        rig.urQueueFinish(*queue)?.ok()?;
+        let fresh = *quick(rig, *queue)? != *held;
+        ensure(fresh, "a held event is given out again", "a new handle", "the same")
+            .harming(Harm::Memory)?;
+    }
+    rig.urQueueFinish(*queue)?.ok()?;
+    queue.release()?;
+    works(rig, *held)?;
+    held.release()
+}
+
+/// Every call gives the same native handle, from any thread, and another
+/// event gives another. We infer this, since native code tells events apart by their handles.
+#[case(urEventGetNativeHandle, Inference)]
+fn is_stable(rig: &Rig) -> CaseResult {
+    let (event, other) = (settled(rig)?, settled(rig)?);
+    lifetime::native_is_stable(rig, *event)?;
+    let differ = lifetime::native(rig, *event)? != lifetime::native(rig, *other)?;
+    inferred(ensure(differ, "two events have one native handle", "two handles", "one"))
+}
+
+/// An event that borrows a native handle works and names its
+/// context, and the owner works after its release.
+#[case(urEventCreateWithNativeHandle, Spec)]
+fn round_trip(rig: &Rig) -> CaseResult {
+    lifetime::native_round_trip(rig, *settled(rig)?, |event| works(rig, event))
+}
+
+/// The new event stands for the command in flight, both in
+/// `urEventWait` and in a wait list.
+#[case(urEventCreateWithNativeHandle, Spec)]
+fn follows_the_command(rig: &Rig) -> CaseResult {
+    const EARLY: &str = "an event made from a native handle does not wait for its command";
+    let (busy, delay) = (rig.add_queue(IN_ORDER)?, Delay::long(rig)?);
+    [false, true].into_iter().try_for_each(|in_list| {
+        let write = LateWrite::enqueue(&delay, busy)?;
+        rig.urQueueFlush(busy)?.ok()?;
+        let wrapped = lifetime::wrap(rig, *write.event, Some(false))?;
+        let waits =
+            if in_list { vec![*wrapped] } else { rig.wait(&[*wrapped]).map(|()| vec![])? };
+        let (read, host) = write.read(rig.queue, &waits)?;
+        rig.wait(&[*read])?;
+        has_arrived(EARLY, &host.checked_bytes()?).during(if in_list {
+            "in a wait list"
+        } else {
+            "in urEventWait"
+        })
+    })
+}
+
+/// The event releases its native handle if it owns it, and only then.
+#[case(urEventCreateWithNativeHandle, Spec)]
+fn honours_ownership(rig: &Rig) -> CaseResult {
+    lifetime::native_ownership(rig, *settled(rig)?)
+}
+
+/// It may be called from simultaneous threads.
+#[case(urEventCreateWithNativeHandle, Spec)]
+fn simultaneous_calls(rig: &Rig) -> CaseResult {
+    lifetime::wraps_among_threads(rig, *settled(rig)?)
+}

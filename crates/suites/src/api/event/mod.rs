@@ -1,0 +1,6 @@
+//! `api/event`.
+
+mod callbacks;
+mod lifetime;
+mod profiling;
+mod status;

@@ -1,0 +1,8 @@
+//! `api/kernel`.
+
+mod create;
+mod exec_info;
+mod groups;
+mod native;
+mod references;
+mod suggestions;

@@ -1,0 +1,4 @@
+//! `api/loader`.
+
+mod config;
+mod lifetime;

@@ -1,0 +1,6 @@
+//! `api/platform`.
+
+mod backend_option;
+mod get;
+mod info;
+mod native;

@@ -1,0 +1,6 @@
+//! `api/queue`.
+
+mod create;
+mod lifetime;
+mod progress;
+mod simultaneous;

@@ -1,0 +1,139 @@
+//! Allocating, querying and freeing image memory, and the levels of a mipmap.
+
+use urcts_api::ur_image_info_t as Info;
+use urcts_target::Fenced;
+
+use super::{
+    KINDS, Levels, each_shape, fill,
+    fixtures::{ImageMemory, Use, dimensions},
+    hold,
+};
+use crate::fixtures::{Seeded, prelude::*};
+
+/// An answer of eight bytes.
+fn ask(rig: &Rig, memory: &ImageMemory, query: Info) -> Step<u64> {
+    let (value, size) = (Out::<u64>::new(), Out::<usize>::new());
+    let room: &Fenced = &value;
+    rig.urBindlessImagesImageGetInfoExp(rig.context, memory.handle, query, room, &size)?.ok()?;
+    ensure_eq("the size is not that of the query's type", 8, size.get("pPropSizeRet")?)?;
+    value.get("pPropValue")
+}
+
+/// The spec does not say what a dimension answers that the image lacks.
+fn has_its_size(rig: &Rig, memory: &ImageMemory, fault: &str) -> CaseResult {
+    let image = memory.shape.image;
+    let sizes = [Info::WIDTH, Info::HEIGHT, Info::DEPTH].into_iter().zip(image.extent);
+    sizes
+        .take(dimensions(&image))
+        .try_for_each(|(query, size)| ensure_eq(fault, size as u64, ask(rig, memory, query)?))
+}
+
+/// What it supports can be allocated, and that
+/// is some format of one, two or four channels.
+#[case(urBindlessImagesGetImageMemoryHandleTypeSupportExp, Spec)]
+fn agrees_with_allocation(seeded: &Seeded) -> CaseResult {
+    each_shape(seeded, (&KINDS, Levels::One, Use::Memory), |rig, shape, _| {
+        rig.image_memory(shape).map(drop)
+    })
+}
+
+/// A mipmap that the device supports can be allocated, with any
+/// number of levels down to one pixel, and each level can be had.
+#[case(urBindlessImagesImageAllocateExp, Spec)]
+fn allocates_mipmaps(seeded: &Seeded) -> CaseResult {
+    each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), |rig, shape, _| {
+        rig.image_memory(shape)?.levels().map(drop)
+    })
+}
+
+/// The width, height and depth are those that were allocated.
+#[case(urBindlessImagesImageGetInfoExp, Spec)]
+fn gives_the_size(seeded: &Seeded) -> CaseResult {
+    each_shape(seeded, (&KINDS, Levels::One, Use::Memory), |rig, shape, _| {
+        has_its_size(rig, &rig.image_memory(shape)?, "the size is not the one that was allocated")
+    })
+}
+
+/// The format is the one that was allocated.
+#[case(urBindlessImagesImageGetInfoExp, Spec)]
+fn gives_the_format(seeded: &Seeded) -> CaseResult {
+    each_shape(seeded, (&KINDS[1..2], Levels::One, Use::Memory), |rig, shape, _| {
+        let (format, memory) = (shape.image.format, rig.image_memory(shape)?);
+        let answer = ask(rig, &memory, Info::FORMAT)?;
+        let order = rig.understand(ur_image_channel_order_t(answer as u32));
+        let channel = rig.understand(ur_image_channel_type_t((answer >> 32) as u32));
+        let allocated = (format.channelOrder, format.channelType);
+        ensure_eq("the format is not the one that was allocated", allocated, (order, channel))
+    })
+}
+
+/// Each level is half the size of the one before, rounded down
+/// and at least 1. The ground is the function's analogue, `cuMipmappedArrayGetLevel`.
+#[case(urBindlessImagesMipmapGetLevelExp, Analogue)]
+fn sizes_halve(seeded: &Seeded) -> CaseResult {
+    each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), |rig, shape, _| {
+        let mipmap = rig.image_memory(shape)?;
+        mipmap.levels()?.iter().enumerate().try_for_each(|(number, level)| {
+            has_its_size(rig, level, "a level is not half the size of the one before")
+                .during(format_args!("in level {number}"))
+        })
+    })
+}
+
+/// Each level keeps its own pixels while the others are
+/// written, from either end, and has them when it is asked for again.
+#[case(urBindlessImagesMipmapGetLevelExp, Spec)]
+fn levels_are_independent(seeded: &Seeded) -> CaseResult {
+    each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), |rig, shape, numbers| {
+        let mipmap = rig.image_memory(shape)?;
+        let (mut levels, backwards) = (mipmap.levels()?, numbers.bool());
+        if backwards {
+            levels.reverse();
+        }
+        let mut models = fill(&levels, numbers)?;
+        if backwards {
+            models.reverse();
+        }
+        hold(&mipmap.levels()?, &models, "a level does not keep its own pixels")
+    })
+}
+
+/// There is no level after the last, as with `cuMipmappedArrayGetLevel`. The spec does not say
+/// which code that gives, so any failure will do.
+#[case(urBindlessImagesMipmapGetLevelExp, Analogue)]
+fn no_level_after_the_last(seeded: &Seeded) -> CaseResult {
+    each_shape(seeded, (&KINDS[1..2], Levels::Several, Use::Memory), |rig, shape, _| {
+        let mipmap = rig.image_memory(shape)?;
+        let reply = mipmap.ask_for_level(shape.levels, &Out::new())?;
+        match reply.code {
+            Code::SUCCESS => {
+                Err(reply.miscoded("a level that does not exist is given", "an error"))
+            }
+            _ => Ok(()),
+        }
+    })
+}
+
+fn frees(seeded: &Seeded, levels: Levels) -> CaseResult {
+    each_shape(seeded, (&KINDS[1..2], levels, Use::Memory), |rig, shape, numbers| {
+        let [freed, kept] = [rig.image_memory(shape)?, rig.image_memory(shape)?];
+        let models = fill(&kept.levels()?, numbers)?;
+        fill(&freed.levels()?, numbers)?;
+        freed.free()?;
+        fill(&rig.image_memory(shape)?.levels()?, numbers)?;
+        hold(&kept.levels()?, &models, "image memory changes when other memory comes and goes")
+    })
+}
+
+/// It succeeds, and other image memory keeps its pixels.
+#[case(urBindlessImagesImageFreeExp, Spec)]
+fn frees_only_its_image(seeded: &Seeded) -> CaseResult {
+    frees(seeded, Levels::One)
+}
+
+/// It succeeds after the levels were used, and another mipmap keeps
+/// its pixels.
+#[case(urBindlessImagesMipmapFreeExp, Spec)]
+fn frees_only_its_mipmap(seeded: &Seeded) -> CaseResult {
+    frees(seeded, Levels::Several)
+}

@@ -1,0 +1,168 @@
+//! Command buffers, and launches in them.
+
+use urcts_api::*;
+use urcts_target::{
+    Null, Out, Reply,
+    outcome::{CaseResult, Optional, Step, ensure, require},
+};
+
+use crate::fixtures::rig::{
+    Rig,
+    kernel::{Launch, unless_empty},
+};
+
+pub type SyncPoint = ur_exp_command_buffer_sync_point_t;
+pub type CommandHandle = ur_exp_command_buffer_command_handle_t;
+pub type Updates = ur_device_command_buffer_update_capability_flags_t;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    InOrder,
+    /// Only sync points order its commands.
+    Graph,
+    /// In order, on a device that can update all of these.
+    Updatable(Updates),
+}
+
+/// A command buffer, which lasts as long as its rig.
+#[derive(Clone, Copy)]
+pub struct CommandBuffer<'a> {
+    pub rig: &'a Rig,
+    pub handle: ur_exp_command_buffer_handle_t,
+    kind: Kind,
+}
+
+/// What an appending function takes besides its command.
+#[derive(Clone, Copy, Default)]
+pub struct Links<'a> {
+    pub after: &'a [SyncPoint],
+    pub waits: &'a [ur_event_handle_t],
+    pub point: Option<&'a Out<SyncPoint>>,
+    pub event: Option<&'a Out<ur_event_handle_t>>,
+    pub command: Option<&'a Out<CommandHandle>>,
+}
+
+/// Calls an appending function on a [`CommandBuffer`], with its own arguments and then the [`Links`].
+macro_rules! append {
+    ($buffer:expr, $name:ident($($argument:expr),*), $links:expr) => {{
+        use $crate::{exp::command_buffer::fixtures::Links, fixtures::rig::kernel::unless_empty};
+        let Links { after, waits, point, event, command } = $links;
+        $buffer.rig.$name(
+            $buffer.handle, $($argument,)* after.len() as u32, unless_empty(after),
+            waits.len() as u32, unless_empty(waits), point, event, command,
+        )
+    }};
+}
+pub(super) use append;
+
+impl Rig {
+    /// A skip if the device has none of the kind.
+    pub fn command_buffer(&self, kind: Kind) -> Step<CommandBuffer<'_>> {
+        self.require_feature(ur_device_info_t::COMMAND_BUFFER_SUPPORT_EXP, "command buffers")?;
+        if let Kind::Updatable(needed) = kind {
+            let query = ur_device_info_t::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP;
+            let offered = self.optional(self.device, query)?.unwrap_or(0) as u32;
+            let can = offered != 0 && self.understand(Updates::from_raw(offered)).contains(needed);
+            require(can, Optional, "the device has no such updates of command buffers")?;
+        }
+        let description = self.tagged(ur_exp_command_buffer_desc_t {
+            isUpdatable: matches!(kind, Kind::Updatable(_)).into(),
+            isInOrder: (kind != Kind::Graph).into(),
+            ..Default::default()
+        })?;
+        let out = Out::new();
+        self.urCommandBufferCreateExp(self.context, self.device, &[description][..], &out)?.ok()?;
+        let handle = **self.keep(self.made(&out, "phCommandBuffer")?);
+        Ok(CommandBuffer { rig: self, handle, kind })
+    }
+}
+
+impl CommandBuffer<'_> {
+    /// Appends a command behind some others, and gives its sync point. In order, that is a dummy
+    /// and none is passed.
+    pub fn record(
+        &self,
+        after: &[SyncPoint],
+        append: impl FnOnce(Links) -> Step<Reply>,
+    ) -> Step<SyncPoint> {
+        if self.kind != Kind::Graph {
+            return append(Links::default())?.ok_if_supported().map(|()| 0);
+        }
+        let point = Out::new();
+        append(Links { after, point: Some(&point), ..Links::default() })?.ok_if_supported()?;
+        point.get("pSyncPoint")
+    }
+
+    /// Appends a command, and gives its handle.
+    pub fn named(&self, append: impl FnOnce(Links) -> Step<Reply>) -> Step<CommandHandle> {
+        let out = Out::new();
+        append(Links { command: Some(&out), ..Links::default() })?.ok_if_supported()?;
+        let handle: CommandHandle = out.get("phCommand")?;
+        ensure(!handle.0.is_null(), "the call succeeds with a null handle", "a handle", handle)?;
+        Ok(handle)
+    }
+
+    /// As [`Self::named`], for a command with an event. That lasts as long as the rig.
+    pub fn named_with_event(
+        &self,
+        append: impl FnOnce(Links) -> Step<Reply>,
+    ) -> Step<CommandHandle> {
+        let out = Out::new();
+        let command = self.named(|links| append(Links { event: Some(&out), ..links }))?;
+        self.rig.keep(self.rig.made(&out, "phEvent")?);
+        Ok(command)
+    }
+
+    /// Appends a launch, which an update may turn into one of the `others`.
+    pub fn launch(
+        &self,
+        launch: Launch,
+        others: &[ur_kernel_handle_t],
+        links: Links,
+    ) -> Step<Reply> {
+        let Launch { kernel, global, offset, local, .. } = launch;
+        // Earlier revisions demand an offset.
+        let (dimensions, offset) = (global.len() as u32, offset.unwrap_or(&[0; 3][..global.len()]));
+        let (count, others) = (others.len() as u32, unless_empty(others));
+        if self.rig.sets_args_for("urCommandBufferAppendKernelLaunchWithArgsExp") {
+            self.rig.set_args(launch)?;
+            return append!(
+                self,
+                urCommandBufferAppendKernelLaunchExp(
+                    kernel, dimensions, offset, global, local, count, others
+                ),
+                links
+            );
+        }
+        let args = self.rig.describe_args(launch.args)?;
+        append!(
+            self,
+            urCommandBufferAppendKernelLaunchWithArgsExp(
+                kernel,
+                dimensions,
+                offset,
+                global,
+                local,
+                args.len() as u32,
+                unless_empty(&args),
+                count,
+                others
+            ),
+            links
+        )
+    }
+
+    pub fn finalize(&self) -> CaseResult {
+        self.rig.urCommandBufferFinalizeExp(self.handle)?.ok()
+    }
+
+    pub fn enqueue(&self, queue: ur_queue_handle_t) -> CaseResult {
+        self.rig.urEnqueueCommandBufferExp(queue, self.handle, 0, Null, Null)?.ok()
+    }
+
+    /// Enqueues it on the rig's queue, and waits for the end.
+    pub fn run(&self) -> CaseResult {
+        self.enqueue(self.rig.queue)?;
+        self.rig.finish()
+    }
+}

@@ -1,0 +1,89 @@
+//! Recorded launches.
+
+use urcts_target::Reply;
+
+use super::{
+    WORDS,
+    fixtures::{CommandBuffer, Kind, Links, Updates, append},
+    holds, zeros,
+};
+use crate::fixtures::{
+    prelude::*,
+    rig::{kernel::Launch, standard::STANDARD},
+};
+
+/// The kernel runs once in each run, and not before.
+#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Spec)]
+fn runs_each_time(rig: &Rig) -> CaseResult {
+    let (buffer, data) = (rig.command_buffer(Kind::InOrder)?, zeros(rig)?);
+    buffer.add(data, 5, &[])?;
+    buffer.finalize()?;
+    (0..3).try_for_each(|runs| {
+        holds(rig, data, |_| 5 * runs, "a recorded kernel does not run once in each run")?;
+        buffer.run()
+    })
+}
+
+/// Each launch of one kernel keeps the arguments and
+/// the range that it was recorded with, whatever the kernel is launched with afterwards.
+#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Spec)]
+fn keeps_its_arguments(rig: &Rig) -> CaseResult {
+    let (buffer, iota) = (rig.command_buffer(Kind::Graph)?, rig.kernel(&STANDARD, c"iota")?);
+    let outs = [(zeros(rig)?, 100u32, 0, WORDS), (zeros(rig)?, 200, 8, 24)];
+    for (out, first, offset, size) in outs {
+        let (args, offset, size) = ([out.into(), first.into()], [offset], [size]);
+        let launch = Launch { offset: Some(&offset), ..Launch::new(iota, &size, &args) };
+        buffer.record(&[], |links| buffer.launch(launch, &[], links))?;
+    }
+    buffer.finalize()?;
+    rig.run(Launch::new(iota, &[WORDS], &[zeros(rig)?.into(), 300u32.into()]))?;
+    buffer.run()?;
+    outs.into_iter().try_for_each(|(out, first, offset, size)| {
+        let model = |i| if (offset..offset + size).contains(&(i as usize)) { first + i } else { 0 };
+        holds(rig, out, model, "a recorded launch has other arguments or another range")
+    })
+}
+
+/// The function without arguments, on a kernel that has none.
+pub(super) fn plain_launch(buffer: CommandBuffer, links: Links) -> Step<Reply> {
+    let (nothing, zero, one) =
+        (buffer.rig.kernel(&STANDARD, c"nothing")?, &[0usize][..], &[1usize][..]);
+    append!(
+        buffer,
+        urCommandBufferAppendKernelLaunchExp(nothing, 1, zero, one, one, 0, Null),
+        links
+    )
+}
+
+/// A kernel without arguments can be recorded and run, and
+/// another command can wait for it.
+#[case(urCommandBufferAppendKernelLaunchExp, Spec)]
+fn can_be_waited_for(rig: &Rig) -> CaseResult {
+    let (buffer, data) = (rig.command_buffer(Kind::Graph)?, zeros(rig)?);
+    let point = buffer.record(&[], |links| plain_launch(buffer, links))?;
+    buffer.add(data, 5, &[point])?;
+    buffer.finalize()?;
+    buffer.run()?;
+    holds(rig, data, |_| 5, "a command that waits for a launch does not run")
+}
+
+/// Asking for the command's handle gives
+/// `INVALID_OPERATION` unless the command buffer is updatable.
+#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Spec)]
+fn handle_needs_updates(rig: &Rig) -> CaseResult {
+    let (buffer, command) = (rig.command_buffer(Kind::InOrder)?, Out::new());
+    let launch = Launch::new(rig.kernel(&STANDARD, c"nothing")?, &[1], &[]);
+    let reply =
+        buffer.launch(launch, &[], Links { command: Some(&command), ..Links::default() })?;
+    reply.returns(Code::ERROR_INVALID_OPERATION, "a command that cannot be updated gets a handle")
+}
+
+/// A kernel among its own alternatives gives
+/// `INVALID_VALUE`.
+#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Spec)]
+fn is_no_alternative(rig: &Rig) -> CaseResult {
+    let buffer = rig.command_buffer(Kind::Updatable(Updates::KERNEL_HANDLE))?;
+    let kernel = rig.kernel(&STANDARD, c"nothing")?;
+    let reply = buffer.launch(Launch::new(kernel, &[1], &[]), &[kernel], Links::default())?;
+    reply.returns(Code::ERROR_INVALID_VALUE, "a kernel is accepted as its own alternative")
+}

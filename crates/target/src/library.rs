@@ -1,0 +1,157 @@
+//! Opens a library and reads its entry points.
+
+use std::{
+    collections::HashMap,
+    error::Error as _,
+    ffi::c_void,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use libloading::os::unix::{Library as Loaded, RTLD_LAZY, RTLD_LOCAL};
+use object::{Architecture, Object, ObjectKind, ObjectSymbol, ReadCache};
+use urcts_api::{entry::Getter, ur_api_version_t, ur_result_t};
+use urcts_spec::Api;
+
+use crate::{Error, Library};
+
+/// A table is given this many slots, far more than any revision's, to see how many are written.
+const OVERSIZED: usize = 512;
+const UNWRITTEN: usize = usize::MAX;
+
+/// An adapter that is linked into the program, behind the same tables that a library exports.
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub getter: fn(&str) -> Option<Getter>,
+}
+
+pub(super) enum Opened {
+    BuiltIn(&'static BuiltIn),
+    File {
+        path: PathBuf,
+        /// Never unloaded: few drivers survive that.
+        loaded: &'static Loaded,
+        /// The `ur*` functions that it defines itself.
+        exports: Vec<String>,
+        is_loader: bool,
+    },
+}
+
+impl Opened {
+    pub fn new(library: &Library, built_in: &'static [BuiltIn]) -> Result<Self, Error> {
+        let (path, is_loader) = match library {
+            Library::Adapter(path) => (PathBuf::from(path), false),
+            Library::Loader { path, .. } => (PathBuf::from(path), true),
+            Library::BuiltIn(name) => {
+                let names: Vec<_> = built_in.iter().map(|adapter| adapter.name).collect();
+                let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+                let adapter = built_in.iter().find(|adapter| adapter.name == name);
+                return adapter
+                    .map(Self::BuiltIn)
+                    .ok_or(Error::UnknownAdapter(name.clone(), known));
+            }
+        };
+        let exports = exports(&path)?;
+        let has_loader = exports.iter().any(|name| name == "urLoaderInit" || name == "urInit");
+        let wrong = match (is_loader, has_loader, exports.iter().any(|name| is_getter(name))) {
+            (false, true, _) => Some("adapter but a loader; use --loader"),
+            (false, false, false) => Some("adapter: it exports no urGet*ProcAddrTable function"),
+            (true, false, true) => Some("loader but an adapter; use --adapter"),
+            (true, false, false) => Some("loader: it does not export urLoaderInit"),
+            _ => None,
+        };
+        if let Some(why) = wrong {
+            return Err(Error::WrongKind(path, why));
+        }
+        Ok(Self::File { loaded: Box::leak(Box::new(load(&path)?)), path, exports, is_loader })
+    }
+
+    /// What the table getter `name` writes, up to its last written slot. `None` if there is no such
+    /// getter; a slot that it leaves alone is null.
+    pub fn table(&self, name: &str, api: &Api) -> Result<Option<Vec<usize>>, Error> {
+        let getter = match self {
+            Self::BuiltIn(adapter) => (adapter.getter)(name),
+            Self::File { loaded, .. } => {
+                // SAFETY: every revision gives the getters this signature.
+                unsafe { loaded.get::<Getter>(name) }.ok().map(|symbol| *symbol)
+            }
+        };
+        let Some(getter) = getter else { return Ok(None) };
+        let version = ur_api_version_t(api.constant("UR_API_VERSION_CURRENT").unwrap_or_default());
+        let mut slots = vec![UNWRITTEN; OVERSIZED];
+        // SAFETY: a table is an array of pointers, and this one is larger than any revision's.
+        match unsafe { getter(version, slots.as_mut_ptr().cast()) } {
+            ur_result_t::SUCCESS => {}
+            // An adapter may decline a table that it does not implement.
+            ur_result_t::ERROR_UNSUPPORTED_FEATURE => return Ok(None),
+            code => {
+                let (major, minor) = (version.0 >> 16, version.0 & 0xffff);
+                return Err(Error::Abi(format!(
+                    "unknown ABI: asked for API version {major}.{minor}, {name} returned {code}"
+                )));
+            }
+        }
+        slots
+            .truncate(slots.iter().rposition(|&slot| slot != UNWRITTEN).map_or(0, |last| last + 1));
+        Ok(Some(slots.into_iter().map(|slot| if slot == UNWRITTEN { 0 } else { slot }).collect()))
+    }
+
+    /// The address of each function of `api` that the library has.
+    pub fn entries(&self, api: &Api) -> Result<HashMap<String, usize>, Error> {
+        let mut entries = HashMap::new();
+        if let Self::File { loaded, is_loader: true, .. } = self {
+            for name in api.functions.keys() {
+                // SAFETY: only the symbol's address is taken.
+                let symbol = unsafe { loaded.get::<*const c_void>(name.as_str()) };
+                entries.extend(symbol.map(|symbol| (name.clone(), *symbol as usize)));
+            }
+        } else {
+            for table in &api.tables {
+                let slots = self.table(&table.getter(), api)?.unwrap_or_default();
+                entries.extend(table.slots.iter().cloned().zip(slots));
+            }
+        }
+        entries.retain(|_, address| *address != 0);
+        Ok(entries)
+    }
+}
+
+pub(super) fn is_getter(name: &str) -> bool {
+    name.starts_with("urGet") && name.ends_with("ProcAddrTable")
+}
+
+/// Reads the file without running it. The dynamic linker calls a foreign library a missing one.
+fn exports(path: &Path) -> Result<Vec<String>, Error> {
+    let unreadable = |error| Error::Unreadable(path.to_owned(), error);
+    let not_a_library = |why: &str| Error::NotALibrary(path.to_owned(), why.to_owned());
+    if !fs::metadata(path).map_err(unreadable)?.is_file() {
+        return Err(not_a_library("it is not a file"));
+    }
+    let cache = ReadCache::new(fs::File::open(path).map_err(unreadable)?);
+    let elf =
+        object::File::parse(&cache).map_err(|_| not_a_library("it is not a whole ELF file"))?;
+    let native =
+        if cfg!(target_arch = "aarch64") { Architecture::Aarch64 } else { Architecture::X86_64 };
+    if elf.architecture() != native {
+        return Err(Error::Architecture(path.to_owned(), format!("{:?}", elf.architecture())));
+    }
+    if elf.kind() != ObjectKind::Dynamic {
+        return Err(not_a_library("it is another kind of ELF file"));
+    }
+    let names = elf.dynamic_symbols().filter(|symbol| !symbol.is_undefined());
+    let names = names.filter_map(|symbol| symbol.name().ok()).filter(|name| name.starts_with("ur"));
+    Ok(names.map(str::to_owned).collect())
+}
+
+fn load(path: &Path) -> Result<Loaded, Error> {
+    // A name without a slash would be searched for, and another file might be found.
+    let explicit = Path::new(".").join(path);
+    // SAFETY: loading runs the library's initializers, which is part of what is being tested.
+    unsafe { Loaded::open(Some(&explicit), RTLD_LAZY | RTLD_LOCAL) }.map_err(|error| {
+        let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
+        match cause.split_once(": cannot open shared object file") {
+            Some((needed, _)) => Error::MissingDependency(path.to_owned(), needed.to_owned()),
+            None => Error::Load(path.to_owned(), cause),
+        }
+    })
+}

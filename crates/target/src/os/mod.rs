@@ -1,0 +1,61 @@
+//! What a worker needs of Linux while it calls a target. The runner's `os` has the processes.
+
+mod memory;
+pub(crate) mod trial_fork;
+
+use std::{
+    io::{self, Read, Seek},
+    mem::MaybeUninit,
+    os::fd::AsFd,
+    ptr,
+};
+
+use nix::unistd::{dup2_stdout, gettid};
+
+pub(crate) use self::memory::{Memory, is_in_a_library};
+
+pub(crate) fn thread_id() -> i32 {
+    gettid().as_raw()
+}
+
+/// How often this thread has given up its processor.
+pub(crate) fn sleeps() -> i64 {
+    let mut usage = MaybeUninit::<libc::rusage>::zeroed();
+    // SAFETY: the call writes at most a `rusage`, and zeros are one too.
+    unsafe {
+        libc::getrusage(libc::RUSAGE_THREAD, usage.as_mut_ptr());
+        usage.assume_init().ru_nvcsw
+    }
+}
+
+/// Writes out what the target has printed through C's streams.
+pub fn flush_c_streams() {
+    // SAFETY: a null stream asks for every stream to be flushed.
+    unsafe { libc::fflush(ptr::null_mut()) };
+}
+
+/// What `work` gives, and the first MiB that reaches standard output meanwhile.
+pub fn capture_stdout<T>(work: impl FnOnce() -> T) -> io::Result<(T, Vec<u8>)> {
+    let (mut file, before) = (tempfile::tempfile()?, io::stdout().as_fd().try_clone_to_owned()?);
+    flush_c_streams();
+    dup2_stdout(&file)?;
+    let result = work();
+    flush_c_streams();
+    dup2_stdout(before)?;
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.take(1 << 20).read_to_end(&mut bytes)?;
+    Ok((result, bytes))
+}
+
+/// Has `handler` run as the process exits, and says whether there was room for it.
+pub fn at_exit(handler: extern "C" fn()) -> bool {
+    // SAFETY: the handler is a plain function of this program.
+    unsafe { libc::atexit(handler) == 0 }
+}
+
+/// Ends the process with status 1, and runs no further exit handler.
+pub fn exit_at_once() -> ! {
+    // SAFETY: `_exit` may be called at any time, an exit handler included.
+    unsafe { libc::_exit(1) }
+}

@@ -1,0 +1,37 @@
+//! Which function the running case is about, and whether it has been seen to work.
+
+use std::sync::{
+    PoisonError, RwLock,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+#[derive(Default)]
+pub struct FunctionUnderTest {
+    function: RwLock<String>,
+    succeeded: AtomicBool,
+}
+
+impl FunctionUnderTest {
+    /// A case about `function` begins.
+    pub fn set(&self, function: &str) {
+        function.clone_into(&mut self.function.write().unwrap_or_else(PoisonError::into_inner));
+        self.succeeded.store(false, Relaxed);
+    }
+
+    /// Whether the case is about `function`. Before the first case, every function is at stake.
+    pub fn is(&self, function: &str) -> bool {
+        let own = self.function.read().unwrap_or_else(PoisonError::into_inner);
+        own.is_empty() || *own == function
+    }
+
+    pub(super) fn note_success(&self, function: &str) {
+        if self.is(function) {
+            self.succeeded.store(true, Relaxed);
+        }
+    }
+
+    /// Whether a valid call of it has succeeded in this case.
+    pub fn has_succeeded(&self) -> bool {
+        self.succeeded.load(Relaxed)
+    }
+}

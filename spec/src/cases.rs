@@ -1,0 +1,104 @@
+//! Which cases a spec generates, and their IDs.
+
+use crate::{Api, Field, Function, Rule, condition};
+
+/// The size of each buffer and USM allocation that a probe is given.
+pub const MEMORY_BYTES: usize = 1024;
+/// What the IDs of the rules for `[bounds(..)]` start with.
+pub const BOUNDS: &str = "bounds.";
+
+/// A case that needs no code of its own.
+pub struct Generated {
+    /// The last part of its ID.
+    pub name: String,
+    /// What it checks.
+    pub origin: Origin,
+}
+
+/// What in the spec a case is generated from.
+pub enum Origin {
+    /// The plainest valid call of the function.
+    ValidCall,
+    /// A backticked rule.
+    Rule(Rule),
+    /// A rule that the spec gives in prose, and that the validation layer checks all the same.
+    Prose(Rule),
+    /// An info query: its enumeration, and its name without the prefix.
+    Query(String, String),
+}
+
+/// The ID of a case of `function`.
+pub fn id(function: &Function, case: &str) -> String {
+    format!("api/{}/{}/{case}", function.group, function.name)
+}
+
+/// The cases for the rules and queries that `revision` gives a function of `built`.
+pub fn generated(built: &Api, revision: &Api, function: &Function) -> Vec<Generated> {
+    let Some(theirs) = revision.functions.get(&function.name) else { return Vec::new() };
+    let mut cases = Vec::new();
+    let mut add = |name, origin| cases.push(Generated { name, origin });
+    // The info checks make the valid calls of a query, and written cases those of a loader's functions.
+    if query_type(function).is_none() && !function.loader_only {
+        add("call.valid".to_owned(), Origin::ValidCall);
+    }
+    for rule in revision.rules(theirs) {
+        add(format!("rule.{}", rule.id), Origin::Rule(rule));
+    }
+    for rule in prose_rules(built, function) {
+        add(format!("prose.{}", rule.id), Origin::Prose(rule));
+    }
+    if let Some(type_name) = query_type(function) {
+        let enumerators = revision.enumeration(type_name).into_iter().flat_map(|e| &e.enumerators);
+        for name in enumerators.filter(|e| e.query.is_some()).map(|e| &e.name) {
+            add(format!("info.{name}"), Origin::Query(type_name.to_owned(), name.clone()));
+        }
+    }
+    cases
+}
+
+/// A null event in a wait list, and a range that leaves the memory which a probe is given.
+pub fn prose_rules(built: &Api, function: &Function) -> Vec<Rule> {
+    let mut rules: Vec<Rule> = Vec::new();
+    let mut add = |id: String, text: String, code: &str| {
+        // The condition does not parse if the function lacks its parameters.
+        if function.codes.iter().any(|own| own == code)
+            && rules.iter().all(|rule| rule.text != text)
+            && let Ok(condition) = condition::parse(built, &function.params, &text)
+        {
+            rules.push(Rule { id, text, condition, code: code.to_owned() });
+        }
+    };
+    let last_is_null =
+        |n: usize| format!("(numEventsInWaitList == {n} && phEventWaitList[{}] == NULL)", n - 1);
+    let null_event = format!("{} || {}", last_is_null(1), last_is_null(2));
+    add("null_event".to_owned(), null_event, "ERROR_INVALID_EVENT_WAIT_LIST");
+    for param in &function.params {
+        if let Some(text) = overrun(built, function, param) {
+            add(format!("{BOUNDS}{}", param.name), text, "ERROR_INVALID_SIZE");
+        }
+    }
+    rules
+}
+
+/// The condition under which a call passes the end of `memory`, by little.
+fn overrun(built: &Api, function: &Function, memory: &Field) -> Option<String> {
+    let (start, size) = memory.notes.bounds.as_ref()?;
+    let is_region = built.record(&function.params[function.position(size)?].ty.base).is_some();
+    let end = if memory.name.contains("Image") {
+        let members = &built.record("ur_image_desc_t")?.members;
+        members.iter().find(|member| member.name == "width")?.notes.valid.clone()?
+    } else {
+        MEMORY_BYTES.to_string()
+    };
+    Some(match start.as_str() {
+        _ if is_region => format!("{start}.x + {size}.width > {end}"),
+        "0" => format!("{size} > {end}"),
+        _ => format!("{start} + {size} > {end}"),
+    })
+}
+
+/// The enumeration of queries, if `function` speaks the size-then-value protocol.
+pub fn query_type(function: &Function) -> Option<&str> {
+    let [.., query, _, value, _] = function.params.as_slice() else { return None };
+    (value.notes.typename.as_ref()?.0 == query.name).then_some(&query.ty.base)
+}

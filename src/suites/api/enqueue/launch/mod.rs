@@ -1,6 +1,0 @@
-//! Kernel launches.
-
-pub mod arguments;
-pub mod kernels;
-pub mod properties;
-pub mod ranges;

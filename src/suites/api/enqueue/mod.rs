@@ -1,5 +1,0 @@
-//! `api/enqueue`.
-
-pub mod data;
-pub mod launch;
-pub mod ordering;

@@ -1,4 +1,0 @@
-//! `api/loader`.
-
-pub mod config;
-pub mod lifetime;

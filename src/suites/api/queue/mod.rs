@@ -1,6 +1,0 @@
-//! `api/queue`.
-
-pub mod create;
-pub mod lifetime;
-pub mod progress;
-pub mod simultaneous;
