@@ -30,7 +30,7 @@ pub struct Finished<'a> {
     /// The end of what the target printed meanwhile.
     pub output: String,
     pub time: Duration,
-    /// What another worker gave, where that was rerun_outcome and no earlier case is to blame, or had
+    /// What another worker gave, where that was milder and no earlier case is to blame, or had
     /// another extent.
     pub rerun_outcome: Option<Outcome>,
     /// The later case that this one has made fail. Alone, this one passes.

@@ -120,7 +120,7 @@ impl Launcher {
     pub fn spawn(&self) -> io::Result<Process> {
         let (socket, theirs) = UnixStream::pair()?;
         let (printed, printing) = io::pipe()?;
-        let crash_log = File::from(memfd_create("urcts-crash_log", MFdFlags::MFD_CLOEXEC)?);
+        let crash_log = File::from(memfd_create("urcts-crash-log", MFdFlags::MFD_CLOEXEC)?);
         let child = Command::new(&self.program)
             .arg("worker")
             .envs(self.environment.iter().cloned())

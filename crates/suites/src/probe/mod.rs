@@ -31,7 +31,7 @@ pub fn describe(rule: &Rule) -> String {
     )
 }
 
-/// ValidCalls, and arguments that break none of `rules`.
+/// The objects for a valid call, and arguments that break none of `rules`.
 fn prepare<'a>(
     cx: &'a Cx,
     function: &'static Function,

@@ -16,7 +16,7 @@ use crate::fixtures::{
 
 const EARLY: &str = "a wait returns before all its events are complete";
 
-/// The status only progress_listener, and once it is `COMPLETE` the result is there.
+/// The status only advances, and once it is `COMPLETE` the result is there.
 #[case(urEventGetInfo, Analogue)]
 fn status_only_advances(rig: &Rig) -> CaseResult {
     let delay = Delay::new(rig)?;

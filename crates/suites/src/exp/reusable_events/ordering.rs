@@ -179,7 +179,7 @@ fn host_waits_for_each_signal(rig: &Rig) -> CaseResult {
     host_follows(rig, |event| rig.wait(&[event]), message)
 }
 
-/// After each signal the status only progress_listener, and is `COMPLETE` only once the
+/// After each signal the status only advances, and is `COMPLETE` only once the
 /// work before that signal is done.
 #[case(urEventCreateExp, Spec)]
 fn status_follows_each_signal(rig: &Rig) -> CaseResult {
