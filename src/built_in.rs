@@ -3,21 +3,13 @@
 use urcts_target::BuiltIn;
 
 #[cfg(feature = "adapters")]
-pub const BUILT_IN: &[BuiltIn] = {
-    use urcts_adapter_core::{Adapter, Backend};
-
-    const fn adapter<B: Backend>(name: &'static str) -> BuiltIn {
-        BuiltIn { name, getter: urcts_api::entry::getter::<Adapter<B>> }
-    }
-
-    &[
-        adapter::<urcts_host::Host>("host"),
-        adapter::<urcts_opencl::OpenCl>("opencl"),
-        adapter::<urcts_cuda_hip::Cuda>("cuda"),
-        adapter::<urcts_cuda_hip::Hip>("hip"),
-        adapter::<urcts_level_zero::LevelZero>("level_zero"),
-    ]
-};
+pub const BUILT_IN: &[BuiltIn] = &[
+    BuiltIn { name: "host", getter: urcts_host::getter },
+    BuiltIn { name: "opencl", getter: urcts_opencl::getter },
+    BuiltIn { name: "cuda", getter: urcts_cuda_hip::cuda_getter },
+    BuiltIn { name: "hip", getter: urcts_cuda_hip::hip_getter },
+    BuiltIn { name: "level_zero", getter: urcts_level_zero::getter },
+];
 
 #[cfg(not(feature = "adapters"))]
 pub const BUILT_IN: &[BuiltIn] = &[];

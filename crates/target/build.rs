@@ -1,4 +1,5 @@
-//! Writes a typed method of `Target`, and a constant, for each function of the spec.
+//! Writes a typed method of `Target`, and a constant, for each function of the spec, and the
+//! releases' profiles.
 
 use std::{env, error::Error, fs, path::PathBuf};
 
@@ -7,6 +8,7 @@ use quote::quote;
 use urcts_spec::{
     Api, Shape, TypeDef, bundled,
     generate::{ident, rust, rust_type},
+    profile,
 };
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -14,7 +16,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     for file in [rust("calls.rs", methods(&api)), rust("entry_points.rs", entry_points(&api))] {
         fs::write(out.join(file.name), file.text)?;
     }
-    Ok(())
+    // Applying the overlay here spares every worker that work.
+    let profiles = bundled::RELEASES.iter().filter_map(|(name, _)| {
+        let text = profile::write(&bundled::release(name)?);
+        Some(quote!((#name, #text)))
+    });
+    Ok(fs::write(out.join("releases.rs"), quote!(&[#(#profiles),*]).to_string())?)
 }
 
 /// A constant for each function, by which a case names its subject.

@@ -4,30 +4,20 @@
 //! C headers and a stored [`profile`] give the same model.
 
 pub mod bundled;
-pub mod cases;
-pub mod compare;
 mod compile;
-pub mod condition;
-mod ctype;
 mod diagnostic;
 pub mod generate;
 #[cfg(feature = "headers")]
 pub mod headers;
-mod layout;
-mod model;
 pub mod outline;
 mod overlay;
 pub mod profile;
-mod rule;
 mod yaml;
 
 use std::path::Path;
 
-pub use ctype::{ArrayLength, CType, Primitive};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
-pub use layout::{Layout, Shape};
-pub use model::*;
-pub use rule::Rule;
+pub use urcts_model::*;
 
 /// A spec folder, read and compiled.
 #[derive(Debug)]

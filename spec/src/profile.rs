@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use urcts_text::{MIB, Undecodable};
 
 use crate::{
-    Api, CType, Callback, Field, Function, Record, TypeDef, ctype::is_identifier,
-    enumerator_prefix, overlay,
+    Api, CType, Callback, Field, Function, Record, TypeDef, enumerator_prefix, is_identifier,
+    overlay,
 };
 
 const FORMAT: u32 = 1;
@@ -60,7 +60,7 @@ pub fn read(bytes: impl AsRef<[u8]>) -> Result<Api, Error> {
     if format != FORMAT {
         return Err(Error::Format(format));
     }
-    let mut api = serde_json::from_str(text)?;
+    let mut api = Api::from_json(text)?;
     overlay::apply(&mut api).map_err(|error| Error::Inconsistent(error.to_string()))?;
     match verify(&api) {
         Ok(()) => Ok(api),
@@ -92,7 +92,7 @@ impl Flaw {
 
 /// Reads a profile that was built into the program, without the checks of [`read`].
 pub fn read_trusted(text: &str) -> Api {
-    serde_json::from_str(text).expect("built-in profiles are tested")
+    Api::from_json(text).expect("built-in profiles are tested")
 }
 
 /// Sees that `api` has what the rest of this crate takes for granted.

@@ -60,3 +60,13 @@ impl<D: Driver> Backend for Gpu<D> {
         Ok(vec![platform::GpuPlatform::start()?])
     }
 }
+
+/// The table getter `name` of the adapter for [`Cuda`], for a program that links it in.
+pub fn cuda_getter(name: &str) -> Option<urcts_api::entry::Getter> {
+    urcts_api::entry::getter::<urcts_adapter_core::Adapter<Cuda>>(name)
+}
+
+/// The table getter `name` of the adapter for [`Hip`], for a program that links it in.
+pub fn hip_getter(name: &str) -> Option<urcts_api::entry::Getter> {
+    urcts_api::entry::getter::<urcts_adapter_core::Adapter<Hip>>(name)
+}

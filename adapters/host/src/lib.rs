@@ -40,3 +40,8 @@ impl Backend for Host {
         Ok(vec![platform::HostPlatform::new()])
     }
 }
+
+/// The table getter `name` of the adapter for [`Host`], for a program that links it in.
+pub fn getter(name: &str) -> Option<urcts_api::entry::Getter> {
+    urcts_api::entry::getter::<urcts_adapter_core::Adapter<Host>>(name)
+}

@@ -48,3 +48,8 @@ impl Backend for LevelZero {
         platform::ALL.clone()
     }
 }
+
+/// The table getter `name` of the adapter for [`LevelZero`], for a program that links it in.
+pub fn getter(name: &str) -> Option<urcts_api::entry::Getter> {
+    urcts_api::entry::getter::<urcts_adapter_core::Adapter<LevelZero>>(name)
+}

@@ -48,3 +48,8 @@ impl Backend for OpenCl {
         Ok(driver::platforms()?.into_iter().map(platform::OpenClPlatform::new).collect())
     }
 }
+
+/// The table getter `name` of the adapter for [`OpenCl`], for a program that links it in.
+pub fn getter(name: &str) -> Option<urcts_api::entry::Getter> {
+    urcts_api::entry::getter::<urcts_adapter_core::Adapter<OpenCl>>(name)
+}

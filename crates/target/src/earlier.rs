@@ -3,7 +3,7 @@
 use std::{ffi::c_void, sync::LazyLock};
 
 use urcts_api::ur_result_t;
-use urcts_spec::{Api, Enum, Enumerator, Function, bundled, compare::same_declaration};
+use urcts_spec::{Api, Enum, Enumerator, Function, compare::same_declaration};
 
 use crate::{Arg, Reply, Target, outcome::Step};
 
@@ -30,7 +30,7 @@ pub(super) fn counterpart<'a>(
 pub(super) const PLATFORM_GET: &str = "urPlatformGet";
 
 static RELEASE_2025_2: LazyLock<Api> =
-    LazyLock::new(|| bundled::release("2025.2").expect("that release is bundled"));
+    LazyLock::new(|| crate::revision::release("2025.2").expect("that release is bundled"));
 
 /// `urPlatformGet` as it was when it took a list of adapters.
 fn listing() -> &'static Function {

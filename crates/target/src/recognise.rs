@@ -2,15 +2,13 @@
 //!
 //! Every release calls itself 0.12, and a wrong guess would call the wrong functions.
 
-use urcts_spec::{
-    bundled::RELEASES,
-    compare::{Topic, differences},
-};
+use urcts_spec::compare::{Topic, differences};
 
 use crate::{
     Error, Revision,
     evidence::{Fit, fit, packaged_release},
     library::Opened,
+    revision::RELEASES,
 };
 
 pub(super) fn revision(library: &Opened, named: Option<&str>) -> Result<Revision, Error> {

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, path::Path, sync::LazyLock};
 
-use urcts_spec::{Api, Diagnostics, Spec, bundled, profile};
+use urcts_spec::{Api, Diagnostics, Spec, profile};
 use urcts_text::abridged;
 
 use crate::Error;
@@ -14,6 +14,14 @@ const BUILT: &str = "main";
 pub fn built() -> &'static Api {
     static API: LazyLock<Api> = LazyLock::new(|| profile::read_trusted(urcts_api::PROFILE));
     &API
+}
+
+/// The name and the profile of each release, newest first.
+pub(crate) static RELEASES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/releases.rs"));
+
+/// The release `name`, such as `2026.1`.
+pub(crate) fn release(name: &str) -> Option<Api> {
+    RELEASES.iter().find(|(own, _)| *own == name).map(|(_, text)| profile::read_trusted(text))
 }
 
 pub struct Revision {
@@ -29,7 +37,7 @@ impl Revision {
     pub fn find(name: &str) -> Result<Self, Error> {
         let path = Path::new(name);
         let mut warnings = Diagnostics::default();
-        let api = match bundled::release(name) {
+        let api = match release(name) {
             _ if name == BUILT => Cow::Borrowed(built()),
             Some(api) => Cow::Owned(api),
             None if path.is_dir() => {
@@ -59,7 +67,7 @@ impl Revision {
 
     /// The bundled revisions, newest first.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        [BUILT].into_iter().chain(bundled::RELEASES.iter().map(|(name, _)| *name))
+        [BUILT].into_iter().chain(RELEASES.iter().map(|(name, _)| *name))
     }
 
     pub fn is_built(&self) -> bool {

@@ -4,7 +4,7 @@ use super::{Entry, Result, Version, parse_version};
 use crate::{
     Api, CType, Enum, Enumerator, Query, TypeDef,
     condition::parse_integer,
-    ctype::is_identifier,
+    is_identifier,
     yaml::{File, Item, Kind, annotations, described, expand},
 };
 

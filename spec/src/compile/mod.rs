@@ -11,8 +11,7 @@ use std::fmt;
 use serde_saphyr::Spanned;
 
 use crate::{
-    Api, CType, Diagnostic, Diagnostics, Severity,
-    ctype::is_identifier,
+    Api, CType, Diagnostic, Diagnostics, Severity, is_identifier,
     yaml::{Document, File, Item, Kind, Text, expand},
 };
 

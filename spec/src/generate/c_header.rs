@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::tables::pointer_type;
-use crate::{Api, Enum, Function, TypeDef, enumerator_prefix, mask_name, model::parameter_list};
+use crate::{Api, Enum, Function, TypeDef, enumerator_prefix, mask_name, parameter_list};
 
 const OPEN: &str = "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n";
 const CLOSE: &str = "\n#ifdef __cplusplus\n}\n#endif\n";

@@ -8,7 +8,7 @@ use super::{
     guarded::{Language, Writer},
     ident,
 };
-use crate::{Api, model::parameter_list};
+use crate::{Api, parameter_list};
 
 pub(super) fn rust(api: &Api) -> TokenStream {
     let writer = Writer { api, language: Language::Rust };

@@ -7,8 +7,8 @@ use quote::quote;
 
 use super::{declarations, ident, names, rust_type};
 use crate::{
-    Api, ArrayLength, CType, Callback, Enum, Macro, Record, TypeDef, ctype::is_identifier,
-    enumerator_prefix,
+    Api, ArrayLength, CType, Callback, Enum, Macro, Record, TypeDef, enumerator_prefix,
+    is_identifier,
 };
 
 pub(super) fn generate(api: &Api) -> TokenStream {

@@ -30,7 +30,8 @@ impl Api {
         self.try_rules(function).expect("conditions are checked when an API is read")
     }
 
-    pub(crate) fn try_rules(&self, function: &Function) -> Result<Vec<Rule>, String> {
+    /// As [`Self::rules`], with an error for a condition that does not parse.
+    pub fn try_rules(&self, function: &Function) -> Result<Vec<Rule>, String> {
         let mut rules: Vec<Rule> = Vec::new();
         for written in &function.rules {
             let (text, code) = (written.condition.clone(), written.code.clone());

@@ -29,7 +29,7 @@ pub fn parse(api: &Api, params: &[Field], text: &str) -> Result<Expr, Error> {
 }
 
 /// A decimal, octal or hexadecimal literal, as in C.
-pub(crate) fn parse_integer(text: &str) -> Option<u64> {
+pub fn parse_integer(text: &str) -> Option<u64> {
     let text = text.trim_end_matches(['u', 'U', 'l', 'L']);
     match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
         Some(digits) => u64::from_str_radix(digits, 16).ok(),

@@ -122,7 +122,7 @@ impl fmt::Display for CType {
 }
 
 /// Whether `text` can name something in both C and Rust.
-pub(crate) fn is_identifier(text: &str) -> bool {
+pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !matches!(text, "_" | "self" | "Self" | "super" | "crate")

@@ -7,7 +7,7 @@ mod id;
 mod parse;
 
 pub use id::id;
-pub(crate) use parse::parse_integer;
+pub use parse::parse_integer;
 pub use parse::{Error, parse};
 
 use crate::CType;

@@ -283,14 +283,20 @@ impl Function {
     }
 }
 
-pub(crate) fn parameter_list(params: &[Field]) -> String {
+/// Parameters as C declares them, without the parentheses.
+pub fn parameter_list(params: &[Field]) -> String {
     let params: Vec<_> = params.iter().map(|param| param.ty.declare(&param.name)).collect();
     if params.is_empty() { "void".to_owned() } else { params.join(", ") }
 }
 
 impl Api {
+    /// Reads a profile's JSON as it is, without seeing that it is consistent.
+    pub fn from_json(text: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(text)
+    }
+
     /// Sees that the types which the generated code and the suite name are there.
-    pub(crate) fn has_essentials(&self) -> Result<(), String> {
+    pub fn has_essentials(&self) -> Result<(), String> {
         let essentials = ["ur_result_t", "ur_api_version_t", "ur_structure_type_t"];
         match essentials.into_iter().find(|name| self.enumeration(name).is_none()) {
             Some(name) => Err(format!("there is no enum `{name}`")),
