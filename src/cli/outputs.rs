@@ -131,7 +131,7 @@ impl Outputs<'_> {
         if let Some(account) = updated.transpose()? {
             print(&account)?;
         } else if conclusion == Conclusion::Failed
-            || results.missing_adapters.is_empty() && conclusion == Conclusion::Incomplete
+            || results.unlisted.is_empty() && conclusion == Conclusion::Incomplete
         {
             let accept = if results.expectations.is_empty() { "--expect FILE " } else { "" };
             print(&format!(

@@ -121,7 +121,7 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     recorder.heading.plan = plan.clone();
     recorder.heading.available = Some(suites::catalogue(&revision.api).len());
     if args.target.device.is_none() {
-        recorder.heading.missing_adapters = discovery.missing_adapters;
+        recorder.heading.unlisted = discovery.unlisted;
     }
     recorder.heading.obstacles = discovery.obstacles;
     print(&summary::heading(&recorder.heading, cases.len()))?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use urcts_formats::{
     Case, Results, Status, Target, describe,
     filter::Filter,
-    plan::{Counterpart, Depth, Outcome, Plan, Row, Standing},
+    plan::{Counterpart, Depth, Plan, Row, RowResult, Standing},
     text::{counted, line},
 };
 
@@ -25,7 +25,7 @@ pub fn heading(plan: &Plan, index: usize, target: &Target) -> String {
 }
 
 /// Each row, and what has come of it on one target.
-pub fn on(plan: &Plan, target: usize) -> impl Iterator<Item = (&Row, &Outcome)> {
+pub fn on(plan: &Plan, target: usize) -> impl Iterator<Item = (&Row, &RowResult)> {
     plan.rows.iter().filter_map(move |row| Some((row, row.outcomes.get(target)?)))
 }
 
@@ -46,7 +46,7 @@ fn table(plan: &Plan, target: usize) -> String {
 }
 
 /// Its counts, and what its status leaves unsaid.
-pub fn remarks(row: &Row, outcome: &Outcome) -> String {
+pub fn remarks(row: &Row, outcome: &RowResult) -> String {
     let count = |status| Some(format!("{} {status}", outcome.counts.get(&status)?));
     let counts = Status::ALL.into_iter().filter_map(count).collect::<Vec<_>>().join(", ");
     let shallower = outcome.status == Standing::Pass
@@ -61,7 +61,7 @@ pub fn remarks(row: &Row, outcome: &Outcome) -> String {
 }
 
 /// What a row stands for, and which of its cases fail the run, by name. A value may have several lines.
-pub fn fields(results: &Results, row: &Row, outcome: &Outcome) -> Vec<(&'static str, String)> {
+pub fn fields(results: &Results, row: &Row, outcome: &RowResult) -> Vec<(&'static str, String)> {
     let filters = |all: &[Filter]| all.iter().map(|it| line(it.text())).collect::<Vec<_>>();
     let (cases, evidence) = match &row.counterpart {
         Counterpart::Cases { cases, evidence, .. } => (filters(cases), filters(evidence)),
@@ -86,7 +86,7 @@ pub fn fields(results: &Results, row: &Row, outcome: &Outcome) -> Vec<(&'static 
 
 /// What a verdict on the cases leaves unsaid: how many rows, on any device, have not been judged.
 pub fn reservation(results: &Results) -> Option<String> {
-    let open = |outcome: &Outcome| {
+    let open = |outcome: &RowResult| {
         matches!(outcome.status, Standing::Skip | Standing::Incomplete | Standing::NoCases)
     };
     let rows = &results.plan.as_ref()?.rows;

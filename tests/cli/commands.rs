@@ -7,7 +7,7 @@ use rstest::rstest;
 use crate::{Desk, PROBE, assert_has, library::source};
 
 #[test]
-fn no_released_case_has_vanished() {
+fn no_released_case_has_vanished_and_every_written_case_is_recorded() {
     let listed = Desk::new().urcts("list", 0).out;
     assert!(listed.lines().is_sorted_by(|a, b| a < b));
     let mut lines = BTreeMap::new();
@@ -16,6 +16,19 @@ fn no_released_case_has_vanished() {
     }
     let ids = lines.into_values().collect::<Vec<_>>().join("\n");
     urcts_testkit::released::assert_kept("src/case_ids.txt", &ids);
+
+    // A written case gets its rstest test from that file. A generated one has a dot.
+    let recorded =
+        std::fs::read_to_string(urcts_testkit::workspace().join("src/case_ids.txt")).unwrap();
+    let recorded: BTreeMap<_, _> = recorded.lines().filter_map(|it| it.split_once(' ')).collect();
+    for (parent, case) in listed.lines().map(|id| id.rsplit_once('/').unwrap()) {
+        let is_recorded =
+            recorded.get(parent).is_some_and(|all| all.split(' ').any(|it| it == case));
+        assert!(
+            is_recorded || case.contains('.'),
+            "record {parent}/{case} with URCTS_RECORD_IDS=1"
+        );
+    }
 }
 
 #[test]

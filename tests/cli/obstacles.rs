@@ -24,7 +24,7 @@ fn desk() -> Desk {
 #[test]
 fn an_obstacle_reaches_every_report() {
     let desk = desk();
-    let printed = desk.urcts(&format!("{RUN} --json r.json --junit r.xml --html r.html"), 0);
+    let printed = desk.urcts(&format!("{RUN} --json r.json --junit r.xml --html r.html"), 2);
     let file = desk.json("r.json");
     let [why] = &file["obstacles"].as_array().unwrap()[..] else { panic!("{file}") };
     let why = why.as_str().unwrap();
@@ -35,6 +35,9 @@ fn an_obstacle_reaches_every_report() {
     assert_has(&desk.read("r.xml"), &[r#"name="obstacle 1""#, r#"<skipped message="not tested: "#]);
     let listed = format!(r#""obstacles":[{}]"#, json!(why));
     assert_has(&desk.read("r.html").replace(r"\u003c", "<"), &[&listed]);
+
+    assert_eq!(file["unlisted"], json!(["platform 1 of adapter 0"]));
+    desk.urcts(&format!("{RUN} --device 0"), 0);
 
     let sound = Desk::with_adapter("main", 1);
     assert!(!sound.urcts(&format!("{RUN} --json r.json"), 0).out.contains("not tested"));
@@ -69,12 +72,12 @@ fn so_does_a_test_binary() {
 fn a_merge_keeps_each_shards_obstacles_once_and_as_text() {
     let desk = desk();
     for shard in 1..=2 {
-        desk.urcts(&format!("{RUN} --shard {shard}/2 --json {shard}.json"), 0);
+        desk.urcts(&format!("{RUN} --shard {shard}/2 --json {shard}.json"), 2);
     }
     let mut second = desk.json("2.json");
     second["obstacles"].as_array_mut().unwrap().push(json!("</script>\x1b"));
     desk.write("2.json", second.to_string());
-    let out = desk.urcts("merge 1.json 2.json --json r.json --junit r.xml --html r.html", 0).out;
+    let out = desk.urcts("merge 1.json 2.json --json r.json --junit r.xml --html r.html", 2).out;
     assert_eq!(desk.json("r.json")["obstacles"], second["obstacles"]);
     assert_has(&out, &[r"not tested: </script>\u{1b}"]);
     assert_has(&desk.read("r.xml"), &[r"not tested: &lt;/script&gt;\u{1b}"]);

@@ -33,7 +33,7 @@ pub fn build() -> Result<()> {
     }
     let documents = root.join(DOCUMENTS);
     write(&documents.join("THIRD-PARTY-LICENSES.txt"), &licences::of_linked_crates()?)?;
-    for path in ["README.md", "LICENSE", "NOTICE", "docs", "tests/expectations"] {
+    for path in ["README.md", "CHANGELOG.md", "LICENSE", "NOTICE", "docs", "tests/expectations"] {
         copy(&workspace().join(path), &documents.join(path))?;
     }
     if let Some(notices) = licences::of_standard_library()? {

@@ -70,9 +70,9 @@ pub struct Results {
     /// What kept adapters or platforms of the library from listing devices, which so went untested.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub obstacles: Vec<String>,
-    /// The adapter libraries that a loader was told to load, and does not list.
+    /// The adapters and platforms that should have listed devices, and have not. The run is then incomplete.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub missing_adapters: Vec<String>,
+    pub unlisted: Vec<String>,
     /// One per device.
     pub targets: Vec<Target>,
     /// Sorted by target and ID.
@@ -227,7 +227,7 @@ impl Results {
             Conclusion::NothingJudged
         } else if self.cases.iter().any(Case::fails) {
             Conclusion::Failed
-        } else if gaps().next().is_some() || !self.missing_adapters.is_empty() {
+        } else if gaps().next().is_some() || !self.unlisted.is_empty() {
             Conclusion::Incomplete
         } else {
             Conclusion::Passed

@@ -178,7 +178,7 @@ pub fn merge(mut files: Vec<(String, Results)>) -> Result<Results, Error> {
     merged.cases = all().flat_map(|results| results.cases.iter().cloned()).collect();
     merged.planned = Some(merged.cases.len());
     merged.started = all().filter_map(|results| results.started).min();
-    merged.missing_adapters = distinct(all().flat_map(|results| &results.missing_adapters));
+    merged.unlisted = distinct(all().flat_map(|results| &results.unlisted));
     merged.expectations = distinct(all().flat_map(|results| &results.expectations));
     merged.obstacles = distinct(all().flat_map(|results| &results.obstacles));
     merged.sort();

@@ -217,6 +217,9 @@ impl Target {
 /// The value in `to` with the same name or names. Bits that have no name in `from` stay as they are.
 fn rename(from: &Api, to: &Api, type_name: &str, value: u32) -> Option<u32> {
     let (from, to) = (from.enumeration(type_name)?, to.enumeration(type_name)?);
+    if std::ptr::eq(from, to) {
+        return Some(value);
+    }
     let named = |name| Some(earlier::counterpart(to, type_name, name)?.value);
     let one = |value| from.with_value(value).map_or(Some(value), |e| named(&e.name));
     match from.mask {

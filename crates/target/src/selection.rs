@@ -135,6 +135,7 @@ pub struct Discovery {
     pub targets: Vec<Description>,
     /// What kept some of its adapters or platforms from listing any.
     pub obstacles: Vec<String>,
-    /// The adapter libraries that a loader was told to load, and does not list.
-    pub missing_adapters: Vec<String>,
+    /// What should have listed devices and has not: an adapter library that a loader was told to load,
+    /// or an adapter or a platform whose listing call fails.
+    pub unlisted: Vec<String>,
 }

@@ -148,6 +148,16 @@ pub(crate) fn enter<B: Boundary>(
     function: &'static str,
     body: impl FnOnce() -> Result<(), B::Error>,
 ) -> ur_result_t {
+    let mut body = Some(body);
+    guard::<B>(function, &mut || body.take().map_or(Ok(()), |body| body()))
+}
+
+/// One copy serves every entry point of an adapter, which keeps it quick to compile.
+#[inline(never)]
+fn guard<B: Boundary>(
+    function: &'static str,
+    body: &mut dyn FnMut() -> Result<(), B::Error>,
+) -> ur_result_t {
     match panic::catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => ur_result_t::SUCCESS,
         Ok(Err(error)) => fail::<B>(function, error),

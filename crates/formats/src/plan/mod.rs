@@ -6,7 +6,7 @@ mod outcome;
 
 use std::{collections::HashSet, sync::OnceLock};
 
-pub use outcome::{Outcome, Standing};
+pub use outcome::{RowResult, Standing};
 use serde::{Deserialize, Serialize};
 use urcts_text::MIB;
 
@@ -54,7 +54,7 @@ pub struct Row {
     pub size: usize,
     /// One per target.
     #[serde(default)]
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<RowResult>,
 }
 
 /// What stands for a row.

@@ -9,7 +9,7 @@ use crate::{Case, Results, Status, Strictness, filter::Filter};
 
 /// One row on one target.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct RowResult {
     /// An index into the targets.
     pub target: usize,
     /// What the counts come to.
@@ -82,7 +82,7 @@ impl Results {
 }
 
 /// `cases` are the results of the row's cases on `target`.
-fn outcome(row: &Row, results: &Results, target: usize, cases: Vec<&Case>) -> Outcome {
+fn outcome(row: &Row, results: &Results, target: usize, cases: Vec<&Case>) -> RowResult {
     let applies = row.is_for(&results.targets[target]);
     let cases = if applies { cases } else { Vec::new() };
     let (status, reason) = match (&row.counterpart, row.device_type) {
@@ -102,7 +102,7 @@ fn outcome(row: &Row, results: &Results, target: usize, cases: Vec<&Case>) -> Ou
     let reason = reason.or(narrowed.map(|width| format!("run with --width {width}")));
     let mut counts = BTreeMap::new();
     cases.iter().for_each(|case| *counts.entry(case.status).or_default() += 1);
-    Outcome { target, status, counts, reason }
+    RowResult { target, status, counts, reason }
 }
 
 fn standing(

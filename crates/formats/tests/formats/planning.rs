@@ -2,7 +2,7 @@
 
 use urcts_formats::{
     Results, Status,
-    plan::{DeviceType, Outcome, Plan, Standing},
+    plan::{DeviceType, Plan, RowResult, Standing},
 };
 
 use crate::samples::{case, run};
@@ -38,7 +38,7 @@ const ROWS: [[&str; 3]; 6] = [
 ];
 
 /// After a trip through the result file, as `merge` sees it.
-fn outcome([command, trivial, telling]: [&str; 3], status: Status) -> Outcome {
+fn outcome([command, trivial, telling]: [&str; 3], status: Status) -> RowResult {
     let plan = Plan::read("plan.csv", command.as_bytes(), &[trivial, telling]).unwrap();
     assert_eq!(plan.rows[0].size, 2, "{command}");
     let cases = [case(trivial, Status::Pass, ""), case(telling, status, "it is absent")];
@@ -51,7 +51,7 @@ fn outcome([command, trivial, telling]: [&str; 3], status: Status) -> Outcome {
 #[test]
 fn a_row_passes_only_where_its_feature_has_worked() {
     for row in ROWS {
-        let Outcome { status, reason, .. } = outcome(row, Status::Skip);
+        let RowResult { status, reason, .. } = outcome(row, Status::Skip);
         assert_eq!((status, reason.as_deref()), (Standing::Skip, Some("it is absent")), "{row:?}");
         assert_eq!(outcome(row, Status::Pass).status, Standing::Pass, "{row:?}");
         assert_eq!(outcome(row, Status::Crash).status, Standing::Fail, "{row:?}");
@@ -59,7 +59,7 @@ fn a_row_passes_only_where_its_feature_has_worked() {
 }
 
 /// What the one row of `plan` comes to when just these cases have these statuses.
-fn judged(plan: &str, cases: &[(&str, Status)], width: Option<u8>) -> Outcome {
+fn judged(plan: &str, cases: &[(&str, Status)], width: Option<u8>) -> RowResult {
     let ids: Vec<_> = cases.iter().map(|(id, _)| *id).collect();
     let plan = Some(Plan::read("plan.csv", plan.as_bytes(), &ids).unwrap());
     let cases = cases.iter().map(|&(id, status)| case(id, status, ""));

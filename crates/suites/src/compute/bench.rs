@@ -16,7 +16,7 @@ use crate::fixtures::{
     rig::{
         Rig,
         kernel::{KernelArg, Launch},
-        program::Language,
+        program::{Language, Lowered},
     },
 };
 
@@ -32,9 +32,12 @@ pub fn program(
     rig: &Rig,
     describe: impl FnOnce(&mut Module) -> Result<(), Error>,
 ) -> Step<ur_program_handle_t> {
-    let lowered = rig.lower(|module, _| describe(module))?;
+    build(rig, &rig.lower(|module, _| describe(module))?)
+}
+
+fn build(rig: &Rig, lowered: &Lowered) -> Step<ur_program_handle_t> {
     let options = if lowered.language == Language::OpenClC { newest_opencl_c(rig)? } else { None };
-    let program = **rig.keep(rig.new_program(rig.context, &lowered)?);
+    let program = **rig.keep(rig.new_program(rig.context, lowered)?);
     let reply = match options {
         Some(options) => rig.urProgramBuild(rig.context, program, options),
         None => rig.urProgramBuild(rig.context, program, Null),

@@ -82,15 +82,15 @@ pub fn run(cx: &Cx, function: &str, rule: &Rule, rules: &[Rule]) -> CaseResult {
         )?;
     }
     let (mut fixtures, mut valid, prediction) = prepare(cx, function, rules)?;
-    let baseline = match prediction {
-        Prediction::Impossible(why) => Baseline::Absent(why),
+    let valid_call = match prediction {
+        Prediction::Impossible(why) => ValidCallResult::Absent(why),
         prediction => {
             let reply = fixtures.call(&valid)?;
             match judge_valid(&reply, &prediction) {
-                Ok(()) => Baseline::Succeeded,
-                Err(why) if why.status == Status::Skip => Baseline::Refused(reply.code, why),
+                Ok(()) => ValidCallResult::Succeeded,
+                Err(why) if why.status == Status::Skip => ValidCallResult::Refused(reply.code, why),
                 Err(why) if reply.code == ur_result_t::ERROR_UNSUPPORTED_FEATURE => {
-                    Baseline::Refused(reply.code, why.blocking())
+                    ValidCallResult::Refused(reply.code, why.blocking())
                 }
                 Err(failure) => return Err(failure),
             }
@@ -108,8 +108,8 @@ pub fn run(cx: &Cx, function: &str, rule: &Rule, rules: &[Rule]) -> CaseResult {
     // An object that cannot be made is no obstacle to passing null in its place.
     witnesses.retain(|witness| witness.missing().is_none());
     if let Some(why) = missing.filter(|_| witnesses.is_empty()) {
-        return Err(match baseline {
-            Baseline::Absent(first) => first,
+        return Err(match valid_call {
+            ValidCallResult::Absent(first) => first,
             _ => why,
         });
     }
@@ -119,7 +119,7 @@ pub fn run(cx: &Cx, function: &str, rule: &Rule, rules: &[Rule]) -> CaseResult {
         let reply = fixtures.call_breaking(&witness)?;
         // If another rule had to break too, either code is right.
         let codes: Vec<_> = solve::broken(&witness, rules).map(|rule| rule.code.as_str()).collect();
-        if let Err(stop) = judge(rule, &codes, &baseline, &reply)
+        if let Err(stop) = judge(rule, &codes, &valid_call, &reply)
             && stop.status > worst.status
         {
             worst = *stop;
@@ -132,7 +132,7 @@ pub fn run(cx: &Cx, function: &str, rule: &Rule, rules: &[Rule]) -> CaseResult {
 }
 
 /// What came of the valid call.
-enum Baseline {
+enum ValidCallResult {
     Succeeded,
     /// With this code, which gives this skip when the bad call gets it too.
     Refused(ur_result_t, Stop),
@@ -140,20 +140,20 @@ enum Baseline {
     Absent(Stop),
 }
 
-fn judge(rule: &Rule, codes: &[&str], baseline: &Baseline, reply: &Reply) -> Step<()> {
+fn judge(rule: &Rule, codes: &[&str], valid_call: &ValidCallResult, reply: &Reply) -> Step<()> {
     let expected = format!("UR_RESULT_{}", rule.code);
-    match baseline {
+    match valid_call {
         _ if reply.code == ur_result_t::SUCCESS => {
             let mut stop = reply.miscoded("a call that breaks a rule is accepted", expected);
             stop.status = Status::Unchecked;
             Err(stop)
         }
-        Baseline::Refused(code, why) if reply.code == *code => Err(why.clone()),
+        ValidCallResult::Refused(code, why) if reply.code == *code => Err(why.clone()),
         _ if reply.code.name().is_some_and(|name| codes.contains(&name)) => {
             reply.left_outputs_alone()
         }
         // The device advertises the function, and no arguments can excuse this answer.
-        Baseline::Absent(why)
+        ValidCallResult::Absent(why)
             if why.cause.skip == Some(Skip::Untested)
                 && why.cause.gap.is_none()
                 && reply.code == ur_result_t::ERROR_UNSUPPORTED_FEATURE =>
@@ -163,7 +163,7 @@ fn judge(rule: &Rule, codes: &[&str], baseline: &Baseline, reply: &Reply) -> Ste
                 _ => stop,
             })
         }
-        Baseline::Absent(why) => Err(why.clone()),
+        ValidCallResult::Absent(why) => Err(why.clone()),
         _ if prose_code(rule) == Some(reply.code) => {
             let mut stop = reply.miscoded(
                 "a call that breaks a rule gets only the code of a related condition",

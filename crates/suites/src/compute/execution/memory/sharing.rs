@@ -3,8 +3,7 @@
 use super::{WORDS, stepped, stepper};
 use crate::{
     compute::execution::prelude::*,
-    fixtures::partition,
-    fixtures::{Cx, rig::Event},
+    fixtures::{Cx, partition, rig::Event},
 };
 
 /// Three contexts on one device each run their own program on their own buffer, in
