@@ -5,7 +5,7 @@
 
 use std::{env, sync::LazyLock};
 
-use urcts::{Harness, rstest_suite};
+use urcts::Harness;
 
 static EXTERNAL: LazyLock<Harness> = LazyLock::new(|| {
     let library = env::var_os("URCTS_ADAPTER").expect("set URCTS_ADAPTER to an adapter library");
@@ -17,4 +17,4 @@ static EXTERNAL: LazyLock<Harness> = LazyLock::new(|| {
     env::var("URCTS_ABI").into_iter().fold(harness, Harness::abi)
 });
 
-urcts_testkit::with_external_adapter!(rstest_suite, EXTERNAL);
+urcts_testkit::with_external_adapter!(urcts::rstest_suite, EXTERNAL);

@@ -14,7 +14,7 @@ const UNADVERTISED: &str = "HostPipe urKernelSetSpecializationConstants Cooperat
     urUSMPoolCreateExp urUSMPoolDestroyExp DevicePoolExp urUSMPoolGetInfoExp urUSMPoolSetInfoExp TrimTo \
     Pitched External MappedLinear Importing NativeCommand urDeviceWaitExp DynamicLink TimestampRecording \
     HostTask urMemoryExport urProgramBuildExp urProgramCompileExp urProgramLinkExp ContextMemcpy \
-    HostAllocRegister HostAllocUnregister urUSMImportExp urUSMReleaseExp P2P GlobalVariable";
+    HostAllocRegister HostAllocUnregister urUSMImportExp urUSMReleaseExp P2P";
 
 /// The same for those that the spec lets any adapter refuse, though not leave out.
 const REFUSABLE: &str =
@@ -59,7 +59,7 @@ fn no_other_lack_is_green(#[values(NULL_SLOTS, STUBS)] variable: &str) {
 fn a_lack_fails_where_the_suite_has_no_valid_call(#[values(NULL_SLOTS, STUBS)] variable: &str) {
     // No query of the planted device's changes for these.
     let unaffected =
-        "HostPipe Specialization Cooperative GlobalVariable urUSMImportExp urUSMReleaseExp";
+        "HostPipe Specialization Cooperative urUSMImportExp urUSMReleaseExp";
     let (mut owed, _) = functions(NULL_SLOTS);
     owed.retain(|name| !is_among(unaffected, name));
     owed.retain(|name| variable == NULL_SLOTS || !is_among(REFUSABLE, name));

@@ -33,24 +33,25 @@ pub fn program(built: &str) -> PathBuf {
     if bundled.is_file() { bundled } else { built.into() }
 }
 
-/// Invokes a suite's macro, with its tests ignored unless the build saw `URCTS_ADAPTER`.
+/// Invokes a suite's macro, since the build has seen `URCTS_ADAPTER`.
 #[cfg(external_adapter)]
 #[macro_export]
 macro_rules! with_external_adapter {
-    ($suite:ident, $harness:path) => {
+    ($suite:path, $harness:path) => {
         $suite!($harness);
     };
 }
 
-/// Invokes a suite's macro, with its tests ignored unless the build saw `URCTS_ADAPTER`.
+/// With no library to test, one ignored test stands for the suite.
 #[cfg(not(external_adapter))]
 #[macro_export]
 macro_rules! with_external_adapter {
-    ($suite:ident, $harness:path) => {
-        $suite!(
-            #[ignore = "set URCTS_ADAPTER to an adapter library"]
-            $harness
-        );
+    ($suite:path, $harness:path) => {
+        #[test]
+        #[ignore = "set URCTS_ADAPTER to an adapter library"]
+        fn every_case() {
+            ::std::sync::LazyLock::force(&$harness);
+        }
     };
 }
 
