@@ -160,7 +160,8 @@ mod tests {
                 _ => Status::Pass,
             };
             let (id, message) = (case.id.clone(), "no such thing".to_owned());
-            Some(urcts_formats::Case { id, status, message, ..Default::default() })
+            let exercised = status != Status::Skip;
+            Some(urcts_formats::Case { id, status, message, exercised, ..Default::default() })
         };
         let ran =
             Results { cases: cases.iter().filter_map(result).collect(), ..Results::default() };

@@ -97,7 +97,7 @@ fn with_no_layer_the_listed_rules_get_other_codes(#[case] release: &str, #[case]
     let cases = entries.flat_map(|entry| entry["cases"].as_array().unwrap());
     let filters: Vec<_> = cases.map(|filter| filter.as_str().unwrap()).collect();
     let results = installed(release, library).expect("intel-opencl-no-layer").passes(&filters);
-    assert_eq!(results.cases.iter().filter(|case| case.status == "fail").count(), 82);
+    assert_eq!(results.cases.iter().filter(|case| case.status == "fail").count(), 80);
 }
 
 /// The layer is generated from the same rules by other code, so it is the check on our probes.

@@ -34,7 +34,9 @@ fn reproduce((release, option): (&str, &str), driver: &str, options: &str) -> (R
 #[ignore = "needs `cargo xtask interop`"]
 fn a_fault_shows_again(#[case] target: (&str, &str), #[case] options: &str, #[case] text: &str) {
     let (program, ran) = reproduce(target, "intel", options);
-    assert!(!program.notes.contains("warning"), "{}", program.notes);
+    // The loader's Level Zero adapters find no driver, which says nothing of the reproducer.
+    let mut notes = program.notes.lines().filter(|line| !line.contains("libur_adapter_level_zero"));
+    assert!(!notes.any(|line| line.contains("warning")), "{}", program.notes);
     ran.exited(1, text);
 }
 

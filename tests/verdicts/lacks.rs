@@ -58,8 +58,7 @@ fn no_other_lack_is_green(#[values(NULL_SLOTS, STUBS)] variable: &str) {
 #[rstest]
 fn a_lack_fails_where_the_suite_has_no_valid_call(#[values(NULL_SLOTS, STUBS)] variable: &str) {
     // No query of the planted device's changes for these.
-    let unaffected =
-        "HostPipe Specialization Cooperative urUSMImportExp urUSMReleaseExp";
+    let unaffected = "HostPipe Specialization Cooperative urUSMImportExp urUSMReleaseExp";
     let (mut owed, _) = functions(NULL_SLOTS);
     owed.retain(|name| !is_among(unaffected, name));
     owed.retain(|name| variable == NULL_SLOTS || !is_among(REFUSABLE, name));

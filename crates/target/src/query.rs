@@ -14,6 +14,15 @@ const LONGEST: usize = 16 << 20;
 
 const REQUIRED: &str = "a query is refused that the spec does not mark [optional-query]";
 
+/// The codes that say that an adapter answers a query for no object.
+const ABOUT_THE_QUERY: [ur_result_t; 5] = [
+    ur_result_t::ERROR_UNSUPPORTED_ENUMERATION,
+    ur_result_t::ERROR_INVALID_ENUMERATION,
+    ur_result_t::ERROR_UNSUPPORTED_FEATURE,
+    ur_result_t::ERROR_INVALID_VALUE,
+    ur_result_t::ERROR_INVALID_SIZE,
+];
+
 /// A handle that answers info queries.
 pub trait Queryable: Handle {
     type Query: InfoQuery;
@@ -115,7 +124,10 @@ impl QueryCall<'_> {
         let size = self.size()?.map_err(|refusal| {
             let name = self.enumerator().map_or("the query", |it| &it.name);
             let lawful = || skip(Optional, format!("{name} is unsupported"));
-            self.fault(&refusal).map_or_else(lawful, |fault| fault.blocking())
+            // Any other code may be about the object, whose state is this case's work.
+            let is_about_query = ABOUT_THE_QUERY.contains(&refusal.code);
+            self.fault(&refusal)
+                .map_or_else(lawful, |it| if is_about_query { it.blocking() } else { it })
         })?;
         let value = Fenced::new(size, Fenced::FILL);
         if size > 0 {

@@ -90,7 +90,9 @@ impl Writer {
                     Piece::Value(id) => self.values[id],
                     Piece::Text(text) => {
                         let bytes = text.bytes().chain([0]).map(u64::from);
-                        self.array(&Array::new(Type::U8.pointer(Space::Constant), bytes))
+                        let text = Array::new(Type::U8.pointer(Space::Constant), bytes);
+                        let variable = self.array(&text);
+                        self.first_element(text.pointer, variable)
                     }
                 });
                 let operands: Vec<_> = operands.collect();

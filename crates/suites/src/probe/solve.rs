@@ -197,6 +197,7 @@ fn candidates(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fixtures::capabilities;
     use crate::fixtures::valid_call::placeholder_arguments;
     use urcts_spec::cases;
     use urcts_target::built;
@@ -222,7 +223,8 @@ mod tests {
 
     #[test]
     fn the_hinted_arguments_break_no_rule() {
-        for function in built().functions.values() {
+        // An experimental feature sets its own arguments, for which it needs a device.
+        for function in built().functions.values().filter(|it| capabilities::is_core(it)) {
             let rules = [built().rules(function), cases::prose_rules(built(), function)].concat();
             let arguments = placeholder_arguments(function);
             let ids: Vec<_> = broken(&arguments, &rules).map(|rule| &rule.id).collect();

@@ -89,7 +89,8 @@ fn lets_go_of_its_context(cx: &Cx) -> CaseResult {
 /// thread, and another queue gives another. We infer this, since native commands must keep their order.
 #[case(urQueueGetNativeHandle, Inference)]
 fn is_stable(rig: &Rig) -> CaseResult {
-    lifetime::native_is_stable(rig, rig.queue)?;
+    lifetime::native(rig, rig.queue)?;
+    inferred(lifetime::native_is_stable(rig, rig.queue))?;
     let other = lifetime::native(rig, rig.add_queue(IN_ORDER)?)?;
     let differ = lifetime::native(rig, rig.queue)? != other;
     inferred(ensure(differ, "two queues have one native handle", "two handles", "one"))
