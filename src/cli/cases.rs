@@ -27,8 +27,16 @@ pub struct Explain {
 
 /// The cases that match any of `filters`, each of which must match something.
 pub(super) fn select(revision: &Revision, filters: &[Filter]) -> Result<Vec<Case>> {
+    narrow(all(revision), filters)
+}
+
+pub(super) fn all(revision: &Revision) -> Vec<Case> {
     revision.warnings.0.iter().for_each(|warning| note(&format!("{warning}\n")));
-    let mut cases = suites::catalogue(&revision.api);
+    suites::catalogue(&revision.api)
+}
+
+/// As [`select`], from [`all`] the cases.
+pub(super) fn narrow(mut cases: Vec<Case>, filters: &[Filter]) -> Result<Vec<Case>> {
     if let Some(idle) =
         filters.iter().find(|filter| !cases.iter().any(|case| filter.matches(&case.id)))
     {

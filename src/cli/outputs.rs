@@ -83,13 +83,8 @@ impl Outputs<'_> {
     }
 
     /// Points out expectations that cannot apply.
-    pub fn warn(&self, revision: &Revision) {
-        if !self.has_expectations() {
-            return;
-        }
-        let all = suites::catalogue(&revision.api);
-        let ids: Vec<_> = all.iter().map(|case| case.id.as_str()).collect();
-        for warning in super::baseline::idle_filters(&self.expectations, &ids) {
+    pub fn warn(&self, every_id: &[&str]) {
+        for warning in super::baseline::idle_filters(&self.expectations, every_id) {
             note(&format!("warning: {warning}"));
         }
     }

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use urcts_formats::{Results, Target, plan::Plan};
-use urcts_suites::{self as suites, Case};
-use urcts_target::Revision;
+use urcts_suites::Case;
 
 use super::Result;
 use crate::report::rows;
@@ -12,16 +11,14 @@ use crate::report::rows;
 /// Drops those of `cases` that the plan wants on none of `targets`.
 pub(super) fn narrow(
     path: &Path,
-    revision: &Revision,
+    every_id: &[&str],
     targets: &[Target],
     cases: &mut Vec<Case>,
 ) -> Result<Plan> {
     let name = path.display().to_string();
     let bytes = urcts_text::read(path, Plan::MOST_BYTES)
         .map_err(|error| format!("cannot read {name}: {error}"))?;
-    let catalogue = suites::catalogue(&revision.api);
-    let ids: Vec<_> = catalogue.iter().map(|case| case.id.as_str()).collect();
-    let plan = Plan::read(&name, &bytes, &ids).map_err(|error| format!("{name}: {error}"))?;
+    let plan = Plan::read(&name, &bytes, every_id).map_err(|error| format!("{name}: {error}"))?;
     cases.retain(|case| targets.iter().any(|target| plan.wants(target, &case.id)));
     if cases.is_empty() {
         let (plan, targets) = (Some(plan), targets.to_vec());

@@ -53,7 +53,10 @@ fn merge_into(files: &[PathBuf], outputs: outputs::Outputs<'_>) -> Result<Exit> 
         .inspect_err(|error| note(&format!("warning: coverage cannot be counted: {error}")))
         .ok();
     let targets = results.targets.clone();
-    revision.iter().for_each(|revision| outputs.warn(revision));
+    if let Some(revision) = revision.as_ref().filter(|_| outputs.has_expectations()) {
+        let catalogue = urcts_suites::catalogue(&revision.api);
+        outputs.warn(&Vec::from_iter(catalogue.iter().map(|case| case.id.as_str())));
+    }
     outputs.require_a_record(&targets, results.device.as_deref())?;
     print(&summary::heading(&results, results.cases.len() / targets.len()))?;
     outputs.finish(results, revision.as_ref(), &targets)

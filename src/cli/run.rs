@@ -18,7 +18,7 @@ use urcts_runner::{
     record::{self, Recorder},
     rerun,
 };
-use urcts_suites::{self as suites, Case};
+use urcts_suites::Case;
 use urcts_target::{Library, Revision, Selection};
 
 use super::{
@@ -92,12 +92,15 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     let targets: Vec<_> =
         args.target.choose(discovery.targets)?.into_iter().map(|(_, target)| target).collect();
     let revision = Revision::find(&targets[0].abi)?;
-    let mut cases = cases::select(&revision, &args.filters)?;
+    let catalogue = cases::all(&revision);
+    let every_id: Vec<_> = catalogue.iter().map(|case| case.id.clone()).collect();
+    let every_id: Vec<_> = every_id.iter().map(String::as_str).collect();
+    let mut cases = cases::narrow(catalogue, &args.filters)?;
     let names: Vec<_> = targets.iter().map(record::names).collect();
-    let narrow = |path| super::plan::narrow(path, &revision, &names, &mut cases);
+    let narrow = |path| super::plan::narrow(path, &every_id, &names, &mut cases);
     let plan = args.plan.as_deref().map(narrow).transpose()?;
     let part = args.shard.map(|shard| keep_share(shard, &selection, &mut cases)).transpose()?;
-    outputs.warn(&revision);
+    outputs.warn(&every_id);
     outputs.require_a_record(&names, args.target.device.as_deref())?;
 
     let jobs = jobs(args.jobs);
@@ -119,7 +122,7 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     recorder.heading.device = args.target.device.clone();
     recorder.heading.shard = part;
     recorder.heading.plan = plan.clone();
-    recorder.heading.available = Some(suites::catalogue(&revision.api).len());
+    recorder.heading.available = Some(every_id.len());
     if args.target.device.is_none() {
         recorder.heading.unlisted = discovery.unlisted;
     }

@@ -10,6 +10,7 @@ const RUN: &str = "run api/adapter/urAdapterGet api/device/urDeviceGet --adapter
 const SMALL: &str = "run api/device/urDeviceGet/rule.*";
 
 fn without_times(mut file: Value) -> Value {
+    file["started"].take();
     file["cases"].as_array_mut().unwrap().iter_mut().for_each(|case| case["seconds"] = 0.into());
     file
 }
