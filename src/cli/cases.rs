@@ -1,6 +1,6 @@
 //! `urcts list` and `urcts explain`.
 
-use urcts_formats::filter::Filter;
+use urcts_formats::filter::{self, Filter, Index};
 use urcts_suites::{self as suites, Case};
 use urcts_target::Revision;
 
@@ -37,9 +37,8 @@ pub(super) fn all(revision: &Revision) -> Vec<Case> {
 
 /// As [`select`], from [`all`] the cases.
 pub(super) fn narrow(mut cases: Vec<Case>, filters: &[Filter]) -> Result<Vec<Case>> {
-    if let Some(idle) =
-        filters.iter().find(|filter| !cases.iter().any(|case| filter.matches(&case.id)))
-    {
+    let ids: Vec<_> = cases.iter().map(|case| case.id.as_str()).collect();
+    if let Some(idle) = filter::idle(filters.iter(), &ids).first() {
         let text = idle.text();
         let inside = !text.is_empty() && cases.iter().any(|case| case.id.contains(text));
         let advice = if inside {
@@ -49,8 +48,8 @@ pub(super) fn narrow(mut cases: Vec<Case>, filters: &[Filter]) -> Result<Vec<Cas
         };
         return Err(format!("no case matches the filter `{text}`; {advice}").into());
     }
-    cases
-        .retain(|case| filters.is_empty() || filters.iter().any(|filter| filter.matches(&case.id)));
+    let index = Index::new(filters.iter().map(|filter| (filter, ())));
+    cases.retain(|case| filters.is_empty() || !index.matching(&case.id).is_empty());
     Ok(cases)
 }
 

@@ -52,7 +52,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     }
     Ok(match results.conclusion() {
         Conclusion::Broken => return Err(summary::conclusion(&results).into()),
-        Conclusion::NothingJudged => Exit::NothingJudged,
+        Conclusion::NothingJudged => Exit::NoVerdict,
         _ => Exit::Success,
     })
 }

@@ -13,7 +13,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         print(&describe(&args, &launcher, library)?)?;
         return Ok(Exit::Success);
     }
-    let mut exit = Exit::NothingJudged;
+    let mut exit = Exit::NoVerdict;
     for adapter in BUILT_IN {
         match describe(&args, &launcher, Library::BuiltIn(adapter.name.to_owned())) {
             Ok(devices) => {

@@ -65,7 +65,8 @@ const EXIT_STATUSES: &str = "Exit status: 0 conformant or as expected; 1 not; 2 
 enum Exit {
     Success = 0,
     Failure = 1,
-    NothingJudged = 2,
+    /// The run is incomplete, or nothing could be judged.
+    NoVerdict = 2,
     Interrupted = 130,
 }
 
@@ -83,7 +84,7 @@ pub fn main() -> ExitCode {
         note(&format!("{}{message}", if message.starts_with("error: ") { "" } else { "error: " }));
         match error.downcast_ref() {
             Some(runner::Error::Interrupted) => Exit::Interrupted,
-            _ => Exit::NothingJudged,
+            _ => Exit::NoVerdict,
         }
     });
     ExitCode::from(exit as u8)

@@ -139,7 +139,7 @@ impl Outputs<'_> {
             Conclusion::Failed => Exit::Failure,
             Conclusion::Interrupted => Exit::Interrupted,
             Conclusion::Incomplete | Conclusion::NothingJudged | Conclusion::Broken => {
-                Exit::NothingJudged
+                Exit::NoVerdict
             }
         })
     }

@@ -11,7 +11,7 @@ use std::{
 };
 
 use urcts_formats::{
-    Expectations, Status, Strictness, Verdict, describe, expectations::Policy, text,
+    Expectations, Inputs, Status, Strictness, Verdict, describe, expectations::Policy, text,
 };
 use urcts_runner::{self as runner, Launcher, Supervisor, record, rerun};
 use urcts_suites::{self as suites, Case};
@@ -132,7 +132,7 @@ impl Harness {
             .ok_or(format!("there is no case {id}"))?;
         let policy = Policy {
             strictness: if self.launcher.strict { Strictness::ALL } else { Strictness::default() },
-            seed: self.selection.seed,
+            inputs: Inputs { seed: self.selection.seed, ..Inputs::default() },
             skips_must_be_listed: true,
         };
         let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
@@ -172,8 +172,12 @@ impl Harness {
             expectations.extend(Expectations::read(text.as_bytes())?);
         }
         expectations.extend(expectations::read(&self.expectation_files)?);
-        let Discovery { targets, obstacles, .. } =
+        let Discovery { targets, obstacles, unlisted } =
             runner::discover(&self.launcher, &self.selection)?;
+        if !unlisted.is_empty() {
+            let lines = obstacles.iter().map(|why| describe::obstacle(why));
+            return Err(lines.collect::<Vec<_>>().join("\n").into());
+        }
         for why in obstacles {
             // libtest would hide what `eprintln!` prints, and these tests are about to pass.
             let _ = writeln!(io::stderr(), "warning: {}", describe::obstacle(&why));

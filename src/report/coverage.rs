@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use urcts_formats::{Results, Status, Strictness, text};
 use urcts_spec::{Api, cases::Origin, enumerator_prefix};
 use urcts_suites::Case;
+use urcts_target::built;
 
 /// What [`Class::counts`] counts.
 pub const COLUMNS: [&str; 4] = ["exist", "have a case", "exercised", "passed"];
@@ -93,10 +94,10 @@ pub fn classes<'a>(
             outcomes.entry(name).or_default().extend(own.get(&case.id).copied());
         }
     }
-    let functions = revision.functions.keys().map(|name| (name.ends_with("Exp"), name.clone()));
+    let functions = revision.functions.keys().map(|name| (is_experimental(name), name.clone()));
     let rules = revision.functions.iter().flat_map(|(name, function)| {
         let rules = revision.rules(function).into_iter();
-        rules.map(move |rule| (name.ends_with("Exp"), format!("{name}/rule.{}", rule.id)))
+        rules.map(move |rule| (is_experimental(name), format!("{name}/rule.{}", rule.id)))
     });
     let queries = revision.enumerations().flat_map(|(type_name, enumeration)| {
         let queries = enumeration.enumerators.iter().filter(|it| it.query.is_some());
@@ -122,6 +123,11 @@ pub fn classes<'a>(
         }
     }
     classes
+}
+
+/// Only the built spec says in which file a function is declared.
+fn is_experimental(name: &str) -> bool {
+    built().functions.get(name).map_or(name.ends_with("Exp"), |it| !urcts_suites::is_core(it))
 }
 
 /// The gaps and the counts.

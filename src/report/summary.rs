@@ -183,19 +183,19 @@ fn scope(results: &Results) -> String {
 /// How many cases urcts could not run, and the commonest reasons.
 fn untested(results: &Results) -> Option<String> {
     const NAMED: usize = 3;
-    let mut reasons = BTreeMap::<_, usize>::new();
+    let mut reasons = BTreeMap::<_, (Option<Gap>, usize)>::new();
     for case in results.cases.iter().filter(|case| case.cause.skip == Some(Skip::Untested)) {
-        *reasons
-            .entry((case.gap(), case.message.lines().next().unwrap_or_default()))
-            .or_default() += 1;
+        let (gap, count) =
+            reasons.entry(case.message.lines().next().unwrap_or_default()).or_default();
+        (*gap, *count) = (case.gap().max(*gap), *count + 1);
     }
-    let total: usize = reasons.values().sum();
+    let total: usize = reasons.values().map(|(_, count)| count).sum();
     let mut reasons = Vec::from_iter(reasons);
-    reasons.sort_by_key(|&((gap, _), count)| Reverse((gap, count)));
+    reasons.sort_by_key(|&(_, weight)| Reverse(weight));
     let mut named: Vec<_> = reasons
         .iter()
         .take(NAMED)
-        .map(|((_, why), count)| format!("{count}: {}", line(why)))
+        .map(|(why, (_, count))| format!("{count}: {}", line(why)))
         .collect();
     named.extend((reasons.len() > NAMED).then(|| "...".to_owned()));
     (total > 0).then(|| format!("{total} untested ({})", named.join("; ")))

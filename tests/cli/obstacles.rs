@@ -1,7 +1,5 @@
 //! What leaves part of a library untested is in every report.
 
-use std::{env, process::Command};
-
 use serde_json::json;
 use urcts::Harness;
 
@@ -53,19 +51,11 @@ fn the_other_commands_that_run_cases_warn_of_it() {
     }
 }
 
-/// libtest hides what a passing test prints, so this watches a second copy of itself.
 #[test]
-fn so_does_a_test_binary() {
-    const LIBRARY: &str = "URCTS_OBSTRUCTED_LIBRARY";
-    if let Some(library) = env::var_os(LIBRARY) {
-        let program = urcts_testkit::program(env!("CARGO_BIN_EXE_urcts"));
-        return Box::leak(Box::new(Harness::adapter(program, library))).check(PROBE);
-    }
-    let (desk, mut test) = (desk(), Command::new(env::current_exe().unwrap()));
-    test.args(["--exact", "obstacles::so_does_a_test_binary"]);
-    let output = test.env(LIBRARY, desk.0.path().join("lib.so")).output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-    assert_has(&String::from_utf8_lossy(&output.stderr), &["warning: not tested: "]);
+#[should_panic(expected = "not tested: a valid call fails: urDeviceGet")]
+fn it_fails_every_test_of_a_test_binary() {
+    let (desk, program) = (desk(), urcts_testkit::program(env!("CARGO_BIN_EXE_urcts")));
+    Box::leak(Box::new(Harness::adapter(program, desk.0.path().join("lib.so")))).check(PROBE);
 }
 
 #[test]

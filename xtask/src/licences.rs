@@ -1,4 +1,7 @@
 //! The licences of what is linked into the `urcts` program.
+//!
+//! Tools such as cargo-about list licence texts by their SPDX names. CORE-MATH has a notice of its own in
+//! each C file, which must be passed on as well, so this gathers the files themselves.
 
 use std::{
     collections::{BTreeSet, HashSet},

@@ -23,6 +23,8 @@ pub enum Kind {
     Accuracy,
     /// Only the earlier run has the case. This and the following are regressions.
     Missing,
+    /// It was skipped for another reason, and now leaves the run incomplete.
+    Untested,
     /// It passed, and is skipped or unchecked.
     LostPass,
     /// It did not fail, and now does sometimes.
@@ -49,6 +51,7 @@ impl fmt::Display for Kind {
             Self::SmallerFailure => "smaller failure",
             Self::Accuracy => "accuracy change",
             Self::Missing => "missing case",
+            Self::Untested => "newly untested",
             Self::LostPass => "lost pass",
             Self::Flake => "flake",
             Self::ChangedFailure => "changed failure",
@@ -96,8 +99,7 @@ pub fn compare<'a>(runs: [&'a Results; 2], chosen: impl Fn(&str) -> bool) -> Com
         unchecked: runs.iter().any(|run| run.strict),
         inferences: runs.iter().any(|run| run.strict_inferences),
     };
-    let inputs = |run: &'a Results| (run.seed, &run.depth, run.width);
-    let same_inputs = inputs(runs[0]) == inputs(runs[1]);
+    let same_inputs = runs[0].inputs() == runs[1].inputs();
     let common = sides.values().filter(|sides| sides.iter().all(Option::is_some)).count();
     let change = |((target, id), [before, after]): (_, [_; 2])| {
         Some(Change {
@@ -166,6 +168,8 @@ fn kind(
         || before.flaky && !after.flaky && fails(after)
     {
         Some(Kind::ChangedFailure)
+    } else if was.cause.skip.is_some() && was.cause.gap.is_none() && is.cause.gap.is_some() {
+        Some(Kind::Untested)
     } else if before.flaky != after.flaky || differ(&was.cause.skip, &is.cause.skip) {
         Some(Kind::OtherStatus)
     } else if extents.is_some_and(|(a, b)| a > b) {

@@ -216,6 +216,12 @@ impl Results {
         self.cases.iter().all(|case| case.status == Status::Skip && says_nothing(case))
     }
 
+    /// The options that have decided what its cases tried.
+    pub fn inputs(&self) -> Inputs {
+        let full_depth = self.depth.as_deref() == Some("full");
+        Inputs { seed: self.seed, full_depth, width: self.width }
+    }
+
     /// What the run comes to. Every report and the exit status follow this.
     pub fn conclusion(&self) -> Conclusion {
         let gaps = || self.cases.iter().filter_map(Case::gap);
@@ -238,6 +244,17 @@ impl Results {
     pub fn count(&self, such: impl Fn(&Case) -> bool) -> usize {
         self.cases.iter().filter(|case| such(case)).count()
     }
+}
+
+/// The options that decide what cases try, and so how far a fault extends.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Inputs {
+    /// `--seed`.
+    pub seed: u64,
+    /// `--depth full`.
+    pub full_depth: bool,
+    /// `--width`.
+    pub width: Option<u8>,
 }
 
 impl Target {

@@ -18,7 +18,7 @@ pub mod text;
 pub use case::{Attempt, Case};
 pub use cause::{Cause, Gap, Ground, Harm, Skip};
 pub use expectations::Expectations;
-pub use file::{Conclusion, Results, Target, Via};
+pub use file::{Conclusion, Inputs, Results, Target, Via};
 pub use status::{Status, Strictness, Verdict};
 
 /// The `format` of both files.

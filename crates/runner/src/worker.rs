@@ -84,10 +84,10 @@ fn answer(mut socket: Socket, crash_log: &File, built_in: &'static [BuiltIn]) ->
 
 fn outcome(work: impl FnOnce() -> Step<Option<Accuracy>>) -> Outcome {
     LATEST_CALL.set(None);
-    let verdict = panic::catch_unwind(AssertUnwindSafe(work))
+    let checked = panic::catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(internal("it panicked; please report this, with the output")));
     let passed = |accuracy| Outcome { accuracy, ..Outcome::default() };
-    verdict.map_or_else(|stop| *stop, passed)
+    checked.map_or_else(|stop| *stop, passed)
 }
 
 struct Opened {

@@ -86,7 +86,7 @@ impl Case {
     /// The rule, if this is a probe.
     pub fn rule(&self) -> Option<&Rule> {
         match self.origin()? {
-            Origin::Rule(rule) | Origin::Prose(rule) => Some(rule),
+            Origin::Rule(rule) | Origin::Prose(rule) | Origin::Bounds(rule) => Some(rule),
             _ => None,
         }
     }

@@ -3,7 +3,7 @@
 use std::ptr;
 
 use urcts_spec::{
-    Api,
+    Api, Rule,
     cases::{self, Generated, Origin},
     enumerator_prefix,
 };
@@ -36,7 +36,7 @@ pub fn declare(catalogue: &mut Catalogue<'_>, revision: &Api) {
 fn describe(api: &Api, origin: &Origin) -> String {
     match origin {
         Origin::ValidCall => probe::VALID_CALL.to_owned(),
-        Origin::Rule(rule) | Origin::Prose(rule) => probe::describe(rule),
+        Origin::Rule(rule) | Origin::Prose(rule) | Origin::Bounds(rule) => probe::describe(rule),
         Origin::Query(type_name, name) => {
             let query = api.enumeration(type_name).and_then(|queries| queries.named(name));
             let full_name = enumerator_prefix(type_name) + name;
@@ -51,6 +51,8 @@ pub fn run(cx: &Cx, function: &str, origin: &Origin) -> CaseResult {
     let rules = || api.rules(&api.functions[function]);
     let absent =
         |what| skip(NotApplicable, format!("revision {} has no such {what}", cx.revision.name));
+    let probe_prose =
+        |rule: &Rule| probe::run(cx, function, rule, &[rules(), vec![rule.clone()]].concat());
     match origin {
         Origin::ValidCall => probe::call_validly(cx, function),
         Origin::Rule(rule) => {
@@ -58,9 +60,8 @@ pub fn run(cx: &Cx, function: &str, origin: &Origin) -> CaseResult {
             let rule = rules.iter().find(|own| own.id == rule.id).ok_or_else(|| absent("rule"))?;
             probe::run(cx, function, rule, &rules)
         }
-        Origin::Prose(rule) => {
-            probe::run(cx, function, rule, &[rules(), vec![rule.clone()]].concat())
-        }
+        Origin::Prose(rule) => probe_prose(rule),
+        Origin::Bounds(rule) => probe::require_bounds_checking(cx).and_then(|()| probe_prose(rule)),
         Origin::Query(type_name, name) => {
             let query = api.enumeration(type_name).and_then(|queries| queries.named(name));
             info::run(cx, function, query.ok_or_else(|| absent("query"))?)

@@ -22,7 +22,7 @@ use urcts_spec::Api;
 
 pub use self::{
     case::{Area, Case, OpenDevice},
-    fixtures::{discover, rig::pattern},
+    fixtures::{capabilities::is_core, discover, rig::pattern},
 };
 
 /// Every case for a target of `revision`, in the order of their IDs.

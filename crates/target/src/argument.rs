@@ -178,6 +178,10 @@ impl Pointer<*const c_char> for &CStr {
 }
 
 /// The text at a pointer that the target gave out as a terminated string; `None` if it is null.
+#[allow(
+    clippy::not_unsafe_ptr_arg_deref,
+    reason = "like a call of the target, it runs only in a worker"
+)]
 pub fn read_string(pointer: *const c_char) -> Option<String> {
     // SAFETY: the spec promises a terminated string. A target that breaks the promise crashes this
     // worker, which is reported as its fault.

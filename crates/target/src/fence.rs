@@ -80,6 +80,10 @@ impl Fenced {
         self.length
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+
     pub(super) fn address(&self) -> u64 {
         (self.blocks.as_ptr().expose_provenance() + GUARD) as u64
     }
@@ -191,6 +195,12 @@ impl<T: Word> Out<T> {
     pub fn get(&self, name: &str) -> Step<T> {
         let value = self.elements().first().copied().flatten();
         value.ok_or_else(|| fail(format!("the call succeeds without writing all of `{name}`")))
+    }
+}
+
+impl<T: Word> Default for Out<T> {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

@@ -21,7 +21,7 @@ fn read(bytes: &[u8]) {
     let findings = check(&spec);
     assert_eq!(findings.to_string().is_empty(), findings.0.is_empty());
     generate::for_authors(&spec.api);
-    assert_eq!(profile::read(&profile::write(&spec.api)).unwrap(), spec.api);
+    assert_eq!(profile::read(profile::write(&spec.api)).unwrap(), spec.api);
     let imported = parse(spec.facts()[0].text.as_bytes()).unwrap().api;
     assert_eq!(imported, spec.api);
     assert_eq!(diff(&spec.api, &imported).changes, []);

@@ -4,8 +4,6 @@ use crate::{Api, Field, Function, Rule, condition};
 
 /// The size of each buffer and USM allocation that a probe is given.
 pub const MEMORY_BYTES: usize = 1024;
-/// What the IDs of the rules for `[bounds(..)]` start with.
-pub const BOUNDS: &str = "bounds.";
 
 /// A case that needs no code of its own.
 pub struct Generated {
@@ -23,6 +21,8 @@ pub enum Origin {
     Rule(Rule),
     /// A rule that the spec gives in prose, and that the validation layer checks all the same.
     Prose(Rule),
+    /// As `Prose`, for a `[bounds(..)]` annotation.
+    Bounds(Rule),
     /// An info query: its enumeration, and its name without the prefix.
     Query(String, String),
 }
@@ -44,8 +44,11 @@ pub fn generated(built: &Api, revision: &Api, function: &Function) -> Vec<Genera
     for rule in revision.rules(theirs) {
         add(format!("rule.{}", rule.id), Origin::Rule(rule));
     }
-    for rule in prose_rules(built, function) {
+    if let Some(rule) = null_event_rule(built, function) {
         add(format!("prose.{}", rule.id), Origin::Prose(rule));
+    }
+    for rule in bounds_rules(built, function) {
+        add(format!("prose.{}", rule.id), Origin::Bounds(rule));
     }
     if let Some(type_name) = query_type(function) {
         let enumerators = revision.enumeration(type_name).into_iter().flat_map(|e| &e.enumerators);
@@ -58,26 +61,33 @@ pub fn generated(built: &Api, revision: &Api, function: &Function) -> Vec<Genera
 
 /// A null event in a wait list, and a range that leaves the memory which a probe is given.
 pub fn prose_rules(built: &Api, function: &Function) -> Vec<Rule> {
-    let mut rules: Vec<Rule> = Vec::new();
-    let mut add = |id: String, text: String, code: &str| {
-        // The condition does not parse if the function lacks its parameters.
-        if function.codes.iter().any(|own| own == code)
-            && rules.iter().all(|rule| rule.text != text)
-            && let Ok(condition) = condition::parse(built, &function.params, &text)
-        {
-            rules.push(Rule { id, text, condition, code: code.to_owned() });
-        }
-    };
+    null_event_rule(built, function).into_iter().chain(bounds_rules(built, function)).collect()
+}
+
+fn null_event_rule(built: &Api, function: &Function) -> Option<Rule> {
     let last_is_null =
         |n: usize| format!("(numEventsInWaitList == {n} && phEventWaitList[{}] == NULL)", n - 1);
-    let null_event = format!("{} || {}", last_is_null(1), last_is_null(2));
-    add("null_event".to_owned(), null_event, "ERROR_INVALID_EVENT_WAIT_LIST");
+    let text = format!("{} || {}", last_is_null(1), last_is_null(2));
+    rule(built, function, "null_event".to_owned(), text, "ERROR_INVALID_EVENT_WAIT_LIST")
+}
+
+fn bounds_rules(built: &Api, function: &Function) -> Vec<Rule> {
+    let mut rules: Vec<Rule> = Vec::new();
     for param in &function.params {
-        if let Some(text) = overrun(built, function, param) {
-            add(format!("{BOUNDS}{}", param.name), text, "ERROR_INVALID_SIZE");
+        let is_new = |text: &String| rules.iter().all(|rule| rule.text != *text);
+        if let Some(text) = overrun(built, function, param).filter(is_new) {
+            let id = format!("bounds.{}", param.name);
+            rules.extend(rule(built, function, id, text, "ERROR_INVALID_SIZE"));
         }
     }
     rules
+}
+
+/// `None` if the function lacks the code, or the parameters of the condition.
+fn rule(built: &Api, function: &Function, id: String, text: String, code: &str) -> Option<Rule> {
+    let code = function.codes.iter().find(|own| *own == code)?.clone();
+    let condition = condition::parse(built, &function.params, &text).ok()?;
+    Some(Rule { id, text, condition, code })
 }
 
 /// The condition under which a call passes the end of `memory`, by little.

@@ -45,7 +45,7 @@ fn exercise(text: &str) -> bool {
     assert_eq!(spec.warnings.to_string().is_empty(), spec.warnings.0.is_empty());
     generate::for_authors(&spec.api);
     generate::for_api_crate(&spec.api);
-    assert_eq!(profile::read(&profile::write(&spec.api)).unwrap(), spec.api);
+    assert_eq!(profile::read(profile::write(&spec.api)).unwrap(), spec.api);
     assert_eq!(compare::differences(&spec.api, &parse(&spec.facts()[0].text).unwrap().api), []);
     true
 }

@@ -193,7 +193,7 @@ proptest! {
     #[test]
     fn a_profile_reads_the_same_however_it_is_saved(text in specs(), saved in savings()) {
         let api = parse(text).unwrap().api;
-        prop_assert_eq!(profile::read(&saved.apply(&profile::write(&api))).unwrap(), api);
+        prop_assert_eq!(profile::read(saved.apply(&profile::write(&api))).unwrap(), api);
     }
 
     #[test]

@@ -6,6 +6,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, RawString, Table, Value
 use toml_parser::{Source, lexer::TokenKind};
 
 use super::Expectations;
+use crate::Inputs;
 use crate::{Error, text};
 
 /// The two lists of tables in a file.
@@ -16,6 +17,8 @@ pub const DEVICES: &str = "devices";
 /// The keys of an entry that bound its failures.
 const EXTENT: &str = "extent";
 const SEED: &str = "seed";
+const FULL_DEPTH: &str = "full_depth";
+const WIDTH: &str = "width";
 
 pub struct Document(DocumentMut);
 
@@ -95,9 +98,15 @@ impl Document {
         set(&mut table[DEVICES], count as i64);
     }
 
-    /// Gives an entry the extents of some cases' failures, which hold for `seed`, and takes away
+    /// Gives an entry the extents of some cases' failures, which hold for `inputs`, and takes away
     /// those that are `None`. The comments on lines that go move above the entry.
-    pub fn set_extents(&mut self, index: usize, extents: &BTreeMap<&str, Option<u64>>, seed: u64) {
+    pub fn set_extents(
+        &mut self,
+        index: usize,
+        extents: &BTreeMap<&str, Option<u64>>,
+        inputs: Inputs,
+    ) {
+        let Inputs { seed, full_depth, width } = inputs;
         let entry = self.tables(EXPECT).get_mut(index).expect("the index is from `read`");
         // TOML's integers are signed.
         let integers = |extent: u64| i64::try_from(extent).ok().zip(i64::try_from(seed).ok());
@@ -105,6 +114,13 @@ impl Document {
         for (id, (extent, seed)) in extents.keys().filter_map(|id| Some((id, new(id)??))) {
             if seed != 0 || entry.contains_key(SEED) {
                 set(&mut entry[SEED], seed);
+            }
+            if full_depth || entry.contains_key(FULL_DEPTH) {
+                set(&mut entry[FULL_DEPTH], full_depth);
+            }
+            match width {
+                Some(width) => set(&mut entry[WIDTH], i64::from(width)),
+                None => drop(entry.remove(WIDTH)),
             }
             set(&mut entry.entry(EXTENT).or_insert(toml_edit::table())[id], extent);
         }
@@ -176,8 +192,8 @@ fn without(mut lines: Vec<String>, others: Vec<String>) -> Vec<String> {
 }
 
 /// Keeps the comments beside the value.
-fn set(item: &mut Item, number: i64) {
-    let mut value = Value::from(number);
+fn set(item: &mut Item, value: impl Into<Value>) {
+    let mut value = value.into();
     *value.decor_mut() = item.as_value().map(Value::decor).cloned().unwrap_or_default();
     *item = Item::Value(value);
 }

@@ -12,7 +12,7 @@ pub use update::Update;
 use urcts_text::{MIB, abridged};
 
 use crate::{
-    Attempt, Case, Error, FORMAT, Gap, Results, Skip, Status, Strictness, Target, Verdict,
+    Attempt, Case, Error, FORMAT, Gap, Inputs, Results, Skip, Status, Strictness, Target, Verdict,
     filter::{Filter, Index},
 };
 
@@ -60,9 +60,12 @@ struct Entry {
     /// By case ID, the most bytes or results that may be wrong.
     #[serde(default)]
     extent: BTreeMap<String, u64>,
-    /// The seed for which those extents hold.
+    /// The options for which those extents hold.
     #[serde(default)]
     seed: u64,
+    #[serde(default)]
+    full_depth: bool,
+    width: Option<u8>,
     // With `flatten`, serde would neither refuse unknown keys nor know their lines.
     #[serde(default)]
     backend: String,
@@ -125,7 +128,7 @@ pub struct Policy {
     /// What fails beyond plain failures.
     pub strictness: Strictness,
     /// The run's, since other inputs give a fault another extent.
-    pub seed: u64,
+    pub inputs: Inputs,
     /// A skip fails, because the caller could only show it as a pass.
     pub skips_must_be_listed: bool,
 }
@@ -212,7 +215,7 @@ impl Expectations {
         } else {
             let policy = Policy {
                 strictness: run.strictness(),
-                seed: run.seed,
+                inputs: run.inputs(),
                 skips_must_be_listed: false,
             };
             self.judge(case, &run.targets[case.target], policy);
@@ -243,7 +246,7 @@ impl Expectations {
         let deciding = if predicting.is_empty() { &tolerating } else { &predicting };
         let accepting = deciding
             .iter()
-            .find(|it| it.accepts(attempt) && it.has_room_for(id, attempt, policy.seed));
+            .find(|it| it.accepts(attempt) && it.has_room_for(id, attempt, policy.inputs));
         let verdict = match (status, accepting, predicting.first()) {
             (Status::Pass, _, None) => return (None, None),
             (Status::Pass, _, Some(_)) => Verdict::UnexpectedPass,
@@ -279,6 +282,10 @@ impl Entry {
         Selector([&self.backend, &self.platform, &self.device, &self.driver])
     }
 
+    fn inputs(&self) -> Inputs {
+        Inputs { seed: self.seed, full_depth: self.full_depth, width: self.width }
+    }
+
     /// An entry that allows a pass only tolerates.
     fn predicts(&self) -> bool {
         !self.status.contains(&Status::Pass)
@@ -286,13 +293,13 @@ impl Entry {
 
     /// A blocked skip may be listed as itself, or as the failure that blocks it.
     fn accepts(&self, attempt: &Attempt) -> bool {
-        // An entry that merely tolerates skips must not hide a failure.
-        let may_block = self.predicts() || !self.skip.is_empty();
+        // An entry that lists skips of any kind must not hide a failure.
+        let may_block = !self.skip.is_empty() || attempt.cause.skip != Some(Skip::Blocked);
         self.describes(&attempt.clone().unblocked()) || (may_block && self.describes(attempt))
     }
 
-    fn has_room_for(&self, id: &str, attempt: &Attempt, seed: u64) -> bool {
-        let most = self.extent.get(id).filter(|_| self.seed == seed);
+    fn has_room_for(&self, id: &str, attempt: &Attempt, inputs: Inputs) -> bool {
+        let most = self.extent.get(id).filter(|_| self.inputs() == inputs);
         most.zip(attempt.cause.extent).is_none_or(|(&most, extent)| extent <= most)
     }
 

@@ -98,7 +98,7 @@ impl Update<'_> {
         all.extend(file.clone());
         let policy = Policy {
             strictness: Strictness::ALL,
-            seed: self.results.seed,
+            inputs: self.results.inputs(),
             skips_must_be_listed: true,
         };
         let is_unsettled = |case: &&Case| {
@@ -144,7 +144,11 @@ impl Update<'_> {
                 matched[&index].iter().filter(|it| !it.1.is_disjoint(wrong)).collect();
             let rest = old.iter().flat_map(|(_, ids)| ids.difference(wrong)).copied().collect();
             let old: Vec<_> = old.iter().map(|(at, _)| *at).collect();
-            document.set_extents(index, &wrong.iter().map(|&id| (id, None)).collect(), 0);
+            document.set_extents(
+                index,
+                &wrong.iter().map(|&id| (id, None)).collect(),
+                self.results.inputs(),
+            );
             document.replace(EXPECT, index, &old, cover(&rest, all));
         }
         document.remove_empty_entries();
@@ -208,20 +212,20 @@ impl Update<'_> {
     }
 
     /// Notes how much is wrong in each known failure whose attempts agree on that, so that it cannot
-    /// spread unnoticed. An entry that also serves other targets, or another seed, is left alone.
+    /// spread unnoticed. An entry that also serves other targets, or other inputs, is left alone.
     fn record_extents(
         &self,
         document: &mut Document,
         selectors: &[Selector<'_>],
     ) -> Result<(), Error> {
-        let (file, seed) = (document.read()?, self.results.seed);
+        let (file, inputs) = (document.read()?, self.results.inputs());
         let by_id = self.by_id();
         let mut changes = BTreeMap::<_, BTreeMap<_, _>>::new();
         for case in self.tried().filter(|case| case.status == Status::Fail) {
             let is_own = |(_, entry): &(_, &Entry)| {
                 entry.selector() == selectors[case.target]
                     && entry.accepts(&case.attempt())
-                    && (entry.extent.is_empty() || entry.seed == seed)
+                    && (entry.extent.is_empty() || entry.inputs() == inputs)
             };
             let id = case.id.as_str();
             let Some((index, entry)) = file.entries_for(id, self.target(case)).find(is_own) else {
@@ -238,7 +242,7 @@ impl Update<'_> {
                 changes.entry(index).or_default().insert(id, extent);
             }
         }
-        changes.iter().for_each(|(&index, extents)| document.set_extents(index, extents, seed));
+        changes.iter().for_each(|(&index, extents)| document.set_extents(index, extents, inputs));
         Ok(())
     }
 

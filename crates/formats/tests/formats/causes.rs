@@ -153,3 +153,28 @@ fn comments_on_extents_survive(#[case] extents: [Option<u64>; 2]) {
         assert_eq!(updated(&after, &results), after);
     }
 }
+
+#[test]
+fn an_extent_holds_only_for_its_depth_and_width() {
+    let file = entry(&format!("status = ['fail']\nwidth = 1\nextent = {{ '{X}' = 4 }}"));
+    let wider = |width, depth: &str| Results {
+        width,
+        depth: Some(depth.to_owned()),
+        ..run([failure(X, Some(24))])
+    };
+    assert_eq!(verdict(&wider(Some(1), "quick"), &file), Some(Verdict::ChangedFailure));
+    assert_eq!(verdict(&wider(None, "quick"), &file), Some(Verdict::Known));
+    assert_eq!(verdict(&wider(Some(1), "full"), &file), Some(Verdict::Known));
+}
+
+fn skipped(skip: urcts_formats::Skip, gap: Option<urcts_formats::Gap>) -> Results {
+    let mut case = failure(X, None);
+    (case.status, case.cause.skip, case.cause.gap) = (Status::Skip, Some(skip), gap);
+    run([case])
+}
+
+#[test]
+fn an_entry_for_skips_of_any_kind_does_not_hide_a_blocked_case() {
+    let (file, blocked) = (entry("status = ['skip']"), skipped(urcts_formats::Skip::Blocked, None));
+    assert_eq!(verdict(&blocked, &file), Some(Verdict::ChangedFailure));
+}

@@ -185,7 +185,7 @@ proptest! {
     fn nor_on_another_platform(old in any_run(), mut new in any_run()) {
         new.targets.iter_mut().for_each(|target| target.platform += " Two");
         let before = updated("", &old);
-        prop_assert_eq!(judged(&old, &updated(&before, &new)), judged(&old, &before));
+        prop_assert_eq!(judged(&old, updated(&before, &new)), judged(&old, &before));
     }
 
     #[test]

@@ -24,7 +24,7 @@ pub fn build(rig: &Rig, body: &str, options: &str) -> Step<(Program, Reply)> {
         NotApplicable,
         "only OpenCL adapters compile OpenCL C",
     )?;
-    // A driver that has a source in its cache may give neither the log nor the verdict of a real build.
+    // A driver that has a source in its cache may give neither the log nor the result of a real build.
     let unique = RandomState::new().hash_one(()) | 1;
     let start = format!(
         "kernel void report(global uint *out) {{ if (get_global_id(0) == {unique}UL) return;"

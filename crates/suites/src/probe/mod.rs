@@ -58,7 +58,7 @@ pub fn call_validly(cx: &Cx, name: &str) -> CaseResult {
 
 fn judge_valid(reply: &Reply, prediction: &Prediction) -> CaseResult {
     let is_about_arguments = match reply.code {
-        ur_result_t::SUCCESS | ur_result_t::ERROR_UNSUPPORTED_FEATURE => false,
+        ur_result_t::SUCCESS => false,
         // The query's own case judges this.
         ur_result_t::ERROR_UNSUPPORTED_ENUMERATION => {
             cases::query_type(&built().functions[reply.function]).is_some()
@@ -69,18 +69,16 @@ fn judge_valid(reply: &Reply, prediction: &Prediction) -> CaseResult {
     reply.ok_if_supported()
 }
 
+/// A skip if a layer is on that leaves bounds alone, since they would then count as unchecked.
+pub fn require_bounds_checking(cx: &Cx) -> CaseResult {
+    let library = &cx.selection.library;
+    let checks = !library.validates() || library.checks_with("UR_LAYER_BOUNDS_CHECKING");
+    require(checks, NotApplicable, "the layer checks bounds only with UR_LAYER_BOUNDS_CHECKING")
+}
+
 /// Probes `rule`, one of the `rules` that the target's revision gives `function`.
 pub fn run(cx: &Cx, function: &str, rule: &Rule, rules: &[Rule]) -> CaseResult {
-    let (function, api, library) =
-        (&built().functions[function], &*cx.revision.api, &cx.selection.library);
-    if rule.id.starts_with(cases::BOUNDS) && library.validates() {
-        let checks = library.checks_with("UR_LAYER_BOUNDS_CHECKING");
-        require(
-            checks,
-            NotApplicable,
-            "the layer checks bounds only with UR_LAYER_BOUNDS_CHECKING",
-        )?;
-    }
+    let (function, api) = (&built().functions[function], &*cx.revision.api);
     let (mut fixtures, mut valid, prediction) = prepare(cx, function, rules)?;
     let valid_call = match prediction {
         Prediction::Impossible(why) => ValidCallResult::Absent(why),

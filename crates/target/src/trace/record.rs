@@ -21,7 +21,7 @@ pub struct Entry {
 pub enum Record {
     /// A case starts on the device at this position.
     Case(String, [usize; 3]),
-    /// The case has its verdict, and has cleaned up.
+    /// The case has its outcome, and has cleaned up.
     End,
     /// See [`start_trial`](super::start_trial).
     StartTrial,

@@ -64,8 +64,10 @@ pub fn all() -> Vec<Defect> {
         adapter("has-an-unreadable-dispatch-table", || 8).saying("is unreadable"),
         adapter("has-a-foreign-dispatch-table", || filled(word(libc::abort as *const ())))
             .saying(foreign),
-        adapter("has-a-shifted-dispatch-table", || word(&raw const *crate::shims::EXPORTED) + 8)
-            .saying(foreign),
+        adapter("has-a-shifted-dispatch-table", || {
+            word(std::ptr::from_ref(&*crate::shims::EXPORTED)) + 8
+        })
+        .saying(foreign),
         adapter("has-an-empty-dispatch-table", || filled(0)).saying("lacks a function"),
         behind_loader("hides-an-empty-dispatch-table", || filled(0)).saying("is empty"),
         behind_loader("hides-a-junk-dispatch-table", || filled(1)).saying(foreign),

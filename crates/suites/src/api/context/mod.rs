@@ -2,6 +2,7 @@
 
 mod create;
 mod deleter;
+mod fixtures;
 mod native;
 mod references;
 

@@ -2,7 +2,7 @@
 
 use urcts_target::Reply;
 
-use super::{create::has_devices, works};
+use super::{fixtures::has_devices, works};
 use crate::fixtures::{
     prelude::*,
     rig::{

@@ -2,6 +2,7 @@
 
 use urcts_api::ur_device_type_t as Type;
 
+use super::fixtures::of_type;
 use crate::fixtures::prelude::*;
 
 fn list(cx: &Cx) -> Box<listing::List<'_, ur_device_handle_t>> {
@@ -32,21 +33,6 @@ fn more_entries(cx: &Cx) -> CaseResult {
 #[case(urDeviceGet, Spec)]
 fn stable_order(cx: &Cx) -> CaseResult {
     listing::stable_order(&list(cx))
-}
-
-/// Those of `devices` that report the type `kind`.
-pub(super) fn of_type(
-    target: &Target,
-    devices: &[ur_device_handle_t],
-    kind: Type,
-) -> Step<Vec<ur_device_handle_t>> {
-    let mut matching = Vec::new();
-    for &device in devices {
-        if target.named::<_, Type>(device, ur_device_info_t::TYPE)? == kind {
-            matching.push(device);
-        }
-    }
-    Ok(matching)
 }
 
 /// Each type lists just the devices that report that type. Where there is none, the

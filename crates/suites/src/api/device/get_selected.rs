@@ -4,7 +4,7 @@ use std::env;
 
 use urcts_api::ur_device_type_t as Type;
 
-use super::get::of_type;
+use super::fixtures::of_type;
 use crate::fixtures::prelude::*;
 
 const SELECTOR: &str = "ONEAPI_DEVICE_SELECTOR";

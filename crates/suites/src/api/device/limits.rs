@@ -14,7 +14,7 @@ fn positive(cx: &Cx, message: &str, queries: &[Info]) -> CaseResult {
     require(answered, Optional, "the queries are unsupported")
 }
 
-/// Reads both answers, and gives the verdict on whether the first is at most the second.
+/// Reads both answers, and sees that the first is at most the second.
 fn at_most(cx: &Cx, message: &str, small: Info, large: Info) -> Step<CaseResult> {
     let (limit, value) = (cx.number(cx.device, large)?, cx.number(cx.device, small)?);
     Ok(ensure(value <= limit, message, format_args!("at most {limit}, the {large}"), value))
@@ -52,8 +52,8 @@ fn sub_groups_fit(cx: &Cx) -> CaseResult {
     require(!sizes.is_empty(), Optional, "the device has no sub-groups")?;
     sizes.into_iter().map(u64::from).try_for_each(|size| {
         let (fits, message) = ((1..=limit).contains(&size), "a sub-group size fits no work-group");
-        let verdict = ensure(fits, message, format_args!("1 to {limit}"), size);
-        if size == 0 { verdict } else { inferred(verdict) }
+        let checked = ensure(fits, message, format_args!("1 to {limit}"), size);
+        if size == 0 { checked } else { inferred(checked) }
     })
 }
 

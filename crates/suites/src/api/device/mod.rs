@@ -1,6 +1,7 @@
 //! `api/device`.
 
 mod binary;
+mod fixtures;
 mod get;
 mod get_selected;
 mod identity;

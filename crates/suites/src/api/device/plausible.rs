@@ -75,18 +75,14 @@ fn allows_a_launch(cx: &Cx) -> CaseResult {
     ensure(!groups.contains(&0), message, "no 0", groups)
 }
 
-/// The device, its vendor, its profile and each version has a name that is not blank.
-#[case(urDeviceGetInfo, Spec)]
+/// Its profile, its version and its driver's version are not blank, since OpenCL gives each a form. We
+/// infer the same of its name, its vendor's and its runtime's version.
+#[case(urDeviceGetInfo, Analogue)]
 fn names_are_not_empty(cx: &Cx) -> CaseResult {
-    let queries = [
-        Info::NAME,
-        Info::VENDOR,
-        Info::PROFILE,
-        Info::VERSION,
-        Info::DRIVER_VERSION,
-        Info::BACKEND_RUNTIME_VERSION,
-    ];
-    cx.names_something(cx.device, &queries)
+    cx.names_something(cx.device, &[Info::PROFILE, Info::VERSION, Info::DRIVER_VERSION])?;
+    inferred(
+        cx.names_something(cx.device, &[Info::NAME, Info::VENDOR, Info::BACKEND_RUNTIME_VERSION]),
+    )
 }
 
 /// Sizes, counts and rates are those of real hardware, with a wide margin. No text bounds them.

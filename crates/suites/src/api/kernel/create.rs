@@ -2,6 +2,7 @@
 
 use std::{ffi::CStr, sync::atomic::Ordering::Relaxed};
 
+use super::fixtures::belongs_to;
 use crate::fixtures::{
     prelude::{ur_kernel_info_t as Info, *},
     programs::require_spirv,
@@ -14,13 +15,6 @@ const KERNELS: [(&CStr, u64); 4] = [(c"nothing", 0), (c"iota", 2), (c"add", 3), 
 fn has_name(cx: &Cx, kernel: ur_kernel_handle_t, name: &CStr) -> CaseResult {
     let actual = cx.text(kernel, Info::FUNCTION_NAME)?;
     ensure_eq("the kernel reports another name", &*name.to_string_lossy(), &actual)
-}
-
-/// Sees that `kernel` has the rig's context and the standard program.
-pub fn belongs_to(rig: &Rig, kernel: ur_kernel_handle_t) -> CaseResult {
-    let (context, program) = (rig.get(kernel, Info::CONTEXT)?, rig.get(kernel, Info::PROGRAM)?);
-    listing::same("the kernel reports another context", &[rig.context], &[context])?;
-    listing::same("the kernel reports another program", &[rig.program(&STANDARD)?], &[program])
 }
 
 /// Each name gives the kernel of that name.

@@ -59,13 +59,13 @@ fn is_plausible(rig: &Rig) -> CaseResult {
     for query in [Sub::MAX_SUB_GROUP_SIZE, Sub::MAX_NUM_SUB_GROUPS] {
         let [value]: [u32; 1] = query.values(rig, kernel)?;
         let message = "sub-groups do not fit a work-group";
-        let verdict = ensure(
+        let checked = ensure(
             (1..=limit).contains(&value.into()),
             message,
             format_args!("1 to {limit}"),
             value,
         );
-        if value == 0 { verdict } else { inferred(verdict) }?;
+        if value == 0 { checked } else { inferred(checked) }?;
     }
     let required = Sub::COMPILE_NUM_SUB_GROUPS.values(rig, kernel)?;
     ensure_eq(

@@ -2,6 +2,7 @@
 
 mod create;
 mod exec_info;
+mod fixtures;
 mod groups;
 mod native;
 mod references;

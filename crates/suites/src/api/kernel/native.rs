@@ -2,7 +2,7 @@
 
 use urcts_target::Reply;
 
-use super::create::belongs_to;
+use super::fixtures::belongs_to;
 use crate::fixtures::{
     prelude::*,
     programs::runs_as_iota,

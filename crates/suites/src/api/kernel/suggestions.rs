@@ -117,9 +117,9 @@ fn agrees_with_the_capability(rig: &Rig) -> CaseResult {
         reply.ok()?;
         let count = count.get("pGroupCountRet")?;
         let message = "the number of groups is zero, or grows with their needs";
-        let verdict =
+        let checked =
             ensure((1..=most).contains(&count), message, format_args!("1 to {most}"), count);
-        if count == 0 { verdict } else { inferred(verdict) }?;
+        if count == 0 { checked } else { inferred(checked) }?;
         most = count;
     }
     Ok(())

@@ -53,8 +53,10 @@ fn simultaneous_reads(cx: &Cx) -> CaseResult {
     threads::agree(|| api_version(cx))
 }
 
-/// The platform, its vendor, its version and its profile each has a name that is not blank.
-#[case(urPlatformGetInfo, Spec)]
+/// Its version and its profile are not blank, since OpenCL gives each a form. We infer the same of its
+/// name and its vendor's.
+#[case(urPlatformGetInfo, Analogue)]
 fn names_are_not_empty(cx: &Cx) -> CaseResult {
-    cx.names_something(cx.platform, &[Info::NAME, Info::VENDOR_NAME, Info::VERSION, Info::PROFILE])
+    cx.names_something(cx.platform, &[Info::VERSION, Info::PROFILE])?;
+    inferred(cx.names_something(cx.platform, &[Info::NAME, Info::VENDOR_NAME]))
 }

@@ -1,32 +1,13 @@
 //! A program's binaries, and programs from them.
 
-use urcts_target::{Fenced, Reply};
+use urcts_target::Reply;
 
-use super::{build_value, has_become, refuses_junk, runs_iota};
+use super::{build_value, fixtures::binary, has_become, refuses_junk, runs_iota};
 use crate::fixtures::{
     prelude::*,
     programs::{linked, object},
     rig::{host, program::Program, standard::STANDARD},
 };
-
-/// The binary of a program that has one device.
-pub(super) fn binary(cx: &Cx, program: ur_program_handle_t) -> Step<Vec<u8>> {
-    let size: usize = cx.get(program, ur_program_info_t::BINARY_SIZES)?;
-    let plausible = (1..1 << 28).contains(&size);
-    ensure(plausible, "the size of the binary is absurd", "1 byte to 256 MiB", size)?;
-    // Two fills tell an unwritten byte from one that happens to equal a fill.
-    let [first, second] = [Fenced::FILL, !Fenced::FILL].map(|fill| {
-        let binary = Fenced::new(size, fill);
-        let pointers = Fenced::holding(&binary.at(0).addr().to_ne_bytes());
-        cx.urProgramGetInfo(program, ur_program_info_t::BINARIES, pointers.len(), &pointers, Null)?
-            .ok()?;
-        binary.checked_bytes()
-    });
-    let (first, second) = (first?, second?);
-    let unwritten = first.last() == Some(&Fenced::FILL) && second.last() == Some(&!Fenced::FILL);
-    ensure(!unwritten, "the binary is shorter than its size", "a written last byte", "none")?;
-    Ok(first)
-}
 
 fn request(
     cx: &Cx,
@@ -68,7 +49,7 @@ fn binaries_fill_the_callers_buffers(rig: &Rig) -> CaseResult {
 fn round_trip(rig: &Rig) -> CaseResult {
     let binary = binary(rig, rig.program(&STANDARD)?)?;
     let program = create(rig, rig.context, &binary)?;
-    super::info::belongs_to(rig, *program)?;
+    super::fixtures::belongs_to(rig, *program)?;
     rig.urProgramBuild(rig.context, *program, Null)?.ok()?;
     runs_iota(rig, *program)?;
     has_become(rig, *program, ur_program_binary_type_t::EXECUTABLE)

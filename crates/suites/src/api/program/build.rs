@@ -1,11 +1,11 @@
 //! Building in one step, and the build info.
 
-use std::ffi::CStr;
+use urcts_kernel::rtc::Vendor;
 
-use urcts_kernel::{Error, Module, Type};
-use urcts_target::Reply;
-
-use super::{has_become, has_options, has_status, in_two_threads, runs_iota, unbuilt};
+use super::{
+    fixtures::{OPTION, fails, importer, takes_option},
+    has_become, has_options, has_status, in_two_threads, runs_iota, unbuilt,
+};
 use crate::fixtures::{
     partition::sub_devices,
     prelude::*,
@@ -14,43 +14,6 @@ use crate::fixtures::{
         standard,
     },
 };
-
-/// Options are the adapter's own. This one is harmless to most.
-pub const OPTION: &CStr = c"-DURCTS=1";
-
-/// A skip if a step refuses its option, since the spec names none that an adapter must take.
-pub fn takes_option(reply: &Reply) -> CaseResult {
-    let refusals = [
-        Code::ERROR_PROGRAM_BUILD_FAILURE,
-        Code::ERROR_PROGRAM_LINK_FAILURE,
-        Code::ERROR_INVALID_VALUE,
-    ];
-    require(
-        !refusals.contains(&reply.code),
-        Optional,
-        "the adapter takes none of the suite's options",
-    )?;
-    reply.ok()
-}
-
-/// `iota`, by way of a function that another module must export.
-pub fn importer(module: &mut Module, _: Language) -> Result<(), Error> {
-    let sum = module.import("imported_sum", &[Type::U32, Type::U32], Type::U32)?;
-    module.kernel("iota", |k| {
-        let (out, first) = (k.parameter(Type::U32.global()), k.parameter(Type::U32));
-        let i = k.global_id(0);
-        out.store(i, k.call(&sum, &[first, i.convert(Type::U32)]));
-    })
-}
-
-/// Sees that `program` fails to build, and says so afterwards.
-pub fn fails(rig: &Rig, program: ur_program_handle_t) -> CaseResult {
-    let message = "a program that cannot be built does not give a build failure";
-    rig.urProgramBuild(rig.context, program, Null)?
-        .returns(Code::ERROR_PROGRAM_BUILD_FAILURE, message)?;
-    rig.build_log(program)?;
-    has_status(rig, program, ur_program_build_status_t::ERROR)
-}
 
 /// It leaves an executable that runs, with a status of success and no options.
 #[case(urProgramBuild, Spec)]
@@ -76,6 +39,17 @@ fn keeps_its_options(rig: &Rig) -> CaseResult {
 fn reports_a_failure(rig: &Rig) -> CaseResult {
     let lowered = match rig.language()? {
         Language::OpenClC => Lowered::opencl_c("kernel void iota() { undefined(); }"),
+        Language::Compiled(Vendor::Nvidia) => {
+            // NVRTC would refuse such a call itself, so it is added to the PTX.
+            let mut lowered = rig.lower(standard::iota)?;
+            lowered.bytes.retain(|&byte| byte != 0);
+            lowered.bytes.extend(
+                c"\n.extern .func urcts_undefined();\n\
+                .visible .entry urcts_caller() { call.uni urcts_undefined; ret; }\n"
+                    .to_bytes_with_nul(),
+            );
+            lowered
+        }
         _ => rig.lower(importer)?,
     };
     fails(rig, *rig.new_program(rig.context, &lowered)?)

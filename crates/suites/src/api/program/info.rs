@@ -1,19 +1,10 @@
 //! What a program says of itself.
 
+use super::fixtures::belongs_to;
 use crate::fixtures::{
     prelude::{ur_program_info_t as Info, *},
     rig::standard::STANDARD,
 };
-
-/// Sees that `program` has the rig's context and device.
-pub fn belongs_to(rig: &Rig, program: ur_program_handle_t) -> CaseResult {
-    let context = rig.get(program, Info::CONTEXT)?;
-    listing::same("the program reports another context", &[rig.context], &[context])?;
-    let count = rig.number(program, Info::NUM_DEVICES)?;
-    ensure_eq("the program has another number of devices", 1, count)?;
-    let devices = rig.array(program, Info::DEVICES)?;
-    listing::same("the program lists other devices than its context", &[rig.device], &devices)
-}
 
 /// A program has the context that it was created in, and its devices.
 #[case(urProgramGetInfo, Spec)]

@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use urcts_kernel::Type;
 
 use super::{
-    build::{OPTION, importer, takes_option},
+    fixtures::{OPTION, importer, takes_option},
     has_become, has_options, in_two_threads, runs_iota, unbuilt,
 };
 use crate::fixtures::{
@@ -44,7 +44,7 @@ fn makes_an_executable(rig: &Rig) -> CaseResult {
     let program = linked(rig, rig.context, &[*object])?;
     object.release()?;
     runs_iota(rig, *program)?;
-    super::info::belongs_to(rig, *program)?;
+    super::fixtures::belongs_to(rig, *program)?;
     has_become(rig, *program, Kind::EXECUTABLE)
 }
 

@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use urcts_api::{ur_program_metadata_type_t as Type, ur_program_metadata_value_t as Value};
 use urcts_target::Reply;
 
-use super::{binary::binary, runs_iota};
+use super::{fixtures::binary, runs_iota};
 use crate::fixtures::{
     prelude::*,
     programs::require_spirv,

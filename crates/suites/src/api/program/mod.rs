@@ -2,6 +2,7 @@
 
 mod binary;
 mod build;
+mod fixtures;
 mod il;
 mod info;
 mod link;
@@ -85,5 +86,5 @@ fn refuses_junk(
     if reply.code != Code::SUCCESS {
         return reply.returns(code, "junk is refused with the wrong code");
     }
-    build::fails(rig, *rig.made(&program, "phProgram")?)
+    fixtures::fails(rig, *rig.made(&program, "phProgram")?)
 }

@@ -2,7 +2,7 @@
 
 use urcts_target::Reply;
 
-use super::{info::belongs_to, runs_iota};
+use super::{fixtures::belongs_to, runs_iota};
 use crate::fixtures::{
     prelude::*,
     programs::executable,

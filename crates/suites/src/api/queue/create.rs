@@ -3,9 +3,10 @@
 use urcts_api::{ur_queue_flags_t as Flags, ur_queue_info_t as Info};
 use urcts_target::{Owned, Reply};
 
+use super::fixtures::{belongs_to, works};
 use crate::fixtures::{
     prelude::*,
-    work::{DATA, IN_ORDER, OUT_OF_ORDER, SIZE, STALE, in_each_queue},
+    work::{IN_ORDER, OUT_OF_ORDER, in_each_queue},
 };
 
 /// The flags of a host queue that change what it does, alone and together.
@@ -44,14 +45,6 @@ fn demand(rig: &Rig, flags: Flags, message: &str) -> Step<Queue> {
     rig.made(&out, "phQueue")
 }
 
-/// Sees that `queue` runs a command.
-pub fn works(rig: &Rig, queue: ur_queue_handle_t) -> CaseResult {
-    let buffer = rig.buffer(&STALE)?;
-    rig.urEnqueueMemBufferFill(queue, buffer, &DATA[..4], 4, 0, SIZE, 0, Null, Null)?.ok()?;
-    rig.urQueueFinish(queue)?.ok()?;
-    same_bytes("a queue does not run its commands", &DATA, &rig.read_buffer(buffer, SIZE)?)
-}
-
 /// The queue's flags must be `asked`. It may leave out hints, and name the submission mode it chose.
 fn has_flags(cx: &Cx, queue: ur_queue_handle_t, asked: Flags) -> CaseResult {
     let union = |flags: &[Flags]| flags.iter().fold(0, |all, flag| all | flag.0);
@@ -59,16 +52,6 @@ fn has_flags(cx: &Cx, queue: ur_queue_handle_t, asked: Flags) -> CaseResult {
     let flags: Flags = cx.named(queue, Info::FLAGS)?;
     let agree = (flags.0 ^ asked.0) & !free == 0;
     ensure(agree, "a queue has other flags than it was made with", format_args!("{asked:?}"), flags)
-}
-
-/// Sees that `queue` names the rig's context and device.
-pub fn belongs_to(rig: &Rig, queue: ur_queue_handle_t) -> CaseResult {
-    listing::same(
-        "a queue names another context",
-        &[rig.context],
-        &[rig.get(queue, Info::CONTEXT)?],
-    )?;
-    listing::same("a queue names another device", &[rig.device], &[rig.get(queue, Info::DEVICE)?])
 }
 
 /// With no properties it gives a new, working queue with no flags.

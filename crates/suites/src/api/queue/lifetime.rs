@@ -2,7 +2,7 @@
 
 use urcts_target::Reply;
 
-use super::create::{belongs_to, works};
+use super::fixtures::{belongs_to, works};
 use crate::fixtures::{
     prelude::*,
     rig::{

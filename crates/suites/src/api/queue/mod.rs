@@ -1,6 +1,7 @@
 //! `api/queue`.
 
 mod create;
+mod fixtures;
 mod lifetime;
 mod progress;
 mod simultaneous;

@@ -1,14 +1,13 @@
-//! The checks that the three allocation functions share.
+//! What the cases of allocations and pools share.
 
 use std::{ffi::c_void, ptr};
 
-use urcts_api::{ur_device_info_t as Info, ur_usm_advice_flags_t as Advice};
-use urcts_target::Reply;
-
-use super::{
-    info::{allocation_info, type_of},
-    pool::new_pool,
+use urcts_api::{
+    ur_device_info_t as Info, ur_usm_advice_flags_t as Advice, ur_usm_pool_flags_t as Flags,
+    ur_usm_type_t as Type,
 };
+use urcts_target::{Owned, Reply, Word, query::QueryCall};
+
 use crate::fixtures::{
     prelude::*,
     rig::{Usm, host},
@@ -214,4 +213,70 @@ pub fn pools(rig: &Rig, kind: UsmKind) -> CaseResult {
     let apart = pages(0).all(|page| pages(1).all(|other| other != page));
     ensure(apart, "allocations from two pools share a page", "pages of their own", "a shared one")?;
     hold_data(rig, &all)
+}
+
+/// A skip if the query is refused as unsupported, which is blocked unless the query is optional.
+pub fn allocation_info<T: Word>(
+    rig: &Rig,
+    pointer: *mut c_void,
+    query: ur_usm_alloc_info_t,
+) -> Step<T> {
+    let value = Out::<T>::new();
+    let reply =
+        rig.urUSMGetMemAllocInfo(rig.context, pointer, query, size_of::<T>(), &*value, Null)?;
+    if reply.code == Code::ERROR_UNSUPPORTED_ENUMERATION {
+        let subject = vec![rig.context.as_ptr() as u64, pointer as u64];
+        let number = rig.translate(ur_usm_alloc_info_t::NAME, query.0)?;
+        let call =
+            QueryCall { target: rig.target, function: reply.function, subject, query: number };
+        let lawful = || skip(Optional, format!("{query:?} is unsupported"));
+        return Err(call.fault(&reply).map_or_else(lawful, |fault| fault.blocking()));
+    }
+    reply.ok()?;
+    value.get("pPropValue")
+}
+
+pub fn type_of(kind: UsmKind) -> Type {
+    match kind {
+        UsmKind::Host => Type::HOST,
+        UsmKind::Device => Type::DEVICE,
+        UsmKind::Shared => Type::SHARED,
+    }
+}
+
+/// A pool that the rig releases after the allocations that it keeps from then on.
+pub fn new_pool(rig: &Rig, flags: Flags, limits: Limits) -> Step<ur_usm_pool_handle_t> {
+    Ok(**rig.keep(owned_pool(rig, flags, limits)?))
+}
+
+pub type Limits = Option<ur_usm_pool_limits_desc_t>;
+
+pub fn owned_pool(
+    rig: &Rig,
+    flags: Flags,
+    limits: Limits,
+) -> Step<Owned<'static, ur_usm_pool_handle_t>> {
+    require(has_pools(rig)?, Optional, "the device has no USM pools")?;
+    let out = Out::new();
+    create_pool(rig, flags, limits, &out)?.ok()?;
+    rig.made(&out, "ppPool")
+}
+
+pub fn has_pools(cx: &Cx) -> Step<bool> {
+    Ok(cx.number(cx.device, ur_device_info_t::USM_POOL_SUPPORT)? != 0)
+}
+
+pub fn create_pool(
+    rig: &Rig,
+    flags: Flags,
+    limits: Limits,
+    out: &Out<ur_usm_pool_handle_t>,
+) -> Step<Reply> {
+    let limits = limits.map(|limits| rig.tagged(limits)).transpose()?;
+    let descriptor = [rig.tagged(ur_usm_pool_desc_t {
+        flags: Flags(rig.translate(Flags::NAME, flags.0)?),
+        pNext: limits.as_ref().map_or(ptr::null(), |limits| ptr::from_ref(limits).cast()),
+        ..Default::default()
+    })?];
+    rig.urUSMPoolCreate(rig.context, &descriptor[..], out)
 }

@@ -3,40 +3,14 @@
 use std::ffi::c_void;
 
 use urcts_api::{ur_usm_alloc_info_t as Info, ur_usm_type_t as Type};
-use urcts_target::{Word, query::QueryCall};
 
-use super::{allocate::Request, pool::new_pool};
+use super::allocate::{Request, allocation_info, new_pool, type_of};
 use crate::fixtures::{
     prelude::*,
     rig::{Usm, each_usm_kind, usm_kinds},
 };
 
 const SIZES: [usize; 2] = [100, 9001];
-
-/// A skip if the query is refused as unsupported, which is blocked unless the query is optional.
-pub(super) fn allocation_info<T: Word>(rig: &Rig, pointer: *mut c_void, query: Info) -> Step<T> {
-    let value = Out::<T>::new();
-    let reply =
-        rig.urUSMGetMemAllocInfo(rig.context, pointer, query, size_of::<T>(), &*value, Null)?;
-    if reply.code == Code::ERROR_UNSUPPORTED_ENUMERATION {
-        let subject = vec![rig.context.as_ptr() as u64, pointer as u64];
-        let number = rig.translate(Info::NAME, query.0)?;
-        let call =
-            QueryCall { target: rig.target, function: reply.function, subject, query: number };
-        let lawful = || skip(Optional, format!("{query:?} is unsupported"));
-        return Err(call.fault(&reply).map_or_else(lawful, |fault| fault.blocking()));
-    }
-    reply.ok()?;
-    value.get("pPropValue")
-}
-
-pub(super) fn type_of(kind: UsmKind) -> Type {
-    match kind {
-        UsmKind::Host => Type::HOST,
-        UsmKind::Device => Type::DEVICE,
-        UsmKind::Shared => Type::SHARED,
-    }
-}
 
 /// Asks about `usm` at `offset`.
 fn describes(rig: &Rig, kind: UsmKind, usm: &Usm, offset: usize, subject: &str) -> CaseResult {

@@ -1,47 +1,12 @@
 //! USM pools.
 
-use std::ptr;
-
 use urcts_api::{ur_usm_pool_flags_t as Flags, ur_usm_pool_info_t as Info};
-use urcts_target::{Owned, Reply};
 
-use super::allocate::{Request, hold_data};
+use super::allocate::{Request, create_pool, has_pools, hold_data, new_pool, owned_pool};
 use crate::fixtures::{
     prelude::*,
     rig::{each_usm_kind, lifetime},
 };
-
-type Limits = Option<ur_usm_pool_limits_desc_t>;
-
-fn has_pools(cx: &Cx) -> Step<bool> {
-    Ok(cx.number(cx.device, ur_device_info_t::USM_POOL_SUPPORT)? != 0)
-}
-
-fn create(rig: &Rig, flags: Flags, limits: Limits, out: &Out<ur_usm_pool_handle_t>) -> Step<Reply> {
-    let limits = limits.map(|limits| rig.tagged(limits)).transpose()?;
-    let descriptor = [rig.tagged(ur_usm_pool_desc_t {
-        flags: Flags(rig.translate(Flags::NAME, flags.0)?),
-        pNext: limits.as_ref().map_or(ptr::null(), |limits| ptr::from_ref(limits).cast()),
-        ..Default::default()
-    })?];
-    rig.urUSMPoolCreate(rig.context, &descriptor[..], out)
-}
-
-fn owned_pool(
-    rig: &Rig,
-    flags: Flags,
-    limits: Limits,
-) -> Step<Owned<'static, ur_usm_pool_handle_t>> {
-    require(has_pools(rig)?, Optional, "the device has no USM pools")?;
-    let out = Out::new();
-    create(rig, flags, limits, &out)?.ok()?;
-    rig.made(&out, "ppPool")
-}
-
-/// A pool that the rig releases after the allocations that it keeps from then on.
-pub(super) fn new_pool(rig: &Rig, flags: Flags, limits: Limits) -> Step<ur_usm_pool_handle_t> {
-    Ok(**rig.keep(owned_pool(rig, flags, limits)?))
-}
 
 /// It succeeds if the device has pools, and otherwise gives `UNSUPPORTED_FEATURE`.
 #[case(urUSMPoolCreate, Spec)]
@@ -50,7 +15,7 @@ fn agrees_with_pool_support(rig: &Rig) -> CaseResult {
         return owned_pool(rig, Flags(0), None)?.release();
     }
     let message = "the call disagrees with UR_DEVICE_INFO_USM_POOL_SUPPORT";
-    create(rig, Flags(0), None, &Out::new())?.returns(Code::ERROR_UNSUPPORTED_FEATURE, message)
+    create_pool(rig, Flags(0), None, &Out::new())?.returns(Code::ERROR_UNSUPPORTED_FEATURE, message)
 }
 
 /// A pool with limits serves sizes on both sides of them.

@@ -47,8 +47,8 @@ fn check(
     let failures = Data::new(rig, Type::U32, &[0])?;
     run_groups(rig, kernel, groups, size, &[out.arg(), failures.arg()])?;
     // The words are read first, so that a late child has the least time.
-    let verdict = racing(out.holds(rig, message, model));
-    racing(failures.holds(rig, "a kernel cannot enqueue to the default queue", [0])).and(verdict)
+    let checked = racing(out.holds(rig, message, model));
+    racing(failures.holds(rig, "a kernel cannot enqueue to the default queue", [0])).and(checked)
 }
 
 /// Each work-item of several groups enqueues a child, which runs once with the

@@ -22,9 +22,9 @@ type Line = (&'static str, &'static [Arg], &'static str);
 
 /// The lines that reach standard output while `work` runs.
 fn captured(work: impl FnOnce() -> CaseResult) -> Step<Vec<String>> {
-    let (verdict, bytes) = urcts_target::os::capture_stdout(work)
+    let (checked, bytes) = urcts_target::os::capture_stdout(work)
         .map_err(|it| internal(format_args!("it cannot capture output: {it}")))?;
-    verdict.map(|()| {
+    checked.map(|()| {
         String::from_utf8_lossy(&bytes).split_inclusive('\n').map(str::to_owned).collect()
     })
 }

@@ -1,4 +1,4 @@
-//! Gathers what a sweep finds, format by format, into one verdict.
+//! Gathers what a sweep finds, format by format, into one checked.
 
 use std::{fmt, ops::Range};
 
@@ -61,8 +61,8 @@ impl Findings {
         Ok(())
     }
 
-    /// The verdict on a sweep that has `ended` so. A skip does not undo a fault that came before it.
-    pub fn verdict(self, ended: CaseResult) -> CaseResult {
+    /// The outcome of a sweep that has `ended` so. A skip does not undo a fault that came before it.
+    pub fn outcome(self, ended: CaseResult) -> CaseResult {
         let Some(Fault { mut stop, read, wrong }) = self.first else {
             return ended.and(require(!self.tried.is_empty(), Optional, NO_FORMAT));
         };
@@ -105,7 +105,7 @@ mod tests {
                 checked,
             )
         });
-        findings.verdict(ended).err().map(|stop| stop.message)
+        findings.outcome(ended).err().map(|stop| stop.message)
     }
 
     #[test]
@@ -117,7 +117,7 @@ mod tests {
                 wrong: 0..1,
             })))
         };
-        let verdicts = [
+        let outcomes = [
             (vec![Ok(Finding::NoFormat), Ok(Finding::Checked(None))], None),
             (vec![Ok(Finding::NoFormat)], Some(NO_FORMAT)),
             (vec![Ok(Finding::Checked(None)), Err(skip(Optional, "no kernel"))], Some("no kernel")),
@@ -125,7 +125,7 @@ mod tests {
             (vec![wrong(), Err(skip(Optional, "no kernel"))], Some("wrong")),
             (vec![wrong(), Err(fail("a call fails"))], Some("a call fails")),
         ];
-        for (each, message) in verdicts {
+        for (each, message) in outcomes {
             assert_eq!(sweep(each).as_deref(), message);
         }
     }

@@ -147,7 +147,7 @@ impl ImageCase {
             rig.crash_log.advance(done, subjects.len() as u64);
             findings.add(subject, checked)
         });
-        findings.verdict(ended)
+        findings.outcome(ended)
     }
 
     /// The type of a texel's lanes.

@@ -5,10 +5,8 @@
 
 use super::{
     WORDS, ends_as,
-    fixtures::{CommandBuffer, CommandHandle, Kind, Links, Updates},
-    kinds, late,
-    launch::plain_launch,
-    zeros,
+    fixtures::{CommandBuffer, CommandHandle, Kind, Links, Updates, plain_launch},
+    kinds, late, zeros,
 };
 use crate::fixtures::{prelude::*, rig::Event};
 

@@ -9,6 +9,7 @@ use urcts_target::{
 use crate::fixtures::rig::{
     Rig,
     kernel::{Launch, unless_empty},
+    standard::STANDARD,
 };
 
 pub type SyncPoint = ur_exp_command_buffer_sync_point_t;
@@ -165,4 +166,15 @@ impl CommandBuffer<'_> {
         self.enqueue(self.rig.queue)?;
         self.rig.finish()
     }
+}
+
+/// The function without arguments, on a kernel that has none.
+pub fn plain_launch(buffer: CommandBuffer, links: Links) -> Step<Reply> {
+    let (nothing, zero, one) =
+        (buffer.rig.kernel(&STANDARD, c"nothing")?, &[0usize][..], &[1usize][..]);
+    append!(
+        buffer,
+        urCommandBufferAppendKernelLaunchExp(nothing, 1, zero, one, one, 0, Null),
+        links
+    )
 }

@@ -3,8 +3,7 @@
 use urcts_target::Reply;
 
 use super::{
-    fixtures::{CommandBuffer, Links, append},
-    launch::plain_launch,
+    fixtures::{CommandBuffer, Links, append, plain_launch},
     zeros,
 };
 use crate::fixtures::{

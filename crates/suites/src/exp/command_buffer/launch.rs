@@ -1,10 +1,8 @@
 //! Recorded launches.
 
-use urcts_target::Reply;
-
 use super::{
     WORDS,
-    fixtures::{CommandBuffer, Kind, Links, Updates, append},
+    fixtures::{Kind, Links, Updates, plain_launch},
     holds, zeros,
 };
 use crate::fixtures::{
@@ -42,17 +40,6 @@ fn keeps_its_arguments(rig: &Rig) -> CaseResult {
         let model = |i| if (offset..offset + size).contains(&(i as usize)) { first + i } else { 0 };
         holds(rig, out, model, "a recorded launch has other arguments or another range")
     })
-}
-
-/// The function without arguments, on a kernel that has none.
-pub(super) fn plain_launch(buffer: CommandBuffer, links: Links) -> Step<Reply> {
-    let (nothing, zero, one) =
-        (buffer.rig.kernel(&STANDARD, c"nothing")?, &[0usize][..], &[1usize][..]);
-    append!(
-        buffer,
-        urCommandBufferAppendKernelLaunchExp(nothing, 1, zero, one, one, 0, Null),
-        links
-    )
 }
 
 /// A kernel without arguments can be recorded and run, and

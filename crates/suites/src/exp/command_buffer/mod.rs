@@ -12,9 +12,9 @@ mod ordering;
 mod replay;
 mod update;
 
+use fixtures::{CommandBuffer, Links, SyncPoint};
 use urcts_target::Reply;
 
-use self::fixtures::{CommandBuffer, Links, SyncPoint};
 use crate::fixtures::{
     prelude::*,
     rig::{

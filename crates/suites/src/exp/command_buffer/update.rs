@@ -7,10 +7,8 @@ use urcts_target::Reply;
 
 use super::{
     WORDS, ends_as,
-    fixtures::{CommandBuffer, CommandHandle, Kind, Updates},
-    holds, kinds,
-    launch::plain_launch,
-    zeros,
+    fixtures::{CommandBuffer, CommandHandle, Kind, Updates, plain_launch},
+    holds, kinds, zeros,
 };
 use crate::fixtures::{
     prelude::*,

@@ -5,6 +5,7 @@ use urcts_api::{
     ur_device_partition_t as Kind,
 };
 
+use super::fixtures::shares;
 use crate::fixtures::{
     partition::{Split, domains, supported_kinds, units},
     prelude::*,
@@ -17,21 +18,16 @@ fn advertising(cx: &Cx, kind: Kind) -> Step<(u32, u32)> {
     Ok((units(cx, cx.device)?, cx.get(cx.device, Info::PARTITION_MAX_SUB_DEVICES)?))
 }
 
-/// The compute units of each sub-device.
-pub(super) fn shares(cx: &Cx, split: &Split) -> Step<Vec<u32>> {
-    split.apply(cx, cx.device)?.iter().map(|part| units(cx, **part)).collect()
-}
-
 /// No text gives the order of the sub-devices. We infer that it is the request's.
 fn gives(cx: &Cx, split: &Split, expected: Vec<u32>) -> CaseResult {
     let actual = shares(cx, split)?;
     let message = "the sub-devices do not have the compute units asked for";
-    let verdict = ensure_eq(message, &expected, &actual).during(format_args!("after {split:?}"));
+    let checked = ensure_eq(message, &expected, &actual).during(format_args!("after {split:?}"));
     let [expected, actual] = [expected, actual].map(|mut units| {
         units.sort_unstable();
         units
     });
-    if expected == actual { inferred(verdict) } else { verdict }
+    if expected == actual { inferred(checked) } else { checked }
 }
 
 fn shares_out(cx: &Cx, split: &Split, total: u32) -> CaseResult {

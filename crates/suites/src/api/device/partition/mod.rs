@@ -1,4 +1,5 @@
 //! Partitioning a device.
 
+mod fixtures;
 mod kinds;
 mod protocol;

@@ -2,7 +2,7 @@
 
 use urcts_api::{ur_device_affinity_domain_flags_t as Domain, ur_device_info_t as Info};
 
-use super::kinds::shares;
+use super::fixtures::shares;
 use crate::fixtures::{
     partition::{Split, sub_devices, supported_kinds, units},
     prelude::*,

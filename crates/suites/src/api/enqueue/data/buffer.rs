@@ -1,37 +1,14 @@
 //! Reading, writing, copying and filling ranges of buffers.
 
-use super::{LARGE, LARGE_UNITS, SIZE, SPANS, UNITS, fills};
+use super::{
+    LARGE, LARGE_UNITS, SIZE, UNITS,
+    fixtures::{fill_with, spans},
+};
 use crate::fixtures::{
     prelude::*,
     rig::{host, standard::racing},
     script::{At, Command, Script, Storage, Wait, backlog},
 };
-
-/// Copies each span, and most of a large place, between places that `from` and `to` give for a size.
-pub(super) fn spans(
-    rig: &Rig,
-    from: impl Fn(usize) -> Storage,
-    to: impl Fn(usize) -> Storage,
-) -> CaseResult {
-    let copy = |[source, target, size]: [usize; 3]| {
-        [Command::Copy { from: At(0, source), to: At(1, target), size }]
-    };
-    SPANS
-        .into_iter()
-        .try_for_each(|span| Script::check(rig, &[from(SIZE), to(SIZE)], &copy(span)))?;
-    let large = [from(LARGE), to(LARGE)];
-    // Managed memory is slow to migrate.
-    if large.iter().any(|place| matches!(place, Storage::Usm(UsmKind::Shared, _))) {
-        return Ok(());
-    }
-    Script::new(&large, &copy([1, 2, LARGE - 5]), Wait::Event).run_shown(rig)
-}
-
-pub(super) fn fill_with(rig: &Rig, place: Storage, units: &[usize]) -> CaseResult {
-    fills(units).try_for_each(|[unit, offset, size]| {
-        Script::check(rig, &[place], &[Command::Fill { to: At(0, offset), unit, size }])
-    })
-}
 
 /// Just the range reaches the host, by the time that a blocking call
 /// returns, the event completes or the queue finishes.

@@ -1,6 +1,7 @@
 //! The commands that move data, each checked against a host model.
 
 mod buffer;
+mod fixtures;
 mod image;
 mod map;
 mod rectangle;

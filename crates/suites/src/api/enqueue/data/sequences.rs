@@ -3,7 +3,7 @@
 use urcts_api::ur_mem_flags_t as Flags;
 use urcts_target::outcome::Status;
 
-use super::usm::{has_fill_2d, has_memcpy_2d};
+use super::fixtures::{has_fill_2d, has_memcpy_2d};
 use crate::fixtures::{
     Seeded,
     prelude::*,

@@ -4,21 +4,13 @@ use urcts_api::{ur_usm_advice_flags_t as Advice, ur_usm_migration_flags_t as Mig
 
 use super::{
     LARGE_UNITS, SIZE, SPANS, UNITS,
-    buffer::{fill_with, spans},
+    fixtures::{fill_with, has_fill_2d, has_memcpy_2d, spans},
 };
 use crate::fixtures::{
     prelude::*,
     rig::{each_usm_kind, usm_kinds},
     script::{At, Command, Script, Storage, Window},
 };
-
-pub(super) fn has_memcpy_2d(rig: &Rig) -> Step<bool> {
-    Ok(rig.number(rig.context, ur_context_info_t::USM_MEMCPY2D_SUPPORT)? != 0)
-}
-
-pub(super) fn has_fill_2d(rig: &Rig) -> Step<bool> {
-    Ok(rig.number(rig.context, ur_context_info_t::USM_FILL2D_SUPPORT)? != 0)
-}
 
 fn each_pair(rig: &Rig, check: impl Fn(UsmKind, UsmKind) -> CaseResult) -> CaseResult {
     let kinds = usm_kinds(rig)?;

@@ -1,5 +1,6 @@
 //! Kernel launches.
 
 mod arguments;
+mod fixtures;
 mod properties;
 mod ranges;

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use super::ranges::is_refused;
+use super::fixtures::is_refused;
 use crate::fixtures::{
     launches::{LAUNCH, advertises, covers, group_count},
     prelude::{

@@ -1,5 +1,6 @@
 //! Ranges, offsets and work-group sizes.
 
+use super::fixtures::is_refused;
 use crate::fixtures::{
     launches::{LAUNCH, REQUIRED, attempt, covers, follows_the_model, largest_group, ran_once},
     prelude::*,
@@ -30,14 +31,6 @@ fn in_each_dimension(rig: &Rig, offset: Option<&[usize]>, local: Option<&[usize]
             },
         )
     })
-}
-
-/// Sees that the launch gives `code`, and runs nothing.
-pub fn is_refused(rig: &Rig, launch: Launch, code: Code, message: &str) -> CaseResult {
-    let (reply, records) = attempt(rig, launch)?;
-    reply.returns(code, message)?;
-    ensure(records.iter().all(|&word| word == 0), "a refused launch runs", "no writes", "writes")
-        .harming(Harm::WrongData)
 }
 
 /// In 1 to 3 dimensions, with a work-group size that the adapter

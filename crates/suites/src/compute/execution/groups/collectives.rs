@@ -2,7 +2,7 @@
 
 use urcts_kernel::{Combine, Group, Span};
 
-use super::{check, require_collectives};
+use super::{check, fixtures::votes, require_collectives};
 use crate::compute::execution::prelude::*;
 
 pub(super) fn combine(rig: &Rig, group: Group, ty: Type, how: Combine) -> CaseResult {
@@ -74,23 +74,6 @@ pub(super) fn broadcast(rig: &Rig, group: Group, ty: Type) -> CaseResult {
             [k.constant(0u32), size / 2u32, size - 1u32].map(|from| value.broadcast(group, from))
         },
         |values, _| [0, values.len() / 2, values.len() - 1].map(|from| values[from]),
-    )
-}
-
-pub(super) fn votes(rig: &Rig, group: Group) -> CaseResult {
-    require_collectives(rig, group)?;
-    let mut numbers = numbers(rig);
-    check(
-        rig,
-        (group, Type::U32),
-        "a vote is wrong",
-        // Work-groups in which none, all, few, most and half agree.
-        |work_group| (numbers.u8(..32) < [0, 32, 1, 31, 16][work_group % 5]).into(),
-        |_, value| {
-            let holds = value.ne(0u32);
-            [holds.any(group), holds.all(group)].map(|it| it.convert(Type::U32))
-        },
-        |values, _| [values.contains(&1), !values.contains(&0)].map(u64::from),
     )
 }
 

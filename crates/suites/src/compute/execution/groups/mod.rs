@@ -1,6 +1,7 @@
 //! The collective functions of work-groups and sub-groups.
 
 mod collectives;
+mod fixtures;
 mod sub_groups;
 
 use std::collections::BTreeMap;

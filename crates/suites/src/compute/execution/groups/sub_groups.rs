@@ -2,7 +2,7 @@
 
 use urcts_kernel::Group;
 
-use super::{check, collectives::votes, members, require_collectives};
+use super::{check, fixtures::votes, members, require_collectives};
 use crate::compute::execution::prelude::*;
 
 /// `any` and `all` tell whether a condition holds in some and in every work-item.
