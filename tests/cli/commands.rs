@@ -75,8 +75,8 @@ fn coverage_counts_what_exists_and_what_ran() {
     let printed = Desk::new().urcts("coverage", 0).out;
     let row = printed.lines().rfind(|line| line.trim_start().starts_with("Core rules")).unwrap();
     let counts: Vec<usize> = row.split_whitespace().filter_map(|word| word.parse().ok()).collect();
-    assert_eq!(counts[..2], [513, 513], "{row}");
+    assert_eq!(counts[..2], [519, 519], "{row}");
     // Without a loader, at least its 16 rules cannot be exercised.
-    assert!((400..=513 - 16).contains(&counts[2]), "{row}");
+    assert!((400..=519 - 16).contains(&counts[2]), "{row}");
     assert_has(&printed, &["only a loader has this function", "urLoaderInit/rule."]);
 }
