@@ -30,7 +30,7 @@ fn report(kind: &str) -> (TempDir, PathBuf) {
                 "expected": HOSTILE, "actual": HOSTILE, "output": format!("needle\n{HOSTILE}") }),
         json!({ "id": "a/flake", "target": 0, "status": "fail", "flaky": true, "verdict": "flake",
                 "reruns": [{ "status": "fail", "message": HOSTILE }, { "status": "pass" }] }),
-        json!({ "id": "a/known", "target": 0, "status": "fail", "known": HOSTILE }),
+        json!({ "id": "a/known", "target": 0, "status": "fail", "verdict": "known", "known": HOSTILE }),
         json!({ "id": "a/lost", "target": 1, "status": "skip", "verdict": "lost_pass" }),
         json!({ "id": "a/fixed", "target": 1, "status": "pass", "verdict": "unexpected_pass" }),
         json!({ "id": "compute/math/sin/f32", "target": 0, "status": "pass", "inputs": 4096,

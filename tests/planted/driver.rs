@@ -59,7 +59,8 @@ pub struct Planted {
 impl Planted {
     pub fn new(defect: &str, as_loader: bool) -> Self {
         let (mut command, folder) = (Command::new(urcts()), TempDir::new().unwrap());
-        command.args(["run", "--json"]).arg(folder.path().join("results.json"));
+        // Naming the revision spares each of these many runs from recognising it.
+        command.args(["run", "--abi=main", "--json"]).arg(folder.path().join("results.json"));
         match as_loader {
             true => command.arg("--loader").arg(built_library("urcts_planted_loader")),
             false => command.arg("--adapter").arg(adapter()),

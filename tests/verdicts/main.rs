@@ -39,7 +39,7 @@ impl Folder {
     /// The same, on the planted adapter with `defect`.
     fn planted(&self, defect: &str, arguments: &str) -> Command {
         let mut command = self.command(arguments);
-        command.args(["--device=0", "--adapter"]).arg(adapter()).env(DEFECT, defect);
+        command.args(["--device=0", "--abi=main", "--adapter"]).arg(adapter()).env(DEFECT, defect);
         command
     }
 

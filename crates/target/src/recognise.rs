@@ -14,8 +14,13 @@ use crate::{
 pub(super) fn revision(library: &Opened, named: Option<&str>) -> Result<Revision, Error> {
     let Some(name) = named else { return recognise(library) };
     let named = Revision::find(name)?;
+    let own_fit = fit(library, &named.api)?;
+    // No other revision can fit better, so reading them all would only take time.
+    if own_fit == (Fit::Lacks { core: 0, experimental: 0 }) && release(library).is_none() {
+        return Ok(named);
+    }
     let found = recognise(library).ok();
-    let why = match (fit(library, &named.api)?, &found) {
+    let why = match (own_fit, &found) {
         (Fit::Contradicts(why), _) => why,
         _ if let Some(release) = release(library)
             && Revision::names().any(|bundled| bundled == name)
