@@ -77,9 +77,13 @@ fn enumeration(name: &str, enumeration: &Enum) -> String {
             enumerator.deprecated.then(|| "deprecated-value".to_owned()),
         ];
         let tags: String = tags.into_iter().flatten().map(|tag| format!("[{tag}]")).collect();
-        // After the enumerator, since Clang gives a comment before it to the following ones too.
-        let comment = if tags.is_empty() { tags } else { format!(" ///< {tags}") };
-        text += &format!("  {prefix}{} = {:#x},{comment}\n", enumerator.name, enumerator.value);
+        if !tags.is_empty() {
+            text += &format!("  /// {tags}\n");
+        } else if enumeration.enumerators.iter().any(|it| it.deprecated) {
+            // Clang would give it the comment of an earlier enumerator.
+            text += "  /// In use.\n";
+        }
+        text += &format!("  {prefix}{} = {:#x},\n", enumerator.name, enumerator.value);
     }
     text += &format!("  {prefix}FORCE_UINT32 = 0x7fffffff\n}} {tag};\n");
     if let Some(mask) = enumeration.mask {

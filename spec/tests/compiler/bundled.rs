@@ -60,6 +60,5 @@ fn a_damaged_profile_is_refused(#[case] old: &str, #[case] new: &str, #[case] ca
 fn the_generated_header_keeps_a_querys_tags(#[case] name: &str, #[case] tags: &str) {
     let files = generate::for_authors(&bundled::spec().unwrap().api);
     let header = &files.iter().find(|file| file.name == "ur_api.h").unwrap().text;
-    let line = header.lines().find(|line| line.starts_with(&format!("  {name} = "))).unwrap();
-    assert!(line.ends_with(&format!("///< {tags}")), "{line}");
+    assert!(header.contains(&format!("/// {tags}\n  {name} = ")));
 }

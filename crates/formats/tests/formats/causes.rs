@@ -40,7 +40,7 @@ fn verdict(results: &Results, file: &str) -> Option<Verdict> {
 #[case("status = ['skip', 'pass']\nskip = ['blocked']", Skip::Blocked, Known)]
 #[case("status = ['skip']\nskip = ['optional']", Skip::Blocked, ChangedFailure)]
 #[case("status = ['skip']\nskip = ['optional']", Skip::Untested, ChangedFailure)]
-#[case("status = ['skip']", Skip::Blocked, Known)]
+#[case("status = ['skip']", Skip::Blocked, ChangedFailure)]
 #[case("status = ['fail']\nmessage = ['wrong']", Skip::Blocked, Known)]
 #[case("status = ['fail']\nmessage = ['other']", Skip::Blocked, ChangedFailure)]
 #[case("status = ['fail']", Skip::Optional, ChangedFailure)]
@@ -167,14 +167,15 @@ fn an_extent_holds_only_for_its_depth_and_width() {
     assert_eq!(verdict(&wider(Some(1), "full"), &file), Some(Verdict::Known));
 }
 
-fn skipped(skip: urcts_formats::Skip, gap: Option<urcts_formats::Gap>) -> Results {
-    let mut case = failure(X, None);
-    (case.status, case.cause.skip, case.cause.gap) = (Status::Skip, Some(skip), gap);
-    run([case])
-}
-
 #[test]
-fn an_entry_for_skips_of_any_kind_does_not_hide_a_blocked_case() {
-    let (file, blocked) = (entry("status = ['skip']"), skipped(urcts_formats::Skip::Blocked, None));
-    assert_eq!(verdict(&blocked, &file), Some(Verdict::ChangedFailure));
+fn a_skip_that_comes_to_leave_the_run_incomplete_is_a_regression() {
+    let mut untested = skip(Skip::Untested);
+    untested.cause.gap = Some(Gap::Kernels);
+    let runs = [run([skip(Skip::Optional)]), run([untested])];
+    let is_worse = |a: usize, b: usize| {
+        urcts_formats::compare::compare([&runs[a], &runs[b]], |_| true).changes[0]
+            .kind
+            .is_regression()
+    };
+    assert!(is_worse(0, 1) && !is_worse(1, 0));
 }
