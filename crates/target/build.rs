@@ -1,5 +1,5 @@
 //! Writes a typed method of `Target`, and a constant, for each function of the spec, and the
-//! releases' profiles.
+//! releases' profiles. Compiles the guard around each call.
 
 use std::{env, error::Error, fs, path::PathBuf};
 
@@ -12,6 +12,12 @@ use urcts_spec::{
 };
 
 fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=src/os/guard.c");
+    cc::Build::new()
+        .file("src/os/guard.c")
+        .flag("-fexceptions")
+        .flag("-fno-lto")
+        .compile("urcts_guard");
     let (api, out) = (bundled::for_build(), PathBuf::from(env::var("OUT_DIR")?));
     for file in [rust("calls.rs", methods(&api)), rust("entry_points.rs", entry_points(&api))] {
         fs::write(out.join(file.name), file.text)?;

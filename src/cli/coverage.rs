@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use urcts_formats::{Conclusion, Expectations, text};
 use urcts_runner::{
-    Batch,
+    Batch, Sharing,
     record::{self, Recorder},
 };
 use urcts_target::Revision;
@@ -25,23 +25,19 @@ pub struct Args {
 pub(super) fn run(args: Args) -> Result<Exit> {
     let launcher = args.target.launcher()?;
     let selection = args.target.selection();
-    let found = target::discover(&launcher, &selection)?.targets;
-    let (numbers, targets): (Vec<_>, Vec<_>) = args.target.choose(found)?.into_iter().unzip();
+    let (found, worker) = target::discover(&launcher, &selection)?;
+    let (numbers, targets): (Vec<_>, Vec<_>) =
+        args.target.choose(found.targets)?.into_iter().unzip();
     let revision = Revision::find(&targets[0].abi)?;
     let cases = cases::select(&revision, &["api".parse()?])?;
 
-    let jobs = jobs(args.jobs);
-    let batch = Batch {
-        launcher: &launcher,
-        selection: &selection,
-        targets: &targets,
-        cases: &cases,
-        jobs,
-    };
+    let batch = Batch::new(&launcher, &selection, &targets, &cases, jobs(args.jobs));
     let none = Expectations::default();
     let mut recorder = Recorder::new(record::start(), &batch, &none);
     let mut progress = Progress::new(batch.total());
-    batch.run(|event| progress.show(recorder.add(event)))?;
+    batch.run(Sharing::Shared(worker), &|_, _| None, &mut |event| {
+        progress.show(recorder.add(event))
+    })?;
     let results = recorder.finish();
     drop(progress);
 

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod cases;
+mod checkpoint;
 mod coverage;
 mod devices;
 mod effort;

@@ -40,7 +40,7 @@ pub struct Outputs<'a> {
     args: &'a Args,
     pub expectations: Expectations,
     baseline: Option<Baseline<'a>>,
-    reports: &'a mut Reports,
+    pub reports: &'a mut Reports,
 }
 
 impl Args {

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, slice};
 
 use urcts_formats::{filter::Filter, text};
-use urcts_runner::{Batch, Launcher};
+use urcts_runner::{Launcher, Session};
 use urcts_suites::Case;
 use urcts_target::{
     Description, Revision, Selection,
@@ -43,7 +43,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let file = args.out.as_deref().map(Destination::new).transpose()?;
     let selection =
         Selection { seed: args.seed, effort: args.effort.into(), ..args.target.selection() };
-    let targets = args.target.choose(target::discover(&launcher, &selection)?.targets)?;
+    let targets = args.target.choose(target::discover(&launcher, &selection)?.0.targets)?;
     let revision = Revision::find(&targets[0].1.abi)?;
     let case = only(cases::select(&revision, slice::from_ref(&args.id))?, &args.id)?;
 
@@ -105,10 +105,6 @@ fn attempt(
 ) -> Result<Attempt> {
     let mut trace = Trace::new(true)?;
     let selection = &Selection { trace: Some(trace.destination()), ..selection.clone() };
-    let (targets, cases) = (slice::from_ref(&target), slice::from_ref(case));
-    let mut outcome = None;
-    let batch = Batch { launcher, selection, targets, cases, jobs: 1 };
-    batch.run(|event| outcome = Some(event.finished.outcome))?;
-    let outcome = outcome.ok_or("the case has no result")?;
+    let outcome = Session::new(launcher, selection, &target, 1).isolate(case)?.outcome;
     Ok(Attempt { number, target, outcome, entries: trace.read()? })
 }

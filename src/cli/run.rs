@@ -4,6 +4,7 @@ use std::{
     fs,
     num::NonZeroUsize,
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
     thread,
 };
 
@@ -14,7 +15,7 @@ use urcts_formats::{
     text,
 };
 use urcts_runner::{
-    self as runner, Batch,
+    self as runner, Batch, Sharing,
     record::{self, Recorder},
     rerun,
 };
@@ -22,11 +23,11 @@ use urcts_suites::Case;
 use urcts_target::{Library, Revision, Selection};
 
 use super::{
-    Exit, Result, cases,
+    Exit, Result, cases, checkpoint,
     outputs::{self, Outputs},
     print, target,
 };
-use crate::report::{progress::Progress, summary};
+use crate::report::{logs::Logs, progress::Progress, summary};
 
 /// Each worker starts its own copy of the driver, so more than this rarely helps.
 const MOST_DEFAULT_JOBS: usize = 8;
@@ -44,9 +45,12 @@ pub struct Args {
     /// Fail on unchecked rules, as parameter validation also does, and on every failed inference
     #[arg(long)]
     strict: bool,
-    /// Worker processes at once [default: the number of processors, up to 8]
+    /// Cases to run at once; with 1, never two processes use the device [default: the number of processors, up to 8]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Run every case in a process of its own: slow, and the reference for the default
+    #[arg(long)]
+    isolate: bool,
     /// Chooses the random cases' numbers, which depend only on this and on each case's ID
     #[arg(long, value_name = "N", default_value_t = Selection::DEFAULT_SEED)]
     seed: u64,
@@ -60,6 +64,9 @@ pub struct Args {
     reruns: Option<usize>,
     #[command(flatten)]
     outputs: outputs::Args,
+    /// Keep all that the target prints here, in a file for each case that does not pass
+    #[arg(long, value_name = "DIR")]
+    logs: Option<PathBuf>,
     /// Print each case's calls, with their arguments and results
     #[arg(long)]
     trace: bool,
@@ -85,9 +92,11 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     let mut launcher = args.target.launcher()?;
     let selection =
         Selection { seed: args.seed, effort: args.effort.into(), ..args.target.selection() };
-    launcher.strict = args.strict || selection.library.validates();
+    let mut logs = Logs::new(args.logs.as_deref())?;
+    launcher.keeps_logs = args.logs.is_some();
 
-    let discovery = target::discover(&launcher, &selection)?;
+    let (discovery, worker) = target::discover(&launcher, &selection)?;
+    let sharing = Some(worker).filter(|_| !args.isolate).map_or(Sharing::Isolated, Sharing::Shared);
     let devices: Vec<_> = discovery.targets.iter().map(record::names).collect();
     let targets: Vec<_> =
         args.target.choose(discovery.targets)?.into_iter().map(|(_, target)| target).collect();
@@ -103,7 +112,6 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     outputs.warn(&every_id);
     outputs.require_a_record(&names, args.target.device.as_deref())?;
 
-    let jobs = jobs(args.jobs);
     let mut progress = Progress::new(targets.len() * cases.len());
     if args.trace {
         progress.hide();
@@ -111,14 +119,9 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     launcher.progress_listener = Some(progress.listener());
     let mut tracing = super::tracing::Tracing::new(args.trace, &targets)?;
     let selection = Selection { trace: tracing.destination(), ..selection };
-    let batch = Batch {
-        launcher: &launcher,
-        selection: &selection,
-        targets: &targets,
-        cases: &cases,
-        jobs,
-    };
+    let batch = Batch::new(&launcher, &selection, &targets, &cases, jobs(args.jobs));
     let mut recorder = Recorder::new(start, &batch, &outputs.expectations);
+    recorder.heading.strict = args.strict || selection.library.validates();
     recorder.heading.device = args.target.device.clone();
     recorder.heading.shard = part;
     recorder.heading.plan = plan.clone();
@@ -132,17 +135,33 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
         let wanted = plan.as_ref().is_none_or(|plan| plan.wants(&names[target], &case.id));
         (!wanted).then_some("the plan has it only for another type of device")
     };
-    let mut ended =
-        batch.run_unless(&excuse, |event| progress.show(recorder.add(tracing.show(event))));
-    let mut results = recorder.finish();
+    // With whether the report files lack any of its results.
+    let recorded = Mutex::new((recorder, false));
+    let recorded_now = || recorded.lock().unwrap_or_else(PoisonError::into_inner);
+    let news = || {
+        let (recorder, is_new) = &mut *recorded_now();
+        std::mem::take(is_new).then(|| recorder.so_far())
+    };
+    let mut ended = checkpoint::during(outputs.reports, &revision, &news, || {
+        batch.run(sharing, &excuse, &mut |event| {
+            logs.keep(&event);
+            let (recorder, is_new) = &mut *recorded_now();
+            progress.show(recorder.add(tracing.show(event)));
+            *is_new = true;
+        })
+    });
+    let mut results = recorded.into_inner().unwrap_or_else(PoisonError::into_inner).0.finish();
 
     let reruns = args.reruns.unwrap_or(if outputs.has_expectations() { rerun::DEFAULT } else { 0 });
-    if ended.is_ok() && reruns > 0 {
-        let is_due = if outputs.updates() { rerun::is_due_for_an_update } else { rerun::is_due };
+    let is_due = if outputs.updates() { rerun::is_due_for_an_update } else { rerun::is_due };
+    if ended.is_ok() && reruns > 0 && results.count(is_due) > 0 {
+        // The last write reports what is wrong with a file.
+        let _ = outputs.reports.write_unfinished(&results, Some(&revision));
         progress.extend(results.count(is_due));
         ended = rerun::all(&batch, &mut results, reruns, is_due, |case| progress.show_rerun(case));
         outputs.expectations.judge_all(&mut results);
     }
+    results.notes = batch.take_notes();
     drop(progress);
     let traced = tracing.finish();
     if let Err(error) = &ended {
@@ -153,6 +172,7 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     let exit = outputs.finish(results, Some(&revision), &devices)?;
     ended?;
     traced?;
+    logs.error.map_or(Ok(()), Err)?;
     Ok(exit)
 }
 

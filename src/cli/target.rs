@@ -8,7 +8,7 @@ use std::{
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use urcts_formats::describe;
-use urcts_runner::{self as runner, Launcher};
+use urcts_runner::{self as runner, FirstWorker, Launcher};
 use urcts_target::{Description, Discovery, Library, Selection};
 
 use super::{Result, note};
@@ -34,16 +34,27 @@ pub struct Args {
     /// How long loading, or one case, may take [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
+    /// Start each worker under this command, such as 'valgrind -q --error-exitcode=1'
+    #[arg(long, value_name = "CMD", value_parser = words)]
+    wrapper: Option<Words>,
 }
 
 /// The devices of the selected library, with a warning for what has hidden others.
-pub fn discover(launcher: &Launcher, selection: &Selection) -> Result<Discovery> {
-    let discovery = runner::discover(launcher, selection)?;
+pub fn discover(launcher: &Launcher, selection: &Selection) -> Result<(Discovery, FirstWorker)> {
+    let (discovery, worker) = runner::discover(launcher, selection)?;
     discovery
         .obstacles
         .iter()
         .for_each(|why| note(&format!("warning: {}", describe::obstacle(why))));
-    Ok(discovery)
+    Ok((discovery, worker))
+}
+
+/// A name for it keeps clap from taking it for a repeated option.
+type Words = Vec<String>;
+
+fn words(text: &str) -> std::result::Result<Words, &'static str> {
+    let words = shlex::split(text).ok_or("a quotation in it is not closed")?;
+    Some(words).filter(|words| !words.is_empty()).ok_or("expected a command")
 }
 
 fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
@@ -77,11 +88,9 @@ impl Args {
         for signal in [SIGINT, SIGTERM, SIGHUP] {
             signal_hook::flag::register(signal, interrupted.clone())?;
         }
-        // This names the running program even after a rebuild has replaced its file.
-        let program = PathBuf::from(format!("/proc/{}/exe", std::process::id()));
-        let program = if program.exists() { program } else { std::env::current_exe()? };
+        let wrapper = self.wrapper.clone().unwrap_or_default();
         let timeout = self.timeout.unwrap_or(Launcher::DEFAULT_TIMEOUT);
-        Ok(Launcher { timeout, interrupted, ..Launcher::new(program) })
+        Ok(Launcher { timeout, interrupted, wrapper, ..Launcher::of_this_program()? })
     }
 
     /// Those of `targets` that `--device` chooses, each with its number.

@@ -14,7 +14,7 @@ pub(super) struct Tracing<'a> {
     /// `None` where no trace was asked for.
     listing: Option<Listing>,
     targets: &'a [Description],
-    printed: Result<()>,
+    printed: std::result::Result<(), String>,
 }
 
 impl<'a> Tracing<'a> {
@@ -31,7 +31,8 @@ impl<'a> Tracing<'a> {
         if let (Some(listing), Ok(())) = (&mut self.listing, &self.printed) {
             let (id, status) = (&event.finished.case.id, event.finished.outcome.status);
             let heading = text::line(&format!("{id} on [{}]: {status}", event.target));
-            self.printed = print(&listing.take(id, self.targets[event.target].position, &heading));
+            self.printed = print(&listing.take(id, self.targets[event.target].position, &heading))
+                .map_err(|it| it.to_string());
         }
         event
     }

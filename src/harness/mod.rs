@@ -6,16 +6,16 @@ use std::{
     ffi::OsString,
     io::{self, Write},
     path::PathBuf,
-    sync::{Mutex, OnceLock, PoisonError},
+    sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError},
     time::Duration,
 };
 
 use urcts_formats::{
     Expectations, Inputs, Status, Strictness, Verdict, describe, expectations::Policy, text,
 };
-use urcts_runner::{self as runner, Launcher, Supervisor, record, rerun};
+use urcts_runner::{self as runner, Finished, Launcher, Pool, Session, record, rerun};
 use urcts_suites::{self as suites, Case};
-use urcts_target::{Description, Discovery, Library, Revision, Selection};
+use urcts_target::{Discovery, Library, Revision, Selection, os};
 
 use crate::{built_in::BUILT_IN, expectations};
 
@@ -43,6 +43,7 @@ pub struct Harness {
     /// The text of expectations that come with urcts.
     allowed_skips: &'static [&'static str],
     expectation_files: Vec<PathBuf>,
+    strict: bool,
     reruns: usize,
     prepared: OnceLock<Result<Prepared, String>>,
 }
@@ -50,11 +51,41 @@ pub struct Harness {
 struct Prepared {
     cases: Vec<Case>,
     expectations: Expectations,
-    targets: Vec<Description>,
+    /// One for each device.
+    sessions: Vec<Session>,
 }
 
-/// Supervisors between tests, each with the harness and the device that it serves.
-static IDLE: Mutex<Vec<(usize, Supervisor<'static>)>> = Mutex::new(Vec::new());
+/// A test needs a worker for its case, one to confirm a failure, and is spared a start if probes keep a third.
+const JOBS: usize = 2;
+
+/// The workers that a test has left for later ones.
+struct Idle {
+    harness: &'static Harness,
+    device: usize,
+    pool: Pool<'static>,
+}
+
+static IDLE: Mutex<Vec<Idle>> = Mutex::new(Vec::new());
+
+fn idle() -> MutexGuard<'static, Vec<Idle>> {
+    IDLE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends the workers as the test program exits. Their tests are over, so a bad exit fails the program.
+extern "C" fn finish() {
+    let mut complaints = String::new();
+    for Idle { harness, device, mut pool } in std::mem::take(&mut *idle()) {
+        let mut results = Vec::new();
+        let ended =
+            pool.finish(&mut |finished| results.push(finished)).map_err(|it| it.to_string());
+        let judged = ended.and_then(|()| harness.judge(device, results, &mut pool));
+        complaints.extend(judged.err());
+    }
+    if !complaints.is_empty() {
+        let _ = writeln!(io::stderr(), "error: after the last test, {}", text::lines(&complaints));
+        os::exit_at_once();
+    }
+}
 
 impl Harness {
     /// Tests an adapter library, or a built-in adapter by name. `program` is the `urcts` executable,
@@ -65,6 +96,7 @@ impl Harness {
             selection: Selection::new(Library::adapter(&library.into(), BUILT_IN)),
             allowed_skips: &[],
             expectation_files: Vec::new(),
+            strict: false,
             reruns: rerun::DEFAULT,
             prepared: OnceLock::new(),
         }
@@ -72,7 +104,7 @@ impl Harness {
 
     /// Whether an unchecked rule or a failed inference fails its test, as with `--strict`.
     pub fn strict(mut self, strict: bool) -> Self {
-        self.launcher.strict = strict;
+        self.strict = strict;
         self
     }
 
@@ -122,46 +154,70 @@ impl Harness {
         }
     }
 
+    fn prepared(&self) -> Result<&Prepared, String> {
+        self.prepared
+            .get_or_init(|| self.prepare().map_err(|e| e.to_string()))
+            .as_ref()
+            .map_err(String::clone)
+    }
+
     fn try_check(&'static self, id: &str) -> Result<(), String> {
-        let prepared =
-            self.prepared.get_or_init(|| self.prepare().map_err(|e| e.to_string())).as_ref()?;
-        let case = prepared
-            .cases
-            .iter()
-            .find(|case| case.id == id)
-            .ok_or(format!("there is no case {id}"))?;
+        static FINISHES: Once = Once::new();
+        FINISHES.call_once(|| assert!(os::at_exit(finish), "no room for an exit handler"));
+        let Prepared { cases, sessions, .. } = self.prepared()?;
+        let case =
+            cases.iter().find(|case| case.id == id).ok_or(format!("there is no case {id}"))?;
+        let mut complaints = String::new();
+        for (device, session) in sessions.iter().enumerate() {
+            let is_own = |it: &mut Idle| std::ptr::eq(it.harness, self) && it.device == device;
+            let kept = idle().extract_if(.., is_own).next();
+            let (mut pool, mut results) =
+                (kept.map_or_else(|| Pool::new(session, None), |it| it.pool), Vec::new());
+            pool.push(case);
+            pool.run(&mut |finished| results.push(finished)).map_err(|error| error.to_string())?;
+            complaints.extend(self.judge(device, results, &mut pool).err());
+            idle().push(Idle { harness: self, device, pool });
+        }
+        if complaints.is_empty() { Ok(()) } else { Err(complaints) }
+    }
+
+    /// `results` may have those of earlier tests' cases, which have damaged a worker or spoilt its exit.
+    /// Those tests are over, so this one answers for them.
+    fn judge(
+        &'static self,
+        device: usize,
+        mut results: Vec<Finished<'static>>,
+        pool: &mut Pool<'static>,
+    ) -> Result<(), String> {
+        let Prepared { expectations, sessions, .. } = self.prepared()?;
         let policy = Policy {
-            strictness: if self.launcher.strict { Strictness::ALL } else { Strictness::default() },
+            strictness: if self.strict { Strictness::ALL } else { Strictness::default() },
             inputs: Inputs { seed: self.selection.seed, ..Inputs::default() },
             skips_must_be_listed: true,
         };
-        let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut complaints = String::new();
-        for (index, target) in prepared.targets.iter().enumerate() {
-            let key = std::ptr::from_ref(target).addr();
-            let kept = idle().extract_if(.., |(own, _)| *own == key).next();
-            let new_supervisor = || Supervisor::new(&self.launcher, &self.selection, target);
-            let mut supervisor = kept.map_or_else(new_supervisor, |(_, supervisor)| supervisor);
-            let results = supervisor.run(case).map_err(|error| error.to_string())?;
-            idle().push((key, supervisor));
-
-            // The test of a case that damaged the worker is over, so this one answers for it.
-            let names = record::names(target);
-            for finished in results {
-                let (case, mut result) = (finished.case, record::case(index, finished));
-                prepared.expectations.judge(&mut result, &names, policy);
-                if rerun::is_due(&result) {
-                    rerun::one(&mut result, case, self.reruns, new_supervisor)
-                        .map_err(|e| e.to_string())?;
-                    prepared.expectations.judge(&mut result, &names, policy);
-                }
-                let report = report(&result, &describe::device(index, &names));
-                if result.fails() {
-                    complaints += &report;
-                } else if result.status != Status::Pass {
-                    println!("{}", text::lines(&report));
-                }
+        let (session, mut complaints) = (&sessions[device], String::new());
+        let names = record::names(&session.target);
+        while let Some(finished) = results.pop() {
+            // A later result for a case replaces an earlier one.
+            results.retain(|earlier| earlier.case.id != finished.case.id);
+            let (case, mut result) = (finished.case, record::case(device, finished));
+            expectations.judge(&mut result, &names, policy);
+            if rerun::is_due(&result) && self.reruns > 0 {
+                // The device may serve one process at a time.
+                pool.finish(&mut |finished| results.push(finished))
+                    .and_then(|()| rerun::one(&mut result, case, self.reruns, session))
+                    .map_err(|error| error.to_string())?;
+                expectations.judge(&mut result, &names, policy);
             }
+            let report = report(&result, &describe::device(device, &names));
+            if result.fails() {
+                complaints += &report;
+            } else if result.status != Status::Pass {
+                println!("{}", text::lines(&report));
+            }
+        }
+        for note in session.take_notes() {
+            let _ = writeln!(io::stderr(), "note: {}", text::lines(&note));
         }
         if complaints.is_empty() { Ok(()) } else { Err(complaints) }
     }
@@ -172,7 +228,7 @@ impl Harness {
             expectations.extend(Expectations::read(text.as_bytes())?);
         }
         expectations.extend(expectations::read(&self.expectation_files)?);
-        let Discovery { targets, obstacles, unlisted } =
+        let (Discovery { targets, obstacles, unlisted, .. }, _) =
             runner::discover(&self.launcher, &self.selection)?;
         if !unlisted.is_empty() {
             let lines = obstacles.iter().map(|why| describe::obstacle(why));
@@ -185,7 +241,8 @@ impl Harness {
         let names: Vec<_> = targets.iter().map(record::names).collect();
         expectations::require_a_record(&expectations, &names, None)?;
         let cases = suites::catalogue(&Revision::find(&targets[0].abi)?.api);
-        Ok(Prepared { cases, expectations, targets })
+        let session = |target| Session::new(&self.launcher, &self.selection, target, JOBS);
+        Ok(Prepared { cases, expectations, sessions: targets.iter().map(session).collect() })
     }
 }
 

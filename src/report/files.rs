@@ -44,11 +44,24 @@ impl Reports {
             }
             files.push((file, render));
         }
-        let unfinished = stopped(start, "the run is still going, or was killed");
-        for (file, render) in files.iter().filter(|(file, _)| file.is_replaced_whole()) {
-            file.write(&render(&unfinished, None))?;
-        }
-        Ok(Self(files))
+        let reports = Self(files);
+        reports.write_unfinished(start, None)?;
+        Ok(reports)
+    }
+
+    /// Writes what a run has so far, for the case that it is killed.
+    pub fn write_unfinished(
+        &self,
+        so_far: &Results,
+        revision: Option<&Revision>,
+    ) -> Result<(), Error> {
+        let mut files = self.0.iter().filter(|(file, _)| file.is_replaced_whole());
+        let unfinished = stopped(so_far, "the run is still going, or was killed");
+        Ok(files.try_for_each(|(file, render)| file.write(&render(&unfinished, revision)))?)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Whatever goes wrong with one file, the results reach the others.

@@ -6,6 +6,7 @@ pub mod destination;
 pub mod files;
 pub mod html;
 pub mod junit;
+pub mod logs;
 pub mod progress;
 pub mod rows;
 pub mod summary;

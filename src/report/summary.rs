@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use urcts_formats::{
     Case, Conclusion, Gap, Results, Skip, Status, Target, Verdict,
     describe::{accuracy, cause, details, device, name, obstacle},
-    text::{counted, line},
+    text::{counted, line, lines},
 };
 
 use super::rows;
@@ -53,6 +53,8 @@ pub fn render(results: &Results, verbose: bool) -> String {
     text += &rows::render(results);
     text.extend((!results.obstacles.is_empty()).then_some("\n"));
     text.extend(results.obstacles.iter().map(|why| obstacle(why) + "\n"));
+    text.extend((!results.notes.is_empty()).then_some("\n"));
+    text.extend(results.notes.iter().map(|note| format!("note: {}\n", lines(note))));
     format!("{text}\n{}\n{}\n", totals(results), conclusion(results))
 }
 

@@ -55,7 +55,10 @@ pub struct Case {
     /// The reason of the expectation that the result contradicts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub listed: Option<String>,
-    /// The end of what the target printed.
+    /// The top of the stack of a crash, outside urcts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub frames: Vec<String>,
+    /// What the target printed, without its middle if that is long.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
     /// How many inputs an accuracy case has checked.

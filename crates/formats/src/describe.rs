@@ -5,7 +5,9 @@ use crate::{
     text::{counted, line},
 };
 
-const OUTPUT_LINES: usize = 6;
+/// Of a long output, the start has what a sanitizer has found, and the end explains a crash.
+const FIRST_LINES: usize = 8;
+const LAST_LINES: usize = 6;
 
 /// A device, with its number.
 pub fn device(index: usize, target: &Target) -> String {
@@ -47,13 +49,17 @@ pub fn fields(case: &Case) -> Vec<(&'static str, String)> {
         ("worst", case.worst_input.clone()),
         ("reruns", reruns),
     ];
-    fields.into_iter().filter_map(|(name, text)| Some((name, line(&text?)))).collect()
+    let frames = case.frames.iter().map(|frame| ("in", Some(frame.clone())));
+    fields.into_iter().chain(frames).filter_map(|(name, text)| Some((name, line(&text?)))).collect()
 }
 
-/// The fields and the end of the output, one to a line.
+/// The fields and both ends of the output, one to a line.
 pub fn details(case: &Case, indent: &str) -> String {
-    let printed: Vec<_> = case.output.lines().collect();
-    let printed = printed[printed.len().saturating_sub(OUTPUT_LINES)..].iter();
+    let mut printed: Vec<_> = case.output.lines().collect();
+    if printed.len() > FIRST_LINES + LAST_LINES + 1 {
+        printed.splice(FIRST_LINES..printed.len() - LAST_LINES, ["[...]"]);
+    }
+    let printed = printed.iter();
     let fields = fields(case).into_iter().chain(printed.map(|text| ("printed", line(text))));
     fields.map(|(name, text)| format!("{indent}{name:<9}{text}\n")).collect()
 }

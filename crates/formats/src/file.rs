@@ -73,6 +73,9 @@ pub struct Results {
     /// The adapters and platforms that should have listed devices, and have not. The run is then incomplete.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unlisted: Vec<String>,
+    /// What was seen that is no case's result.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     /// One per device.
     pub targets: Vec<Target>,
     /// Sorted by target and ID.

@@ -180,6 +180,7 @@ pub fn merge(mut files: Vec<(String, Results)>) -> Result<Results, Error> {
     merged.started = all().filter_map(|results| results.started).min();
     merged.unlisted = distinct(all().flat_map(|results| &results.unlisted));
     merged.expectations = distinct(all().flat_map(|results| &results.expectations));
+    merged.notes = distinct(all().flat_map(|results| &results.notes));
     merged.obstacles = distinct(all().flat_map(|results| &results.obstacles));
     merged.sort();
     merged.judge_rows();

@@ -8,20 +8,23 @@ use urcts_target::{Description, Discovery, Selection, outcome::Outcome};
 #[derive(Debug, Serialize, Deserialize)]
 #[allow(clippy::large_enum_variant, reason = "one exists at a time, only to be sent")]
 pub enum Request {
-    /// Open the library, recognise it, and list its devices.
-    Discover(Selection),
-    /// Open a library that has been recognised. With `shared`, get the device's handles too.
-    Open {
-        selection: Selection,
-        target: Box<Description>,
-        shared: bool,
-        rehearse: bool,
+    /// Load the library, recognise it, and list its devices. With `listens`, hear its adapters' logs.
+    Discover { selection: Selection, listens: bool },
+    /// Serve this device. That loads the library, unless the worker has listed it.
+    Load { selection: Selection, target: Box<Description> },
+    /// Get the handles that cases share.
+    Open,
+    Run {
+        case: CaseName,
+        /// Whether to come back from a fault in a call that breaks a rule.
+        survives: bool,
+        /// The functions that are not to be called.
+        hanging: Vec<String>,
     },
-    Run(CaseName),
-    /// Run the case in a forked copy of the worker, or refuse.
-    RunInCopy(CaseName),
+    /// See that the device still works.
+    Check,
     /// Exit as an application would, running every exit handler. There is no response.
-    Exit,
+    Exit { releases: bool },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -30,8 +33,21 @@ pub enum Response {
     Found(Discovery),
     /// The library cannot be used, or not as asked, for this reason.
     Refused(String),
-    /// How opening or a case went.
-    Done(Outcome),
+    /// How a step or a case went.
+    Done(Outcome, Aftermath),
+}
+
+/// What a case has left in its worker.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Aftermath {
+    #[default]
+    Nothing,
+    /// It needed a function that hangs, and so could not release its objects.
+    Unreleased,
+    /// The target has accepted a call that breaks a rule.
+    Accepted,
+    /// The target has faulted in such a call. The crash log has that, in place of the outcome.
+    Survived,
 }
 
 /// What a worker needs to find a case without listing them all.

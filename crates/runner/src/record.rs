@@ -9,7 +9,7 @@ use urcts_target::{
     outcome::{Harm, Outcome, Status},
 };
 
-use crate::{Batch, Event, Finished};
+use crate::{Batch, Event, Finished, printed};
 
 /// A run that begins now.
 pub fn start() -> Results {
@@ -58,7 +58,8 @@ pub fn case(target: usize, finished: Finished<'_>) -> Case {
         exercised: outcome.exercised || fails_a_valid_call,
         flaky,
         reruns: Vec::from_iter(finished.rerun_outcome.filter(|_| !flaky).map(rerun)),
-        output: finished.output,
+        frames: outcome.frames,
+        output: printed::for_a_result(&finished.printed),
         inputs: accuracy.map(|it| it.inputs),
         max_ulp: accuracy.and_then(|it| it.max_ulp).map(rounded),
         worst_input: accuracy.and_then(|it| it.worst_input.clone()),
@@ -84,18 +85,21 @@ pub struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     /// `start` has what was known before the target was opened.
     pub fn new(start: Results, batch: &Batch<'_>, expectations: &'a Expectations) -> Self {
-        let selection = batch.selection;
+        let selection = &batch.sessions[0].selection;
         let depth = match selection.effort.depth {
             Depth::Quick => "quick",
             Depth::Full => "full",
         };
         let heading = Results {
-            strict: batch.launcher.strict,
             seed: selection.seed,
             depth: Some(depth.to_owned()),
             width: selection.effort.width,
             planned: Some(batch.total()),
-            targets: batch.targets.iter().map(|it| target(it, &selection.library)).collect(),
+            targets: batch
+                .sessions
+                .iter()
+                .map(|it| target(&it.target, &selection.library))
+                .collect(),
             ..start
         };
         Self { heading, expectations, cases: BTreeMap::new() }
@@ -105,6 +109,15 @@ impl<'a> Recorder<'a> {
         let mut case = case(target, finished);
         self.expectations.judge_in(&self.heading, &mut case);
         self.cases.entry((target, case.id.clone())).insert_entry(case).into_mut()
+    }
+
+    /// What there is so far.
+    pub fn so_far(&self) -> Results {
+        Results {
+            complete: false,
+            cases: self.cases.values().cloned().collect(),
+            ..self.heading.clone()
+        }
     }
 
     pub fn finish(self) -> Results {

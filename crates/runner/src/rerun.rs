@@ -1,34 +1,38 @@
-//! Runs a result that would fail the run again, in fresh workers, to tell flaky from failing.
+//! Runs a result that would fail the run again, in processes of its own, to tell flaky from failing.
 
-use std::{sync::Mutex, thread};
-
-use urcts_formats::{Case, Results};
+use urcts_formats::{Case, Harm, Results, Skip};
 use urcts_suites as suites;
 
-use crate::{Batch, Error, Supervisor, record};
+use crate::{Batch, Error, Session, record};
 
 /// How often, where there are expectations to contradict.
 pub const DEFAULT: usize = 2;
 
+/// Whether another attempt could tell anything.
+fn is_repeatable(result: &Case) -> bool {
+    let needs_what_hangs =
+        result.cause.skip == Some(Skip::Blocked) && result.cause.harm == Some(Harm::Crash);
+    !result.flaky && result.damages.is_none() && !needs_what_hangs
+}
+
 pub fn is_due(result: &Case) -> bool {
-    result.fails() && !result.flaky && result.damages.is_none()
+    result.fails() && is_repeatable(result)
 }
 
 /// An update records the extent of a failure only if further attempts agree on it.
 pub fn is_due_for_an_update(result: &Case) -> bool {
-    is_due(result) || (result.cause.extent.is_some() && !result.flaky && result.damages.is_none())
+    (result.fails() || result.cause.extent.is_some()) && is_repeatable(result)
 }
 
-/// Adds up to `times` attempts to `result`, each in a `new_supervisor`. Its verdict is then out of date.
-pub fn one<'a>(
+/// Adds up to `times` attempts to `result`. Its verdict is then out of date.
+pub fn one(
     result: &mut Case,
-    case: &'a suites::Case,
+    case: &suites::Case,
     times: usize,
-    new_supervisor: impl Fn() -> Supervisor<'a>,
+    session: &Session,
 ) -> Result<(), Error> {
     while result.reruns.len() < times && !result.flaky {
-        let finished = new_supervisor().run(case)?.swap_remove(0);
-        result.add_rerun(record::case(result.target, finished));
+        result.add_rerun(record::case(result.target, session.isolate(case)?));
     }
     Ok(())
 }
@@ -38,24 +42,16 @@ pub fn all(
     batch: &Batch<'_>,
     results: &mut Results,
     times: usize,
-    is_due: impl Fn(&Case) -> bool + Sync,
+    is_due: impl Fn(&Case) -> bool,
     done: impl Fn(&Case) + Sync,
 ) -> Result<(), Error> {
-    let due = Mutex::new(results.cases.iter_mut().filter(|result| is_due(result)));
-    let next = || due.lock().expect("no job panics with the lock").next();
-    let job = || {
-        while let Some(result) = next() {
+    batch.sessions.iter().enumerate().try_for_each(|(target, session)| {
+        let due =
+            results.cases.iter_mut().filter(|result| result.target == target && is_due(result));
+        session.for_each(due.collect(), &|result| {
             let case = batch.cases.iter().find(|case| case.id == result.id);
-            let target = &batch.targets[result.target];
-            let new_supervisor = || Supervisor::new(batch.launcher, batch.selection, target);
-            one(result, case.expect("the results are the batch's"), times, new_supervisor)?;
-            done(result);
-        }
-        Ok(())
-    };
-    thread::scope(|scope| {
-        let jobs: Vec<_> = (0..batch.jobs.min(batch.total())).map(|_| scope.spawn(job)).collect();
-        jobs.into_iter()
-            .try_for_each(|job| job.join().unwrap_or_else(|e| std::panic::resume_unwind(e)))
+            one(result, case.expect("the results are the batch's"), times, session)
+                .map(|()| done(result))
+        })
     })
 }

@@ -1,159 +1,113 @@
-//! Which supervisor takes which case.
+//! The cases that are waiting for a worker, and which worker takes which.
 //!
-//! A worker pays once for what the cases of a group share, such as a built program. So a supervisor keeps
-//! to one group, and joins another supervisor's only when nothing else is left.
+//! A worker pays once for what the cases of a group share, such as a built program. So it keeps to one
+//! group, and joins another worker's only when nothing else is left.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, time::Duration};
 
-use urcts_suites::Area;
+use urcts_suites::{Area, Case};
 
 /// These groups of `api` build kernels and wait for slow work, as all of `compute` does. Started late,
 /// one would outlast everything else.
 const SLOW: [&str; 6] =
-    ["program", "kernel", "enqueue", "exp_enqueue_kernel_launch_with_args", "event", "queue"];
+    ["event", "enqueue", "program", "kernel", "exp_enqueue_kernel_launch_with_args", "queue"];
 
-/// A case on a target, as indices into the batch.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Task {
-    pub target: usize,
-    pub case: usize,
+fn rank(area: Area) -> Option<usize> {
+    match area {
+        Area::Compute(_) => None,
+        Area::Api(group) => Some(SLOW.iter().position(|&it| it == group).unwrap_or(SLOW.len())),
+    }
 }
 
-/// The group that a supervisor is working through.
+struct Group<'a> {
+    area: Area,
+    cases: VecDeque<&'a Case>,
+    is_begun: bool,
+}
+
+/// Cases that workers of one role share out.
 #[derive(Default)]
-pub struct CurrentGroup(Option<(usize, usize)>);
-
-/// The cases that have not been taken. Targets are taken in turn.
-pub struct Schedule {
-    targets: usize,
-    all: Round,
-    target: usize,
-    left: Round,
+pub struct Backlog<'a> {
+    /// The slowest first. None is empty.
+    groups: Vec<Group<'a>>,
+    /// How many have ended, and how long they took.
+    ended: (u32, Duration),
 }
 
-/// The cases of one target.
-#[derive(Clone, Default)]
-struct Round {
-    groups: Vec<VecDeque<usize>>,
-    /// How many of the groups have a supervisor.
-    begun: usize,
-    /// These need no warm worker, so they fill the gaps.
-    alone: VecDeque<usize>,
-}
-
-impl Schedule {
-    /// `cases` gives each case's area, and whether it runs alone.
-    pub fn new(targets: usize, cases: impl Iterator<Item = (Area, bool)>) -> Self {
-        let (mut groups, mut alone) = (Vec::<(Area, VecDeque<_>)>::new(), VecDeque::new());
-        for (index, (area, runs_alone)) in cases.enumerate() {
-            match groups.iter_mut().rfind(|(own, _)| *own == area) {
-                _ if runs_alone => alone.push_back(index),
-                Some((_, group)) => group.push_back(index),
-                None => groups.push((area, [index].into())),
+impl<'a> Backlog<'a> {
+    pub fn push(&mut self, case: &'a Case) {
+        let area = case.area;
+        match self.groups.iter_mut().find(|group| group.area == area) {
+            Some(group) => group.cases.push_back(case),
+            None => {
+                let place = self.groups.partition_point(|group| rank(group.area) <= rank(area));
+                self.groups.insert(place, Group { area, cases: [case].into(), is_begun: false });
             }
-        }
-        groups.sort_by_key(|&(area, _)| match area {
-            Area::Compute(_) => None,
-            Area::Api(group) => Some(SLOW.iter().position(|&it| it == group).unwrap_or(SLOW.len())),
-        });
-        let groups = groups.into_iter().map(|(_, group)| group).collect();
-        let all = Round { groups, begun: 0, alone };
-        let left = if targets == 0 { Round::default() } else { all.clone() };
-        Self { targets, all, target: 0, left }
-    }
-
-    /// The next task for the supervisor at `place`.
-    pub fn take(&mut self, place: &mut CurrentGroup) -> Option<Task> {
-        loop {
-            let target = self.target;
-            let mut group = place.0.filter(|&(own, _)| own == target).map(|(_, group)| group);
-            if let Some(case) = self.left.take(&mut group) {
-                place.0 = group.map(|group| (target, group));
-                return Some(Task { target, case });
-            }
-            if target + 1 >= self.targets {
-                return None;
-            }
-            (self.target, self.left) = (target + 1, self.all.clone());
         }
     }
 
-    /// A task whose case runs alone.
-    pub fn take_alone(&mut self) -> Option<Task> {
-        self.left.alone.pop_front().map(|case| Task { target: self.target, case })
+    pub fn is_empty(&self) -> bool {
+        self.groups.is_empty()
     }
 
-    /// Gives out nothing more.
-    pub fn cancel(&mut self) {
-        (self.targets, self.left) = (0, Round::default());
+    pub fn has_compute_cases(&self) -> bool {
+        self.groups.first().is_some_and(|group| rank(group.area).is_none())
+    }
+
+    /// The next case for a worker whose last one was in `area`.
+    pub fn take(&mut self, area: Option<Area>) -> Option<&'a Case> {
+        let own = self.groups.iter().position(|group| Some(group.area) == area);
+        let at = own
+            .or_else(|| self.groups.iter().position(|group| !group.is_begun))
+            .or_else(|| (0..self.groups.len()).max_by_key(|&at| self.groups[at].cases.len()))?;
+        self.groups[at].is_begun = true;
+        let case = self.groups[at].cases.pop_front();
+        self.groups.retain(|group| !group.cases.is_empty());
+        case
+    }
+
+    pub fn note_end(&mut self, time: Duration) {
+        self.ended = (self.ended.0 + 1, self.ended.1 + time);
+    }
+
+    /// How long the waiting cases would take one worker, by those that have ended and those `running`.
+    pub fn estimate(&self, running: impl Iterator<Item = Duration>) -> Duration {
+        let (count, time) = running.fold(self.ended, |(count, sum), time| (count + 1, sum + time));
+        time / count.max(1) * self.groups.iter().map(|group| group.cases.len() as u32).sum::<u32>()
     }
 }
 
-impl Round {
-    fn take(&mut self, group: &mut Option<usize>) -> Option<usize> {
-        if group.is_none_or(|own| self.groups.get(own).is_none_or(VecDeque::is_empty)) {
-            if self.begun < self.groups.len() {
-                *group = Some(self.begun);
-                self.begun += 1;
-            } else if let Some(case) = self.alone.pop_front() {
-                return Some(case);
-            } else {
-                *group = (0..self.groups.len()).max_by_key(|&other| self.groups[other].len());
-            }
-        }
-        self.groups[(*group)?].pop_front()
-    }
+/// Whether one more worker beside `workers` saves more of `work` than its start costs.
+pub fn pays_off(work: Duration, workers: usize, start_time: Duration) -> bool {
+    workers == 0 || work > start_time * (workers * (workers + 1)) as u32
 }
 
 #[cfg(test)]
 mod tests {
-    use rstest::rstest;
+    use urcts_suites::cases_of;
+    use urcts_target::built;
 
     use super::*;
 
-    const CASES: [(Area, bool); 7] = [
-        (Area::Api("device"), false),
-        (Area::Api("device"), true),
-        (Area::Api("device"), false),
-        (Area::Api("device"), false),
-        (Area::Api("event"), false),
-        (Area::Api("event"), false),
-        (Area::Api("usm"), false),
-    ];
-
     #[test]
-    fn a_lane_keeps_to_its_group_and_joins_another_last() {
-        let mut schedule = Schedule::new(1, CASES.into_iter());
-        let mut places = [CurrentGroup::default(), CurrentGroup::default()];
-        let taken = [0, 1, 0, 0, 0, 0, 1, 1]
-            .map(|supervisor| schedule.take(&mut places[supervisor]).map(|task| task.case));
-        assert_eq!(taken, [Some(4), Some(0), Some(5), Some(6), Some(1), Some(2), Some(3), None]);
-    }
-
-    #[rstest]
-    fn every_task_is_given_out_once(#[values(0, 1, 3)] targets: usize) {
-        for seed in 0..50 {
-            let mut random = fastrand::Rng::with_seed(seed);
-            let cases = &CASES[random.usize(..=CASES.len())..];
-            let mut schedule = Schedule::new(targets, cases.iter().copied());
-            let mut places = [(); 3].map(|()| CurrentGroup::default());
-            let next = || {
-                let filler = (random.u8(..4) == 0).then(|| schedule.take_alone()).flatten();
-                filler.or_else(|| schedule.take(&mut places[random.usize(..3)]))
-            };
-            let mut taken: Vec<_> = std::iter::from_fn(next).collect();
-            taken.sort();
-            let each = |target| (0..cases.len()).map(move |case| Task { target, case });
-            assert_eq!(taken, (0..targets).flat_map(each).collect::<Vec<_>>());
-        }
+    fn a_worker_keeps_to_its_group_and_joins_another_last() {
+        let [device, event, usm] = ["urDeviceGet", "urEventWait", "urUSMFree"]
+            .map(|name| cases_of(built(), |it| it == name));
+        let mut backlog = Backlog::default();
+        let cases: Vec<_> = [&device[..3], &event[..2], &usm[..1]].into_iter().flatten().collect();
+        cases.iter().for_each(|case| backlog.push(case));
+        let mut areas = [None; 2];
+        let taken = [0, 1, 0, 0, 0, 1, 1].map(|worker| {
+            let case = backlog.take(areas[worker])?;
+            areas[worker] = Some(case.area);
+            cases.iter().position(|it| it.id == case.id)
+        });
+        assert_eq!(taken, [Some(3), Some(0), Some(4), Some(5), Some(1), Some(2), None]);
     }
 
     #[test]
-    fn a_cancelled_schedule_gives_out_nothing() {
-        let (mut schedule, mut place) =
-            (Schedule::new(2, CASES.into_iter()), CurrentGroup::default());
-        assert!(schedule.take(&mut place).is_some());
-        schedule.cancel();
-        assert_eq!((schedule.take(&mut place), schedule.take_alone()), (None, None));
+    fn a_worker_is_started_only_for_work_that_outweighs_its_start() {
+        let pays = |workers| pays_off(Duration::from_secs(2), workers, Duration::from_millis(300));
+        assert_eq!([0, 1, 2, 3].map(pays), [true, true, true, false]);
     }
 }

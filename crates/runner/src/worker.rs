@@ -1,85 +1,41 @@
 //! The worker: the only process that loads a target.
 
 use std::{
-    fs::File,
     io::{self, BufRead, BufReader, Write},
     panic::{self, AssertUnwindSafe},
     process,
-    sync::atomic::Ordering::Relaxed,
+    sync::OnceLock,
 };
 
-use urcts_api::{ur_device_info_t, ur_device_type_t};
-use urcts_suites::{self as suites, Case, OpenDevice};
+use urcts_suites::{self as suites, Case, Device};
 use urcts_target::{
-    BuiltIn, CrashLog, Target,
-    os::flush_c_streams,
+    BuiltIn, CrashLog, Selection, Target, os,
     outcome::{Accuracy, LATEST_CALL, Outcome, Status, Step, internal},
 };
 
 use crate::{
-    os::{
-        connection::{self, Socket},
-        fork::outcome_in_a_copy,
-    },
-    protocol::{CaseName, Request, Response},
+    os::connection::{self, Socket},
+    protocol::{Aftermath, CaseName, Request, Response},
 };
+
+// Statics, so that a leak checker finds what they hold still in use.
+static CRASH_LOG: OnceLock<CrashLog> = OnceLock::new();
+static TARGET: OnceLock<Target> = OnceLock::new();
 
 /// Serves the runner that has started this process.
 pub fn serve(built_in: &'static [BuiltIn]) -> io::Result<()> {
     let (socket, crash_log) = connection::accept()?;
+    let crash_log = CRASH_LOG.get_or_init(|| CrashLog::new(crash_log));
+    os::watch(crash_log)?;
 
     // This thread may learn of the runner's end before the watching one does. Merely returning would
     // spare the processes that the target has started.
-    if let Err(error) = answer(socket, &crash_log, built_in) {
+    if let Err(error) =
+        (Server { built_in, crash_log, device: None, cases: Vec::new() }).answer(socket)
+    {
         let _ = writeln!(io::stderr(), "error: {error}");
     }
     Ok(connection::end_group()?)
-}
-
-/// Answers requests for as long as the runner is there.
-fn answer(mut socket: Socket, crash_log: &File, built_in: &'static [BuiltIn]) -> io::Result<()> {
-    let mut opened = None;
-    for line in BufReader::new(socket.try_clone()?).lines() {
-        let crash_log = || crash_log.try_clone().map(CrashLog::new);
-        let response = match (serde_json::from_str(&line?)?, &mut opened) {
-            (Request::Discover(selection), _) => {
-                match Target::open(selection, built_in, None, crash_log()?) {
-                    Ok(target) => match suites::discover(&target) {
-                        Ok(discovery) => Response::Found(discovery),
-                        Err(why) => Response::Refused(why),
-                    },
-                    Err(error) => Response::Refused(error.to_string()),
-                }
-            }
-            (Request::Open { selection, target, shared, rehearse }, _) => {
-                Response::Done(outcome(|| {
-                    let crash_log = crash_log().map_err(internal)?;
-                    let loaded = Target::open(selection, built_in, Some(&target.abi), crash_log);
-                    opened = Some(Opened::new(
-                        loaded.map_err(internal)?,
-                        target.position,
-                        shared,
-                        rehearse,
-                    )?);
-                    Ok(None)
-                }))
-            }
-            (Request::Run(case), Some(opened)) => Response::Done(opened.outcome(&case)),
-            (Request::RunInCopy(case), Some(opened)) => {
-                let copied = opened.may_fork.then(|| outcome_in_a_copy(|| opened.outcome(&case)));
-                let refused = || Response::Refused("no copy can run it".to_owned());
-                copied.flatten().map_or_else(refused, Response::Done)
-            }
-            (Request::Run(_) | Request::RunInCopy(_), None) => {
-                Response::Refused("no target is open".to_owned())
-            }
-            (Request::Exit, _) => process::exit(0),
-        };
-        // What the target has printed goes with this response.
-        flush_c_streams();
-        socket.write_all(format!("{}\n", serde_json::to_string(&response)?).as_bytes())?;
-    }
-    Ok(())
 }
 
 fn outcome(work: impl FnOnce() -> Step<Option<Accuracy>>) -> Outcome {
@@ -90,48 +46,99 @@ fn outcome(work: impl FnOnce() -> Step<Option<Accuracy>>) -> Outcome {
     checked.map_or_else(|stop| *stop, passed)
 }
 
-struct Opened {
-    target: &'static Target,
-    device: OpenDevice,
-    may_fork: bool,
+fn step(work: impl FnOnce() -> Step<()>) -> Response {
+    Response::Done(outcome(|| work().map(|()| None)), Aftermath::Nothing)
+}
+
+struct Server {
+    built_in: &'static [BuiltIn],
+    crash_log: &'static CrashLog,
+    device: Option<Device>,
     /// Those of the function of the latest case. A worker is often too short-lived to need them all.
     cases: Vec<Case>,
 }
 
-impl Opened {
-    fn new(target: Target, position: [usize; 3], shared: bool, rehearse: bool) -> Step<Self> {
-        let target = &*Box::leak(Box::new(target));
-        let device = OpenDevice::new(target, position, shared)?;
-        // A fork shares a GPU's mapped registers with its parent, so a call there could disturb both.
-        let is_cpu =
-            |handle| target.named(handle, ur_device_info_t::TYPE) == Ok(ur_device_type_t::CPU);
-        let may_fork = device.handle().is_some_and(is_cpu);
-        target.rehearses.store(rehearse && may_fork, Relaxed);
-        Ok(Self { cases: Vec::new(), target, device, may_fork })
-    }
-
-    fn outcome(&mut self, case: &CaseName) -> Outcome {
-        let outcome = outcome(|| self.run(case));
-        Outcome { exercised: self.target.under_test.has_succeeded(), ..outcome }
-    }
-
-    fn run(&mut self, CaseName { function, id }: &CaseName) -> Step<Option<Accuracy>> {
-        if self.cases.first().is_none_or(|case| case.function != *function) {
-            self.cases = suites::cases_of(&self.target.revision.api, |name| name == function);
+impl Server {
+    /// Answers requests for as long as the runner is there.
+    fn answer(&mut self, mut socket: Socket) -> io::Result<()> {
+        for line in BufReader::new(socket.try_clone()?).lines() {
+            let response = self.respond(serde_json::from_str(&line?)?);
+            // What the target has printed goes with this response.
+            os::flush_c_streams();
+            socket.write_all(format!("{}\n", serde_json::to_string(&response)?).as_bytes())?;
         }
-        let case = self.cases.iter().find(|case| case.id == *id);
-        let case =
-            case.ok_or_else(|| internal("its worker is another build, without this case"))?;
-        self.target.crash_log.set_breaking(false);
-        self.target.crash_log.enter("");
-        case.run(&self.device).map_err(|mut stop| {
-            if let (Status::Unchecked, Some(rule)) = (stop.status, case.rule()) {
-                stop.expected = Some(format!("UR_RESULT_{}", rule.code));
+        Ok(())
+    }
+
+    fn load(&self, selection: Selection, abi: Option<&str>) -> Result<&'static Target, String> {
+        if let Some(target) = TARGET.get() {
+            return Ok(target);
+        }
+        let target = Target::open(selection, self.built_in, abi, self.crash_log);
+        let target = target.map_err(|error| error.to_string())?;
+        Ok(TARGET.get_or_init(|| target))
+    }
+
+    fn respond(&mut self, request: Request) -> Response {
+        match (request, TARGET.get().zip(self.device.as_mut())) {
+            (Request::Discover { selection, listens }, _) => self
+                .load(selection, None)
+                .and_then(|target| suites::discover(target, listens))
+                .map_or_else(Response::Refused, Response::Found),
+            (Request::Load { selection, target }, _) => step(|| {
+                let loaded = self.load(selection, Some(&target.abi)).map_err(internal)?;
+                self.device = Some(Device::new(loaded, target.position));
+                Ok(())
+            }),
+            (Request::Exit { releases }, _) => {
+                if let Some(target) = TARGET.get().filter(|_| releases) {
+                    target.crash_log.start_case();
+                    target.conduct.start_case(false, Vec::new());
+                    target.finish();
+                }
+                process::exit(0)
             }
-            stop.harmless = (stop.harmless || stop.status == Status::Unchecked)
-                && !self.target.has_accepted_a_bad_call.load(Relaxed);
-            stop
-        })
+            (_, None) => Response::Refused("no target is loaded".to_owned()),
+            (Request::Open, Some((_, device))) => step(|| device.open()),
+            (Request::Check, Some((target, device))) => {
+                target.crash_log.start_case();
+                target.conduct.start_case(false, Vec::new());
+                step(|| device.works())
+            }
+            (Request::Run { case, survives, hanging }, Some((target, _))) => {
+                target.conduct.start_case(survives, hanging);
+                self.run(target, &case)
+            }
+        }
+    }
+
+    fn run(&mut self, target: &Target, CaseName { function, id }: &CaseName) -> Response {
+        let outcome = outcome(|| {
+            if self.cases.first().is_none_or(|case| case.function != *function) {
+                self.cases = suites::cases_of(&target.revision.api, |name| name == function);
+            }
+            let case = self.cases.iter().find(|case| case.id == *id);
+            let (case, device) = case
+                .zip(self.device.as_ref())
+                .ok_or_else(|| internal("its worker is another build, without this case"))?;
+            target.crash_log.start_case();
+            case.run(device).map_err(|mut stop| {
+                if let (Status::Unchecked, Some(rule)) = (stop.status, case.rule()) {
+                    stop.expected = Some(format!("UR_RESULT_{}", rule.code));
+                }
+                stop
+            })
+        });
+        let (outcome, aftermath) = match target.conduct.withheld() {
+            _ if target.conduct.has_survived() => (outcome, Aftermath::Survived),
+            _ if target.conduct.has_accepted_a_bad_call() => (outcome, Aftermath::Accepted),
+            Some(blocked) => (*blocked, Aftermath::Unreleased),
+            None => (outcome, Aftermath::Nothing),
+        };
+        Response::Done(
+            Outcome { exercised: target.under_test.has_succeeded(), ..outcome },
+            aftermath,
+        )
     }
 }
 

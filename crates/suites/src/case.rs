@@ -1,6 +1,5 @@
 //! A case as a value: its ID, what it needs, its ground and its body.
 
-use urcts_api::ur_device_handle_t;
 use urcts_spec::{Function, Rule, cases::Origin};
 use urcts_target::{
     Target, built,
@@ -9,7 +8,10 @@ use urcts_target::{
 };
 
 use crate::{
-    fixtures::{Cx, FreshProcess, Seeded, capabilities, rig::Rig},
+    fixtures::{
+        Cx, FirstCall, FreshProcess, Seeded, capabilities,
+        rig::{Rig, pattern, same_bytes},
+    },
     generated,
 };
 
@@ -50,27 +52,45 @@ pub(crate) enum Body {
     Seeded(Check<Seeded>),
     /// As `Seeded`, and reports how accurate the results were.
     Measuring(Check<Seeded, Accuracy>),
-    /// Has a process to itself, whose exit is judged too.
+    First(Check<FirstCall>),
+    /// Has a process to itself, and releases what it sees fit before that exits.
     Alone(Check<FreshProcess>),
 }
 
+/// What a case needs of its worker.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Needs {
+    /// The device's handles, which other cases use too.
+    OpenDevice,
+    /// To make the first call of its function, which is the spec's function of this index.
+    FirstCall(usize),
+    /// That no other case runs there.
+    OwnProcess,
+}
+
 /// The device that a worker serves.
-pub struct OpenDevice {
+pub struct Device {
     process: FreshProcess,
     shared: Option<Cx>,
 }
 
-impl OpenDevice {
-    /// `position` has the indices of its adapter, its platform and itself. Unless it is `shared`, the
-    /// target is not called.
-    pub fn new(target: &'static Target, position: [usize; 3], shared: bool) -> Step<Self> {
-        let process = FreshProcess { target, position };
-        Ok(Self { shared: shared.then(|| process.open()).transpose()?, process })
+impl Device {
+    /// `position` has the indices of its adapter, its platform and itself. The target is not called.
+    pub fn new(target: &'static Target, position: [usize; 3]) -> Self {
+        Self { process: FreshProcess { target, position }, shared: None }
     }
 
-    /// Its handle, if it is shared.
-    pub fn handle(&self) -> Option<ur_device_handle_t> {
-        self.shared.map(|cx| cx.device)
+    /// Gets the handles that cases share.
+    pub fn open(&mut self) -> CaseResult {
+        self.process.open().map(|cx| self.shared = Some(cx))
+    }
+
+    /// Whether a few bytes still get to the device and back.
+    pub fn works(&self) -> CaseResult {
+        let cx = self.shared.map_or_else(|| self.process.open(), Ok)?;
+        let (rig, bytes) = (Rig::new(&cx)?, pattern(1, 64));
+        let read = rig.read_buffer(rig.buffer(&bytes)?, bytes.len())?;
+        same_bytes("a buffer loses its data", &bytes, &read)
     }
 }
 
@@ -91,9 +111,15 @@ impl Case {
         }
     }
 
-    /// Whether it needs a process to itself.
-    pub fn runs_alone(&self) -> bool {
-        matches!(self.body, Body::Alone(_))
+    /// What it needs of its worker.
+    pub fn needs(&self) -> Needs {
+        match self.body {
+            Body::Alone(_) => Needs::OwnProcess,
+            Body::First(_) => {
+                Needs::FirstCall(built().functions.get_index_of(&self.function).unwrap_or_default())
+            }
+            _ => Needs::OpenDevice,
+        }
     }
 
     /// The function of the spec that it tests, unless it is a compute case.
@@ -101,8 +127,8 @@ impl Case {
         matches!(self.area, Area::Api(_)).then(|| &built().functions[&self.function])
     }
 
-    /// Runs the case. A case that does not run alone needs a device that was opened as shared.
-    pub fn run(&self, OpenDevice { process, shared }: &OpenDevice) -> Step<Option<Accuracy>> {
+    /// Runs the case, on a device that is as it [needs](Self::needs).
+    pub fn run(&self, Device { process, shared }: &Device) -> Step<Option<Accuracy>> {
         let shared = shared.as_ref();
         let _span = trace::Span::new(&self.id, process.position);
         process.under_test.set(&self.function);
@@ -120,6 +146,7 @@ impl Case {
             Body::Rigged(case) => case(&Rig::new(cx())?),
             Body::Seeded(case) => case(&Seeded::new(cx(), &self.id)),
             Body::Measuring(case) => return case(&Seeded::new(cx(), &self.id)).map(Some),
+            Body::First(case) => case(&FirstCall(*process)),
             Body::Alone(case) => case(process),
         };
         result.map(|()| None)

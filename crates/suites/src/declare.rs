@@ -6,7 +6,7 @@ use urcts_target::{built, entry_points::EntryPoint, outcome::CaseResult};
 
 use crate::{
     case::{Area, Body, Case, Check},
-    fixtures::{Cx, FreshProcess, Seeded, rig::Rig},
+    fixtures::{Cx, FirstCall, FreshProcess, Seeded, rig::Rig},
 };
 
 /// One function for each `#[case]` and each `#[cases]`.
@@ -43,7 +43,7 @@ macro_rules! settings {
     )*};
 }
 
-settings!(Cx => Shared, Rig => Rigged, Seeded => Seeded, FreshProcess => Alone);
+settings!(Cx => Shared, Rig => Rigged, Seeded => Seeded, FirstCall => First, FreshProcess => Alone);
 
 impl Catalogue<'_> {
     /// Adds a case of an entry point, if that is chosen.

@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 use urcts_spec::Api;
 
 pub use self::{
-    case::{Area, Case, OpenDevice},
+    case::{Area, Case, Device, Needs},
     fixtures::{capabilities::is_core, discover, rig::pattern},
 };
 

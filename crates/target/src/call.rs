@@ -1,6 +1,6 @@
 //! The one path by which a case calls a target.
 
-use std::{ffi::c_void, sync::atomic::Ordering::Relaxed};
+use std::ffi::c_void;
 
 use urcts_api::{Enumeration, Tagged, call::thunk, ur_result_t, ur_structure_type_t};
 use urcts_spec::{Api, Field, Function, Shape};
@@ -8,12 +8,8 @@ use urcts_spec::{Api, Field, Function, Shape};
 use crate::{
     Arg, Lack, Reply, Target, built,
     capture::Capture,
-    earlier,
-    os::trial_fork::{Rehearsed, rehearse},
-    outcome::{
-        Cause, Ending, Ground, Harm, LATEST_CALL, NotApplicable, Outcome, Status, Step, Stop,
-        Untested, fail, skip,
-    },
+    earlier, os,
+    outcome::{Ground, LATEST_CALL, NotApplicable, Step, Stop, Untested, fail, skip},
     reply::Stray,
     trace::{self, Record},
 };
@@ -110,6 +106,7 @@ impl Target {
     ) -> Step<Reply> {
         let (name, api) = (function.name.as_str(), &*self.revision.api);
         assert_eq!(args.len(), function.params.len(), "arguments of {name}");
+        self.conduct.permit(name)?;
         let mut words = Vec::with_capacity(args.len());
         let mut shown = Vec::with_capacity(args.len());
         for (arg, param) in args.iter().zip(&function.params) {
@@ -126,11 +123,12 @@ impl Target {
         if let Some(capture) = &capture {
             trace::call(|| capture.call(&call));
         }
-        self.crash_log.enter_call(name, &call);
+        let note = self.crash_log.enter_call(name, &call);
         let is_valid = !self.crash_log.is_breaking();
-        let raw = match is_valid {
-            false => self.break_rule(name, &call, args, || enter(&words))?,
-            true => enter(&words),
+        let survives = !is_valid && self.conduct.survives();
+        let Some(raw) = os::guarded(&note, survives, &|| enter(&words)) else {
+            self.conduct.note_survived();
+            return Err(fail("the target faults on a call that breaks a rule"));
         };
         self.crash_log.leave();
         if let Some(capture) = &capture {
@@ -139,8 +137,11 @@ impl Target {
 
         let _ = LATEST_CALL.try_with(|latest| latest.replace(Some((name, call.clone()))));
         let code = self.understand(raw);
-        if is_valid && code == ur_result_t::SUCCESS {
+        if code == ur_result_t::SUCCESS && is_valid {
             self.under_test.note_success(name);
+            self.held.note(name, args);
+        } else if code == ur_result_t::SUCCESS {
+            self.conduct.note_accepted();
         }
         let mut stray = None;
         for (arg, param) in args.iter().zip(&function.params) {
@@ -151,46 +152,6 @@ impl Target {
             }
         }
         Ok(Reply { function: name, code, call, stray, excuse: self.excuse.get().copied() })
-    }
-
-    /// Makes a call that breaks a rule.
-    fn break_rule(
-        &self,
-        function: &str,
-        call: &str,
-        args: &[Arg<'_>],
-        enter: impl Fn() -> ur_result_t,
-    ) -> Step<ur_result_t> {
-        let fenced =
-            |arg: &Arg<'_>| !matches!(arg, Arg::Output(buffer) if buffer.breach().is_some());
-        // A fork's call gives no answers to trace.
-        let may_fork = self.rehearses.load(Relaxed) && !trace::is_on();
-        let rehearsed = match may_fork && !self.has_accepted_a_bad_call.load(Relaxed) {
-            true => rehearse(|| enter() == ur_result_t::SUCCESS && args.iter().all(fenced)),
-            false => Rehearsed::Inconclusive,
-        };
-        if let Rehearsed::Inconclusive = rehearsed {
-            let code = enter();
-            self.has_accepted_a_bad_call.fetch_or(code == ur_result_t::SUCCESS, Relaxed);
-            return Ok(code);
-        }
-        self.crash_log.set_breaking(false);
-        match rehearsed {
-            Rehearsed::Accepted => Ok(ur_result_t::SUCCESS),
-            _ => Err(Box::new(Outcome {
-                status: Status::Unchecked,
-                message: "the target dies on a call that breaks a rule".to_owned(),
-                call: Some(call.to_owned()),
-                actual: Some("SIGSEGV".to_owned()),
-                cause: Cause {
-                    harm: Some(Harm::WrongCode),
-                    failed_in: Some(function.to_owned()),
-                    ..Cause::default()
-                },
-                ending: Some(Ending::Signal),
-                ..Outcome::default()
-            })),
-        }
     }
 
     /// A value of the built spec as the target's revision numbers it.

@@ -9,11 +9,13 @@ mod absent;
 mod argument;
 mod call;
 mod capture;
+mod conduct;
 mod crash_log;
 mod dispatch;
 mod earlier;
 mod evidence;
 mod fence;
+mod finish;
 mod library;
 pub mod listing;
 pub mod os;
@@ -25,6 +27,7 @@ mod reply;
 mod revision;
 mod selection;
 mod start;
+mod symbols;
 pub mod trace;
 mod under_test;
 
@@ -49,21 +52,19 @@ mod calls {
     include!(concat!(env!("OUT_DIR"), "/calls.rs"));
 }
 
-use std::{
-    collections::HashMap,
-    path::PathBuf,
-    sync::{OnceLock, atomic::AtomicBool},
-};
+use std::{collections::HashMap, path::PathBuf, sync::OnceLock};
 
 pub use self::{
     argument::{Arg, Null, read_string},
-    crash_log::{CrashLog, LastCall},
+    conduct::Conduct,
+    crash_log::{CrashLog, Fault, Frame, LastCall},
     fence::{Fenced, Out, Word},
-    library::BuiltIn,
+    library::{BuiltIn, sanitizer_runtime},
     owned::Owned,
     reply::Reply,
     revision::{Revision, built},
     selection::{Depth, Description, Discovery, Effort, Library, Selection},
+    symbols::Symbols,
     under_test::FunctionUnderTest,
 };
 
@@ -82,6 +83,8 @@ pub enum Error {
     Load(PathBuf, String),
     #[error("{} is not a Unified Runtime {}", .0.display(), .1)]
     WrongKind(PathBuf, &'static str),
+    #[error("{} is built with a sanitizer, and without its runtime; link it with -shared-libsan", .0.display())]
+    NoSanitizerRuntime(PathBuf),
     #[error("there is no built-in adapter `{0}`; there are {1}")]
     UnknownAdapter(String, String),
     #[error("cannot write the trace: {0}")]
@@ -109,15 +112,13 @@ pub struct Target {
     /// The revision that it implements.
     pub revision: Revision,
     /// Where each call is noted, for the runner to read after a crash.
-    pub crash_log: CrashLog,
-    /// Whether a rule-breaking call is first tried in a fork.
-    pub rehearses: AtomicBool,
-    /// Whether it has accepted a call that breaks a rule, and so may be in any state.
-    pub has_accepted_a_bad_call: AtomicBool,
+    pub crash_log: &'static CrashLog,
+    pub conduct: Conduct,
     /// Set once the device is known. Until then, nothing is excused.
     pub excuse: OnceLock<MayLack>,
     /// The function that the running case is about.
     pub under_test: FunctionUnderTest,
+    held: finish::Held,
     /// The address of each function that it has.
     entries: HashMap<String, usize>,
     /// The address of `urPlatformGet`, where that takes a list of adapters.
@@ -130,7 +131,7 @@ impl Target {
         selection: Selection,
         built_in: &'static [BuiltIn],
         recognised: Option<&str>,
-        crash_log: CrashLog,
+        crash_log: &'static CrashLog,
     ) -> Result<Self, Error> {
         crash_log.enter("loading the library");
         let library = library::Opened::new(&selection.library, built_in)?;
@@ -158,8 +159,8 @@ impl Target {
             listing_platform_get,
             excuse: OnceLock::new(),
             under_test: FunctionUnderTest::default(),
-            rehearses: false.into(),
-            has_accepted_a_bad_call: false.into(),
+            conduct: Conduct::default(),
+            held: finish::Held::default(),
         })
     }
 

@@ -5,11 +5,15 @@ use std::{
     error::Error as _,
     ffi::c_void,
     fs,
+    mem::ManuallyDrop,
     path::{Path, PathBuf},
 };
 
 use libloading::os::unix::{Library as Loaded, RTLD_LAZY, RTLD_LOCAL};
-use object::{Architecture, Object, ObjectKind, ObjectSymbol, ReadCache};
+use object::{
+    Architecture, NativeEndian, Object, ObjectKind, ObjectSymbol, ReadCache, elf,
+    read::elf::ElfFile64,
+};
 use urcts_api::{entry::Getter, ur_api_version_t, ur_result_t};
 use urcts_spec::Api;
 
@@ -18,6 +22,8 @@ use crate::{Error, Library};
 /// A table is given this many slots, far more than any revision's, to see how many are written.
 const OVERSIZED: usize = 512;
 const UNWRITTEN: usize = usize::MAX;
+/// Those whose runtime must be in a process from its start.
+const SANITIZERS: [&str; 3] = ["asan", "tsan", "lsan"];
 
 /// An adapter that is linked into the program, behind the same tables that a library exports.
 pub struct BuiltIn {
@@ -30,7 +36,7 @@ pub(super) enum Opened {
     File {
         path: PathBuf,
         /// Never unloaded: few drivers survive that.
-        loaded: &'static Loaded,
+        loaded: ManuallyDrop<Loaded>,
         /// The `ur*` functions that it defines itself.
         exports: Vec<String>,
         is_loader: bool,
@@ -63,7 +69,7 @@ impl Opened {
         if let Some(why) = wrong {
             return Err(Error::WrongKind(path, why));
         }
-        Ok(Self::File { loaded: Box::leak(Box::new(load(&path)?)), path, exports, is_loader })
+        Ok(Self::File { loaded: ManuallyDrop::new(load(&path)?), path, exports, is_loader })
     }
 
     /// What the table getter `name` writes, up to its last written slot. `None` if there is no such
@@ -143,6 +149,25 @@ fn exports(path: &Path) -> Result<Vec<String>, Error> {
     Ok(names.map(str::to_owned).collect())
 }
 
+/// The runtime of the sanitizer that the library at `path` is linked to, as `LD_PRELOAD` takes it.
+pub fn sanitizer_runtime(path: &Path) -> Option<PathBuf> {
+    let cache = ReadCache::new(fs::File::open(Some(path).filter(|it| it.is_file())?).ok()?);
+    let elf = ElfFile64::<NativeEndian, _>::parse(&cache).ok()?;
+    let table = elf.elf_section_table().dynamic_table(NativeEndian, &cache).ok()?;
+    let texts = |tag| {
+        let tagged = table.iter().filter(move |entry| entry.tag == tag);
+        tagged.filter_map(|entry| str::from_utf8(table.string(entry).ok()?).ok())
+    };
+    let is_runtime = |name: &&str| {
+        let name = name.trim_start_matches("lib").trim_start_matches("clang_rt.");
+        SANITIZERS.iter().any(|sanitizer| name.starts_with(sanitizer))
+    };
+    let runtime = texts(elf::DT_NEEDED).find(is_runtime)?;
+    let folders = texts(elf::DT_RUNPATH).chain(texts(elf::DT_RPATH)).flat_map(|it| it.split(':'));
+    let mut places = folders.map(|folder| Path::new(folder).join(runtime));
+    Some(places.find(|place| place.is_file()).unwrap_or_else(|| runtime.into()))
+}
+
 fn load(path: &Path) -> Result<Loaded, Error> {
     // A name without a slash would be searched for, and another file might be found.
     let explicit = Path::new(".").join(path);
@@ -151,6 +176,12 @@ fn load(path: &Path) -> Result<Loaded, Error> {
         let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
         match cause.split_once(": cannot open shared object file") {
             Some((needed, _)) => Error::MissingDependency(path.to_owned(), needed.to_owned()),
+            None if SANITIZERS
+                .iter()
+                .any(|it| cause.contains(&format!("undefined symbol: __{it}_"))) =>
+            {
+                Error::NoSanitizerRuntime(path.to_owned())
+            }
             None => Error::Load(path.to_owned(), cause),
         }
     })

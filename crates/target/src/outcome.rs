@@ -34,6 +34,8 @@ pub struct Outcome {
     pub accuracy: Option<Accuracy>,
     /// How the worker's process ended, if it gave no answer.
     pub ending: Option<Ending>,
+    /// The top of the stack of a crash, outside urcts.
+    pub frames: Vec<String>,
     /// Ties a failure to its evidence in a trace.
     pub complaint: Option<u64>,
 }

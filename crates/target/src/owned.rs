@@ -40,6 +40,13 @@ impl<H: Handle> Owned<'_, H> {
         this.give_back()?.map_or(Ok(()), |reply| reply.ok())
     }
 
+    /// Keeps it until the worker [finishes](Target::finish), for other cases to share.
+    pub fn share(self) -> H {
+        let this = std::mem::ManuallyDrop::new(self);
+        this.target.held.add(H::NAME, this.handle.as_ptr() as u64);
+        this.handle
+    }
+
     fn give_back(&self) -> Step<Option<Reply>> {
         self.target.count(H::NAME, Ownership::Release, self.handle.as_ptr() as u64)
     }

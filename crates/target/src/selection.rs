@@ -95,6 +95,11 @@ impl Library {
         self.checks_with("UR_LAYER_PARAMETER_VALIDATION")
     }
 
+    /// Whether a layer counts references, and prints those that are left.
+    pub fn checks_leaks(&self) -> bool {
+        self.checks_with("UR_LAYER_LEAK_CHECKING")
+    }
+
     /// Whether this part of the validation layer is on.
     pub fn checks_with(&self, layer: &str) -> bool {
         let Self::Loader { layers, .. } = self else { return false };
@@ -138,4 +143,5 @@ pub struct Discovery {
     /// What should have listed devices and has not: an adapter library that a loader was told to load,
     /// or an adapter or a platform whose listing call fails.
     pub unlisted: Vec<String>,
+    pub has_an_empty_adapter: bool,
 }

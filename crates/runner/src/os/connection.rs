@@ -1,7 +1,13 @@
 //! A worker's side of its tie to the runner.
 
 pub use std::os::unix::net::UnixStream as Socket;
-use std::{fs::File, io, os::fd::AsFd, thread};
+use std::{
+    env,
+    fs::File,
+    io,
+    os::fd::{AsFd, FromRawFd, OwnedFd},
+    thread,
+};
 
 use nix::{
     errno::Errno,
@@ -10,16 +16,33 @@ use nix::{
         resource::{Resource, setrlimit},
         signal::{SigHandler, Signal, killpg, signal},
     },
-    unistd::{self, Pid},
+    unistd,
 };
 
-/// Takes over the socket and the crash log, which the runner passes as standard input and output.
+/// The variable with the numbers of a worker's socket and crash log. Its standard streams are left to a
+/// wrapper and to the target.
+pub const DESCRIPTORS: &str = "URCTS_WORKER_DESCRIPTORS";
+
+/// Takes over the socket and the crash log. No other thread may be running yet.
 pub fn accept() -> io::Result<(Socket, File)> {
-    let socket = Socket::from(io::stdin().as_fd().try_clone_to_owned()?);
-    socket.peer_addr().map_err(|_| io::Error::other("only urcts itself starts a worker"))?;
-    let crash_log = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    unistd::dup2_stdin(File::open("/dev/null")?)?;
-    unistd::dup2_stdout(io::stderr())?;
+    let stranger = || io::Error::other("only urcts itself starts a worker");
+    let numbers = env::var(DESCRIPTORS).map_err(|_| stranger())?;
+    // SAFETY: there is no other thread to read the environment.
+    unsafe { env::remove_var(DESCRIPTORS) };
+    let mut inherited = numbers.split(' ').map(|number| {
+        let number = number.parse().ok().filter(|&it| it > 2)?;
+        // SAFETY: the first call only sets a flag, and fails unless the descriptor is open. The runner has
+        // then passed it, and nothing else here uses it.
+        unsafe {
+            (libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC) == 0)
+                .then(|| OwnedFd::from_raw_fd(number))
+        }
+    });
+    let closed =
+        || io::Error::other("a worker's descriptors are closed; a wrapper must pass them on");
+    let socket = Socket::from(inherited.next().flatten().ok_or_else(closed)?);
+    let crash_log = File::from(inherited.next().flatten().ok_or_else(closed)?);
+    socket.peer_addr().map_err(|_| stranger())?;
     // SAFETY: ignoring a signal runs no code. Rust's runtime does this too, but a test program
     // becomes a worker before that has started.
     unsafe { signal(Signal::SIGPIPE, SigHandler::SigIgn) }?;
@@ -31,7 +54,7 @@ pub fn accept() -> io::Result<(Socket, File)> {
 
 /// Kills this process and whatever the target has started.
 pub fn end_group() -> nix::Result<()> {
-    killpg(Pid::this(), Signal::SIGKILL)
+    killpg(unistd::getpgrp(), Signal::SIGKILL)
 }
 
 /// Ends this process group once the runner is gone, however it went and whatever the target is doing.

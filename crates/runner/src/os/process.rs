@@ -1,31 +1,25 @@
-//! The runner's hold on one worker process.
+//! The runner's hold on one worker process. Nothing here blocks but [`wait_for_any`].
 
 use std::{
-    ffi::OsString,
     fmt,
     fs::File,
     io::{self, PipeReader, Read, Write},
     mem,
     os::{
-        fd::{AsFd, OwnedFd},
+        fd::{AsFd, AsRawFd, BorrowedFd},
         unix::{
             net::UnixStream,
             process::{CommandExt, ExitStatusExt},
         },
     },
-    path::PathBuf,
-    process::{Child, Command, ExitStatus},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-        mpsc::Sender,
-    },
+    process::{Child, ExitStatus, Stdio},
     thread,
     time::{Duration, Instant},
 };
 
 use nix::{
-    poll::{PollFd, PollFlags, PollTimeout, poll},
+    fcntl::{FcntlArg, FdFlag, OFlag, fcntl},
+    poll::{PollFd, PollFlags, poll},
     sys::{
         memfd::{MFdFlags, memfd_create},
         signal::{Signal, killpg},
@@ -33,49 +27,33 @@ use nix::{
     },
     unistd::Pid,
 };
-use urcts_target::LastCall;
+use urcts_target::{Frame, LastCall, Library};
 
-use crate::protocol::{Request, Response};
+use super::{clock::Clock, connection, launcher::Launcher};
+use crate::{
+    printed::{self, Printed},
+    protocol::{Request, Response},
+};
 
-/// How much of what a target prints is kept for one request. The end is what explains a crash.
-const KEPT_OUTPUT: usize = 4096;
 const LONGEST_RESPONSE: usize = 16 << 20;
-/// How often a wait looks up to see whether the run was interrupted, and how the case is getting on.
-const TICK_MILLISECONDS: u8 = 20;
-
-/// How to start workers.
-#[derive(Debug, Clone)]
-pub struct Launcher {
-    /// The `urcts` program.
-    pub program: PathBuf,
-    pub environment: Vec<(OsString, OsString)>,
-    /// For each request.
-    pub timeout: Duration,
-    /// Whether `unchecked` fails, in which case each is found by a real call and never in a fork.
-    pub strict: bool,
-    /// Set to end every wait.
-    pub interrupted: Arc<AtomicBool>,
-    /// Hears how long cases are getting on.
-    pub progress_listener: Option<Sender<CaseProgress>>,
-}
-
-/// How far a long case has come.
-#[derive(Debug)]
-pub struct CaseProgress {
-    pub id: String,
-    /// From 0 to 1.
-    pub done: f64,
-    pub elapsed: Duration,
-}
+/// How often a silent worker is looked at.
+const TICK: Duration = Duration::from_millis(20);
+/// A process stuck in a driver ignores even SIGKILL, and must not hold up the run.
+const TIME_TO_DIE: Duration = Duration::from_secs(5);
 
 /// Why a worker gave no response.
-#[derive(Debug)]
+#[derive(Debug, Clone, Copy)]
 pub enum WorkerFailure {
     Died(ExitStatus),
     Hung(Duration),
     /// Something other than the worker wrote to its socket.
     Garbled,
-    Interrupted,
+}
+
+impl WorkerFailure {
+    pub fn by_signal(number: i32) -> Self {
+        Self::Died(ExitStatus::from_raw(number))
+    }
 }
 
 impl fmt::Display for WorkerFailure {
@@ -87,204 +65,231 @@ impl fmt::Display for WorkerFailure {
             },
             Self::Hung(timeout) => write!(f, "no answer in {timeout:?}"),
             Self::Garbled => f.write_str("a write to the worker's own socket"),
-            Self::Interrupted => f.write_str("an interruption"),
         }
     }
+}
+
+/// How long a worker has gone without answering, in the time that its [`Clock`] counts.
+#[derive(Default)]
+pub struct Silence {
+    pub last_call: LastCall,
+    /// Since the request, or since the case last said how far it has come.
+    pub in_all: Duration,
+    /// Since the last call began.
+    pub in_call: Duration,
+    /// As much of the end of that as the worker has spent asleep.
+    pub asleep: Duration,
 }
 
 /// A worker, in a process group of its own that ends when this is dropped.
 pub struct Process {
     child: Child,
-    socket: UnixStream,
-    printed: Option<PipeReader>,
-    output: Vec<u8>,
+    /// `None` once the worker has closed it.
+    socket: Option<UnixStream>,
+    line: Vec<u8>,
+    pipe: Option<PipeReader>,
+    printed: Printed,
     crash_log: File,
-    reaped: Option<ExitStatus>,
-    launcher: Launcher,
-}
-
-impl Launcher {
-    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
-
-    pub fn new(program: PathBuf) -> Self {
-        Self {
-            program,
-            environment: Vec::new(),
-            timeout: Self::DEFAULT_TIMEOUT,
-            strict: false,
-            interrupted: Arc::default(),
-            progress_listener: None,
-        }
-    }
-
-    pub fn spawn(&self) -> io::Result<Process> {
-        let (socket, theirs) = UnixStream::pair()?;
-        let (printed, printing) = io::pipe()?;
-        let crash_log = File::from(memfd_create("urcts-crash-log", MFdFlags::MFD_CLOEXEC)?);
-        let child = Command::new(&self.program)
-            .arg("worker")
-            .envs(self.environment.iter().cloned())
-            .stdin(OwnedFd::from(theirs))
-            .stdout(crash_log.try_clone()?)
-            .stderr(printing)
-            .process_group(0)
-            .spawn()?;
-        let (printed, launcher) = (Some(printed), self.clone());
-        Ok(Process {
-            child,
-            socket,
-            printed,
-            output: Vec::new(),
-            crash_log,
-            reaped: None,
-            launcher,
-        })
-    }
+    clock: Clock,
+    pub silence: Silence,
+    /// Why it was killed, and when.
+    killed: Option<(WorkerFailure, Instant)>,
+    is_reaped: bool,
 }
 
 impl Process {
-    /// Sends `request` and waits. After a failure the worker is dead.
-    pub fn ask(&mut self, request: &Request) -> Result<Response, WorkerFailure> {
-        self.ask_watching(request, &mut || ())
-    }
-
-    /// As [`Self::ask`], and calls `on_overdue` when the case says that it only waits.
-    pub fn ask_watching(
-        &mut self,
-        request: &Request,
-        on_overdue: &mut dyn FnMut(),
-    ) -> Result<Response, WorkerFailure> {
-        let line = serde_json::to_string(request).expect("requests are plain data") + "\n";
-        // A worker that has died cannot be written to, which the wait then finds out.
-        let _ = self.socket.write_all(line.as_bytes());
-        let response = self.wait(request, on_overdue);
-        if response.is_err() {
-            self.end();
-        }
-        // Whatever was printed before the response is in the pipe by now. A target that never stops
-        // printing must not keep this going.
-        (0..64).all(|_| self.ready(PollTimeout::ZERO, false).1 && self.read_output());
-        response
-    }
-
-    fn wait(
-        &mut self,
-        request: &Request,
-        on_overdue: &mut dyn FnMut(),
-    ) -> Result<Response, WorkerFailure> {
-        let started = Instant::now();
-        let (mut advance, mut advanced) = (LastCall::advance(&self.crash_log), started);
-        let mut overdue = LastCall::overdue(&self.crash_log);
-        let (mut line, mut open) = (Vec::new(), true);
-        loop {
-            if self.launcher.interrupted.load(Ordering::Relaxed) {
-                return Err(WorkerFailure::Interrupted);
-            }
-            // Looked at before the socket, so that a response from just before the end is not lost.
-            let exited = self.has_exited();
-            let patience = if exited {
-                0
-            } else if open {
-                TICK_MILLISECONDS
+    pub fn spawn(launcher: &Launcher, library: &Library) -> io::Result<Self> {
+        let (socket, theirs) = UnixStream::pair()?;
+        let (pipe, printing) = io::pipe()?;
+        let crash_log = File::from(memfd_create("urcts-crash-log", MFdFlags::MFD_CLOEXEC)?);
+        let passed = [theirs.as_raw_fd(), crash_log.as_raw_fd()];
+        let mut command = launcher.command(library);
+        command.env(connection::DESCRIPTORS, format!("{} {}", passed[0], passed[1]));
+        command
+            .stdin(Stdio::null())
+            .stdout(printing.try_clone()?)
+            .stderr(printing)
+            .process_group(0);
+        // SAFETY: `fcntl` may be called after a fork, and both descriptors are open until the spawn is over.
+        unsafe {
+            command.pre_exec(move || {
+                let inherit =
+                    |fd| fcntl(BorrowedFd::borrow_raw(fd), FcntlArg::F_SETFD(FdFlag::empty()));
+                Ok(passed.into_iter().try_for_each(|fd| inherit(fd).map(drop))?)
+            })
+        };
+        socket.set_nonblocking(true)?;
+        fcntl(&pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+        let named = |error: io::Error| {
+            let program = launcher.wrapper.first().map(|it| format!("{it}: ")).unwrap_or_default();
+            io::Error::new(error.kind(), format!("{program}{error}"))
+        };
+        Ok(Self {
+            child: command.spawn().map_err(named)?,
+            socket: Some(socket),
+            line: Vec::new(),
+            pipe: Some(pipe),
+            printed: Printed::within(if launcher.keeps_logs {
+                printed::IN_A_LOG
             } else {
-                1
-            };
-            let (responded, printed) = self.ready(patience.into(), open);
-            if printed {
-                self.read_output();
+                printed::IN_FULL
+            }),
+            crash_log,
+            clock: Clock::start(),
+            silence: Silence::default(),
+            killed: None,
+            is_reaped: false,
+        })
+    }
+
+    pub fn send(&mut self, request: &Request) {
+        let line = serde_json::to_string(request).expect("requests are plain data") + "\n";
+        // A worker that has died cannot be written to, which `poll` then finds out.
+        let _ = self.socket.as_ref().map(|mut socket| socket.write_all(line.as_bytes()));
+        (self.clock, self.silence) = (Clock::start(), Silence::default());
+    }
+
+    /// The answer to the request, if there is one by now. After a failure the worker is gone.
+    /// `exceeded` gives the limit that a silence has passed.
+    pub fn poll(
+        &mut self,
+        exceeded: impl FnOnce(&Silence) -> Option<Duration>,
+    ) -> Option<Result<Response, WorkerFailure>> {
+        let is_due = self.clock.since_reading() >= TICK;
+        // Looked at before the socket, so that a response from just before the end is not lost.
+        let has_exited = (is_due || self.is_ending()) && self.has_exited();
+        let response = self.read_socket().filter(|_| self.killed.is_none());
+        self.read_pipe();
+        match (response, self.killed) {
+            (Some(Ok(response)), _) => return Some(Ok(response)),
+            (Some(Err(_)), _) => self.kill(WorkerFailure::Garbled),
+            (None, Some((why, since))) if has_exited || since.elapsed() > TIME_TO_DIE => {
+                self.reap();
+                return Some(Err(why));
             }
-            if responded {
-                let mut chunk = [0; 8192];
-                let length = self.socket.read(&mut chunk).unwrap_or(0);
-                line.extend(&chunk[..length]);
-                open = length > 0;
-                if line.ends_with(b"\n") || line.len() > LONGEST_RESPONSE {
-                    return serde_json::from_slice(&line).map_err(|_| WorkerFailure::Garbled);
+            (None, None) if has_exited => return Some(Err(WorkerFailure::Died(self.reap()))),
+            (None, None) if is_due => {
+                self.listen();
+                if let Some(limit) = exceeded(&self.silence) {
+                    self.kill(WorkerFailure::Hung(limit));
                 }
-            } else if exited {
-                return Err(WorkerFailure::Died(self.end()));
             }
-            let count = LastCall::overdue(&self.crash_log);
-            if mem::replace(&mut overdue, count) != count {
-                on_overdue();
-            }
-            let latest @ [done, total] = LastCall::advance(&self.crash_log);
-            if mem::replace(&mut advance, latest) != latest {
-                advanced = Instant::now();
-                if let (Request::Run(case), Some(listener)) =
-                    (request, &self.launcher.progress_listener)
-                {
-                    let (id, done) = (case.id.clone(), done as f64 / total.max(1) as f64);
-                    let _ = listener.send(CaseProgress { id, done, elapsed: started.elapsed() });
-                }
-            }
-            if !exited && advanced.elapsed() > self.launcher.timeout {
-                return Err(WorkerFailure::Hung(self.launcher.timeout));
-            }
+            (None, _) => {}
         }
+        None
     }
 
-    /// Whether the socket and the output pipe can be read.
-    fn ready(&self, patience: PollTimeout, with_socket: bool) -> (bool, bool) {
-        let socket = with_socket.then(|| self.socket.as_fd());
-        let both = [socket, self.printed.as_ref().map(AsFd::as_fd)];
-        let mut watched: Vec<_> =
-            both.iter().flatten().map(|fd| PollFd::new(*fd, PollFlags::POLLIN)).collect();
-        let _ = poll(&mut watched, patience);
-        let mut events = watched.iter().map(|fd| fd.any() == Some(true));
-        both.map(|fd| fd.is_some() && events.next() == Some(true)).into()
+    fn listen(&mut self) {
+        let (now, silence) = (LastCall::read(&self.crash_log), &mut self.silence);
+        let step = self.clock.read(now.process);
+        let before = mem::replace(&mut silence.last_call, now);
+        let add = |time: &mut Duration, goes_on: bool| {
+            *time = if goes_on { *time + step.counted } else { Duration::ZERO };
+        };
+        let is_same_call = before.number == silence.last_call.number;
+        add(&mut silence.in_all, before.advance == silence.last_call.advance);
+        add(&mut silence.in_call, is_same_call);
+        add(&mut silence.asleep, is_same_call && step.was_idle);
     }
 
-    fn read_output(&mut self) -> bool {
+    fn read_socket(&mut self) -> Option<serde_json::Result<Response>> {
+        let mut chunk = [0; 8192];
+        while !self.line.ends_with(b"\n") && self.line.len() <= LONGEST_RESPONSE {
+            let length = read_some(&mut self.socket, &mut chunk)?;
+            self.line.extend(&chunk[..length]);
+        }
+        Some(serde_json::from_slice(&mem::take(&mut self.line)))
+    }
+
+    /// Whatever was printed before a response is in the pipe by then. A target that never stops printing
+    /// must not keep this going.
+    fn read_pipe(&mut self) {
         let mut chunk = [0; 16384];
-        let length = self.printed.as_mut().map_or(0, |pipe| pipe.read(&mut chunk).unwrap_or(0));
-        self.output.extend(&chunk[..length]);
-        self.output.drain(..self.output.len().saturating_sub(KEPT_OUTPUT));
-        if length == 0 {
-            self.printed = None;
+        for _ in 0..64 {
+            let Some(length) = read_some(&mut self.pipe, &mut chunk) else { return };
+            self.printed.push(&chunk[..length]);
         }
-        length > 0
+    }
+
+    fn is_ending(&self) -> bool {
+        self.socket.is_none() || self.killed.is_some()
     }
 
     fn pid(&self) -> Pid {
         Pid::from_raw(self.child.id() as i32)
     }
 
-    /// Leaves the worker unreaped, so that its ID cannot pass to another process before `end`.
+    /// Leaves the worker unreaped, so that its ID cannot pass to another process before `reap`.
     fn has_exited(&self) -> bool {
         let flags = WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
         waitid(Id::Pid(self.pid()), flags) != Ok(WaitStatus::StillAlive)
     }
 
-    /// Kills the worker and whatever it has started.
-    fn end(&mut self) -> ExitStatus {
-        /// A process stuck in a driver ignores even SIGKILL, and must not hold up the run.
-        const PATIENCE: Duration = Duration::from_secs(5);
-        if self.reaped.is_none() {
-            let _ = killpg(self.pid(), Signal::SIGKILL);
-            let _ = self.child.kill();
-            let started = Instant::now();
-            while !self.has_exited() && started.elapsed() < PATIENCE {
-                thread::sleep(Duration::from_micros(200));
-            }
-            let killed = ExitStatus::from_raw(Signal::SIGKILL as i32);
-            self.reaped = Some(self.child.try_wait().ok().flatten().unwrap_or(killed));
-        }
-        self.reaped.unwrap_or_default()
+    /// Kills the worker and whatever it has started. [`Self::poll`] gives `why` once it is gone.
+    pub fn kill(&mut self, why: WorkerFailure) {
+        let _ = killpg(self.pid(), Signal::SIGKILL);
+        let _ = self.child.kill();
+        self.killed.get_or_insert((why, Instant::now()));
+    }
+
+    fn reap(&mut self) -> ExitStatus {
+        let killed = ExitStatus::from_raw(Signal::SIGKILL as i32);
+        self.kill(WorkerFailure::Died(killed));
+        self.is_reaped = true;
+        self.child.try_wait().ok().flatten().unwrap_or(killed)
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.is_reaped
     }
 
     pub fn last_call(&self) -> LastCall {
         LastCall::read(&self.crash_log)
     }
 
-    /// What the target has printed since the last time.
-    pub fn take_output(&mut self) -> String {
-        String::from_utf8_lossy(&mem::take(&mut self.output)).into_owned()
+    pub fn frames(&self) -> Vec<Frame> {
+        LastCall::frames(&self.crash_log)
     }
+
+    /// What the target has printed since the last time.
+    pub fn take_printed(&mut self) -> Vec<u8> {
+        self.printed.take()
+    }
+}
+
+/// `None` if there is nothing to read just now. At its end, `source` is closed.
+fn read_some(source: &mut Option<impl Read>, chunk: &mut [u8]) -> Option<usize> {
+    match source.as_mut()?.read(chunk) {
+        Ok(length @ 1..) => return Some(length),
+        Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+        _ => *source = None,
+    }
+    None
+}
+
+/// Returns when one of `processes` may have something to [poll](Process::poll).
+pub fn wait_for_any<'a>(processes: impl IntoIterator<Item = &'a Process>) {
+    let (mut watched, mut milliseconds) = (Vec::new(), TICK.as_millis() as u8);
+    for process in processes {
+        let both =
+            [process.socket.as_ref().map(AsFd::as_fd), process.pipe.as_ref().map(AsFd::as_fd)];
+        watched.extend(both.into_iter().flatten().map(|fd| PollFd::new(fd, PollFlags::POLLIN)));
+        if process.is_ending() {
+            milliseconds = 1;
+        }
+    }
+    let _ = poll(&mut watched, milliseconds);
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.end();
+        if !self.is_reaped {
+            self.kill(WorkerFailure::Garbled);
+            let started = Instant::now();
+            while !self.has_exited() && started.elapsed() < TIME_TO_DIE {
+                thread::sleep(Duration::from_micros(200));
+            }
+            self.reap();
+        }
     }
 }

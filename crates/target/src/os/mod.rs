@@ -1,7 +1,7 @@
 //! What a worker needs of Linux while it calls a target. The runner's `os` has the processes.
 
+mod guard;
 mod memory;
-pub(crate) mod trial_fork;
 
 use std::{
     io::{self, Read, Seek},
@@ -12,7 +12,11 @@ use std::{
 
 use nix::unistd::{dup2_stdout, gettid};
 
-pub(crate) use self::memory::{Memory, is_in_a_library};
+pub use self::guard::watch;
+pub(crate) use self::{
+    guard::guarded,
+    memory::{Memory, is_in_a_library},
+};
 
 pub(crate) fn thread_id() -> i32 {
     gettid().as_raw()

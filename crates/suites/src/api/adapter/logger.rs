@@ -1,4 +1,4 @@
-//! Logger callbacks. One cannot be removed, so each case has its own process.
+//! Logger callbacks. One cannot be removed, so each case ends by silencing it.
 
 use urcts_api::ur_logger_level_t as Level;
 
@@ -17,26 +17,30 @@ impl Recorder {
     }
 }
 
-/// A recorder that is attached at the lowest level, and what it hears there.
-fn listening(process: &FreshProcess) -> Step<(Cx, Recorder, Vec<Message>)> {
-    let (cx, recorder) = (process.open()?, Recorder::new());
-    recorder.attach(&cx, cx.adapter, Level::DEBUG)?;
+/// Runs `check` with a recorder that is attached at the lowest level, and what it hears there.
+fn listening(cx: &Cx, check: impl Fn(&Recorder, Vec<Message>) -> CaseResult) -> CaseResult {
+    let recorder = Recorder::new();
+    recorder.attach(cx, cx.adapter, Level::DEBUG)?;
     // What is logged once only would be missed at every later level.
-    recorder.listen(&cx)?;
-    let messages = recorder.listen(&cx)?;
-    require(!messages.is_empty(), Optional, "the adapter logs nothing")?;
-    Ok((cx, recorder, messages))
+    let checked = recorder.listen(cx).and_then(|_| recorder.listen(cx)).and_then(|messages| {
+        require(!messages.is_empty(), Optional, "the adapter logs nothing")?;
+        check(&recorder, messages)
+    });
+    // Its own case judges this call.
+    let _ = cx.urAdapterSetLoggerCallbackLevel(cx.adapter, Level::QUIET);
+    checked
 }
 
 /// Sets each level in turn, and expects just the messages at or above it.
 fn filters(
-    process: &FreshProcess,
-    set: impl Fn(&Cx, &Recorder, Level) -> CaseResult,
+    cx: &Cx,
+    recorder: &Recorder,
+    all: &[Message],
+    set: impl Fn(Level) -> CaseResult,
 ) -> CaseResult {
-    let (cx, recorder, all) = listening(process)?;
     for level in [Level::QUIET, Level::ERROR, Level::WARN, Level::INFO, Level::DEBUG] {
-        set(&cx, &recorder, level)?;
-        let heard = recorder.listen(&cx)?;
+        set(level)?;
+        let heard = recorder.listen(cx)?;
         let passes =
             |message: &Message| level != Level::QUIET && cx.understand(message.level).0 >= level.0;
         if let Some(message) = heard.iter().find(|message| !passes(message)) {
@@ -57,41 +61,46 @@ fn filters(
 
 /// The callback gets a legal level, a string and its own user data.
 #[case(urAdapterSetLoggerCallback, Spec)]
-fn delivers_messages(process: &FreshProcess) -> CaseResult {
-    let (cx, recorder, messages) = listening(process)?;
-    for Message { level, text, data } in messages {
-        let level = cx.understand(level);
-        let legal = level.name().is_some() && level != Level::QUIET;
-        ensure(legal, "a message has no legal level", "DEBUG to ERROR", level)?;
-        ensure(text.is_some(), "a message is null", "a string", "NULL")?;
-        ensure(
-            data == recorder.data() as usize,
-            "the callback gets other user data",
-            "its own",
-            "other",
-        )?;
-    }
-    Ok(())
+fn delivers_messages(cx: &Cx) -> CaseResult {
+    listening(cx, |recorder, messages| {
+        for Message { level, text, data } in messages {
+            let level = cx.understand(level);
+            let legal = level.name().is_some() && level != Level::QUIET;
+            ensure(legal, "a message has no legal level", "DEBUG to ERROR", level)?;
+            ensure(text.is_some(), "a message is null", "a string", "NULL")?;
+            ensure(
+                data == recorder.data() as usize,
+                "the callback gets other user data",
+                "its own",
+                "other",
+            )?;
+        }
+        Ok(())
+    })
 }
 
 /// A second callback takes the place of the first.
 #[case(urAdapterSetLoggerCallback, Spec)]
-fn replaces_the_callback(process: &FreshProcess) -> CaseResult {
-    let (cx, ..) = listening(process)?;
-    let second = Recorder::new();
-    second.attach(&cx, cx.adapter, Level::DEBUG)?;
-    let heard = second.listen(&cx)?.iter().any(|message| message.data == second.data() as usize);
-    ensure(heard, "a second callback is never called", "messages", "none")
+fn replaces_the_callback(cx: &Cx) -> CaseResult {
+    listening(cx, |_, _| {
+        let second = Recorder::new();
+        second.attach(cx, cx.adapter, Level::DEBUG)?;
+        let heard = second.listen(cx)?.iter().any(|message| message.data == second.data() as usize);
+        ensure(heard, "a second callback is never called", "messages", "none")
+    })
 }
 
 /// Only messages at or above the given level arrive.
 #[case(urAdapterSetLoggerCallback, Spec)]
-fn starts_at_its_level(process: &FreshProcess) -> CaseResult {
-    filters(process, |cx, recorder, level| recorder.attach(cx, cx.adapter, level))
+fn starts_at_its_level(cx: &Cx) -> CaseResult {
+    listening(cx, |recorder, all| {
+        filters(cx, recorder, &all, |level| recorder.attach(cx, cx.adapter, level))
+    })
 }
 
 /// Only messages at or above the new level arrive.
 #[case(urAdapterSetLoggerCallbackLevel, Spec)]
-fn filters_messages(process: &FreshProcess) -> CaseResult {
-    filters(process, |cx, _, level| cx.urAdapterSetLoggerCallbackLevel(cx.adapter, level)?.ok())
+fn filters_messages(cx: &Cx) -> CaseResult {
+    let set = |level| cx.urAdapterSetLoggerCallbackLevel(cx.adapter, level)?.ok();
+    listening(cx, |recorder, all| filters(cx, recorder, &all, set))
 }

@@ -72,7 +72,7 @@ fn default_is_one_device(cx: &Cx) -> CaseResult {
 
 /// It may be called from simultaneous threads, the first time included.
 #[case(urDeviceGet, Spec)]
-fn simultaneous_calls(process: &FreshProcess) -> CaseResult {
+fn simultaneous_calls(FirstCall(process): &FirstCall) -> CaseResult {
     let platform = process.platform(process.adapter()?)?;
     threads::agree(|| process.devices(platform, Type::ALL))
 }

@@ -67,7 +67,7 @@ fn sub_device_answers(cx: &Cx) -> CaseResult {
 
 /// It may be called from simultaneous threads, the first time included.
 #[case(urDeviceGetInfo, Spec)]
-fn simultaneous_calls(process: &FreshProcess) -> CaseResult {
+fn simultaneous_calls(FirstCall(process): &FirstCall) -> CaseResult {
     let cx = process.open()?;
     threads::agree_once(|| cx.steady_answers(cx.device))
 }

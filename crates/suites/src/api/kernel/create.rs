@@ -1,6 +1,6 @@
 //! Kernels by name, and what they say of themselves.
 
-use std::{ffi::CStr, sync::atomic::Ordering::Relaxed};
+use std::ffi::CStr;
 
 use super::fixtures::belongs_to;
 use crate::fixtures::{
@@ -40,7 +40,7 @@ fn unbuilt_program(rig: &Rig) -> CaseResult {
     let program = **rig.keep(rig.new_program(rig.context, &rig.lower(standard::iota)?)?);
     rig.crash_log.set_breaking(true);
     let reply = rig.urKernelCreate(program, c"iota", &Out::new());
-    rig.crash_log.set_breaking(rig.has_accepted_a_bad_call.load(Relaxed));
+    rig.crash_log.set_breaking(rig.conduct.has_accepted_a_bad_call());
     let reply = reply?;
     if reply.code == Code::SUCCESS {
         return inferred(Err(reply.miscoded("an unbuilt program gives a kernel", "an error")));

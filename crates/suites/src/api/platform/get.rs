@@ -45,7 +45,7 @@ fn each_driver_once(cx: &Cx) -> CaseResult {
 
 /// It may be called from simultaneous threads, the first time included.
 #[case(urPlatformGet, Spec)]
-fn simultaneous_calls(process: &FreshProcess) -> CaseResult {
+fn simultaneous_calls(FirstCall(process): &FirstCall) -> CaseResult {
     let adapter = process.adapter()?;
     threads::agree(|| process.platforms(adapter))
 }

@@ -1,0 +1,63 @@
+//! Finds the earlier case that has made a later one fail.
+
+use urcts_target::outcome::{Outcome, Status};
+
+use crate::{Error, Finished, Session, attempt::Risk, handle::Worker, policy::Damage};
+
+/// The results of the failing case, and of the culprit if that needs a new one. No worker may be alive.
+pub fn results<'a>(session: &'a Session, damage: Damage<'a>) -> Result<Vec<Finished<'a>>, Error> {
+    let Damage { history, after_history, alone } = damage;
+    let (victim, usual) = (alone.case, alone.outcome.status.max(Status::Unchecked));
+    let fails_after = |count: usize| {
+        let mut worker = Worker::start(session)?;
+        for past in &history.cases[..count] {
+            worker.run_plainly(past.case)?;
+            if worker.process.is_gone() {
+                return Ok(false);
+            }
+        }
+        Ok(worker.run_plainly(victim)?.outcome.status > usual)
+    };
+    let Some(culprit) =
+        first_to_spoil(history.cases.len(), &fails_after)?.map(|at| history.cases[at])
+    else {
+        return Ok(vec![Finished { rerun_outcome: Some(alone.outcome), ..after_history }]);
+    };
+    if culprit.risk > Risk::None {
+        // Its own failure is reported, and what follows from that is no news.
+        return Ok(vec![alone]);
+    }
+    let Outcome { status, message, .. } = &after_history.outcome;
+    let message = format!(
+        "it leaves the process damaged: afterwards, {} gives {status}: {message}",
+        victim.id
+    );
+    let outcome = Outcome { message, ..after_history.outcome.clone() };
+    Ok(vec![
+        alone,
+        Finished { case: culprit.case, outcome, damages: Some(victim), ..after_history },
+    ])
+}
+
+/// The index of the first of `count` cases after which something goes wrong, if that can be shown.
+/// `goes_wrong` tries it after so many.
+pub fn first_to_spoil(
+    count: usize,
+    goes_wrong: &dyn Fn(usize) -> Result<bool, Error>,
+) -> Result<Option<usize>, Error> {
+    let (mut harmless, mut harmful) = (0, count);
+    if !goes_wrong(count)? {
+        return Ok(None);
+    }
+    while harmful - harmless > 1 {
+        let middle = harmless.midpoint(harmful);
+        *(if goes_wrong(middle)? { &mut harmful } else { &mut harmless }) = middle;
+    }
+    // What goes wrong at random would lead the search anywhere.
+    for _ in 0..3 {
+        if !goes_wrong(harmful)? || goes_wrong(harmless)? {
+            return Ok(None);
+        }
+    }
+    Ok(Some(harmless))
+}
