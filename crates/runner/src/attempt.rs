@@ -61,6 +61,10 @@ impl<'a> History<'a> {
         self.is_tainted |= past.risk == Risk::Taint;
     }
 
+    pub fn has_suspects(&self) -> bool {
+        !self.suspects.is_empty()
+    }
+
     pub fn shares_a_suspect_with(&self, other: &Self) -> bool {
         self.suspects.iter().any(|&own| other.suspects.iter().any(|&it| std::ptr::eq(own, it)))
     }

@@ -1,7 +1,7 @@
 //! The workers of one device, and the loop that keeps them at work.
 
 use std::{
-    mem,
+    mem, ptr,
     time::{Duration, Instant},
 };
 
@@ -44,6 +44,14 @@ struct Member<'a> {
     attempts: Vec<Attempt<'a>>,
 }
 
+/// A case that waits for something overdue. It is likely to fail, and its second attempt to take as long,
+/// so that attempt runs at the same time.
+struct Doubled<'a> {
+    case: &'a Case,
+    /// The first and the second, once each has ended.
+    attempts: [Option<Attempt<'a>>; 2],
+}
+
 /// Takes a result. A later one for the same case replaces it.
 pub type Report<'r, 'a> = &'r mut dyn FnMut(Finished<'a>);
 
@@ -60,6 +68,7 @@ pub struct Pool<'a> {
     /// The attempts at each case that waits for [`Next::Confirm`], and for [`Next::Isolate`].
     to_confirm: Vec<Vec<Attempt<'a>>>,
     to_isolate: Vec<Vec<Attempt<'a>>>,
+    doubled: Vec<Doubled<'a>>,
 
     // These wait until no worker is alive.
     damages: Vec<Damage<'a>>,
@@ -73,7 +82,7 @@ pub struct Pool<'a> {
 impl<'a> Pool<'a> {
     pub fn new(session: &'a Session, first: Option<FirstWorker>) -> Self {
         let (cases, probes, first_calls, alone, to_confirm, to_isolate) = Default::default();
-        let (damages, bad_exits, to_examine, unexamined) = Default::default();
+        let (damages, bad_exits, to_examine, unexamined, doubled) = Default::default();
         let start_time = first.as_ref().map_or(Duration::ZERO, |first| first.start_time);
         let mut pool = Self {
             session,
@@ -88,6 +97,7 @@ impl<'a> Pool<'a> {
             damages,
             bad_exits,
             to_examine,
+            doubled,
             unexamined,
         };
         // It has listed the devices without a trace.
@@ -227,6 +237,15 @@ impl<'a> Pool<'a> {
             let at = self.start(Role::Confirming)?;
             return Ok(self.retry(at, attempts));
         }
+        if let Some(case) = self.overdue() {
+            let is_able =
+                |it: &Member<'a>| it.role == Role::Confirming && !it.worker.history.has_suspects();
+            if let Some(at) = self.or_start(self.idle(is_able), true, Role::Confirming)? {
+                self.doubled.push(Doubled { case, attempts: [None, None] });
+                self.members[at].worker.begin(Some(case));
+                return Ok(true);
+            }
+        }
         if let Some(next) = self.next_to_confirm() {
             let first = &self.to_confirm[next][0];
             let case = first.finished.case;
@@ -276,6 +295,35 @@ impl<'a> Pool<'a> {
         let at = self.start(role)?;
         self.members[at].worker.begin(Some(case));
         Ok(true)
+    }
+
+    /// A case that is to be [`Doubled`].
+    fn overdue(&self) -> Option<&'a Case> {
+        let waiting = self
+            .with_role(Role::Cases)
+            .filter(|it| !it.is_at_work() && !it.history.cases.is_empty());
+        let is_single = |case: &&Case| self.doubled.iter().all(|it| !ptr::eq(it.case, *case));
+        waiting.filter_map(Worker::case).find(is_single)
+    }
+
+    /// The attempts at a case that has just had `attempt`, unless it waits for its double.
+    fn join(
+        &mut self,
+        mut attempts: Vec<Attempt<'a>>,
+        attempt: Attempt<'a>,
+        role: Role,
+    ) -> Option<Vec<Attempt<'a>>> {
+        let Some(at) = self.doubled.iter().position(|it| ptr::eq(it.case, attempt.finished.case))
+        else {
+            attempts.push(attempt);
+            return Some(attempts);
+        };
+        self.doubled[at].attempts[usize::from(role == Role::Confirming)] = Some(attempt);
+        self.doubled[at].attempts.iter().all(Option::is_some).then(|| {
+            attempts.extend(self.doubled.remove(at).attempts.into_iter().flatten());
+            attempts.truncate(if attempts[0].doubt.is_some() { 2 } else { 1 });
+            attempts
+        })
     }
 
     fn is_making_first_calls(&self) -> bool {
@@ -347,8 +395,8 @@ impl<'a> Pool<'a> {
                     }
                     // Earlier damage explains it as well, and another worker will tell.
                     let is_unexplained = worker.is_out_of_order && attempt.doubt.is_none();
-                    attempts.push(attempt);
-                    let attempts = mem::take(attempts);
+                    let (earlier, role) = (mem::take(attempts), *role);
+                    let Some(attempts) = self.join(earlier, attempt, role) else { continue };
                     match is_unexplained && self.session.access().is_none() {
                         true => self.to_examine.push(attempts),
                         false => self.follow_policy(attempts, report),
