@@ -12,6 +12,7 @@ mod enqueue;
 mod event;
 mod global_variables;
 mod kernel;
+mod leaks;
 mod loader;
 mod memory;
 mod platform;

@@ -1,6 +1,7 @@
 //! What a worker needs of Linux while it calls a target. The runner's `os` has the processes.
 
 mod guard;
+pub mod holdings;
 mod memory;
 
 use std::{
