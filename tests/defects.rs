@@ -111,6 +111,16 @@ fn every_written_case_and_every_probe_has_a_defect() {
 }
 
 #[test]
+fn growth_that_is_no_leak_is_not_reported() {
+    for Defect { name, cases, .. } in urcts_planted::lookalikes() {
+        let filter = format!("*/{}", cases[0]);
+        let run = driver::Planted::new(&name, false).run(&["--strict", "--device=0", &filter]);
+        let statuses: Vec<_> = run.results.cases.iter().map(|row| &*row.status).collect();
+        assert_eq!((run.exit, statuses), (Some(0), vec!["pass"]), "{name}: {}", run.text);
+    }
+}
+
+#[test]
 fn no_two_defects_share_a_name() {
     let mut names = BTreeSet::new();
     let mut repeated: Vec<_> = urcts_planted::all().into_iter().map(|defect| defect.name).collect();

@@ -19,7 +19,7 @@ use std::{
     sync::{LazyLock, Mutex, OnceLock},
 };
 
-pub use defects::{Catch, Defect, all, hazards::HANGING};
+pub use defects::{Catch, Defect, all, hazards::HANGING, leaks::lookalikes};
 pub use lacks::{NULL_SLOTS, STUBS};
 
 /// The variable that names the defect, or a batch of them. Unset or empty, there is none.

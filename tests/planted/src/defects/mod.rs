@@ -16,6 +16,7 @@ mod images;
 mod in_flight;
 mod info;
 mod kernel;
+pub mod leaks;
 mod lifetime;
 mod listing;
 mod loader;
@@ -106,6 +107,7 @@ pub fn named(name: &str) -> Vec<Defect> {
             .chain(execution::all())
             .chain(images::all())
             .chain(bindless::in_kernels())
+            .chain(leaks::lookalikes())
             .chain(written());
         all.find(|defect| defect.name == name).into_iter().collect()
     })
@@ -128,6 +130,7 @@ fn written() -> impl Iterator<Item = Defect> {
         data::all,
         queue::all,
         lifetime::all,
+        leaks::all,
         memory::all,
         pool::all,
         in_flight::all,

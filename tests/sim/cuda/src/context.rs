@@ -48,6 +48,8 @@ export! {
     fn cuCtxPopCurrent_v2(context: Out<usize>) {
         started()?;
         let popped = STACK.with_borrow_mut(|stack| stack.pop()).ok_or(INVALID_CONTEXT)?;
+        // A thread that ends with no context current then leaves nothing behind.
+        STACK.with_borrow_mut(|stack| stack.shrink_to_fit());
         put(context, popped).or(Ok(()))
     }
 

@@ -2,7 +2,7 @@
 
 use urcts_target::built;
 
-use super::watch::{Pace, watch};
+use super::watch::{Pace, blame, watch};
 use crate::fixtures::{
     capabilities,
     prelude::*,
@@ -128,7 +128,8 @@ fn run(calls: &mut ValidCalls<'_>, steps: &mut [ValidCall], mut outputs: Outputs
         for (param, value) in function.params.iter().zip(&arguments.values) {
             let is_given = matches!(value, Value::Reference { null: false, to: Referent::Output });
             if is_given && ["ph", "pp"].iter().any(|prefix| param.name.starts_with(prefix)) {
-                outputs.push((&param.name, calls.word(arguments, &param.name)?));
+                let word = calls.word(arguments, &param.name);
+                outputs.push((&param.name, word.map_err(|stop| blame(&function.name, stop))?));
             }
         }
     }

@@ -3,6 +3,7 @@
 
 mod cycle;
 mod resource;
+mod special;
 mod table;
 mod trend;
 mod watch;

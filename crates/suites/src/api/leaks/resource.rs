@@ -51,6 +51,17 @@ impl Resource {
         }
     }
 
+    /// How many windows in a row make its growth steady.
+    pub fn steady_windows(self) -> u32 {
+        match self {
+            Self::Threads | Self::Descriptors | Self::Heap => 3,
+            // Each new arena of `malloc` reserves a quarter of the allowance at once.
+            Self::Mappings => 5,
+            // Other processes may cause growth by chance.
+            Self::DeviceMemory => 6,
+        }
+    }
+
     /// More than a cache or a pool is taken to hold. A case stops once steady growth has cost this much.
     pub fn allowance(self) -> i64 {
         match self {

@@ -4,18 +4,14 @@ use urcts_target::outcome::Ground;
 
 use super::{
     cycle::{Adjust, Cycle},
-    watch::{Pace, watch},
+    special,
+    watch::Pace,
 };
 use crate::{
     declare::{Catalogue, Heading, Setting},
     fixtures::{
         prelude::*,
-        programs,
-        rig::{
-            image::Image,
-            kernel::KernelArg,
-            standard::{STANDARD, iota},
-        },
+        rig::{kernel::KernelArg, standard::STANDARD},
         valid_call::{ValidCall, ValidCalls, Value},
     },
 };
@@ -30,10 +26,16 @@ const IMAGE_MEMORY: &str = "urBindlessImagesImageAllocateExp";
 /// Drivers take device memory in steps of up to 2 MiB, and the first window must span a step.
 const LARGE: u64 = 512 << 10;
 /// The pixels along each side of an image of at least half that size.
-const SIDE: usize = 256;
+const SIDE: u64 = 256;
 
 fn of(subject: &'static str) -> Cycle {
-    Cycle { subject, setup: &[], repeated: vec![subject], adjust: |_, _| Ok(()), pace: Pace::QUICK }
+    Cycle {
+        subject,
+        setup: &[],
+        repeated: vec![subject],
+        adjust: |_, _| Ok(()),
+        pace: Pace::OBJECT,
+    }
 }
 
 impl Cycle {
@@ -98,7 +100,6 @@ fn objects() -> Vec<Cycle> {
         of("urContextCreate").then(&["urQueueCreate", "urMemBufferCreate", FILL]).slow(),
         of("urQueueCreate").then(&[FILL]),
         of("urEventRetain").after(&[FILL]).then(&["urEventWait"]),
-        of("urEventSetCallback").after(&[FILL]),
         of("urMemBufferCreate").with(large).then(&[FILL]),
         of("urMemImageCreate").with(large_image).then(&["urEnqueueMemImageWrite"]),
         of("urUSMHostAlloc").with(large),
@@ -147,7 +148,7 @@ fn commands() -> Vec<Cycle> {
         of("urEnqueueKernelLaunchWithArgsExp").with(kernel_arguments),
         Cycle { setup: &[RECORD, RECORD_FILL, FINALIZE], ..of(REPLAY) },
     ];
-    plain.map(of).into_iter().chain(others).collect()
+    plain.map(of).into_iter().chain(others).map(|it| Cycle { pace: Pace::COMMAND, ..it }).collect()
 }
 
 fn large(_: &mut ValidCalls<'_>, valid: &mut ValidCall) -> CaseResult {
@@ -158,8 +159,8 @@ fn large(_: &mut ValidCalls<'_>, valid: &mut ValidCall) -> CaseResult {
 fn large_image(_: &mut ValidCalls<'_>, valid: &mut ValidCall) -> CaseResult {
     let function = valid.arguments.function;
     for param in function.params.iter().filter(|param| param.name == "pImageDesc") {
-        valid.set_member(param, "width", Value::Scalar(SIDE as u64));
-        valid.set_member(param, "height", Value::Scalar(SIDE as u64));
+        valid.set_member(param, "width", Value::Scalar(SIDE));
+        valid.set_member(param, "height", Value::Scalar(SIDE));
     }
     Ok(())
 }
@@ -173,34 +174,6 @@ fn kernel_arguments(calls: &mut ValidCalls<'_>, valid: &mut ValidCall) -> CaseRe
     valid.arguments.set("numArgs", Value::Scalar(described.len() as u64));
     valid.arguments.set("pArgs", Value::at(described.as_ptr() as u64));
     Ok(())
-}
-
-// No fixed sequence of plain calls gives these their objects.
-
-fn builds(rig: &Rig) -> CaseResult {
-    let lowered = rig.lower(iota)?;
-    watch(rig, "urProgramBuild", Pace::SLOW, || rig.built_program(rig.context, &lowered)?.release())
-}
-
-fn compiles(rig: &Rig) -> CaseResult {
-    rig.require_feature(ur_device_info_t::COMPILER_AVAILABLE, "compiler")?;
-    let lowered = rig.lower(iota)?;
-    watch(rig, "urProgramCompile", Pace::SLOW, || {
-        programs::compiled(rig, rig.context, &lowered)?.release()
-    })
-}
-
-fn mipmaps(rig: &Rig) -> CaseResult {
-    rig.require_mipmaps()?;
-    let (format, [plane]) = Image { extent: [SIDE, SIDE, 1], ..Image::PLANE }.describe(rig, [0; 2])?;
-    let mipmap = [ur_image_desc_t { depth: 0, arraySize: 0, numMipLevel: 2, ..plane }];
-    let (context, device) = (rig.context, rig.device);
-    watch(rig, "urBindlessImagesMipmapFreeExp", Pace::QUICK, || {
-        let out = Out::new();
-        rig.urBindlessImagesImageAllocateExp(context, device, &format[..], &mipmap[..], &out)?
-            .ok()?;
-        rig.urBindlessImagesMipmapFreeExp(context, device, out.get("phImageMem")?)?.ok()
-    })
 }
 
 #[cases]
@@ -222,7 +195,16 @@ fn does_not_leak(catalogue: &mut Catalogue<'_>) {
         let work = cycle.repeated.join(", ") + ", with an event and then without";
         add(cycle.subject, &work, Cx::body(Box::new(move |cx| cycle.check_command(cx))));
     }
-    add("urProgramBuild", "creating and building a program", Rig::body(Box::new(builds)));
-    add("urProgramCompile", "creating and compiling a program", Rig::body(Box::new(compiles)));
-    add("urBindlessImagesMipmapFreeExp", "allocating a mipmap", Rig::body(Box::new(mipmaps)));
+    add("urProgramBuild", "creating and building a program", Rig::body(Box::new(special::builds)));
+    add(
+        "urProgramCompile",
+        "creating and compiling a program",
+        Rig::body(Box::new(special::compiles)),
+    );
+    add(
+        "urBindlessImagesMipmapFreeExp",
+        "allocating a mipmap",
+        Rig::body(Box::new(special::mipmaps)),
+    );
+    add("urEventSetCallback", "a command with a callback", Rig::body(Box::new(special::callbacks)));
 }

@@ -5,16 +5,18 @@ use std::{
     time::{Duration, Instant},
 };
 
+use urcts_target::outcome::Stop;
+
 use super::{
     resource::Resource,
-    trend::{Trend, Window},
+    trend::{Streak, Trend, Window},
 };
 use crate::fixtures::prelude::*;
 
 /// Time for a driver's threads to let go of the latest repetition.
 const MOMENT: Duration = Duration::from_micros(500);
 /// How long memory that is freed in the background may take, before its growth is called a leak.
-const GRACE: Duration = Duration::from_millis(200);
+const GRACE: Duration = Duration::from_millis(100);
 
 /// How many repetitions some work can afford.
 #[derive(Clone, Copy)]
@@ -22,14 +24,16 @@ pub struct Pace {
     warm_up: u32,
     /// Each further window is half as long again.
     first_window: u32,
-    /// No window starts after so many.
-    most: u32,
+    /// Growth that lasts through so many is no cache filling up.
+    enough: u32,
 }
 
 impl Pace {
-    pub const QUICK: Self = Self { warm_up: 4, first_window: 8, most: 3000 };
-    /// For work that runs a compiler, or starts a driver's threads.
-    pub const SLOW: Self = Self { warm_up: 1, first_window: 2, most: 50 };
+    pub const OBJECT: Self = Self { warm_up: 4, first_window: 8, enough: 390 };
+    /// Drivers keep rings of a thousand commands and more, and fill them one by one.
+    pub const COMMAND: Self = Self { enough: 1349, ..Self::OBJECT };
+    /// For work that runs a compiler, or starts a device.
+    pub const SLOW: Self = Self { warm_up: 1, first_window: 2, enough: 24 };
 }
 
 /// A resource that may be leaking, and its latest level.
@@ -57,10 +61,18 @@ impl Suspect {
         Some(self.trend.observe(Window { repetitions, growth, drift }))
     }
 
-    /// Whether it has kept most of its growth since the latest window.
-    fn has_kept_its_growth(&self, cx: &Cx) -> bool {
-        let Trend { resource, ref streak, .. } = self.trend;
-        resource.level(cx).is_some_and(|now| self.level.saturating_sub(now) < streak.growth / 2)
+    /// Whether it still has most of its growth, once that has stopped draining away.
+    fn keeps_its_growth(&self, cx: &Cx) -> bool {
+        let Trend { resource, streak: Streak { growth, .. }, .. } = self.trend;
+        let mut freed = 0;
+        while let Some(now) = resource.level(cx).map(|level| self.level.saturating_sub(level)) {
+            if now >= growth / 2 || now.saturating_sub(freed) <= growth / 32 {
+                return now < growth / 2;
+            }
+            freed = now;
+            thread::sleep(GRACE);
+        }
+        false
     }
 }
 
@@ -80,13 +92,13 @@ pub fn watch(
     require(!suspects.is_empty(), NotApplicable, "this process cannot measure what it holds")?;
 
     let (mut done, mut window) = (0, pace.first_window);
-    while done < pace.most && !has_lost_enough(&suspects) {
+    while !is_decided(&suspects, done >= pace.enough) {
         let start = Instant::now();
         for _ in 0..window {
             repetition()?;
             done += 1;
             if window > pace.first_window {
-                cx.crash_log.advance(done.min(pace.most).into(), pace.most.into());
+                cx.crash_log.advance(done.into(), pace.enough.max(done).into());
             }
         }
         let took = start.elapsed();
@@ -96,27 +108,28 @@ pub fn watch(
         }
         window += window / 2;
     }
-    suspects.retain(|suspect| suspect.trend.is_steady());
-    if !suspects.is_empty() {
-        thread::sleep(GRACE);
-        suspects.retain(|suspect| suspect.has_kept_its_growth(cx));
-    }
+    cx.crash_log.overdue();
+    thread::sleep(GRACE);
+    suspects.retain(|suspect| suspect.trend.is_steady() && suspect.keeps_its_growth(cx));
     inferred(verdict(function, &suspects))
 }
 
-fn has_lost_enough(suspects: &[Suspect]) -> bool {
-    let trends = || suspects.iter().map(|suspect| &suspect.trend);
-    // Each thread of a growing pool maps a stack and an arena, which are mostly address space.
-    let threads_grow = trends().any(|trend| trend.resource == Resource::Threads);
-    trends()
-        .filter(|trend| !(threads_grow && trend.resource == Resource::Mappings))
-        .any(Trend::has_spent_its_allowance)
+/// Whether more repetitions would only lose more.
+fn is_decided(suspects: &[Suspect], has_done_enough: bool) -> bool {
+    let mut trends = suspects.iter().map(|suspect| &suspect.trend);
+    // A pool of threads may grow for long, and each of them has a stack and some heap.
+    match trends.clone().any(|trend| trend.resource == Resource::Threads) {
+        true => trends.any(|it| it.resource != Resource::Mappings && it.has_spent_its_allowance()),
+        false => {
+            trends.any(|it| it.has_spent_its_allowance() || (has_done_enough && it.is_lasting()))
+        }
+    }
 }
 
 fn verdict(function: &str, leaks: &[Suspect]) -> CaseResult {
     let Some(Suspect { trend: first, .. }) = leaks.first() else { return Ok(()) };
     let rates = leaks.iter().map(|leak| leak.trend.resource.amount(leak.trend.streak.rate));
-    let mut stop = mismatch(
+    let stop = mismatch(
         format!("repeated use leaks {}", first.resource.name()),
         "growth that levels off",
         format_args!(
@@ -125,7 +138,11 @@ fn verdict(function: &str, leaks: &[Suspect]) -> CaseResult {
             first.streak.repetitions
         ),
     );
-    // The latest call was only the last of a repetition, or a measurement.
+    Err(blame(function, stop).harming(Harm::Memory))
+}
+
+/// Lays a failure at `function`, in place of the latest call, which was a wait or a measurement.
+pub fn blame(function: &str, mut stop: Stop) -> Stop {
     (stop.call, stop.cause.failed_in) = (Some(function.to_owned()), Some(function.to_owned()));
-    Err(stop.harming(Harm::Memory))
+    stop
 }
