@@ -11,8 +11,12 @@ static HAS_PLAIN_HEAP: LazyLock<bool> = LazyLock::new(|| {
     let under_valgrind =
         env::var_os("LD_PRELOAD").is_some_and(|it| it.to_string_lossy().contains("vgpreload"));
     let before = allocated_bytes();
-    let _block = black_box(Vec::<u8>::with_capacity(PROBE));
-    !under_valgrind && allocated_bytes().abs_diff(before) >= PROBE as u64 / 2
+    // SAFETY: `malloc` takes any size.
+    let block = black_box(unsafe { libc::malloc(PROBE) });
+    let is_counted = allocated_bytes().abs_diff(before) >= PROBE as u64 / 2;
+    // SAFETY: the block came from `malloc` or is null, and has no other use.
+    unsafe { libc::free(block) };
+    is_counted && !under_valgrind
 });
 
 /// Modulo 4 GiB. `mallinfo2` has wider fields, but would rule out a glibc before 2.33.

@@ -12,7 +12,7 @@ use crate::{
     fixtures::{
         prelude::*,
         rig::{kernel::KernelArg, standard::STANDARD},
-        valid_call::{ValidCall, ValidCalls, Value},
+        valid_call::{Referent, ValidCall, ValidCalls, Value},
     },
 };
 
@@ -111,7 +111,8 @@ fn objects() -> Vec<Cycle> {
         of(RECORD).then(&[RECORD_FILL, FINALIZE, REPLAY]),
         of(IMAGE_MEMORY).with(large_image),
     ];
-    let recorded = recorded.map(|append| of(append).after(&[RECORD]).then(&[FINALIZE]));
+    let recorded =
+        recorded.map(|append| of(append).with(offset).after(&[RECORD]).then(&[FINALIZE]));
     plain.map(of).into_iter().chain(recorded).chain(others).collect()
 }
 
@@ -162,6 +163,12 @@ fn large_image(_: &mut ValidCalls<'_>, valid: &mut ValidCall) -> CaseResult {
         valid.set_member(param, "width", Value::Scalar(SIDE));
         valid.set_member(param, "height", Value::Scalar(SIDE));
     }
+    Ok(())
+}
+
+/// Earlier revisions demand that a recorded launch has one.
+fn offset(_: &mut ValidCalls<'_>, valid: &mut ValidCall) -> CaseResult {
+    valid.arguments.set("pGlobalWorkOffset", Value::to(Referent::Input(vec![Value::Scalar(0); 3])));
     Ok(())
 }
 
