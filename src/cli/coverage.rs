@@ -35,7 +35,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let none = Expectations::default();
     let mut recorder = Recorder::new(record::start(), &batch, &none);
     let mut progress = Progress::new(batch.total());
-    batch.run(Sharing::Shared(worker), &|_, _| None, &mut |event| {
+    batch.run(Sharing::Shared(Box::new(worker)), &|_, _| None, &mut |event| {
         progress.show(recorder.add(event))
     })?;
     let results = recorder.finish();

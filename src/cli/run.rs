@@ -96,7 +96,8 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     launcher.keeps_logs = args.logs.is_some();
 
     let (discovery, worker) = target::discover(&launcher, &selection)?;
-    let sharing = Some(worker).filter(|_| !args.isolate).map_or(Sharing::Isolated, Sharing::Shared);
+    let shared = Some(Box::new(worker)).filter(|_| !args.isolate);
+    let sharing = shared.map_or(Sharing::Isolated, Sharing::Shared);
     let devices: Vec<_> = discovery.targets.iter().map(record::names).collect();
     let targets: Vec<_> =
         args.target.choose(discovery.targets)?.into_iter().map(|(_, target)| target).collect();

@@ -17,7 +17,6 @@ mod printed;
 mod protocol;
 pub mod record;
 pub mod rerun;
-mod schedule;
 mod session;
 pub mod worker;
 
@@ -63,7 +62,7 @@ pub struct Batch<'a> {
 /// How cases get their workers.
 pub enum Sharing {
     /// They share them, starting with this one.
-    Shared(FirstWorker),
+    Shared(Box<FirstWorker>),
     /// Each has a process of its own.
     Isolated,
 }
@@ -120,8 +119,8 @@ impl<'a> Batch<'a> {
                 Sharing::Isolated => {
                     session.for_each(cases, &|case| session.isolate(case).map(report))?
                 }
-                Sharing::Shared(FirstWorker { process, start_time }) => {
-                    let first = FirstWorker { process: process.take(), start_time: *start_time };
+                Sharing::Shared(first) => {
+                    let first = FirstWorker { process: first.process.take(), ..**first };
                     let mut pool = Pool::new(session, Some(first));
                     cases.into_iter().for_each(|case| pool.push(case));
                     pool.finish(&mut report)?;

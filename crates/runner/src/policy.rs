@@ -4,6 +4,7 @@ use urcts_target::outcome::Status;
 
 use crate::attempt::{Attempt, Finished, History, Risk};
 
+#[allow(clippy::large_enum_variant, reason = "each is used at once")]
 pub enum Next<'a> {
     Report(Finished<'a>),
     /// Run it in another worker, one that [can confirm](can_confirm) the attempt.

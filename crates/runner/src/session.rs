@@ -63,6 +63,10 @@ impl Session {
         if self.access() == Some(Access::Exclusive) { 1 } else { self.jobs }
     }
 
+    pub(crate) fn is_gpu(&self) -> bool {
+        self.target.device_type.as_deref() == Some("gpu")
+    }
+
     pub(crate) fn access(&self) -> Option<Access> {
         self.access.get().copied()
     }

@@ -1,0 +1,209 @@
+//! The workers of one device, and the loop that keeps them at work.
+
+mod assign;
+mod backlog;
+mod crew;
+mod doubles;
+
+use std::{mem, time::Duration};
+
+use urcts_suites::{Case, Needs};
+use urcts_target::outcome::Status;
+
+use self::{
+    backlog::Backlog,
+    crew::{Crew, Member, Role},
+    doubles::Doubles,
+};
+use crate::{
+    Error, Finished, FirstWorker, Session,
+    attempt::Attempt,
+    damage,
+    exit::Exit,
+    handle::{Done, Worker},
+    os::process::wait_for_any,
+    policy::{self, Damage, Next},
+    session::Access,
+};
+
+/// Takes a result. A later one for the same case replaces it.
+pub type Report<'r, 'a> = &'r mut dyn FnMut(Finished<'a>);
+
+pub struct Pool<'a> {
+    session: &'a Session,
+    crew: Crew<'a>,
+
+    cases: Backlog<'a>,
+    probes: Backlog<'a>,
+    /// The cases that need a first call or a process to themselves, with the next last.
+    first_calls: Vec<&'a Case>,
+    alone: Vec<&'a Case>,
+    /// The attempts at each case that waits for [`Next::Confirm`], and for [`Next::Isolate`].
+    to_confirm: Vec<Vec<Attempt<'a>>>,
+    to_isolate: Vec<Vec<Attempt<'a>>>,
+    doubles: Doubles<'a>,
+
+    // These wait until no worker is alive.
+    damages: Vec<Damage<'a>>,
+    bad_exits: Vec<Exit<'a>>,
+    /// The attempts at each case that found its device out of order, which another worker may have caused.
+    to_examine: Vec<Vec<Attempt<'a>>>,
+    /// The failures that have been reported before the device's [`Access`] was known.
+    unexamined: Vec<&'a Case>,
+}
+
+impl<'a> Pool<'a> {
+    pub fn new(session: &'a Session, first: Option<FirstWorker>) -> Self {
+        let (cases, probes, first_calls, alone, to_confirm, to_isolate) = Default::default();
+        let (damages, bad_exits, to_examine, unexamined, doubles) = Default::default();
+        let start_time = first.as_ref().map_or(Duration::ZERO, |first| first.start_time);
+        let mut pool = Self {
+            session,
+            crew: Crew::new(session, start_time),
+            cases,
+            probes,
+            first_calls,
+            alone,
+            to_confirm,
+            to_isolate,
+            damages,
+            bad_exits,
+            to_examine,
+            doubles,
+            unexamined,
+        };
+        // It has listed the devices without a trace.
+        if let Some(process) =
+            first.and_then(|it| it.process).filter(|_| session.selection.trace.is_none())
+        {
+            pool.crew.admit(Worker::adopt(session, process), Role::Cases);
+        }
+        pool
+    }
+
+    pub fn push(&mut self, case: &'a Case) {
+        match case.needs() {
+            Needs::OwnProcess => self.alone.insert(0, case),
+            Needs::FirstCall(own) => {
+                let is_later = |it: &&Case| matches!(it.needs(), Needs::FirstCall(it) if it > own);
+                self.first_calls.insert(self.first_calls.partition_point(is_later), case);
+            }
+            Needs::OpenDevice if case.rule().is_some() => self.probes.push(case),
+            Needs::OpenDevice => self.cases.push(case),
+        }
+    }
+
+    /// Runs the cases that have been pushed, and keeps the workers for more.
+    pub fn run(&mut self, report: Report<'_, 'a>) -> Result<(), Error> {
+        self.drive(true, report)
+    }
+
+    /// Runs the cases that have been pushed, and ends the workers, which may change results.
+    pub fn finish(&mut self, report: Report<'_, 'a>) -> Result<(), Error> {
+        self.drive(false, report)
+    }
+
+    fn drive(&mut self, keeps_workers: bool, report: Report<'_, 'a>) -> Result<(), Error> {
+        loop {
+            while self.to_examine.is_empty() && self.assign()? {}
+            let is_over =
+                self.crew.members.iter().all(|it| it.worker.is_idle()) && !self.has_waiting_cases();
+            let needs_the_device = !self.damages.is_empty() || !self.bad_exits.is_empty();
+            let ends_all =
+                !self.to_examine.is_empty() || (is_over && (needs_the_device || !keeps_workers));
+            self.retire_idle(ends_all, keeps_workers);
+
+            let busy = || self.crew.members.iter().map(|it| &it.worker).filter(|it| !it.is_idle());
+            if busy().next().is_some() {
+                wait_for_any(busy().map(|worker| &worker.process));
+                self.session.launcher.require_uninterrupted()?;
+                self.collect(report)?;
+            } else if !self.to_examine.is_empty() {
+                self.examine(report)?;
+            } else if needs_the_device {
+                self.investigate(report)?;
+            } else {
+                assert!(is_over, "a case is left that no worker takes");
+                return Ok(());
+            }
+        }
+    }
+
+    fn has_first_attempts(&self) -> bool {
+        !(self.cases.is_empty() && self.probes.is_empty() && self.first_calls.is_empty())
+    }
+
+    fn has_waiting_cases(&self) -> bool {
+        self.has_first_attempts()
+            || !(self.alone.is_empty() && self.to_confirm.is_empty() && self.to_isolate.is_empty())
+    }
+
+    /// Takes in what the workers have done by now.
+    fn collect(&mut self, report: Report<'_, 'a>) -> Result<(), Error> {
+        for at in 0..self.crew.members.len() {
+            let Member { worker, role, attempts, .. } = &mut self.crew.members[at];
+            match worker.poll()? {
+                Some(Done::Attempted(attempt)) => {
+                    match role {
+                        Role::Cases => self.cases.note_end(attempt.finished.time),
+                        Role::Probes => self.probes.note_end(attempt.finished.time),
+                        _ => {}
+                    }
+                    // Earlier damage explains it as well, and another worker will tell.
+                    let is_unexplained = worker.is_out_of_order && attempt.doubt.is_none();
+                    let (earlier, role) = (mem::take(attempts), *role);
+                    let Some(attempts) = self.doubles.join(earlier, attempt, role) else {
+                        continue;
+                    };
+                    match is_unexplained && self.session.access().is_none() {
+                        true => self.to_examine.push(attempts),
+                        false => self.follow_policy(attempts, report),
+                    }
+                }
+                Some(Done::Exited(exit)) => self.bad_exits.extend(exit),
+                Some(Done::Checked(_)) | None => {}
+            }
+        }
+        self.crew.members.retain(|it| !it.worker.process.is_gone());
+        Ok(())
+    }
+
+    fn follow_policy(&mut self, attempts: Vec<Attempt<'a>>, report: Report<'_, 'a>) {
+        match policy::next(&attempts) {
+            Next::Report(finished) => {
+                self.session.learn(&finished);
+                let is_failure = finished.outcome.cause.harm.is_some()
+                    && finished.outcome.status != Status::Unchecked;
+                self.unexamined.extend(is_failure.then_some(finished.case));
+                report(finished);
+            }
+            Next::Confirm => self.to_confirm.push(attempts),
+            Next::Isolate => self.to_isolate.push(attempts),
+            Next::FindCulprit(damage) => self.damages.push(damage),
+        }
+    }
+
+    fn examine(&mut self, report: Report<'_, 'a>) -> Result<(), Error> {
+        let held = mem::take(&mut self.to_examine);
+        if self.session.examine()? != Access::Exclusive {
+            held.into_iter().for_each(|attempts| self.follow_policy(attempts, report));
+            return Ok(());
+        }
+        // Any failure so far may be that of a worker that did not get the device.
+        let open = [held, mem::take(&mut self.to_confirm), mem::take(&mut self.to_isolate)];
+        let open = open.into_iter().flatten().map(|attempts| attempts[0].finished.case);
+        let damaged = mem::take(&mut self.damages).into_iter().map(|damage| damage.alone.case);
+        open.chain(damaged).chain(mem::take(&mut self.unexamined)).for_each(|case| self.push(case));
+        Ok(())
+    }
+
+    fn investigate(&mut self, report: Report<'_, 'a>) -> Result<(), Error> {
+        for damage in mem::take(&mut self.damages) {
+            damage::results(self.session, damage)?.into_iter().for_each(&mut *report);
+        }
+        for exit in mem::take(&mut self.bad_exits) {
+            exit.culprits(self.session)?.into_iter().for_each(&mut *report);
+        }
+        Ok(())
+    }
+}
