@@ -66,7 +66,7 @@ pub(super) fn explain(args: Explain) -> Result<Exit> {
         let prototype = function.map_or(String::new(), |it| format!("  {}\n", it.prototype()));
         let description = &case.description;
         let alone = if case.needs() == urcts_suites::Needs::OwnProcess {
-            " It has a process to itself, which must then exit cleanly."
+            " It has a process to itself."
         } else {
             ""
         };

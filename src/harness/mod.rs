@@ -6,14 +6,14 @@ use std::{
     ffi::OsString,
     io::{self, Write},
     path::PathBuf,
-    sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError},
+    sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError, TryLockError},
     time::Duration,
 };
 
 use urcts_formats::{
     Expectations, Inputs, Status, Strictness, Verdict, describe, expectations::Policy, text,
 };
-use urcts_runner::{self as runner, Finished, Launcher, Pool, Session, record, rerun};
+use urcts_runner::{self as runner, Access, Finished, Launcher, Pool, Session, record, rerun};
 use urcts_suites::{self as suites, Case};
 use urcts_target::{Discovery, Library, Revision, Selection, os};
 
@@ -53,6 +53,8 @@ struct Prepared {
     expectations: Expectations,
     /// One for each device.
     sessions: Vec<Session>,
+    /// Tests take turns on each device until it is known to serve several processes at once.
+    turns: Vec<Mutex<()>>,
 }
 
 /// A test needs a worker for its case, one to confirm a failure, and is spared a start if probes keep a third.
@@ -164,15 +166,23 @@ impl Harness {
     fn try_check(&'static self, id: &str) -> Result<(), String> {
         static FINISHES: Once = Once::new();
         FINISHES.call_once(|| assert!(os::at_exit(finish), "no room for an exit handler"));
-        let Prepared { cases, sessions, .. } = self.prepared()?;
+        let Prepared { cases, sessions, turns, .. } = self.prepared()?;
         let case =
             cases.iter().find(|case| case.id == id).ok_or(format!("there is no case {id}"))?;
         let mut complaints = String::new();
         for (device, session) in sessions.iter().enumerate() {
+            let has_company = matches!(turns[device].try_lock(), Err(TryLockError::WouldBlock));
+            let turn = turns[device].lock().unwrap_or_else(PoisonError::into_inner);
             let is_own = |it: &mut Idle| std::ptr::eq(it.harness, self) && it.device == device;
             let kept = idle().extract_if(.., is_own).next();
             let (mut pool, mut results) =
                 (kept.map_or_else(|| Pool::new(session, None), |it| it.pool), Vec::new());
+            if has_company && session.access().is_none() {
+                pool.finish(&mut |finished| results.push(finished))
+                    .and_then(|()| session.examine())
+                    .map_err(|error| error.to_string())?;
+            }
+            let _turn = session.access().is_none_or(|it| it == Access::Exclusive).then_some(turn);
             pool.push(case);
             pool.run(&mut |finished| results.push(finished)).map_err(|error| error.to_string())?;
             complaints.extend(self.judge(device, results, &mut pool).err());
@@ -242,7 +252,8 @@ impl Harness {
         expectations::require_a_record(&expectations, &names, None)?;
         let cases = suites::catalogue(&Revision::find(&targets[0].abi)?.api);
         let session = |target| Session::new(&self.launcher, &self.selection, target, JOBS);
-        Ok(Prepared { cases, expectations, sessions: targets.iter().map(session).collect() })
+        let turns = targets.iter().map(|_| Mutex::new(())).collect();
+        Ok(Prepared { cases, expectations, sessions: targets.iter().map(session).collect(), turns })
     }
 }
 

@@ -51,6 +51,9 @@ fn of_the_run(results: &Results) -> Vec<TestCase> {
     for (number, why) in (1..).zip(&results.obstacles) {
         add(format!("obstacle {number}"), TestCaseStatus::skipped(), describe::obstacle(why));
     }
+    for (number, note) in (1..).zip(&results.notes) {
+        add(format!("note {number}"), TestCaseStatus::skipped(), line(note));
+    }
     tests
 }
 

@@ -34,6 +34,15 @@ pub fn source(revision: &str, devices: u32, unwritten: impl Fn(&str) -> usize) -
     text
 }
 
+/// The source of an adapter whose one query passes its case.
+pub fn refusing_short_buffers() -> String {
+    let api = profile::read_trusted(urcts_api::PROFILE);
+    let code = api.constant("UR_RESULT_ERROR_INVALID_SIZE").unwrap();
+    let refusal = "if (value && room < 6) return UR_RESULT_ERROR_INVALID_SIZE;\nif (value)";
+    let adapter = source("main", 1, |_| 0).replace("if (value && room >= 6)", refusal);
+    format!("#define UR_RESULT_ERROR_INVALID_SIZE {code}\n{adapter}")
+}
+
 impl Desk {
     /// Compiles `source` to the shared library `name`.
     pub fn compile(&self, name: &str, source: &str, flags: &[&str]) {
@@ -49,4 +58,28 @@ impl Desk {
         desk.compile("lib.so", &source(revision, devices, |_| 0), &[]);
         desk
     }
+
+    /// A desk with `lib.so`, an adapter that runs `statements` of C++ when it is asked for the query of
+    /// [`ACTING`].
+    pub fn acting(statements: &str, flags: &[&str]) -> Self {
+        let api = profile::read_trusted(urcts_api::PROFILE);
+        let query = api.constant("UR_DEVICE_INFO_GPU_EU_COUNT").unwrap();
+        let name = "  const char *name = device";
+        let hook = format!("  void act(void);\n  if (query == {query}) act();\n{name}");
+        let desk = Self::new();
+        let headers =
+            ["cstdio", "cstdlib", "stdexcept", "thread"].map(|it| format!("#include <{it}>\n"));
+        let act = format!(
+            "{}namespace adapter {{ void work(int size) {{ {statements} }} }}\n\
+             extern \"C\" void act() {{ adapter::work(8); }}\n",
+            headers.concat()
+        );
+        desk.write("act.cpp", act);
+        let source = refusing_short_buffers().replace(name, &hook);
+        desk.compile("lib.so", &source, &[&["act.cpp", "-lstdc++"], flags].concat());
+        desk
+    }
 }
+
+/// The case in which an [acting](Desk::acting) adapter acts.
+pub const ACTING: &str = crate::scripted::CASE;

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod baselines;
+mod blame;
 mod commands;
 mod library;
 mod obstacles;
@@ -12,6 +13,7 @@ mod scripted;
 mod shards;
 mod shell;
 mod spec;
+mod tools;
 
 use std::{fs, process::Command};
 

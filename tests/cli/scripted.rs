@@ -2,7 +2,7 @@
 
 use urcts_spec::profile;
 
-use crate::{Desk, library::source};
+use crate::{Desk, library::refusing_short_buffers};
 
 /// The case that follows the script.
 pub const CASE: &str = "api/device/urDeviceGetInfo/info.GPU_EU_COUNT";
@@ -13,22 +13,20 @@ impl Desk {
     /// A desk with that adapter as `lib.so`.
     pub fn scripted() -> Self {
         let api = profile::read_trusted(urcts_api::PROFILE);
-        let constants = ["UR_DEVICE_INFO_GPU_EU_COUNT", "UR_RESULT_ERROR_INVALID_SIZE"]
-            .map(|name| format!("#define {name} {}\n", api.constant(name).unwrap()));
+        let query = api.constant("UR_DEVICE_INFO_GPU_EU_COUNT").unwrap();
         let refusal = "return UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION;";
-        let short = "if (value && room >= 6)";
-        let adapter = source("main", 1, |_| 0)
-            .replace(
-                short,
-                "if (value && room < 6) return UR_RESULT_ERROR_INVALID_SIZE;\nif (value)",
-            )
+        let adapter = refusing_short_buffers()
             .replace(refusal, "return scripted(query, room, value, size);")
             .replace(
                 "static char objects",
                 &format!("{}static char objects", include_str!("scripted.c")),
             );
         let desk = Self::new();
-        desk.compile("lib.so", &(constants.concat() + &adapter), &[]);
+        desk.compile(
+            "lib.so",
+            &format!("#define UR_DEVICE_INFO_GPU_EU_COUNT {query}\n{adapter}"),
+            &[],
+        );
         desk
     }
 

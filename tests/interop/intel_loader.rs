@@ -68,3 +68,15 @@ fn an_adapter_that_vanishes_leaves_the_run_incomplete(
     let [obstacle] = &results.obstacles[..] else { panic!("{:?}", results.obstacles) };
     assert!(obstacle.contains(name) && obstacle.contains(why), "{obstacle}");
 }
+
+/// The layer does not see a command make its event, so it takes that event's release for a mistake.
+#[rstest]
+#[case("api/queue/urQueueCreate/call.valid", None)]
+#[case("api/event/urEventWait/call.valid", Some("Attempting to release nonexistent handle H"))]
+#[ignore = "needs `cargo xtask interop`"]
+fn what_the_leak_checking_layer_prints_is_noted(#[case] id: &str, #[case] finding: Option<&str>) {
+    let notes = force_load("host").checking_leaks().passes(&[id]).notes;
+    let expected =
+        finding.map(|it| format!("the leak-checking layer says \"{it}\", first in {id}"));
+    assert_eq!(notes.first(), expected.as_ref(), "{notes:?}");
+}

@@ -17,6 +17,8 @@ pub struct Results {
     complete: bool,
     #[serde(default)]
     pub obstacles: Vec<String>,
+    #[serde(default)]
+    pub notes: Vec<String>,
     pub targets: Vec<Target>,
     pub cases: Vec<Case>,
 }
@@ -64,6 +66,11 @@ impl Run {
         if enabled {
             self.0.args(["--layer", "UR_LAYER_PARAMETER_VALIDATION"]);
         }
+        self
+    }
+
+    pub fn checking_leaks(mut self) -> Self {
+        self.0.args(["--layer", "UR_LAYER_LEAK_CHECKING"]);
         self
     }
 

@@ -78,8 +78,12 @@ impl Planted {
     pub fn finish(self, child: Child) -> Run {
         let output = child.wait_with_output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).expect("UTF-8");
+        Run { exit: output.status.code(), text, results: self.results() }
+    }
+
+    /// What the result file has by now.
+    pub fn results(&self) -> Results {
         let json = fs::read(self.folder.path().join("results.json")).ok();
-        let results = json.map(|json| serde_json::from_slice(&json).unwrap()).unwrap_or_default();
-        Run { exit: output.status.code(), text, results }
+        json.map(|json| serde_json::from_slice(&json).unwrap()).unwrap_or_default()
     }
 }

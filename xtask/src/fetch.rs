@@ -17,7 +17,7 @@ const CONDA: [(&str, &[&str]); 3] = [
 ];
 
 /// Debian 12 has one version of each, and they are installed system-wide.
-const DEBIAN: [&str; 10] = [
+const DEBIAN: [&str; 11] = [
     "libclang-dev",
     "opencl-c-headers",
     "ocl-icd-libopencl1",
@@ -26,6 +26,7 @@ const DEBIAN: [&str; 10] = [
     "libamdhip64-dev",
     "libze-dev",
     "g++",
+    "valgrind",
     "spirv-tools",
     "chromium",
 ];

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use urcts_suites::Case;
-use urcts_target::outcome::{Outcome, Status};
+use urcts_target::outcome::Outcome;
 
 /// A case's result.
 #[derive(Clone)]
@@ -41,7 +41,8 @@ pub enum Risk {
 #[derive(Clone, Copy)]
 pub struct Past<'a> {
     pub case: &'a Case,
-    pub status: Status,
+    /// Whether it has passed, or skipped for nobody's fault.
+    pub is_faultless: bool,
     pub risk: Risk,
 }
 

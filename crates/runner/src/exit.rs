@@ -6,7 +6,11 @@ use urcts_suites::Case;
 use urcts_target::outcome::{Outcome, Status};
 
 use crate::{
-    Error, Finished, Session, attempt::History, blame, handle::Worker, patience::Place,
+    Error, Finished, Session,
+    attempt::{History, Risk},
+    blame,
+    handle::Worker,
+    patience::Place,
     session::lock,
 };
 
@@ -21,9 +25,9 @@ pub struct Exit<'a> {
 }
 
 impl<'a> Exit<'a> {
-    /// Makes it the result of the worker's only case, if that has passed.
+    /// Makes it the result of the worker's only case, unless that has failed.
     pub fn charge_to(self, finished: &mut Finished<'a>, session: &Session) {
-        if finished.outcome.status == Status::Pass {
+        if finished.outcome.is_faultless() {
             if self.outcome.status == Status::Timeout {
                 session.hangs().add(Place::Exit, &finished.case.id);
             }
@@ -36,7 +40,7 @@ impl<'a> Exit<'a> {
 
     /// New results for the worker's cases that end so in a process of their own. No worker may be alive.
     pub fn culprits(self, session: &'a Session) -> Result<Vec<Finished<'a>>, Error> {
-        let passed = self.history.cases.iter().filter(|past| past.status == Status::Pass);
+        let passed = self.history.cases.iter().filter(|past| past.is_faultless);
         let passed: Vec<_> = passed.map(|past| past.case).collect();
         let Some(first) = passed.first() else { return Ok(Vec::new()) };
         if self.outcome.status == Status::Timeout {
@@ -86,7 +90,7 @@ impl<'a> Exit<'a> {
             return Ok(vec![finished]);
         }
         // What a failing case leaves behind is part of its failure.
-        if self.history.cases.iter().all(|past| past.status < Status::Fail) {
+        if self.history.cases.iter().all(|past| past.risk == Risk::None) {
             let Outcome { message, actual, call, frames, .. } = self.outcome;
             let seen: Vec<_> = actual.into_iter().chain(call).chain(frames).collect();
             session.note(format!(

@@ -286,7 +286,7 @@ impl<'a> Worker<'a> {
             || (risk == Risk::Taint && case.rule().is_none());
         let doubt =
             (!is_beyond_doubt && !self.history.cases.is_empty()).then(|| self.history.clone());
-        self.history.push(Past { case, status: outcome.status, risk });
+        self.history.push(Past { case, is_faultless: outcome.is_faultless(), risk });
         if outcome.status != Status::Pass {
             printed.splice(..0, self.opening.iter().copied());
         }
@@ -312,7 +312,9 @@ impl<'a> Worker<'a> {
         response: Result<Response, WorkerFailure>,
     ) -> Result<(Outcome, Aftermath, Vec<u8>), Error> {
         let printed = self.process.take_printed();
-        self.session.note_leak_layer(&printed, self.history.is_tainted);
+        if !self.history.is_tainted {
+            self.session.note_leak_layer(&printed, case);
+        }
         let (outcome, aftermath) = match response {
             Ok(Response::Done(Outcome { exercised, .. }, Aftermath::Survived)) => (
                 Outcome { exercised, ..self.blame(case, WorkerFailure::Garbled) },
@@ -349,9 +351,11 @@ impl<'a> Worker<'a> {
         is_judged: bool,
     ) -> Option<Exit<'a>> {
         let printed = self.process.take_printed();
-        self.session.note_leak_layer(&printed, !is_judged);
+        if !is_judged {
+            return None;
+        }
+        self.session.note_leak_layer(&printed, None);
         let failure = match response {
-            _ if !is_judged => return None,
             Err(WorkerFailure::Died(status)) if status.success() => return None,
             other => other.err().unwrap_or(WorkerFailure::Garbled),
         };

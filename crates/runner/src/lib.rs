@@ -34,7 +34,7 @@ pub use self::{
     discovery::{FirstWorker, discover},
     os::launcher::{CaseProgress, Launcher},
     pool::Pool,
-    session::Session,
+    session::{Access, Session},
 };
 
 /// Why nothing, or nothing more, could be judged.

@@ -78,7 +78,7 @@ mod tests {
     fn history(earlier: &[(usize, Risk)]) -> History<'static> {
         let mut history = History::default();
         earlier.iter().for_each(|&(case, risk)| {
-            history.push(Past { case: &CASES[case], status: Pass, risk })
+            history.push(Past { case: &CASES[case], is_faultless: true, risk })
         });
         history
     }

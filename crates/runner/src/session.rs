@@ -21,7 +21,7 @@ use crate::{
 const EXCLUSIVE: &str =
     "the device serves one process at a time, so its cases ran as with --jobs 1";
 
-/// What a new worker finds when it [checks](Worker::works) the device.
+/// What a new worker finds when it checks the device.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Shared,
@@ -41,6 +41,7 @@ pub struct Session {
     hangs: Mutex<Hangs>,
     symbols: Mutex<Symbols>,
     notes: Mutex<BTreeSet<String>>,
+    pub(crate) leak_findings: Mutex<BTreeSet<String>>,
 }
 
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -54,9 +55,9 @@ impl Session {
         target: &Description,
         jobs: usize,
     ) -> Self {
-        let (access, hangs, symbols, notes) = Default::default();
+        let (access, hangs, symbols, notes, leak_findings) = Default::default();
         let (launcher, selection, target) = (launcher.clone(), selection.clone(), target.clone());
-        Self { launcher, selection, target, jobs, access, hangs, symbols, notes }
+        Self { launcher, selection, target, jobs, access, hangs, symbols, notes, leak_findings }
     }
 
     pub(crate) fn jobs(&self) -> usize {
@@ -67,12 +68,12 @@ impl Session {
         self.target.device_type.as_deref() == Some("gpu")
     }
 
-    pub(crate) fn access(&self) -> Option<Access> {
+    pub fn access(&self) -> Option<Access> {
         self.access.get().copied()
     }
 
     /// Finds the [`Access`], unless it is known. No worker may be alive.
-    pub(crate) fn examine(&self) -> Result<Access, Error> {
+    pub fn examine(&self) -> Result<Access, Error> {
         if let Some(access) = self.access() {
             return Ok(access);
         }

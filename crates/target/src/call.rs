@@ -66,7 +66,7 @@ impl Target {
     /// As [`Self::call`], for a function that only the target's revision declares. Its parameters
     /// must be integers, handles and pointers, at most eleven.
     pub fn call_retired(&'static self, name: &str, args: &[Arg<'_>]) -> Step<Reply> {
-        type Wide = unsafe extern "C" fn(
+        type Wide = unsafe extern "C-unwind" fn(
             u64,
             u64,
             u64,

@@ -46,7 +46,7 @@ pub(super) fn lists_adapters(api: &Api) -> bool {
 impl Target {
     /// Makes today's call of `urPlatformGet` with a list of one adapter. No device is found without it.
     pub(super) fn list_platforms(&self, address: usize, args: &[Arg<'_>]) -> Step<Reply> {
-        type Listing = unsafe extern "C" fn(u64, u32, u32, u64, u64) -> ur_result_t;
+        type Listing = unsafe extern "C-unwind" fn(u64, u32, u32, u64, u64) -> ur_result_t;
         let adapters = [args[0].word() as *const c_void];
         let args = [&[Arg::input(&adapters), Arg::Word(1)], &args[1..]].concat();
         self.invoke(listing(), &args, |words| {

@@ -58,6 +58,10 @@ impl Outcome {
         self.status == other.status && self.cause == other.cause && texts(self) == texts(other)
     }
 
+    pub fn is_faultless(&self) -> bool {
+        self.status == Status::Pass || self.is_plain_skip()
+    }
+
     /// A skip for which neither the target nor urcts has failed.
     pub fn is_plain_skip(&self) -> bool {
         self.status == Status::Skip

@@ -23,6 +23,7 @@ struct Page {
     facts: Vec<(&'static str, String)>,
     columns: [&'static str; 4],
     obstacles: Vec<String>,
+    notes: Vec<String>,
     targets: Vec<Device>,
     cases: Vec<Row>,
 }
@@ -99,6 +100,7 @@ pub fn render(results: &Results, revision: Option<&Revision>) -> String {
         good: results.conclusion() == Conclusion::Passed,
         facts: facts(results),
         columns: coverage::COLUMNS,
+        notes: results.notes.iter().map(|note| lines(note)).collect(),
         obstacles: results.obstacles.iter().map(|why| line(why)).collect(),
         targets: results.targets.iter().enumerate().map(device).collect(),
         cases: results.cases.iter().map(|case| row(results, case)).collect(),

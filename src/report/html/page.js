@@ -10,7 +10,7 @@
  * @typedef {{id: string, target: number, status: string, tags: string[], fails: boolean, note: string,
  *            fields: Facts, output?: string, rule?: Rule}} Row
  * @typedef {{title: string, conclusion: string, good: boolean, facts: Facts, columns: string[],
- *            obstacles: string[], targets: Device[], cases: Row[]}} Page
+ *            obstacles: string[], notes: string[], targets: Device[], cases: Row[]}} Page
  * @typedef {{label: string, tone: string, group: string, test: (row: Row) => boolean, on?: boolean}} Filter
  * @typedef {{name: string, rows?: Row[], filters: Filter[], show: (rows: Row[]) => Node[]}} View
  */
@@ -238,6 +238,8 @@ byId("facts").append(...facts(page.facts));
 byId("targets").append(...page.targets.map(targetCard));
 byId("obstacles").append(...page.obstacles.map((why) => make("pre", "", why)));
 byId("obstacles").hidden = !page.obstacles.length;
+byId("notes").append(...page.notes.map((note) => make("pre", "", note)));
+byId("notes").hidden = !page.notes.length;
 byId("tabs").append(...views.map((it) => toggle("", false, () => open(it), it.name)));
 search.oninput = refresh;
 open(view);

@@ -32,7 +32,7 @@ const STACK_BYTES: usize = 256 << 10;
 
 unsafe extern "C" {
     fn urcts_guard(
-        body: unsafe extern "C" fn(*mut c_void, *mut c_void),
+        body: unsafe extern "C-unwind" fn(*mut c_void, *mut c_void),
         data: *mut c_void,
         saves_signal_mask: c_int,
     ) -> c_int;
@@ -49,8 +49,8 @@ struct Guarded {
 
 thread_local! {
     static CURRENT: Cell<Option<Guarded>> = const { Cell::new(None) };
-    /// Whether the thread is about to abort for an exception, which has been noted.
-    static HAS_THROWN: Cell<bool> = const { Cell::new(false) };
+    /// Whether the thread is about to die of a fault that has been noted.
+    static IS_DYING: Cell<bool> = const { Cell::new(false) };
 }
 
 static WATCH: OnceLock<(&CrashLog, Vec<SigAction>)> = OnceLock::new();
@@ -78,7 +78,8 @@ pub fn watch(log: &'static CrashLog) -> io::Result<()> {
 /// Makes the call that `note` describes. With `survives`, a fault in it gives `None`, and leaves the
 /// target's locks and objects as they then were.
 pub fn guarded<T>(note: &Note, survives: bool, call: &dyn Fn() -> T) -> Option<T> {
-    unsafe extern "C" fn enter(body: *mut c_void, back: *mut c_void) {
+    // An exception must get past this frame to reach the guard's.
+    unsafe extern "C-unwind" fn enter(body: *mut c_void, back: *mut c_void) {
         // SAFETY: this is the closure below, which outlives the call.
         unsafe { (*body.cast::<&mut dyn FnMut(*mut c_void)>())(back) }
     }
@@ -133,7 +134,7 @@ extern "C" fn urcts_on_exception(is_unwound: c_int) -> c_int {
         (Some(back), 1..) => unsafe { urcts_jump(back) },
         (back, _) => {
             record(Fault { signal: libc::SIGABRT, is_exception: true, is_at_null: false });
-            HAS_THROWN.set(back.is_none());
+            IS_DYING.set(back.is_none());
             back.is_some().into()
         }
     }
@@ -142,7 +143,7 @@ extern "C" fn urcts_on_exception(is_unwound: c_int) -> c_int {
 extern "C" fn on_signal(number: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
     // SAFETY: the kernel passes the signal's details. The address means something only for a fault.
     let (code, address) = unsafe { ((*info).si_code, (*info).si_addr() as usize) };
-    if !HAS_THROWN.get() {
+    if !IS_DYING.get() {
         let is_at_null = number == libc::SIGSEGV && code == SEGV_MAPERR && address < NULL_PAGES;
         record(Fault { signal: number, is_exception: false, is_at_null });
     }
@@ -150,6 +151,7 @@ extern "C" fn on_signal(number: c_int, info: *mut libc::siginfo_t, _: *mut c_voi
         // SAFETY: this thread is inside the guard that `back` belongs to.
         unsafe { urcts_jump(back) }
     }
+    IS_DYING.set(true);
     let Some(index) = FATAL.iter().position(|&fatal| fatal as c_int == number) else { return };
     let (signal, recurs) = (FATAL[index], code > 0 && number != libc::SIGTRAP);
     // SAFETY: these are dispositions that the process has had. A faulting instruction runs again, and so

@@ -6,7 +6,10 @@ use std::{
     env, fs,
     io::{self, Write},
     process,
-    sync::atomic::{AtomicBool, Ordering::SeqCst},
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, AtomicI64, Ordering::SeqCst},
+    },
     thread,
     time::Duration,
 };
@@ -27,6 +30,10 @@ pub fn crash() -> ! {
         libc::raise(libc::SIGSEGV);
     }
     process::abort()
+}
+
+extern "C" fn crashing() {
+    crash()
 }
 
 fn hang() -> ! {
@@ -106,7 +113,7 @@ fn note(line: &str) {
 }
 
 /// The version is left unwritten, and after that a native handle crashes.
-fn fails_and_damages(name: &str, on_load: fn()) -> Defect {
+fn fails_and_damages() -> Defect {
     static DAMAGED: AtomicBool = AtomicBool::new(false);
     let hook = |c: &Call| match c.is("urPlatformGetApiVersion") {
         true => {
@@ -116,9 +123,61 @@ fn fails_and_damages(name: &str, on_load: fn()) -> Defect {
         false if DAMAGED.load(SeqCst) => crash(),
         false => c.forward(),
     };
-    Defect {
-        on_load,
-        ..defect("urPlatformGetApiVersion urPlatformGetNativeHandle", name, hook).bare()
+    defect("urPlatformGetApiVersion urPlatformGetNativeHandle", "fails-and-damages", hook).bare()
+}
+
+/// Reads through a null pointer, as an adapter does that checks no argument.
+fn fault() -> Done {
+    // SAFETY: it is not. The test is of what a worker does about that.
+    unsafe { libc::strlen(std::hint::black_box(std::ptr::null())) };
+    Ok(())
+}
+
+/// Three functions answer calls that break a rule with `answer`, and each load is noted.
+fn unchecked(name: &str, answer: fn() -> Done) -> Defect {
+    let functions = "urPlatformGetApiVersion urPlatformGetNativeHandle urPlatformGetBackendOption";
+    let defect = defect(functions, name, move |_| answer()).bare().on_broken_rules();
+    Defect { on_load: || note("loaded"), ..defect }
+}
+
+/// A valid call waits for a lock, under which a bad one faults.
+fn faults_under_a_lock() -> Vec<Defect> {
+    static LOCK: Mutex<()> = Mutex::new(());
+    let locked = |work: fn(&Call) -> Done| {
+        let hook = move |call: &Call| LOCK.lock().map(|_held| work(call)).unwrap();
+        defect("urPlatformGetApiVersion urPlatformGetNativeHandle", "faults-under-a-lock", hook)
+            .bare()
+    };
+    vec![locked(Call::forward), locked(|_| fault()).on_broken_rules()]
+}
+
+/// The process crashes as it exits, once `function` has succeeded.
+pub fn crash_at_exit(function: &'static str) -> Defect {
+    defect(function, "crash-at-exit", |call| call.forward().map(|()| at_exit(crashing)))
+}
+
+/// Notes at exit how many references to contexts, queues, buffers, programs and kernels are left.
+fn counts_objects() -> Defect {
+    static LEFT: AtomicI64 = AtomicI64::new(0);
+    extern "C" fn tell() {
+        note(&format!("{} objects are left", LEFT.load(SeqCst)));
+    }
+    let functions = "urContextCreate urContextRetain urContextRelease urQueueCreate urQueueRetain \
+        urQueueRelease urMemBufferCreate urMemRetain urMemRelease urProgramCreateWithIL urProgramRetain \
+        urProgramRelease urKernelCreate urKernelRetain urKernelRelease";
+    let hook = move |call: &Call| {
+        let is_release = functions.split(' ').any(|it| it.ends_with("Release") && call.is(it));
+        call.forward().map(|()| _ = LEFT.fetch_add(if is_release { -1 } else { 1 }, SeqCst))
+    };
+    Defect { on_load: || at_exit(tell), ..defect(functions, "counts-objects", hook).bare() }
+}
+
+/// Says that it hangs, and goes on once that is taken back.
+fn wait_for_leave() {
+    let path = env::var_os(PRESENCE).expect("a presence file");
+    fs::write(&path, HANGING).expect("the presence file is writable");
+    while fs::read(&path).is_ok_and(|notes| !notes.is_empty()) {
+        thread::sleep(Duration::from_millis(10));
     }
 }
 
@@ -147,13 +206,10 @@ fn loses_callbacks(name: &str, always: bool) -> Defect {
 }
 
 pub fn all() -> Vec<Defect> {
-    extern "C" fn crashing() {
-        crash()
-    }
     extern "C" fn hanging() {
         hang()
     }
-    vec![
+    let single = [
         in_a_call("crash", || crash()),
         in_a_call("hang", || hang()),
         in_a_call("exit", || process::exit(0)),
@@ -185,16 +241,12 @@ pub fn all() -> Vec<Defect> {
         damage("damage-crashes", || crash()),
         worsening("damage-worsens", |_| Err(Code::ERROR_UNKNOWN), || crash()),
         damage("damage-misleads", || Ok(())),
-        fails_and_damages("fails-and-damages", || note("loaded")),
-        fails_and_damages("fails-and-forks-crash", || {
-            note("loaded");
-            // SAFETY: the handler is a plain function, and the library is never unloaded.
-            unsafe { libc::pthread_atfork(None, None, Some(crashing)) };
-        }),
-        fails_and_damages("fails-beside-a-thread", || {
-            note("loaded");
-            thread::spawn(|| thread::sleep(LONGEST_HANG));
-        }),
+        fails_and_damages(),
+        unchecked("faults-on-rules", fault),
+        unchecked("accepts-rules", || Ok(())),
+        counts_objects(),
+        in_a_call("waits-for-leave", wait_for_leave),
+        defect("urQueueFinish", "finish-hangs", |_| hang()).bare(),
         loses_callbacks("loses-callbacks", true),
         loses_callbacks("damage-loses-callbacks", false),
         damage("damage-fails", || Err(Code::ERROR_UNKNOWN)),
@@ -202,5 +254,6 @@ pub fn all() -> Vec<Defect> {
             name: "escapes-in-names".to_owned(),
             ..query(Info::NAME, "", |c| c.reply(b"a\x1b[2J\xff\nb\0"))
         },
-    ]
+    ];
+    single.into_iter().chain(faults_under_a_lock()).collect()
 }

@@ -100,7 +100,7 @@ pub fn named(name: &str) -> Vec<Defect> {
     systematic::batch(name).unwrap_or_else(|| {
         let functions = FUNCTIONS.iter().filter(|f| name.split('/').next() == Some(f.name));
         let mut all = functions
-            .flat_map(systematic::of)
+            .flat_map(|it| systematic::of(it).into_iter().chain([hazards::crash_at_exit(it.name)]))
             .chain(hazards::all())
             .chain(verdicts::all())
             .chain(numeric::all())
@@ -109,7 +109,9 @@ pub fn named(name: &str) -> Vec<Defect> {
             .chain(bindless::in_kernels())
             .chain(leaks::lookalikes())
             .chain(written());
-        all.find(|defect| defect.name == name).into_iter().collect()
+        let is_named = |defect: &Defect| defect.name == name;
+        // One that treats valid and bad calls differently is two in a row.
+        all.find(is_named).into_iter().chain(all.next().filter(is_named)).collect()
     })
 }
 

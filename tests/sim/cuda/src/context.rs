@@ -6,7 +6,7 @@ use std::{
     mem::ManuallyDrop,
 };
 
-use crate::{cards, device::card, status::*};
+use crate::{cards, device::card, settings, status::*};
 
 /// A context's handle is this plus its device.
 const FIRST: usize = 0x1000;
@@ -29,6 +29,7 @@ export! {
         const PROHIBITED: c_int = 2;
         let mode = card(device)?.attributes.get(&COMPUTE_MODE);
         require(mode != Some(&PROHIBITED), DEVICE_UNAVAILABLE)?;
+        require(settings::gets_device(device), DEVICE_UNAVAILABLE)?;
         put(context, FIRST + device as usize)
     }
 

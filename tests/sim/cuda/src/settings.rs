@@ -3,6 +3,8 @@
 use std::{
     collections::BTreeMap,
     env,
+    fs::File,
+    path::Path,
     sync::{LazyLock, Mutex},
 };
 
@@ -26,4 +28,12 @@ pub fn fault(function: &'static str) -> Option<u32> {
     let Some((code, only)) = fault.split_once('@') else { return Some(number(fault)) };
     let call = *CALLS.lock().unwrap().entry(function).and_modify(|calls| *calls += 1).or_insert(1);
     (call == number(only)).then(|| number(code))
+}
+
+/// Whether this process may use `device`. In exclusive mode it then has it until it ends.
+pub fn gets_device(device: i32) -> bool {
+    static LOCKS: Mutex<BTreeMap<i32, File>> = Mutex::new(BTreeMap::new());
+    let Some(folder) = env::var_os("URCTS_SIM_CUDA_EXCLUSIVE") else { return true };
+    let open = || File::create(Path::new(&folder).join(device.to_string())).expect("a folder");
+    LOCKS.lock().unwrap().entry(device).or_insert_with(open).try_lock().is_ok()
 }

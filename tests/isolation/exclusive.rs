@@ -1,0 +1,45 @@
+//! A device that serves one process at a time, on the simulated CUDA driver.
+
+use std::{process::Command, thread};
+
+use rstest::rstest;
+use tempfile::TempDir;
+use urcts::Harness;
+use urcts_sim_cuda_hip_env::cuda;
+use urcts_testkit::Environment;
+
+use crate::driver::urcts;
+
+fn exclusive(locks: &TempDir) -> Environment {
+    let mode =
+        [("URCTS_SIM_CUDA_EXCLUSIVE", locks.path().into()), ("URCTS_SIM_CUDA_DEVICES", "1".into())];
+    cuda().into_iter().chain(mode).collect()
+}
+
+#[rstest]
+#[case(&["--jobs=1"], false)]
+#[case(&["--jobs=4"], true)]
+#[case(&["--jobs=4", "--isolate"], true)]
+fn a_run_does_not_blame_the_adapter(#[case] options: &[&str], #[case] is_noted: bool) {
+    let (locks, mut run) = (TempDir::new().unwrap(), Command::new(urcts()));
+    run.args(["run", "--adapter=cuda", "--strict", "*/ur{QueueFinish,QueueFlush,USMFree}"]);
+    let output = run.args(options).envs(exclusive(&locks)).output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success(), "{text}");
+    assert_eq!(text.contains("serves one process at a time"), is_noted, "{text}");
+}
+
+#[test]
+fn tests_take_turns() {
+    // The workers outlive this test.
+    let locks = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let harness = Harness::adapter(urcts(), "cuda").envs(exclusive(Box::leak(Box::new(locks))));
+    let harness: &Harness = Box::leak(Box::new(harness));
+    thread::scope(|scope| {
+        for case in ["call.valid", "rule.hQueue-null", "call.valid"] {
+            for function in ["urQueueFinish", "urQueueFlush"] {
+                scope.spawn(move || harness.check(&format!("api/queue/{function}/{case}")));
+            }
+        }
+    });
+}

@@ -1,0 +1,21 @@
+//! A hang costs a bounded time.
+
+use crate::{AFTER, PROBE, Presence, VICTIM, only_fault, planted, run_with};
+
+#[test]
+fn a_call_that_breaks_a_rule_has_a_short_limit() {
+    let run = planted("hang-on-a-rule", &Presence::new()).run(&[VICTIM, PROBE, AFTER]);
+    let row = only_fault(&run, 3);
+    assert_eq!((&*row.status, row.actual.as_deref()), ("unchecked", Some("no answer in 1s")));
+}
+
+#[test]
+fn a_function_that_keeps_hanging_blocks_the_cases_that_need_it() {
+    let run = run_with("finish-hangs", "4", &["api/enqueue/urEnqueueMemBuffer{Fill,Copy}", AFTER]);
+    let with = |status| run.results.cases.iter().filter(move |row| row.status == status);
+    assert!((8..=16).contains(&with("timeout").count()), "{}", run.text);
+    assert!(with("timeout").all(|row| row.call.as_ref().unwrap().starts_with("urQueueFinish(")));
+    let blocked = with("skip").filter(|row| row.message.contains("urQueueFinish hangs"));
+    assert!(blocked.count() > 8 && with("pass").any(|row| row.id == AFTER), "{}", run.text);
+    assert_eq!((run.exit, run.results.complete), (Some(1), true));
+}
