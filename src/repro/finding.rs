@@ -45,8 +45,8 @@ impl Recording {
     /// The entries of the last worker that ran the case, or else of the last that made a call.
     pub fn new(mut entries: Vec<Entry>) -> Self {
         let case = entries.iter().rfind(|entry| matches!(entry.record, Record::Case(..)));
-        if let Some(&Entry { session, process, .. }) = case.or(entries.last()) {
-            entries.retain(|it| it.session == session && [session, process].contains(&it.process));
+        if let Some(&Entry { process, .. }) = case.or(entries.last()) {
+            entries.retain(|it| it.process == process);
         }
         let (mut open, mut returns) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
         for (place, entry) in entries.iter().enumerate() {
@@ -72,9 +72,11 @@ impl Recording {
         Some((place, returned))
     }
 
-    /// Where the case ends, unless its process ended first.
+    /// Where the case and the closing after it end, unless the process ended first.
     pub fn case_end(&self) -> Option<usize> {
-        self.entries.iter().position(|entry| matches!(entry.record, Record::End))
+        let last =
+            self.entries.iter().rposition(|it| matches!(it.record, Record::End | Record::Closing));
+        last.filter(|&place| matches!(self.entries[place].record, Record::End))
     }
 
     pub fn finding(&self, outcome: &Outcome) -> Finding<'_> {

@@ -122,6 +122,10 @@ impl<'a> Replay<'a> {
                 self.compares = self.finding.check == Check::Answers;
                 self.scope.say("\n// The case starts here.");
             }
+            Record::Closing => {
+                self.compares = false;
+                self.scope.say("\n// The case is over.");
+            }
             Record::StartTrial => self.scope.next_trial(),
             Record::Call(call) => self.call(place, call),
             Record::Return(returned) => self.returned(place, returned),

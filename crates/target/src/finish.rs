@@ -7,7 +7,7 @@ use std::{
 
 use urcts_api::ur_adapter_handle_t;
 
-use crate::{Arg, Fenced, Target, Word};
+use crate::{Arg, Fenced, Target, Word, trace};
 
 /// What a worker holds for as long as it serves.
 #[derive(Default)]
@@ -53,6 +53,7 @@ impl Target {
     /// Releases the shared objects and the adapters, and tears a loader down. The cases of those
     /// functions judge their codes.
     pub fn finish(&self) {
+        let _span = trace::Span::closing();
         let objects = mem::take(&mut *lock(&self.held.objects));
         for (type_name, handle) in objects.into_iter().rev() {
             let _ = self.count(type_name, urcts_spec::Ownership::Release, handle);

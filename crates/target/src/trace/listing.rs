@@ -26,6 +26,8 @@ struct Block {
     case: Option<(String, [usize; 3])>,
     /// How many of the lines came before the case.
     opening: usize,
+    /// The first line of the worker's closing.
+    closing: Option<usize>,
     threads: Vec<i32>,
     lines: Vec<String>,
     /// The calls that each thread is in, with their lines.
@@ -73,19 +75,23 @@ impl Listing {
         }
     }
 
-    fn add(&mut self, Entry { session, process, thread, record }: Entry) {
+    fn add(&mut self, Entry { process, thread, record }: Entry) {
         let starts_case = matches!(record, Record::Case(..));
         let own = self.blocks.iter().rposition(|block| block.process == process);
-        // A fork goes on from where its parent has opened the device.
-        let is_opening = |block: &Block| block.process == session && block.case.is_none();
-        let own = own.or_else(|| self.blocks.iter().rposition(is_opening));
         let own = own.filter(|&own| !(starts_case && self.blocks[own].case.is_some()));
         let own = own.unwrap_or_else(|| {
             let (threads, lines, open) = Default::default();
-            self.blocks.push(Block { process, case: None, opening: 0, threads, lines, open });
+            self.blocks.push(Block {
+                process,
+                case: None,
+                opening: 0,
+                closing: None,
+                threads,
+                lines,
+                open,
+            });
             self.blocks.len() - 1
         });
-        self.blocks[own].process = process;
         self.blocks[own].add(thread, record);
     }
 }
@@ -103,6 +109,7 @@ impl Block {
             Record::Case(id, position) => {
                 (self.case, self.opening) = (Some((id, position)), self.lines.len())
             }
+            Record::Closing => self.closing = Some(self.lines.len()),
             Record::Call(call) => {
                 let line = format!("{prefix}{} does not return", show_call(&call, None));
                 self.open.entry(thread).or_default().push((self.lines.len(), call));
@@ -125,7 +132,12 @@ impl Block {
 
     fn text(&self, heading: &str) -> String {
         let line = |(number, line): (usize, &String)| {
-            format!("  {}{line}\n", if number < self.opening { "[opening] " } else { "" })
+            let stage = match self.closing {
+                Some(first) if number >= first => "[closing] ",
+                _ if number < self.opening => "[opening] ",
+                _ => "",
+            };
+            format!("  {stage}{line}\n")
         };
         format!("trace {heading}\n{}", self.lines.iter().enumerate().map(line).collect::<String>())
     }

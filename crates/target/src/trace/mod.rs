@@ -28,7 +28,6 @@ use crate::os;
 struct Tracer {
     writer: file::Writer,
     with_memory: bool,
-    session: u32,
     /// The length of each fenced buffer, by its address.
     buffers: Mutex<BTreeMap<u64, usize>>,
     /// As it was when the library had been loaded. Gone after the first call.
@@ -52,7 +51,6 @@ pub fn start(destination: &Destination) -> io::Result<()> {
     TRACER.get_or_init(|| Tracer {
         writer,
         with_memory: destination.with_memory,
-        session: process::id(),
         buffers: Mutex::default(),
         environment: Mutex::new(Some(env::vars_os().collect())),
     });
@@ -67,12 +65,7 @@ impl Tracer {
     fn write(&self, record: Record) {
         let thread = os::thread_id();
         let thread = if thread as u32 == process::id() { 0 } else { thread };
-        self.writer.append(&Entry {
-            session: self.session,
-            process: process::id(),
-            thread,
-            record,
-        });
+        self.writer.append(&Entry { process: process::id(), thread, record });
         LATEST.set(Some((Instant::now(), os::sleeps())));
     }
 
@@ -107,6 +100,12 @@ pub struct Span(());
 impl Span {
     pub fn new(id: &str, position: [usize; 3]) -> Self {
         note(|| Record::Case(id.to_owned(), position));
+        Self(())
+    }
+
+    /// The same for the closing of a worker.
+    pub(crate) fn closing() -> Self {
+        note(|| Record::Closing);
         Self(())
     }
 }

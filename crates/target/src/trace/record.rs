@@ -9,8 +9,6 @@ use urcts_spec::CType;
 /// One thing that a worker did or saw.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Entry {
-    /// The process that loaded the library. A fork of it has the same.
-    pub session: u32,
     pub process: u32,
     /// 0 for the main thread.
     pub thread: i32,
@@ -21,7 +19,9 @@ pub struct Entry {
 pub enum Record {
     /// A case starts on the device at this position.
     Case(String, [usize; 3]),
-    /// The case has its outcome, and has cleaned up.
+    /// The worker starts to release what its cases have shared.
+    Closing,
+    /// The case has its outcome, and has cleaned up. Or the closing is over.
     End,
     /// See [`start_trial`](super::start_trial).
     StartTrial,

@@ -47,6 +47,10 @@ fn reads_il_late(c: &Call) -> Done {
     if c.is("urProgramCreateWithIL") {
         c.forward()?;
         let copy = read(c.arg("pIL"), c.arg("length") as usize).to_vec();
+        // Only the latest few, so that this is no leak.
+        if given.len() == 8 {
+            given.remove(0);
+        }
         // SAFETY: the call has just stored a handle there.
         given.push((unsafe { *(c.arg("phProgram") as *const u64) }, c.arg("pIL"), copy));
         return Ok(());
