@@ -69,10 +69,10 @@ fn an_adapter_that_vanishes_leaves_the_run_incomplete(
     assert!(obstacle.contains(name) && obstacle.contains(why), "{obstacle}");
 }
 
-/// The layer does not see a command make its event, so it takes that event's release for a mistake.
+/// The layer does not see a sub-buffer being made, so it takes its release for a mistake.
 #[rstest]
 #[case("api/queue/urQueueCreate/call.valid", None)]
-#[case("api/event/urEventWait/call.valid", Some("Attempting to release nonexistent handle H"))]
+#[case("api/memory/urMemBufferPartition/call.valid", Some("Attempting to release nonexistent handle H"))]
 #[ignore = "needs `cargo xtask interop`"]
 fn what_the_leak_checking_layer_prints_is_noted(#[case] id: &str, #[case] finding: Option<&str>) {
     let notes = force_load("host").checking_leaks().passes(&[id]).notes;

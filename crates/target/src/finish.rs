@@ -5,7 +5,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use urcts_api::ur_adapter_handle_t;
+use urcts_api::{ur_adapter_handle_t, ur_device_handle_t};
 
 use crate::{Arg, Fenced, Target, Word, trace};
 
@@ -14,9 +14,39 @@ use crate::{Arg, Fenced, Target, Word, trace};
 pub(crate) struct Held {
     /// The type and the handle of each object that cases share, the oldest first.
     objects: Mutex<Vec<(&'static str, u64)>>,
-    /// One for each reference. Many cases list the adapters, and each listing takes references.
-    adapters: Mutex<Vec<u64>>,
+    adapters: Listed,
+    devices: Listed,
     loader_starts: Mutex<usize>,
+}
+
+/// A handle for each reference that a listing has taken. Many cases list adapters and devices.
+#[derive(Default)]
+struct Listed(Mutex<Vec<u64>>);
+
+impl Listed {
+    fn add(&self, list: &Fenced) {
+        let (bytes, unwritten) = (list.untraced(), u64::from_bytes(&[Fenced::FILL; 8]));
+        let handles = bytes.chunks(8).map(u64::from_bytes);
+        lock(&self.0).extend(handles.filter(|&it| it != unwritten && it != 0));
+    }
+
+    fn retain(&self, handle: u64) {
+        let mut handles = lock(&self.0);
+        if handles.contains(&handle) {
+            handles.push(handle);
+        }
+    }
+
+    fn release(&self, handle: u64) {
+        let mut handles = lock(&self.0);
+        if let Some(at) = handles.iter().rposition(|&it| it == handle) {
+            handles.remove(at);
+        }
+    }
+
+    fn take(&self) -> impl Iterator<Item = u64> + use<> {
+        mem::take(&mut *lock(&self.0)).into_iter().rev()
+    }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -31,18 +61,12 @@ impl Held {
     /// Takes in a valid call that has succeeded.
     pub fn note(&self, function: &str, args: &[Arg<'_>]) {
         match (function, args) {
-            ("urAdapterGet", [_, Arg::Output(list), _]) => {
-                let (bytes, unwritten) = (list.untraced(), u64::from_bytes(&[Fenced::FILL; 8]));
-                let handles = bytes.chunks(8).map(u64::from_bytes);
-                lock(&self.adapters).extend(handles.filter(|&it| it != unwritten && it != 0));
-            }
-            ("urAdapterRetain", [adapter]) => lock(&self.adapters).push(adapter.word()),
-            ("urAdapterRelease", [adapter]) => {
-                let mut adapters = lock(&self.adapters);
-                if let Some(at) = adapters.iter().rposition(|&it| it == adapter.word()) {
-                    adapters.remove(at);
-                }
-            }
+            ("urAdapterGet", [_, Arg::Output(list), _]) => self.adapters.add(list),
+            ("urAdapterRetain", [adapter]) => self.adapters.retain(adapter.word()),
+            ("urAdapterRelease", [adapter]) => self.adapters.release(adapter.word()),
+            ("urDeviceGet", [.., Arg::Output(list), _]) => self.devices.add(list),
+            ("urDeviceRetain", [device]) => self.devices.retain(device.word()),
+            ("urDeviceRelease", [device]) => self.devices.release(device.word()),
             ("urLoaderInit", _) => *lock(&self.loader_starts) += 1,
             _ => {}
         }
@@ -50,7 +74,7 @@ impl Held {
 }
 
 impl Target {
-    /// Releases the shared objects and the adapters, and tears a loader down. The cases of those
+    /// Releases the shared objects, the devices and the adapters, and tears a loader down. The cases of those
     /// functions judge their codes.
     pub fn finish(&self) {
         let _span = trace::Span::closing();
@@ -58,8 +82,10 @@ impl Target {
         for (type_name, handle) in objects.into_iter().rev() {
             let _ = self.count(type_name, urcts_spec::Ownership::Release, handle);
         }
-        let adapters = mem::take(&mut *lock(&self.held.adapters));
-        for adapter in adapters.into_iter().rev() {
+        for device in self.held.devices.take() {
+            let _ = self.urDeviceRelease(ur_device_handle_t(device as _));
+        }
+        for adapter in self.held.adapters.take() {
             let _ = self.urAdapterRelease(ur_adapter_handle_t(adapter as _));
         }
         let starts = mem::take(&mut *lock(&self.held.loader_starts));
