@@ -27,7 +27,9 @@ pub struct Outcome {
     pub call: Option<String>,
     pub expected: Option<String>,
     pub actual: Option<String>,
-    /// The target only refused a call, or was spared it, so its process is still fit for use.
+    /// Whether `actual` is a measurement, which varies from run to run.
+    pub is_measured: bool,
+    /// The process is still fit for use, as after a refused call.
     pub harmless: bool,
     /// Whether the case has judged a valid call of its function.
     pub exercised: bool,
@@ -54,8 +56,9 @@ pub enum Ending {
 impl Outcome {
     /// Whether both show the same fault in the same place.
     pub fn repeats(&self, other: &Self) -> bool {
-        let texts = |it: &Self| (it.message.clone(), it.call.clone(), it.actual.clone());
-        self.status == other.status && self.cause == other.cause && texts(self) == texts(other)
+        (self.status, &self.cause, &self.message) == (other.status, &other.cause, &other.message)
+            && self.call == other.call
+            && (self.is_measured || self.actual == other.actual)
     }
 
     pub fn is_faultless(&self) -> bool {

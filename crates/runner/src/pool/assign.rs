@@ -20,10 +20,10 @@ impl<'a> Pool<'a> {
         Ok(self.crew.has_a_free_job()
             && (self.assign_to_isolate()?
                 || self.assign_a_double()?
-                || self.assign_to_confirm()?
                 || self.assign_a_first_call()
                 || self.assign_from_backlog(Role::Cases)?
                 || self.assign_from_backlog(Role::Probes)?
+                || self.assign_to_confirm()?
                 || self.assign_to_a_new_worker()?))
     }
 

@@ -129,7 +129,7 @@ fn is_decided(suspects: &[Suspect], has_done_enough: bool) -> bool {
 fn verdict(function: &str, leaks: &[Suspect]) -> CaseResult {
     let Some(Suspect { trend: first, .. }) = leaks.first() else { return Ok(()) };
     let rates = leaks.iter().map(|leak| leak.trend.resource.amount(leak.trend.streak.rate));
-    let stop = mismatch(
+    let mut stop = mismatch(
         format!("repeated use leaks {}", first.resource.name()),
         "growth that levels off",
         format_args!(
@@ -138,6 +138,8 @@ fn verdict(function: &str, leaks: &[Suspect]) -> CaseResult {
             first.streak.repetitions
         ),
     );
+    let is_slight = |leak: &Suspect| leak.trend.streak.growth < leak.trend.resource.allowance() / 8;
+    (stop.is_measured, stop.harmless) = (true, leaks.iter().all(is_slight));
     Err(blame(function, stop).harming(Harm::Memory))
 }
 
