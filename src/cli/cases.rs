@@ -7,10 +7,32 @@ use urcts_target::Revision;
 use super::{Exit, Result, note, print};
 
 #[derive(clap::Args)]
-pub struct List {
+pub struct Choice {
     /// Path prefixes or globs, such as api/device or '*/info.USM_*' [default: every case]
     #[arg(value_name = "FILTER")]
-    filters: Vec<Filter>,
+    pub filters: Vec<Filter>,
+    /// Leave out the cases that this matches; may be repeated
+    #[arg(long = "exclude", value_name = "FILTER")]
+    pub excluded: Vec<Filter>,
+}
+
+impl Choice {
+    /// The chosen ones of [`all`] the cases.
+    pub(super) fn of(&self, cases: Vec<Case>) -> Result<Vec<Case>> {
+        let excluded = index(&cases, &self.excluded)?;
+        let mut cases = narrow(cases, &self.filters)?;
+        cases.retain(|case| excluded.matching(&case.id).is_empty());
+        if cases.is_empty() {
+            return Err("--exclude leaves no case".into());
+        }
+        Ok(cases)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct List {
+    #[command(flatten)]
+    choice: Choice,
     /// Add the cases of this revision's own rules and queries
     #[arg(long, value_name = "NAME|PATH", default_value = "main")]
     abi: String,
@@ -36,7 +58,14 @@ pub(super) fn all(revision: &Revision) -> Vec<Case> {
 }
 
 /// As [`select`], from [`all`] the cases.
-pub(super) fn narrow(mut cases: Vec<Case>, filters: &[Filter]) -> Result<Vec<Case>> {
+fn narrow(mut cases: Vec<Case>, filters: &[Filter]) -> Result<Vec<Case>> {
+    let index = index(&cases, filters)?;
+    cases.retain(|case| filters.is_empty() || !index.matching(&case.id).is_empty());
+    Ok(cases)
+}
+
+/// An error if one of `filters` matches none of `cases`.
+fn index(cases: &[Case], filters: &[Filter]) -> Result<Index<()>> {
     let ids: Vec<_> = cases.iter().map(|case| case.id.as_str()).collect();
     if let Some(idle) = filter::idle(filters.iter(), &ids).first() {
         let text = idle.text();
@@ -48,13 +77,11 @@ pub(super) fn narrow(mut cases: Vec<Case>, filters: &[Filter]) -> Result<Vec<Cas
         };
         return Err(format!("no case matches the filter `{text}`; {advice}").into());
     }
-    let index = Index::new(filters.iter().map(|filter| (filter, ())));
-    cases.retain(|case| filters.is_empty() || !index.matching(&case.id).is_empty());
-    Ok(cases)
+    Ok(Index::new(filters.iter().map(|filter| (filter, ()))))
 }
 
 pub(super) fn list(args: List) -> Result<Exit> {
-    let cases = select(&Revision::find(&args.abi)?, &args.filters)?;
+    let cases = args.choice.of(all(&Revision::find(&args.abi)?))?;
     print(&cases.iter().map(|case| format!("{}\n", case.id)).collect::<String>())?;
     Ok(Exit::Success)
 }

@@ -10,7 +10,6 @@ use std::{
 
 use urcts_formats::{
     Results,
-    filter::Filter,
     shard::{self, Part, Shard},
     text,
 };
@@ -34,9 +33,8 @@ const MOST_DEFAULT_JOBS: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Path prefixes or globs, such as api/device or '*/info.USM_*' [default: every case]
-    #[arg(value_name = "FILTER")]
-    filters: Vec<Filter>,
+    #[command(flatten)]
+    choice: cases::Choice,
     /// Run the rows of a Khronos test plan or of your own, and report by row; filters narrow it
     #[arg(long, value_name = "CSV")]
     plan: Option<PathBuf>,
@@ -80,7 +78,8 @@ pub(super) fn jobs(asked: Option<NonZeroUsize>) -> usize {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let start = Results {
-        filters: args.filters.clone(),
+        filters: args.choice.filters.clone(),
+        excluded: args.choice.excluded.clone(),
         strict_inferences: args.strict,
         ..record::start()
     };
@@ -105,7 +104,7 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     let catalogue = cases::all(&revision);
     let every_id: Vec<_> = catalogue.iter().map(|case| case.id.clone()).collect();
     let every_id: Vec<_> = every_id.iter().map(String::as_str).collect();
-    let mut cases = cases::narrow(catalogue, &args.filters)?;
+    let mut cases = args.choice.of(catalogue)?;
     let names: Vec<_> = targets.iter().map(record::names).collect();
     let narrow = |path| super::plan::narrow(path, &every_id, &names, &mut cases);
     let plan = args.plan.as_deref().map(narrow).transpose()?;

@@ -80,3 +80,18 @@ fn coverage_counts_what_exists_and_what_ran() {
     assert!((400..=519 - 16).contains(&counts[2]), "{row}");
     assert_has(&printed, &["only a loader has this function", "urLoaderInit/rule."]);
 }
+
+#[test]
+fn excluded_cases_are_neither_listed_nor_run() {
+    const CHOICE: &str = "api/platform/urPlatformGetApiVersion --exclude */rule.* --exclude */sim*";
+    let desk = Desk::new();
+    let listed = desk.urcts(&format!("list {CHOICE}"), 0).out;
+    let names: Vec<_> = listed.lines().filter_map(|id| id.rsplit('/').next()).collect();
+    assert_eq!(names, ["call.valid", "is_a_known_version"]);
+    desk.urcts(&format!("run {CHOICE} --json r.json"), 0);
+    let results = desk.json("r.json");
+    assert_eq!(results["cases"].as_array().unwrap().len(), 2);
+    assert_eq!(results["excluded"], serde_json::json!(["*/rule.*", "*/sim*"]));
+    desk.refuses("list --exclude api/devcie", &["no case matches the filter `api/devcie`"]);
+    desk.refuses("list api/device --exclude api", &["--exclude leaves no case"]);
+}

@@ -72,7 +72,10 @@ fn an_adapter_that_vanishes_leaves_the_run_incomplete(
 /// The layer does not see a sub-buffer being made, so it takes its release for a mistake.
 #[rstest]
 #[case("api/queue/urQueueCreate/call.valid", None)]
-#[case("api/memory/urMemBufferPartition/call.valid", Some("Attempting to release nonexistent handle H"))]
+#[case(
+    "api/memory/urMemBufferPartition/call.valid",
+    Some("Attempting to release nonexistent handle H")
+)]
 #[ignore = "needs `cargo xtask interop`"]
 fn what_the_leak_checking_layer_prints_is_noted(#[case] id: &str, #[case] finding: Option<&str>) {
     let notes = force_load("host").checking_leaks().passes(&[id]).notes;

@@ -91,5 +91,7 @@ pub fn name(results: &Results, case: &Case) -> String {
 
 /// The filters that chose a run's cases, or nothing.
 pub fn filters(results: &Results) -> String {
-    results.filters.iter().map(|filter| filter.text()).collect::<Vec<_>>().join(" ")
+    let chosen = results.filters.iter().map(|filter| filter.text().to_owned());
+    let excluded = results.excluded.iter().map(|filter| format!("--exclude {}", filter.text()));
+    chosen.chain(excluded).collect::<Vec<_>>().join(" ")
 }

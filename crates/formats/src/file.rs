@@ -28,6 +28,9 @@ pub struct Results {
     /// The filters that chose the cases. Without any, all were chosen.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub filters: Vec<Filter>,
+    /// The filters of the cases that were then left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub excluded: Vec<Filter>,
     /// How many cases there were to choose from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub available: Option<usize>,

@@ -10,10 +10,8 @@ use std::{
 };
 
 use libloading::os::unix::{Library as Loaded, RTLD_LAZY, RTLD_LOCAL};
-use object::{
-    Architecture, NativeEndian, Object, ObjectKind, ObjectSymbol, ReadCache, elf,
-    read::elf::ElfFile64,
-};
+use object::read::elf::FileHeader;
+use object::{Architecture, NativeEndian, Object, ObjectKind, ObjectSymbol, ReadCache, elf};
 use urcts_api::{entry::Getter, ur_api_version_t, ur_result_t};
 use urcts_spec::Api;
 
@@ -152,8 +150,10 @@ fn exports(path: &Path) -> Result<Vec<String>, Error> {
 /// The runtime of the sanitizer that the library at `path` is linked to, as `LD_PRELOAD` takes it.
 pub fn sanitizer_runtime(path: &Path) -> Option<PathBuf> {
     let cache = ReadCache::new(fs::File::open(Some(path).filter(|it| it.is_file())?).ok()?);
-    let elf = ElfFile64::<NativeEndian, _>::parse(&cache).ok()?;
-    let table = elf.elf_section_table().dynamic_table(NativeEndian, &cache).ok()?;
+    // Parsing the whole file would read its symbols, for each worker that starts.
+    let header = elf::FileHeader64::<NativeEndian>::parse(&cache).ok()?;
+    let sections = header.sections(NativeEndian, &cache).ok()?;
+    let table = sections.dynamic_table(NativeEndian, &cache).ok()?;
     let texts = |tag| {
         let tagged = table.iter().filter(move |entry| entry.tag == tag);
         tagged.filter_map(|entry| str::from_utf8(table.string(entry).ok()?).ok())

@@ -78,9 +78,14 @@ pub fn idle<'a>(filters: impl Iterator<Item = &'a Filter>, ids: &[&str]) -> Vec<
     let mut seen = BTreeSet::new();
     let filters: Vec<_> = filters.filter(|filter| seen.insert(filter.text())).collect();
     let index = Index::new(filters.iter().copied().zip(0..));
-    let mut idle: Vec<_> = filters.into_iter().map(Some).collect();
-    ids.iter().flat_map(|id| index.matching(id)).for_each(|at: usize| idle[at] = None);
-    idle.into_iter().flatten().collect()
+    let mut idle: BTreeMap<usize, _> = filters.into_iter().enumerate().collect();
+    let mut matched = ids.iter().flat_map(|id| index.matching(id));
+    while !idle.is_empty()
+        && let Some(at) = matched.next()
+    {
+        idle.remove(&at);
+    }
+    idle.into_values().collect()
 }
 
 /// The plain stretches of a filter: `a/{b,c}/*.d` has the clues `a/b` or `a/c`, and `.d`. The rest of a
