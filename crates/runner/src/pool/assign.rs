@@ -110,12 +110,8 @@ impl<'a> Pool<'a> {
     fn wants_another(&self, role: Role, backlog: &Backlog<'a>) -> bool {
         let workers = self.crew.with_role(role).count();
         // Processes take turns on a GPU, a millisecond or more at a time. Only work on the host gains.
-        let gpu = std::env::var("URCTS_X").ok().and_then(|it| it.parse().ok()).unwrap_or(1);
-        let most = if self.session.is_gpu() && !backlog.has_compute_cases() {
-            gpu
-        } else {
-            self.session.jobs()
-        };
+        let takes_turns = self.session.is_gpu() && !backlog.has_compute_cases();
+        let most = if takes_turns { 1 } else { self.session.jobs() };
         let work = backlog.estimate(self.crew.with_role(role).filter_map(Worker::running_time));
         !backlog.is_empty() && workers < most && pays_off(work, workers, self.crew.start_time)
     }
