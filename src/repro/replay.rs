@@ -139,6 +139,7 @@ impl<'a> Replay<'a> {
             }
             Record::Read(address, bytes) => self.read(*address, bytes),
             Record::Pause(milliseconds) if self.is_busy => self.pause += milliseconds,
+            Record::SpoilFreed(byte) => self.scope.say(format!("mallopt(M_PERTURB, {byte:#04x});")),
             Record::Variable(name, value) => {
                 let [name, value] = [name, value].map(|bytes| text::literal(bytes));
                 self.scope.say(format!("setenv({name}, {value}, 1);"));

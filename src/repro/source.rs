@@ -14,6 +14,7 @@ const ALIASES: [(&str, &str); 2] = [("drifts", "LIKELY"), ("callbacks", "hear")]
 
 const INCLUDES: &str = "#define _POSIX_C_SOURCE 200809L
 #include <dlfcn.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>

@@ -18,6 +18,7 @@ pub(crate) use self::{
     guard::guarded,
     memory::{Memory, is_in_a_library},
 };
+use crate::trace::{self, Record};
 
 pub(crate) fn thread_id() -> i32 {
     gettid().as_raw()
@@ -51,6 +52,20 @@ pub fn capture_stdout<T>(work: impl FnOnce() -> T) -> io::Result<(T, Vec<u8>)> {
     file.rewind()?;
     file.take(1 << 20).read_to_end(&mut bytes)?;
     Ok((result, bytes))
+}
+
+/// Does `work` while glibc overwrites the blocks that are freed. It then fills new ones too, so `work` must
+/// allocate little.
+pub fn spoiling_freed_memory<T>(work: impl FnOnce() -> T) -> T {
+    let set = |byte: u8| {
+        trace::note(|| Record::SpoilFreed(byte));
+        // SAFETY: this only sets an option, under the allocator's own lock.
+        unsafe { libc::mallopt(libc::M_PERTURB, byte.into()) };
+    };
+    set(0xa5);
+    let result = work();
+    set(0);
+    result
 }
 
 /// Has `handler` run as the process exits, and says whether there was room for it.

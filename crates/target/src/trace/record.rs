@@ -39,6 +39,8 @@ pub enum Record {
     Read(u64, Bytes),
     /// The thread has slept for so many milliseconds.
     Pause(u64),
+    /// From here on `free` overwrites a block with this byte, unless it is 0.
+    SpoilFreed(u8),
     /// The case has set an environment variable.
     Variable(Bytes, Bytes),
     /// The target has called one of the case's callbacks with these arguments.

@@ -35,7 +35,12 @@ fn owned_buffer(rig: &Rig, bytes: &[u8]) -> Step<Owned<'static, ur_mem_handle_t>
     rig.finish().map(|()| buffer)
 }
 
-/// Fills new buffers of `size`, so that memory which was freed too early no longer holds its data.
-fn reuse_freed_memory(rig: &Rig, size: usize) -> CaseResult {
+/// A size for [`release_and_reuse`]. glibc keeps smaller blocks in a cache, as they are.
+const RELEASED: usize = 2000;
+
+/// Makes a `release`, and then spoils any memory of `size` that it has freed too early: the heap's at once,
+/// and a device's by filling new buffers.
+fn release_and_reuse(rig: &Rig, size: usize, release: impl FnOnce() -> CaseResult) -> CaseResult {
+    urcts_target::os::spoiling_freed_memory(release)?;
     (0..4).try_for_each(|_| rig.buffer(&vec![0; size]).map(drop))
 }

@@ -2,7 +2,7 @@
 
 use urcts_target::Owned;
 
-use super::{is_in_context, owned_buffer, reuse_freed_memory};
+use super::{RELEASED, is_in_context, owned_buffer, release_and_reuse};
 use crate::fixtures::{
     prelude::*,
     rig::{
@@ -118,12 +118,12 @@ fn shares_the_memory(rig: &Rig) -> CaseResult {
 /// and its data.
 #[case(urMemBufferCreateWithNativeHandle, Spec)]
 fn release_spares_the_owner(rig: &Rig) -> CaseResult {
-    let bytes = pattern(1, SIZE);
+    let bytes = pattern(1, RELEASED);
     let original = owned_buffer(rig, &bytes)?;
     for owned in BORROWED.repeat(2) {
-        wrap(rig, rig.context, *original, None, owned)?.release()?;
-        reuse_freed_memory(rig, SIZE)?;
-        outlasts(LOST_DATA, &bytes, &rig.read_buffer(*original, SIZE)?)?;
+        let wrapper = wrap(rig, rig.context, *original, None, owned)?;
+        release_and_reuse(rig, RELEASED, || wrapper.release())?;
+        outlasts(LOST_DATA, &bytes, &rig.read_buffer(*original, RELEASED)?)?;
     }
     original.release()
 }

@@ -3,7 +3,7 @@
 use urcts_api::ur_mem_flags_t as Flags;
 use urcts_target::Owned;
 
-use super::{ACCESS, is_described, owned_buffer, reuse_freed_memory};
+use super::{ACCESS, RELEASED, is_described, owned_buffer, release_and_reuse};
 use crate::fixtures::{
     prelude::*,
     rig::{host, lifetime::outlasts},
@@ -148,13 +148,12 @@ fn release_restores_the_parent(rig: &Rig) -> CaseResult {
 #[case(urMemBufferPartition, Analogue)]
 fn outlives_its_parent(rig: &Rig) -> CaseResult {
     let step = part_alignment(rig)?;
-    let bytes = pattern(1, step + SIZE);
+    let bytes = pattern(1, step + RELEASED);
     let parent = owned_buffer(rig, &bytes)?;
-    let part = partition(rig, *parent, step, SIZE)?;
-    parent.release()?;
-    reuse_freed_memory(rig, bytes.len())?;
+    let part = partition(rig, *parent, step, RELEASED)?;
+    release_and_reuse(rig, bytes.len(), || parent.release())?;
     let message = "a sub-buffer loses its data with its parent, unlike one of clCreateSubBuffer";
-    outlasts(message, &bytes[step..], &rig.read_buffer(part, SIZE)?)
+    outlasts(message, &bytes[step..], &rig.read_buffer(part, RELEASED)?)
 }
 
 /// A sub-buffer reports its own size, and its parent's context.

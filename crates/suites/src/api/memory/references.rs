@@ -1,6 +1,6 @@
 //! A memory object's reference count, and what outlives it.
 
-use super::{owned_buffer, reuse_freed_memory};
+use super::{RELEASED, owned_buffer, release_and_reuse};
 use crate::fixtures::{
     prelude::*,
     rig::{
@@ -43,11 +43,10 @@ fn simultaneous_calls(rig: &Rig) -> CaseResult {
 /// A buffer keeps its data while a reference is left, and the last can be released.
 #[case(urMemRelease, Spec)]
 fn deletes_only_at_zero(rig: &Rig) -> CaseResult {
-    let bytes = pattern(1, 1000);
+    let bytes = pattern(1, RELEASED);
     let buffer = owned_buffer(rig, &bytes)?;
     rig.urMemRetain(*buffer)?.ok()?;
-    rig.urMemRelease(*buffer)?.ok()?;
-    reuse_freed_memory(rig, bytes.len())?;
+    release_and_reuse(rig, bytes.len(), || rig.urMemRelease(*buffer)?.ok())?;
     let message = "releasing a spare reference changes the buffer";
     lifetime::outlasts(message, &bytes, &rig.read_buffer(*buffer, bytes.len())?)?;
     buffer.release()
@@ -57,14 +56,13 @@ fn deletes_only_at_zero(rig: &Rig) -> CaseResult {
 /// with `clReleaseMemObject`.
 #[case(urMemRelease, Analogue)]
 fn spares_commands_in_flight(rig: &Rig) -> CaseResult {
-    let bytes = pattern(1, 1000);
+    let bytes = pattern(1, RELEASED);
     let (source, target) = (owned_buffer(rig, &bytes)?, rig.new_buffer(bytes.len())?);
     let elsewhere = Rig::new(rig)?;
     backlog(rig)?;
     rig.urEnqueueMemBufferCopy(rig.queue, *source, target, 0, 0, bytes.len(), 0, Null, Null)?
         .ok()?;
-    source.release()?;
-    reuse_freed_memory(&elsewhere, bytes.len())?;
+    release_and_reuse(&elsewhere, bytes.len(), || source.release())?;
     let message = "a command loses its buffer to a release, unlike with clReleaseMemObject";
     lifetime::outlasts(message, &bytes, &rig.read_buffer(target, bytes.len())?)
 }
