@@ -43,7 +43,7 @@ pub struct Args {
     /// Fail on unchecked rules, as parameter validation also does, and on every failed inference
     #[arg(long)]
     strict: bool,
-    /// Cases to run at once; with 1, never two processes use the device [default: the number of processors, up to 8]
+    /// Cases to run at once; with 1, never two processes use the device [default: one more than there are processors, up to 8]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Run every case in a process of its own: slow, and the reference for the default
@@ -71,9 +71,9 @@ pub struct Args {
 }
 
 pub(super) fn jobs(asked: Option<NonZeroUsize>) -> usize {
-    let processors =
-        || thread::available_parallelism().map_or(1, |n| n.get().min(MOST_DEFAULT_JOBS));
-    asked.map_or_else(processors, NonZeroUsize::get)
+    // Many cases wait for their device, and leave a processor idle meanwhile.
+    let processors = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    asked.map_or((processors + 1).min(MOST_DEFAULT_JOBS), NonZeroUsize::get)
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
