@@ -16,7 +16,7 @@ use crate::report::{coverage, progress::Progress, summary};
 pub struct Args {
     #[command(flatten)]
     target: target::Args,
-    /// Worker processes at once [default: the number of processors, up to 8]
+    /// Cases to run at once [default: one more than there are processors, up to 8]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 }

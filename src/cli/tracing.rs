@@ -28,7 +28,9 @@ impl<'a> Tracing<'a> {
 
     /// Passes the event on.
     pub fn show<'b>(&mut self, event: Event<'b>) -> Event<'b> {
-        if let (Some(listing), Ok(())) = (&mut self.listing, &self.printed) {
+        if let (Some(listing), Ok(())) = (&mut self.listing, &self.printed)
+            && !event.finished.is_provisional
+        {
             let (id, status) = (&event.finished.case.id, event.finished.outcome.status);
             let heading = text::line(&format!("{id} on [{}]: {status}", event.target));
             self.printed = print(&listing.take(id, self.targets[event.target].position, &heading))

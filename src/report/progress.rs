@@ -1,6 +1,7 @@
 //! A progress bar on standard error, if that is a terminal.
 
 use std::{
+    collections::HashMap,
     io::{self, Write},
     sync::mpsc::{self, Sender},
     thread,
@@ -17,13 +18,15 @@ const LINE_INTERVAL: Duration = Duration::from_secs(30);
 pub struct Progress {
     bar: ProgressBar,
     failing: usize,
+    /// By target and ID, since a later result replaces an earlier one.
+    fails: HashMap<(usize, String), bool>,
 }
 
 impl Progress {
     pub fn new(total: usize) -> Self {
         let style = ProgressStyle::with_template("{bar:32} {pos}/{len} {elapsed} {wide_msg}");
         let bar = ProgressBar::new(total as u64).with_style(style.expect("the template is valid"));
-        Self { bar: bar.with_finish(ProgressFinish::AndClear), failing: 0 }
+        Self { bar: bar.with_finish(ProgressFinish::AndClear), failing: 0, fails: HashMap::new() }
     }
 
     /// Keeps the bar out of the way of other output.
@@ -53,9 +56,11 @@ impl Progress {
     }
 
     pub fn show(&mut self, case: &Case) {
-        self.failing += usize::from(case.fails());
+        let earlier = self.fails.insert((case.target, case.id.clone()), case.fails());
+        self.failing =
+            self.failing + usize::from(case.fails()) - usize::from(earlier == Some(true));
         self.bar.set_message(format!("{} failing  {}", self.failing, case.id));
-        self.bar.inc(1);
+        self.bar.inc(earlier.is_none().into());
     }
 
     /// Makes room for so many reruns.

@@ -61,3 +61,11 @@ fn a_log_has_all_that_was_printed_until_the_case_passes() {
     assert!(!desk.0.path().join(log).exists());
     desk.refuses("run --adapter lib.so --logs lib.so/logs", &["cannot write lib.so/logs"]);
 }
+
+#[test]
+fn a_wrapper_that_always_succeeds_hides_no_crash_at_exit() {
+    let desk = Desk::acting("atexit(abort);", &[]);
+    let mut command = desk.command(&format!("run {ACTING} --adapter lib.so"));
+    let output = command.args(["--wrapper", r#"sh -c '"$@"; true' sh"#]).output().unwrap();
+    assert_has(&String::from_utf8_lossy(&output.stdout), &["as the process exits", "SIGABRT"]);
+}

@@ -2,7 +2,7 @@
 
 use rstest::rstest;
 
-use crate::{AFTER, ALONE, BEFORE, DAMAGED, DAMAGING, VICTIM, only_fault, run, run_with};
+use crate::{AFTER, ALONE, BEFORE, DAMAGED, DAMAGING, PROBE, VICTIM, only_fault, run, run_with};
 
 const BEFORE_WAITING: &str = "api/event/urEventGetNativeHandle/is_stable";
 const WAITING: &str = "api/event/urEventSetCallback/is_called_after_completion";
@@ -48,4 +48,11 @@ fn an_overdue_case_is_confirmed_like_any_other(#[case] defect: &str, #[case] bla
 fn a_case_that_does_damage_is_no_flake() {
     let run = run("damage-fails", &["--reruns=2", DAMAGING, DAMAGED]);
     assert!(run.exit == Some(1) && !run.text.to_lowercase().contains("flake"), "{}", run.text);
+}
+
+#[test]
+fn a_null_that_was_accepted_hides_no_wrong_code() {
+    let later = "api/platform/urPlatformGetNativeHandle/rule.phNativePlatform-null";
+    let rows = run("stores-a-null", &[PROBE, later]).results.cases;
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &row.status)), ["unchecked", "fail"]);
 }

@@ -1,6 +1,6 @@
 //! A device that serves one process at a time, on the simulated CUDA driver.
 
-use std::{process::Command, thread};
+use std::{fs, process::Command, thread};
 
 use rstest::rstest;
 use tempfile::TempDir;
@@ -8,7 +8,7 @@ use urcts::Harness;
 use urcts_sim_cuda_hip_env::cuda;
 use urcts_testkit::Environment;
 
-use crate::driver::urcts;
+use crate::{Presence, driver::urcts, planted};
 
 fn exclusive(locks: &TempDir) -> Environment {
     let mode =
@@ -42,4 +42,16 @@ fn tests_take_turns() {
             }
         }
     });
+}
+
+#[test]
+fn nor_is_an_adapter_blamed_that_aborts_on_a_busy_device() {
+    let presence = Presence::new();
+    let run = planted("aborts-when-busy", &presence).run(&["--jobs=4", "api/sampler"]);
+    fs::remove_file(format!("{}.device", presence.0.path().display())).unwrap();
+    assert!(
+        run.exit == Some(0) && run.text.contains("serves one process at a time"),
+        "{}",
+        run.text
+    );
 }

@@ -11,11 +11,18 @@ fn a_call_that_breaks_a_rule_has_a_short_limit() {
 
 #[test]
 fn a_function_that_keeps_hanging_blocks_the_cases_that_need_it() {
-    let run = run_with("finish-hangs", "4", &["api/enqueue/urEnqueueMemBuffer{Fill,Copy}", AFTER]);
+    let folder = tempfile::tempdir().unwrap();
+    let baseline = format!("--expect={}", folder.path().join("known.toml").display());
+    let args = ["api/enqueue/urEnqueueMemBuffer{Fill,Copy}", AFTER, "--reruns=0", &baseline];
+    let run = run_with("finish-hangs", "4", &[&args[..], &["--update-expect"]].concat());
     let with = |status| run.results.cases.iter().filter(move |row| row.status == status);
     assert!((8..=16).contains(&with("timeout").count()), "{}", run.text);
     assert!(with("timeout").all(|row| row.call.as_ref().unwrap().starts_with("urQueueFinish(")));
     let blocked = with("skip").filter(|row| row.message.contains("urQueueFinish hangs"));
     assert!(blocked.count() > 8 && with("pass").any(|row| row.id == AFTER), "{}", run.text);
-    assert_eq!((run.exit, run.results.complete), (Some(1), true));
+
+    // With more jobs, more cases have begun before the runner gives up.
+    let again = run_with("finish-hangs", "16", &[&args[..], &["--isolate"]].concat());
+    assert_ne!(run.results.cases, again.results.cases);
+    assert_eq!(again.exit, Some(0), "{}", again.text);
 }

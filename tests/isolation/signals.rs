@@ -8,7 +8,7 @@ use nix::{
 };
 use rstest::rstest;
 
-use crate::{AFTER, BEFORE, Presence, VICTIM, driver::Run, eventually, planted};
+use crate::{AFTER, BEFORE, DAMAGED, Presence, VICTIM, driver::Run, eventually, planted};
 
 fn send(runner: &Child, signal: Signal) {
     kill(Pid::from_raw(runner.id() as i32), signal).unwrap();
@@ -65,4 +65,15 @@ fn time_that_the_runner_spent_suspended_is_no_timeout() {
     fs::write(&presence.0, "").unwrap();
     let run = planted.finish(runner);
     assert_eq!((run.exit, &*run.results.cases[0].status), (Some(0), "pass"), "{}", run.text);
+}
+
+#[test]
+fn an_interrupted_run_keeps_a_failure_that_it_has_yet_to_confirm() {
+    let presence = Presence::new();
+    let mut planted = planted("fails-before-a-hang", &presence);
+    let runner = planted.command.args(["--jobs=1", BEFORE, VICTIM, DAMAGED]).spawn().unwrap();
+    presence.await_hang();
+    send(&runner, Signal::SIGINT);
+    let rows = planted.finish(runner).results.cases;
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &row.status)), ["pass", "fail"]);
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cause, Gap, Skip, Status, Strictness, Verdict};
+use crate::{Cause, Gap, Harm, Skip, Status, Strictness, Verdict};
 
 /// One case on one target.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -141,6 +141,21 @@ impl Attempt {
             self.status = Status::Fail;
         }
         self
+    }
+
+    /// A hang in a call as a case that it blocks, or the reverse. Which cases run before the runner gives
+    /// up on the function is a matter of chance.
+    pub(crate) fn other_form_of_a_hang(&self) -> Option<Self> {
+        let function =
+            self.cause.failed_in.as_ref().filter(|_| self.cause.harm == Some(Harm::Crash))?;
+        let (status, skip, message) = match (self.status, self.cause.skip) {
+            (Status::Timeout, _) => {
+                (Status::Skip, Some(Skip::Blocked), format!("{function} hangs"))
+            }
+            (_, Some(Skip::Blocked)) => (Status::Timeout, None, "the target hangs".to_owned()),
+            _ => return None,
+        };
+        Some(Self { status, message, actual: None, cause: Cause { skip, ..self.cause.clone() } })
     }
 
     /// The wrong result code, or the signal or exit status of a crash. Other values may vary from run

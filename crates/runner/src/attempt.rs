@@ -18,11 +18,21 @@ pub struct Finished<'a> {
     pub rerun_outcome: Option<Outcome>,
     /// The later case that this one has made fail. Alone, this one passes.
     pub damages: Option<&'a Case>,
+    /// Whether it is a first attempt, which a result is sure to replace.
+    pub is_provisional: bool,
 }
 
 impl<'a> Finished<'a> {
     pub(crate) fn new(case: &'a Case, outcome: Outcome, printed: Vec<u8>, time: Duration) -> Self {
-        Self { case, outcome, printed, time, rerun_outcome: None, damages: None }
+        Self {
+            case,
+            outcome,
+            printed,
+            time,
+            rerun_outcome: None,
+            damages: None,
+            is_provisional: false,
+        }
     }
 }
 
@@ -41,8 +51,9 @@ pub enum Risk {
 #[derive(Clone, Copy)]
 pub struct Past<'a> {
     pub case: &'a Case,
-    /// Whether it has passed, or skipped for nobody's fault.
-    pub is_faultless: bool,
+    pub answers_for_the_exit: bool,
+    /// How long it took, if it has passed and made a valid call of its function.
+    pub valid_use: Option<Duration>,
     pub risk: Risk,
 }
 

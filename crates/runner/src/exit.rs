@@ -1,16 +1,14 @@
 //! Finds the cases after which a process does not exit cleanly.
 
-use std::sync::Mutex;
+use std::{collections::HashSet, sync::Mutex};
 
 use urcts_suites::Case;
 use urcts_target::outcome::{Outcome, Status};
 
 use crate::{
     Error, Finished, Session,
-    attempt::{History, Risk},
-    blame,
+    attempt::{History, Past, Risk},
     handle::Worker,
-    patience::Place,
     session::lock,
 };
 
@@ -25,11 +23,11 @@ pub struct Exit<'a> {
 }
 
 impl<'a> Exit<'a> {
-    /// Makes it the result of the worker's only case, unless that has failed.
+    /// Makes it the result of the worker's only case, unless that case explains it.
     pub fn charge_to(self, finished: &mut Finished<'a>, session: &Session) {
-        if finished.outcome.is_faultless() {
+        if finished.outcome.answers_for_the_exit() {
             if self.outcome.status == Status::Timeout {
-                session.hangs().add(Place::Exit, &finished.case.id);
+                session.hangs().add_exit(finished.case);
             }
             let Outcome { exercised, .. } = finished.outcome;
             finished.outcome = Outcome { exercised, ..self.outcome };
@@ -40,12 +38,12 @@ impl<'a> Exit<'a> {
 
     /// New results for the worker's cases that end so in a process of their own. No worker may be alive.
     pub fn culprits(self, session: &'a Session) -> Result<Vec<Finished<'a>>, Error> {
-        let passed = self.history.cases.iter().filter(|past| past.is_faultless);
+        let passed = self.history.cases.iter().filter(|past| past.answers_for_the_exit);
         let passed: Vec<_> = passed.map(|past| past.case).collect();
         let Some(first) = passed.first() else { return Ok(Vec::new()) };
         if self.outcome.status == Status::Timeout {
             // From here on, no exit is waited for in full.
-            session.hangs().add(Place::Exit, &first.id);
+            session.hangs().add_exit(first);
         }
         let (suspects, found) = (Mutex::new(parts(&passed)), Mutex::new(Vec::new()));
         let try_set = |set: &'_ [&'a Case]| {
@@ -55,7 +53,7 @@ impl<'a> Exit<'a> {
             }
             Ok::<_, Error>(set.len() > 1 && ends_badly(session, set)?)
         };
-        while !session.hangs().has_given_up_on(&Place::Exit) {
+        while !session.hangs().has_given_up_on_exits() {
             let next: Vec<_> =
                 std::iter::from_fn(|| lock(&suspects).pop()).take(4 * session.jobs()).collect();
             if next.is_empty() {
@@ -68,7 +66,7 @@ impl<'a> Exit<'a> {
             })?;
         }
         let found = std::mem::take(&mut *lock(&found));
-        if !found.is_empty() || session.hangs().has_given_up_on(&Place::Exit) {
+        if !found.is_empty() || session.hangs().has_given_up_on_exits() {
             return Ok(found);
         }
         self.without_a_lone_culprit(session, &passed)
@@ -89,17 +87,62 @@ impl<'a> Exit<'a> {
             exit.charge_to(&mut finished, session);
             return Ok(vec![finished]);
         }
-        // What a failing case leaves behind is part of its failure.
-        if self.history.cases.iter().all(|past| past.risk == Risk::None) {
-            let Outcome { message, actual, call, frames, .. } = self.outcome;
-            let seen: Vec<_> = actual.into_iter().chain(call).chain(frames).collect();
-            session.note(format!(
-                "once, and not again after the same cases, {message}: {}{}",
-                seen.join("; "),
-                blame::quoted(&self.printed)
-            ));
+        // What follows from damage that has been reported is no news.
+        let is_explained = self
+            .history
+            .cases
+            .iter()
+            .any(|past| !past.answers_for_the_exit && past.risk > Risk::None);
+        let Some(last) = passed.last().filter(|_| !is_explained) else { return Ok(Vec::new()) };
+        // Such an exit is often a race with the driver's threads, and so a flake.
+        let mut finished = session.isolate(last)?;
+        finished.rerun_outcome = Some(finished.outcome.clone());
+        let mut exit = self;
+        exit.outcome.message += ", at times, after this case or an earlier one";
+        exit.charge_to(&mut finished, session);
+        Ok(vec![finished])
+    }
+}
+
+/// The cases of workers whose exit could not be judged, because they crashed or were tainted.
+#[derive(Default)]
+pub struct Unjudged<'a> {
+    cases: Vec<Past<'a>>,
+    /// The functions that a worker has used before an exit that was judged.
+    covered: HashSet<&'a str>,
+}
+
+impl<'a> Unjudged<'a> {
+    /// Takes in a worker that is gone.
+    pub fn add(&mut self, worker: &Worker<'a>) {
+        let cases = worker.history.cases.iter().filter(|past| past.answers_for_the_exit);
+        match worker.is_exit_judged {
+            true => self
+                .covered
+                .extend(cases.filter(|it| it.valid_use.is_some()).map(|it| &*it.case.function)),
+            false => self.cases.extend(cases),
         }
-        Ok(Vec::new())
+    }
+
+    /// The quickest case of each function that no judged exit covers. Running them all again would
+    /// double the time of a run that has one crash.
+    pub fn sample(&self) -> Vec<&'a Case> {
+        let mut uses: Vec<_> = self.cases.iter().filter(|past| past.valid_use.is_some()).collect();
+        uses.retain(|past| !self.covered.contains(&*past.case.function));
+        uses.sort_by_key(|past| (&past.case.function, past.valid_use));
+        uses.dedup_by_key(|past| &past.case.function);
+        uses.iter().map(|past| past.case).collect()
+    }
+
+    /// A bad exit after the sample, with all the cases as its suspects. No worker may be alive.
+    pub fn judge(&mut self, session: &'a Session) -> Result<Option<Exit<'a>>, Error> {
+        let (sample, mut history) = (self.sample(), History::default());
+        self.covered.extend(sample.iter().map(|case| &*case.function));
+        self.cases.drain(..).for_each(|past| history.push(past));
+        if sample.is_empty() {
+            return Ok(None);
+        }
+        Ok(exit_after(session, &sample)?.map(|exit| Exit { history, ..exit }))
     }
 }
 
@@ -109,11 +152,15 @@ fn parts<'s, 'a>(set: &'s [&'a Case]) -> Vec<&'s [&'a Case]> {
 }
 
 fn ends_badly<'a>(session: &'a Session, cases: &[&'a Case]) -> Result<bool, Error> {
+    Ok(exit_after(session, cases)?.is_some())
+}
+
+fn exit_after<'a>(session: &'a Session, cases: &[&'a Case]) -> Result<Option<Exit<'a>>, Error> {
     let mut worker = Worker::start(session)?;
     for case in cases {
         if !worker.process.is_gone() {
             worker.run_plainly(case)?;
         }
     }
-    Ok(worker.exit()?.is_some())
+    worker.exit()
 }

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use urcts_suites::{Case, Needs};
+use urcts_suites::{Area, Case, Needs};
 use urcts_target::outcome::{Ending, Gap, Harm, Outcome, Status};
 
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
         limits,
         process::{Process, WorkerFailure, wait_for_any},
     },
-    patience::{Place, Work},
+    patience::Work,
     protocol::{Aftermath, Request, Response},
     session::Access,
 };
@@ -68,6 +68,11 @@ pub struct Worker<'a> {
     /// Whether it comes back from faults in probes, and is checked after failures.
     is_reused: bool,
     unreleased: usize,
+    /// Whether the target has accepted a call that breaks a rule.
+    has_accepted: bool,
+    pub has_enqueued: bool,
+    /// Whether it has exited in a state in which a bad exit would count.
+    pub is_exit_judged: bool,
     /// Whether it is to run no further case.
     is_spent: bool,
     /// Whether it has failed to open the device, or a check.
@@ -91,6 +96,9 @@ impl<'a> Worker<'a> {
             history: History::default(),
             is_reused: true,
             unreleased: 0,
+            has_accepted: false,
+            has_enqueued: false,
+            is_exit_judged: false,
             is_spent: false,
             is_out_of_order: false,
             opening: Vec::new(),
@@ -165,7 +173,7 @@ impl<'a> Worker<'a> {
             (_, Some(case)) => {
                 // A reproducer needs a trace that ends as an application would.
                 let survives = self.is_reused && case.rule().is_some() && selection.trace.is_none();
-                let hanging = self.session.hangs().functions();
+                let hanging = self.session.hangs().functions(case.area);
                 self.ask(
                     &Request::Run { case: case.into(), survives, hanging },
                     Phase::Running(case),
@@ -179,7 +187,7 @@ impl<'a> Worker<'a> {
         let is_judged = self.unreleased == 0 && !self.history.is_tainted && !self.is_out_of_order;
         let releases = self.history.cases.iter().all(|past| past.case.needs() != Needs::OwnProcess);
         self.is_spent = true;
-        let gives_up = self.session.hangs().has_given_up_on(&Place::Exit);
+        let gives_up = self.session.hangs().has_given_up_on_exits();
         self.ask(&Request::Exit { releases }, Phase::Exiting { is_judged: is_judged && !gives_up });
         if gives_up {
             self.process.kill(WorkerFailure::Garbled);
@@ -223,7 +231,12 @@ impl<'a> Worker<'a> {
             Phase::Checking(Some(_)) => (None, false, true),
             Phase::Exiting { is_judged } => (None, true, !is_judged),
         };
-        let work = Work { is_probe: case.and_then(Case::rule).is_some(), is_exit, is_in_doubt };
+        let work = Work {
+            is_probe: self.is_reused && case.and_then(Case::rule).is_some(),
+            is_long: case.is_some_and(|it| matches!(it.area, Area::Compute(_))),
+            is_exit,
+            is_in_doubt,
+        };
         let (before, elapsed) = (self.process.silence.last_call.advance, self.asked.elapsed());
         self.process.poll(|silence| {
             let advance @ [done, total] = silence.last_call.advance;
@@ -267,12 +280,13 @@ impl<'a> Worker<'a> {
         let (outcome, aftermath, mut printed) = self.interpret(Some(case), response)?;
         let is_internal = outcome.cause.gap == Some(Gap::Internal);
         let (risk, is_beyond_doubt) = match aftermath {
-            Aftermath::Unreleased => (Risk::None, true),
-            // Damage does not make a target accept a call or read through null, just after the valid
-            // call has worked. It can make it abort, throw, or follow a wild pointer.
+            Aftermath::Unreleased => (Risk::None, outcome.status == Status::Skip),
+            // Damage does not make a target accept a call, just after the valid call has worked.
             Aftermath::Accepted => (Risk::Taint, outcome.status == Status::Unchecked),
+            // It can make it abort, throw or follow a wild pointer. A null one must have been accepted.
             Aftermath::Survived => {
-                (Risk::Taint, self.process.last_call().fault.is_some_and(|it| it.is_at_null))
+                let is_at_null = self.process.last_call().fault.is_some_and(|it| it.is_at_null);
+                (Risk::Taint, is_at_null && !self.has_accepted)
             }
             Aftermath::Nothing if is_internal => (Risk::Fault, !self.history.is_tainted),
             Aftermath::Nothing if outcome.cause.harm.is_none() => (Risk::None, true),
@@ -286,7 +300,14 @@ impl<'a> Worker<'a> {
             || (risk == Risk::Taint && case.rule().is_none());
         let doubt =
             (!is_beyond_doubt && !self.history.cases.is_empty()).then(|| self.history.clone());
-        self.history.push(Past { case, is_faultless: outcome.is_faultless(), risk });
+        self.history.push(Past {
+            case,
+            answers_for_the_exit: outcome.answers_for_the_exit() && risk < Risk::Taint,
+            valid_use: (outcome.status == Status::Pass && outcome.exercised).then_some(time),
+            risk,
+        });
+        self.has_accepted |= aftermath == Aftermath::Accepted;
+        self.has_enqueued |= outcome.has_enqueued;
         if outcome.status != Status::Pass {
             printed.splice(..0, self.opening.iter().copied());
         }
@@ -302,7 +323,7 @@ impl<'a> Worker<'a> {
             && matches!(cause.harm, Some(Harm::WrongAnswer | Harm::WrongData))
             && self.session.access() != Some(Access::Broken)
             && self.session.selection.trace.is_none()
-            && self.session.hangs().functions().is_empty()
+            && !self.session.hangs().blocks_cases()
     }
 
     /// The outcome of a request, with what the target has printed.
@@ -351,12 +372,18 @@ impl<'a> Worker<'a> {
         is_judged: bool,
     ) -> Option<Exit<'a>> {
         let printed = self.process.take_printed();
+        self.is_exit_judged = is_judged;
         if !is_judged {
             return None;
         }
         self.session.note_leak_layer(&printed, None);
         let failure = match response {
-            Err(WorkerFailure::Died(status)) if status.success() => return None,
+            // A wrapper may hide the worker's own status.
+            Err(WorkerFailure::Died(status))
+                if status.success() && self.process.last_call().fault.is_none() =>
+            {
+                return None;
+            }
             other => other.err().unwrap_or(WorkerFailure::Garbled),
         };
         let mut outcome = self.blame(None, failure);

@@ -47,7 +47,7 @@ pub fn next<'a>(attempts: &[Attempt<'a>]) -> Next<'a> {
     let mut outcomes = earlier.map(|(it, _)| it.outcome());
     let varied =
         outcomes.find(|it| it.status == usual && it.cause.extent != last.outcome().cause.extent);
-    finished.rerun_outcome = varied.cloned();
+    finished.rerun_outcome = finished.rerun_outcome.or(varied.cloned());
     Next::Report(finished)
 }
 
@@ -78,7 +78,12 @@ mod tests {
     fn history(earlier: &[(usize, Risk)]) -> History<'static> {
         let mut history = History::default();
         earlier.iter().for_each(|&(case, risk)| {
-            history.push(Past { case: &CASES[case], is_faultless: true, risk })
+            history.push(Past {
+                case: &CASES[case],
+                answers_for_the_exit: true,
+                valid_use: None,
+                risk,
+            })
         });
         history
     }

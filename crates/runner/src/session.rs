@@ -12,11 +12,7 @@ use urcts_target::{
     outcome::{Ending, Outcome, Status},
 };
 
-use crate::{
-    Error, Finished, Launcher,
-    handle::Worker,
-    patience::{Hangs, Place},
-};
+use crate::{Error, Finished, Launcher, handle::Worker, patience::Hangs};
 
 const EXCLUSIVE: &str =
     "the device serves one process at a time, so its cases ran as with --jobs 1";
@@ -72,6 +68,11 @@ impl Session {
         self.access.get().copied()
     }
 
+    /// Two workers that are alive have both used the device.
+    pub(crate) fn note_shared(&self) {
+        self.access.get_or_init(|| Access::Shared);
+    }
+
     /// Finds the [`Access`], unless it is known. No worker may be alive.
     pub fn examine(&self) -> Result<Access, Error> {
         if let Some(access) = self.access() {
@@ -98,7 +99,9 @@ impl Session {
         if let Outcome { status: Status::Timeout, ending: Some(Ending::Hang), cause, .. } = outcome
             && let Some(function) = &cause.failed_in
         {
-            self.hangs().add(Place::Function(function.clone()), &case.id);
+            self.hangs().add_call(function, case);
+        } else if outcome.status == Status::Pass {
+            self.hangs().add_pass(case);
         }
     }
 

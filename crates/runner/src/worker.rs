@@ -132,13 +132,13 @@ impl Server {
         let (outcome, aftermath) = match target.conduct.withheld() {
             _ if target.conduct.has_survived() => (outcome, Aftermath::Survived),
             _ if target.conduct.has_accepted_a_bad_call() => (outcome, Aftermath::Accepted),
+            // It has found a fault of its own before it came to clean up.
+            Some(_) if outcome.status == Status::Fail => (outcome, Aftermath::Unreleased),
             Some(blocked) => (*blocked, Aftermath::Unreleased),
             None => (outcome, Aftermath::Nothing),
         };
-        Response::Done(
-            Outcome { exercised: target.under_test.has_succeeded(), ..outcome },
-            aftermath,
-        )
+        let (exercised, has_enqueued) = (target.under_test.has_succeeded(), target.has_enqueued());
+        Response::Done(Outcome { exercised, has_enqueued, ..outcome }, aftermath)
     }
 }
 

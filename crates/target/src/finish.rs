@@ -2,7 +2,10 @@
 
 use std::{
     mem,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
 use urcts_api::{ur_adapter_handle_t, ur_device_handle_t};
@@ -17,6 +20,7 @@ pub(crate) struct Held {
     adapters: Listed,
     devices: Listed,
     loader_starts: Mutex<usize>,
+    has_enqueued: AtomicBool,
 }
 
 /// A handle for each reference that a listing has taken. Many cases list adapters and devices.
@@ -68,12 +72,18 @@ impl Held {
             ("urDeviceRetain", [device]) => self.devices.retain(device.word()),
             ("urDeviceRelease", [device]) => self.devices.release(device.word()),
             ("urLoaderInit", _) => *lock(&self.loader_starts) += 1,
+            _ if function.starts_with("urEnqueue") => self.has_enqueued.store(true, Relaxed),
             _ => {}
         }
     }
 }
 
 impl Target {
+    /// Whether this process has had the device take a command.
+    pub fn has_enqueued(&self) -> bool {
+        self.held.has_enqueued.load(Relaxed)
+    }
+
     /// Releases the shared objects, the devices and the adapters, and tears a loader down. The cases of those
     /// functions judge their codes.
     pub fn finish(&self) {

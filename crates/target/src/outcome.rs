@@ -33,6 +33,8 @@ pub struct Outcome {
     pub harmless: bool,
     /// Whether the case has judged a valid call of its function.
     pub exercised: bool,
+    /// Whether its process has had the device take a command, in this case or before.
+    pub has_enqueued: bool,
     pub accuracy: Option<Accuracy>,
     /// How the worker's process ended, if it gave no answer.
     pub ending: Option<Ending>,
@@ -61,8 +63,11 @@ impl Outcome {
             && (self.is_measured || self.actual == other.actual)
     }
 
-    pub fn is_faultless(&self) -> bool {
-        self.status == Status::Pass || self.is_plain_skip()
+    /// Whether it leaves its process no excuse to end badly.
+    pub fn answers_for_the_exit(&self) -> bool {
+        self.status != Status::Unchecked
+            && self.cause.harm < Some(Harm::Memory)
+            && self.cause.gap != Some(Gap::Internal)
     }
 
     /// A skip for which neither the target nor urcts has failed.

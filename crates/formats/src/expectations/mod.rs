@@ -291,8 +291,17 @@ impl Entry {
         !self.status.contains(&Status::Pass)
     }
 
-    /// A blocked skip may be listed as itself, or as the failure that blocks it.
     fn accepts(&self, attempt: &Attempt) -> bool {
+        // An entry for any failure or any blocked case is not one for a hang.
+        let is_about_hangs = self.status.contains(&Status::Timeout) || !self.message.is_empty();
+        self.accepts_as_it_is(attempt)
+            || attempt
+                .other_form_of_a_hang()
+                .is_some_and(|it| is_about_hangs && self.accepts_as_it_is(&it))
+    }
+
+    /// A blocked skip may be listed as itself, or as the failure that blocks it.
+    fn accepts_as_it_is(&self, attempt: &Attempt) -> bool {
         // An entry that lists skips of any kind must not hide a failure.
         let may_block = !self.skip.is_empty() || attempt.cause.skip != Some(Skip::Blocked);
         self.describes(&attempt.clone().unblocked()) || (may_block && self.describes(attempt))

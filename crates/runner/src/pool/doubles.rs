@@ -6,9 +6,10 @@
 use std::ptr;
 
 use urcts_suites::Case;
+use urcts_target::outcome::Status;
 
 use super::crew::Role;
-use crate::attempt::Attempt;
+use crate::{Access, attempt::Attempt};
 
 /// Each such case, with its first and its second attempt once they have ended.
 #[derive(Default)]
@@ -29,16 +30,27 @@ impl<'a> Doubles<'a> {
         mut attempts: Vec<Attempt<'a>>,
         attempt: Attempt<'a>,
         role: Role,
+        access: Option<Access>,
     ) -> Option<Vec<Attempt<'a>>> {
         let Some(at) = self.position(attempt.finished.case) else {
             attempts.push(attempt);
             return Some(attempts);
         };
         self.0[at].1[usize::from(role == Role::Confirming)] = Some(attempt);
-        self.0[at].1.iter().all(Option::is_some).then(|| {
-            attempts.extend(self.0.remove(at).1.into_iter().flatten());
-            attempts.truncate(if attempts[0].doubt.is_some() { 2 } else { 1 });
-            attempts
-        })
+        if !self.0[at].1.iter().all(Option::is_some) {
+            return None;
+        }
+        let [first, mut second] = self.0.remove(at).1.map(|it| it.expect("both have ended"));
+        let is_worse = second.outcome().status > first.outcome().status.max(Status::Unchecked);
+        if first.doubt.is_some() {
+            attempts.extend([first, second]);
+        } else if is_worse && access == Some(Access::Shared) {
+            // Its worker had met no fault before, so this is a flake.
+            (second.doubt, second.finished.rerun_outcome) = (None, Some(first.finished.outcome));
+            attempts.push(second);
+        } else {
+            attempts.push(first);
+        }
+        Some(attempts)
     }
 }

@@ -19,7 +19,7 @@ use crate::{
     Error, Finished, FirstWorker, Session,
     attempt::Attempt,
     damage,
-    exit::Exit,
+    exit::{Exit, Unjudged},
     handle::{Done, Worker},
     os::process::wait_for_any,
     policy::{self, Damage, Next},
@@ -46,6 +46,7 @@ pub struct Pool<'a> {
     // These wait until no worker is alive.
     damages: Vec<Damage<'a>>,
     bad_exits: Vec<Exit<'a>>,
+    unjudged: Unjudged<'a>,
     /// The attempts at each case that found its device out of order, which another worker may have caused.
     to_examine: Vec<Vec<Attempt<'a>>>,
     /// The failures that have been reported before the device's [`Access`] was known.
@@ -68,6 +69,7 @@ impl<'a> Pool<'a> {
             to_isolate,
             damages,
             bad_exits,
+            unjudged: Unjudged::default(),
             to_examine,
             doubles,
             unexamined,
@@ -122,6 +124,8 @@ impl<'a> Pool<'a> {
                 self.examine(report)?;
             } else if needs_the_device {
                 self.investigate(report)?;
+            } else if !keeps_workers && let Some(exit) = self.unjudged.judge(self.session)? {
+                self.bad_exits.push(exit);
             } else {
                 assert!(is_over, "a case is left that no worker takes");
                 return Ok(());
@@ -149,26 +153,44 @@ impl<'a> Pool<'a> {
                         Role::Probes => self.probes.note_end(attempt.finished.time),
                         _ => {}
                     }
-                    // Earlier damage explains it as well, and another worker will tell.
-                    let is_unexplained = worker.is_out_of_order && attempt.doubt.is_none();
-                    let (earlier, role) = (mem::take(attempts), *role);
-                    let Some(attempts) = self.doubles.join(earlier, attempt, role) else {
-                        continue;
-                    };
-                    match is_unexplained && self.session.access().is_none() {
-                        true => self.to_examine.push(attempts),
-                        false => self.follow_policy(attempts, report),
+                    // With doubt, earlier damage explains it as well, and another worker will tell.
+                    let may_be_shut_out = attempt.doubt.is_none()
+                        && (worker.is_out_of_order
+                            || (attempt.outcome().status == Status::Crash
+                                && self.session.jobs() > 1));
+                    let (earlier, role, access) =
+                        (mem::take(attempts), *role, self.session.access());
+                    match self.doubles.join(earlier, attempt, role, access) {
+                        Some(attempts) if may_be_shut_out && access.is_none() => {
+                            self.to_examine.push(attempts)
+                        }
+                        Some(attempts) => self.follow_policy(attempts, report),
+                        None => {}
                     }
                 }
                 Some(Done::Exited(exit)) => self.bad_exits.extend(exit),
                 Some(Done::Checked(_)) | None => {}
             }
         }
-        self.crew.members.retain(|it| !it.worker.process.is_gone());
+        for gone in self.crew.members.extract_if(.., |it| it.worker.process.is_gone()) {
+            self.unjudged.add(&gone.worker);
+        }
+        // One that is exiting may have let go of the device.
+        let users =
+            self.crew.members.iter().filter(|it| it.worker.has_enqueued && !it.worker.is_spent());
+        if users.count() > 1 {
+            self.session.note_shared();
+        }
         Ok(())
     }
 
     fn follow_policy(&mut self, attempts: Vec<Attempt<'a>>, report: Report<'_, 'a>) {
+        // So that a run which is cut short has its failures too.
+        if let [Attempt { finished, doubt: Some(history), .. }] = &attempts[..]
+            && !history.is_tainted
+        {
+            report(Finished { is_provisional: true, ..finished.clone() });
+        }
         match policy::next(&attempts) {
             Next::Report(finished) => {
                 self.session.learn(&finished);

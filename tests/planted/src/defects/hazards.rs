@@ -3,11 +3,12 @@
 //! Most are in `urPlatformGetApiVersion`, which listing and opening a device never call.
 
 use std::{
-    env, fs,
+    env,
+    fs::{self, File},
     io::{self, Write},
     process,
     sync::{
-        Mutex,
+        LazyLock, Mutex,
         atomic::{AtomicBool, AtomicI64, Ordering::SeqCst},
     },
     thread,
@@ -107,7 +108,7 @@ fn worsening(name: &str, before: fn(&Call) -> Done, symptom: fn() -> Done) -> De
 /// Adds a line to the presence file.
 fn note(line: &str) {
     let Some(path) = env::var_os(PRESENCE) else { return };
-    let file = fs::File::options().append(true).open(path);
+    let file = File::options().append(true).open(path);
     let written = file.and_then(|mut file| file.write_all(format!("{line}\n").as_bytes()));
     written.expect("the presence file is writable");
 }
@@ -170,6 +171,50 @@ fn counts_objects() -> Defect {
         call.forward().map(|()| _ = LEFT.fetch_add(if is_release { -1 } else { 1 }, SeqCst))
     };
     Defect { on_load: || at_exit(tell), ..defect(functions, "counts-objects", hook).bare() }
+}
+
+/// The version makes the process crash as it exits, and the function `spoiler` keeps that from showing.
+fn hidden_exit(name: &str, spoiler: &'static str, spoil: fn(&Call) -> Done) -> Defect {
+    let hook = move |call: &Call| match call.is(spoiler) {
+        true => spoil(call),
+        false => call.forward().map(|()| at_exit(crashing)),
+    };
+    defect("urPlatformGetApiVersion", name, hook).also(spoiler).bare()
+}
+
+/// Crashes in the first process to get here.
+extern "C" fn crashing_once() {
+    let path = env::var_os(PRESENCE).expect("a presence file");
+    if fs::read(path).is_ok_and(|notes| notes.is_empty()) {
+        note("crashed");
+        crash()
+    }
+}
+
+/// One bad call is accepted. After that, another faults in place of giving a wrong code.
+fn stores_a_null() -> Defect {
+    static STORED: AtomicBool = AtomicBool::new(false);
+    let hook = |call: &Call| match call.is("urPlatformGetApiVersion") {
+        true => {
+            STORED.store(true, SeqCst);
+            Ok(())
+        }
+        false if STORED.load(SeqCst) => fault(),
+        false => Err(Code::ERROR_UNKNOWN),
+    };
+    let functions = "urPlatformGetApiVersion urPlatformGetNativeHandle";
+    defect(functions, "stores-a-null", hook).bare().on_broken_rules()
+}
+
+/// A process that makes a context while another has one aborts.
+fn aborts_when_busy() -> Defect {
+    static LOCK: LazyLock<File> = LazyLock::new(|| {
+        let mut path = env::var_os(PRESENCE).expect("a presence file");
+        path.push(".device");
+        File::create(path).expect("the folder is writable")
+    });
+    let hook = |call: &Call| LOCK.try_lock().map_or_else(|_| process::abort(), |()| call.forward());
+    defect("urContextCreate", "aborts-when-busy", hook).bare()
 }
 
 /// Says that it hangs, and goes on once that is taken back.
@@ -245,6 +290,23 @@ pub fn all() -> Vec<Defect> {
         unchecked("faults-on-rules", fault),
         unchecked("accepts-rules", || Ok(())),
         counts_objects(),
+        hidden_exit("crash-before-a-bad-exit", "urPlatformGetNativeHandle", |_| crash()),
+        in_a_call("crash-at-one-exit", || at_exit(crashing_once)),
+        defect("urPlatformGetApiVersion", "fails-and-spoils-the-exit", |_| {
+            at_exit(crashing);
+            Err(Code::ERROR_UNKNOWN)
+        })
+        .bare(),
+        defect(
+            "urPlatformGetApiVersion urPlatformGetNativeHandle",
+            "fails-before-a-hang",
+            |call| {
+                if call.is("urPlatformGetApiVersion") { Ok(()) } else { hang() }
+            },
+        )
+        .bare(),
+        stores_a_null(),
+        aborts_when_busy(),
         in_a_call("waits-for-leave", wait_for_leave),
         defect("urQueueFinish", "finish-hangs", |_| hang()).bare(),
         loses_callbacks("loses-callbacks", true),
