@@ -5,6 +5,7 @@ pub mod holdings;
 mod memory;
 
 use std::{
+    fs,
     io::{self, Read, Seek},
     mem::MaybeUninit,
     os::fd::AsFd,
@@ -32,6 +33,17 @@ pub(crate) fn sleeps() -> i64 {
         libc::getrusage(libc::RUSAGE_THREAD, usage.as_mut_ptr());
         usage.assume_init().ru_nvcsw
     }
+}
+
+/// Whether another thread of this process runs, or waits for a processor.
+pub fn is_another_thread_busy() -> bool {
+    let is_busy = |task: &fs::DirEntry| {
+        // The state follows the thread's name, which may hold anything.
+        let stat = fs::read(task.path().join("stat")).unwrap_or_default();
+        stat.rsplit(|&byte| byte == b')').next().is_some_and(|rest| rest.starts_with(b" R"))
+    };
+    // The one that asks is running too.
+    fs::read_dir("/proc/self/task").into_iter().flatten().flatten().filter(is_busy).count() > 1
 }
 
 /// Writes out what the target has printed through C's streams.

@@ -8,8 +8,6 @@ use std::{
         Mutex, MutexGuard, PoisonError,
         atomic::{AtomicUsize, Ordering},
     },
-    thread,
-    time::Duration,
 };
 
 use urcts_api::ur_execution_info_t as Stage;
@@ -19,7 +17,7 @@ use crate::fixtures::{
     threads::share_out,
     work::{
         Delay, LateWrite, has_arrived,
-        poll::{Patience, eventually},
+        poll::{Patience, eventually, let_others_run},
         quick, watch_until,
     },
 };
@@ -114,8 +112,8 @@ fn each_is_called(rig: &Rig, listeners: &[Listener]) -> CaseResult {
     })?;
     let brief = Patience { most: Patience::CALLBACK.most / 10, ..Patience::CALLBACK };
     eventually(rig, brief, || Ok(listeners.iter().all(called)))?;
-    // Gives a second call the time to arrive.
-    thread::sleep(Duration::from_millis(5));
+    // A second call may be on its way.
+    let_others_run(rig)?;
     listeners.iter().try_for_each(|listener| {
         listener.was_called_rightly(rig).during(format_args!("for {:?}", listener.0.stage))
     })
