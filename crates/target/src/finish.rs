@@ -28,9 +28,14 @@ pub(crate) struct Held {
 struct Listed(Mutex<Vec<u64>>);
 
 impl Listed {
-    fn add(&self, list: &Fenced) {
+    /// What a target leaves in the entries past its `count` is no handle.
+    fn add(&self, list: &Fenced, count: &Arg<'_>) {
         let (bytes, unwritten) = (list.untraced(), u64::from_bytes(&[Fenced::FILL; 8]));
-        let handles = bytes.chunks(8).map(u64::from_bytes);
+        let count = match count {
+            Arg::Output(count) => u32::from_bytes(&count.untraced()) as usize,
+            _ => usize::MAX,
+        };
+        let handles = bytes.chunks(8).take(count).map(u64::from_bytes);
         lock(&self.0).extend(handles.filter(|&it| it != unwritten && it != 0));
     }
 
@@ -65,10 +70,10 @@ impl Held {
     /// Takes in a valid call that has succeeded.
     pub fn note(&self, function: &str, args: &[Arg<'_>]) {
         match (function, args) {
-            ("urAdapterGet", [_, Arg::Output(list), _]) => self.adapters.add(list),
+            ("urAdapterGet", [_, Arg::Output(list), count]) => self.adapters.add(list, count),
             ("urAdapterRetain", [adapter]) => self.adapters.retain(adapter.word()),
             ("urAdapterRelease", [adapter]) => self.adapters.release(adapter.word()),
-            ("urDeviceGet", [.., Arg::Output(list), _]) => self.devices.add(list),
+            ("urDeviceGet", [.., Arg::Output(list), count]) => self.devices.add(list, count),
             ("urDeviceRetain", [device]) => self.devices.retain(device.word()),
             ("urDeviceRelease", [device]) => self.devices.release(device.word()),
             ("urLoaderInit", _) => *lock(&self.loader_starts) += 1,
