@@ -27,9 +27,12 @@ impl Staging {
         let staging = Self::new(size)?;
         // SAFETY: it has that many bytes, and nothing else has its address yet.
         let bytes = unsafe { std::slice::from_raw_parts_mut(staging.pointer(), size) };
-        bytes
-            .chunks_mut(pattern.len())
-            .for_each(|chunk| chunk.copy_from_slice(&pattern[..chunk.len()]));
+        let mut done = pattern.len().min(size);
+        bytes[..done].copy_from_slice(&pattern[..done]);
+        while (1..size).contains(&done) {
+            bytes.copy_within(..done.min(size - done), done);
+            done *= 2;
+        }
         Ok(staging)
     }
 

@@ -28,6 +28,7 @@ impl Scalar {
     };
 
     /// The size in bytes. A bool counts as one, though it cannot be in memory.
+    #[inline]
     pub const fn size(self) -> usize {
         match self {
             Self::Bool | Self::I8 | Self::U8 => 1,
@@ -38,6 +39,7 @@ impl Scalar {
     }
 
     /// Whether this is a floating-point type.
+    #[inline]
     pub const fn is_float(self) -> bool {
         matches!(self, Self::F16 | Self::F32 | Self::F64)
     }
@@ -48,6 +50,7 @@ impl Scalar {
     }
 
     /// Whether this is a signed integer type.
+    #[inline]
     pub const fn is_signed(self) -> bool {
         matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
     }

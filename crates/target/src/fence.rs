@@ -18,7 +18,6 @@ const GUARD: usize = 512;
 
 /// As large and as aligned as OpenCL's widest vector. Adapters and drivers take another path for host
 /// memory that is less aligned, and the heap must not decide which one a case tests.
-#[derive(Clone, Copy)]
 #[repr(C, align(128))]
 struct Block([u8; 128]);
 
@@ -35,7 +34,13 @@ impl Fenced {
 
     pub fn new(length: usize, fill: u8) -> Self {
         let count = (length + 2 * GUARD).div_ceil(size_of::<Block>());
-        Self { blocks: vec![Cell::new(Block([fill; _])); count].into(), length, fill }.traced()
+        let mut blocks = Box::new_uninit_slice(count);
+        // SAFETY: this fills every block, and any bytes make one. Cloning is slow in a debug build.
+        let blocks = unsafe {
+            blocks.as_mut_ptr().write_bytes(fill, count);
+            blocks.assume_init()
+        };
+        Self { blocks, length, fill }.traced()
     }
 
     /// A buffer that starts with `bytes` in place of the fill.
