@@ -4,7 +4,7 @@ use rstest::rstest;
 
 use crate::{AFTER, ALONE, BEFORE, DAMAGED, DAMAGING, PROBE, VICTIM, only_fault, run, run_with};
 
-const BEFORE_WAITING: &str = "api/event/urEventGetNativeHandle/is_stable";
+const BEFORE_WAITING: &str = "api/event/urEventSetCallback/call.valid";
 const WAITING: &str = "api/event/urEventSetCallback/is_called_after_completion";
 
 #[rstest]

@@ -12,6 +12,9 @@ use urcts_suites::{Area, Case};
 const SLOW: [&str; 6] =
     ["event", "enqueue", "program", "kernel", "exp_enqueue_kernel_launch_with_args", "queue"];
 
+/// Its cases wait long if a callback never comes. They go first, so that other work fills that time.
+const MAY_WAIT: &str = "urEventSetCallback";
+
 fn rank(area: Area) -> Option<usize> {
     match area {
         Area::Compute(_) => None,
@@ -38,6 +41,9 @@ impl<'a> Backlog<'a> {
     pub fn push(&mut self, case: &'a Case) {
         let area = case.area;
         match self.groups.iter_mut().find(|group| group.area == area) {
+            Some(Group { cases, .. }) if case.function == MAY_WAIT => {
+                cases.insert(cases.partition_point(|it| it.function == MAY_WAIT), case);
+            }
             Some(group) => group.cases.push_back(case),
             None => {
                 let place = self.groups.partition_point(|group| rank(group.area) <= rank(area));

@@ -7,7 +7,7 @@ use urcts_suites::{Case, Needs};
 use crate::{Error, Session, attempt::Attempt, handle::Worker};
 
 /// With more than one job, so many further workers may be alive that only wait.
-const WAITING: usize = 2;
+const WAITING: usize = 3;
 /// A GPU's driver starts one process after another, so more starts at once only delay them all.
 const STARTS_ON_A_GPU: usize = 2;
 

@@ -9,7 +9,7 @@ use std::{
     process,
     sync::{
         LazyLock, Mutex,
-        atomic::{AtomicBool, AtomicI64, Ordering::SeqCst},
+        atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::SeqCst},
     },
     thread,
     time::Duration,
@@ -226,19 +226,17 @@ fn wait_for_leave() {
     }
 }
 
-/// Callbacks for `RUNNING` are lost: `always`, or else once an event's native handle was asked for.
+/// Callbacks for `RUNNING` are lost: `always`, or else once two others have been registered.
 /// Until one is lost the version is not given, which keeps a second job from taking those cases.
 fn loses_callbacks(name: &str, always: bool) -> Defect {
-    static DAMAGED: AtomicBool = AtomicBool::new(false);
+    static REGISTERED: AtomicUsize = AtomicUsize::new(0);
     let hook = move |c: &Call| {
-        if c.is("urEventGetNativeHandle") {
-            DAMAGED.store(true, SeqCst);
-        } else if c.is("urPlatformGetApiVersion") {
+        if c.is("urPlatformGetApiVersion") {
             let path = env::var_os(PRESENCE).expect("a presence file");
             while fs::read(&path).is_ok_and(|notes| notes.is_empty()) {
                 thread::sleep(Duration::from_millis(10));
             }
-        } else if (always || DAMAGED.load(SeqCst))
+        } else if (always || REGISTERED.fetch_add(1, SeqCst) > 1)
             && c.arg("execStatus") == word(ur_execution_info_t::RUNNING)
         {
             note("lost");
@@ -246,8 +244,7 @@ fn loses_callbacks(name: &str, always: bool) -> Defect {
         }
         c.forward()
     };
-    let functions = "urEventSetCallback urEventGetNativeHandle urPlatformGetApiVersion";
-    defect(functions, name, hook).bare()
+    defect("urEventSetCallback urPlatformGetApiVersion", name, hook).bare()
 }
 
 pub fn all() -> Vec<Defect> {
