@@ -9,7 +9,7 @@ use std::{
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use urcts_formats::describe;
 use urcts_runner::{self as runner, FirstWorker, Launcher};
-use urcts_target::{Description, Discovery, Library, Selection};
+use urcts_target::{Description, Discovery, KernelCompiler, Library, Selection};
 
 use super::{Result, note};
 
@@ -37,6 +37,9 @@ pub struct Args {
     /// Start each worker under this command, such as 'valgrind -q --error-exitcode=1'
     #[arg(long, value_name = "CMD", value_parser = words)]
     wrapper: Option<Words>,
+    /// Make the device's binaries with this command, which turns {spirv} or {opencl_c} into {binary}
+    #[arg(long, value_name = "CMD", value_parser = |text: &str| KernelCompiler::new(words(text)?))]
+    kernel_compiler: Option<KernelCompiler>,
 }
 
 /// The devices of the selected library, with a warning for what has hidden others.
@@ -79,7 +82,8 @@ impl Args {
     }
 
     pub fn selection_of(&self, library: Library) -> Selection {
-        Selection { abi: self.abi.clone(), ..Selection::new(library) }
+        let (abi, kernel_compiler) = (self.abi.clone(), self.kernel_compiler.clone());
+        Selection { abi, kernel_compiler, ..Selection::new(library) }
     }
 
     /// From here on, a signal to stop ends the workers and lets the command finish in order.

@@ -15,7 +15,7 @@ use urcts_formats::{
 };
 use urcts_runner::{self as runner, Access, Finished, Launcher, Pool, Session, record, rerun};
 use urcts_suites::{self as suites, Case};
-use urcts_target::{Discovery, Library, Revision, Selection, os};
+use urcts_target::{Discovery, KernelCompiler, Library, Revision, Selection, os};
 
 use crate::{built_in::BUILT_IN, expectations};
 
@@ -107,6 +107,16 @@ impl Harness {
     /// Whether an unchecked rule or a failed inference fails its test, as with `--strict`.
     pub fn strict(mut self, strict: bool) -> Self {
         self.strict = strict;
+        self
+    }
+
+    /// Makes the device's binaries with this program and its arguments, as `--kernel-compiler` does.
+    ///
+    /// # Panics
+    /// If the words lack the placeholder of the input or of the output.
+    pub fn kernel_compiler(mut self, words: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let compiler = KernelCompiler::new(words.into_iter().map(Into::into).collect());
+        self.selection.kernel_compiler = Some(compiler.unwrap_or_else(|why| panic!("{why}")));
         self
     }
 

@@ -126,6 +126,11 @@ impl<'a> Replay<'a> {
                 self.compares = false;
                 self.scope.say("\n// The case is over.");
             }
+            Record::HostFunctions => {
+                let why = "it ends early, at a kernel that is a host function of urcts";
+                self.scope.caveats.insert(why.to_owned());
+                self.scope.is_stuck = true;
+            }
             Record::StartTrial => self.scope.next_trial(),
             Record::Call(call) => self.call(place, call),
             Record::Return(returned) => self.returned(place, returned),

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use urcts_spec::{bundled, profile};
+use urcts_spec::{Api, bundled, profile};
 
 use crate::Desk;
 
@@ -21,13 +21,22 @@ pub fn source(revision: &str, devices: u32, unwritten: impl Fn(&str) -> usize) -
     ] {
         text += &format!("#define {name} {}\n", api.constant(name).unwrap());
     }
-    text += include_str!("adapter.c");
+    let entry = |name: &str| if IMPLEMENTED.contains(&name) { name } else { "unsupported" }.into();
+    text + include_str!("adapter.c") + &getters(&api, unwritten, entry)
+}
+
+/// The functions that fill the tables, with the `entry` of each slot but the last `unwritten(table)`.
+pub fn getters(
+    api: &Api,
+    unwritten: impl Fn(&str) -> usize,
+    entry: impl Fn(&str) -> String,
+) -> String {
+    let mut text = String::new();
     for table in &api.tables {
         text += &format!("int {}(int version, void **table) {{\n", table.getter());
         let written = table.slots.len().saturating_sub(unwritten(&table.name));
         for (slot, name) in table.slots[..written].iter().enumerate() {
-            let name = if IMPLEMENTED.contains(&name.as_str()) { name } else { "unsupported" };
-            text += &format!("  table[{slot}] = {name};\n");
+            text += &format!("  table[{slot}] = {};\n", entry(name));
         }
         text += "  return 0;\n}\n";
     }

@@ -4,6 +4,7 @@ mod bad_input;
 mod baselines;
 mod blame;
 mod commands;
+mod host_functions;
 mod library;
 mod obstacles;
 mod plans;
@@ -35,6 +36,11 @@ struct Printed {
 impl Desk {
     fn new() -> Self {
         Self(TempDir::new().unwrap())
+    }
+
+    /// One for a static, which is never dropped, and so lies in the build folder.
+    fn lasting() -> Self {
+        Self(TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap())
     }
 
     fn write(&self, name: &str, content: impl AsRef<[u8]>) {

@@ -43,8 +43,7 @@ fn a_function_without_a_valid_call_is_named_as_untested() {
 fn probes_alone_exercise_no_function() {
     let printed = exits(&mut Folder::new().planted("takes-no-kernels", "coverage"), 0);
     let (gaps, _) = printed.split_once("Experimental functions not exercised").unwrap();
-    let (_, kernels) =
-        gaps.split_once("the device has no SPIR-V, OpenCL C, CUDA or HIP (").unwrap();
+    let (_, kernels) = gaps.split_once("and no --kernel-compiler is given (").unwrap();
     let mut names = kernels.lines().skip(1).take_while(|line| line.starts_with("    "));
     assert!(names.any(|name| name.trim() == "urKernelCreate"), "{printed}");
 }

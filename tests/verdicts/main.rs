@@ -3,6 +3,7 @@
 
 mod alarms;
 mod greens;
+mod kernel_compiler;
 mod lacks;
 mod released;
 mod reports;

@@ -16,6 +16,7 @@ mod earlier;
 mod evidence;
 mod fence;
 mod finish;
+mod kernel_compiler;
 mod library;
 pub mod listing;
 pub mod os;
@@ -59,6 +60,7 @@ pub use self::{
     conduct::Conduct,
     crash_log::{CrashLog, Fault, Frame, LastCall},
     fence::{Fenced, Out, Word},
+    kernel_compiler::{KernelCompiler, KernelSource},
     library::{BuiltIn, sanitizer_runtime},
     owned::Owned,
     reply::Reply,

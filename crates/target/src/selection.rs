@@ -9,7 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::BuiltIn;
+use crate::{BuiltIn, KernelCompiler};
 
 /// A library and how to treat it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub struct Selection {
     /// With a case's ID, it decides that case's random numbers.
     pub seed: u64,
     pub effort: Effort,
+    /// It takes the place of every other way to give the device a kernel.
+    pub kernel_compiler: Option<KernelCompiler>,
     /// Where workers record their calls, if they are to.
     pub trace: Option<crate::trace::Destination>,
 }
@@ -57,6 +59,7 @@ impl Selection {
             abi: None,
             seed: Self::DEFAULT_SEED,
             effort: Effort::default(),
+            kernel_compiler: None,
             trace: None,
         }
     }

@@ -6,7 +6,11 @@ use super::{build_value, fixtures::binary, has_become, refuses_junk, runs_iota};
 use crate::fixtures::{
     prelude::*,
     programs::{linked, object},
-    rig::{host, program::Program, standard::STANDARD},
+    rig::{
+        host,
+        program::{Language, Program},
+        standard::STANDARD,
+    },
 };
 
 fn request(
@@ -94,7 +98,12 @@ fn object_round_trip(rig: &Rig) -> CaseResult {
 /// Junk gives `INVALID_NATIVE_BINARY`, or a program that fails to build.
 #[case(urProgramCreateWithBinary, Spec)]
 fn junk_is_refused(rig: &Rig) -> CaseResult {
-    rig.language()?;
+    let is_data = rig.language()? != Language::HostFunctions;
+    require(
+        is_data,
+        NotApplicable,
+        "no adapter can tell junk from the addresses of host functions",
+    )?;
     refuses_junk(rig, Code::ERROR_INVALID_NATIVE_BINARY, |junk, program| {
         request(rig, rig.context, (junk.as_ptr(), junk.len()), program)
     })

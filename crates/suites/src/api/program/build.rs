@@ -50,6 +50,9 @@ fn reports_a_failure(rig: &Rig) -> CaseResult {
             );
             lowered
         }
+        Language::HostFunctions | Language::Custom(_) => {
+            return Err(skip(NotApplicable, "the binary is linked before the adapter gets it"));
+        }
         _ => rig.lower(importer)?,
     };
     fails(rig, *rig.new_program(rig.context, &lowered)?)
@@ -89,7 +92,7 @@ fn for_each_sub_device(cx: &Cx) -> CaseResult {
     let parts = sub_devices(cx, cx.device)?;
     let lowered = cx.lower(standard::iota)?;
     // A binary is given for one device only.
-    let count = if matches!(lowered.language, Language::Compiled(_)) { 1 } else { 2 };
+    let count = if lowered.language.is_binary() { 1 } else { 2 };
     let devices: Vec<_> = parts.iter().take(count).map(|part| **part).collect();
     let context = cx.new_context(&devices)?;
     let program = Cx { device: devices[0], ..*cx }.built_program(*context, &lowered)?;

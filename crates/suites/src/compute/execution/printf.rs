@@ -30,6 +30,7 @@ fn captured(work: impl FnOnce() -> CaseResult) -> Step<Vec<String>> {
 }
 
 fn require_printf(rig: &Rig) -> CaseResult {
+    rig.require_device_code()?;
     rig.require_feature(Info::PRINTF_BUFFER_SIZE, "printf")
 }
 

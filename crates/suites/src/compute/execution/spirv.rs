@@ -83,6 +83,7 @@ fn chain(rig: &Rig) -> CaseResult {
 #[case(Compute("spirv", "program_scope"), Language)]
 fn variables(rig: &Rig) -> CaseResult {
     const LENGTH: usize = 32;
+    rig.require_device_code()?;
     LanguageFeature::ProgramVariables.require(rig)?;
     let initial = random(&mut numbers(rig), Type::U64, LENGTH);
     let array = Array::new(Type::U64.global(), initial.iter().copied());
@@ -114,6 +115,7 @@ fn variables(rig: &Rig) -> CaseResult {
 /// Reads the clock before each of several stretches of work.
 fn ticks(rig: &Rig, query: Info, scope: Scope) -> CaseResult {
     const READINGS: u32 = 16;
+    rig.require_device_code()?;
     rig.require_feature(query, "such clock")?;
     let kernel = kernel(rig, |k| {
         let (times, work) = (k.parameter(Type::U64.global()), k.parameter(Type::U32.global()));

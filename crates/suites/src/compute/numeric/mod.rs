@@ -7,7 +7,7 @@ use urcts_api::{ur_device_fp_capability_flags_t as Fp, ur_device_info_t as Info}
 use urcts_kernel::{Scalar, Type};
 use urcts_numeric::{Function, Mode, Modes, Schedule};
 use urcts_target::{
-    Depth, Effort,
+    Depth, Effort, KernelSource,
     outcome::{Accuracy, Ground, NotApplicable, Optional, Step, StepExt, Untested, require, skip},
 };
 
@@ -41,13 +41,16 @@ fn each_function(catalogue: &mut Catalogue<'_>) {
 
 fn run(seeded: &Seeded, function: &Function) -> Step<Accuracy> {
     let cx = &seeded.cx;
+    cx.require_device_code()?;
     // A refused query is for its own case to judge.
     let config = |query| Ok(cx.named(cx.device, query).unless_skipped()?.unwrap_or(Fp(0)));
     let [halves, floats, doubles]: [Step<Fp>; 3] =
         [Info::HALF_FP_CONFIG, Info::SINGLE_FP_CONFIG, Info::DOUBLE_FP_CONFIG].map(config);
     let (halves, floats, doubles) = (halves?, floats?, doubles?);
     // With no language, lowering the kernel ends the case below.
-    let (opencl_c, embedded) = (matches!(cx.language(), Ok(Language::OpenClC)), is_embedded(cx)?);
+    let opencl_c =
+        matches!(cx.language(), Ok(Language::OpenClC | Language::Custom(KernelSource::OpenClC)));
+    let embedded = is_embedded(cx)?;
     let battery =
         function.battery(Modes { f16: mode(halves), f32: mode(floats), opencl_c, embedded });
     require(halves.0 != 0 || !battery.needs(Scalar::F16), Optional, "the device has no f16")?;

@@ -178,6 +178,7 @@ pub(super) fn load_and_store(rig: &Rig, ty: Type) -> CaseResult {
 #[case(Compute("atomics", "sub_group_scope"), Language)]
 fn add(rig: &Rig) -> CaseResult {
     const GROUPS: usize = 4;
+    rig.require_device_code()?;
     let (orders, scopes) =
         (advertised(rig, MEMORY)?.0, rig.named::<_, Scopes>(rig.device, MEMORY[1])?);
     let has_it = scopes.contains(Scopes::SUB_GROUP) && rig.advertises(Info::MAX_NUM_SUB_GROUPS)?;

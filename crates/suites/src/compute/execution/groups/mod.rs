@@ -37,7 +37,10 @@ fn each_collective(catalogue: &mut Catalogue<'_>) {
 fn require_collectives(rig: &Rig, group: Group) -> CaseResult {
     match group {
         Group::Work => LanguageFeature::WorkGroupCollectives.require(rig),
-        Group::Sub => rig.require_feature(Info::MAX_NUM_SUB_GROUPS, "sub-groups"),
+        Group::Sub => {
+            rig.require_device_code()?;
+            rig.require_feature(Info::MAX_NUM_SUB_GROUPS, "sub-groups")
+        }
     }
 }
 

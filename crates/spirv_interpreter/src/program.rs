@@ -239,6 +239,11 @@ impl Kernel {
         self.required_size
     }
 
+    /// Whether its work-items wait for one another.
+    pub fn has_barrier(&self) -> bool {
+        self.code.has_barrier
+    }
+
     /// The bytes that its own local arrays take, each padded to [`LOCAL_ALIGNMENT`].
     pub fn local_memory(&self) -> usize {
         self.code.local_arrays.iter().map(|(_, size)| size.next_multiple_of(LOCAL_ALIGNMENT)).sum()

@@ -51,17 +51,16 @@ impl<'a> Group<'a> {
                 private.end += size;
             }
         }
-        let surroundings = Surroundings { local, private, images: &launch.images };
+        let reach = if launch.borrows_local_memory { 0..usize::MAX } else { local.clone() };
+        let surroundings = Surroundings { local, reach, private, images: &launch.images };
         Self { launch, surroundings, _memory: memory, frames, size: [0; 3], items: Vec::new() }
     }
 
     /// # Safety
     /// As for [`crate::Kernel::run`].
-    pub unsafe fn run(&mut self, id: [usize; 3]) -> Result<()> {
-        let (code, range) = (self.launch.code, &self.launch.range);
-        self.resize(array::from_fn(|d| {
-            range.local[d].min(range.global[d] - id[d] * range.local[d])
-        }));
+    pub unsafe fn run(&mut self, id: [usize; 3], size: [usize; 3]) -> Result<()> {
+        let code = self.launch.code;
+        self.resize(size);
         let mut from = Some(code.entry);
         while let Some(step) = from {
             for sub_group in 0..self.items.len().div_ceil(SUB_GROUP_SIZE) {
@@ -77,6 +76,21 @@ impl<'a> Group<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Runs one work-item, which has this local and this global ID.
+    ///
+    /// # Safety
+    /// As for [`crate::Kernel::run`].
+    pub unsafe fn run_item(&mut self, group: [usize; 3], ids: [[usize; 3]; 2]) -> Result<()> {
+        let (Launch { code, range, .. }, frame) = (self.launch, &mut self.frames[0]);
+        set(frame, code::LOCAL_SIZE, range.local);
+        set(frame, code::GROUP_ID, group);
+        set(frame, code::LOCAL_ID, ids[0]);
+        set(frame, code::GLOBAL_ID, ids[1]);
+        // SAFETY: the ranges lie in `_memory`, and the caller vouches for the rest.
+        let barrier = unsafe { machine::resume(code, frame, code.entry, &self.surroundings) }?;
+        barrier.map_or(Ok(()), |_| Err(DIVERGED))
     }
 
     fn resize(&mut self, size: [usize; 3]) {

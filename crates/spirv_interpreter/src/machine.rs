@@ -32,6 +32,8 @@ pub fn from_bytes(bytes: &[u8]) -> u64 {
 /// What a thread's work-items share.
 pub struct Surroundings<'a> {
     pub local: Range<usize>,
+    /// What a local pointer may point to.
+    pub reach: Range<usize>,
     /// Where all their private arrays lie.
     pub private: Range<usize>,
     pub images: &'a [Image],
@@ -46,7 +48,7 @@ pub unsafe fn resume(
     code: &Code,
     registers: &mut [u64],
     mut next: usize,
-    Surroundings { local, private, images }: &Surroundings,
+    Surroundings { local, reach, private, images }: &Surroundings,
 ) -> Result<Option<usize>> {
     macro_rules! r {
         ($register:expr) => {
@@ -67,7 +69,7 @@ pub unsafe fn resume(
                     .wrapping_add_signed(signed(r!(index), index_bits).wrapping_mul(stride.into()));
             }
             Step::Load { to, access } => {
-                let start = locate(r!(access.pointer), access, local)?;
+                let start = locate(r!(access.pointer), access, reach)?;
                 for lane in 0..usize::from(access.lanes) {
                     // SAFETY: `locate` has checked a local pointer, and the caller vouches for others.
                     r!(to as usize + lane) = unsafe {
@@ -81,7 +83,7 @@ pub unsafe fn resume(
                 }
             }
             Step::Store { from, access } => {
-                let start = locate(r!(access.pointer), access, local)?;
+                let start = locate(r!(access.pointer), access, reach)?;
                 for lane in 0..usize::from(access.lanes) {
                     let value = r!(from as usize + lane);
                     // SAFETY: as for a load.
@@ -97,7 +99,7 @@ pub unsafe fn resume(
             }
             Step::Atomic { to, operands, access, update } => {
                 let (cell, operands) =
-                    (locate(r!(access.pointer), access, local)?, operands.map(|it| r!(it)));
+                    (locate(r!(access.pointer), access, reach)?, operands.map(|it| r!(it)));
                 // SAFETY: as for a load; the access is to one aligned lane of 32 or 64 bits.
                 r!(to) = unsafe { atomic::apply(cell, access.lane_size, update, operands) };
             }
@@ -112,7 +114,7 @@ pub unsafe fn resume(
                         locate(
                             r!(side.pointer).wrapping_add(index.wrapping_mul(size)),
                             whole,
-                            local,
+                            reach,
                         )
                     });
                     // SAFETY: as for a load.

@@ -36,13 +36,48 @@ pub enum Argument<'a> {
     Pointer(*mut u8),
     /// This many bytes of local memory.
     Local(usize),
+    /// Local memory that the caller has set aside for the group. Its bounds are not checked.
+    LocalAt(*mut u8),
     /// An image.
     Image(&'a Image),
     /// A sampler.
     Sampler(Sampler),
 }
 
+/// A part of a range, for a caller that shares out the work itself. The kernel sees these numbers as
+/// they are, whether or not they fit the range.
+#[derive(Debug, Clone, Copy)]
+pub struct Part {
+    /// The number of work-groups.
+    pub counts: [usize; 3],
+    /// The ID of a work-group, which has the range's whole local size.
+    pub group: [usize; 3],
+    /// The local and the global ID of its only work-item that is to run. Not for a kernel that
+    /// [has a barrier](Kernel::has_barrier).
+    pub item: Option<[[usize; 3]; 2]>,
+}
+
 impl Kernel {
+    /// Runs a part of the range on the caller's thread.
+    ///
+    /// # Safety
+    /// As for [`Self::run`], and each [`Argument::LocalAt`] is valid for what the kernel does with it.
+    pub unsafe fn run_part(&self, range: &Range, arguments: &[Argument], part: Part) -> Result<()> {
+        if !(1..=MAX_WORK_GROUP_SIZE).contains(&product(range.local)) {
+            return Err(Error::Range(format!("there is no group of {:?}", range.local)));
+        }
+        let mut launch = Launch::new(self, range, arguments)?;
+        set(&mut launch.registers, code::GROUP_COUNT, part.counts);
+        let mut group = Group::new(&launch);
+        // SAFETY: the caller vouches for what the kernel touches.
+        unsafe {
+            match part.item {
+                Some(item) => group.run_item(part.group, item),
+                None => group.run(part.group, range.local),
+            }
+        }
+    }
+
     /// Runs the kernel to its end on at most `threads` threads, the caller's among them.
     ///
     /// # Safety
@@ -50,6 +85,7 @@ impl Kernel {
     /// bindless handles included, is valid for that and free of data races. Only accesses through
     /// local pointers are checked: a generic one is trusted, wherever it points.
     pub unsafe fn run(&self, range: &Range, arguments: &[Argument], threads: usize) -> Result<()> {
+        check(range, self.required_size())?;
         let launch = Launch::new(self, range, arguments)?;
         let work = || {
             // SAFETY: the caller vouches for what the kernel touches.
@@ -78,6 +114,8 @@ pub(crate) struct Launch<'a> {
     /// The registers that point into local memory, with their offsets.
     pub local_pointers: Vec<(Register, usize)>,
     pub local_size: usize,
+    /// Whether some local memory is the caller's.
+    pub borrows_local_memory: bool,
     /// The first group that no thread has taken.
     next: AtomicUsize,
 }
@@ -116,7 +154,6 @@ fn check(range: &Range, required: Option<[usize; 3]>) -> Result<()> {
 
 impl<'a> Launch<'a> {
     fn new(kernel: &'a Kernel, range: &Range, arguments: &[Argument]) -> Result<Self> {
-        check(range, kernel.required_size())?;
         let (code, parameters) = (&*kernel.code, kernel.parameters());
         if arguments.len() != parameters.len() {
             return Err(Error::Arguments(format!(
@@ -131,7 +168,8 @@ impl<'a> Launch<'a> {
             let registers = &mut registers[register as usize..];
             match (parameters[index], arguments[index]) {
                 (Parameter::Local, Argument::Local(size)) => locals.push((register, size)),
-                (Parameter::Global, Argument::Pointer(pointer)) => {
+                (Parameter::Global, Argument::Pointer(pointer))
+                | (Parameter::Local, Argument::LocalAt(pointer)) => {
                     registers[0] = pointer.expose_provenance() as u64
                 }
                 (Parameter::Image(shape), Argument::Image(image)) if image.shape == shape => {
@@ -186,6 +224,7 @@ impl<'a> Launch<'a> {
             images,
             local_pointers,
             local_size,
+            borrows_local_memory: arguments.iter().any(|it| matches!(it, Argument::LocalAt(_))),
             next,
         })
     }
@@ -201,8 +240,10 @@ impl<'a> Launch<'a> {
             if index >= self.groups {
                 return Ok(());
             }
+            let (id, Range { global, local, .. }) = (coordinates(index, self.counts), self.range);
+            let size = array::from_fn(|d| local[d].min(global[d] - id[d] * local[d]));
             // SAFETY: the caller vouches for what the kernel touches.
-            unsafe { group.run(coordinates(index, self.counts)) }?;
+            unsafe { group.run(id, size) }?;
         }
     }
 }

@@ -43,7 +43,7 @@ mod program;
 mod types;
 
 pub use image::{Bindless, Format, Image, Mipmap, Sampler, Shape, Swizzle};
-pub use launch::{Argument, Range};
+pub use launch::{Argument, Part, Range};
 pub use module::Module;
 pub use program::{Kernel, Parameter, Program, Variable};
 pub use spirv::{ImageChannelDataType, ImageChannelOrder, SamplerAddressingMode};
