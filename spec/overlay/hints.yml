@@ -44,6 +44,7 @@ valid:
   # An image format that every device with images has.
   ur_image_format_t.channelOrder: UR_IMAGE_CHANNEL_ORDER_RGBA
   ur_image_format_t.channelType: UR_IMAGE_CHANNEL_TYPE_UNORM_INT8
+  ur_image_desc_t.type: UR_MEM_TYPE_IMAGE2D
   ur_image_desc_t.width: "16"
   ur_image_desc_t.height: "16"
   ur_image_desc_t.num*: "0"

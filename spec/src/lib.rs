@@ -12,6 +12,7 @@ pub mod headers;
 pub mod outline;
 mod overlay;
 pub mod profile;
+pub mod renames;
 mod yaml;
 
 use std::path::Path;
@@ -41,7 +42,19 @@ pub struct Output {
 impl Spec {
     /// Reads every `.yml` file in `folder`.
     pub fn read(folder: &Path) -> Result<Self, Diagnostics> {
-        Self::compile(yaml::read_folder(folder)?)
+        Self::read_folder(folder, false)
+    }
+
+    /// As [`Self::read`], but an unknown annotation is only a warning. Upstream's generator passes over
+    /// one, so that is the spec which an adapter was built from.
+    pub fn read_leniently(folder: &Path) -> Result<Self, Diagnostics> {
+        Self::read_folder(folder, true)
+    }
+
+    fn read_folder(folder: &Path, is_lenient: bool) -> Result<Self, Diagnostics> {
+        let mut spec = Self::compile(yaml::read_folder(folder)?, is_lenient)?;
+        overlay::apply_users(&mut spec.api, folder)?;
+        Ok(spec)
     }
 
     /// Reads files that are already in memory, given as path and content.
@@ -49,13 +62,13 @@ impl Spec {
         files: impl IntoIterator<Item = (&'a Path, &'a [u8])>,
     ) -> Result<Self, Diagnostics> {
         let files = files.into_iter().map(|(path, bytes)| yaml::parse(path, bytes));
-        Self::compile(Diagnostics::gather(files)?)
+        Self::compile(Diagnostics::gather(files)?, false)
     }
 
-    fn compile(mut files: Vec<yaml::File>) -> Result<Self, Diagnostics> {
+    fn compile(mut files: Vec<yaml::File>, is_lenient: bool) -> Result<Self, Diagnostics> {
         // Dispatch tables are ordered by where their class first appears in this order.
         files.sort_by_cached_key(|file| (file.stem() != "common", file.source.path.clone()));
-        let (mut api, warnings) = compile::compile(&files)?;
+        let (mut api, warnings) = compile::compile(&files, is_lenient)?;
         if let Err(missing) = api.has_essentials() {
             let folder = files.first().and_then(|file| file.source.path.parent());
             let message = format!("{missing}; is a file of the spec missing?");

@@ -1,50 +1,110 @@
-//! Applies `overlay/hints.yml` to a revision.
+//! Applies `overlay/hints.yml`, and the user's own overlay, to a revision.
 
 use std::path::Path;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::{Api, CType, Diagnostic, Notes, Shape, TypeDef, enumerator_prefix, yaml};
+use crate::{
+    Api, CType, Diagnostic, Field, Shape, TypeDef,
+    cases::{USER_OVERLAY, USM_HINTS},
+    enumerator_prefix, yaml,
+};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Hints {
     format: u32,
+    #[serde(default)]
     counts: IndexMap<String, String>,
+    #[serde(default)]
     valid: IndexMap<String, String>,
+    #[serde(default)]
+    callable: Vec<String>,
+    #[serde(default)]
     volatile: Vec<String>,
 }
 
 /// Returns the entries that name nothing in `api`.
 pub(crate) fn apply(api: &mut Api) -> Result<Vec<String>, Diagnostic> {
     let path = Path::new("spec/overlay/hints.yml");
-    let (_, documents) = yaml::parse_as::<Hints>(path, include_bytes!("../overlay/hints.yml"))?;
-    let mut unused = Vec::new();
-    for hints in documents {
-        if hints.format != 1 {
-            return Err(Diagnostic::about(path, format!("unknown format {}", hints.format)));
-        }
-        for (key, count) in hints.counts {
-            if !annotate(api, &key, |notes| notes.count = Some(count.clone())) {
-                unused.push(key);
-            }
-        }
-        for (key, value) in hints.valid {
-            if !annotate(api, &key, |notes| notes.valid = Some(value.clone())) {
-                unused.push(key);
-            }
-        }
-        unused.extend(hints.volatile.into_iter().filter(|name| mark_volatile(api, name).is_none()));
-    }
+    let unused = apply_file(api, path, include_bytes!("../overlay/hints.yml"))?;
     for name in padded_queries(api) {
         mark_volatile(api, &name);
     }
     Ok(unused)
 }
 
+/// Applies the user's overlay in `folder`, if there is one. Each of its entries must take effect.
+pub(crate) fn apply_users(api: &mut Api, folder: &Path) -> Result<(), Diagnostic> {
+    let path = folder.join(USER_OVERLAY);
+    if path.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    let before = api.clone();
+    if let Some(key) = apply_file(api, &path, &yaml::read(&path)?)?.first() {
+        return Err(Diagnostic::about(&path, format!("`{key}` names nothing in the spec")));
+    }
+    let changed = fields(api).zip(fields(&before)).filter(|(now, before)| now != before);
+    for ((owner, field), _) in changed {
+        if let Some(hint) = field.notes.valid.as_ref().filter(|hint| !suits(api, field, hint)) {
+            let message =
+                format!("`{hint}` is no value for {owner}.{}, a `{}`", field.name, field.ty);
+            return Err(Diagnostic::about(&path, message));
+        }
+    }
+    Ok(())
+}
+
+fn apply_file(api: &mut Api, path: &Path, bytes: &[u8]) -> Result<Vec<String>, Diagnostic> {
+    let mut unused = Vec::new();
+    for hints in yaml::parse_as::<Hints>(path, bytes)?.1 {
+        if hints.format != 1 {
+            return Err(Diagnostic::about(path, format!("unknown format {}", hints.format)));
+        }
+        for (key, count) in hints.counts {
+            if !annotate(api, &key, |field| field.notes.count = Some(count.clone())) {
+                unused.push(key);
+            }
+        }
+        for (key, value) in hints.valid {
+            if !annotate(api, &key, |field| field.notes.valid = Some(value.clone())) {
+                unused.push(key);
+            }
+        }
+        for name in hints.callable {
+            match api.functions.get_mut(&name) {
+                Some(function) => function.callable = true,
+                None => unused.push(name),
+            }
+        }
+        unused.extend(hints.volatile.into_iter().filter(|name| mark_volatile(api, name).is_none()));
+    }
+    Ok(unused)
+}
+
+/// Each parameter and member, with the name of its function or struct.
+fn fields(api: &Api) -> impl Iterator<Item = (&String, &Field)> {
+    let params = api.functions.iter().map(|(name, function)| (name, &function.params));
+    let members = api.types.keys().filter_map(|name| Some((name, &api.record(name)?.members)));
+    params.chain(members).flat_map(|(owner, all)| all.iter().map(move |field| (owner, field)))
+}
+
+/// Whether the valid call can make an argument for `field` from `hint`.
+fn suits(api: &Api, field: &Field, hint: &str) -> bool {
+    let is_number = api.constant(hint).is_some() || hint.parse::<u64>().is_ok();
+    let element = if field.ty.is_plain() { field.ty.clone() } else { field.ty.element() };
+    let may_be_null = !field.ty.is_plain() || field.notes.optional;
+    match api.shape(&element) {
+        _ if field.ty.is_string() || (may_be_null && ["GIVEN", "NULL"].contains(&hint)) => true,
+        Some(Shape::Void) => USM_HINTS.contains(&hint),
+        Some(Shape::Enum(_) | Shape::Unsigned(_) | Shape::Signed(_) | Shape::Bool) => is_number,
+        _ => false,
+    }
+}
+
 /// Changes each parameter or member that `key` names, and says whether there was one.
-fn annotate(api: &mut Api, key: &str, change: impl Fn(&mut Notes)) -> bool {
+fn annotate(api: &mut Api, key: &str, change: impl Fn(&mut Field)) -> bool {
     let Some((owner, name)) = key.split_once('.') else { return false };
     let (owner, name) = (pattern(owner), pattern(name));
     let params = api.functions.iter_mut().map(|(name, function)| (name, &mut function.params));
@@ -55,7 +115,7 @@ fn annotate(api: &mut Api, key: &str, change: impl Fn(&mut Notes)) -> bool {
     let fields = params.chain(members).filter(|(own, _)| owner(own)).flat_map(|(_, all)| all);
     let mut found = false;
     for field in fields.filter(|field| name(&field.name)) {
-        change(&mut field.notes);
+        change(field);
         found = true;
     }
     found

@@ -1,6 +1,9 @@
 //! `urcts list` and `urcts explain`.
 
-use urcts_formats::filter::{self, Filter, Index};
+use urcts_formats::{
+    filter::{self, Filter, Index},
+    text,
+};
 use urcts_suites::{self as suites, Case};
 use urcts_target::Revision;
 
@@ -52,9 +55,17 @@ pub(super) fn select(revision: &Revision, filters: &[Filter]) -> Result<Vec<Case
     narrow(all(revision), filters)
 }
 
+/// One line for all the mistakes in a spec folder that its reader has passed over.
+pub(super) fn mention_slips(Revision { name, warnings, .. }: &Revision) {
+    if !warnings.0.is_empty() {
+        let slips = text::counted(warnings.0.len(), "typing mistake");
+        note(&text::line(&format!("warning: the spec has {slips}; see `urcts spec check {name}`")));
+    }
+}
+
 pub(super) fn all(revision: &Revision) -> Vec<Case> {
-    revision.warnings.0.iter().for_each(|warning| note(&format!("{warning}\n")));
-    suites::catalogue(&revision.api)
+    mention_slips(revision);
+    suites::catalogue(revision.api)
 }
 
 /// As [`select`], from [`all`] the cases.
@@ -89,7 +100,7 @@ pub(super) fn list(args: List) -> Result<Exit> {
 pub(super) fn explain(args: Explain) -> Result<Exit> {
     let revision = Revision::find(&args.abi)?;
     let explanation = |case: &Case| {
-        let function = case.entry_point();
+        let function = case.entry_point;
         let prototype = function.map_or(String::new(), |it| format!("  {}\n", it.prototype()));
         let description = &case.description;
         let alone = if case.needs() == urcts_suites::Needs::OwnProcess {

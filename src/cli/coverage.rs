@@ -7,7 +7,6 @@ use urcts_runner::{
     Batch, Sharing,
     record::{self, Recorder},
 };
-use urcts_target::Revision;
 
 use super::{Exit, Result, cases, print, run::jobs, target};
 use crate::report::{coverage, progress::Progress, summary};
@@ -24,11 +23,11 @@ pub struct Args {
 /// Runs the cases under `api`. It counts and does not judge, so a failed case is no failure here.
 pub(super) fn run(args: Args) -> Result<Exit> {
     let launcher = args.target.launcher()?;
-    let selection = args.target.selection();
+    let selection = args.target.selection()?;
     let (found, worker) = target::discover(&launcher, &selection)?;
     let (numbers, targets): (Vec<_>, Vec<_>) =
         args.target.choose(found.targets)?.into_iter().unzip();
-    let revision = Revision::find(&targets[0].abi)?;
+    let revision = selection.revision(&targets[0].abi)?;
     let cases = cases::select(&revision, &["api".parse()?])?;
 
     let batch = Batch::new(&launcher, &selection, &targets, &cases, jobs(args.jobs));
@@ -43,7 +42,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 
     print(&format!("{}\n", text::line(&format!("{}: ABI {}", selection.library, revision.name))))?;
     for (index, (number, target)) in numbers.into_iter().zip(&targets).enumerate() {
-        let report = coverage::render(&coverage::classes(&revision.api, &cases, &results, index));
+        let report = coverage::render(&coverage::classes(revision.api, &cases, &results, index));
         print(&format!("\n{}\n\n{report}", urcts_runner::record::describe(number, target)))?;
     }
     Ok(match results.conclusion() {

@@ -32,7 +32,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 }
 
 fn describe(args: &Args, launcher: &Launcher, library: Library) -> Result<String> {
-    let (discovery, _) = runner::discover(launcher, &args.selection_of(library))?;
+    let (discovery, _) = runner::discover(launcher, &args.selection_of(library)?)?;
     let first = &discovery.targets[0];
     let mut lines = vec![text::line(&format!("{}: ABI {}", first.library, first.abi))];
     lines.extend(

@@ -153,7 +153,7 @@ fn update(
     devices: &[Target],
 ) -> Result<String> {
     let revision = revision.ok_or("an update needs the revision, to know what a glob matches")?;
-    let catalogue = suites::catalogue(&revision.api);
+    let catalogue = suites::catalogue(revision.api);
     let ids: Vec<_> = catalogue.iter().map(|case| case.id.as_str()).collect();
     let (existed, mut before) = (baseline.path.exists(), results.clone());
     let changed = baseline.update(results, &ids, devices)?;

@@ -6,7 +6,7 @@ use urcts_formats::{filter::Filter, text};
 use urcts_runner::{Launcher, Session};
 use urcts_suites::Case;
 use urcts_target::{
-    Description, Revision, Selection,
+    Description, Selection,
     outcome::{Outcome, Status},
     trace::{Entry, Trace},
 };
@@ -42,9 +42,9 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let launcher = args.target.launcher()?;
     let file = args.out.as_deref().map(Destination::new).transpose()?;
     let selection =
-        Selection { seed: args.seed, effort: args.effort.into(), ..args.target.selection() };
+        Selection { seed: args.seed, effort: args.effort.into(), ..args.target.selection()? };
     let targets = args.target.choose(target::discover(&launcher, &selection)?.0.targets)?;
-    let revision = Revision::find(&targets[0].1.abi)?;
+    let revision = selection.revision(&targets[0].1.abi)?;
     let case = only(cases::select(&revision, slice::from_ref(&args.id))?, &args.id)?;
 
     // The first device on which the case goes wrong, or else the first on which it passes.
@@ -66,7 +66,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         return Err(text::line(&format!("{id} is a skip on {device}: {}", outcome.message)).into());
     }
 
-    let (api, timeout) = (&*revision.api, launcher.timeout);
+    let (api, timeout) = (revision.api, launcher.timeout);
     let subject =
         Reproduced { id, outcome: &outcome, selection: &selection, target: &target, api, timeout };
     let program = subject.program(entries);

@@ -54,7 +54,7 @@ fn merge_into(files: &[PathBuf], outputs: outputs::Outputs<'_>) -> Result<Exit> 
         .ok();
     let targets = results.targets.clone();
     if let Some(revision) = revision.as_ref().filter(|_| outputs.has_expectations()) {
-        let catalogue = urcts_suites::catalogue(&revision.api);
+        let catalogue = urcts_suites::catalogue(revision.api);
         outputs.warn(&Vec::from_iter(catalogue.iter().map(|case| case.id.as_str())));
     }
     outputs.require_a_record(&targets, results.device.as_deref())?;

@@ -19,7 +19,7 @@ use urcts_runner::{
     rerun,
 };
 use urcts_suites::Case;
-use urcts_target::{Library, Revision, Selection};
+use urcts_target::{Library, Selection};
 
 use super::{
     Exit, Result, cases, checkpoint,
@@ -90,7 +90,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     let mut launcher = args.target.launcher()?;
     let selection =
-        Selection { seed: args.seed, effort: args.effort.into(), ..args.target.selection() };
+        Selection { seed: args.seed, effort: args.effort.into(), ..args.target.selection()? };
     let mut logs = Logs::new(args.logs.as_deref())?;
     launcher.keeps_logs = args.logs.is_some();
 
@@ -100,7 +100,7 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     let devices: Vec<_> = discovery.targets.iter().map(record::names).collect();
     let targets: Vec<_> =
         args.target.choose(discovery.targets)?.into_iter().map(|(_, target)| target).collect();
-    let revision = Revision::find(&targets[0].abi)?;
+    let revision = selection.revision(&targets[0].abi)?;
     let catalogue = cases::all(&revision);
     let every_id: Vec<_> = catalogue.iter().map(|case| case.id.clone()).collect();
     let every_id: Vec<_> = every_id.iter().map(String::as_str).collect();

@@ -77,13 +77,15 @@ impl Args {
     }
 
     /// That library, or else `host`.
-    pub fn selection(&self) -> Selection {
+    pub fn selection(&self) -> Result<Selection> {
         self.selection_of(self.library().unwrap_or_else(|| Library::BuiltIn("host".to_owned())))
     }
 
-    pub fn selection_of(&self, library: Library) -> Selection {
+    pub fn selection_of(&self, library: Library) -> Result<Selection> {
         let (abi, kernel_compiler) = (self.abi.clone(), self.kernel_compiler.clone());
-        Selection { abi, kernel_compiler, ..Selection::new(library) }
+        let mut selection = Selection { abi, kernel_compiler, ..Selection::new(library) };
+        selection.compile_abi()?.iter().for_each(super::cases::mention_slips);
+        Ok(selection)
     }
 
     /// From here on, a signal to stop ends the workers and lets the command finish in order.

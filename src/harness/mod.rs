@@ -15,7 +15,7 @@ use urcts_formats::{
 };
 use urcts_runner::{self as runner, Access, Finished, Launcher, Pool, Session, record, rerun};
 use urcts_suites::{self as suites, Case};
-use urcts_target::{Discovery, KernelCompiler, Library, Revision, Selection, os};
+use urcts_target::{Discovery, KernelCompiler, Library, Selection, os};
 
 use crate::{built_in::BUILT_IN, expectations};
 
@@ -248,8 +248,10 @@ impl Harness {
             expectations.extend(Expectations::read(text.as_bytes())?);
         }
         expectations.extend(expectations::read(&self.expectation_files)?);
+        let mut selection = self.selection.clone();
+        selection.compile_abi()?;
         let (Discovery { targets, obstacles, unlisted, .. }, _) =
-            runner::discover(&self.launcher, &self.selection)?;
+            runner::discover(&self.launcher, &selection)?;
         if !unlisted.is_empty() {
             let lines = obstacles.iter().map(|why| describe::obstacle(why));
             return Err(lines.collect::<Vec<_>>().join("\n").into());
@@ -260,8 +262,8 @@ impl Harness {
         }
         let names: Vec<_> = targets.iter().map(record::names).collect();
         expectations::require_a_record(&expectations, &names, None)?;
-        let cases = suites::catalogue(&Revision::find(&targets[0].abi)?.api);
-        let session = |target| Session::new(&self.launcher, &self.selection, target, JOBS);
+        let cases = suites::catalogue(&selection.revision(&targets[0].abi)?.api);
+        let session = |target| Session::new(&self.launcher, &selection, target, JOBS);
         let turns = targets.iter().map(|_| Mutex::new(())).collect();
         Ok(Prepared { cases, expectations, sessions: targets.iter().map(session).collect(), turns })
     }

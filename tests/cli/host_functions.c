@@ -58,7 +58,7 @@ static int answer(const void *bytes, size_t length, void *value, size_t *size) {
 
 static int PlatformGetInfo(void *platform, int query, size_t room, void *value, size_t *size) {
   if (query != UR_PLATFORM_INFO_BACKEND) return UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION;
-  return answer(&(ur_backend_t){UR_BACKEND_UNKNOWN}, 4, value, size);
+  return answer(&(ur_backend_t){TRAIT("own-back-end") ? 77 : UR_BACKEND_UNKNOWN}, 4, value, size);
 }
 
 static int DeviceGetInfo(void *device, int query, size_t room, void *value, size_t *size) {

@@ -4,24 +4,29 @@ use std::sync::LazyLock;
 
 use rstest::rstest;
 use serde_json::Value;
-use urcts_spec::profile;
+use urcts_spec::{Api, profile};
 
 use crate::{Desk, assert_has, library::getters};
 
 const LAUNCH: &str = "api/*/urEnqueueKernelLaunchWithArgsExp";
 
 static BUILT: LazyLock<Desk> = LazyLock::new(|| {
-    let (desk, source) = (Desk::lasting(), include_str!("host_functions.c"));
+    let desk = Desk::lasting();
+    desk.urcts("spec gen --out .", 0);
+    compile(&desk, &profile::read_trusted(urcts_api::PROFILE), "");
+    desk
+});
+
+/// Builds the adapter, with `more` source, as `lib.so`. The desk has the headers of `api`.
+pub fn compile(desk: &Desk, api: &Api, more: &str) {
+    let source = format!("{}{more}", include_str!("host_functions.c"));
     let entry = |name: &str| {
         let own = &name["ur".len()..];
         let is_there = [format!("int {own}("), format!("#define {own} ")];
         if is_there.iter().any(|it| source.contains(it)) { own } else { "unsupported" }.to_owned()
     };
-    let tables = getters(&profile::read_trusted(urcts_api::PROFILE), |_| 0, entry);
-    desk.urcts("spec gen --out .", 0);
-    desk.compile("lib.so", &format!("{source}{tables}"), &[]);
-    desk
-});
+    desk.compile("lib.so", &format!("{source}{}", getters(api, |_| 0, entry)), &[]);
+}
 
 /// What `urcts` prints, and its results.
 fn urcts(trait_name: &str, arguments: &str) -> (String, Vec<Value>) {

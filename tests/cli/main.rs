@@ -3,6 +3,7 @@
 mod bad_input;
 mod baselines;
 mod blame;
+mod changed_spec;
 mod commands;
 mod host_functions;
 mod library;

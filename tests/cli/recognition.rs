@@ -46,7 +46,10 @@ fn a_package_tells_it_too(#[values("2026.2", "2026.1", "2026.0", "2025.3")] rele
 #[case::fewer_gaps_as_the_older_release(|table: &str| match table { "QueueExp" => 1, "GraphExp" => 5, _ => 0 })]
 fn ambiguous_evidence_needs_the_users_word(#[case] unwritten: fn(&str) -> usize) {
     let desk = desk("2026.1", unwritten);
-    desk.refuses(DEVICES, &["ambiguous", "2026.1: possible", "2026.0: possible", "--abi"]);
+    desk.refuses(
+        DEVICES,
+        &["ambiguous", "2026.1: leaves out only", "2026.0: leaves out only", "--abi"],
+    );
     assert_has(&desk.urcts(&format!("{DEVICES} --abi 2026.1"), 0).out, &["ABI 2026.1"]);
 }
 
@@ -65,7 +68,7 @@ fn a_contradicted_abi_is_refused(#[case] revision: &str, #[case] named: &str, #[
 #[test]
 fn an_unknown_revision_is_refused() {
     let short = desk("main", |table| usize::from(table == "Context"));
-    short.refuses(DEVICES, &["unknown ABI: no revision fits", "1 core"]);
+    short.refuses(DEVICES, &["unknown ABI: no revision fits", "main: leaves out core functions"]);
     let old = packaged(desk("2026.0", |_| 0), "2025.1.1");
     old.refuses(DEVICES, &["unknown ABI", "release 2025.1"]);
     old.refuses(&format!("{DEVICES} --abi 2026.0"), &["contradicts", "release 2025.1"]);
@@ -81,5 +84,8 @@ fn a_loader_must_export_its_whole_revision() {
     desk.refuses("devices --loader whole.so", &["no device", "urLoader"]);
     functions.retain(|function| !function.contains(" urGraph"));
     desk.compile("earlier.so", &functions.concat(), &[]);
-    desk.refuses("devices --loader earlier.so", &["unknown ABI", "2026.0: possible, with 0 core"]);
+    desk.refuses(
+        "devices --loader earlier.so",
+        &["unknown ABI", "2026.0: leaves out only experimental"],
+    );
 }

@@ -38,8 +38,23 @@ fn an_added_rule_is_probed_at_run_time() {
 fn a_slip_is_shown_and_its_rule_kept() {
     let printed =
         with_spec(&NEW_RULE.replace(':', "")).urcts(&format!("list {NEW_PROBE} --abi core"), 0);
-    assert_has(&printed.err, &["warning: this code lacks its colon", "core/device.yml:"]);
+    assert_eq!(
+        printed.err,
+        "warning: the spec has 1 typing mistake; see `urcts spec check core`\n"
+    );
     assert_eq!(printed.out.trim(), NEW_PROBE);
+}
+
+#[test]
+fn an_unknown_annotation_is_passed_over_only_to_run_cases() {
+    let desk = with_spec("");
+    desk.write("core/queue.yml", desk.read("core/queue.yml").replacen("optional]", "optinal]", 1));
+    assert_has(
+        &desk.urcts("run api/adapter/urAdapterGet --abi core", 0).err,
+        &["1 typing mistake"],
+    );
+    assert_has(&desk.urcts("spec check core", 1).out, &["`[optinal]` is not an annotation"]);
+    desk.refuses("spec gen core", &["`[optinal]` is not an annotation"]);
 }
 
 #[test]

@@ -46,3 +46,18 @@ fn its_failure_is_not_the_adapters(#[case] compiler: &str, #[case] parts: &[&str
 fn a_command_without_its_placeholders_is_refused(#[case] compiler: &str, #[case] part: &str) {
     assert_has(&run(compiler, 2), &["--kernel-compiler", part]);
 }
+
+/// The compiler is the one piece of a worker's own work that a test can make fatal.
+#[rstest]
+#[case::only_after_another_case("test -e $PPID", 1, "it leaves the process damaged")]
+#[case::always("true", 2, "urcts itself has failed")]
+fn a_death_in_a_workers_own_work_is_ours_unless_an_earlier_case_causes_it(
+    #[case] condition: &str,
+    #[case] status: i32,
+    #[case] part: &str,
+) {
+    let (folder, script) = (Folder::new(), "kill -KILL $PPID; touch $PPID; cp $0 $1");
+    let compiler = format!("sh -c '{condition} && {script}' {{spirv}} {{binary}}");
+    let mut run = folder.planted("", "run -j1 compute/math/{sin,cos}/f32 --width=1");
+    assert_has(&exits(run.args(["--kernel-compiler", &compiler]), status), &[part]);
+}

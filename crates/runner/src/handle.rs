@@ -345,7 +345,8 @@ impl<'a> Worker<'a> {
             other => {
                 let (failure, last_call) =
                     (other.err().unwrap_or(WorkerFailure::Garbled), self.process.last_call());
-                if !last_call.in_target && !self.history.is_tainted {
+                // After a case, the target may have corrupted the heap that our own work uses.
+                if !last_call.in_target && self.history.cases.is_empty() {
                     return Err(blame::own_failure(failure, &last_call, &printed));
                 }
                 self.is_spent = true;

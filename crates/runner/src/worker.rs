@@ -115,7 +115,7 @@ impl Server {
     fn run(&mut self, target: &Target, CaseName { function, id }: &CaseName) -> Response {
         let outcome = outcome(|| {
             if self.cases.first().is_none_or(|case| case.function != *function) {
-                self.cases = suites::cases_of(&target.revision.api, |name| name == function);
+                self.cases = suites::cases_of(target.revision.api, |name| name == function);
             }
             let case = self.cases.iter().find(|case| case.id == *id);
             let (case, device) = case

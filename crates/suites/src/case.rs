@@ -10,7 +10,7 @@ use urcts_target::{
 use crate::{
     fixtures::{
         Cx, FirstCall, FreshProcess, Seeded, capabilities,
-        rig::{Rig, pattern, same_bytes},
+        rig::{Rig, kernel, pattern, same_bytes},
     },
     generated,
 };
@@ -23,6 +23,8 @@ pub struct Case {
     pub area: Area,
     /// The entry point that it tests, or under `compute` the kernel function.
     pub function: String,
+    /// The declaration of that entry point: the built spec's, if it has one.
+    pub entry_point: Option<&'static Function>,
     /// What it does, for `urcts explain`.
     pub description: String,
     /// What its checks rest on, but for those that it marks as [`inferred`](outcome::inferred).
@@ -122,11 +124,6 @@ impl Case {
         }
     }
 
-    /// The function of the spec that it tests, unless it is a compute case.
-    pub fn entry_point(&self) -> Option<&'static Function> {
-        matches!(self.area, Area::Api(_)).then(|| &built().functions[&self.function])
-    }
-
     /// Runs the case, on a device that is as it [needs](Self::needs).
     pub fn run(&self, Device { process, shared }: &Device) -> Step<Option<Accuracy>> {
         let shared = shared.as_ref();
@@ -136,12 +133,18 @@ impl Case {
     }
 
     fn run_body(&self, process: &FreshProcess, shared: Option<&Cx>) -> Step<Option<Accuracy>> {
-        if self.entry_point().is_some() {
-            process.has(&self.function)?;
+        match (&self.body, self.entry_point) {
+            (_, None) => {}
+            (Body::Generated(_), _) => _ = process.declared(&self.function)?,
+            // A written case launches through whichever functions the revision has.
+            _ if kernel::has_a_forerunner(process, &self.function) => {}
+            _ => _ = process.has(&self.function)?,
         }
         let cx = || shared.expect("the runner opens the device for a case that shares it");
         let result: CaseResult = match &self.body {
-            Body::Generated(origin) => generated::run(cx(), &self.function, origin),
+            Body::Generated(origin) => {
+                generated::run(cx(), self.entry_point.expect("it has a declaration"), origin)
+            }
             Body::Shared(case) => case(cx()),
             Body::Rigged(case) => case(&Rig::new(cx())?),
             Body::Seeded(case) => case(&Seeded::new(cx(), &self.id)),
@@ -160,7 +163,7 @@ impl Case {
             stop.cause.ground.get_or_insert(plain.unwrap_or(Ground::Spec));
         }
         if stop.cause.skip == Some(Skip::Untested)
-            && self.entry_point().is_some_and(capabilities::is_core)
+            && self.entry_point.is_some_and(capabilities::is_core)
         {
             stop.cause.gap.get_or_insert(Gap::Core);
         }

@@ -1,6 +1,6 @@
 //! How a written case gets into the catalogue: `#[case]` for one, and `#[cases]` for a table of them.
 
-use urcts_spec::cases;
+use urcts_spec::{Function, cases};
 pub use urcts_target::outcome::Ground;
 use urcts_target::{built, entry_points::EntryPoint, outcome::CaseResult};
 
@@ -49,10 +49,17 @@ impl Catalogue<'_> {
     /// Adds a case of an entry point, if that is chosen.
     pub fn add_api(&mut self, function: &str, heading: Heading<'_>, body: Body) {
         if (self.chosen)(function) {
-            let declared = &built().functions[function];
-            let id = cases::id(declared, heading.name);
-            self.add(id, Area::Api(&declared.group), function, heading, body);
+            self.add_of(&built().functions[function], heading, body);
         }
+    }
+
+    /// Adds a case of an entry point that the built spec need not have.
+    pub fn add_of(&mut self, function: &'static Function, heading: Heading<'_>, body: Body) {
+        let (id, area) = (cases::id(function, heading.name), Area::Api(&function.group));
+        self.cases.push(Case {
+            entry_point: Some(function),
+            ..case(id, area, &function.name, heading, body)
+        });
     }
 
     /// Adds a case of a kernel function, if that is chosen.
@@ -60,14 +67,14 @@ impl Catalogue<'_> {
         let Compute(family, function) = subject;
         if (self.chosen)(function) {
             let id = format!("compute/{family}/{function}/{}", heading.name);
-            self.add(id, Area::Compute(family), function, heading, body);
+            self.cases.push(case(id, Area::Compute(family), function, heading, body));
         }
     }
+}
 
-    fn add(&mut self, id: String, area: Area, function: &str, heading: Heading<'_>, body: Body) {
-        let (function, description) = (function.to_owned(), heading.description.trim().to_owned());
-        self.cases.push(Case { id, area, function, description, ground: heading.ground, body });
-    }
+fn case(id: String, area: Area, function: &str, heading: Heading<'_>, body: Body) -> Case {
+    let (function, description) = (function.to_owned(), heading.description.trim().to_owned());
+    Case { id, area, function, entry_point: None, description, ground: heading.ground, body }
 }
 
 /// A family under `compute`, and a kernel function or a topic in it.

@@ -3,9 +3,9 @@
 use std::ptr;
 
 use urcts_spec::{
-    Api, Rule,
+    Api, Function, Rule,
     cases::{self, Generated, Origin},
-    enumerator_prefix,
+    enumerator_prefix, renames,
 };
 use urcts_target::{
     built,
@@ -20,14 +20,16 @@ use crate::{
 };
 
 /// Adds those of the built spec, and then those of `revision`, which replace any with the same ID.
-pub fn declare(catalogue: &mut Catalogue<'_>, revision: &Api) {
+pub fn declare(catalogue: &mut Catalogue<'_>, revision: &'static Api) {
     let chosen = catalogue.chosen;
     for api in [built()].into_iter().chain((!ptr::eq(built(), revision)).then_some(revision)) {
-        for function in built().functions.values().filter(|function| chosen(&function.name)) {
-            for Generated { name, origin } in cases::generated(built(), api, function) {
+        for name in api.functions.keys().filter(|name| chosen(name) && !renames::is_retired(name)) {
+            let declaring = if built().functions.contains_key(name) { built() } else { api };
+            let function = &declaring.functions[name];
+            for Generated { name, origin } in cases::generated(declaring, api, function) {
                 let description = &describe(api, &origin);
                 let heading = Heading { name: &name, description, ground: Ground::Spec };
-                catalogue.add_api(&function.name, heading, Body::Generated(origin));
+                catalogue.add_of(function, heading, Body::Generated(origin));
             }
         }
     }
@@ -46,9 +48,9 @@ fn describe(api: &Api, origin: &Origin) -> String {
 }
 
 /// Runs the case as the target's revision has it.
-pub fn run(cx: &Cx, function: &str, origin: &Origin) -> CaseResult {
-    let api = &*cx.revision.api;
-    let rules = || api.rules(&api.functions[function]);
+pub fn run(cx: &Cx, function: &'static Function, origin: &Origin) -> CaseResult {
+    let api = cx.revision.api;
+    let rules = || api.rules(&api.functions[&function.name]);
     let absent =
         |what| skip(NotApplicable, format!("revision {} has no such {what}", cx.revision.name));
     let probe_prose =

@@ -27,14 +27,14 @@ pub use self::{
 
 /// Every case for a target of `revision`, in the order of their IDs.
 ///
-/// That is the built spec's cases, of which some may skip, and those of the revision's own rules
-/// and queries.
-pub fn catalogue(revision: &Api) -> Vec<Case> {
+/// That is the built spec's cases, of which some may skip, and those of the revision's own functions,
+/// rules and queries.
+pub fn catalogue(revision: &'static Api) -> Vec<Case> {
     cases_of(revision, |_| true)
 }
 
 /// The part of the [`catalogue`] that tests the chosen functions.
-pub fn cases_of(revision: &Api, chosen: impl Fn(&str) -> bool) -> Vec<Case> {
+pub fn cases_of(revision: &'static Api, chosen: impl Fn(&str) -> bool) -> Vec<Case> {
     let mut catalogue = declare::Catalogue { chosen: &chosen, cases: Vec::new() };
     generated::declare(&mut catalogue, revision);
     declare::DECLARED.iter().for_each(|declare| declare(&mut catalogue));

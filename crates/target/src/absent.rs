@@ -47,7 +47,7 @@ impl Target {
         type Get = unsafe extern "C" fn(u32, *mut usize, *mut u32) -> ur_result_t;
         self.crash_log.enter(&format!("asking {} for its adapter", path.display()));
         let entries =
-            Opened::new(&Library::Adapter(path.into()), &[])?.entries(&self.revision.api)?;
+            Opened::new(&Library::Adapter(path.into()), &[])?.entries(self.revision.api)?;
         let Some(&address) = entries.get("urAdapterGet") else {
             return Ok(Some("it has no entry for urAdapterGet".to_owned()));
         };

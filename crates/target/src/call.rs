@@ -3,41 +3,70 @@
 use std::ffi::c_void;
 
 use urcts_api::{Enumeration, Tagged, call::thunk, ur_result_t, ur_structure_type_t};
-use urcts_spec::{Api, Field, Function, Shape};
+use urcts_spec::{Api, Function, renames};
 
 use crate::{
-    Arg, Lack, Reply, Target, built,
+    Arg, Lack, Reply, Target,
+    bridge::{self, Blocks},
+    built,
     capture::Capture,
-    earlier, os,
+    os,
     outcome::{Ground, LATEST_CALL, NotApplicable, Step, Stop, Untested, fail, skip},
     reply::Stray,
+    revision::REBUILD,
     trace::{self, Record},
 };
 
+/// Calls a function that has no thunk.
+///
+/// # Safety
+/// `words` are the arguments of the function at `address`, which [takes words](bridge::takes_words).
+unsafe fn call_with_words(address: usize, words: &[u64]) -> ur_result_t {
+    macro_rules! spread {
+        ($($word:ident)*) => {{
+            let [$($word),*]: [u64; bridge::MOST_WORDS] =
+                std::array::from_fn(|at| words.get(at).copied().unwrap_or(0));
+            // SAFETY: on 64-bit Linux each such argument has a register or a stack slot of eight
+            // bytes, and the caller clears the stack, so the callee ignores the spare ones.
+            unsafe {
+                type Wide = unsafe extern "C-unwind" fn($($word: u64),*) -> ur_result_t;
+                std::mem::transmute::<usize, Wide>(address)($($word),*)
+            }
+        }};
+    }
+    spread!(a b c d e f g h i j k l m n o p)
+}
+
 impl Target {
-    /// Whether `name` can be called. A skip says why not, unless the target is at fault.
-    pub fn has(&self, name: &str) -> Step<(&'static Function, usize)> {
+    /// `name` as the target's revision declares it, and its address. A skip says why it has none,
+    /// unless the target is at fault.
+    pub fn declared(&self, name: &str) -> Step<(&'static Function, usize)> {
         let abi = &self.revision.name;
-        let (Some(function), true) =
-            (built().functions.get(name), self.revision.api.functions.contains_key(name))
-        else {
-            return Err(skip(NotApplicable, format!("revision {abi} has no {name}")));
-        };
+        let function = self.revision.api.functions.get(name);
+        let function =
+            function.ok_or_else(|| skip(NotApplicable, format!("revision {abi} has no {name}")))?;
         match self.entries.get(name) {
             Some(&address) => Ok((function, address)),
             None if function.loader_only && !self.is_loader() => {
                 Err(skip(NotApplicable, "only a loader has this function; use --loader"))
             }
-            None if !urcts_spec::compare::same_declaration(
-                built(),
-                &self.revision.api,
-                function,
-            ) =>
-            {
-                Err(skip(Untested, format!("revision {abi} declares {name} differently")))
-            }
             None => Err(self.no_entry(name)),
         }
+    }
+
+    /// As [`Self::declared`], for a call that is written to the built spec's declaration.
+    pub fn has(&self, name: &str) -> Step<(&'static Function, usize)> {
+        let (_, address) = self.declared(name)?;
+        if let Some(Err(how)) = self.bridges.get(name) {
+            return Err(self.differs(format_args!("declares {name} {how}")));
+        }
+        let absent = || skip(NotApplicable, format!("the built spec has no {name}"));
+        Ok((built().functions.get(name).ok_or_else(absent)?, address))
+    }
+
+    /// The skip for a revision that `does` something which today's call cannot be fitted to.
+    fn differs(&self, does: std::fmt::Arguments<'_>) -> Stop {
+        skip(Untested, format!("revision {} {does}; {REBUILD}", self.revision.name))
     }
 
     /// The lawful skip for a null slot, or else the failure. That blocks the cases of other functions.
@@ -53,58 +82,49 @@ impl Target {
 
     /// Calls `name`, then sees that it kept within its output buffers.
     pub fn call(&self, name: &str, args: &[Arg<'_>]) -> Step<Reply> {
-        if let Some(address) = self.listing_platform_get.filter(|_| name == earlier::PLATFORM_GET) {
-            return self.list_platforms(address, args);
+        if !built().functions.contains_key(name) {
+            return self.call_as_declared(name, args);
         }
-        let (function, address) = self.has(name)?;
-        let thunk = thunk(name).expect("every function of the built spec has a thunk");
-        // SAFETY: the target's revision declares the function as the thunk does, and each word is of
-        // its parameter's type. Beyond that, a fault in the target ends only this worker.
-        self.invoke(function, args, |words| unsafe { thunk(address as *const c_void, words) })
+        let (ours, _) = self.has(name)?;
+        let mut blocks = Blocks::default();
+        let convert =
+            |(param, &arg)| self.changed.argument(self.revision.api, param, arg, &mut blocks);
+        let args: Result<Vec<_>, _> = ours.params.iter().zip(args).map(convert).collect();
+        let mut args = args.map_err(|ty| self.differs(format_args!("lacks a part of {ty}")))?;
+        if let Some(Ok(bridge)) = self.bridges.get(name) {
+            args = bridge.arguments(ours, &args, &mut blocks).map_err(|what| {
+                skip(
+                    NotApplicable,
+                    format!("in revision {}, {name} takes {what}", self.revision.name),
+                )
+            })?;
+        }
+        self.call_as_declared(name, &args)
     }
 
-    /// As [`Self::call`], for a function that only the target's revision declares. Its parameters
-    /// must be integers, handles and pointers, at most eleven.
-    pub fn call_retired(&'static self, name: &str, args: &[Arg<'_>]) -> Step<Reply> {
-        type Wide = unsafe extern "C-unwind" fn(
-            u64,
-            u64,
-            u64,
-            u64,
-            u64,
-            u64,
-            u64,
-            u64,
-            u64,
-            u64,
-            u64,
-        ) -> ur_result_t;
-        let api = &*self.revision.api;
-        let absent =
-            || skip(NotApplicable, format!("revision {} has no {name}", self.revision.name));
-        let function = api.functions.get(name).ok_or_else(absent)?;
-        let address = *self.entries.get(name).ok_or_else(|| self.no_entry(name))?;
-        let is_word = |param: &Field| {
-            !matches!(api.shape(&param.ty), Some(Shape::Record(_) | Shape::Float(_)))
-        };
-        assert!(function.params.iter().all(is_word), "{name} takes only words");
-        self.invoke(function, args, |words| {
-            let mut all = [0; 11];
-            all[..words.len()].copy_from_slice(words);
-            let [a, b, c, d, e, f, g, h, i, j, k] = all;
-            // SAFETY: on 64-bit Linux each such argument has a register or a stack slot of eight
-            // bytes, and the caller clears the stack, so the callee ignores the spare ones.
-            unsafe { std::mem::transmute::<usize, Wide>(address)(a, b, c, d, e, f, g, h, i, j, k) }
-        })
+    /// As [`Self::call`], with the parameters and the structs of the target's revision.
+    pub fn call_as_declared(&self, name: &str, args: &[Arg<'_>]) -> Step<Reply> {
+        let (function, address) = self.declared(name)?;
+        if let Some(thunk) = thunk(name).filter(|_| !self.bridges.contains_key(name)) {
+            // SAFETY: the target's revision declares the function as the thunk does, and each word is of
+            // its parameter's type. Beyond that, a fault in the target ends only this worker.
+            let enter = |words: &[u64]| unsafe { thunk(address as *const c_void, words) };
+            return self.invoke(function, args, enter);
+        }
+        if !bridge::takes_words(self.revision.api, function) {
+            return Err(self.differs(format_args!("passes {name} a struct or a float by value")));
+        }
+        // SAFETY: the function takes words, and `invoke` counts them.
+        self.invoke(function, args, |words| unsafe { call_with_words(address, words) })
     }
 
-    pub(super) fn invoke(
+    fn invoke(
         &self,
         function: &'static Function,
         args: &[Arg<'_>],
         enter: impl Fn(&[u64]) -> ur_result_t,
     ) -> Step<Reply> {
-        let (name, api) = (function.name.as_str(), &*self.revision.api);
+        let (name, api) = (function.name.as_str(), self.revision.api);
         assert_eq!(args.len(), function.params.len(), "arguments of {name}");
         self.conduct.permit(name)?;
         let mut words = Vec::with_capacity(args.len());
@@ -156,8 +176,9 @@ impl Target {
 
     /// A value of the built spec as the target's revision numbers it.
     pub fn translate(&self, type_name: &str, value: u32) -> Step<u32> {
-        rename(built(), &self.revision.api, type_name, value).ok_or_else(|| {
-            let name = built().show_enum(type_name, value);
+        rename(built(), self.revision.api, type_name, value).ok_or_else(|| {
+            let has_type = self.revision.api.types.contains_key(type_name);
+            let name = if has_type { &built().show_enum(type_name, value) } else { type_name };
             skip(NotApplicable, format!("revision {} has no {name}", self.revision.name))
         })
     }
@@ -171,7 +192,7 @@ impl Target {
 
     /// A value from the target as the built spec numbers it, if it names the value at all.
     pub fn understand<E: Enumeration>(&self, value: E) -> E {
-        rename(&self.revision.api, built(), E::NAME, value.raw()).map_or(value, E::from_raw)
+        rename(self.revision.api, built(), E::NAME, value.raw()).map_or(value, E::from_raw)
     }
 }
 
@@ -181,7 +202,10 @@ fn rename(from: &Api, to: &Api, type_name: &str, value: u32) -> Option<u32> {
     if std::ptr::eq(from, to) {
         return Some(value);
     }
-    let named = |name| Some(earlier::counterpart(to, type_name, name)?.value);
+    let named = |name| {
+        let renamed = || to.named(renames::other_name(type_name, name)?);
+        Some(to.named(name).or_else(renamed)?.value)
+    };
     let one = |value| from.with_value(value).map_or(Some(value), |e| named(&e.name));
     match from.mask {
         None => one(value),

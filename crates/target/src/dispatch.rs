@@ -48,7 +48,8 @@ impl Target {
     pub fn can_dispatch<H: Handle>(&self, handle: H) -> CaseResult {
         // Up to 2025.2, where `urPlatformGet` takes a list of adapters, handles have no such pointer.
         let reason = format!("the loader of revision {} wraps handles", self.revision.name);
-        require(self.listing_platform_get.is_none(), NotApplicable, &reason)?;
+        let platform_get = &self.revision.api.functions["urPlatformGet"];
+        require(platform_get.position("phAdapters").is_none(), NotApplicable, &reason)?;
         let is_sanitized = self.selection.library.layers().iter().any(|it| it.ends_with("SAN"));
         require(!is_sanitized, NotApplicable, "a sanitizer layer gives out handles of its own")?;
 
@@ -59,7 +60,7 @@ impl Target {
             Some(table) => table,
         };
         let mut slots = Vec::new();
-        for (offset, name) in dispatched(&self.revision.api, H::NAME) {
+        for (offset, name) in dispatched(self.revision.api, H::NAME) {
             let Some(slot) = memory.word(table.saturating_add(offset)).map_err(no_pipe)? else {
                 let message = "a handle's dispatch-table pointer is unreadable";
                 return misleads(message, format_args!("no slot for {name}"));

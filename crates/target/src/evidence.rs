@@ -25,10 +25,11 @@ impl fmt::Display for Fit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Lacks { core: 0, experimental: 0 } => f.write_str("fits exactly"),
-            Self::Lacks { core, experimental } => {
-                write!(f, "possible, with {core} core and {experimental} experimental gaps")
+            Self::Lacks { core: 0, experimental } => {
+                write!(f, "leaves out only experimental functions, in {experimental} places")
             }
-            Self::Contradicts(why) => write!(f, "impossible, since {why}"),
+            Self::Lacks { core, .. } => write!(f, "leaves out core functions, in {core} places"),
+            Self::Contradicts(why) => write!(f, "does not fit, since {why}"),
         }
     }
 }

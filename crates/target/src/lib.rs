@@ -7,12 +7,12 @@
 
 mod absent;
 mod argument;
+mod bridge;
 mod call;
 mod capture;
 mod conduct;
 mod crash_log;
 mod dispatch;
-mod earlier;
 mod evidence;
 mod fence;
 mod finish;
@@ -55,6 +55,7 @@ mod calls {
 
 use std::{collections::HashMap, path::PathBuf, sync::OnceLock};
 
+use self::bridge::{Bridge, Changed};
 pub use self::{
     argument::{Arg, Null, read_string},
     conduct::Conduct,
@@ -123,8 +124,9 @@ pub struct Target {
     held: finish::Held,
     /// The address of each function that it has.
     entries: HashMap<String, usize>,
-    /// The address of `urPlatformGet`, where that takes a list of adapters.
-    listing_platform_get: Option<usize>,
+    /// For each function that the revision declares differently, the way to call it or what prevents that.
+    bridges: HashMap<&'static str, Result<Bridge, String>>,
+    changed: Changed,
 }
 
 impl Target {
@@ -139,18 +141,17 @@ impl Target {
         let library = library::Opened::new(&selection.library, built_in)?;
         crash_log.enter("reading its dispatch tables");
         let revision = match recognised {
-            Some(name) => Revision::find(name)?,
-            None => recognise::revision(&library, selection.abi.as_deref())?,
+            Some(name) => selection.revision(name)?,
+            None => recognise::revision(&library, &selection)?,
         };
-        let mut entries = library.entries(&revision.api)?;
-        let platform_get = entries.get(earlier::PLATFORM_GET).copied();
-        let listing_platform_get = platform_get.filter(|_| earlier::lists_adapters(&revision.api));
-        let declared_alike = |name: &String| {
-            let function = built().functions.get(name);
-            function
-                .is_none_or(|f| urcts_spec::compare::same_declaration(built(), &revision.api, f))
+        let (api, entries) = (revision.api, library.entries(revision.api)?);
+        let changed = if revision.is_built() { Changed::default() } else { Changed::new(api) };
+        let bridge = |(name, ours): (&'static String, _)| {
+            let theirs = api.functions.get(name).filter(|_| !revision.is_built())?;
+            let obstacle = changed.obstacle(ours).map(|ty| Err(format!("with another {ty}")));
+            Some((name.as_str(), obstacle.or_else(|| Bridge::new(api, ours, theirs).transpose())?))
         };
-        entries.retain(|name, _| revision.is_built() || declared_alike(name));
+        let bridges = built().functions.iter().filter_map(bridge).collect();
         selection.trace.as_ref().map_or(Ok(()), trace::start).map_err(Error::Trace)?;
         crash_log.leave();
         Ok(Self {
@@ -158,7 +159,8 @@ impl Target {
             revision,
             crash_log,
             entries,
-            listing_platform_get,
+            bridges,
+            changed,
             excuse: OnceLock::new(),
             under_test: FunctionUnderTest::default(),
             conduct: Conduct::default(),

@@ -102,8 +102,9 @@ impl QueryCall<'_> {
     }
 
     fn enumerator(&self) -> Option<&Enumerator> {
-        let queries = urcts_spec::cases::query_type(&built().functions[self.function])?;
-        self.target.revision.api.enumeration(queries)?.with_value(self.query)
+        let api = self.target.revision.api;
+        let queries = urcts_spec::cases::query_type(api.functions.get(self.function)?)?;
+        api.enumeration(queries)?.with_value(self.query)
     }
 
     /// The failure that `refusal` is, unless the spec allows it.

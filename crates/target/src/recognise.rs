@@ -5,16 +5,16 @@
 use urcts_spec::compare::{Topic, differences};
 
 use crate::{
-    Error, Revision,
+    Error, Revision, Selection,
     evidence::{Fit, fit, packaged_release},
     library::Opened,
     revision::RELEASES,
 };
 
-pub(super) fn revision(library: &Opened, named: Option<&str>) -> Result<Revision, Error> {
-    let Some(name) = named else { return recognise(library) };
-    let named = Revision::find(name)?;
-    let own_fit = fit(library, &named.api)?;
+pub(super) fn revision(library: &Opened, selection: &Selection) -> Result<Revision, Error> {
+    let Some(name) = selection.abi.as_deref() else { return recognise(library) };
+    let named = selection.revision(name)?;
+    let own_fit = fit(library, named.api)?;
     // No other revision can fit better, so reading them all would only take time.
     if own_fit == (Fit::Lacks { core: 0, experimental: 0 }) && release(library).is_none() {
         return Ok(named);
@@ -31,7 +31,7 @@ pub(super) fn revision(library: &Opened, named: Option<&str>) -> Result<Revision
         // A changed spec may add rules and functions. It may move things too, unless the library
         // is known to be a release or has the tables of another revision.
         (own_fit, Some(found))
-            if (release(library).is_some() || fit(library, &found.api)? < own_fit)
+            if (release(library).is_some() || fit(library, found.api)? < own_fit)
                 && let Some(moved) = first_moved(found, &named) =>
         {
             format!("{moved} differs")
@@ -59,7 +59,7 @@ fn recognise(library: &Opened) -> Result<Revision, Error> {
     let mut fits = Vec::new();
     for name in names {
         let revision = Revision::find(name)?;
-        fits.push((fit(library, &revision.api)?, revision));
+        fits.push((fit(library, revision.api)?, revision));
     }
     // The sort is stable, so the newest of equals stays first.
     fits.sort_by(|a, b| a.0.cmp(&b.0));
@@ -86,14 +86,17 @@ fn recognise(library: &Opened) -> Result<Revision, Error> {
             }
             Ok(first)
         }
-        Some(_) => Err(Error::Abi(format!("unknown ABI: no revision fits; {advice}{evidence}"))),
+        Some(_) => Err(Error::Abi(format!(
+            "unknown ABI: no revision fits the library whole, as none would an unfinished adapter; \
+             {advice}{evidence}"
+        ))),
     }
 }
 
 /// The first thing that both revisions have, and have differently.
 fn first_moved(a: &Revision, b: &Revision) -> Option<String> {
     let binary = [Topic::Type, Topic::Value, Topic::Signature, Topic::Slot];
-    let mut all = differences(&a.api, &b.api).into_iter();
+    let mut all = differences(a.api, b.api).into_iter();
     all.find(|d| binary.contains(&d.topic) && d.old.is_some() && d.new.is_some()).map(|d| d.subject)
 }
 
@@ -101,5 +104,5 @@ fn first_moved(a: &Revision, b: &Revision) -> Option<String> {
 fn interchangeable(a: &Revision, b: &Revision) -> bool {
     let matters = [Topic::Signature, Topic::Slot, Topic::Query];
     first_moved(a, b).is_none()
-        && differences(&a.api, &b.api).iter().all(|d| !matters.contains(&d.topic))
+        && differences(a.api, b.api).iter().all(|d| !matters.contains(&d.topic))
 }

@@ -1,14 +1,16 @@
 //! Revisions of the API, by the names that `--abi` takes.
 
-use std::{borrow::Cow, path::Path, sync::LazyLock};
+use std::{borrow::Cow, fs, path::Path, sync::LazyLock};
 
-use urcts_spec::{Api, Diagnostics, Spec, profile};
+use urcts_spec::{Api, Diagnostics, Spec, TypeDef, profile};
 use urcts_text::abridged;
 
-use crate::Error;
+use crate::{Error, Selection};
 
 /// The name of the spec that this program was built from.
 const BUILT: &str = "main";
+/// What to do about a revision that has outgrown that spec.
+pub(crate) const REBUILD: &str = "if that spec is a later one, rebuild urcts with URCTS_SPEC_DIR";
 
 /// The spec that this program was built from. Cases are written in its terms.
 pub fn built() -> &'static Api {
@@ -20,14 +22,15 @@ pub fn built() -> &'static Api {
 pub(crate) static RELEASES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/releases.rs"));
 
 /// The release `name`, such as `2026.1`.
-pub(crate) fn release(name: &str) -> Option<Api> {
+fn release(name: &str) -> Option<Api> {
     RELEASES.iter().find(|(own, _)| *own == name).map(|(_, text)| profile::read_trusted(text))
 }
 
 pub struct Revision {
     /// A bundled name or a path.
     pub name: String,
-    pub api: Cow<'static, Api>,
+    /// A process reads few revisions, and keeps each to its end.
+    pub api: &'static Api,
     /// The slips in a spec folder.
     pub warnings: Diagnostics,
 }
@@ -43,7 +46,7 @@ impl Revision {
             None if path.is_dir() => {
                 let errors =
                     |errors| Error::Abi(format!("the spec in {name} has errors:\n\n{errors}"));
-                let spec = Spec::read(path).map_err(errors)?;
+                let spec = Spec::read_leniently(path).map_err(errors)?;
                 warnings = spec.warnings;
                 Cow::Owned(spec.api)
             }
@@ -62,7 +65,18 @@ impl Revision {
                 )));
             }
         };
+        let api = match api {
+            Cow::Borrowed(api) => api,
+            Cow::Owned(mut api) => {
+                mark_optional_queries(&mut api);
+                Box::leak(Box::new(api))
+            }
+        };
         Ok(Self { name: name.to_owned(), api, warnings })
+    }
+
+    fn is_bundled(name: &str) -> bool {
+        Self::names().any(|bundled| bundled == name)
     }
 
     /// The bundled revisions, newest first.
@@ -71,6 +85,45 @@ impl Revision {
     }
 
     pub fn is_built(&self) -> bool {
-        matches!(self.api, Cow::Borrowed(_))
+        std::ptr::eq(self.api, built())
+    }
+}
+
+/// Before `[optional-query]` existed, an adapter could refuse any query as unsupported.
+fn mark_optional_queries(api: &mut Api) {
+    let enumerators = api.types.values_mut().flat_map(|definition| match definition {
+        TypeDef::Enum(enumeration) => &mut enumeration.enumerators[..],
+        _ => &mut [],
+    });
+    let queries: Vec<_> = enumerators.filter_map(|it| it.query.as_mut()).collect();
+    if queries.iter().all(|query| !query.optional) {
+        queries.into_iter().for_each(|query| query.optional = true);
+    }
+}
+
+impl Selection {
+    /// Reads the spec folder that `abi` names, if it names one, so that no worker has to.
+    pub fn compile_abi(&mut self) -> Result<Option<Revision>, Error> {
+        let is_folder = |name: &&str| !Revision::is_bundled(name) && Path::new(name).is_dir();
+        let Some(name) = self.abi.as_deref().filter(is_folder) else { return Ok(None) };
+        let revision = Revision::find(name)?;
+        let shared = crate::os::share(profile::write(revision.api).as_bytes());
+        self.compiled_abi = Some(
+            shared
+                .map_err(|error| Error::Abi(format!("cannot keep the spec's profile: {error}")))?,
+        );
+        Ok(Some(revision))
+    }
+
+    /// As [`Revision::find`], without reading a compiled folder again.
+    pub fn revision(&self, name: &str) -> Result<Revision, Error> {
+        let Some(path) = self.compiled_abi.as_ref().filter(|_| self.abi.as_deref() == Some(name))
+        else {
+            return Revision::find(name);
+        };
+        let text =
+            fs::read_to_string(path).map_err(|error| Error::Unreadable(path.clone(), error))?;
+        let api = Box::leak(Box::new(profile::read_trusted(&text)));
+        Ok(Revision { name: name.to_owned(), api, warnings: Diagnostics::default() })
     }
 }

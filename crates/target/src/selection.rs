@@ -17,6 +17,8 @@ pub struct Selection {
     pub library: Library,
     /// The user's word on its revision: a bundled name, a profile file or a spec folder.
     pub abi: Option<String>,
+    /// The profile of that folder, once it has been [read](Self::compile_abi).
+    pub compiled_abi: Option<PathBuf>,
     /// With a case's ID, it decides that case's random numbers.
     pub seed: u64,
     pub effort: Effort,
@@ -57,6 +59,7 @@ impl Selection {
         Self {
             library,
             abi: None,
+            compiled_abi: None,
             seed: Self::DEFAULT_SEED,
             effort: Effort::default(),
             kernel_compiler: None,

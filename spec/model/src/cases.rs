@@ -5,6 +5,11 @@ use crate::{Api, Field, Function, Rule, condition};
 /// The size of each buffer and USM allocation that a probe is given.
 pub const MEMORY_BYTES: usize = 1024;
 
+/// The file, in a spec folder, in which the user gives the valid arguments of new functions.
+pub const USER_OVERLAY: &str = "urcts.yaml";
+/// What an overlay may give an untyped pointer: an allocation of [`MEMORY_BYTES`].
+pub const USM_HINTS: [&str; 3] = ["HOST_USM", "DEVICE_USM", "SHARED_USM"];
+
 /// A case that needs no code of its own.
 pub struct Generated {
     /// The last part of its ID.
@@ -32,7 +37,7 @@ pub fn id(function: &Function, case: &str) -> String {
     format!("api/{}/{}/{case}", function.group, function.name)
 }
 
-/// The cases for the rules and queries that `revision` gives a function of `built`.
+/// The cases for the rules and queries that `revision` gives a function, which `built` declares.
 pub fn generated(built: &Api, revision: &Api, function: &Function) -> Vec<Generated> {
     let Some(theirs) = revision.functions.get(&function.name) else { return Vec::new() };
     let mut cases = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use crate::{Api, CType, Field, Function, TypeDef, enumerator_prefix, mask_name};
+use crate::{Api, CType, Field, TypeDef, enumerator_prefix, mask_name};
 
 /// The kind of thing that differs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,23 +59,9 @@ pub fn differences(old: &Api, new: &Api) -> Vec<Difference> {
     keys.into_iter().map(difference).filter(|d| d.old != d.new).collect()
 }
 
-/// Whether code compiled against `ours` can call `function` of `theirs`: the parameters have the
-/// same types, and so have the members of every struct that they lead to.
-pub fn same_declaration(ours: &Api, theirs: &Api, function: &Function) -> bool {
-    let Some(other) = theirs.functions.get(&function.name) else { return false };
-    let mut pending: Vec<_> = function.params.iter().map(|param| &param.ty.base).collect();
-    let mut seen = Vec::new();
-    while let Some(name) = pending.pop() {
-        if seen.contains(&name) || !ours.types.contains_key(name) {
-            continue;
-        }
-        seen.push(name);
-        if definition(ours, name) != definition(theirs, name) {
-            return false;
-        }
-        pending.extend(ours.record(name).iter().flat_map(|r| &r.members).map(|m| &m.ty.base));
-    }
-    types(&function.params) == types(&other.params)
+/// Whether two revisions define a type alike. For a struct, that leaves out the types of its members.
+pub fn same_definition(ours: &Api, theirs: &Api, name: &str) -> bool {
+    definition(ours, name) == definition(theirs, name)
 }
 
 fn facts(api: &Api) -> BTreeMap<(Topic, String), String> {

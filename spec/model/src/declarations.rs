@@ -161,6 +161,9 @@ pub struct Notes {
     /// A value that makes a valid call: an enumerator, a number or text. From the overlay.
     #[serde(skip_serializing_if = "is_default")]
     pub valid: Option<String>,
+    /// By its description it points to the value, where today's spec passes the value itself.
+    #[serde(skip_serializing_if = "is_default")]
+    pub indirect: bool,
 }
 
 /// What a call does to a handle's reference count.
@@ -186,6 +189,9 @@ pub struct Function {
     /// Only the loader has it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub loader_only: bool,
+    /// The user's overlay says that the default arguments, with its hints, make a valid call.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub callable: bool,
     /// The parameters.
     pub params: Vec<Field>,
     /// Its machine-checkable rules, implied ones first. [`Api::rules`] parses them.

@@ -2,7 +2,7 @@
 
 use super::{Entry, Result};
 use crate::{
-    Api, ArrayLength, Field, Notes, Ownership, Shape,
+    Api, ArrayLength, Diagnostic, Field, Notes, Ownership, Shape, renames,
     yaml::{Item, Kind, annotations, described},
 };
 
@@ -20,13 +20,29 @@ pub(super) fn read<'a>(entry: Entry<'a>, items: &'a [Item]) -> Result<Vec<Field>
         if !matches!(entry.kind(), Kind::Struct | Kind::Union) && ty.array.take().is_some() {
             ty.pointers += 1;
         }
-        fields.push(Field { name, ty, notes: notes(described(&item.desc)).map_err(here)? });
+        let (notes, unknown) = notes(described(&item.desc));
+        if let Some(message) = unknown.into_iter().find(|_| !entry.is_lenient) {
+            return Err(here(message));
+        }
+        fields.push(Field { name, ty, notes });
     }
     Ok(fields)
 }
 
-fn notes(description: &str) -> std::result::Result<Notes, String> {
-    let mut notes = Notes::default();
+/// Adds a warning for each annotation that was passed over.
+pub(super) fn warn(entry: Entry<'_>, found: &mut Vec<Diagnostic>) -> Result<()> {
+    for item in
+        [entry.items(&entry.document.params)?, entry.items(&entry.document.members)?].concat()
+    {
+        let unknown = notes(described(&item.desc)).1.into_iter();
+        found.extend(unknown.map(|message| entry.error(&item.name, message).warning()));
+    }
+    Ok(())
+}
+
+/// With a complaint about each unknown annotation.
+fn notes(description: &str) -> (Notes, Vec<String>) {
+    let (mut notes, mut unknown) = (Notes::default(), Vec::new());
     for annotation in annotations(description) {
         let call = annotation.strip_suffix(')').and_then(|text| text.split_once('('));
         let (word, arguments) = call.unwrap_or((annotation, ""));
@@ -44,10 +60,11 @@ fn notes(description: &str) -> std::result::Result<Notes, String> {
             ("typename", [a, b]) => notes.typename = Some(((*a).to_owned(), (*b).to_owned())),
             ("bounds", [a, b]) => notes.bounds = Some(((*a).to_owned(), (*b).to_owned())),
             ("tagged_by", [tag]) => notes.tagged_by = Some((*tag).to_owned()),
-            _ => return Err(format!("`[{annotation}]` is not an annotation")),
+            _ => unknown.push(format!("`[{annotation}]` is not an annotation")),
         }
     }
-    Ok(notes)
+    notes.indirect = renames::says_indirect(description);
+    (notes, unknown)
 }
 
 pub(super) fn verify<'a>(entry: Entry<'a>, items: &'a [Item], api: &Api) -> Result<()> {

@@ -68,7 +68,8 @@ pub(super) fn declare(
 
     let group = entry.file.stem().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
     let loader_only = entry.document.loader_only;
-    let function = Function { name: name.clone(), group, loader_only, params, rules, codes };
+    let function =
+        Function { name: name.clone(), group, loader_only, callable: false, params, rules, codes };
     match api.functions.insert(name.clone(), function) {
         Some(_) => Err(entry.complaint(format!("the function `{name}` is declared twice"))),
         None => Ok(()),

@@ -22,6 +22,8 @@ pub(crate) struct Entry<'a> {
     pub document: &'a Document,
     /// The spec's own version; what is marked for a later one does not exist yet.
     version: Version,
+    /// Whether an unknown annotation is passed over.
+    is_lenient: bool,
 }
 
 /// One step for one document. It may add warnings.
@@ -29,13 +31,16 @@ type Pass = fn(Entry<'_>, &mut Api, &mut Vec<Diagnostic>) -> Result<()>;
 type Version = (u32, u32);
 type Result<T> = std::result::Result<T, Diagnostic>;
 
-pub(crate) fn compile(files: &[File]) -> std::result::Result<(Api, Diagnostics), Diagnostics> {
+pub(crate) fn compile(
+    files: &[File],
+    is_lenient: bool,
+) -> std::result::Result<(Api, Diagnostics), Diagnostics> {
     let version = enums::api_version(files);
     let mut found = Vec::new();
     let mut entries = Vec::new();
     for file in files {
         for document in &file.documents {
-            let entry = Entry { file, document, version };
+            let entry = Entry { file, document, version, is_lenient };
             match entry.exists(document.version.as_ref()) {
                 Ok(true) => entries.push(entry),
                 Ok(false) => {}
@@ -48,12 +53,13 @@ pub(crate) fn compile(files: &[File]) -> std::result::Result<(Api, Diagnostics),
 
     // Each pass needs the ones before it whole, so errors stop at the end of their pass.
     let mut api = Api::default();
-    let passes: [Pass; 5] = [
+    let passes: [Pass; 6] = [
         |entry, api, _| types::declare(entry, api),
         |entry, api, _| enums::extend(entry, api),
         |entry, api, _| types::inherit(entry, api),
         |entry, api, _| types::verify(entry, api),
         functions::declare,
+        |entry, _, found| fields::warn(entry, found),
     ];
     for pass in passes {
         for &entry in &entries {
@@ -74,7 +80,12 @@ pub(crate) fn compile(files: &[File]) -> std::result::Result<(Api, Diagnostics),
 pub(crate) fn existing(files: &[File]) -> impl Iterator<Item = Entry<'_>> {
     let version = enums::api_version(files);
     let entries = files.iter().flat_map(move |file| {
-        file.documents.iter().map(move |document| Entry { file, document, version })
+        file.documents.iter().map(move |document| Entry {
+            file,
+            document,
+            version,
+            is_lenient: false,
+        })
     });
     entries.filter(|entry| entry.exists(entry.document.version.as_ref()) == Ok(true))
 }

@@ -100,7 +100,15 @@ fn function(item: &syn::ForeignItemFn) -> Result<Function> {
         return Err(format!("`{name}` does not return ur_result_t"));
     }
     let (codes, rules) = comments::returns(&comments::text(&item.attrs));
-    Ok(Function { name, group: String::new(), loader_only: true, params, rules, codes })
+    Ok(Function {
+        name,
+        group: String::new(),
+        loader_only: true,
+        callable: false,
+        params,
+        rules,
+        codes,
+    })
 }
 
 /// The function type inside `Option<unsafe extern "C" fn(..)>`.

@@ -76,7 +76,7 @@ pub(crate) fn read_folder(folder: &Path) -> Result<Vec<File>, Diagnostics> {
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     if !path.is_file() {
         return Err(Diagnostic::about(path, "not a regular file"));
     }

@@ -77,7 +77,7 @@ struct Rule {
 
 /// Without the `revision`, the page has no coverage.
 pub fn render(results: &Results, revision: Option<&Revision>) -> String {
-    let catalogue = revision.map(|revision| (&*revision.api, suites::catalogue(&revision.api)));
+    let catalogue = revision.map(|revision| (revision.api, suites::catalogue(revision.api)));
     let device = |(index, target): (usize, &Target)| {
         let classes =
             catalogue.iter().flat_map(|(api, all)| coverage::classes(api, all, results, index));

@@ -2,14 +2,13 @@
 
 mod special;
 
-use urcts_spec::{Enumerator, cases, enumerator_prefix};
-use urcts_target::{built, outcome::CaseResult, query::QueryCall};
+use urcts_spec::{Enumerator, Function, cases, enumerator_prefix};
+use urcts_target::{outcome::CaseResult, query::QueryCall};
 
 use crate::fixtures::{Cx, valid_call::ValidCalls};
 
 /// The generated case for one query of `function`.
-pub fn run(cx: &Cx, function: &str, query: &Enumerator) -> CaseResult {
-    let function = &built().functions[function];
+pub fn run(cx: &Cx, function: &'static Function, query: &Enumerator) -> CaseResult {
     let name = enumerator_prefix(cases::query_type(function).unwrap_or_default()) + &query.name;
     let mut fixtures = ValidCalls::new(cx, function);
     special::prepare(&mut fixtures, &name)?;

@@ -39,30 +39,28 @@ fn prepare<'a>(
 ) -> Step<(ValidCalls<'a>, Arguments, Prediction)> {
     let mut fixtures = ValidCalls::new(cx, function);
     let ValidCall { arguments, prediction } = fixtures.valid(function)?;
-    let arguments = solve::obey(&cx.revision.api, arguments, rules)
+    let arguments = solve::obey(cx.revision.api, arguments, rules)
         .ok_or_else(|| skip(Untested, "no arguments were found that break no rule"))?;
     Ok((fixtures, arguments, prediction))
 }
 
 /// The case that [`VALID_CALL`] describes.
-pub fn call_validly(cx: &Cx, name: &str) -> CaseResult {
-    let (function, api) = (&built().functions[name], &*cx.revision.api);
+pub fn call_validly(cx: &Cx, function: &'static Function) -> CaseResult {
+    let api = cx.revision.api;
     capabilities::require_for(cx, function)?;
     let (mut fixtures, arguments, prediction) =
-        prepare(cx, function, &api.rules(&api.functions[name]))?;
+        prepare(cx, function, &api.rules(&api.functions[&function.name]))?;
     if let Prediction::Impossible(why) = prediction {
         return Err(why);
     }
-    judge_valid(&fixtures.call(&arguments)?, &prediction)
+    judge_valid(function, &fixtures.call(&arguments)?, &prediction)
 }
 
-fn judge_valid(reply: &Reply, prediction: &Prediction) -> CaseResult {
+fn judge_valid(function: &Function, reply: &Reply, prediction: &Prediction) -> CaseResult {
     let is_about_arguments = match reply.code {
         ur_result_t::SUCCESS => false,
         // The query's own case judges this.
-        ur_result_t::ERROR_UNSUPPORTED_ENUMERATION => {
-            cases::query_type(&built().functions[reply.function]).is_some()
-        }
+        ur_result_t::ERROR_UNSUPPORTED_ENUMERATION => cases::query_type(function).is_some(),
         _ => *prediction == Prediction::MayBeRefused,
     };
     require(!is_about_arguments, Optional, &format!("{} is unsupported", reply.function))?;
@@ -77,14 +75,14 @@ pub fn require_bounds_checking(cx: &Cx) -> CaseResult {
 }
 
 /// Probes `rule`, one of the `rules` that the target's revision gives `function`.
-pub fn run(cx: &Cx, function: &str, rule: &Rule, rules: &[Rule]) -> CaseResult {
-    let (function, api) = (&built().functions[function], &*cx.revision.api);
+pub fn run(cx: &Cx, function: &'static Function, rule: &Rule, rules: &[Rule]) -> CaseResult {
+    let api = cx.revision.api;
     let (mut fixtures, mut valid, prediction) = prepare(cx, function, rules)?;
     let valid_call = match prediction {
         Prediction::Impossible(why) => ValidCallResult::Absent(why),
         prediction => {
             let reply = fixtures.call(&valid)?;
-            match judge_valid(&reply, &prediction) {
+            match judge_valid(function, &reply, &prediction) {
                 Ok(()) => ValidCallResult::Succeeded,
                 Err(why) if why.status == Status::Skip => ValidCallResult::Refused(reply.code, why),
                 Err(why) if reply.code == ur_result_t::ERROR_UNSUPPORTED_FEATURE => {
@@ -171,7 +169,7 @@ fn judge(rule: &Rule, codes: &[&str], valid_call: &ValidCallResult, reply: &Repl
             Err(stop)
         }
         _ => {
-            let feature = Feature::of(&built().functions[reply.function]);
+            let feature = built().functions.get(reply.function).and_then(Feature::of);
             feature.map_or(Ok(()), |feature| (feature.excuse)(rule, reply))?;
             Err(reply.miscoded("a call that breaks a rule gets the wrong code", expected))
         }

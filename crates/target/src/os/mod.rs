@@ -6,9 +6,10 @@ mod memory;
 
 use std::{
     fs,
-    io::{self, Read, Seek},
+    io::{self, Read, Seek, Write},
     mem::MaybeUninit,
-    os::fd::AsFd,
+    os::fd::{AsFd, IntoRawFd},
+    path::PathBuf,
     ptr,
 };
 
@@ -44,6 +45,13 @@ pub fn is_another_thread_busy() -> bool {
     };
     // The one that asks is running too.
     fs::read_dir("/proc/self/task").into_iter().flatten().flatten().filter(is_busy).count() > 1
+}
+
+/// A path at which other processes can read `bytes`, for as long as this one lives and no longer.
+pub(crate) fn share(bytes: &[u8]) -> io::Result<PathBuf> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(bytes)?;
+    Ok(format!("/proc/{}/fd/{}", std::process::id(), file.into_raw_fd()).into())
 }
 
 /// Writes out what the target has printed through C's streams.
