@@ -53,7 +53,17 @@ use rstest::rstest;
 #[case("blends-levels-like-pixels", "mipmaps/sample/linear_*", "not a blend of")]
 #[case("views-other-memory", "mipmaps/{fetch,write,sample/handle*}", "level")]
 fn each_case_names_the_defect(#[case] defect: &str, #[case] cases: &str, #[case] cause: &str) {
-    let run = Planted::new(defect, false).run(&[&format!("compute/{cases}"), "--device=0"]);
+    is_named(defect, &[&format!("compute/{cases}")], cause);
+}
+
+#[test]
+fn a_size_of_32_bits_shows_at_full_depth() {
+    let cases = ["compute/memory/allocations/*past_4_gib", "--depth=full"];
+    is_named("fills-32-bits", &cases, "misses its range");
+}
+
+fn is_named(defect: &str, arguments: &[&str], cause: &str) {
+    let run = Planted::new(defect, false).run(&[arguments, &["--device=0"]].concat());
     assert!(run.results.complete, "{}", run.text);
     assert_eq!(run.exit, Some(1), "{}", run.text);
     for row in run.results.cases {

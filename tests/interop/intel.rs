@@ -154,6 +154,14 @@ fn level_zero_adapter_runs_as_expected(#[case] library: &str, #[case] platform: 
     }
 }
 
+/// On these GPUs v1 is the default.
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn level_zero_v2_says_how_to_choose_it() {
+    let run = installed("2026.2.1", LEVEL_ZERO_V2).without("UR_LOADER_USE_LEVEL_ZERO_V2");
+    run.finds_no_device("set UR_LOADER_USE_LEVEL_ZERO_V2");
+}
+
 #[rstest]
 #[case("2025.2.2", OPENCL, &["2025.2"])]
 #[case("2025.2.2", LOADER, &["2025.2"])]

@@ -8,3 +8,4 @@ mod ours;
 mod reports;
 mod repro;
 mod run;
+mod upstream_adapters;

@@ -90,6 +90,11 @@ impl Run {
         self
     }
 
+    pub fn without(mut self, name: &str) -> Self {
+        self.0.env_remove(name);
+        self
+    }
+
     pub fn envs(mut self, environment: Environment) -> Self {
         self.0.envs(environment);
         self

@@ -27,6 +27,9 @@ enum Task {
         /// A folder with upstream's YAML in main/, before-834/ and after-834/
         #[arg(long, value_name = "DIR")]
         upstream_spec: Option<PathBuf>,
+        /// A folder with upstream's libur_adapter_opencl.so and libur_adapter_native_cpu.so, of 578c2a84
+        #[arg(long, value_name = "DIR")]
+        upstream_adapters: Option<PathBuf>,
         /// Run only the tests whose names contain this
         filter: Option<String>,
     },
@@ -47,7 +50,9 @@ fn main() -> Result<()> {
         Task::Bundle => bundle::build(),
         Task::Dist => dist::build(),
         Task::Fetch => fetch::all(),
-        Task::Interop { upstream_spec, filter } => interop::run(upstream_spec, filter),
+        Task::Interop { upstream_spec, upstream_adapters, filter } => {
+            interop::run(upstream_spec, upstream_adapters, filter)
+        }
         Task::Bindings { check } => bindings::update(check),
     }
 }

@@ -101,7 +101,7 @@ impl QueryCall<'_> {
         }
     }
 
-    fn enumerator(&self) -> Option<&Enumerator> {
+    pub fn enumerator(&self) -> Option<&Enumerator> {
         let api = self.target.revision.api;
         let queries = urcts_spec::cases::query_type(api.functions.get(self.function)?)?;
         api.enumeration(queries)?.with_value(self.query)

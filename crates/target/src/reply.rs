@@ -76,6 +76,17 @@ impl Reply {
         if is_handle { inferred(Err(stop)) } else { Err(stop) }
     }
 
+    /// For a refusal that the spec gives no code. We infer that it is not `UNKNOWN`, which is for
+    /// internal errors.
+    pub fn names_a_cause(&self) -> CaseResult {
+        if self.code != ur_result_t::ERROR_UNKNOWN {
+            return Ok(());
+        }
+        inferred(Err(
+            self.miscoded("a caller's mistake is reported as an internal error", "another code")
+        ))
+    }
+
     /// The call was valid, so it must have succeeded.
     pub fn ok(&self) -> CaseResult {
         self.returns(ur_result_t::SUCCESS, "a valid call fails")

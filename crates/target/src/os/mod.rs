@@ -1,5 +1,6 @@
 //! What a worker needs of Linux while it calls a target. The runner's `os` has the processes.
 
+mod edge;
 mod guard;
 pub mod holdings;
 mod memory;
@@ -15,7 +16,7 @@ use std::{
 
 use nix::unistd::{dup2_stdout, gettid};
 
-pub use self::guard::watch;
+pub use self::{edge::Edge, guard::watch};
 pub(crate) use self::{
     guard::guarded,
     memory::{Memory, is_in_a_library},

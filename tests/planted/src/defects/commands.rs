@@ -10,7 +10,7 @@ const MARKER: &str = "urEnqueueEventsWait";
 const BARRIER: &str = "urEnqueueEventsWaitWithBarrier";
 
 /// The sound library has no pipes, and `globals` has the defects of global variables.
-fn is_command(function: &&Function) -> bool {
+pub fn is_command(function: &&Function) -> bool {
     let absent = ["Exp", "Ext", "Pipe", "GlobalVariable"];
     let is_absent = absent.iter().any(|part| function.name.contains(part));
     function.name == LAUNCH || (function.name.starts_with("urEnqueue") && !is_absent)
@@ -34,7 +34,7 @@ pub fn all() -> Vec<Defect> {
     all
 }
 
-fn unlisted(call: &Call) -> Done {
+pub fn unlisted(call: &Call) -> Done {
     call.with(WAITS, 0).with(LIST, 0).forward()
 }
 

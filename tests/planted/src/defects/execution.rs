@@ -75,8 +75,23 @@ fn passes_short_values() -> Defect {
     })
 }
 
+/// On a card with room to spare, fills keep 32 bits of their size. So they touch little memory.
+fn fills_32_bits() -> Defect {
+    let hook = |c: &Call| match c.is("urDeviceGetInfo").then(|| Info(c.arg(QUERY) as u32)) {
+        None => c.with("size", c.arg("size") % (1 << 32)).forward(),
+        Some(Info::TYPE) => c.reply_number(word(ur_device_type_t::GPU)),
+        Some(Info::HOST_UNIFIED_MEMORY) => c.reply_number(0),
+        Some(Info::GLOBAL_MEM_SIZE | Info::GLOBAL_MEM_FREE | Info::MAX_MEM_ALLOC_SIZE) => {
+            c.reply_number(1 << 40)
+        }
+        Some(_) => c.forward(),
+    };
+    defect("urEnqueueUSMFill urEnqueueMemBufferFill urDeviceGetInfo", "fills-32-bits", hook).bare()
+}
+
 pub fn all() -> Vec<Defect> {
     vec![
+        fills_32_bits(),
         drops("no-barriers", CONTROL_BARRIER),
         drops("keeps-flags-set", ATOMIC_FLAG_CLEAR),
         // The value that it is given remains as an operand that a load does not look at.

@@ -82,7 +82,7 @@ fn while_loading(name: &str, on_load: fn()) -> Defect {
     Defect { on_load, ..in_a_call(name, || {}) }
 }
 
-fn at_exit(handler: extern "C" fn()) {
+pub fn at_exit(handler: extern "C" fn()) {
     // SAFETY: the handler is a plain function, and the library is never unloaded.
     unsafe { libc::atexit(handler) };
 }

@@ -4,12 +4,27 @@ use std::sync::Mutex;
 
 use super::{commands::elsewhere, prelude::*};
 
+/// The commands whose second parameter is a memory object that they read.
+const READERS: [&str; 6] = [
+    "urEnqueueMemBufferRead",
+    "urEnqueueMemBufferReadRect",
+    "urEnqueueMemBufferCopy",
+    "urEnqueueMemBufferCopyRect",
+    "urEnqueueMemImageRead",
+    "urEnqueueMemImageCopy",
+];
+
 pub fn all() -> Vec<Defect> {
-    vec![
-        reuses_a_buffer().caught_by("spares_commands_in_flight").race(),
-        cancels_a_launch().caught_by("launches_outlive_it").race(),
-        ends_a_wait().caught_by("leaves_the_command_running").race(),
-    ]
+    let readers = READERS.into_iter().chain([LAUNCH]);
+    let others = [
+        reuses_the_source("urEnqueueMemBufferCopy", "reuses-the-storage-at-once")
+            .caught_by("urMemRelease/spares_commands_in_flight"),
+        cancels_a_launch().caught_by("launches_outlive_it"),
+        ends_a_wait().caught_by("leaves_the_command_running"),
+    ];
+    let each =
+        readers.map(|it| reuses_the_source(it, "loses-its-source").caught_by("keeps_its_source"));
+    each.chain(others).map(Defect::race).collect()
 }
 
 /// Zeroes the first word of `buffer`.
@@ -21,19 +36,38 @@ fn clearing(call: &Call, queue: u64, buffer: u64) -> Call {
     )
 }
 
-/// The source of a copy is someone else's as soon as it is released.
-fn reuses_a_buffer() -> Defect {
-    static COPY: Mutex<[u64; 2]> = Mutex::new([0; 2]);
-    let hook = |c: &Call| {
-        let mut copy = COPY.lock().unwrap();
-        match *copy {
-            _ if !c.is("urMemRelease") => *copy = [c.arg("hQueue"), c.arg("hBufferSrc")],
+/// The source of a command is someone else's as soon as it is released.
+fn reuses_the_source(function: &'static str, name: &str) -> Defect {
+    static LATEST: Mutex<[u64; 2]> = Mutex::new([0; 2]);
+    static PIXEL: [ur_rect_region_t; 2] = [
+        ur_rect_region_t { width: 0, height: 0, depth: 0 },
+        ur_rect_region_t { width: 1, height: 1, depth: 1 },
+    ];
+    let hook = move |c: &Call| {
+        let mut latest = LATEST.lock().unwrap();
+        match *latest {
+            _ if c.is(LAUNCH) => *latest = [c.words[0], buffer_argument(c, 1)],
+            _ if c.is(function) => *latest = [c.words[0], c.words[1]],
+            [queue, source] if source == c.words[0] && function.contains("Image") => {
+                let [zeros, one] = PIXEL.each_ref().map(|it| word(std::ptr::from_ref(it)));
+                elsewhere(&c.other(
+                    "urEnqueueMemImageWrite",
+                    &[queue, source, 1, zeros, one, 0, 0, zeros, 0, 0, 0],
+                ))?;
+            }
             [queue, source] if source == c.words[0] => elsewhere(&clearing(c, queue, source))?,
             _ => {}
         }
         c.forward()
     };
-    defect("urMemRelease", "reuses-the-storage-at-once", hook).also("urEnqueueMemBufferCopy")
+    defect(function, name, hook).also("urMemRelease")
+}
+
+fn buffer_argument(launch: &Call, index: isize) -> u64 {
+    let is_given = index < launch.arg("numArgs") as isize;
+    let argument = is_given.then(|| launch.read::<ur_exp_kernel_arg_properties_t>("pArgs", index));
+    // SAFETY: any word of the union is a number, and the first is the buffer.
+    argument.flatten().map_or(0, |it| word(unsafe { it.value.memObjTuple.hMem }))
 }
 
 /// A launch that is still in its queue leaves no result.
@@ -43,10 +77,7 @@ fn cancels_a_launch() -> Defect {
         let mut last = LAST.lock().unwrap();
         let [queue, kernel, buffer] = *last;
         if c.is(LAUNCH) {
-            let first = c.read::<ur_exp_kernel_arg_properties_t>("pArgs", 0);
-            // SAFETY: any word of the union is a number, and the first is the buffer.
-            let buffer = first.map_or(0, |first| word(unsafe { first.value.memObjTuple.hMem }));
-            *last = [c.arg("hQueue"), c.arg("hKernel"), buffer];
+            *last = [c.arg("hQueue"), c.arg("hKernel"), buffer_argument(c, 0)];
         } else if kernel == c.words[0] {
             let (mut is_empty, query) = (0u8, word(ur_queue_info_t::EMPTY));
             c.other("urQueueGetInfo", &[queue, query, 1, out(&mut is_empty), 0]).forward()?;

@@ -40,7 +40,8 @@ const WATCHED: &str = "urDevicePartition urDeviceCreateWithNativeHandle urContex
     urEnqueueMemUnmap urEnqueueMemImageRead urEnqueueMemImageWrite urEnqueueMemImageCopy \
     urEnqueueUSMFill urEnqueueUSMMemcpy urEnqueueUSMPrefetch urEnqueueUSMAdvise urEnqueueUSMFill2D \
     urEnqueueUSMMemcpy2D urEnqueueDeviceGlobalVariableRead urEnqueueDeviceGlobalVariableWrite \
-    urEnqueueKernelLaunchWithArgsExp urEnqueueCommandBufferExp urBindlessImagesImageCopyExp";
+    urEnqueueKernelLaunchWithArgsExp urEnqueueCommandBufferExp urBindlessImagesImageCopyExp \
+    urKernelRelease urEventWait";
 
 const HEAP: &str = "leaks heap memory";
 const LARGE: usize = 256 << 10;
@@ -96,7 +97,20 @@ fn on_a_card(name: &str, used: fn(u64) -> u64) -> Defect {
 pub fn all() -> Vec<Defect> {
     let small = |function| besides(function, "leaks-24-bytes", |_| mem::forget(block(24)));
     let small = WATCHED.split(' ').map(|function| small(function).saying(HEAP));
-    small.chain(of_each_resource()).chain(on_one_path()).collect()
+    small.chain(of_each_resource()).chain(on_one_path()).chain(in_refusals()).collect()
+}
+
+fn in_refusals() -> Vec<Defect> {
+    let leaking = |function, refuses: bool| {
+        let hook = move |c: &Call| {
+            let done = if refuses { Err(Code::ERROR_INVALID_OPERATION) } else { c.forward() };
+            done.inspect_err(|_| mem::forget(block(24)))
+        };
+        defect(function, "leaks-as-it-refuses", hook).caught_by("refusals_do_not_leak").saying(HEAP)
+    };
+    let refusing =
+        ["urProgramCreateWithIL", "urKernelCreate", "urQueueCreate"].map(|it| leaking(it, false));
+    refusing.into_iter().chain([leaking("urCommandBufferCreateExp", true)]).collect()
 }
 
 fn of_each_resource() -> Vec<Defect> {

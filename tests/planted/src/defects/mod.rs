@@ -10,6 +10,7 @@ mod data;
 mod device;
 mod dispatch;
 mod execution;
+mod forms;
 mod globals;
 pub mod hazards;
 mod images;
@@ -30,6 +31,7 @@ mod queue;
 mod refusals;
 mod reusable_events;
 mod shapes;
+mod sharing;
 mod systematic;
 mod threads;
 mod verdicts;
@@ -127,6 +129,8 @@ fn written() -> impl Iterator<Item = Defect> {
         threads::all,
         info::all,
         commands::all,
+        forms::all,
+        sharing::all,
         command_buffer::all,
         bindless::all,
         data::all,

@@ -17,6 +17,11 @@ pub fn mark(call: &Call, output: &str) -> Done {
     })
 }
 
+pub fn mark_word(handle: u64) -> Done {
+    MARKED.store(handle, SeqCst);
+    Ok(())
+}
+
 pub fn is_marked(handle: u64) -> bool {
     marked() == handle
 }

@@ -53,6 +53,9 @@ pub fn all() -> Vec<Defect> {
         ("urProgramLink", "simultaneous_links"),
         ("urQueueFinish", "threads_share_a_queue"),
         ("urEventGetInfo", "status_while_finishing"),
+        ("urEventRelease", "last_references_among_threads"),
+        ("urMemRelease", "last_references_among_threads"),
+        ("urKernelRelease", "last_references_among_threads"),
         ("urEnqueueMemBufferFill", "urQueueFinish/threads_share_a_queue"),
     ];
     let racing = |function, name, done: Done| {

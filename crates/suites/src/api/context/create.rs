@@ -58,6 +58,16 @@ fn several_sub_devices(cx: &Cx) -> CaseResult {
     share_a_buffer(cx, &[*parts[1], *parts[0]])
 }
 
+/// As `clCreateContext` does, it takes a device that is listed several times. The context works, and
+/// its count agrees with its list.
+#[case(urContextCreate, Analogue)]
+fn repeated_device(cx: &Cx) -> CaseResult {
+    let context = cx.new_context(&[cx.device; 9])?;
+    let listed: Vec<ur_device_handle_t> = cx.array(*context, ur_context_info_t::DEVICES)?;
+    has_devices(cx, *context, &vec![cx.device; listed.len().clamp(1, 9)])?;
+    works(cx, *context)
+}
+
 /// A context of one sub-device has only that one, and works.
 #[case(urContextCreate, Spec)]
 fn one_sub_device(cx: &Cx) -> CaseResult {

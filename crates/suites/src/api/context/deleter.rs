@@ -2,6 +2,7 @@
 
 use std::{
     ffi::c_void,
+    mem::ManuallyDrop,
     ptr,
     sync::{Condvar, Mutex, PoisonError},
     time::Duration,
@@ -65,4 +66,31 @@ fn simultaneous_calls(cx: &Cx) -> CaseResult {
     let mut calls = take_calls(PATIENCE);
     calls.dedup();
     ensure_eq("the deleter does not run with its data", vec![0x5eed0], calls)
+}
+
+/// The deleter may release another context, and a queue of that one. No text limits what it calls, and
+/// ending what belongs to a context is what it is for.
+#[case(urContextSetExtendedDeleter, Inference)]
+fn may_release_other_objects(cx: &Cx) -> CaseResult {
+    type Held = (Cx, ur_context_handle_t, ur_queue_handle_t);
+    static HELD: Mutex<Option<Held>> = Mutex::new(None);
+
+    extern "C" fn release(data: *mut c_void) {
+        let held = HELD.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let released = held.map(|(cx, context, queue)| {
+            cx.own(queue).release().and_then(|()| cx.own(context).release())
+        });
+        if released == Some(Ok(())) {
+            deleter(data);
+        }
+    }
+
+    let (first, second) = (cx.new_context(&[cx.device])?, cx.new_context(&[cx.device])?);
+    let queue = cx.new_queue(*second, ur_queue_flags_t(0))?;
+    take_calls(Duration::ZERO);
+    cx.urContextSetExtendedDeleter(*first, Some(release), Null)?.ok_if_supported()?;
+    let held = (*cx, **ManuallyDrop::new(second), **ManuallyDrop::new(queue));
+    *HELD.lock().unwrap_or_else(PoisonError::into_inner) = Some(held);
+    first.release()?;
+    inferred(ensure_eq("a deleter cannot release other objects", vec![0], take_calls(PATIENCE)))
 }

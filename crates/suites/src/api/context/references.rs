@@ -1,5 +1,9 @@
 //! A context's reference count, and what outlives it.
 
+use std::{mem::ManuallyDrop, sync::OnceLock};
+
+use urcts_target::{os, outcome::internal};
+
 use super::works;
 use crate::fixtures::{prelude::*, rig::lifetime};
 
@@ -34,4 +38,26 @@ fn children_outlive_it(process: &FreshProcess) -> CaseResult {
     let after = "after the context's release, which clReleaseContext allows";
     let read = rig.read_buffer(buffer, bytes.len()).during(after)?;
     lifetime::outlasts("a buffer loses its data with its context", &bytes, &read).during(after)
+}
+
+/// A context may be released in an exit handler that was registered before the adapter was first used.
+/// That is where C++ destroys a static owner. A driver may have shut down by then, so any code will do.
+#[case(urContextRelease, Spec)]
+fn in_exit_handler(process: &FreshProcess) -> CaseResult {
+    static HELD: OnceLock<(Cx, ur_context_handle_t)> = OnceLock::new();
+
+    extern "C" fn release() {
+        if let Some(&(cx, context)) = HELD.get() {
+            drop(cx.own(context));
+            drop(cx.own(cx.adapter));
+        }
+    }
+
+    if !os::at_exit(release) {
+        return Err(internal("it cannot register an exit handler"));
+    }
+    let cx = process.open()?;
+    let context = ManuallyDrop::new(cx.new_context(&[cx.device])?);
+    HELD.get_or_init(|| (cx, **context));
+    super::works(&cx, **context)
 }

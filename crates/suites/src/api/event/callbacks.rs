@@ -3,9 +3,9 @@
 
 use std::{
     ffi::c_void,
-    ptr,
+    mem, ptr,
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Mutex, MutexGuard, OnceLock, PoisonError,
         atomic::{AtomicUsize, Ordering},
     },
 };
@@ -14,11 +14,12 @@ use urcts_api::ur_execution_info_t as Stage;
 
 use crate::fixtures::{
     prelude::*,
+    rig::lifetime::retain,
     threads::share_out,
     work::{
         Delay, LateWrite, has_arrived,
         poll::{Patience, eventually, let_others_run},
-        quick, watch_until,
+        quick, status, watch_until,
     },
 };
 
@@ -171,6 +172,35 @@ fn user_data_is_optional(rig: &Rig) -> CaseResult {
     log().retain(|call| call.data != 0);
     let call = Heard { event: *event, stage: Stage::COMPLETE, data: 0, function: 1 };
     each_is_called(rig, &[Listener::register(rig, call)?])
+}
+
+/// As in OpenCL, a callback may ask for its event's status, and release the last reference to it.
+#[case(urEventSetCallback, Analogue)]
+fn may_release_its_event(rig: &Rig) -> CaseResult {
+    static CX: OnceLock<Cx> = OnceLock::new();
+    static OUTCOME: Mutex<Option<CaseResult>> = Mutex::new(None);
+
+    extern "C" fn release(_: ur_event_handle_t, _: Stage, data: *mut c_void) {
+        let (cx, event) = (CX.get().expect("the case has set it"), ur_event_handle_t(data.cast()));
+        let outcome = status(cx, event).and_then(|_| cx.own(event).release());
+        *OUTCOME.lock().unwrap_or_else(PoisonError::into_inner) = Some(outcome);
+    }
+
+    CX.get_or_init(|| rig.cx);
+    let write = LateWrite::enqueue(&Delay::new(rig)?, rig.queue)?;
+    let event = retain(rig, *write.event)?;
+    rig.urEventSetCallback(*event, Stage::COMPLETE, Some(release), event.as_ptr())?.ok()?;
+    // This reference is the callback's.
+    mem::forget(event);
+    drop(write);
+    rig.finish()?;
+    let mut outcome = None;
+    eventually(rig, Patience::CALLBACK, || {
+        outcome = OUTCOME.lock().unwrap_or_else(PoisonError::into_inner).take();
+        Ok(outcome.is_some())
+    })?;
+    let never = || Err(fail("a callback is not called exactly once with its user data"));
+    outcome.map_or_else(never, |outcome| outcome.during("inside a callback"))
 }
 
 /// It may be called from simultaneous threads.

@@ -1,15 +1,16 @@
 //! An event's reference count and native handle.
 
-use urcts_target::Reply;
+use urcts_target::{Reply, os::spoiling_freed_memory};
 
 use crate::fixtures::{
     prelude::*,
+    profiling::Times,
     rig::{
         Event,
         lifetime::{self, Native, keep_their_counts},
         opencl::Class,
     },
-    work::{Delay, IN_ORDER, LateWrite, has_arrived, is_complete, quick},
+    work::{Delay, IN_ORDER, LateWrite, has_arrived, has_ended, is_complete, quick},
 };
 
 impl Native for ur_event_handle_t {
@@ -89,6 +90,45 @@ fn outlives_its_queue(rig: &Rig) -> CaseResult {
     held.release()
 }
 
+/// An event keeps its profiling times after its queue is released, whether or not they were read before.
+#[case(urEventGetProfilingInfo, Analogue)]
+fn times_outlast_the_queue(rig: &Rig) -> CaseResult {
+    let profiling = || rig.new_queue(rig.context, ur_queue_flags_t::PROFILING_ENABLE);
+    let queue = profiling()?;
+    let (read, unread) = (quick(rig, *queue)?, quick(rig, *queue)?);
+    rig.wait(&[*unread])?;
+    let before = Times::of(rig, *read)?;
+    spoiling_freed_memory(|| queue.release())?;
+    let successor = profiling()?;
+    rig.wait(&[*quick(rig, *successor)?])?;
+    let after = Times::of(rig, *read).during("after the queue's release")?;
+    ensure_eq("an event's times change with its queue's release", &before.times, &after.times)
+        .harming(Harm::Memory)?;
+    Times::of(rig, *unread).and_then(|it| it.follow(&before)).during("after the queue's release")
+}
+
+/// Simultaneous threads may each wait for some events and release their last references, while another thread goes
+/// on using their queue.
+#[case(urEventRelease, Spec)]
+fn last_references_among_threads(rig: &Rig) -> CaseResult {
+    const EVENTS: usize = 1000;
+    let (cx, queue) = (rig.cx, rig.queue);
+    let marker = || {
+        let event = Out::<ur_event_handle_t>::new();
+        cx.urEnqueueEventsWait(queue, 0, Null, &event)?.ok()?;
+        cx.made(&event, "phEvent")
+    };
+    for _ in 0..10 {
+        let events = (0..EVENTS).map(|_| marker()).collect::<Step<Vec<_>>>()?;
+        // One call for many events keeps the threads inside the adapter together.
+        let wait = |own: &[_]| cx.urEventWait(own.len() as u32, own)?.ok();
+        let more = || (0..EVENTS / 8).try_for_each(|_| marker()?.release());
+        lifetime::go_among_threads(rig, events, wait, more)?;
+        works(rig, *settled(rig)?)?;
+    }
+    Ok(())
+}
+
 /// Every call gives the same native handle, from any thread, and another
 /// event gives another. We infer this, since native code tells events apart by their handles.
 #[case(urEventGetNativeHandle, Inference)]
@@ -124,6 +164,29 @@ fn follows_the_command(rig: &Rig) -> CaseResult {
             "in a wait list"
         } else {
             "in urEventWait"
+        })
+    })
+}
+
+/// A wait list may have several such events, and the command waits for each.
+#[case(urEventCreateWithNativeHandle, Spec)]
+fn several_in_one_list(rig: &Rig) -> CaseResult {
+    const EARLY: &str = "an event made from a native handle does not wait for its command";
+    let (delay, busy, queue) =
+        (Delay::new(rig)?, rig.add_queue(IN_ORDER)?, rig.add_queue(IN_ORDER)?);
+    (0..2).try_for_each(|position| {
+        delay.until_telling(|| {
+            let (done, write) = (settled(rig)?, LateWrite::enqueue(&delay, busy)?);
+            rig.urQueueFlush(busy)?.ok()?;
+            let wrap = |event| lifetime::wrap(rig, event, Some(false));
+            let (past, late) = (wrap(*done)?, wrap(*write.event)?);
+            let mut waits = vec![*past];
+            waits.insert(position, *late);
+            let (read, host) = write.read(queue, &waits)?;
+            delay.gauge()?;
+            rig.wait(&[*read])?;
+            has_ended(rig, *write.event, EARLY)?;
+            has_arrived(EARLY, &host.checked_bytes()?)
         })
     })
 }

@@ -6,7 +6,7 @@ use urcts_target::outcome::internal;
 
 use crate::fixtures::{
     prelude::*,
-    rig::{Event, user_event::UserEvent},
+    rig::{Event, lifetime, opencl::Class, user_event::UserEvent},
     threads::share_out,
     work::{
         DATA, Delay, IN_ORDER, LateWrite, MODES, SIZE, fill, has_arrived, has_ended, in_each_queue,
@@ -95,6 +95,46 @@ fn waits_for_every_event(rig: &Rig) -> CaseResult {
             events.iter().try_for_each(|&event| has_ended(rig, event, EARLY))
         })
     })
+}
+
+/// It waits for events of two contexts. No rule asks for one context, and SYCL mixes them.
+#[case(urEventWait, Inference)]
+fn waits_across_contexts(rig: &Rig) -> CaseResult {
+    let context = rig.new_context(&[rig.device])?;
+    let (other, delay) = (Rig::in_context(rig, *context)?, Delay::new(rig)?);
+    let busy = rig.add_queue(IN_ORDER)?;
+    (0..2).try_for_each(|position| {
+        let (foreign, write) = (quick(&other, other.queue)?, LateWrite::enqueue(&delay, busy)?);
+        let mut events = vec![*foreign];
+        events.insert(position, *write.event);
+        if let refusal @ Err(_) = rig.wait(&events) {
+            return inferred(refusal.during("with events of two contexts"));
+        }
+        write.is_done(EARLY)?;
+        has_ended(rig, *foreign, EARLY)
+    })
+}
+
+/// On OpenCL, a command that is held back has the status that the driver gives its native event.
+#[case(urEventGetInfo, Analogue)]
+fn status_is_the_drivers(rig: &Rig) -> CaseResult {
+    use ur_event_status_t as Status;
+    const STATUSES: [Status; 4] =
+        [Status::COMPLETE, Status::RUNNING, Status::SUBMITTED, Status::QUEUED];
+    const CL_EVENT_COMMAND_EXECUTION_STATUS: u32 = 0x11d3;
+    let (gate, imported) = UserEvent::new(rig)?;
+    let event = fill(rig, rig.queue, rig.new_buffer(SIZE)?, &DATA, &[*imported])?;
+    let native = lifetime::native(rig, *event)?;
+    let drivers = || Class("Event", CL_EVENT_COMMAND_EXECUTION_STATUS).references(native);
+    let (before, own, after) = (drivers()?, status(rig, *event)?, drivers()?);
+    gate.complete()?;
+    let possible = STATUSES.get(after as usize..=before as usize).unwrap_or_default();
+    ensure(
+        possible.contains(&own),
+        "an event has another status than the driver's",
+        format_args!("{possible:?}"),
+        own,
+    )
 }
 
 /// Simultaneous threads may each wait for an event of one queue.

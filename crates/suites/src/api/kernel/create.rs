@@ -33,19 +33,17 @@ fn unknown_name(rig: &Rig) -> CaseResult {
 }
 
 /// A program from IL has no kernels before it is built. The spec forbids asking for one and names no
-/// code, so we only infer a refusal.
+/// code, so we only infer a refusal, and that it is not `UNKNOWN`.
 #[case(urKernelCreate, Inference)]
 fn unbuilt_program(rig: &Rig) -> CaseResult {
     require_spirv(rig)?;
     let program = **rig.keep(rig.new_program(rig.context, &rig.lower(standard::iota)?)?);
-    rig.crash_log.set_breaking(true);
-    let reply = rig.urKernelCreate(program, c"iota", &Out::new());
-    rig.crash_log.set_breaking(rig.conduct.has_accepted_a_bad_call());
-    let reply = reply?;
+    let reply = rig.misusing(|| rig.urKernelCreate(program, c"iota", &Out::new()))?;
     if reply.code == Code::SUCCESS {
         return inferred(Err(reply.miscoded("an unbuilt program gives a kernel", "an error")));
     }
-    reply.left_outputs_alone()
+    reply.left_outputs_alone()?;
+    reply.names_a_cause()
 }
 
 /// It may be called from simultaneous threads.

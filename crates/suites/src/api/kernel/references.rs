@@ -1,9 +1,12 @@
 //! A kernel's reference count, and what outlives it.
 
+use urcts_target::os::spoiling_freed_memory;
+
 use crate::fixtures::{
     prelude::*,
     programs::{executable, holds, runs_as_iota},
     rig::{kernel::Launch, lifetime, standard::STANDARD},
+    work::{MAY_DEFER, in_each_queue},
 };
 
 /// The count goes up by one.
@@ -36,13 +39,31 @@ fn lets_go_of_the_program(rig: &Rig) -> CaseResult {
 /// program released too.
 #[case(urKernelRelease, Analogue)]
 fn launches_outlive_it(rig: &Rig) -> CaseResult {
-    let (program, out) = (executable(rig)?, rig.buffer(&[0; 64])?);
-    let kernel = rig.new_kernel(*program, c"iota")?;
-    rig.slow(rig.queue, rig.new_buffer(4)?, 1, 0, &[])?;
-    rig.launch(rig.queue, Launch::new(*kernel, &[16], &[out.into(), 5u32.into()]), None)?.ok()?;
-    kernel.release()?;
-    program.release()?;
-    holds(rig, out, 5..21)
-        .map_err(lifetime::after_release)
-        .during("after the kernel's release, which clReleaseKernel allows")
+    in_each_queue(rig, &MAY_DEFER, |queue| {
+        let (program, out) = (executable(rig)?, rig.buffer(&[0; 64])?);
+        let (kernel, args) = (rig.new_kernel(*program, c"iota")?, [out.into(), 5u32.into()]);
+        let _slow = rig.slow(queue, rig.new_buffer(4)?, 1, 0, &[])?;
+        rig.launch(queue, Launch::new(*kernel, &[16], &args), None)?.ok()?;
+        spoiling_freed_memory(|| kernel.release().and_then(|()| program.release()))?;
+        rig.urQueueFinish(queue)?.ok()?;
+        holds(rig, out, 5..21)
+            .map_err(lifetime::after_release)
+            .during("after the kernel's release, which clReleaseKernel allows")
+    })
+}
+
+/// Simultaneous threads may each release the last references of some kernels, while another thread goes
+/// on making kernels of their program.
+#[case(urKernelRelease, Spec)]
+fn last_references_among_threads(rig: &Rig) -> CaseResult {
+    let (cx, program) = (rig.cx, rig.program(&STANDARD)?);
+    let kernel = || cx.new_kernel(program, c"iota");
+    let kernels = (0..200).map(|_| kernel()).collect::<Step<_>>()?;
+    lifetime::go_among_threads(
+        rig,
+        kernels,
+        |_| Ok(()),
+        || (0..25).try_for_each(|_| kernel()?.release()),
+    )?;
+    crate::fixtures::programs::runs_as_iota(rig, *kernel()?)
 }

@@ -2,6 +2,8 @@
 
 use std::ffi::CStr;
 
+use urcts_target::os::Edge;
+
 use crate::fixtures::{
     launches::{LAUNCH, REQUIRED, advertises, attempt, group_count, largest_group},
     prelude::*,
@@ -22,7 +24,7 @@ fn suggest(
     args: Option<&[KernelArg]>,
 ) -> Step<Vec<usize>> {
     let (dimensions, local) = (global.len() as u32, Out::array(global.len()));
-    let offset = &[0; 3][..global.len()];
+    let (offset, global) = (&*Edge::holding(&[0; 3][..global.len()])?, &*Edge::holding(global)?);
     match args {
         None => {
             cx.urKernelGetSuggestedLocalWorkSize(kernel, queue, dimensions, offset, global, &local)

@@ -2,6 +2,7 @@
 //! process and the device hold. `docs/leaks.md` is their manual.
 
 mod cycle;
+mod refusals;
 mod resource;
 mod special;
 mod table;

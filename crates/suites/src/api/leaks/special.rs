@@ -13,9 +13,13 @@ use super::watch::{Pace, watch};
 use crate::fixtures::{
     prelude::*,
     programs,
-    rig::{image::Image, standard::iota},
+    rig::{
+        image::Image,
+        kernel::Launch,
+        standard::{STANDARD, iota},
+    },
     work::{
-        DATA, SIZE, fill,
+        DATA, MODES, SIZE, fill, in_each_queue,
         poll::{Patience, eventually},
     },
 };
@@ -30,6 +34,25 @@ pub fn compiles(rig: &Rig) -> CaseResult {
     let lowered = rig.lower(iota)?;
     watch(rig, "urProgramCompile", Pace::SLOW, || {
         programs::compiled(rig, rig.context, &lowered)?.release()
+    })
+}
+
+pub fn kernels(rig: &Rig) -> CaseResult {
+    let (program, args) = (rig.program(&STANDARD)?, [rig.new_buffer(4)?.into(), 0u32.into()]);
+    watch(rig, "urKernelRelease", Pace::COMMAND, || {
+        let kernel = rig.new_kernel(program, c"iota")?;
+        rig.run(Launch::new(*kernel, &[1], &args))?;
+        kernel.release()
+    })
+}
+
+pub fn waits(rig: &Rig) -> CaseResult {
+    let (buffer, modes) =
+        (rig.new_buffer(SIZE)?, [&MODES[..], &[ur_queue_flags_t::PROFILING_ENABLE]].concat());
+    in_each_queue(rig, &modes, |queue| {
+        watch(rig, "urEventWait", Pace::COMMAND, || {
+            rig.wait(&[*fill(rig, queue, buffer, &DATA, &[])?])
+        })
     })
 }
 

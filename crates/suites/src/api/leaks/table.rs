@@ -213,5 +213,15 @@ fn does_not_leak(catalogue: &mut Catalogue<'_>) {
         "allocating a mipmap",
         Rig::body(Box::new(special::mipmaps)),
     );
+    add(
+        "urKernelRelease",
+        "creating a kernel and launching it",
+        Rig::body(Box::new(special::kernels)),
+    );
+    add(
+        "urEventWait",
+        "a command on each kind of queue, with no finish",
+        Rig::body(Box::new(special::waits)),
+    );
     add("urEventSetCallback", "a command with a callback", Rig::body(Box::new(special::callbacks)));
 }

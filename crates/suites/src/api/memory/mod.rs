@@ -1,6 +1,7 @@
 //! Buffers, sub-buffers and images.
 
 mod buffer;
+mod host_pointer;
 mod image;
 mod native;
 mod partition;
@@ -27,9 +28,7 @@ fn is_in_context(rig: &Rig, object: ur_mem_handle_t) -> CaseResult {
 
 /// A buffer that holds `bytes`, and that the case releases when it chooses.
 fn owned_buffer(rig: &Rig, bytes: &[u8]) -> Step<Owned<'static, ur_mem_handle_t>> {
-    let (out, size) = (Out::new(), bytes.len());
-    rig.urMemBufferCreate(rig.context, Flags::READ_WRITE, size, Null, &out)?.ok()?;
-    let buffer: Owned<'_, ur_mem_handle_t> = rig.made(&out, "phBuffer")?;
+    let (buffer, size) = (rig.create_buffer(rig.context, bytes.len())?, bytes.len());
     rig.urEnqueueMemBufferWrite(rig.queue, *buffer, true, 0, size, rig.host(bytes), 0, Null, Null)?
         .ok()?;
     rig.finish().map(|()| buffer)

@@ -7,7 +7,7 @@ use crate::fixtures::{
         image::{Image, has_images},
         lifetime,
     },
-    script::{backlog, partition},
+    script::{backlog, partition, try_partition},
 };
 
 /// Checks a buffer, a sub-buffer and, if the device has them, an image. No command has used them,
@@ -65,4 +65,26 @@ fn spares_commands_in_flight(rig: &Rig) -> CaseResult {
     release_and_reuse(&elsewhere, bytes.len(), || source.release())?;
     let message = "a command loses its buffer to a release, unlike with clReleaseMemObject";
     lifetime::outlasts(message, &bytes, &rig.read_buffer(target, bytes.len())?)
+}
+
+/// Simultaneous threads may each release the last references of some sub-buffers, while another thread
+/// goes on using their parent.
+#[case(urMemRelease, Spec)]
+fn last_references_among_threads(rig: &Rig) -> CaseResult {
+    let (cx, bytes) = (rig.cx, pattern(1, RELEASED));
+    let parent = rig.buffer(&bytes)?;
+    let part = || {
+        let out = Out::new();
+        try_partition(&cx, parent, ur_mem_flags_t::READ_WRITE, [0, 64], &out)?.ok()?;
+        cx.made(&out, "phMem")
+    };
+    let parts = (0..500).map(|_| part()).collect::<Step<_>>()?;
+    lifetime::go_among_threads(
+        rig,
+        parts,
+        |_| Ok(()),
+        || (0..50).try_for_each(|_| part()?.release()),
+    )?;
+    let message = "releasing sub-buffers changes their parent";
+    lifetime::outlasts(message, &bytes, &rig.read_buffer(parent, bytes.len())?)
 }

@@ -83,6 +83,18 @@ fn copies_the_binary(rig: &Rig) -> CaseResult {
     runs_iota(rig, *program).during(after)
 }
 
+/// It reads no further than the binary's length. A binary has no terminator, even if it is text.
+#[case(urProgramCreateWithBinary, Spec)]
+fn reads_only_the_length(rig: &Rig) -> CaseResult {
+    let mut binary = binary(rig, rig.program(&STANDARD)?)?;
+    if binary.is_ascii() {
+        binary.pop_if(|last| *last == 0);
+    }
+    let program = create(rig, rig.context, rig.at_an_edge(&binary)?)?;
+    rig.urProgramBuild(rig.context, *program, Null)?.ok()?;
+    runs_iota(rig, *program)
+}
+
 /// A compiled object's binary gives an object or a library, which links.
 #[case(urProgramCreateWithBinary, Spec)]
 fn object_round_trip(rig: &Rig) -> CaseResult {

@@ -6,9 +6,13 @@ use super::{
     fixtures::{OPTION, fails, importer, takes_option},
     has_become, has_options, has_status, in_two_threads, runs_iota, unbuilt,
 };
+use crate::declare::{Catalogue, Ground, Heading, Setting};
 use crate::fixtures::{
+    answers,
+    device_query::DeviceQuery,
     partition::sub_devices,
     prelude::*,
+    programs::object,
     rig::{
         program::{Language, Lowered},
         standard,
@@ -84,6 +88,24 @@ fn is_empty_before_a_build(rig: &Rig) -> CaseResult {
         has_status(rig, *program, ur_program_build_status_t::NONE)?;
     }
     Ok(())
+}
+
+#[cases]
+fn is_legal_in_each_state(catalogue: &mut Catalogue<'_>) {
+    use ur_program_build_info_t as Query;
+    for query in [Query::STATUS, Query::OPTIONS, Query::LOG, Query::BINARY_TYPE] {
+        let name = &format!("in_each_state.{}", query.name().unwrap_or_default());
+        let description =
+            "Before a build, and after a compilation, an answer is a legal value of its type.";
+        let case = move |rig: &Rig| {
+            let is_legal = |program| answers::is_legal_if_given(&query.call(rig, program)?);
+            is_legal(*unbuilt(rig)?).during("before a build")?;
+            let object = object(rig, standard::iota).unless_skipped()?;
+            object.map_or(Ok(()), |it| is_legal(*it)).during("after a compilation")
+        };
+        let heading = Heading { name, description, ground: Ground::Spec };
+        catalogue.add_api(Query::FUNCTION, heading, Rig::body(Box::new(case)));
+    }
 }
 
 /// In a context of sub-devices, it leaves an executable for each of them.

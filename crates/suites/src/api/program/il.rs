@@ -46,3 +46,16 @@ fn il_is_the_module(rig: &Rig) -> CaseResult {
     ensure_eq("the IL has another size than the module", lowered.bytes.len(), il.len())?;
     same_bytes("the IL is not the module", &lowered.bytes, &il)
 }
+
+/// `IL` is still that module after a build. The module is read no further than its length.
+#[case(urProgramGetInfo, Spec)]
+fn il_outlasts_a_build(rig: &Rig) -> CaseResult {
+    require_spirv(rig)?;
+    let (module, program) = (rig.at_an_edge(&rig.lower(standard::iota)?.bytes)?, Out::new());
+    rig.urProgramCreateWithIL(rig.context, module, module.len(), Null, &program)?.ok()?;
+    let program = rig.made(&program, "phProgram")?;
+    rig.urProgramBuild(rig.context, *program, Null)?.ok()?;
+    let il = rig.bytes(*program, ur_program_info_t::IL)?;
+    ensure_eq("the IL has another size than the module", module.len(), il.len())?;
+    same_bytes("the IL is not the module", module, &il)
+}

@@ -2,12 +2,14 @@
 
 mod binary;
 mod build;
+mod devices;
 mod fixtures;
 mod il;
 mod info;
 mod link;
 mod metadata;
 mod native;
+mod options;
 mod references;
 mod specialization;
 mod symbols;

@@ -5,11 +5,12 @@ use urcts_target::Reply;
 use super::fixtures::{belongs_to, works};
 use crate::fixtures::{
     prelude::*,
+    profiling::Times,
     rig::{
         lifetime::{self, Native, keep_their_counts},
         opencl::Class,
     },
-    work::{Delay, IN_ORDER, LateWrite, quick},
+    work::{Delay, IN_ORDER, LateWrite, MODES, has_arrived, quick},
 };
 
 fn create_with_native(
@@ -76,6 +77,37 @@ fn removes_a_reference(rig: &Rig) -> CaseResult {
 #[case(urQueueRelease, Spec)]
 fn simultaneous_releases(rig: &Rig) -> CaseResult {
     keep_their_counts(rig, &(0..8).map(|_| rig.add_queue(IN_ORDER)).collect::<Step<Vec<_>>>()?)
+}
+
+/// A new queue has its own order and its own profiling, whatever kind of queue was released before it.
+/// Adapters reuse the native queues and events of released ones.
+#[case(urQueueCreate, Spec)]
+fn takes_nothing_from_earlier_queues(rig: &Rig) -> CaseResult {
+    const PROFILING: ur_queue_flags_t = ur_queue_flags_t::PROFILING_ENABLE;
+    let delay = Delay::new(rig)?;
+    let check = |earlier, flags| {
+        let old = rig.new_queue(rig.context, earlier)?;
+        (0..8).try_for_each(|_| quick(rig, *old).map(drop))?;
+        rig.urQueueFinish(*old)?.ok()?;
+        old.release()?;
+
+        let queue = rig.new_queue(rig.context, flags)?;
+        let write = LateWrite::enqueue(&delay, *queue)?;
+        let (read, host) = write.read(*queue, &[])?;
+        rig.wait(&[*read])?;
+        has_arrived("a command overtakes another in an in-order queue", &host.checked_bytes()?)?;
+        if flags == PROFILING {
+            Times::of(rig, *read)?.follow(&Times::of(rig, *write.event)?)?;
+        }
+        rig.urQueueFinish(*queue)?.ok()
+    };
+    for earlier in MODES.into_iter().chain([PROFILING]) {
+        for flags in [IN_ORDER, PROFILING] {
+            let checked = check(earlier, flags).unless_skipped();
+            checked.during(format_args!("with flags {flags:?}, after a queue with {earlier:?}"))?;
+        }
+    }
+    Ok(())
 }
 
 /// A released queue keeps no reference to its context.

@@ -44,3 +44,19 @@ fn descriptors(rig: &Rig) -> CaseResult {
 fn pools_are_isolated(rig: &Rig) -> CaseResult {
     allocate::pools(rig, UsmKind::Device)
 }
+
+/// In a context of two devices, each gets memory that it can use, and that names it.
+#[case(urUSMDeviceAlloc, Spec)]
+fn on_each_device(cx: &Cx) -> CaseResult {
+    crate::fixtures::pair::Pair::new(cx)?.on_each(|rig| {
+        let (bytes, device) = (pattern(1, 256), Out::new());
+        let (usm, query) = (rig.usm(UsmKind::Device, &bytes)?, ur_usm_alloc_info_t::DEVICE);
+        same_bytes("an allocation loses its data", &bytes, &rig.read_usm(usm)?)?;
+        rig.urUSMGetMemAllocInfo(rig.context, usm.pointer, query, 8, &*device, Null)?.ok()?;
+        listing::same(
+            "an allocation names another device",
+            &[rig.device],
+            &[device.get("pPropValue")?],
+        )
+    })
+}

@@ -7,6 +7,8 @@ use super::{
     fixtures::{fill_with, has_fill_2d, has_memcpy_2d, spans},
 };
 use crate::fixtures::{
+    deletion::Deletion,
+    pair::Pair,
     prelude::*,
     rig::{each_usm_kind, usm_kinds},
     script::{At, Command, Script, Storage, Window},
@@ -15,6 +17,26 @@ use crate::fixtures::{
 fn each_pair(rig: &Rig, check: impl Fn(UsmKind, UsmKind) -> CaseResult) -> CaseResult {
     let kinds = usm_kinds(rig)?;
     kinds.iter().try_for_each(|&from| kinds.iter().try_for_each(|&to| check(from, to)))
+}
+
+/// Marks a failure in `function` as resting on an inference.
+fn infers_a_refusal(function: &str, checked: CaseResult) -> CaseResult {
+    match &checked {
+        Err(stop) if stop.cause.failed_in.as_deref() == Some(function) => inferred(checked),
+        _ => checked,
+    }
+}
+
+fn rows(rig: &Rig, source: Storage, target: Storage) -> CaseResult {
+    require(has_memcpy_2d(rig)?, Optional, "urEnqueueUSMMemcpy2D is unsupported")?;
+    let shapes =
+        [[1, 1, 1, 1], [64, 64, 64, 60], [13, 21, 7, 5], [256, 100, 100, 9], [9, 2, 1, 11]];
+    shapes.into_iter().try_for_each(|[from_pitch, to_pitch, width, height]| {
+        let from = Window::new(0, [0, 1, 0], [from_pitch, 0]);
+        let to = Window::new(1, [0, 2, 0], [to_pitch, 0]);
+        let copy = Command::CopyRect { from, to, region: [width, height, 1] };
+        Script::check(rig, &[source, target], &[copy])
+    })
 }
 
 /// Between any two kinds of USM, just the destination's range changes.
@@ -33,12 +55,37 @@ fn copies_plain_host_memory(rig: &Rig) -> CaseResult {
         spans(rig, Storage::Host, |size| Storage::Usm(kind, size))?;
         spans(rig, |size| Storage::Usm(kind, size), Storage::Host)
     });
-    match &copies {
-        Err(stop) if stop.cause.failed_in.as_deref() == Some("urEnqueueUSMMemcpy") => {
-            inferred(copies)
+    infers_a_refusal("urEnqueueUSMMemcpy", copies)
+}
+
+/// In a context of two devices, it copies from the device USM of one to that of the other, on the queue
+/// of either. The spec does not say whose USM it takes; SYCL's copies need this. Nothing is left that
+/// holds the context.
+#[case(urEnqueueUSMMemcpy, Inference)]
+fn copies_between_devices(cx: &Cx) -> CaseResult {
+    let pair = Pair::new(cx)?;
+    let [first, second] = &pair.rigs;
+    let deletion = Deletion::watch(cx, first.context).unless_skipped()?;
+    for way in 0..8 {
+        let (rig, blocks, has_event) = (&pair.rigs[way % 2], way & 2 != 0, way & 4 != 0);
+        let (bytes, event) = (pattern(way as u64, SIZE), Out::new());
+        let (from, to) =
+            (first.usm(UsmKind::Device, &bytes)?, second.usm(UsmKind::Device, &[0; SIZE])?);
+        let (source, target, out) = (from.pointer, to.pointer, has_event.then_some(&event));
+        let reply =
+            rig.urEnqueueUSMMemcpy(rig.queue, blocks, target, source, SIZE, 0, Null, out)?;
+        if reply.code != Code::SUCCESS {
+            return inferred(reply.ok());
         }
-        _ => copies,
+        if has_event {
+            rig.wait(&[*rig.made(&event, "phEvent")?])?;
+        } else {
+            rig.finish()?;
+        }
+        same_bytes("a copy between two devices gives other bytes", &bytes, &second.read_usm(to)?)?;
     }
+    drop(pair);
+    deletion.map_or(Ok(()), |deletion| deletion.follows(cx))
 }
 
 /// Ranges of one allocation that do not overlap can be copied.
@@ -59,6 +106,18 @@ fn fills_ranges(rig: &Rig) -> CaseResult {
 #[case(urEnqueueUSMFill, Spec)]
 fn fills_with_large_patterns(rig: &Rig) -> CaseResult {
     each_usm_kind(rig, |kind| fill_with(rig, Storage::Usm(kind, SIZE), &LARGE_UNITS))
+}
+
+/// A pattern may have any size that divides the range. The parameter's text asks for a power of two, but
+/// no rule does, and SYCL fills with any type. So we only infer this.
+#[case(urEnqueueUSMFill, Inference)]
+fn fills_with_odd_patterns(rig: &Rig) -> CaseResult {
+    let filled =
+        each_usm_kind(rig, |kind| fill_with(rig, Storage::Usm(kind, SIZE), &[3, 6, 12, 24, 40]));
+    inferred(filled.map_err(|stop| match stop.cause.harm {
+        Some(Harm::WrongData) => stop.harming(Harm::WrongAnswer),
+        _ => stop,
+    }))
 }
 
 /// The destination need not be aligned to the pattern, which starts at its
@@ -99,17 +158,17 @@ fn fills_rows(rig: &Rig) -> CaseResult {
 /// side, and the padding stays.
 #[case(urEnqueueUSMMemcpy2D, Spec)]
 fn copies_rows(rig: &Rig) -> CaseResult {
-    require(has_memcpy_2d(rig)?, Optional, "urEnqueueUSMMemcpy2D is unsupported")?;
-    let shapes =
-        [[1, 1, 1, 1], [64, 64, 64, 60], [13, 21, 7, 5], [256, 100, 100, 9], [9, 2, 1, 11]];
-    each_pair(rig, |source, target| {
-        shapes.into_iter().try_for_each(|[from_pitch, to_pitch, width, height]| {
-            let from = Window::new(0, [0, 1, 0], [from_pitch, 0]);
-            let to = Window::new(1, [0, 2, 0], [to_pitch, 0]);
-            let copy = Command::CopyRect { from, to, region: [width, height, 1] };
-            Script::check(rig, &[Storage::Usm(source, SIZE), Storage::Usm(target, SIZE)], &[copy])
-        })
-    })
+    each_pair(rig, |from, to| rows(rig, Storage::Usm(from, SIZE), Storage::Usm(to, SIZE)))
+}
+
+/// Either side may be the application's own memory. The spec names only USM; SYCL's copies need this.
+#[case(urEnqueueUSMMemcpy2D, Inference)]
+fn copies_rows_of_plain_host_memory(rig: &Rig) -> CaseResult {
+    let copies = each_usm_kind(rig, |kind| {
+        rows(rig, Storage::Host(SIZE), Storage::Usm(kind, SIZE))?;
+        rows(rig, Storage::Usm(kind, SIZE), Storage::Host(SIZE))
+    });
+    infers_a_refusal("urEnqueueUSMMemcpy2D", copies)
 }
 
 /// In either direction and for each kind of USM it succeeds, if only by

@@ -10,6 +10,7 @@ use crate::fixtures::{
         kernel::{KernelArg, Launch, words},
         standard::{STANDARD, racing},
     },
+    work::{MAY_DEFER, in_each_queue},
 };
 
 /// The size and alignment of OpenCL's widest type, `long16`.
@@ -76,20 +77,25 @@ fn values(rig: &Rig) -> CaseResult {
 /// in a queue each keep their own, though the caller reuses its memory.
 #[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 fn values_are_captured(rig: &Rig) -> CaseResult {
+    in_each_queue(rig, &MAY_DEFER, |queue| captures_values(rig, queue))
+}
+
+fn captures_values(rig: &Rig, queue: ur_queue_handle_t) -> CaseResult {
     let kernel = rig.kernel(&STANDARD, c"iota")?;
     let outs = [rig.buffer(&[0; 64])?, rig.buffer(&[0; 64])?, rig.buffer(&[0; 64])?];
     let (mut args, mut global) = ([outs[0].into(), 0u32.into()], [0]);
-    rig.slow(rig.queue, rig.new_buffer(4)?, 1, 0, &[])?;
+    let _slow = rig.slow(queue, rig.new_buffer(4)?, 1, 0, &[])?;
     let mut overwrite = |out: ur_mem_handle_t, first: u32, items| {
         if let [buffer, KernelArg::Value(value)] = &mut args {
             *buffer = out.into();
             value.copy_from_slice(&first.to_le_bytes());
         }
         global[0] = items;
-        rig.launch(rig.queue, Launch::new(kernel, &global, &args), None)?.ok()
+        rig.launch(queue, Launch::new(kernel, &global, &args), None)?.ok()
     };
     let launches = [(outs[0], 100, 16), (outs[1], 200, 8), (outs[2], 300, 4)];
     launches.iter().try_for_each(|&(out, first, items)| overwrite(out, first, items as usize))?;
+    rig.urQueueFinish(queue)?.ok()?;
     launches.iter().try_for_each(|&(out, first, items)| {
         racing(holds(rig, out, (0..16).map(|i| if i < items { first + i } else { 0 })))
     })
@@ -135,16 +141,37 @@ fn pointers(rig: &Rig) -> CaseResult {
 fn local_memory(rig: &Rig) -> CaseResult {
     let kernel = rig.kernel(&LAUNCH, c"locals")?;
     let largest = largest_group(rig, kernel)?.max(1);
-    for group in [3.min(largest), 64.min(largest)] {
-        let (items, local) = (4 * group, KernelArg::Local(4 * group));
-        let out = rig.buffer(&vec![0; 12 * items])?;
-        let (args, global, groups) = ([out.into(), local.clone(), local], [items], [group]);
-        rig.run(Launch { local: Some(&groups), ..Launch::new(kernel, &global, &args) })?;
-        let mirror = |id| (id / group * group + group - 1 - id % group) as u32;
-        holds(rig, out, (0..items).flat_map(|id| [1000, 2000, 3000].map(|base| base + mirror(id))))
-            .during(format_args!("in groups of {group}"))?;
-    }
-    Ok(())
+    [3.min(largest), 64.min(largest)]
+        .into_iter()
+        .try_for_each(|group| keeps_locals_apart(rig, kernel, group, [4 * group; 2]))
+}
+
+/// Each local argument may be larger or smaller than in the kernel's last launch. The sizes of earlier
+/// launches do not add up.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn local_sizes_change(rig: &Rig) -> CaseResult {
+    let kernel = rig.kernel(&LAUNCH, c"locals")?;
+    let group = largest_group(rig, kernel)?.clamp(1, 8);
+    let large =
+        (rig.number(rig.device, ur_device_info_t::LOCAL_MEM_SIZE)? as usize / 4).clamp(256, 8192);
+    let small = 4 * group;
+    let sizes = [[small, small], [large, small], [small, large], [large, large]];
+    sizes.repeat(3).into_iter().try_for_each(|sizes| keeps_locals_apart(rig, kernel, group, sizes))
+}
+
+fn keeps_locals_apart(
+    rig: &Rig,
+    kernel: ur_kernel_handle_t,
+    group: usize,
+    sizes: [usize; 2],
+) -> CaseResult {
+    let (items, [first, second]) = (4 * group, sizes.map(KernelArg::Local));
+    let out = rig.buffer(&vec![0; 12 * items])?;
+    let (args, global, groups) = ([out.into(), first, second], [items], [group]);
+    rig.run(Launch { local: Some(&groups), ..Launch::new(kernel, &global, &args) })?;
+    let mirror = |id| (id / group * group + group - 1 - id % group) as u32;
+    holds(rig, out, (0..items).flat_map(|id| [1000, 2000, 3000].map(|base| base + mirror(id))))
+        .during(format_args!("in groups of {group}"))
 }
 
 /// As in OpenCL, buffers and local memory are aligned for the type

@@ -141,3 +141,15 @@ fn too_many_dimensions(rig: &Rig) -> CaseResult {
     let message = "four dimensions are not refused, as OpenCL has it";
     is_refused(rig, launch, Code::ERROR_INVALID_WORK_DIMENSION, message)
 }
+
+/// In one and two dimensions it reads only so many elements of the offset and the sizes.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn reads_only_its_dimensions(rig: &Rig) -> CaseResult {
+    let kernel = rig.kernel(&LAUNCH, c"ids")?;
+    (1..3).try_for_each(|dimensions| {
+        let edge = |size: usize| rig.at_an_edge(&[size; 2][..dimensions]);
+        let launch = Launch { offset: Some(edge(0)?), ..Launch::new(kernel, edge(4)?, &[]) };
+        covers(rig, launch)?;
+        covers(rig, Launch { local: Some(edge(1)?), ..launch })
+    })
+}

@@ -15,31 +15,35 @@ use crate::{
     },
 };
 
-/// Each command whose function has a parameter that starts with this text.
-struct CommandsWith(&'static str);
+/// The commands for which this is true.
+pub struct Commands(pub fn(&Command) -> bool);
 
-const EVERY_COMMAND: CommandsWith = CommandsWith("");
+const EVERY_COMMAND: Commands = Commands(|_| true);
+const BLOCKING: Commands = Commands(|command| has_parameter(command, "blocking"));
+pub const WITH_A_WAIT_LIST: Commands =
+    Commands(|command| has_parameter(command, "phEventWaitList"));
 
-impl Subject<fn(&Rig, &Command) -> CaseResult> for CommandsWith {
+fn has_parameter(command: &Command, start: &str) -> bool {
+    built().functions[command.function].params.iter().any(|param| param.name.starts_with(start))
+}
+
+impl Subject<fn(&Rig, &Command) -> CaseResult> for Commands {
     fn declare(
         self,
         catalogue: &mut Catalogue<'_>,
         heading: Heading<'_>,
         case: fn(&Rig, &Command) -> CaseResult,
     ) {
-        for command in super::commands::ALL {
-            let params = &built().functions[command.function].params;
-            if params.iter().any(|param| param.name.starts_with(self.0)) {
-                let body = Rig::body(Box::new(move |rig| case(rig, command)));
-                catalogue.add_api(command.function, heading, body);
-            }
+        for command in super::commands::ALL.into_iter().filter(|command| self.0(command)) {
+            let body = Rig::body(Box::new(move |rig| case(rig, command)));
+            catalogue.add_api(command.function, heading, body);
         }
     }
 }
 
 /// It runs only when every event of its wait list is
 /// complete, be that of another queue or of its own out-of-order queue.
-#[case(CommandsWith("phEventWaitList"), Spec)]
+#[case(WITH_A_WAIT_LIST, Spec)]
 fn waits_for_its_list(rig: &Rig, command: &Command) -> CaseResult {
     const EARLY: &str = "a command does not wait for its whole wait list";
     let delay = Delay::new(rig)?;
@@ -163,7 +167,7 @@ fn needs_no_event(rig: &Rig, command: &Command) -> CaseResult {
 
 /// When it blocks, it has finished on return. As in OpenCL, a write
 /// from host memory need only be done with that memory.
-#[case(CommandsWith("blocking"), Spec)]
+#[case(BLOCKING, Spec)]
 fn blocks(rig: &Rig, command: &Command) -> CaseResult {
     const EARLY: &str = "a blocking command returns before it has finished";
     let delay = Delay::new(rig)?;

@@ -4,6 +4,9 @@
 //! point, so a right adapter passes however fast it is.
 
 mod commands;
+mod devices;
 mod every_command;
 mod markers;
+mod releases;
 mod scene;
+mod variants;

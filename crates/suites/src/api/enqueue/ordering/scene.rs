@@ -8,13 +8,15 @@ use crate::fixtures::{
     prelude::*,
     rig::{
         Event,
-        host::{address, peek, poke},
+        host::{address, peek, placed, poke},
         image::Image,
     },
+    script::{create_buffer, part_alignment, partition},
     work::{DATA, Delay, SIZE, STALE, Waits, fill, has_arrived, list},
 };
 
 /// An enqueue command. It moves [`SIZE`] bytes from what it reads, or else [`DATA`], to what it writes.
+#[derive(Clone, Copy)]
 pub struct Command {
     pub function: &'static str,
     pub kind: ur_command_t,
@@ -23,11 +25,14 @@ pub struct Command {
     pub enqueue: fn(&Scene<'_>, &Call<'_>) -> Step<Reply>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Memory {
     Nothing,
     Host,
     Buffer,
+    /// A buffer with this kind of storage.
+    BufferWith(ur_mem_flags_t),
+    SubBuffer,
     Image,
     Usm(UsmKind),
     /// The host's view of the buffer on the command's other side.
@@ -75,6 +80,15 @@ impl<'a> Operand<'a> {
         let host = (memory == Memory::Host).then(|| rig.host(bytes));
         let handle = match memory {
             Memory::Buffer => rig.new_buffer(SIZE)?,
+            Memory::BufferWith(storage) => {
+                let uses_ours = storage == ur_mem_flags_t::USE_HOST_POINTER;
+                let host = uses_ours.then(|| placed(rig, bytes, 0));
+                create_buffer(rig, ur_mem_flags_t::READ_WRITE | storage, SIZE, host)?
+            }
+            Memory::SubBuffer => {
+                let origin = part_alignment(rig)?;
+                partition(rig, rig.new_buffer(origin + SIZE)?, origin, SIZE)?
+            }
             Memory::Image => new_image(rig)?,
             _ => ur_mem_handle_t::NULL,
         };
@@ -97,7 +111,9 @@ impl<'a> Operand<'a> {
     ) -> Step<Option<Event>> {
         let (count, waits) = list(after);
         Ok(Some(match self.memory {
-            Memory::Buffer => fill(rig, queue, self.handle, bytes, after)?,
+            Memory::Buffer | Memory::BufferWith(_) | Memory::SubBuffer => {
+                fill(rig, queue, self.handle, bytes, after)?
+            }
             Memory::Image => rig.event(|event| {
                 let host = rig.host(bytes);
                 rig.urEnqueueMemImageWrite(
@@ -211,7 +227,7 @@ impl<'a> Scene<'a> {
         match to.memory {
             Memory::Nothing => return Ok(()),
             Memory::Host => {}
-            Memory::Buffer => {
+            Memory::Buffer | Memory::BufferWith(_) | Memory::SubBuffer => {
                 return has_arrived(message, &rig.read_buffer(to.handle, SIZE)?);
             }
             Memory::Image => rig

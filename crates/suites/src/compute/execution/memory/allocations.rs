@@ -7,7 +7,12 @@ use std::{
     time::Duration,
 };
 
-use crate::compute::execution::prelude::*;
+use urcts_target::Reply;
+
+use crate::{
+    compute::execution::prelude::*,
+    fixtures::rig::{UsmKind, pattern, same_bytes},
+};
 
 /// A kernel touches one word in so many bytes.
 const PAGE: u64 = 4096;
@@ -103,4 +108,71 @@ fn total(rig: &Rig) -> CaseResult {
     let size =
         rig.number(rig.device, Info::MAX_MEM_ALLOC_SIZE)?.min(budget / 8).max(budget / 1024).max(1);
     hold_data(rig, &vec![size; (budget / size) as usize])
+}
+
+/// Past any offset or size of 32 bits.
+const HUGE: usize = (4 << 30) + (64 << 10);
+const SAMPLE: usize = 256;
+
+/// Fills memory of [`HUGE`] bytes, and samples it on either side of each limit of 32 bits. Then it moves
+/// some bytes to the far end and back.
+fn reaches_its_end(
+    fill: impl Fn(&[u8], usize, usize) -> Step<Reply>,
+    copy: impl Fn(usize, usize) -> Step<Reply>,
+    read: impl Fn(usize) -> Step<Vec<u8>>,
+) -> CaseResult {
+    const WRONG: &str = "a command misses its range in memory of over 4 GiB";
+    let (unit, far) = (pattern(1, 16), HUGE - SAMPLE);
+    fill(&unit, 0, HUGE)?.ok()?;
+    for offset in [0, (2 << 30) - SAMPLE / 2, (4 << 30) - SAMPLE / 2, far] {
+        same_bytes(WRONG, &unit.repeat(SAMPLE / 16), &read(offset)?)?;
+    }
+    let marks = [0x3c; SAMPLE];
+    fill(&marks[..4], far, SAMPLE)?.ok()?;
+    same_bytes(WRONG, &unit.repeat(SAMPLE / 16), &read(far % (4 << 30))?)?;
+    copy(far, 0)?.ok()?;
+    same_bytes(WRONG, &marks, &read(0)?)
+}
+
+fn require_room(rig: &Rig) -> CaseResult {
+    let room = budget(rig)?.min(rig.number(rig.device, Info::MAX_MEM_ALLOC_SIZE)?);
+    require(room >= HUGE as u64, NotApplicable, "the device has no room for over 4 GiB at once")
+}
+
+/// Fills, copies and reads reach past 4 GiB in a buffer. It runs only at full depth.
+#[case(Compute("memory", "allocations"), Spec)]
+fn buffer_past_4_gib(rig: &Rig) -> CaseResult {
+    require_room(rig)?;
+    let (queue, it) = (rig.queue, rig.new_buffer(HUGE)?);
+    reaches_its_end(
+        |unit, at, size| {
+            rig.urEnqueueMemBufferFill(queue, it, unit, unit.len(), at, size, 0, Null, Null)
+        },
+        |from, to| rig.urEnqueueMemBufferCopy(queue, it, it, from, to, SAMPLE, 0, Null, Null),
+        |at| {
+            let host = rig.blank(SAMPLE);
+            rig.urEnqueueMemBufferRead(queue, it, true, at, SAMPLE, host, 0, Null, Null)?.ok()?;
+            host.checked_bytes()
+        },
+    )
+}
+
+/// Fills and copies reach past 4 GiB in device USM. It runs only at full depth.
+#[case(Compute("memory", "allocations"), Spec)]
+fn usm_past_4_gib(rig: &Rig) -> CaseResult {
+    require_room(rig)?;
+    let (queue, it) = (rig.queue, rig.new_usm(UsmKind::Device, HUGE)?);
+    reaches_its_end(
+        |unit, at, size| {
+            rig.urEnqueueUSMFill(queue, it.at(at), unit.len(), unit, size, 0, Null, Null)
+        },
+        |from, to| {
+            rig.urEnqueueUSMMemcpy(queue, false, it.at(to), it.at(from), SAMPLE, 0, Null, Null)
+        },
+        |at| {
+            let host = rig.blank(SAMPLE);
+            rig.urEnqueueUSMMemcpy(queue, true, host, it.at(at), SAMPLE, 0, Null, Null)?.ok()?;
+            host.checked_bytes()
+        },
+    )
 }
