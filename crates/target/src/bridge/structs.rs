@@ -208,7 +208,7 @@ mod tests {
         let added = Field { name: "added".to_owned(), ..record.members[2].clone() };
         record.members.insert(2, added);
 
-        let flags = ur_usm_host_mem_flags_t::WRITE_COMBINED;
+        let flags = ur_usm_host_mem_flags_t::INITIAL_PLACEMENT;
         let stype = ur_structure_type_t::USM_HOST_DESC;
         let next = ur_usm_host_desc_t { stype, flags, ..Default::default() };
         let first =
