@@ -23,7 +23,7 @@ parameters:
 
 # Until July 2024, urKernelSetArgPointer took a pointer to the pointer. Only these words of the
 # parameter's description tell.
-indirect: location holding the argument value
+indirect: location holding the argument value. If null
 
 # Functions that upstream has removed. Any other that urcts does not know is new, and gets cases.
 retired:

@@ -1,6 +1,6 @@
 //! Applies `overlay/hints.yml`, and the user's own overlay, to a revision.
 
-use std::path::Path;
+use std::{ops::Range, path::Path};
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -45,13 +45,26 @@ pub(crate) fn apply_users(api: &mut Api, folder: &Path) -> Result<(), Diagnostic
     if let Some(key) = apply_file(api, &path, &yaml::read(&path)?)?.first() {
         return Err(Diagnostic::about(&path, format!("`{key}` names nothing in the spec")));
     }
-    let changed = fields(api).zip(fields(&before)).filter(|(now, before)| now != before);
-    for ((owner, field), _) in changed {
-        if let Some(hint) = field.notes.valid.as_ref().filter(|hint| !suits(api, field, hint)) {
-            let message =
-                format!("`{hint}` is no value for {owner}.{}, a `{}`", field.name, field.ty);
-            return Err(Diagnostic::about(&path, message));
-        }
+    let changed = fields(api).zip(fields(&before)).filter(|(now, before)| now.1 != before.1);
+    for ((owner, field, siblings), (_, earlier, _)) in changed {
+        let name = format!("{owner}.{}", field.name);
+        let function = api.functions.get(owner);
+        let hint =
+            field.notes.valid.as_ref().filter(|&it| Some(it) != earlier.notes.valid.as_ref());
+        let fault = if let Some(hint) =
+            hint.filter(|hint| !suits(api, field, hint, function.is_some()))
+        {
+            format!("`{hint}` is no value for {name}, a `{}`", field.ty)
+        } else if let Some(count) =
+            field.notes.count.as_ref().filter(|it| !counts(api, it, field, siblings))
+        {
+            format!("`{count}` cannot count {name}; that takes a pointer, and an integer beside it")
+        } else if function.is_some_and(|it| !it.callable) {
+            format!("the entry for {name} takes effect only if {owner} is under `callable`")
+        } else {
+            continue;
+        };
+        return Err(Diagnostic::about(&path, fault));
     }
     Ok(())
 }
@@ -83,22 +96,38 @@ fn apply_file(api: &mut Api, path: &Path, bytes: &[u8]) -> Result<Vec<String>, D
     Ok(unused)
 }
 
-/// Each parameter and member, with the name of its function or struct.
-fn fields(api: &Api) -> impl Iterator<Item = (&String, &Field)> {
+/// Each parameter and member, with the name of its function or struct, and all the fields of that.
+fn fields(api: &Api) -> impl Iterator<Item = (&String, &Field, &[Field])> {
     let params = api.functions.iter().map(|(name, function)| (name, &function.params));
     let members = api.types.keys().filter_map(|name| Some((name, &api.record(name)?.members)));
-    params.chain(members).flat_map(|(owner, all)| all.iter().map(move |field| (owner, field)))
+    params.chain(members).flat_map(|(owner, all)| all.iter().map(move |it| (owner, it, &all[..])))
+}
+
+fn counts(api: &Api, count: &str, array: &Field, siblings: &[Field]) -> bool {
+    let is_integer =
+        |it: &Field| matches!(api.shape(&it.ty), Some(Shape::Unsigned(_) | Shape::Signed(_)));
+    array.ty.is_pointer() && siblings.iter().any(|it| it.name == count && is_integer(it))
 }
 
 /// Whether the valid call can make an argument for `field` from `hint`.
-fn suits(api: &Api, field: &Field, hint: &str) -> bool {
-    let is_number = api.constant(hint).is_some() || hint.parse::<u64>().is_ok();
+fn suits(api: &Api, field: &Field, hint: &str, is_parameter: bool) -> bool {
     let element = if field.ty.is_plain() { field.ty.clone() } else { field.ty.element() };
     let may_be_null = !field.ty.is_plain() || field.notes.optional;
+    let fits = |range: Range<i128>| match api.constant(hint) {
+        Some(number) => range.contains(&number.into()),
+        None => hint.parse().is_ok_and(|number| range.contains(&number)),
+    };
     match api.shape(&element) {
         _ if field.ty.is_string() || (may_be_null && ["GIVEN", "NULL"].contains(&hint)) => true,
-        Some(Shape::Void) => USM_HINTS.contains(&hint),
-        Some(Shape::Enum(_) | Shape::Unsigned(_) | Shape::Signed(_) | Shape::Bool) => is_number,
+        Some(Shape::Void) => is_parameter && USM_HINTS.contains(&hint),
+        _ if field.notes.output => false,
+        Some(Shape::Enum(own)) if api.constant(hint).is_some() => {
+            own.enumerators.iter().any(|it| hint == enumerator_prefix(&element.base) + &it.name)
+        }
+        Some(Shape::Enum(_)) => fits(0..1 << 32),
+        Some(Shape::Unsigned(bytes)) => fits(0..1 << (8 * bytes)),
+        Some(Shape::Signed(bytes)) => fits(-(1 << (8 * bytes - 1))..1 << (8 * bytes - 1)),
+        Some(Shape::Bool) => matches!(api.number(hint), Some(0 | 1)),
         _ => false,
     }
 }

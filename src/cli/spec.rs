@@ -58,7 +58,7 @@ pub(super) fn run(command: Command) -> Result<Exit> {
     match command {
         Command::Check { spec, strict } => check(spec.as_deref(), strict),
         Command::Diff { old, new } => {
-            let diff = review::diff(&Revision::find(&old)?.api, &Revision::find(&new)?.api);
+            let diff = review::diff(Revision::find(&old)?.api, Revision::find(&new)?.api);
             print(&(text::lines(&diff.to_string()) + "\n"))?;
             Ok(if diff.with(Impact::Break).is_empty() { Exit::Success } else { Exit::Failure })
         }

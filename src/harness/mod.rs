@@ -262,7 +262,7 @@ impl Harness {
         }
         let names: Vec<_> = targets.iter().map(record::names).collect();
         expectations::require_a_record(&expectations, &names, None)?;
-        let cases = suites::catalogue(&selection.revision(&targets[0].abi)?.api);
+        let cases = suites::catalogue(selection.revision(&targets[0].abi)?.api);
         let session = |target| Session::new(&self.launcher, &selection, target, JOBS);
         let turns = targets.iter().map(|_| Mutex::new(())).collect();
         Ok(Prepared { cases, expectations, sessions: targets.iter().map(session).collect(), turns })

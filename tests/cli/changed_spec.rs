@@ -105,6 +105,16 @@ fn without_the_overlay_the_skip_names_the_remedy(#[case] function: &str, #[case]
 #[case("callable: [urQueueSetRnak]", "`urQueueSetRnak` names nothing")]
 #[case("valid: { urQueueSetRank.rank: twenty }", "`twenty` is no value for urQueueSetRank.rank")]
 #[case("valid: { urQueueSetRank.hQueue: DEVICE_USM }", "`DEVICE_USM` is no value")]
+#[case("valid: { urQueueSetRank.rank: 4294967297 }", "`4294967297` is no value")]
+#[case("valid: { urQueueSetRank.rank: -1 }", "`-1` is no value")]
+#[case(
+    "valid: { urMemBufferCreate.flags: UR_DEVICE_TYPE_CPU }",
+    "`UR_DEVICE_TYPE_CPU` is no value"
+)]
+#[case("valid: { ur_buffer_properties_t.pHost: HOST_USM }", "`HOST_USM` is no value")]
+#[case("valid: { urMemBufferCreate.size: 128 }", "only if urMemBufferCreate is under `callable`")]
+#[case("counts: { urEventWait.phEventWaitList: numEvnets }", "`numEvnets` cannot count")]
+#[case("counts: { urQueueSetRank.rank: hQueue }", "`hQueue` cannot count")]
 #[case("calable: []", "calable")]
 fn a_mistake_in_the_overlay_is_refused(#[case] line: &str, #[case] part: &str) {
     let desk = changed();

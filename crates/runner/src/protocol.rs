@@ -42,7 +42,7 @@ pub enum Response {
 pub enum Aftermath {
     #[default]
     Nothing,
-    /// It needed a function that hangs, and so could not release its objects.
+    /// Some of its objects are left, since it needed a function that hangs or the target keeps them.
     Unreleased,
     /// The target has accepted a call that breaks a rule.
     Accepted,

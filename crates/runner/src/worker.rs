@@ -135,6 +135,7 @@ impl Server {
             // It has found a fault of its own before it came to clean up.
             Some(_) if outcome.status == Status::Fail => (outcome, Aftermath::Unreleased),
             Some(blocked) => (*blocked, Aftermath::Unreleased),
+            None if target.conduct.has_unreleased() => (outcome, Aftermath::Unreleased),
             None => (outcome, Aftermath::Nothing),
         };
         let (exercised, has_enqueued) = (target.under_test.has_succeeded(), target.has_enqueued());

@@ -16,6 +16,7 @@ pub struct Conduct {
     has_hanging: AtomicBool,
     accepted_a_bad_call: AtomicBool,
     survived: AtomicBool,
+    unreleased: AtomicBool,
     /// The first of `hanging` that the case has needed.
     withheld: Mutex<Option<String>>,
 }
@@ -27,6 +28,7 @@ impl Conduct {
         *self.hanging.write().unwrap_or_else(PoisonError::into_inner) = hanging;
         self.accepted_a_bad_call.store(false, Relaxed);
         self.survived.store(false, Relaxed);
+        self.unreleased.store(false, Relaxed);
         *self.first_withheld() = None;
     }
 
@@ -50,6 +52,16 @@ impl Conduct {
     /// Whether the case has come back from a fault, which the crash log describes.
     pub fn has_survived(&self) -> bool {
         self.survived.load(Relaxed)
+    }
+
+    /// The case has found that the target keeps an object for good. Whatever that does at the exit is no
+    /// other case's fault.
+    pub fn note_unreleased(&self) {
+        self.unreleased.store(true, Relaxed);
+    }
+
+    pub fn has_unreleased(&self) -> bool {
+        self.unreleased.load(Relaxed)
     }
 
     fn first_withheld(&self) -> MutexGuard<'_, Option<String>> {

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fs, path::Path, sync::LazyLock};
 
-use urcts_spec::{Api, Diagnostics, Spec, TypeDef, profile};
+use urcts_spec::{Api, Diagnostics, Field, Spec, TypeDef, profile};
 use urcts_text::abridged;
 
 use crate::{Error, Selection};
@@ -69,6 +69,7 @@ impl Revision {
             Cow::Borrowed(api) => api,
             Cow::Owned(mut api) => {
                 mark_optional_queries(&mut api);
+                borrow_annotations(&mut api);
                 Box::leak(Box::new(api))
             }
         };
@@ -86,6 +87,28 @@ impl Revision {
 
     pub fn is_built(&self) -> bool {
         std::ptr::eq(self.api, built())
+    }
+}
+
+/// A profile that was read from headers has no annotations. Its fields take those of their namesakes in the
+/// built spec.
+fn borrow_annotations(api: &mut Api) {
+    if api.functions.values().flat_map(|function| &function.params).any(|it| it.notes.input) {
+        return;
+    }
+    let borrow = |fields: &mut [Field], namesakes: &[Field]| {
+        for field in fields {
+            let namesake = namesakes.iter().find(|it| it.name == field.name);
+            field.notes = namesake.map(|it| it.notes.clone()).unwrap_or_default();
+        }
+    };
+    for (name, function) in &mut api.functions {
+        borrow(&mut function.params, built().functions.get(name).map_or(&[], |it| &it.params));
+    }
+    for (name, definition) in &mut api.types {
+        if let (TypeDef::Record(record), Some(namesake)) = (definition, built().record(name)) {
+            borrow(&mut record.members, &namesake.members);
+        }
     }
 }
 
@@ -125,5 +148,22 @@ impl Selection {
             fs::read_to_string(path).map_err(|error| Error::Unreadable(path.clone(), error))?;
         let api = Box::leak(Box::new(profile::read_trusted(&text)));
         Ok(Revision { name: name.to_owned(), api, warnings: Diagnostics::default() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_release_knows_its_info_functions_and_optional_members() {
+        for name in Revision::names() {
+            let api = Revision::find(name).unwrap().api;
+            let queries = urcts_spec::cases::query_type(&api.functions["urDeviceGetInfo"]);
+            assert_eq!(queries, Some("ur_device_info_t"), "{name}");
+            let update = api.record("ur_exp_command_buffer_update_kernel_launch_desc_t").unwrap();
+            let kernel = update.members.iter().find(|it| it.name == "hNewKernel").unwrap();
+            assert!(kernel.notes.optional, "{name}");
+        }
     }
 }

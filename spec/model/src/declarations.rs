@@ -331,6 +331,12 @@ impl Api {
         self.types.keys().filter_map(|name| Some((name.as_str(), self.enumeration(name)?)))
     }
 
+    /// The word that an overlay's value stands for, if that is a number, an enumerator or a truth value.
+    pub fn number(&self, text: &str) -> Option<u64> {
+        let written = text.parse::<i128>().ok().or(text.parse::<bool>().ok().map(i128::from));
+        written.map(|number| number as u64).or_else(|| self.constant(text).map(u64::from))
+    }
+
     /// The value of an enumerator or a flag mask, by its full name.
     pub fn constant(&self, name: &str) -> Option<u32> {
         // An enumerator's name starts with that of its type, so try each prefix as the type.

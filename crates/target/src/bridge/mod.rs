@@ -64,7 +64,7 @@ impl Bridge {
             let is_new = ours.position(&param.name).is_none();
             let hint =
                 param.notes.valid.as_ref().filter(|_| theirs.callable && param.ty.is_plain());
-            let hinted = hint.and_then(|it| api.constant(it).map(u64::from).or(it.parse().ok()));
+            let hinted = hint.and_then(|it| api.number(it));
             let default = hinted.or((param.notes.optional || is_flags).then_some(0));
             let default = default.filter(|_| is_new).map(Source::Number);
             let found = same.map(Source::Same).or_else(former).or(default);

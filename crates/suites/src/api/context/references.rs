@@ -42,7 +42,8 @@ fn children_outlive_it(process: &FreshProcess) -> CaseResult {
 
 /// A context may be released in an exit handler that was registered before the adapter was first used.
 /// That is where C++ destroys a static owner. A driver may have shut down by then, so any code will do.
-#[case(urContextRelease, Spec)]
+/// The spec promises this only of the adapter's handle; we infer it of what an application keeps beside that.
+#[case(urContextRelease, Inference)]
 fn in_exit_handler(process: &FreshProcess) -> CaseResult {
     static HELD: OnceLock<(Cx, ur_context_handle_t)> = OnceLock::new();
 

@@ -42,8 +42,9 @@ fn launches_outlive_it(rig: &Rig) -> CaseResult {
     in_each_queue(rig, &MAY_DEFER, |queue| {
         let (program, out) = (executable(rig)?, rig.buffer(&[0; 64])?);
         let (kernel, args) = (rig.new_kernel(*program, c"iota")?, [out.into(), 5u32.into()]);
-        let _slow = rig.slow(queue, rig.new_buffer(4)?, 1, 0, &[])?;
-        rig.launch(queue, Launch::new(*kernel, &[16], &args), None)?.ok()?;
+        let slow = rig.slow(queue, rig.new_buffer(4)?, 1, 0, &[])?;
+        rig.launch(queue, Launch { wait: &[*slow], ..Launch::new(*kernel, &[16], &args) }, None)?
+            .ok()?;
         spoiling_freed_memory(|| kernel.release().and_then(|()| program.release()))?;
         rig.urQueueFinish(queue)?.ok()?;
         holds(rig, out, 5..21)

@@ -57,15 +57,17 @@ fn bad_metadata(rig: &Rig) -> CaseResult {
     let (properties, binary) = ([rig.tagged(properties)?], rig.lower(iota)?.lasting_bytes());
     let (devices, lengths, starts) = ([rig.device], [binary.len()], [binary.as_ptr()]);
     repeat(rig, |out| {
-        rig.urProgramCreateWithBinary(
-            rig.context,
-            1,
-            &devices[..],
-            &lengths[..],
-            &starts[..],
-            &properties[..],
-            out,
-        )
+        rig.misusing(|| {
+            rig.urProgramCreateWithBinary(
+                rig.context,
+                1,
+                &devices[..],
+                &lengths[..],
+                &starts[..],
+                &properties[..],
+                out,
+            )
+        })
     })
 }
 

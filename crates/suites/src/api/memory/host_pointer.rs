@@ -26,8 +26,8 @@ fn holds(rig: &Rig, buffer: ur_mem_handle_t, bytes: &[u8]) -> CaseResult {
 }
 
 /// Two buffers may use parts of one page. Each keeps its data when the other is released, or a
-/// sub-buffer of its own.
-#[case(urMemBufferCreate, Spec)]
+/// sub-buffer of its own, as with `CL_MEM_USE_HOST_PTR`.
+#[case(urMemBufferCreate, Analogue)]
 fn shares_a_host_page(rig: &Rig) -> CaseResult {
     let (bytes, owner) = (pattern(1, 2 * SIZE), Rig::new(rig)?);
     let (start, (front, back)) = (placed(rig, &bytes, 0), bytes.split_at(SIZE));

@@ -109,11 +109,20 @@ fn fills_with_large_patterns(rig: &Rig) -> CaseResult {
 }
 
 /// A pattern may have any size that divides the range. The parameter's text asks for a power of two, but
-/// no rule does, and SYCL fills with any type. So we only infer this.
+/// no rule does, and SYCL fills with any type. So we only infer this, and a crash counts as in a probe.
 #[case(urEnqueueUSMFill, Inference)]
 fn fills_with_odd_patterns(rig: &Rig) -> CaseResult {
+    const BYTES: usize = 240;
+    let fill = |kind, length: usize| {
+        let (usm, unit) = (rig.usm(kind, &[0; BYTES])?, pattern(length as u64, length));
+        let (to, from) = (usm.pointer, rig.host(&unit));
+        rig.misusing(|| rig.urEnqueueUSMFill(rig.queue, to, length, from, BYTES, 0, Null, Null))?
+            .ok()?;
+        let model = unit.repeat(BYTES / length);
+        same_bytes("a fill with such a pattern gives other bytes", &model, &rig.read_usm(usm)?)
+    };
     let filled =
-        each_usm_kind(rig, |kind| fill_with(rig, Storage::Usm(kind, SIZE), &[3, 6, 12, 24, 40]));
+        each_usm_kind(rig, |kind| [3, 6, 12, 24, 40].into_iter().try_for_each(|it| fill(kind, it)));
     inferred(filled.map_err(|stop| match stop.cause.harm {
         Some(Harm::WrongData) => stop.harming(Harm::WrongAnswer),
         _ => stop,

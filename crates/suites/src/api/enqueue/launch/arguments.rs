@@ -84,14 +84,15 @@ fn captures_values(rig: &Rig, queue: ur_queue_handle_t) -> CaseResult {
     let kernel = rig.kernel(&STANDARD, c"iota")?;
     let outs = [rig.buffer(&[0; 64])?, rig.buffer(&[0; 64])?, rig.buffer(&[0; 64])?];
     let (mut args, mut global) = ([outs[0].into(), 0u32.into()], [0]);
-    let _slow = rig.slow(queue, rig.new_buffer(4)?, 1, 0, &[])?;
+    let slow = rig.slow(queue, rig.new_buffer(4)?, 1, 0, &[])?;
     let mut overwrite = |out: ur_mem_handle_t, first: u32, items| {
         if let [buffer, KernelArg::Value(value)] = &mut args {
             *buffer = out.into();
             value.copy_from_slice(&first.to_le_bytes());
         }
         global[0] = items;
-        rig.launch(queue, Launch::new(kernel, &global, &args), None)?.ok()
+        rig.launch(queue, Launch { wait: &[*slow], ..Launch::new(kernel, &global, &args) }, None)?
+            .ok()
     };
     let launches = [(outs[0], 100, 16), (outs[1], 200, 8), (outs[2], 300, 4)];
     launches.iter().try_for_each(|&(out, first, items)| overwrite(out, first, items as usize))?;

@@ -25,8 +25,8 @@ fn keeps_its_source(rig: &Rig, command: &Command) -> CaseResult {
     in_each_queue(rig, &MAY_DEFER, |queue| {
         let (mut scene, owner) = (Scene::ready(rig, command)?, Rig::new(rig)?);
         scene.from.handle = Scene::ready(&owner, command)?.from.handle;
-        let _slow = delay.enqueue(queue)?;
-        let event = scene.enqueue(queue, false, &[])?;
+        let slow = delay.enqueue(queue)?;
+        let event = scene.enqueue(queue, false, &[*slow])?;
         spoiling_freed_memory(|| drop(owner));
         // New memory may take the place of the old.
         Scene::unprepared(rig, command)?;
@@ -36,12 +36,20 @@ fn keeps_its_source(rig: &Rig, command: &Command) -> CaseResult {
     })
 }
 
-/// Runs `commands` in a new context, in each way that they can be enqueued, and releases everything.
-fn is_deleted_after(cx: &Cx, commands: &[&Command]) -> CaseResult {
+/// Does `work` in a new context, and releases everything.
+fn is_deleted_after(cx: &Cx, work: impl FnOnce(&Rig) -> CaseResult) -> CaseResult {
     let context = cx.new_context(&[cx.device])?;
     let (deletion, rig) = (Deletion::watch(cx, *context)?, Rig::in_context(cx, *context)?);
+    work(&rig)?;
+    drop(rig);
+    context.release()?;
+    deletion.follows(cx)
+}
+
+/// Runs `commands` in each way that they can be enqueued.
+fn run_each(rig: &Rig, commands: &[&Command]) -> CaseResult {
     let run = |command: &Command, blocking: bool| {
-        let (scene, earlier) = (Scene::ready(&rig, command)?, rig.past_event()?);
+        let (scene, earlier) = (Scene::ready(rig, command)?, rig.past_event()?);
         match blocking {
             true => scene.submit(rig.queue, true, &[])?,
             false => drop(scene.enqueue(rig.queue, false, &[*earlier])?),
@@ -54,23 +62,29 @@ fn is_deleted_after(cx: &Cx, commands: &[&Command]) -> CaseResult {
         let ran = run(command, true).and_then(|()| run(command, false));
         ran.unless_skipped().map_err(|stop| stop.blocking())?;
     }
-    drop(rig);
-    context.release()?;
-    deletion.follows(cx)
+    Ok(())
 }
 
-/// No command that has ended keeps its context from being deleted.
+/// No command that has ended keeps its context from being deleted, nor does a queue's latest event.
 #[case(urContextRelease, Spec)]
 fn is_not_held_by_commands(cx: &Cx) -> CaseResult {
+    is_not_held_by_any(cx)?;
+    is_deleted_after(cx, |rig| rig.past_event().map(drop))
+        .during("after a last command with an event")
+}
+
+/// Halves the list of commands until the one that holds the context is left.
+fn is_not_held_by_any(cx: &Cx) -> CaseResult {
+    let goes = |commands| is_deleted_after(cx, |rig| run_each(rig, commands));
     let mut suspects = &ALL[..];
-    let mut failure = match is_deleted_after(cx, suspects) {
+    let mut failure = match goes(suspects) {
         Err(stop) if stop.cause.harm == Some(Harm::Memory) => stop,
         other => return other,
     };
-    is_deleted_after(cx, &[]).during("with only a queue in it")?;
+    goes(&[]).during("with only a queue in it")?;
     while suspects.len() > 1 {
         let (first, second) = suspects.split_at(suspects.len() / 2);
-        match is_deleted_after(cx, first) {
+        match goes(first) {
             Ok(()) => suspects = second,
             Err(stop) => (suspects, failure) = (first, stop),
         }
