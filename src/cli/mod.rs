@@ -103,7 +103,7 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Compare(args) => results::compare(args),
         Command::Spec(command) => spec::run(command),
         Command::Completions { shell } => completions(shell),
-        Command::Worker => runner::worker::serve(crate::built_in::BUILT_IN)
+        Command::Worker => runner::worker::serve(crate::built_in::BUILT_IN, &[])
             .map(|()| Exit::Success)
             .map_err(Into::into),
     }

@@ -26,7 +26,7 @@ extern "C" fn serve_if_asked() {
     }
     // SAFETY: no other thread runs yet. The target's own children are no workers.
     unsafe { env::remove_var(WORKER) };
-    if let Err(error) = worker::serve(BUILT_IN) {
+    if let Err(error) = worker::serve(BUILT_IN, &[(WORKER, "1")]) {
         eprintln!("error: {error}");
     }
     process::exit(1);

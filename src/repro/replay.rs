@@ -126,9 +126,8 @@ impl<'a> Replay<'a> {
                 self.compares = false;
                 self.scope.say("\n// The case is over.");
             }
-            Record::HostFunctions => {
-                let why = "it ends early, at a kernel that is a host function of urcts";
-                self.scope.caveats.insert(why.to_owned());
+            Record::Unrepeatable(what) => {
+                self.scope.caveats.insert(format!("it ends early, at {what}"));
                 self.scope.is_stuck = true;
             }
             Record::StartTrial => self.scope.next_trial(),

@@ -3,19 +3,21 @@
 use std::{
     collections::BTreeMap,
     ffi::c_void,
-    sync::{Arc, Mutex, Weak},
+    os::fd::OwnedFd,
+    sync::{Arc, Mutex},
 };
 
 use urcts_api::{ur_device_info_t as Info, ur_result_t as Code, *};
 
 use crate::{
-    Backend, Context, Error, Result, Sampling, Usm, UsmKind,
+    Backend, Context, Error, Result, Sampling, Sharing, Usm, UsmKind,
     bindless::Images,
     device::DeviceObject,
+    ipc::Tickets,
     lock,
     object::{Object, exposed},
-    pool::PoolObject,
-    queue::QueueObject,
+    pool::{DevicePools, PoolObject},
+    queue::Queues,
 };
 
 pub(crate) type ContextObject<B> = Object<ContextState<B>>;
@@ -29,7 +31,9 @@ pub(crate) struct ContextState<B: Backend> {
     /// The mapped parts of those, by their start.
     pub mappings: Mutex<BTreeMap<usize, Mapping<B>>>,
     pub images: Mutex<Images<B>>,
-    pub queues: Mutex<Vec<Weak<QueueObject<B>>>>,
+    pub pools: Mutex<Vec<DevicePools<B>>>,
+    pub tickets: Tickets,
+    pub queues: Queues<B>,
     /// Held from looking for a default queue until a new one is listed.
     pub making_default_queue: Mutex<()>,
     pub deleters: Mutex<Vec<Deleter>>,
@@ -38,12 +42,26 @@ pub(crate) struct ContextState<B: Backend> {
 }
 
 pub(crate) struct Allocation<B: Backend> {
-    pub _memory: Box<dyn Usm>,
+    pub memory: Box<dyn Usm>,
+    pub origin: Origin,
     /// The handle of the pool that it came from, as a number.
     pub pool: Option<usize>,
     pub kind: UsmKind,
     pub size: usize,
     pub device: Arc<DeviceObject<B>>,
+}
+
+/// Where an allocation comes from, which decides the function that frees it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Allocated,
+    Exportable,
+    /// The application's own memory.
+    Registered,
+    /// Another process's.
+    Opened,
+    /// Another API's.
+    External,
 }
 
 pub(crate) struct Mapping<B: Backend> {
@@ -91,7 +109,9 @@ impl<B: Backend> ContextState<B> {
             reservations: Mutex::default(),
             mappings: Mutex::default(),
             images: Mutex::default(),
-            queues: Mutex::default(),
+            pools: Mutex::default(),
+            tickets: Tickets::default(),
+            queues: Queues::default(),
             making_default_queue: Mutex::default(),
             deleters: Mutex::default(),
             driver,
@@ -101,32 +121,26 @@ impl<B: Backend> ContextState<B> {
 
     /// `device`, if it is one of the context's or a part of one.
     pub fn member<'a>(&self, device: &'a DeviceObject<B>) -> Result<&'a DeviceObject<B>> {
-        let mut line = std::iter::successors(Some(device), |device| device.parent.as_deref());
         let foreign = || Error::new(Code::ERROR_INVALID_DEVICE, "the device is not in the context");
-        line.any(|device| self.devices.iter().any(|own| own.is(device)))
+        device
+            .lineage()
+            .any(|device| self.devices.iter().any(|own| own.is(device)))
             .then_some(device)
             .ok_or_else(foreign)
     }
 
     /// Fails as unsupported unless every device answers `query` with yes.
     pub fn require(&self, query: Info) -> Result<()> {
-        for device in &self.devices {
-            if device.number(query)? == 0 {
-                return Err(Code::ERROR_UNSUPPORTED_FEATURE.into());
-            }
-        }
-        Ok(())
+        self.devices.iter().try_for_each(|device| device.require(query))
+    }
+
+    pub fn sharing(&self) -> Result<&dyn Sharing<B::Context>> {
+        Ok(self.driver.sharing().ok_or(Code::ERROR_UNSUPPORTED_FEATURE)?)
     }
 
     /// The least answer of its devices to `query`.
     pub fn least(&self, query: Info) -> Result<u64> {
         self.devices.iter().try_fold(u64::MAX, |least, device| Ok(least.min(device.number(query)?)))
-    }
-
-    /// Waits for every command of every queue.
-    pub fn finish(&self) -> Result<()> {
-        let queues: Vec<_> = lock(&self.queues).iter().filter_map(Weak::upgrade).collect();
-        queues.iter().try_for_each(|queue| queue.finish())
     }
 
     pub fn allocate(
@@ -137,6 +151,18 @@ impl<B: Backend> ContextState<B> {
         size: usize,
         alignment: u32,
     ) -> Result<*mut c_void> {
+        Ok(self.insert(self.new_allocation(kind, device, pool, size, alignment as usize)?))
+    }
+
+    /// An allocation that is not yet [listed](Self::insert).
+    pub fn new_allocation(
+        &self,
+        kind: UsmKind,
+        device: &DeviceObject<B>,
+        pool: Option<&PoolObject<B>>,
+        size: usize,
+        alignment: usize,
+    ) -> Result<Allocation<B>> {
         let (support, largest) = match kind {
             UsmKind::Host => {
                 (self.least(Info::USM_HOST_SUPPORT)?, self.least(Info::MAX_MEM_ALLOC_SIZE)?)
@@ -159,17 +185,74 @@ impl<B: Backend> ContextState<B> {
             return Err(Code::ERROR_INVALID_USM_SIZE.into());
         }
         let memory: Box<dyn Usm> = match pool {
-            Some(pool) => Box::new(pool.allocate(kind, device, size, alignment as usize)?),
-            None => {
-                Box::new(self.driver.allocate(kind, &device.driver, size, alignment as usize)?)
-            }
+            Some(pool) => Box::new(pool.allocate(&self.driver, kind, device, size, alignment)?),
+            None => Box::new(self.driver.allocate(kind, &device.driver, size, alignment)?),
         };
-        let (pointer, pool) = (memory.pointer(), pool.map(|pool| pool.handle().as_ptr() as usize));
-        lock(&self.allocations).insert(
-            pointer as usize,
-            Allocation { _memory: memory, pool, kind, size, device: device.share() },
-        );
-        Ok(pointer)
+        let pool = pool.map(|pool| pool.handle().as_ptr() as usize);
+        Ok(Allocation {
+            memory,
+            origin: Origin::Allocated,
+            pool,
+            kind,
+            size,
+            device: device.share(),
+        })
+    }
+
+    /// Gives its start.
+    pub fn insert(&self, allocation: Allocation<B>) -> *mut c_void {
+        let pointer = allocation.memory.pointer();
+        lock(&self.allocations).insert(pointer as usize, allocation);
+        pointer
+    }
+
+    /// Takes memory that the driver has not allocated for USM, and gives its start.
+    pub fn list(
+        &self,
+        memory: Box<dyn Usm>,
+        origin: Origin,
+        device: &DeviceObject<B>,
+        size: usize,
+    ) -> *mut c_void {
+        let kind = if origin == Origin::Registered { UsmKind::Host } else { UsmKind::Device };
+        self.insert(Allocation { memory, origin, pool: None, kind, size, device: device.share() })
+    }
+
+    /// Takes the allocation that starts at `pointer` off the list.
+    pub fn remove(&self, pointer: *const c_void, origin: Origin) -> Result<Allocation<B>> {
+        let (mut allocations, start) = (lock(&self.allocations), pointer as usize);
+        let found = allocations
+            .extract_if(start..=start, |_, it| it.origin == origin)
+            .next()
+            .map(|it| it.1);
+        let code = match origin {
+            Origin::Allocated => Code::ERROR_INVALID_MEM_OBJECT,
+            _ => Code::ERROR_INVALID_VALUE,
+        };
+        found.ok_or_else(|| Error::new(code, "no such allocation of the context starts there"))
+    }
+
+    /// Frees an allocation, once no command can be using it.
+    pub fn free(&self, pointer: *const c_void, origin: Origin) -> Result<()> {
+        self.queues.finish()?;
+        self.remove(pointer, origin).map(drop)
+    }
+
+    /// A file that holds the device USM at `pointer`, with its offset there and the bytes that follow it.
+    pub fn share_usm(
+        &self,
+        pointer: *const c_void,
+        origin: Origin,
+    ) -> Result<(OwnedFd, usize, usize)> {
+        self.queues.finish()?;
+        let shared = self.allocation(pointer, |start, it| {
+            let skipped = pointer as usize - start;
+            (it.origin == origin && it.kind == UsmKind::Device).then(|| {
+                it.memory.share().map(|(file, at)| (file, at + skipped, it.size - skipped))
+            })
+        });
+        let stray = || Error::new(Code::ERROR_INVALID_VALUE, "the context has no such device USM");
+        shared.flatten().ok_or_else(stray)?
     }
 
     /// Looks at the allocation that holds `pointer`, given with its start.

@@ -11,6 +11,7 @@ use crate::{
     Answer, Backend, Device, Error, Partition, Result, features,
     object::{Object, exposed},
     platform::PlatformState,
+    queue::Queues,
 };
 
 pub(crate) type DeviceObject<B> = Object<DeviceState<B>>;
@@ -21,21 +22,37 @@ pub(crate) struct DeviceState<B: Backend> {
     pub platform: Arc<Object<PlatformState<B>>>,
     pub parent: Option<Arc<DeviceObject<B>>>,
     partition: Option<Partition>,
+    /// Those of its sub-devices too.
+    pub queues: Queues<B>,
 }
 
 exposed!(DeviceState, ur_device_handle_t);
 
 impl<B: Backend> DeviceState<B> {
     pub fn root(platform: Arc<Object<PlatformState<B>>>, driver: B::Device) -> Self {
-        Self { driver, platform, parent: None, partition: None }
+        Self { driver, platform, parent: None, partition: None, queues: Queues::default() }
     }
 
     pub fn part(parent: Arc<DeviceObject<B>>, driver: B::Device, how: Option<Partition>) -> Self {
-        Self { driver, platform: parent.platform.clone(), parent: Some(parent), partition: how }
+        let (platform, queues) = (parent.platform.clone(), Queues::default());
+        Self { driver, platform, parent: Some(parent), partition: how, queues }
     }
 }
 
 impl<B: Backend> DeviceObject<B> {
+    /// Itself, and then each device that it is a part of.
+    pub fn lineage(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |device| device.parent.as_deref())
+    }
+
+    /// Fails as unsupported unless it answers `query` with yes.
+    pub fn require(&self, query: Info) -> Result<()> {
+        match self.number(query)? {
+            0 => Err(ur_result_t::ERROR_UNSUPPORTED_FEATURE.into()),
+            _ => Ok(()),
+        }
+    }
+
     /// A reference for the application. Only sub-devices are counted.
     pub fn lend(&self) -> ur_device_handle_t {
         if self.parent.is_some() { self.retain() } else { self.handle() }

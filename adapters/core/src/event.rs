@@ -1,12 +1,14 @@
 //! Events, and the commands that they stand for.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use urcts_api::*;
 
 use crate::{
-    Backend,
+    Backend, Result,
     context::ContextObject,
+    graph::GraphObject,
+    ipc::SharedEvent,
     lock,
     object::{Object, exposed},
     queue::{DriverEvent, QueueObject},
@@ -19,6 +21,10 @@ pub(crate) struct EventState<B: Backend> {
     signal: Mutex<Option<Arc<Signal<B>>>>,
     /// The flags of a reusable event.
     pub reusable: Option<ur_exp_event_flags_t>,
+    /// The state of a reusable event that other processes can have too. It stands in for `signal`.
+    pub shared: Option<SharedEvent<B>>,
+    /// The graph that has captured its command, and the command's index there.
+    pub node: Option<(Weak<GraphObject<B>>, usize)>,
     pub command: ur_command_t,
     pub context: Arc<ContextObject<B>>,
 }
@@ -44,23 +50,43 @@ impl<B: Backend> Signal<B> {
 impl<B: Backend> EventState<B> {
     /// The event of one command.
     pub fn new(context: Arc<ContextObject<B>>, command: ur_command_t, signal: Signal<B>) -> Self {
-        Self { signal: Mutex::new(Some(Arc::new(signal))), reusable: None, command, context }
+        Self { signal: Mutex::new(Some(Arc::new(signal))), ..Self::promised(context, command) }
     }
 
     /// A reusable event. Until it is signalled there is nothing to wait for, so it is complete.
-    pub fn unsignalled(context: Arc<ContextObject<B>>, flags: ur_exp_event_flags_t) -> Self {
+    pub fn unsignalled(
+        context: Arc<ContextObject<B>>,
+        flags: ur_exp_event_flags_t,
+        shared: Option<SharedEvent<B>>,
+    ) -> Self {
         let command = ur_command_t::EVENTS_WAIT_WITH_BARRIER;
-        Self { signal: Mutex::default(), reusable: Some(flags), command, context }
+        Self { reusable: Some(flags), shared, ..Self::promised(context, command) }
     }
 
     /// The event of a recorded command. It is likewise complete until the run is enqueued.
     pub fn promised(context: Arc<ContextObject<B>>, command: ur_command_t) -> Self {
-        Self { signal: Mutex::default(), reusable: None, command, context }
+        Self {
+            signal: Mutex::default(),
+            reusable: None,
+            shared: None,
+            node: None,
+            command,
+            context,
+        }
+    }
+
+    /// The event of a captured command, which only orders other commands of its graph.
+    pub fn captured(graph: &GraphObject<B>, node: usize, command: ur_command_t) -> Self {
+        let node = Some((Arc::downgrade(&graph.share()), node));
+        Self { node, ..Self::promised(graph.context.clone(), command) }
     }
 
     /// What it stands for now. Whoever waits for that is unaffected by a later signal.
-    pub fn signal(&self) -> Option<Arc<Signal<B>>> {
-        lock(&self.signal).clone()
+    pub fn signal(&self) -> Result<Option<Arc<Signal<B>>>> {
+        match &self.shared {
+            Some(shared) => shared.latest(&self.context),
+            None => Ok(lock(&self.signal).clone()),
+        }
     }
 
     pub fn set_signal(&self, signal: Signal<B>) {

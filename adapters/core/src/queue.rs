@@ -3,7 +3,7 @@
 use std::{
     any::Any,
     collections::VecDeque,
-    mem,
+    mem, ptr,
     sync::{Arc, Mutex, Weak},
 };
 
@@ -13,10 +13,11 @@ use urcts_api::{
 };
 
 use crate::{
-    Backend, Command, Context, Error, Event, Queue, Result,
+    Backend, Command, Context, Error, Event, Queue, Result, Task,
     context::ContextObject,
     device::DeviceObject,
     event::{EventObject, EventState, Signal},
+    graph::GraphObject,
     lock,
     object::{Object, exposed},
 };
@@ -29,6 +30,8 @@ pub(crate) type Held = Arc<dyn Any + Send + Sync>;
 pub(crate) struct QueueState<B: Backend> {
     /// Commands that may not have completed, oldest first, with what they use.
     in_flight: Mutex<VecDeque<Flight<B>>>,
+    /// The graph that takes its commands in place of the driver.
+    pub capture: Mutex<Option<Arc<GraphObject<B>>>>,
     pub driver: <B::Context as Context>::Queue,
     pub flags: Flags,
     pub device: Arc<DeviceObject<B>>,
@@ -42,12 +45,47 @@ struct Flight<B: Backend> {
 
 exposed!(QueueState, ur_queue_handle_t);
 
+/// The queues of a context or of a device, which does not keep them alive.
+pub(crate) struct Queues<B: Backend>(Mutex<Vec<Weak<QueueObject<B>>>>);
+
+impl<B: Backend> Default for Queues<B> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<B: Backend> Queues<B> {
+    fn add(&self, queue: &Arc<QueueObject<B>>) {
+        let mut queues = lock(&self.0);
+        queues.retain(|queue| queue.strong_count() > 0);
+        queues.push(Arc::downgrade(queue));
+    }
+
+    /// Dropping a queue waits for it, so they are given out without the lock.
+    fn alive(&self) -> Vec<Arc<QueueObject<B>>> {
+        lock(&self.0).iter().filter_map(Weak::upgrade).collect()
+    }
+
+    /// Waits for every command of each.
+    pub fn finish(&self) -> Result<()> {
+        self.alive().iter().try_for_each(|queue| queue.finish())
+    }
+}
+
+/// An output that nobody has asked for.
+pub(crate) fn unwanted<'a, T>() -> Out<'a, T> {
+    // SAFETY: an output may be null.
+    unsafe { Out::new(ptr::null_mut()) }
+}
+
 /// What every enqueueing function is given beside its command.
 pub(crate) struct Order<'a> {
     pub kind: ur_command_t,
     pub after: &'a [Option<Given<'a, ur_event_handle_t>>],
     pub event: Out<'a, ur_event_handle_t>,
     pub blocking: bool,
+    /// Whether its event has times even in a queue without profiling.
+    pub is_timed: bool,
     pub held: Vec<Held>,
 }
 
@@ -57,7 +95,7 @@ impl<'a> Order<'a> {
         after: &'a [Option<Given<'a, ur_event_handle_t>>],
         event: Out<'a, ur_event_handle_t>,
     ) -> Self {
-        Self { kind, after, event, blocking: false, held: Vec::new() }
+        Self { kind, after, event, blocking: false, is_timed: false, held: Vec::new() }
     }
 
     pub fn blocking(self, blocking: bool) -> Self {
@@ -113,20 +151,18 @@ impl<B: Backend> QueueObject<B> {
         flags: Flags,
     ) -> Arc<Self> {
         let (context, device) = (context.share(), device.share());
-        let queue =
-            Object::new(QueueState { in_flight: Mutex::default(), driver, flags, device, context });
-        let mut queues = lock(&queue.context.queues);
-        queues.retain(|queue| queue.strong_count() > 0);
-        queues.push(Arc::downgrade(&queue));
-        drop(queues);
+        let (in_flight, capture) = Default::default();
+        let queue = Object::new(QueueState { in_flight, capture, driver, flags, device, context });
+        queue.context.queues.add(&queue);
+        queue.device.lineage().for_each(|device| device.queues.add(&queue));
         queue
     }
 
     /// The queue to which the device's kernels enqueue by default.
     pub fn default_of(context: &ContextObject<B>, device: &DeviceObject<B>) -> Option<Arc<Self>> {
-        // Dropping a queue waits for it, so the lock goes first.
-        let queues: Vec<_> = lock(&context.queues).iter().filter_map(Weak::upgrade).collect();
-        queues
+        context
+            .queues
+            .alive()
             .into_iter()
             .find(|queue| queue.flags.contains(Flags::ON_DEVICE_DEFAULT) && queue.device.is(device))
     }
@@ -134,8 +170,30 @@ impl<B: Backend> QueueObject<B> {
     /// # Safety
     /// As for [`Queue::enqueue`]. What `order` holds lasts that long.
     pub unsafe fn submit(&self, command: Command<'_, B::Context>, order: Order<'_>) -> Result<()> {
+        if let Some(graph) = GraphObject::capturing(self, order.after)? {
+            // SAFETY: the graph keeps what the order holds, and the spec has the application keep its
+            // pointers good whenever the graph runs.
+            return graph.record(self, unsafe { self.driver.task(command) }?, order);
+        }
         // SAFETY: the caller vouches for the command.
         self.submit_with(order, |after, _| unsafe { self.driver.enqueue(command, after) }).map(drop)
+    }
+
+    pub fn marker(&self, order: Order<'_>) -> Result<()> {
+        // SAFETY: a marker has no pointer.
+        unsafe { self.submit(Command::Marker, order) }
+    }
+
+    pub fn barrier(&self, order: Order<'_>) -> Result<()> {
+        // SAFETY: a barrier has no pointer.
+        unsafe { self.submit(Command::Barrier, order) }
+    }
+
+    pub fn call(&self, task: Task, order: Order<'_>) -> Result<()> {
+        match GraphObject::capturing(self, order.after)? {
+            Some(graph) => graph.record(self, task, order),
+            None => self.submit_with(order, |after, _| self.driver.call(task, after)).map(drop),
+        }
     }
 
     /// Has `enqueue` put work behind the order's wait list, and add to what the order holds.
@@ -144,10 +202,14 @@ impl<B: Backend> QueueObject<B> {
         mut order: Order<'_>,
         enqueue: impl FnOnce(&[&DriverEvent<B>], &mut Vec<Held>) -> Result<DriverEvent<B>>,
     ) -> Result<Arc<DriverEvent<B>>> {
+        if GraphObject::capturing(self, order.after)?.is_some() {
+            let why = format!("a graph cannot hold {}", order.kind);
+            return Err(Error::new(Code::ERROR_GRAPH_CAPTURE_UNSUPPORTED, why));
+        }
         let mut signals = Vec::new();
         for handle in order.after {
             let event = EventObject::<B>::of(handle.ok_or(Code::ERROR_INVALID_EVENT_WAIT_LIST)?);
-            let Some(signal) = event.signal() else { continue };
+            let Some(signal) = event.signal()? else { continue };
             if signal.driver.status()? == ur_event_status_t::ERROR {
                 return Err(Code::ERROR_IN_EVENT_LIST_EXEC_STATUS.into());
             }
@@ -162,7 +224,8 @@ impl<B: Backend> QueueObject<B> {
             event.wait()?;
         }
         if order.event.is_wanted() {
-            let signal = Signal::new(event.clone(), Some(self));
+            let mut signal = Signal::new(event.clone(), Some(self));
+            signal.timed = signal.timed.or_else(|| order.is_timed.then(|| event.clone()));
             let state = EventState::new(self.context.clone(), order.kind, signal);
             order.event.set(Object::new(state).retain());
         }

@@ -3,23 +3,20 @@
 use std::{
     any::Any,
     collections::HashMap,
-    ptr,
     sync::{Arc, LazyLock, Mutex, Weak},
 };
 
-use urcts_api::{
-    entry::{Given, Out},
-    ur_exp_event_flags_t as Flags, ur_result_t as Code, *,
-};
+use urcts_api::{entry::Given, ur_exp_event_flags_t as Flags, ur_result_t as Code, *};
 
 use crate::{
     Backend, Command, Error, Queue, Result,
     context::ContextObject,
     device::DeviceObject,
     event::{EventObject, EventState, Signal},
+    ipc::SharedEvent,
     lock,
     object::Object,
-    queue::{DriverEvent, Order, QueueObject},
+    queue::{DriverEvent, Order, QueueObject, unwanted},
 };
 
 /// The reusable events, by their handles. The barrier's `phEvent` may hold anything else, such as a
@@ -32,19 +29,26 @@ pub(crate) fn create<B: Backend>(
     device: &DeviceObject<B>,
     flags: Flags,
 ) -> Result<ur_event_handle_t> {
-    let can_time =
-        context.member(device)?.number(ur_device_info_t::PER_EVENT_PROFILING_SUPPORT_EXP)? != 0;
-    if flags.contains(Flags::IPC_EXP) || (flags.contains(Flags::ENABLE_PROFILING) && !can_time) {
-        let why = format!("the device has no event with {flags}");
-        return Err(Error::new(Code::ERROR_UNSUPPORTED_FEATURE, why));
+    let device = context.member(device)?;
+    if flags.contains(Flags::IPC_EXP | Flags::ENABLE_PROFILING) {
+        return Err(Error::new(Code::ERROR_INVALID_VALUE, "a shared event cannot be profiled"));
     }
-    let event = Object::new(EventState::unsignalled(context.share(), flags));
+    if flags.contains(Flags::ENABLE_PROFILING) {
+        device.require(ur_device_info_t::PER_EVENT_PROFILING_SUPPORT_EXP)?;
+    }
+    let shared = flags.contains(Flags::IPC_EXP).then(|| SharedEvent::create(context, device));
+    Ok(register(EventState::unsignalled(context.share(), flags, shared.transpose()?)))
+}
+
+/// Gives the application its first reference to a reusable event.
+pub(crate) fn register<B: Backend>(event: EventState<B>) -> ur_event_handle_t {
+    let event = Object::new(event);
     let mut created = lock(&CREATED);
     if created.len() == created.capacity() {
         created.retain(|_, event| event.strong_count() > 0);
     }
     created.insert(event.handle().as_ptr() as usize, Arc::<EventObject<B>>::downgrade(&event));
-    Ok(event.retain())
+    event.retain()
 }
 
 /// The reusable event that `handle` is, if the application holds such a one.
@@ -61,6 +65,9 @@ pub(crate) fn signal<B: Backend>(
 ) -> Result<()> {
     if !event.context.is(&queue.context) {
         return Err(Error::new(Code::ERROR_INVALID_EVENT, "the event is of another context"));
+    }
+    if let Some(shared) = &event.shared {
+        return shared.signal(queue, eventless(after));
     }
     // A driver times only the commands of a profiling queue, so the barrier takes a detour through
     // one. That is new each time, or a signal would wait for the one before it.
@@ -86,8 +93,7 @@ pub(crate) fn signal<B: Backend>(
 }
 
 fn eventless<'a>(after: &'a [Option<Given<'a, ur_event_handle_t>>]) -> Order<'a> {
-    // SAFETY: an output may be null.
-    Order::new(ur_command_t::EVENTS_WAIT_WITH_BARRIER, after, unsafe { Out::new(ptr::null_mut()) })
+    Order::new(ur_command_t::EVENTS_WAIT_WITH_BARRIER, after, unwanted())
 }
 
 /// Enqueues `wait`, a marker or a barrier, behind one of the driver's events.

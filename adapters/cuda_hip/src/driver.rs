@@ -185,6 +185,8 @@ pub struct Family {
     pub(crate) binary_target: &'static CStr,
     /// The bytes of arguments that any kernel can take.
     pub(crate) parameter_bytes: u32,
+    /// The most work-items in one dimension of a launch.
+    pub(crate) most_items: usize,
     /// The least alignment of an allocation, in bytes.
     pub(crate) allocation_alignment: u32,
     /// The resolution of event times, in nanoseconds.

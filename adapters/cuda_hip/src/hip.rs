@@ -47,6 +47,8 @@ impl Driver for HipDriver {
         binary_target: UR_DEVICE_BINARY_TARGET_AMDGCN,
         // These two are what ROCm's device layer, under HIP and OpenCL, sets for every device.
         parameter_bytes: 1024,
+        // An AMD dispatch counts work-items, in 32 bits.
+        most_items: u32::MAX as usize,
         allocation_alignment: 128,
         // As documented for `hipEventElapsedTime`.
         timer_resolution: 1000,
@@ -79,10 +81,10 @@ impl Driver for HipDriver {
     }
 
     fn open() -> Result<Self> {
-        // SAFETY: the declarations hold for both sonames.
+        // SAFETY: the declarations hold for each soname.
         let open = |soname: &str| unsafe { LibHip::new(soname) };
-        let sonames = ["libamdhip64.so.6", "libamdhip64.so.5"];
-        let library = load("a runtime for HIP 5.2 to 6", &sonames, open)?;
+        let sonames = ["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"];
+        let library = load("a runtime for HIP 5.2 to 7", &sonames, open)?;
         let calls = Calls {
             init: entry!(library.hipInit),
             version: entry!(library.hipRuntimeGetVersion),

@@ -175,10 +175,8 @@ impl<D: Driver> Function<D> {
         if groups.contains(&0) {
             return Ok(());
         }
-        if (0..3).any(|at| groups[at] > self.most_groups[at]) {
-            let why = format!("{groups:?} work-groups are more than {:?}", self.most_groups);
-            return Err(Error::new(Code::ERROR_INVALID_WORK_GROUP_SIZE, why));
-        }
+        fits(groups, self.most_groups, "work-groups")?;
+        fits(range.global, [D::FAMILY.most_items; 3], "work-items")?;
         let mut function = self.plain;
         if range.offset != [0; 3] {
             let Some(twin) = self.twin else {
@@ -297,5 +295,27 @@ impl<D: Driver> Kernel<GpuContext<D>> for GpuKernel<D> {
         let each =
             resident(function.plain)?.min(resident(function.twin.unwrap_or(function.plain))?);
         Ok(each * device.attribute(Multiprocessors)?)
+    }
+}
+
+fn fits(sizes: [usize; 3], most: [usize; 3], what: &str) -> Result<()> {
+    if (0..3).any(|at| sizes[at] > most[at]) {
+        let why = format!("{sizes:?} {what} are more than {most:?}");
+        return Err(Error::new(Code::ERROR_INVALID_WORK_GROUP_SIZE, why));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{cuda::CudaDriver, hip::HipDriver};
+
+    #[test]
+    fn only_hip_refuses_2_to_the_32_work_items() {
+        let takes = |items, most| fits([items, 1, 1], [most; 3], "work-items").is_ok();
+        assert!(takes((1 << 32) - 1, HipDriver::FAMILY.most_items));
+        assert!(!takes(1 << 32, HipDriver::FAMILY.most_items));
+        assert!(takes(1 << 32, CudaDriver::FAMILY.most_items));
     }
 }

@@ -39,7 +39,7 @@ use crate::driver::Driver;
 /// The back end over `libcuda.so.1`, of CUDA 11.4 or later.
 pub type Cuda = Gpu<cuda::CudaDriver>;
 
-/// The back end over `libamdhip64.so.6` or, failing that, `libamdhip64.so.5`, of HIP 5.2 or later.
+/// The back end over the newest of `libamdhip64.so.7`, `.6` and `.5`, of HIP 5.2 or later.
 pub type Hip = Gpu<hip::HipDriver>;
 
 /// The back end over the driver `D`: [`Cuda`] or [`Hip`].

@@ -15,6 +15,7 @@ enum Sim {
     Cuda,
     Hip5,
     Hip6,
+    Hip7,
 }
 
 use Sim::*;
@@ -25,6 +26,7 @@ impl Sim {
             Cuda => cuda(),
             Hip5 => hip(HipVersion::Five),
             Hip6 => hip(HipVersion::Six),
+            Hip7 => hip(HipVersion::Seven),
         };
         in_child(environment, settings, || body(&Ur::load(self.pick("cuda", "hip"))));
     }
@@ -165,7 +167,7 @@ fn a_broken_driver_is_no_platform(#[case] fault: &str, #[case] why: &str) {
 
 #[rstest]
 #[case("cuda", &["libcuda.so.1"])]
-#[case("hip", &["libamdhip64.so.6", "libamdhip64.so.5"])]
+#[case("hip", &["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"])]
 fn a_library_that_does_not_load_is_named(#[case] adapter: &str, #[case] sonames: &[&str]) {
     in_child(without(sonames), &[], || {
         let why = Ur::load(adapter).why_nothing();
@@ -174,7 +176,7 @@ fn a_library_that_does_not_load_is_named(#[case] adapter: &str, #[case] sonames:
 }
 
 #[rstest]
-fn clocks_keep_time_on_many_threads(#[values(Cuda, Hip5)] sim: Sim) {
+fn clocks_keep_time_on_many_threads(#[values(Cuda, Hip5, Hip7)] sim: Sim) {
     sim.run(&[], |ur| {
         thread::scope(|scope| {
             for device in ur.devices().repeat(3) {

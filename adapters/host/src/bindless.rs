@@ -1,7 +1,7 @@
 //! Bindless images. Each level is an ordinary image, and a handle is one of the interpreter's.
 
 use urcts_adapter_core::{
-    Bindless, Context, Device, Image, ImageHandle, Levels, MipSampling, Result, View,
+    Bindless, Context, Device, HostData, Image, ImageHandle, Levels, MipSampling, Result, View,
 };
 use urcts_api::{ur_mem_flags_t, ur_sampler_filter_mode_t as Filter};
 use urcts_spirv_interpreter as interpreter;
@@ -29,6 +29,13 @@ impl<D: Device> Bindless<Self> for HostContext<D> {
             Ok((memory, image))
         };
         Ok(Box::new(Mipmap(levels.iter().map(allocate).collect::<Result<_>>()?)))
+    }
+
+    unsafe fn image_in(&self, image: &Image, memory: HostData) -> Result<Box<dyn Levels<Self>>> {
+        // SAFETY: the caller vouches for the memory, whose alignment lets the image live in it.
+        let memory = unsafe { self.image(ur_mem_flags_t::USE_HOST_POINTER, image, Some(memory)) }?;
+        let image = Pixels::new(image)?.at(memory.rows);
+        Ok(Box::new(Mipmap(vec![(memory, image)])))
     }
 }
 

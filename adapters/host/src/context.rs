@@ -15,8 +15,9 @@ use crate::{
     kernel::HostKernel,
     memory::{Block, HostMemory, Region},
     native::Shared,
-    program::{self, HostProgram},
+    program::{self, HostProgram, Imports},
     queue::{HostQueue, Worker},
+    sharing::Shareable,
     virtual_memory::{self, Pages},
 };
 
@@ -35,7 +36,7 @@ impl<D: Device> Context for HostContext<D> {
     type Queue = HostQueue;
     type Event = HostEvent;
     type Memory = HostMemory;
-    type Usm = Block;
+    type Usm = Shareable;
     type Sampler = Shared<Sampling>;
     type Program = HostProgram;
     type Kernel = HostKernel;
@@ -107,14 +108,16 @@ impl<D: Device> Context for HostContext<D> {
         Self::Sampler::adopt(sampler).map(|sampler| (sampler.clone(), *sampler))
     }
 
-    fn allocate(&self, _: UsmKind, _: &D, size: usize, alignment: usize) -> Result<Block> {
+    fn allocate(&self, kind: UsmKind, _: &D, size: usize, alignment: usize) -> Result<Shareable> {
         if alignment > Block::ALIGNMENT {
             return Err(Error::new(
                 ur_result_t::ERROR_INVALID_VALUE,
                 "the alignment exceeds the widest type",
             ));
         }
-        Block::new(size)
+        let unit =
+            if kind == UsmKind::Device { virtual_memory::page_size() } else { Block::ALIGNMENT };
+        Block::in_units(size, unit).map(Shareable::new)
     }
 
     fn program_from_il(&self, il: &[u8]) -> Result<HostProgram> {
@@ -128,7 +131,15 @@ impl<D: Device> Context for HostContext<D> {
     }
 
     fn link(&self, programs: &[&HostProgram], options: &CStr) -> Result<HostProgram> {
-        program::link(programs, options)
+        program::link(programs, options, Imports::Resolved)
+    }
+
+    fn link_unresolved(&self, programs: &[&HostProgram], options: &CStr) -> Result<HostProgram> {
+        program::link(programs, options, Imports::MayStayOpen)
+    }
+
+    fn link_dynamically(&self, programs: &[&HostProgram]) -> Result<()> {
+        program::link_dynamically(programs)
     }
 
     unsafe fn adopt_program(&self, program: Foreign) -> Result<HostProgram> {
@@ -136,6 +147,10 @@ impl<D: Device> Context for HostContext<D> {
     }
 
     fn bindless(&self) -> Option<&dyn Bindless<Self>> {
+        Some(self)
+    }
+
+    fn sharing(&self) -> Option<&dyn Sharing<Self>> {
         Some(self)
     }
 

@@ -14,6 +14,7 @@ mod native;
 mod platform;
 mod program;
 mod queue;
+mod sharing;
 mod topology;
 mod virtual_memory;
 

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use urcts_adapter_core::{HostData, Memory, Result, Usm};
+use urcts_adapter_core::{HostData, Memory, Result};
 use urcts_api::{ur_mem_flags_t, ur_result_t};
 
 use crate::{image::Pixels, native::Shared};
@@ -22,17 +22,24 @@ impl Block {
     pub(crate) const ALIGNMENT: usize = 128;
 
     pub(crate) fn new(size: usize) -> Result<Self> {
+        Self::in_units(size, Self::ALIGNMENT)
+    }
+
+    /// It starts and ends at a multiple of `unit`, a power of two.
+    pub(crate) fn in_units(size: usize, unit: usize) -> Result<Self> {
         let exhausted = ur_result_t::ERROR_OUT_OF_HOST_MEMORY;
         let layout =
-            Layout::from_size_align(size.max(1), Self::ALIGNMENT).map_err(|_| exhausted)?;
+            Layout::from_size_align(size.max(1), unit).map_err(|_| exhausted)?.pad_to_align();
         // SAFETY: the size is not zero.
         let start = unsafe { alloc::alloc(layout) } as usize;
         if start == 0 { Err(exhausted.into()) } else { Ok(Self { start, layout }) }
     }
-}
 
-impl Usm for Block {
-    fn pointer(&self) -> *mut c_void {
+    pub(crate) fn size(&self) -> usize {
+        self.layout.size()
+    }
+
+    pub(crate) fn pointer(&self) -> *mut c_void {
         self.start as *mut c_void
     }
 }

@@ -14,6 +14,8 @@ use urcts_spirv_interpreter as interpreter;
 
 use crate::{binary::Unit, context::HostContext, kernel::HostKernel, native::Shared};
 
+const BUILD_FAILURE: Code = Code::ERROR_PROGRAM_BUILD_FAILURE;
+
 pub type HostProgram = Shared<Mutex<State>>;
 
 pub struct State {
@@ -24,10 +26,25 @@ pub struct State {
     executable: Option<interpreter::Program>,
     /// Those of earlier builds, which a command in flight may still use.
     replaced_variables: Vec<interpreter::Variable>,
+    /// The kernels in `executable` that are other programs'.
+    foreign: Vec<String>,
     kind: Kind,
     status: Status,
     options: String,
     log: String,
+}
+
+/// What a build asks of the functions that its modules import.
+#[derive(Clone, Copy)]
+pub enum Imports {
+    Resolved,
+    /// Then there is no kernel until a dynamic link.
+    MayStayOpen,
+}
+
+fn link_units(units: &[Unit]) -> std::result::Result<interpreter::Program, interpreter::Error> {
+    let modules = units.iter().map(Unit::module).collect::<std::result::Result<Vec<_>, _>>()?;
+    interpreter::Program::link(&modules.iter().collect::<Vec<_>>())
 }
 
 impl State {
@@ -39,6 +56,7 @@ impl State {
             built,
             executable: None,
             replaced_variables: Vec::new(),
+            foreign: Vec::new(),
             kind,
             status: Status::NONE,
             options,
@@ -47,25 +65,37 @@ impl State {
     }
 
     /// There is no optimiser, so the options are only remembered.
-    fn make(&mut self, kind: Kind, options: &CStr, failure: Code) -> Result<()> {
-        let modules =
-            self.source.iter().map(Unit::module).collect::<std::result::Result<Vec<_>, _>>();
-        let made = modules.and_then(|modules| match kind {
-            Kind::EXECUTABLE => {
-                interpreter::Program::link(&modules.iter().collect::<Vec<_>>()).map(Some)
-            }
-            _ => modules.iter().try_for_each(interpreter::Module::check).map(|()| None),
-        });
+    fn make(&mut self, kind: Kind, imports: Imports, options: &CStr, failure: Code) -> Result<()> {
+        let check =
+            || self.source.iter().try_for_each(|unit| unit.module()?.check()).map(|()| None);
+        let made = match ((kind == Kind::EXECUTABLE).then(|| link_units(&self.source)), imports) {
+            (None, _) | (Some(Err(interpreter::Error::Link(_))), Imports::MayStayOpen) => check(),
+            (Some(linked), _) => linked.map(Some),
+        };
         self.options = options.to_string_lossy().into_owned();
         self.log = made.as_ref().err().map(ToString::to_string).unwrap_or_default();
         (self.status, self.kind, self.built) = match made {
             Ok(_) => (Status::SUCCESS, kind, self.source.clone()),
             Err(_) => (Status::ERROR, Kind::NONE, Vec::new()),
         };
-        if let Some(earlier) = std::mem::replace(&mut self.executable, made.ok().flatten()) {
+        self.foreign.clear();
+        self.install(made.ok().flatten());
+        if self.status == Status::ERROR { Err(Error::new(failure, &self.log)) } else { Ok(()) }
+    }
+
+    fn install(&mut self, executable: Option<interpreter::Program>) {
+        if let Some(earlier) = std::mem::replace(&mut self.executable, executable) {
             self.replaced_variables.extend_from_slice(earlier.variables());
         }
-        if self.status == Status::ERROR { Err(Error::new(failure, &self.log)) } else { Ok(()) }
+    }
+
+    /// Those of its own modules. After a dynamic link, its executable has other programs' too.
+    fn kernels(&self) -> Result<impl Iterator<Item = &interpreter::Kernel>> {
+        let executable = self.executable.as_ref().ok_or(Code::ERROR_INVALID_PROGRAM_EXECUTABLE)?;
+        Ok(executable
+            .kernels()
+            .iter()
+            .filter(|it| !self.foreign.iter().any(|name| name == it.name())))
     }
 }
 
@@ -83,7 +113,8 @@ pub fn from_binary(binary: &[u8]) -> Result<HostProgram> {
     Ok(State::new(units.ok_or_else(foreign)?, Kind::COMPILED_OBJECT))
 }
 
-pub fn link(programs: &[&HostProgram], options: &CStr) -> Result<HostProgram> {
+/// The modules of programs that have been compiled or built.
+fn built(programs: &[&HostProgram]) -> Result<Vec<Unit>> {
     let mut units = Vec::new();
     for program in programs {
         let state = lock(program);
@@ -92,18 +123,41 @@ pub fn link(programs: &[&HostProgram], options: &CStr) -> Result<HostProgram> {
         }
         units.extend(state.built.iter().cloned());
     }
-    let program = State::new(units, Kind::NONE);
-    lock(&program).make(Kind::EXECUTABLE, options, Code::ERROR_PROGRAM_LINK_FAILURE)?;
+    Ok(units)
+}
+
+pub fn link(programs: &[&HostProgram], options: &CStr, imports: Imports) -> Result<HostProgram> {
+    let program = State::new(built(programs)?, Kind::NONE);
+    lock(&program).make(Kind::EXECUTABLE, imports, options, Code::ERROR_PROGRAM_LINK_FAILURE)?;
     Ok(program)
+}
+
+/// All the programs get one executable, so their variables start afresh.
+pub fn link_dynamically(programs: &[&HostProgram]) -> Result<()> {
+    let executable = link_units(&built(programs)?)
+        .map_err(|error| Error::new(Code::ERROR_PROGRAM_LINK_FAILURE, error.to_string()))?;
+    for program in programs {
+        let mut state = lock(program);
+        let own: Vec<_> = state.built.iter().filter_map(|unit| unit.module().ok()).collect();
+        let is_own = |name: &str| own.iter().any(|it| it.kernel_names().any(|it| it == name));
+        let names = executable.kernels().iter().map(interpreter::Kernel::name);
+        state.foreign = names.filter(|name| !is_own(name)).map(str::to_owned).collect();
+        state.install(Some(executable.clone()));
+    }
+    Ok(())
 }
 
 impl<D: Device> Program<HostContext<D>> for HostProgram {
     fn build(&self, options: &CStr) -> Result<()> {
-        lock(self).make(Kind::EXECUTABLE, options, Code::ERROR_PROGRAM_BUILD_FAILURE)
+        lock(self).make(Kind::EXECUTABLE, Imports::Resolved, options, BUILD_FAILURE)
+    }
+
+    fn build_unresolved(&self, options: &CStr) -> Result<()> {
+        lock(self).make(Kind::EXECUTABLE, Imports::MayStayOpen, options, BUILD_FAILURE)
     }
 
     fn compile(&self, options: &CStr) -> Result<()> {
-        lock(self).make(Kind::COMPILED_OBJECT, options, Code::ERROR_PROGRAM_BUILD_FAILURE)
+        lock(self).make(Kind::COMPILED_OBJECT, Imports::MayStayOpen, options, BUILD_FAILURE)
     }
 
     fn specialize(&self, id: u32, value: &[u8]) -> Result<()> {
@@ -124,9 +178,7 @@ impl<D: Device> Program<HostContext<D>> for HostProgram {
     }
 
     fn kernel_names(&self) -> Result<Option<Vec<String>>> {
-        let state = lock(self);
-        let executable = state.executable.as_ref().ok_or(Code::ERROR_INVALID_PROGRAM_EXECUTABLE)?;
-        Ok(Some(executable.kernels().iter().map(|kernel| kernel.name().to_owned()).collect()))
+        Ok(Some(lock(self).kernels()?.map(|kernel| kernel.name().to_owned()).collect()))
     }
 
     fn build_info(&self, _: &D, query: Info) -> Result<Option<Answer>> {
@@ -142,8 +194,7 @@ impl<D: Device> Program<HostContext<D>> for HostProgram {
 
     fn kernel(&self, name: &CStr) -> Result<HostKernel> {
         let state = lock(self);
-        let executable = state.executable.as_ref().ok_or(Code::ERROR_INVALID_PROGRAM_EXECUTABLE)?;
-        let kernel = name.to_str().ok().and_then(|name| executable.kernel(name));
+        let kernel = state.kernels()?.find(|kernel| kernel.name().as_bytes() == name.to_bytes());
         Ok(Shared::new(kernel.ok_or(Code::ERROR_INVALID_KERNEL_NAME)?.clone()))
     }
 

@@ -2,11 +2,13 @@
 
 use std::{
     panic::{self, AssertUnwindSafe},
-    sync::mpsc,
+    sync::{Arc, mpsc},
     thread,
 };
 
-use urcts_adapter_core::{Command, Device, Error, Event, Pixel, Place, Queue, Result, Strided};
+use urcts_adapter_core::{
+    Command, Device, Error, Event, Pixel, Place, Queue, Result, Strided, Task,
+};
 use urcts_api::{ur_queue_flags_t, ur_result_t};
 
 use crate::{
@@ -38,6 +40,7 @@ enum Work {
     Copy { to: Rows, from: Rows, extent: [usize; 3] },
     Fill { to: usize, pattern: Vec<u8>, size: usize },
     Launch(Launch),
+    Call(Task),
 }
 
 impl Worker {
@@ -47,6 +50,40 @@ impl Worker {
         started
             .map_err(|error| Error::new(ur_result_t::ERROR_OUT_OF_RESOURCES, error.to_string()))?;
         Ok(Self { jobs, threads, flags })
+    }
+
+    fn work<D: Device>(&self, command: Command<'_, HostContext<D>>) -> Result<Work> {
+        let line = |place| Rows { start: address(&place), row_pitch: 0, slice_pitch: 0 };
+        let bytes = |image: &Pixel<'_, HostContext<D>>, [width, rows, slices]: [usize; 3]| {
+            [width * image.description.pixel, rows, slices]
+        };
+        Ok(match command {
+            Command::Marker
+            | Command::Barrier
+            | Command::Prefetch { .. }
+            | Command::Advise { .. } => Work::Nothing,
+            Command::Copy { to, from, size } => {
+                Work::Copy { to: line(to), from: line(from), extent: [size, 1, 1] }
+            }
+            Command::CopyBox { to, from, extent } => {
+                Work::Copy { to: rows(to), from: rows(from), extent }
+            }
+            Command::ReadImage { to, from, extent } => {
+                Work::Copy { to: rows(to), from: pixels(&from), extent: bytes(&from, extent) }
+            }
+            Command::WriteImage { to, from, extent } => {
+                Work::Copy { to: pixels(&to), from: rows(from), extent: bytes(&to, extent) }
+            }
+            Command::CopyImage { to, from, extent } => {
+                Work::Copy { to: pixels(&to), from: pixels(&from), extent: bytes(&to, extent) }
+            }
+            Command::Fill { to, pattern, size } => {
+                Work::Fill { to: address(&to), pattern: pattern.to_vec(), size }
+            }
+            Command::Launch { kernel, range, arguments, .. } => {
+                Work::Launch(Launch::new(kernel, range, arguments, self.threads)?)
+            }
+        })
     }
 
     fn send(&self, work: Work, after: &[&HostEvent]) -> Result<HostEvent> {
@@ -83,6 +120,7 @@ impl Work {
                 Self::Nothing => {}
                 Self::Copy { to, from, extent } => to.copy_from(*from, *extent),
                 Self::Launch(launch) => launch.run()?,
+                Self::Call(task) => task()?,
                 Self::Fill { to, pattern, size } => {
                     // What is filled so far is the pattern for as much again.
                     let (to, mut filled) = (*to as *mut u8, pattern.len().min(*size));
@@ -122,38 +160,17 @@ impl<D: Device> Queue<HostContext<D>> for HostQueue {
         command: Command<'_, HostContext<D>>,
         after: &[&HostEvent],
     ) -> Result<HostEvent> {
-        let line = |place| Rows { start: address(&place), row_pitch: 0, slice_pitch: 0 };
-        let bytes = |image: &Pixel<'_, HostContext<D>>, [width, rows, slices]: [usize; 3]| {
-            [width * image.description.pixel, rows, slices]
-        };
-        let work = match command {
-            Command::Marker
-            | Command::Barrier
-            | Command::Prefetch { .. }
-            | Command::Advise { .. } => Work::Nothing,
-            Command::Copy { to, from, size } => {
-                Work::Copy { to: line(to), from: line(from), extent: [size, 1, 1] }
-            }
-            Command::CopyBox { to, from, extent } => {
-                Work::Copy { to: rows(to), from: rows(from), extent }
-            }
-            Command::ReadImage { to, from, extent } => {
-                Work::Copy { to: rows(to), from: pixels(&from), extent: bytes(&from, extent) }
-            }
-            Command::WriteImage { to, from, extent } => {
-                Work::Copy { to: pixels(&to), from: rows(from), extent: bytes(&to, extent) }
-            }
-            Command::CopyImage { to, from, extent } => {
-                Work::Copy { to: pixels(&to), from: pixels(&from), extent: bytes(&to, extent) }
-            }
-            Command::Fill { to, pattern, size } => {
-                Work::Fill { to: address(&to), pattern: pattern.to_vec(), size }
-            }
-            Command::Launch { kernel, range, arguments, .. } => {
-                Work::Launch(Launch::new(kernel, range, arguments, self.threads)?)
-            }
-        };
-        self.send(work, after)
+        self.send(self.work(command)?, after)
+    }
+
+    fn call(&self, task: Task, after: &[&HostEvent]) -> Result<HostEvent> {
+        self.send(Work::Call(task), after)
+    }
+
+    unsafe fn task(&self, command: Command<'_, HostContext<D>>) -> Result<Task> {
+        let work = self.work(command)?;
+        // SAFETY: the caller vouches for the addresses whenever the task runs.
+        Ok(Arc::new(move || unsafe { work.run() }))
     }
 
     fn fills(&self, _: usize) -> bool {

@@ -17,7 +17,7 @@ use urcts_api::{ur_result_t, ur_virtual_mem_access_flags_t as Access};
 const RESERVED: i32 = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 /// Physical memory: a file that exists only in memory.
-pub struct Pages(File);
+pub struct Pages(pub(crate) File);
 
 impl Pages {
     pub(crate) fn new(size: usize) -> Result<Self> {
@@ -73,11 +73,11 @@ pub unsafe fn change(start: *mut c_void, size: usize, change: Change<'_, Pages>)
     })
 }
 
-fn succeeded(success: bool) -> Result<()> {
+pub(crate) fn succeeded(success: bool) -> Result<()> {
     if success { Ok(()) } else { Err(failure(io::Error::last_os_error())) }
 }
 
-fn failure(error: io::Error) -> Error {
+pub(crate) fn failure(error: io::Error) -> Error {
     let code = match error.kind() {
         io::ErrorKind::InvalidInput => ur_result_t::ERROR_INVALID_VALUE,
         _ => ur_result_t::ERROR_OUT_OF_RESOURCES,

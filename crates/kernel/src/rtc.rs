@@ -66,6 +66,7 @@ impl Compiler {
                 "libhiprtc.so.7",
                 "libhiprtc.so.6",
                 "libhiprtc.so.5",
+                "libamdhip64.so.7",
                 "libamdhip64.so.6",
                 "libamdhip64.so.5",
                 "libamdhip64.so",

@@ -61,7 +61,7 @@ fn ask(
     let failure = match response {
         Ok(Response::Found(found)) => return Ok((found, process)),
         Ok(Response::Refused(why)) => return Err(Error::Target(why)),
-        Ok(Response::Done(..)) => WorkerFailure::Garbled,
+        Ok(Response::Done(..) | Response::Assisted(_)) => WorkerFailure::Garbled,
         Err(failure) => failure,
     };
     limits::check()?;

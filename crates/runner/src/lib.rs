@@ -10,6 +10,7 @@ mod exit;
 mod handle;
 mod leak_layer;
 mod os;
+mod partner;
 mod patience;
 mod policy;
 mod pool;

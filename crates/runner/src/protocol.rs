@@ -21,6 +21,8 @@ pub enum Request {
         /// The functions that are not to be called.
         hanging: Vec<String>,
     },
+    /// Do a part of the case that the asking worker runs.
+    Assist { part: usize, message: Vec<u8> },
     /// See that the device still works.
     Check,
     /// Exit as an application would, running every exit handler. There is no response.
@@ -35,6 +37,8 @@ pub enum Response {
     Refused(String),
     /// How a step or a case went.
     Done(Outcome, Aftermath),
+    /// What a part that went well gives back.
+    Assisted(Vec<u8>),
 }
 
 /// What a case has left in its worker.

@@ -15,6 +15,7 @@ use urcts_target::{
 
 use crate::{
     os::connection::{self, Socket},
+    partner::{self, Marks},
     protocol::{Aftermath, CaseName, Request, Response},
 };
 
@@ -22,8 +23,8 @@ use crate::{
 static CRASH_LOG: OnceLock<CrashLog> = OnceLock::new();
 static TARGET: OnceLock<Target> = OnceLock::new();
 
-/// Serves the runner that has started this process.
-pub fn serve(built_in: &'static [BuiltIn]) -> io::Result<()> {
+/// Serves the runner that has started this process. `marks` are the variables that make this program a worker.
+pub fn serve(built_in: &'static [BuiltIn], marks: Marks) -> io::Result<()> {
     let (socket, crash_log) = connection::accept()?;
     let crash_log = CRASH_LOG.get_or_init(|| CrashLog::new(crash_log));
     os::watch(crash_log)?;
@@ -31,7 +32,7 @@ pub fn serve(built_in: &'static [BuiltIn]) -> io::Result<()> {
     // This thread may learn of the runner's end before the watching one does. Merely returning would
     // spare the processes that the target has started.
     if let Err(error) =
-        (Server { built_in, crash_log, device: None, cases: Vec::new() }).answer(socket)
+        (Server { built_in, marks, crash_log, device: None, cases: Vec::new() }).answer(socket)
     {
         let _ = writeln!(io::stderr(), "error: {error}");
     }
@@ -52,6 +53,7 @@ fn step(work: impl FnOnce() -> Step<()>) -> Response {
 
 struct Server {
     built_in: &'static [BuiltIn],
+    marks: Marks,
     crash_log: &'static CrashLog,
     device: Option<Device>,
     /// Those of the function of the latest case. A worker is often too short-lived to need them all.
@@ -88,18 +90,30 @@ impl Server {
             (Request::Load { selection, target }, _) => step(|| {
                 let loaded = self.load(selection, Some(&target.abi)).map_err(internal)?;
                 self.device = Some(Device::new(loaded, target.position));
+                partner::offer(loaded, *target, self.marks);
                 Ok(())
             }),
             (Request::Exit { releases }, _) => {
                 if let Some(target) = TARGET.get().filter(|_| releases) {
                     target.crash_log.start_case();
                     target.conduct.start_case(false, Vec::new());
+                    self.device = None;
                     target.finish();
                 }
                 process::exit(0)
             }
             (_, None) => Response::Refused("no target is loaded".to_owned()),
             (Request::Open, Some((_, device))) => step(|| device.open()),
+            (Request::Assist { part, message }, Some((target, device))) => {
+                target.crash_log.start_case();
+                let mut answer = Vec::new();
+                match step(|| device.assist(part, &message).map(|it| answer = it)) {
+                    Response::Done(Outcome { status: Status::Pass, .. }, _) => {
+                        Response::Assisted(answer)
+                    }
+                    other => other,
+                }
+            }
             (Request::Check, Some((target, device))) => {
                 target.crash_log.start_case();
                 target.conduct.start_case(false, Vec::new());

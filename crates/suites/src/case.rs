@@ -10,6 +10,7 @@ use urcts_target::{
 use crate::{
     fixtures::{
         Cx, FirstCall, FreshProcess, Seeded, capabilities,
+        partner::{Guest, PARTS},
         rig::{Rig, kernel, pattern, same_bytes},
     },
     generated,
@@ -74,17 +75,27 @@ pub enum Needs {
 pub struct Device {
     process: FreshProcess,
     shared: Option<Cx>,
+    /// Present once the worker has been another's partner.
+    guest: Option<Guest>,
 }
 
 impl Device {
     /// `position` has the indices of its adapter, its platform and itself. The target is not called.
     pub fn new(target: &'static Target, position: [usize; 3]) -> Self {
-        Self { process: FreshProcess { target, position }, shared: None }
+        Self { process: FreshProcess { target, position }, shared: None, guest: None }
     }
 
     /// Gets the handles that cases share.
     pub fn open(&mut self) -> CaseResult {
         self.process.open().map(|cx| self.shared = Some(cx))
+    }
+
+    /// Does a part of a case that another worker runs.
+    pub fn assist(&mut self, part: usize, message: &[u8]) -> Step<Vec<u8>> {
+        let cx = self.shared.map_or_else(|| self.process.open(), Ok)?;
+        let guest = self.guest.take().map_or_else(|| Guest::new(&cx), Ok)?;
+        let guest = self.guest.insert(guest);
+        outcome::settle(|| PARTS[part].0(guest, message))
     }
 
     /// Whether a few bytes still get to the device and back.
@@ -125,7 +136,7 @@ impl Case {
     }
 
     /// Runs the case, on a device that is as it [needs](Self::needs).
-    pub fn run(&self, Device { process, shared }: &Device) -> Step<Option<Accuracy>> {
+    pub fn run(&self, Device { process, shared, .. }: &Device) -> Step<Option<Accuracy>> {
         let shared = shared.as_ref();
         let _span = trace::Span::new(&self.id, process.position);
         process.under_test.set(&self.function);

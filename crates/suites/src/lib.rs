@@ -22,7 +22,12 @@ use urcts_spec::Api;
 
 pub use self::{
     case::{Area, Case, Device, Needs},
-    fixtures::{capabilities::is_core, discover, rig::pattern},
+    fixtures::{
+        capabilities::is_core,
+        discover,
+        partner::{Channel, START_PARTNER},
+        rig::pattern,
+    },
 };
 
 /// Every case for a target of `revision`, in the order of their IDs.

@@ -7,7 +7,7 @@ use std::{
 
 use urcts_spec::{Api, CType, Shape};
 
-use crate::{Fenced, Out, Word};
+use crate::{Fenced, Out, Word, fence::Truth};
 
 /// One argument of a call.
 #[derive(Clone, Copy)]
@@ -118,6 +118,12 @@ impl<P> Pointer<P> for Null {
 impl<P, T: Pointer<P>> Pointer<P> for Option<T> {
     fn arg(&self) -> Arg<'_> {
         self.as_ref().map_or(Arg::Word(0), T::arg)
+    }
+}
+
+impl Pointer<*mut bool> for Truth<'_> {
+    fn arg(&self) -> Arg<'_> {
+        Arg::Output(self.0)
     }
 }
 

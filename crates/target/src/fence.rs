@@ -171,6 +171,16 @@ macro_rules! words {
 
 words!(u8, u32, u64, usize, i32, *const c_char, *mut c_void);
 
+impl Out<u8> {
+    /// The same byte, for a parameter that C declares as a `bool`. Rust's own type cannot hold just any.
+    pub fn as_bool(&self) -> Truth<'_> {
+        Truth(self)
+    }
+}
+
+/// See [`Out::as_bool`].
+pub struct Truth<'a>(pub(crate) &'a Fenced);
+
 /// A fenced array of `T`, or a single one.
 pub struct Out<T>(Fenced, PhantomData<T>);
 

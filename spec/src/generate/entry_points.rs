@@ -6,35 +6,45 @@ use quote::{format_ident, quote};
 use super::{declarations, ident, names, rust_type};
 use crate::{Api, Field, Function, Shape};
 
-/// Each group's functions form a trait, so that an adapter can keep them in a file of their own.
+/// The functions of some groups form a trait, so that an adapter can keep them in a file of their own.
 /// The last takes those of every other group.
-const GROUPS: [(&str, &str); 14] = [
-    ("adapter", "Adapter"),
-    ("platform", "Platform"),
-    ("device", "Device"),
-    ("context", "Context"),
-    ("queue", "Queue"),
-    ("event", "Event"),
-    ("memory", "Memory"),
-    ("usm", "Usm"),
-    ("sampler", "Sampler"),
-    ("program", "Program"),
-    ("kernel", "Kernel"),
-    ("enqueue", "Enqueue"),
-    ("virtual_memory", "VirtualMemory"),
-    ("", "Experimental"),
+const GROUPS: [(&[&str], &str); 22] = [
+    (&["adapter"], "Adapter"),
+    (&["platform"], "Platform"),
+    (&["device"], "Device"),
+    (&["context"], "Context"),
+    (&["queue"], "Queue"),
+    (&["event"], "Event"),
+    (&["memory"], "Memory"),
+    (&["usm"], "Usm"),
+    (&["sampler"], "Sampler"),
+    (&["program"], "Program"),
+    (&["kernel"], "Kernel"),
+    (&["enqueue"], "Enqueue"),
+    (&["virtual_memory"], "VirtualMemory"),
+    (&["exp_async_alloc"], "AsyncAlloc"),
+    (&["exp_bindless_images"], "Bindless"),
+    (&["exp_command_buffer"], "CommandBuffer"),
+    (&["exp_graph"], "Graph"),
+    (&["exp_inter_process_communication"], "Ipc"),
+    (&["exp_memory_export"], "MemoryExport"),
+    (&["exp_multi_device_compile", "exp_dynamic_link", "exp_usm_p2p"], "MultiDevice"),
+    (
+        &["exp_usm_context_memcpy", "exp_usm_host_alloc_register", "exp_usm_import_release"],
+        "HostMemory",
+    ),
+    (&[], "Experimental"),
 ];
 
 pub(super) fn generate(api: &Api) -> TokenStream {
     let functions = || api.functions.values().filter(|function| !function.loader_only);
     let traits: Vec<_> =
         GROUPS.iter().map(|(_, name)| format_ident!("{name}EntryPoints")).collect();
-    let definitions = GROUPS.iter().zip(&traits).map(|((group, _), name)| {
-        let own =
-            |function: &&Function| match GROUPS.iter().any(|(known, _)| *known == function.group) {
-                true => function.group == *group,
-                false => group.is_empty(),
-            };
+    let definitions = GROUPS.iter().zip(&traits).map(|((groups, _), name)| {
+        let own = |function: &&Function| {
+            let has_it = |groups: &[&str]| groups.contains(&function.group.as_str());
+            has_it(groups) || (groups.is_empty() && !GROUPS.iter().any(|row| has_it(row.0)))
+        };
         let methods = functions().filter(own).map(|function| {
             let (name, params) = (ident(&function.name), names(&function.params));
             let types = function.params.iter().map(|param| lift(api, function, param).0);

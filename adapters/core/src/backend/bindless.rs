@@ -2,7 +2,7 @@
 
 use urcts_api::ur_sampler_filter_mode_t;
 
-use super::{Context, Image, Sampling};
+use super::{Context, HostData, Image, Sampling, context::unsupported};
 use crate::Result;
 
 /// Makes the memory of bindless images: of one, two or three dimensions, and without layers.
@@ -12,6 +12,16 @@ pub trait Bindless<C: Context> {
 
     /// Memory for one or more `levels`, each half the size of the one before, rounded down.
     fn image_memory(&self, device: &C::Device, levels: &[Image]) -> Result<Box<dyn Levels<C>>>;
+
+    /// One level that lies in USM. Called only for a device that reports images in USM, or the import of
+    /// memory.
+    ///
+    /// # Safety
+    /// `memory` covers the image at its pitches for as long as the result is used, and starts at a
+    /// multiple of `IMAGE_PITCH_ALIGN_EXP`.
+    unsafe fn image_in(&self, _image: &Image, _memory: HostData) -> Result<Box<dyn Levels<C>>> {
+        unsupported()
+    }
 }
 
 /// The memory of a bindless image. The core keeps it until its handles are dropped.

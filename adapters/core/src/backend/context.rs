@@ -8,7 +8,7 @@ use std::ffi::{CStr, c_void};
 
 use urcts_api::*;
 
-use super::{Bindless, Event, Kernel, Memory, Native, Program, Queue, Recorder, Usm};
+use super::{Bindless, Event, Kernel, Memory, Native, Program, Queue, Recorder, Sharing, Usm};
 use crate::Result;
 
 /// What a method that a back end leaves out answers.
@@ -246,6 +246,20 @@ pub trait Context: Native + Sized {
     /// An executable from compiled programs.
     fn link(&self, programs: &[&Self::Program], options: &CStr) -> Result<Self::Program>;
 
+    /// As [`Self::link`], but an import may stay unresolved until [`Self::link_dynamically`].
+    fn link_unresolved(
+        &self,
+        _programs: &[&Self::Program],
+        _options: &CStr,
+    ) -> Result<Self::Program> {
+        unsupported()
+    }
+
+    /// Resolves the imports of each of some built programs with the exports of the others.
+    fn link_dynamically(&self, _programs: &[&Self::Program]) -> Result<()> {
+        unsupported()
+    }
+
     /// Wraps a driver's program.
     ///
     /// # Safety
@@ -263,6 +277,12 @@ pub trait Context: Native + Sized {
     /// What makes bindless images. Called only if every device reports
     /// `BINDLESS_IMAGES_SUPPORT_EXP`.
     fn bindless(&self) -> Option<&dyn Bindless<Self>> {
+        None
+    }
+
+    /// What shares memory through files. Called only if a device reports IPC, or the export or import
+    /// of memory.
+    fn sharing(&self) -> Option<&dyn Sharing<Self>> {
         None
     }
 

@@ -8,6 +8,7 @@ mod command;
 mod context;
 mod objects;
 mod recording;
+mod sharing;
 
 use std::ffi::CStr;
 
@@ -16,6 +17,7 @@ pub use command::*;
 pub use context::*;
 pub use objects::*;
 pub use recording::*;
+pub use sharing::*;
 
 use urcts_api::{
     entry, ur_backend_t, ur_dditable_t, ur_device_info_t, ur_device_type_t, ur_native_handle_t,

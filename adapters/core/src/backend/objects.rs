@@ -1,6 +1,10 @@
 //! The objects that a back end's context makes.
 
-use std::ffi::{CStr, c_void};
+use std::{
+    ffi::{CStr, c_void},
+    os::fd::OwnedFd,
+    sync::Arc,
+};
 
 use urcts_api::*;
 
@@ -15,7 +19,10 @@ pub trait Native: Send + Sync + 'static {
     }
 }
 
-/// A queue. The core finishes it before it drops it.
+/// Work for a thread of the host, which may be run again and again.
+pub type Task = Arc<dyn Fn() -> Result<()> + Send + Sync>;
+
+/// A queue. The core finishes it before it drops it, unless it has only [called](Self::call) a task.
 pub trait Queue<C: Context>: Native {
     /// Enqueues `command` to run after `after`, and in an in-order queue after every earlier one.
     /// It does not wait for the command, and may be called from many threads at once.
@@ -23,6 +30,20 @@ pub trait Queue<C: Context>: Native {
     /// # Safety
     /// Each pointer in the command is good for the bytes that it names until the command completes.
     unsafe fn enqueue(&self, command: Command<'_, C>, after: &[&C::Event]) -> Result<C::Event>;
+
+    /// Enqueues `task`, as [`Self::enqueue`] does a command. Called only for a device that reports host
+    /// tasks, graphs or IPC of events.
+    fn call(&self, _task: Task, _after: &[&C::Event]) -> Result<C::Event> {
+        unsupported()
+    }
+
+    /// A task that carries `command` out. Called only for a device that reports graphs.
+    ///
+    /// # Safety
+    /// The command's objects outlive the task, and its pointers are good whenever the task runs.
+    unsafe fn task(&self, _command: Command<'_, C>) -> Result<Task> {
+        unsupported()
+    }
 
     /// Whether a [`Command::Fill`] may have a pattern of this size. The core copies any other.
     fn fills(&self, pattern_size: usize) -> bool;
@@ -50,7 +71,7 @@ pub trait Event: Native {
     fn wait(&self) -> Result<()>;
 
     /// A time of the command in nanoseconds, or `None` if the driver does not record that one. Not
-    /// called for a queue without profiling.
+    /// called for a queue without profiling, unless the device reports timestamp recording.
     fn time(&self, query: ur_profiling_info_t) -> Result<Option<u64>>;
 }
 
@@ -64,6 +85,12 @@ pub trait Memory: Native + Sized {
 pub trait Usm: Send + Sync + 'static {
     /// Its start.
     fn pointer(&self) -> *mut c_void;
+
+    /// A file that holds it from now on, and where in the file it starts. Called only for device USM,
+    /// while no command runs, in a context that has [`Sharing`](super::Sharing).
+    fn share(&self) -> Result<(OwnedFd, usize)> {
+        unsupported()
+    }
 }
 
 /// A program.
@@ -75,6 +102,11 @@ pub trait Program<C: Context>: Native {
 
     /// Makes it an executable for each of its devices.
     fn build(&self, options: &CStr) -> Result<()>;
+
+    /// As [`Self::build`], but an import may stay unresolved until [`Context::link_dynamically`].
+    fn build_unresolved(&self, _options: &CStr) -> Result<()> {
+        unsupported()
+    }
 
     /// Makes it a compiled object for each of its devices.
     fn compile(&self, options: &CStr) -> Result<()>;

@@ -3,6 +3,7 @@
 //! The API passes all of these as plain numbers, so a context looks them up, and refuses a stray one.
 
 mod copy;
+mod linear;
 mod sampling;
 
 use std::{collections::BTreeMap, ptr, sync::Arc};
@@ -11,7 +12,7 @@ pub(crate) use copy::Side;
 use urcts_api::{ur_device_info_t as Info, ur_mem_type_t as Kind, ur_result_t as Code, *};
 
 use crate::{
-    Backend, Bindless, Context, Error, Image, ImageHandle, Levels, Result, View,
+    Backend, Bindless, Context, Error, Image, ImageHandle, Levels, Result, Usm, View,
     context::ContextState, device::DeviceObject, image::image_limits, lock,
 };
 
@@ -37,6 +38,8 @@ pub(crate) enum Access {
 /// One allocation.
 struct Store<B: Backend> {
     driver: Box<dyn Levels<B::Context>>,
+    /// The mapping of external memory that it lies in.
+    _backing: Option<Box<dyn Usm>>,
     levels: Vec<Image>,
     device: Arc<DeviceObject<B>>,
 }
@@ -159,8 +162,13 @@ impl<B: Backend> ContextState<B> {
     ) -> Result<bool> {
         self.bindless()?;
         let levels = self.levels(self.member(device)?, format, description);
-        Ok(memory == ur_exp_image_mem_type_t::OPAQUE_HANDLE
-            && levels.is_ok_and(|levels| levels.len() == 1 || access != Some(Access::Unsampled)))
+        let Ok(levels) = levels else { return Ok(false) };
+        match memory {
+            ur_exp_image_mem_type_t::OPAQUE_HANDLE => {
+                Ok(levels.len() == 1 || access != Some(Access::Unsampled))
+            }
+            _ => linear::may_lie_in_usm(device, &levels),
+        }
     }
 
     pub fn allocate_image(
@@ -171,7 +179,7 @@ impl<B: Backend> ContextState<B> {
     ) -> Result<usize> {
         let levels = self.levels(self.member(device)?, format, description)?;
         let driver = self.bindless()?.image_memory(&device.driver, &levels)?;
-        let store = Arc::new(Store { driver, levels, device: device.share() });
+        let store = Arc::new(Store { driver, _backing: None, levels, device: device.share() });
         Ok(self.register(Part { store, level: None }))
     }
 
@@ -210,7 +218,10 @@ impl<B: Backend> ContextState<B> {
         (format, description): (&ur_image_format_t, &ur_image_desc_t),
         sampler: Option<&ur_sampler_desc_t>,
     ) -> Result<usize> {
-        let part = self.image_memory(memory)?.on(device)?;
+        let part = match self.allocation(memory as _, |_, _| ()) {
+            Some(()) => self.image_in_usm(device, memory, (format, description))?,
+            None => self.image_memory(memory)?.on(device)?,
+        };
         part.is_described_by(&Image::read(format, description)?)?;
         let (access, view) = match sampler {
             // SAFETY: the caller vouches for the chain.
@@ -231,7 +242,7 @@ impl<B: Backend> ContextState<B> {
         value: usize,
     ) -> Result<()> {
         self.bindless()?;
-        self.finish()?;
+        self.queues.finish()?;
         let known = lock(&self.images).handles.remove(&key(device, access, value));
         known.map(drop).ok_or_else(|| invalid("the device has no such image handle"))
     }

@@ -75,9 +75,7 @@ impl<B: Backend> CommandBufferState<B> {
         device: &DeviceObject<B>,
         description: &ur_exp_command_buffer_desc_t,
     ) -> Result<Self> {
-        if device.number(ur_device_info_t::COMMAND_BUFFER_SUPPORT_EXP)? == 0 {
-            return Err(Code::ERROR_UNSUPPORTED_FEATURE.into());
-        }
+        device.require(ur_device_info_t::COMMAND_BUFFER_SUPPORT_EXP)?;
         let content = Content {
             replay: None,
             steps: Vec::new(),
@@ -184,10 +182,12 @@ impl<B: Backend> CommandBufferObject<B> {
         let mut content = lock(&self.content);
         let replay = content.replay.clone().ok_or_else(|| misplaced("is not finalized"))?;
         let earlier = content.latest.clone().filter(|event| !is_over(&**event));
-        let awaited = |events: &Events<B>| -> Vec<_> {
-            events.waits.iter().filter_map(|event| Some(event.signal()?.driver.clone())).collect()
+        let awaited = |events: &Events<B>| -> Result<Vec<_>> {
+            let signals = events.waits.iter().filter_map(|event| event.signal().transpose());
+            signals.map(|signal| Ok(signal?.driver.clone())).collect()
         };
-        let (waits, mut ends) = (Vec::from_iter(content.events.iter().map(awaited)), Vec::new());
+        let waits = content.events.iter().map(awaited).collect::<Result<Vec<_>>>()?;
+        let mut ends = Vec::new();
         let event = queue.submit_with(order.holding(replay.clone()), |after, held| {
             held.extend(earlier.clone().map(|event| event as _));
             let after: Vec<_> = after.iter().copied().chain(earlier.as_deref()).collect();

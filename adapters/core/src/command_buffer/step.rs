@@ -10,6 +10,7 @@ use crate::{
 };
 
 pub(crate) enum Step<B: Backend> {
+    Marker,
     Copy { to: Spot<B>, from: Spot<B>, size: usize },
     CopyBox { to: (Spot<B>, Layout), from: (Spot<B>, Layout), extent: [usize; 3] },
     Fill { to: Spot<B>, pattern: Vec<u8>, size: usize },
@@ -80,7 +81,9 @@ impl<B: Backend> Step<B> {
         arguments: &'a [Argument<'a, B::Context>],
     ) -> Command<'a, B::Context> {
         match *self {
-            Self::Copy { size: 0, .. } | Self::Fill { size: 0, .. } => Command::Marker,
+            Self::Marker | Self::Copy { size: 0, .. } | Self::Fill { size: 0, .. } => {
+                Command::Marker
+            }
             Self::Copy { ref to, ref from, size } => {
                 Command::Copy { to: to.place(), from: from.place(), size }
             }

@@ -19,7 +19,7 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
         size: Size<'_>,
     ) -> Result<()> {
         let event = EventObject::<B>::of(event);
-        let signal = event.signal();
+        let signal = event.signal()?;
         let queue = signal.as_ref().and_then(|signal| signal.queue.as_ref());
         Reply { value, size }.send(query, || {
             Ok(Some(match query {
@@ -45,14 +45,15 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
         value: Bytes<'_>,
         size: Size<'_>,
     ) -> Result<()> {
-        let timed = EventObject::<B>::of(event).signal().and_then(|signal| signal.timed.clone());
+        let timed = EventObject::<B>::of(event).signal()?.and_then(|signal| signal.timed.clone());
         let timed = timed.ok_or(Code::ERROR_PROFILING_INFO_NOT_AVAILABLE)?;
         Reply { value, size }.send(query, || Ok(timed.time(query)?.map(Answer::from)))
     }
 
     unsafe fn urEventWait(_: u32, events: WaitList<'_>) -> Result<()> {
         let events = each::<EventState<B>>(events, Code::ERROR_INVALID_EVENT)?;
-        let signals: Vec<_> = events.iter().filter_map(|event| event.signal()).collect();
+        let signals = events.iter().filter_map(|event| event.signal().transpose());
+        let signals = signals.collect::<Result<Vec<_>>>()?;
         // Every event is waited for, whichever of them fail.
         signals.iter().map(|signal| signal.driver.wait()).collect::<Vec<_>>().into_iter().collect()
     }
@@ -60,7 +61,7 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
     unsafe fn urEventGetNativeHandle(event: EventHandle<'_>, out: NativeOut<'_>) -> Result<()> {
         let event = EventObject::<B>::of(event);
         // A reusable event has another in the driver at each signal.
-        let signal = event.signal().filter(|_| event.reusable.is_none());
+        let signal = event.signal()?.filter(|_| event.reusable.is_none());
         native(signal.and_then(|signal| signal.driver.native()), out)
     }
 
@@ -87,7 +88,7 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
     ) -> Result<()> {
         let (event, data) = (EventObject::<B>::of(event).share(), data as usize);
         let callback = callback.ok_or(Code::ERROR_INVALID_NULL_POINTER)?;
-        let signal = event.signal();
+        let signal = event.signal()?;
         let watch = move || {
             // A failed command is past every status too.
             let _ = signal.map(|signal| signal.driver.wait());

@@ -3,13 +3,21 @@
 #![allow(non_snake_case, reason = "the functions keep their C names")]
 
 mod adapter;
+mod async_alloc;
+mod bindless;
+mod command_buffer;
 mod context;
 mod device;
 mod enqueue;
 mod event;
 mod experimental;
+mod graph;
+mod host_memory;
+mod ipc;
 mod kernel;
 mod memory;
+mod memory_export;
+mod multi_device;
 mod platform;
 mod program;
 mod queue;
@@ -42,7 +50,7 @@ use crate::{
     object::{Exposed, Object},
     platform::PlatformState,
     program::{KernelObject, KernelState, ProgramObject, ProgramState},
-    queue::{Order, QueueObject, QueueState},
+    queue::{Order, QueueObject, QueueState, unwanted},
 };
 
 /// The Unified Runtime adapter over the back end `B`.
@@ -93,6 +101,11 @@ fn native(handle: Option<ur_native_handle_t>, out: Out<'_, ur_native_handle_t>) 
     Ok(())
 }
 
+/// The native handle of an object that the core provides, on a back end that has no driver beneath it.
+fn own_address<T: Exposed>(object: &Object<T>, out: NativeOut<'_>) -> Result<()> {
+    native(Some(std::ptr::from_ref::<T>(object).addr()), out)
+}
+
 type ContextHandle<'a> = Given<'a, ur_context_handle_t>;
 type QueueHandle<'a> = Given<'a, ur_queue_handle_t>;
 type EventHandle<'a> = Given<'a, ur_event_handle_t>;
@@ -103,6 +116,8 @@ type WaitList<'a> = &'a [Option<EventHandle<'a>>];
 type EventOut<'a> = Out<'a, ur_event_handle_t>;
 type Bytes<'a> = OutSlice<'a, u8>;
 type Size<'a> = Out<'a, usize>;
+type PointerOut<'a> = Out<'a, *mut c_void>;
+type PoolHandle<'a> = Given<'a, ur_usm_pool_handle_t>;
 type NativeOut<'a> = Out<'a, ur_native_handle_t>;
 
 /// Makes an object, and gives the application its first reference.
@@ -144,4 +159,11 @@ unsafe fn foreign<P>(
 
 fn handles<T: Exposed>(objects: &[Arc<Object<T>>]) -> Answer {
     Answer::list(objects.iter().map(|object| object.handle().as_ptr() as u64))
+}
+
+/// # Safety
+/// `value` is null, or has room for one element of the query's type.
+unsafe fn unsized_answer<'a>(value: *mut c_void, query: impl InfoQuery) -> Bytes<'a> {
+    // SAFETY: the caller vouches for that much.
+    unsafe { OutSlice::new(value.cast(), query.declared().map_or(0, |it| it.element_size)) }
 }

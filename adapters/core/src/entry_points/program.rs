@@ -2,6 +2,27 @@
 
 use super::*;
 
+type DriverProgram<B> = <<B as Backend>::Context as Context>::Program;
+
+/// Gives the application the program that `linker` makes of `programs`.
+pub(super) fn link<B: Backend>(
+    context: &ContextObject<B>,
+    programs: &[Option<ProgramHandle<'_>>],
+    out: Out<'_, ur_program_handle_t>,
+    linker: impl FnOnce(&[&DriverProgram<B>]) -> Result<DriverProgram<B>>,
+) -> Result<()> {
+    let linked = each::<ProgramState<B>>(programs, Code::ERROR_INVALID_PROGRAM)
+        .and_then(|programs| linker(&Vec::from_iter(programs.iter().map(|it| &it.driver))));
+    match linked {
+        Ok(driver) => create(ProgramState::new(context, driver), out),
+        // The log is the adapter's last error, so there is no program to hold it.
+        Err(error) => {
+            out.set(ur_program_handle_t::NULL);
+            Err(error)
+        }
+    }
+}
+
 impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
     unsafe fn urProgramRetain(handle: ProgramHandle<'_>) -> Result<()> {
         retain::<ProgramState<B>>(handle)
@@ -92,19 +113,9 @@ impl<B: Backend, const CHECKS: bool> ProgramEntryPoints for Adapter<B, CHECKS> {
         out: Out<'_, ur_program_handle_t>,
     ) -> Result<()> {
         let context = ContextObject::<B>::of(context);
-        let linked =
-            each::<ProgramState<B>>(programs, Code::ERROR_INVALID_PROGRAM).and_then(|programs| {
-                let drivers: Vec<_> = programs.iter().map(|program| &program.driver).collect();
-                context.driver.link(&drivers, options.unwrap_or_default())
-            });
-        match linked {
-            Ok(driver) => create(ProgramState::new(context, driver), out),
-            // The log is the adapter's last error, so there is no program to hold it.
-            Err(error) => {
-                out.set(ur_program_handle_t::NULL);
-                Err(error)
-            }
-        }
+        link(context, programs, out, |objects| {
+            context.driver.link(objects, options.unwrap_or_default())
+        })
     }
 
     unsafe fn urProgramGetFunctionPointer(

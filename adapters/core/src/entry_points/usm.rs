@@ -2,14 +2,11 @@
 
 use super::*;
 use crate::{
-    chain::chained,
-    lock,
-    pool::{PoolLimits, PoolObject, PoolState},
+    context::Origin,
+    pool::{PoolObject, PoolState},
 };
 
-type PoolHandle<'a> = Given<'a, ur_usm_pool_handle_t>;
-
-fn allocate<B: Backend>(
+pub(super) fn allocate<B: Backend>(
     context: ContextHandle<'_>,
     kind: UsmKind,
     device: Option<DeviceHandle<'_>>,
@@ -20,10 +17,7 @@ fn allocate<B: Backend>(
 ) -> Result<()> {
     let context = ContextObject::<B>::of(context);
     let device = context.member(device.map_or(&*context.devices[0], DeviceObject::of))?;
-    let pool = pool.map(PoolObject::<B>::of);
-    if pool.is_some_and(|pool| !pool.context.is(context)) {
-        return Err(Error::new(Code::ERROR_INVALID_CONTEXT, "the pool is of another context"));
-    }
+    let pool = pool.map(|pool| PoolObject::of(pool).within(context)).transpose()?;
     out.set(context.allocate(
         kind,
         device,
@@ -68,12 +62,7 @@ impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
     }
 
     unsafe fn urUSMFree(context: ContextHandle<'_>, pointer: *mut c_void) -> Result<()> {
-        let context = ContextObject::<B>::of(context);
-        context.finish()?;
-        let freed = lock(&context.allocations).remove(&(pointer as usize));
-        freed.map(drop).ok_or_else(|| {
-            Error::new(Code::ERROR_INVALID_MEM_OBJECT, "no allocation of the context starts there")
-        })
+        ContextObject::<B>::of(context).free(pointer, Origin::Allocated)
     }
 
     unsafe fn urUSMGetMemAllocInfo(
@@ -115,12 +104,7 @@ impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
         let context = ContextObject::<B>::of(context);
         context.require(ur_device_info_t::USM_POOL_SUPPORT)?;
         // SAFETY: the spec has each struct of a chain be what its tag says.
-        let given = unsafe { chained::<ur_usm_pool_limits_desc_t>(description.pNext) };
-        let limits = given.map_or_else(PoolLimits::default, |given| PoolLimits {
-            largest_pooled: given.maxPoolableSize,
-            smallest_block: given.minDriverAllocSize,
-        });
-        create(PoolState::new(context.share(), description.flags, limits), out)
+        create(unsafe { PoolState::described(context, description) }, out)
     }
 
     unsafe fn urUSMPoolRetain(pool: PoolHandle<'_>) -> Result<()> {
@@ -142,7 +126,7 @@ impl<B: Backend, const CHECKS: bool> UsmEntryPoints for Adapter<B, CHECKS> {
         Reply { value, size }.send(query, || {
             Ok(Some(match query {
                 ur_usm_pool_info_t::REFERENCE_COUNT => pool.references().into(),
-                ur_usm_pool_info_t::CONTEXT => Answer::handle(pool.context.handle()),
+                ur_usm_pool_info_t::CONTEXT => pool.context.into(),
                 _ => return Ok(None),
             }))
         })

@@ -155,7 +155,7 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
         }
         let flags = properties.map_or(ur_physical_mem_flags_t(0), |properties| properties.flags);
         if flags.contains(ur_physical_mem_flags_t::ENABLE_IPC) {
-            return Err(Code::ERROR_UNSUPPORTED_FEATURE.into());
+            device.require(ur_device_info_t::IPC_PHYSICAL_MEMORY_SUPPORT_EXP)?;
         }
         let driver = Arc::new(context.driver.physical(&device.driver, size)?);
         create(PhysicalState { driver, size, flags, device, context }, out)
@@ -210,7 +210,7 @@ fn change<B: Backend>(
             "the range is not within a reserved one",
         ));
     }
-    context.finish()?;
+    context.queues.finish()?;
     // SAFETY: no command is using the range, and the spec has the application keep to its access.
     unsafe { context.driver.change(start, size, change) }
 }

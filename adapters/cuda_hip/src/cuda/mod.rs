@@ -59,6 +59,7 @@ impl Driver for CudaDriver {
         binary_target: UR_DEVICE_BINARY_TARGET_NVPTX64,
         // More needs PTX 8.1, whatever the device.
         parameter_bytes: 4096,
+        most_items: usize::MAX,
         // As the programming guide promises.
         allocation_alignment: 256,
         // As documented for `cuEventElapsedTime`.

@@ -20,8 +20,10 @@ mod usm_host_alloc_register;
 mod usm_import_release;
 mod usm_p2p;
 
-/// What the declaration of a feature imports.
+/// What the files of a feature import.
 mod prelude {
+    pub use std::ffi::c_void;
+
     pub use linkme::distributed_slice;
     pub use urcts_api::ur_device_info_t as Info;
     pub use urcts_spec::Field;
@@ -33,6 +35,7 @@ mod prelude {
         },
         feature::{FEATURES, Feature},
         prelude::*,
+        scene::{Command, EXPERIMENTAL_COMMANDS, Memory},
         valid_call::{HandleParam, Object, ValidCall, ValidCalls, Value, objects},
     };
 }

@@ -100,3 +100,9 @@ pub fn exit_at_once() -> ! {
     // SAFETY: `_exit` may be called at any time, an exit handler included.
     unsafe { libc::_exit(1) }
 }
+
+/// Closes a descriptor that the target has given out, and says whether it was open.
+pub fn close(descriptor: i32) -> bool {
+    // SAFETY: a sound target has handed it over. Any other can damage only this worker.
+    descriptor > 2 && unsafe { libc::close(descriptor) } == 0
+}

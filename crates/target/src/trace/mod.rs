@@ -164,6 +164,11 @@ pub fn read(address: u64, bytes: &[u8]) {
     note_detail(|| Record::Read(address, bytes.to_vec().into()));
 }
 
+/// A reproducer must end here, at `what`.
+pub fn unrepeatable(what: &str) {
+    note(|| Record::Unrepeatable(what.to_owned()));
+}
+
 /// For a case's callback to call, with its arguments.
 pub fn called_back(arguments: &[u64]) {
     note(|| Record::CalledBack(arguments.to_vec()));

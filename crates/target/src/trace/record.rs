@@ -41,8 +41,8 @@ pub enum Record {
     Pause(u64),
     /// From here on `free` overwrites a block with this byte, unless it is 0.
     SpoilFreed(u8),
-    /// The case has made a binary that holds the addresses of our own functions.
-    HostFunctions,
+    /// The case has come to something that a reproducer cannot do. It completes "it ends early, at".
+    Unrepeatable(String),
     /// The case has set an environment variable.
     Variable(Bytes, Bytes),
     /// The target has called one of the case's callbacks with these arguments.

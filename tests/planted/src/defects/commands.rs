@@ -9,11 +9,11 @@ const EVENT: &str = "phEvent";
 const MARKER: &str = "urEnqueueEventsWait";
 const BARRIER: &str = "urEnqueueEventsWaitWithBarrier";
 
-/// The sound library has no pipes, and `globals` has the defects of global variables.
+/// The sound library has no pipes, and other files have the defects of the rest.
 pub fn is_command(function: &&Function) -> bool {
-    let absent = ["Exp", "Ext", "Pipe", "GlobalVariable"];
-    let is_absent = absent.iter().any(|part| function.name.contains(part));
-    function.name == LAUNCH || (function.name.starts_with("urEnqueue") && !is_absent)
+    let absent = ["Pipe", "GlobalVariable", "BarrierExt", "CommandBuffer"];
+    function.name.starts_with("urEnqueue")
+        && !absent.iter().any(|part| function.name.contains(part))
 }
 
 pub fn all() -> Vec<Defect> {
@@ -22,7 +22,12 @@ pub fn all() -> Vec<Defect> {
         let name = function.name;
         all.extend(of_events(name));
         if function.params.contains(&LIST) {
-            all.extend(of_wait_lists(name));
+            // A timestamp has no use without its event.
+            all.extend(of_wait_lists(name).into_iter().take(if name.contains("Timestamp") {
+                1
+            } else {
+                2
+            }));
         } else {
             all.push(needs(name, EVENT).caught_by("needs_no_event"));
         }
@@ -40,10 +45,14 @@ pub fn unlisted(call: &Call) -> Done {
 
 /// Makes the call in a new queue, which is never released.
 pub fn elsewhere(call: &Call) -> Done {
+    call.with("hQueue", another_queue(call)?).forward()
+}
+
+/// A new queue like that of the call.
+pub fn another_queue(call: &Call) -> Result<u64, Code> {
     let context = call.related("urQueueGetInfo", ur_queue_info_t::CONTEXT)?;
     let (device, mut queue) = (call.related("urQueueGetInfo", ur_queue_info_t::DEVICE)?, 0u64);
-    call.other("urQueueCreate", &[context, device, 0, out(&mut queue)]).forward()?;
-    call.with("hQueue", queue).forward()
+    call.other("urQueueCreate", &[context, device, 0, out(&mut queue)]).forward().map(|()| queue)
 }
 
 fn of_wait_lists(function: &'static str) -> [Defect; 2] {
@@ -85,7 +94,7 @@ fn of_events(function: &'static str) -> [Defect; 4] {
     [
         defect(function, "leaves-its-queue", elsewhere).caught_by("keeps_its_place").race(),
         defect(function, "gives-the-event-of-a-marker", move |c| {
-            c.with(EVENT, 0).forward()?;
+            c.with(EVENT, out(&mut 0u64)).forward()?;
             c.other(stand_in, &[c.words[0], 0, 0, c.arg(EVENT)]).forward()
         })
         .caught_by("event_describes_it")

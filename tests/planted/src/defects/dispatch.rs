@@ -45,6 +45,7 @@ pub fn all() -> Vec<Defect> {
         ("urProgramCreateWithIL", "-1", "urProgramBuild/can_be_dispatched"),
         ("urProgramLink", "-1", CASE),
         ("urKernelCreate", "-1", CASE),
+        ("urGraphCreateExp", "-1", CASE),
         ("urCommandBufferCreateExp", "-1", "buffer_can_be_dispatched"),
         (
             "urCommandBufferAppendKernelLaunchWithArgsExp",

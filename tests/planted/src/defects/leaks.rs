@@ -41,7 +41,13 @@ const WATCHED: &str = "urDevicePartition urDeviceCreateWithNativeHandle urContex
     urEnqueueUSMFill urEnqueueUSMMemcpy urEnqueueUSMPrefetch urEnqueueUSMAdvise urEnqueueUSMFill2D \
     urEnqueueUSMMemcpy2D urEnqueueDeviceGlobalVariableRead urEnqueueDeviceGlobalVariableWrite \
     urEnqueueKernelLaunchWithArgsExp urEnqueueCommandBufferExp urBindlessImagesImageCopyExp \
-    urKernelRelease urEventWait";
+    urKernelRelease urEventWait urUSMPitchedAllocExp urGraphCreateExp urGraphInstantiateGraphExp \
+    urUSMPoolCreateExp urIPCGetMemHandleExp urIPCGetPhysMemHandleExp urIPCGetEventHandleExp \
+    urIPCOpenMemHandleExp urIPCOpenPhysMemHandleExp urIPCOpenEventHandleExp \
+    urMemoryExportAllocExportableMemoryExp urBindlessImagesMapExternalLinearMemoryExp \
+    urUSMHostAllocRegisterExp urUSMContextMemcpyExp urEnqueueHostTaskExp urEnqueueNativeCommandExp \
+    urEnqueueTimestampRecordingExp urEnqueueGraphExp urEnqueueUSMDeviceAllocExp \
+    urEnqueueUSMHostAllocExp urEnqueueUSMSharedAllocExp";
 
 const HEAP: &str = "leaks heap memory";
 const LARGE: usize = 256 << 10;

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod arguments;
+mod async_alloc;
 mod bindless;
 mod command_buffer;
 mod commands;
@@ -10,12 +11,16 @@ mod data;
 mod device;
 mod dispatch;
 mod execution;
+mod extensions;
+mod external;
 mod forms;
 mod globals;
+mod graph;
 pub mod hazards;
 mod images;
 mod in_flight;
 mod info;
+mod ipc;
 mod kernel;
 pub mod leaks;
 mod lifetime;
@@ -145,6 +150,11 @@ fn written() -> impl Iterator<Item = Defect> {
         kernel::all,
         refusals::all,
         reusable_events::all,
+        graph::all,
+        async_alloc::all,
+        ipc::all,
+        external::all,
+        extensions::all,
     ];
     groups.into_iter().flat_map(|group| group())
 }

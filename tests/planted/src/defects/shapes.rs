@@ -81,3 +81,17 @@ pub fn destroys(function: &'static str, what: &str, victim: &'static str) -> Def
     };
     defect(function, &format!("destroys-{what}"), hook).also(victim)
 }
+
+/// The function stores this value in `output`, whatever is true.
+pub fn always<T: Copy + Send + Sync + 'static>(
+    function: &'static str,
+    output: &'static str,
+    value: T,
+) -> Defect {
+    defect(function, "has-one-answer", move |c| c.amend(output, |_| value))
+}
+
+/// The function gives `UNKNOWN` in place of any error.
+pub fn miscodes(function: &'static str) -> Defect {
+    defect(function, "miscodes-a-refusal", |c| c.forward().map_err(|_| Code::ERROR_UNKNOWN))
+}

@@ -35,8 +35,9 @@ fn ignoring_other_devices(call: &Call) -> Done {
 }
 
 fn of_devices() -> Vec<Defect> {
-    let crosses =
-        |name: &&str| !name.contains("USM") && !name.ends_with("Map") && !name.ends_with("Unmap");
+    let crosses = |name: &&str| {
+        *name == LAUNCH || !["USM", "Map", "Unmap", "Exp"].iter().any(|it| name.contains(it))
+    };
     let commands = FUNCTIONS.iter().filter(is_command).map(|it| it.name).filter(crosses);
     let deaf = commands.map(|it| {
         defect(it, "ignores-other-devices", ignoring_other_devices)

@@ -13,6 +13,8 @@ pub enum HipVersion {
     Five = 5,
     /// 6.3.
     Six = 6,
+    /// 7.0.
+    Seven = 7,
 }
 
 /// The simulated CUDA driver, with three devices.
@@ -44,7 +46,8 @@ fn simulated_cuda() -> Vec<PathBuf> {
 fn hip_over(version: HipVersion, cuda: Vec<PathBuf>) -> Environment {
     let major = version as u32;
     let layer = alias("urcts_sim_hip", &format!("libamdhip64.so.{major}"));
-    let newer = (version == HipVersion::Five).then(|| hidden("libamdhip64.so.6"));
+    let newer =
+        (major + 1..=HipVersion::Seven as u32).map(|it| hidden(&format!("libamdhip64.so.{it}")));
     // The layer has a hiprtc of its own.
     let compilers = ["libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5"].map(hidden);
     let mut environment = search([layer].into_iter().chain(newer).chain(compilers).chain(cuda));

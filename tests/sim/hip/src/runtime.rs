@@ -24,6 +24,7 @@ pub fn version() -> c_int {
     match env::var("URCTS_SIM_HIP_VERSION").as_deref() {
         Ok("5") => 50_221_153,
         Ok("6") | Err(_) => 60_342_134,
+        Ok("7") => 70_000_000,
         Ok(other) => panic!("there is no simulation of HIP {other}"),
     }
 }

@@ -290,7 +290,7 @@ entry_points! {
         Ok(())
     }
 
-    fn zeDeviceSynchronize(_device: &Device) {
-        Ok(())
+    fn zeDeviceSynchronize(device: &Device) {
+        crate::engine::finish_all(device)
     }
 }

@@ -5,7 +5,8 @@
 
 use std::{
     collections::VecDeque,
-    sync::{Arc, Mutex},
+    ptr,
+    sync::{Arc, Mutex, Weak},
     thread::{self, JoinHandle},
 };
 
@@ -47,6 +48,24 @@ struct Backlog {
     is_closed: bool,
 }
 
+/// The backlog of each engine, with its device.
+static BACKLOGS: Mutex<Vec<(&Device, Weak<Mutex<Backlog>>)>> = Mutex::new(Vec::new());
+
+fn drain(backlog: &Mutex<Backlog>, nanoseconds: u64) -> Outcome {
+    wait(nanoseconds, || {
+        let backlog = backlog.lock().unwrap();
+        backlog.waiting.is_empty() && !backlog.is_running
+    })
+}
+
+/// Waits for every engine of `device`.
+pub fn finish_all(device: &Device) -> Outcome {
+    let all = BACKLOGS.lock().unwrap().clone();
+    let mut own =
+        all.iter().filter(|(own, _)| ptr::eq(*own, device)).filter_map(|(_, it)| it.upgrade());
+    own.try_for_each(|backlog| drain(&backlog, u64::MAX))
+}
+
 pub struct Engine {
     /// It changes only under [`LOST`].
     backlog: Arc<Mutex<Backlog>>,
@@ -62,6 +81,10 @@ impl Engine {
         // The two groups are for compute and for copies.
         require(of.ordinal < 2, ZE_RESULT_ERROR_INVALID_ARGUMENT)?;
         let backlog = Arc::<Mutex<Backlog>>::default();
+        let mut all = BACKLOGS.lock().unwrap();
+        all.retain(|(_, backlog)| backlog.strong_count() > 0);
+        all.push((device, Arc::downgrade(&backlog)));
+        drop(all);
         let served = backlog.clone();
         let thread = thread::Builder::new().spawn(move || serve(device, &served));
         let thread = thread.map_err(|_| ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY)?;
@@ -83,10 +106,7 @@ impl Engine {
     }
 
     pub fn finish(&self, nanoseconds: u64) -> Outcome {
-        wait(nanoseconds, || {
-            let backlog = self.backlog.lock().unwrap();
-            backlog.waiting.is_empty() && !backlog.is_running
-        })
+        drain(&self.backlog, nanoseconds)
     }
 
     pub fn stop(self) -> Outcome {

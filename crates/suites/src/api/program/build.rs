@@ -3,7 +3,7 @@
 use urcts_kernel::rtc::Vendor;
 
 use super::{
-    fixtures::{OPTION, fails, importer, takes_option},
+    fixtures::{OPTION, fails, takes_option},
     has_become, has_options, has_status, in_two_threads, runs_iota, unbuilt,
 };
 use crate::declare::{Catalogue, Ground, Heading, Setting};
@@ -12,6 +12,7 @@ use crate::fixtures::{
     device_query::DeviceQuery,
     partition::sub_devices,
     prelude::*,
+    programs::importer,
     programs::object,
     rig::{
         program::{Language, Lowered},

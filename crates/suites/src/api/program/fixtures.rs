@@ -2,14 +2,10 @@
 
 use std::ffi::CStr;
 
-use urcts_kernel::{Error, Module, Type};
 use urcts_target::{Fenced, Reply};
 
 use super::has_status;
-use crate::fixtures::{
-    prelude::{ur_program_info_t as Info, *},
-    rig::program::Language,
-};
+use crate::fixtures::prelude::{ur_program_info_t as Info, *};
 
 /// The binary of a program that has one device.
 pub fn binary(cx: &Cx, program: ur_program_handle_t) -> Step<Vec<u8>> {
@@ -42,16 +38,6 @@ pub fn belongs_to(rig: &Rig, program: ur_program_handle_t) -> CaseResult {
 
 /// Options are the adapter's own. This one is harmless to most.
 pub const OPTION: &CStr = c"-DURCTS=1";
-
-/// `iota`, by way of a function that another module must export.
-pub fn importer(module: &mut Module, _: Language) -> Result<(), Error> {
-    let sum = module.import("imported_sum", &[Type::U32, Type::U32], Type::U32)?;
-    module.kernel("iota", |k| {
-        let (out, first) = (k.parameter(Type::U32.global()), k.parameter(Type::U32));
-        let i = k.global_id(0);
-        out.store(i, k.call(&sum, &[first, i.convert(Type::U32)]));
-    })
-}
 
 /// A skip if a step refuses its option, since the spec names none that an adapter must take.
 pub fn takes_option(reply: &Reply) -> CaseResult {

@@ -2,15 +2,13 @@
 
 use std::ffi::CStr;
 
-use urcts_kernel::Type;
-
 use super::{
-    fixtures::{OPTION, importer, takes_option},
+    fixtures::{OPTION, takes_option},
     has_become, has_options, in_two_threads, runs_iota, unbuilt,
 };
 use crate::fixtures::{
     prelude::{ur_program_binary_type_t as Kind, *},
-    programs::{compiled, linked, object, require_linker, require_spirv},
+    programs::{compiled, exporter, importer, linked, object, require_linker, require_spirv},
     rig::standard,
 };
 
@@ -62,9 +60,7 @@ fn joins_kernels(rig: &Rig) -> CaseResult {
 #[case(urProgramLink, Spec)]
 fn resolves_imports(rig: &Rig) -> CaseResult {
     require_spirv(rig)?;
-    let exporter = object(rig, |module, _| {
-        module.export("imported_sum", |f| f.parameter(Type::U32) + f.parameter(Type::U32)).map(drop)
-    })?;
+    let exporter = object(rig, exporter)?;
     let importer = object(rig, importer)?;
     runs_iota(rig, *linked(rig, rig.context, &[*importer, *exporter])?)
 }

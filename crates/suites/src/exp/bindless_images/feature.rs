@@ -3,7 +3,10 @@
 use std::mem::ManuallyDrop;
 
 use super::fixtures::Shape;
-use crate::{exp::prelude::*, fixtures::rig::image::Image};
+use crate::{
+    exp::prelude::*,
+    fixtures::{exported, rig::image::Image},
+};
 
 #[distributed_slice(FEATURES)]
 static FEATURE: Feature = Feature {
@@ -21,16 +24,42 @@ static FEATURE: Feature = Feature {
         "urBindlessImagesGetImageUnsampledHandleSupportExp",
         "urBindlessImagesMipmapGetLevelExp",
         "urBindlessImagesMipmapFreeExp",
+        "urUSMPitchedAllocExp",
+        "urBindlessImagesImportExternalMemoryExp",
+        "urBindlessImagesMapExternalArrayExp",
+        "urBindlessImagesMapExternalLinearMemoryExp",
+        "urBindlessImagesReleaseExternalMemoryExp",
+        "urBindlessImagesFreeMappedLinearMemoryExp",
+        "urBindlessImagesSupportsImportingHandleTypeExp",
     ]),
     object,
     adjust,
     spending: &[
+        "urBindlessImagesImportExternalMemoryExp",
+        "urBindlessImagesReleaseExternalMemoryExp",
+        "urBindlessImagesFreeMappedLinearMemoryExp",
         "urBindlessImagesImageFreeExp",
         "urBindlessImagesMipmapFreeExp",
         "urBindlessImagesSampledImageHandleDestroyExp",
         "urBindlessImagesUnsampledImageHandleDestroyExp",
     ],
     undoing: &[
+        ("urUSMPitchedAllocExp", "urUSMFree", &["hContext", "ppMem"]),
+        (
+            "urBindlessImagesImportExternalMemoryExp",
+            "urBindlessImagesReleaseExternalMemoryExp",
+            &["hContext", "hDevice", "phExternalMem"],
+        ),
+        (
+            "urBindlessImagesMapExternalLinearMemoryExp",
+            "urBindlessImagesFreeMappedLinearMemoryExp",
+            &["hContext", "hDevice", "ppRetMem"],
+        ),
+        (
+            "urBindlessImagesMapExternalArrayExp",
+            "urBindlessImagesImageFreeExp",
+            &["hContext", "hDevice", "phImageMem"],
+        ),
         (
             "urBindlessImagesImageAllocateExp",
             "urBindlessImagesImageFreeExp",
@@ -101,6 +130,10 @@ static SAMPLED: Object =
     Object(|calls| calls.output("urBindlessImagesSampledImageCreateExp", "phImage"));
 static UNSAMPLED: Object =
     Object(|calls| calls.output("urBindlessImagesUnsampledImageCreateExp", "phImage"));
+static EXTERNAL: Object =
+    Object(|calls| calls.output("urBindlessImagesImportExternalMemoryExp", "phExternalMem"));
+static MAPPED: Object =
+    Object(|calls| calls.output("urBindlessImagesMapExternalLinearMemoryExp", "ppRetMem"));
 
 fn object(_: &mut ValidCalls<'_>, param: HandleParam<'_>) -> Step<Option<&'static Object>> {
     Ok(match param.type_name {
@@ -108,6 +141,7 @@ fn object(_: &mut ValidCalls<'_>, param: HandleParam<'_>) -> Step<Option<&'stati
         "ur_exp_image_mem_native_handle_t" => Some(&MEMORY),
         "ur_exp_image_native_handle_t" if param.function.contains("Unsampled") => Some(&UNSAMPLED),
         "ur_exp_image_native_handle_t" => Some(&SAMPLED),
+        "ur_exp_external_mem_handle_t" => Some(&EXTERNAL),
         _ => None,
     })
 }
@@ -124,9 +158,15 @@ fn adjust(calls: &mut ValidCalls<'_>, param: &Field, valid: &mut ValidCall) -> C
                 valid.set_member(param, "rowPitch", Value::Scalar(64));
             }
         }
-        "imageCopyFlags" => {
-            let direction = calls.cx.revision.api.constant("UR_EXP_IMAGE_COPY_FLAG_HOST_TO_DEVICE");
-            valid.arguments.set(&param.name, Value::Scalar(direction.unwrap_or(0).into()));
+        "imageCopyFlags" => valid.set_named(param, "UR_EXP_IMAGE_COPY_FLAG_HOST_TO_DEVICE"),
+        "widthInBytes" => valid.arguments.set(&param.name, Value::Scalar(64)),
+        "elementSizeBytes" => valid.arguments.set(&param.name, Value::Scalar(4)),
+        "pMem" => valid.arguments.set("pMem", Value::at(calls.object(&MAPPED)?)),
+        "pExternalMemDesc" => {
+            let rig = calls.rig()?;
+            let file = rig.keep(rig.file_to_import(&rig.memory_to_import()?)?);
+            valid.set_member(param, "pNext", Value::at(std::ptr::from_ref(file) as u64));
+            valid.arguments.set("size", Value::Scalar(exported::BYTES as u64));
         }
         _ => {}
     }

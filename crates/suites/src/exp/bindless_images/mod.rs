@@ -1,11 +1,13 @@
 //! Bindless images, from the host. [`mipmaps`] has the cases with kernels.
 
 mod copies;
+mod external;
 mod feature;
 mod fixtures;
 mod handles;
 mod memory;
 mod mipmaps;
+mod pitched;
 
 use fastrand::Rng;
 

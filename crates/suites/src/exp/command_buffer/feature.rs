@@ -1,7 +1,7 @@
 //! What a device needs for each function, and their valid calls.
 
 use urcts_spec::Rule;
-use urcts_target::{Reply, outcome::Untested};
+use urcts_target::Reply;
 
 use super::fixtures::{Kind, Updates};
 use crate::{exp::prelude::*, fixtures::rig::kernel::Launch};
@@ -51,6 +51,7 @@ fn updates_events(cx: &Cx) -> Step<bool> {
 }
 
 static OPEN: Object = Object(|calls| calls.output("urCommandBufferCreateExp", "phCommandBuffer"));
+static CHILD: Object = Object(OPEN.0);
 static FINALIZED: Object =
     Object(|calls| calls.output("urCommandBufferFinalizeExp", "hCommandBuffer"));
 /// Finalized, and holding [`LAUNCH`].
@@ -112,11 +113,11 @@ fn adjust(calls: &mut ValidCalls<'_>, param: &Field, valid: &mut ValidCall) -> C
         }
         // A migration has a direction.
         ("urCommandBufferAppendUSMPrefetchExp", "flags") => {
-            let direction = calls.cx.revision.api.constant("UR_USM_MIGRATION_FLAG_HOST_TO_DEVICE");
-            valid.arguments.set("flags", Value::Scalar(direction.unwrap_or(0).into()));
+            valid.set_named(param, "UR_USM_MIGRATION_FLAG_HOST_TO_DEVICE");
         }
-        (_, "pfnNativeCommand") => {
-            return Err(skip(Untested, "the suite has no native command to append"));
+        // CUDA and HIP need one.
+        (_, "hChildCommandBuffer") => {
+            valid.arguments.set(&param.name, Value::at(calls.object(&CHILD)?))
         }
         _ => {}
     }

@@ -8,6 +8,7 @@ mod fixtures;
 mod kinds;
 mod launch;
 mod lifetime;
+mod native;
 mod ordering;
 mod replay;
 mod update;

@@ -1,13 +1,9 @@
 //! The table of enqueue commands. Each row gets the cases of [`super::every_command`].
 
-use super::scene::{Command, Memory::*, ORIGIN, PIXELS, Scene};
+use crate::fixtures::scene::{Command, Memory::*, ORIGIN, PIXELS, Scene};
 use crate::fixtures::{
     prelude::*,
-    rig::{
-        host::{address, poke},
-        kernel::Launch,
-        standard::STANDARD,
-    },
+    rig::{host::address, kernel::Launch, standard::STANDARD},
     work::{DATA, SIZE},
 };
 
@@ -466,12 +462,8 @@ pub const BARRIER_EXT: Command = Command {
     kind: ur_command_t::EVENTS_WAIT_WITH_BARRIER,
     reads: Nothing,
     writes: Nothing,
+    // Anything but null would name an event to reuse.
     enqueue: |s, c| {
-        // Here `phEvent` is an input too, and anything but null names an event to reuse.
-        if let Some(event) = c.event {
-            // SAFETY: it has room for one handle, in cells.
-            unsafe { poke(event.at(0), &vec![0; event.len()]) };
-        }
-        s.rig.urEnqueueEventsWaitWithBarrierExt(c.queue, Null, c.count, c.waits, c.event)
+        s.rig.urEnqueueEventsWaitWithBarrierExt(c.queue, Null, c.count, c.waits, c.null_event())
     },
 };

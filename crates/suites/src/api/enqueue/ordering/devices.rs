@@ -1,9 +1,10 @@
 //! Commands on one device whose input was written, and whose result is read, on another.
 
-use super::{
-    every_command::Commands,
-    scene::{Command, Memory, Scene},
-};
+use super::every_command::Commands;
+use urcts_target::built;
+
+use crate::fixtures::capabilities::is_core;
+use crate::fixtures::scene::{Command, Memory, Scene};
 use crate::fixtures::{
     pair::Pair,
     prelude::*,
@@ -14,7 +15,8 @@ use crate::fixtures::{
 /// The spec moves memory objects between devices, and not USM. A mapping is made before its command.
 const ON_OBJECTS: Commands = Commands(|command| {
     let sides = [command.reads, command.writes];
-    !sides.iter().any(|side| matches!(side, Memory::Usm(_) | Memory::Mapping))
+    is_core(&built().functions[command.function])
+        && !sides.iter().any(|side| matches!(side, Memory::Usm(_) | Memory::Mapping))
 });
 
 /// In a context of two devices, it follows a wait list of the other's events and sees what the other

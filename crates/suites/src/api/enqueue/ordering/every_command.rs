@@ -1,9 +1,9 @@
-//! What holds for every row of [`super::commands`].
+//! What holds for every row of [`super::commands`], and for the commands of experimental features.
 
 use urcts_api::ur_event_info_t as Info;
 use urcts_target::built;
 
-use super::scene::{Command, Scene};
+use crate::fixtures::scene::{Command, EXPERIMENTAL_COMMANDS, Scene};
 use crate::{
     declare::{Catalogue, Heading, Setting, Subject},
     fixtures::{
@@ -22,6 +22,12 @@ const EVERY_COMMAND: Commands = Commands(|_| true);
 const BLOCKING: Commands = Commands(|command| has_parameter(command, "blocking"));
 pub const WITH_A_WAIT_LIST: Commands =
     Commands(|command| has_parameter(command, "phEventWaitList"));
+const WITH_AN_OPTIONAL_EVENT: Commands = Commands(has_an_optional_event);
+
+fn has_an_optional_event(command: &Command) -> bool {
+    let params = &built().functions[command.function].params;
+    params.iter().any(|param| param.name == "phEvent" && param.notes.optional)
+}
 
 fn has_parameter(command: &Command, start: &str) -> bool {
     built().functions[command.function].params.iter().any(|param| param.name.starts_with(start))
@@ -37,6 +43,13 @@ impl Subject<fn(&Rig, &Command) -> CaseResult> for Commands {
         for command in super::commands::ALL.into_iter().filter(|command| self.0(command)) {
             let body = Rig::body(Box::new(move |rig| case(rig, command)));
             catalogue.add_api(command.function, heading, body);
+        }
+        for command in EXPERIMENTAL_COMMANDS.iter().filter(|command| self.0(command)) {
+            let check = move |cx: &Cx| {
+                cx.require_for(command.function)?;
+                case(&Rig::new(cx)?, command)
+            };
+            catalogue.add_api(command.function, heading, Cx::body(Box::new(check)));
         }
     }
 }
@@ -140,7 +153,7 @@ fn event_completes(rig: &Rig, command: &Command) -> CaseResult {
 }
 
 /// It needs no event, and then still follows its wait list.
-#[case(EVERY_COMMAND, Spec)]
+#[case(WITH_AN_OPTIONAL_EVENT, Spec)]
 fn needs_no_event(rig: &Rig, command: &Command) -> CaseResult {
     const EARLY: &str = "a command with no event does not run after its wait list";
     let delay = Delay::new(rig)?;
@@ -177,10 +190,10 @@ fn blocks(rig: &Rig, command: &Command) -> CaseResult {
         let slow = scene.prepare(&delay, busy)?;
         rig.urQueueFlush(busy)?.ok()?;
         delay.gauge()?;
-        let event = if busy == queue {
-            scene.submit(queue, true, &[]).map(|()| None)
-        } else {
-            scene.enqueue(queue, true, &[*slow]).map(Some)
+        let event = match (busy == queue, has_an_optional_event(command)) {
+            (true, true) => scene.submit(queue, true, &[]).map(|()| None),
+            (true, false) => scene.enqueue(queue, true, &[]).map(Some),
+            (false, _) => scene.enqueue(queue, true, &[*slow]).map(Some),
         }?;
         if scene.spoil_host_source() {
             rig.urQueueFinish(queue)?.ok()?;

@@ -1,9 +1,7 @@
 //! The commands that only wait: the marker and the barrier.
 
-use super::{
-    commands::{BARRIER_EXT, EVENTS_WAIT, EVENTS_WAIT_WITH_BARRIER},
-    scene::{Command, Scene},
-};
+use super::commands::{BARRIER_EXT, EVENTS_WAIT, EVENTS_WAIT_WITH_BARRIER};
+use crate::fixtures::scene::{Command, Scene};
 use crate::fixtures::{
     prelude::*,
     work::{Delay, IN_ORDER, LateWrite, MODES, OUT_OF_ORDER, has_arrived, in_each_queue, quick},

@@ -8,5 +8,4 @@ mod devices;
 mod every_command;
 mod markers;
 mod releases;
-mod scene;
 mod variants;

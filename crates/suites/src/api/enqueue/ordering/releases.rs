@@ -2,11 +2,8 @@
 
 use urcts_target::os::spoiling_freed_memory;
 
-use super::{
-    commands::ALL,
-    every_command::Commands,
-    scene::{Command, Memory, Scene},
-};
+use super::{commands::ALL, every_command::Commands};
+use crate::fixtures::scene::{Command, Memory, Scene};
 use crate::fixtures::{
     deletion::Deletion,
     prelude::*,

@@ -4,10 +4,8 @@
 use urcts_api::{ur_map_flags_t as Map, ur_mem_flags_t as Flags};
 use urcts_target::Reply;
 
-use super::{
-    every_command::WITH_A_WAIT_LIST,
-    scene::{Call, Command, Memory, Scene},
-};
+use super::every_command::WITH_A_WAIT_LIST;
+use crate::fixtures::scene::{Call, Command, Memory, Scene};
 use crate::fixtures::{
     prelude::*,
     rig::host::address,

@@ -3,6 +3,7 @@
 //! On CUDA that moves a pixel's bytes unconverted, so the formats are those of four 32-bit channels.
 
 use fastrand::Rng;
+use urcts_api::{ur_image_channel_order_t, ur_image_channel_type_t};
 use urcts_numeric::image::{Coordinates, Picture};
 use urcts_target::outcome::{CaseResult, StepExt};
 
@@ -11,7 +12,7 @@ use crate::{
     exp::bindless_images::fixtures::{ImageMemory, Shape, Use},
     fixtures::{
         Seeded,
-        rig::{Rig, same_bytes},
+        rig::{Rig, image::Image, same_bytes},
     },
 };
 
@@ -79,4 +80,28 @@ fn writes_each_level(seeded: &Seeded) -> CaseResult {
                 .during(format_args!("in level {number}"))
         })
     })
+}
+
+/// An image can lie in the allocation. Through an unsampled handle, a kernel fetches each pixel from its row.
+#[case(urUSMPitchedAllocExp, Spec)]
+fn can_hold_an_image(seeded: &Seeded) -> CaseResult {
+    seeded.cx.require_for("urUSMPitchedAllocExp")?;
+    let (rig, numbers) = (Rig::new(&seeded.cx)?, &mut seeded.numbers());
+    let (order, channel) =
+        (ur_image_channel_order_t::RGBA, ur_image_channel_type_t::UNSIGNED_INT32);
+    let image = Image { extent: [13, 5, 1], ..Image::PLANE.with_format(order, channel, TEXEL) };
+    let picture = random(&image, numbers);
+    let (handle, places) =
+        (rig.image_in_usm(image, &picture.bytes)?, picture.places(usize::MAX, numbers));
+    let out = rig.buffer(&vec![0xa5; picture.bytes.len()])?;
+    run(&rig, ("fetch", &picture), &handle, &coordinates(&places), &[out])?;
+    let expected = places
+        .iter()
+        .map(|&at| (texels(&picture).read(picture.pixel(at)), move || format!("at {at:?}")));
+    judge(
+        "a fetch is not the pixel in USM",
+        &picture,
+        expected,
+        &rig.read_buffer(out, picture.bytes.len())?,
+    )
 }
