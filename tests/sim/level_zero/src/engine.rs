@@ -48,8 +48,10 @@ struct Backlog {
     is_closed: bool,
 }
 
-/// The backlog of each engine, with its device.
-static BACKLOGS: Mutex<Vec<(&Device, Weak<Mutex<Backlog>>)>> = Mutex::new(Vec::new());
+/// An engine's backlog, with its device.
+type Listed = (&'static Device, Weak<Mutex<Backlog>>);
+
+static BACKLOGS: Mutex<Vec<Listed>> = Mutex::new(Vec::new());
 
 fn drain(backlog: &Mutex<Backlog>, nanoseconds: u64) -> Outcome {
     wait(nanoseconds, || {

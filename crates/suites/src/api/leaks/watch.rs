@@ -18,6 +18,12 @@ const MOMENT: Duration = Duration::from_micros(500);
 /// How long memory that is freed in the background may take, before its growth is called a leak.
 const GRACE: Duration = Duration::from_millis(100);
 
+/// The caches of a driver's threads may take in this much heap bit by bit, through more repetitions than slow
+/// work has.
+const SLIGHT: i64 = 64 << 10;
+/// How long such growth is watched, if the repetitions of [`Pace::OBJECT`] take longer.
+const PATIENCE: Duration = Duration::from_secs(3);
+
 /// How many repetitions some work can afford.
 #[derive(Clone, Copy)]
 pub struct Pace {
@@ -92,7 +98,16 @@ pub fn watch(
     require(!suspects.is_empty(), NotApplicable, "this process cannot measure what it holds")?;
 
     let (mut done, mut window) = (0, pace.first_window);
-    while !is_decided(&suspects, done >= pace.enough) {
+    let began = Instant::now();
+    let has_done_enough = |done, suspects: &[Suspect]| {
+        let is_slight =
+            |it: &Suspect| it.trend.resource == Resource::Heap && it.trend.streak.growth < SLIGHT;
+        done >= pace.enough
+            && (done >= Pace::OBJECT.enough
+                || began.elapsed() > PATIENCE
+                || !suspects.iter().all(is_slight))
+    };
+    while !is_decided(&suspects, has_done_enough(done, &suspects)) {
         let start = Instant::now();
         for _ in 0..window {
             repetition()?;
