@@ -82,13 +82,12 @@ fn another_context_cannot_signal_it() {
 }
 
 #[test]
-fn it_cannot_be_shared() {
+fn it_has_no_native_handle_and_is_not_both_shared_and_profiled() {
     let (setting, mut other, mut native) = (Setting::new(), ur_event_handle_t::NULL, 0);
     let mut event = setting.reusable();
     assert_eq!(setting.signal(&mut event), Code::SUCCESS);
-    let refusals = [
-        ur!(Event.pfnGetNativeHandle(event, &mut native)),
-        setting.create(ur_exp_event_flags_t::IPC_EXP, &mut other),
-    ];
-    assert_eq!(refusals, [Code::ERROR_UNSUPPORTED_FEATURE; 2]);
+    let both = ur_exp_event_flags_t::IPC_EXP | ur_exp_event_flags_t::ENABLE_PROFILING;
+    let refusals =
+        [ur!(Event.pfnGetNativeHandle(event, &mut native)), setting.create(both, &mut other)];
+    assert_eq!(refusals, [Code::ERROR_UNSUPPORTED_FEATURE, Code::ERROR_INVALID_VALUE]);
 }

@@ -35,7 +35,8 @@ fn conformant_says_of_what() {
 
 #[test]
 fn a_function_without_a_valid_call_is_named_as_untested() {
-    let printed = Folder::new().run("", "api/*/urUSMImportExp", 0);
+    let printed =
+        Folder::new().run("advertises-everything", "api/*/*ImportExternalSemaphoreExp", 0);
     assert_has(&printed, &["untested (1: the suite has no valid call"]);
 }
 

@@ -9,12 +9,7 @@ use crate::{Folder, assert_has, exits};
 
 /// Parts of the names of the functions whose features the planted device does not advertise, by a
 /// reading of the spec that shares nothing with the suite's table.
-const UNADVERTISED: &str = "HostPipe urKernelSetSpecializationConstants Cooperative urIPC Graph \
-    urEnqueueUSMDeviceAllocExp urEnqueueUSMSharedAllocExp urEnqueueUSMHostAllocExp urEnqueueUSMFreeExp \
-    urUSMPoolCreateExp urUSMPoolDestroyExp DevicePoolExp urUSMPoolGetInfoExp urUSMPoolSetInfoExp TrimTo \
-    Pitched External MappedLinear Importing NativeCommand urDeviceWaitExp DynamicLink TimestampRecording \
-    HostTask urMemoryExport urProgramBuildExp urProgramCompileExp urProgramLinkExp ContextMemcpy \
-    HostAllocRegister HostAllocUnregister urUSMImportExp urUSMReleaseExp P2P";
+const UNADVERTISED: &str = "HostPipe urKernelSetSpecializationConstants Cooperative Semaphore urUSMImportExp urUSMReleaseExp";
 
 /// The same for those that the spec lets any adapter refuse, though not leave out.
 const REFUSABLE: &str =
