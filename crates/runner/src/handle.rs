@@ -6,7 +6,7 @@ use std::{
 };
 
 use urcts_suites::{Area, Case, Needs};
-use urcts_target::outcome::{Ending, Gap, Harm, Outcome, Status};
+use urcts_target::outcome::{Ending, Gap, Harm, NotApplicable, Outcome, Status, skip};
 
 use crate::{
     CaseProgress, Error, Finished, Session,
@@ -277,7 +277,7 @@ impl<'a> Worker<'a> {
         response: Result<Response, WorkerFailure>,
         time: Duration,
     ) -> Result<Attempt<'a>, Error> {
-        let (outcome, aftermath, mut printed) = self.interpret(Some(case), response)?;
+        let (mut outcome, aftermath, mut printed) = self.interpret(Some(case), response)?;
         let is_internal = outcome.cause.gap == Some(Gap::Internal);
         let (risk, is_beyond_doubt) = match aftermath {
             Aftermath::Unreleased => (Risk::None, outcome.status == Status::Skip),
@@ -287,6 +287,15 @@ impl<'a> Worker<'a> {
             Aftermath::Survived => {
                 let is_at_null = self.process.last_call().fault.is_some_and(|it| it.is_at_null);
                 (Risk::Taint, is_at_null && !self.has_accepted)
+            }
+            Aftermath::PartnerShutOut if self.session.jobs() == 1 => {
+                outcome = *skip(NotApplicable, "a second process cannot use the device");
+                (Risk::None, true)
+            }
+            // The failure stands once the device is known to serve several processes.
+            Aftermath::PartnerShutOut => {
+                (self.is_out_of_order, self.is_spent) = (true, true);
+                (Risk::Fault, false)
             }
             Aftermath::Nothing if is_internal => (Risk::Fault, !self.history.is_tainted),
             Aftermath::Nothing if outcome.cause.harm.is_none() => (Risk::None, true),
@@ -320,6 +329,7 @@ impl<'a> Worker<'a> {
         let cause = &attempt.outcome().cause;
         self.is_reused
             && attempt.left_it_working
+            && !self.is_out_of_order
             && matches!(cause.harm, Some(Harm::WrongAnswer | Harm::WrongData))
             && self.session.access() != Some(Access::Broken)
             && self.session.selection.trace.is_none()

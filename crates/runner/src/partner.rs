@@ -3,13 +3,14 @@
 
 use std::{
     io::{self, Write},
+    sync::atomic::{AtomicBool, Ordering::SeqCst},
     time::{Duration, Instant},
 };
 
 use urcts_suites::{Channel, START_PARTNER};
 use urcts_target::{
     Description, Selection, Target,
-    outcome::{CaseResult, NotApplicable, Outcome, Status, Step, Stop, internal, skip},
+    outcome::{CaseResult, Outcome, Status, Step, Stop, internal},
 };
 
 use crate::{
@@ -23,6 +24,14 @@ pub type Marks = &'static [(&'static str, &'static str)];
 
 /// For each request. None has more to do than to start a driver, or to build a small program.
 const TIMEOUT: Duration = Duration::from_secs(30);
+
+static WAS_SHUT_OUT: AtomicBool = AtomicBool::new(false);
+
+/// Whether a partner has failed to use the device since the last call. Only the runner can tell whether
+/// that is a fault.
+pub fn was_shut_out() -> bool {
+    WAS_SHUT_OUT.swap(false, SeqCst)
+}
 
 struct Partner {
     process: Process,
@@ -49,13 +58,9 @@ impl Partner {
         let mut partner = Self { process, own };
         let selection = Selection { trace: None, ..own.selection.clone() };
         partner.step(&Request::Load { selection, target: Box::new(device.clone()) })?;
-        partner.step(&Request::Open).and_then(|_| partner.step(&Request::Check)).map_err(
-            |stop| match stop.status {
-                Status::Fail => skip(NotApplicable, "a second process cannot use the device"),
-                _ => stop,
-            },
-        )?;
-        Ok(partner)
+        let opened = partner.step(&Request::Open).and_then(|_| partner.step(&Request::Check));
+        WAS_SHUT_OUT.store(opened.as_ref().is_err_and(|stop| stop.cause.harm.is_some()), SeqCst);
+        opened.map(|_| partner)
     }
 
     /// While this waits, the runner's timeout is put off.

@@ -52,6 +52,8 @@ pub enum Aftermath {
     Accepted,
     /// The target has faulted in such a call. The crash log has that, in place of the outcome.
     Survived,
+    /// Its second process could not use the device, which may serve one process at a time.
+    PartnerShutOut,
 }
 
 /// What a worker needs to find a case without listing them all.

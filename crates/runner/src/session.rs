@@ -122,6 +122,11 @@ impl Session {
     pub fn isolate<'a>(&'a self, case: &'a Case) -> Result<Finished<'a>, Error> {
         let mut worker = Worker::start(self)?;
         let mut finished = worker.run_plainly(case)?;
+        if worker.is_out_of_order && self.access().is_none() && self.jobs > 1 {
+            drop(worker);
+            self.examine()?;
+            return self.isolate(case);
+        }
         self.learn(&finished);
         if let Some(exit) = worker.exit()? {
             exit.charge_to(&mut finished, self);

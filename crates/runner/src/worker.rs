@@ -144,6 +144,7 @@ impl Server {
             })
         });
         let (outcome, aftermath) = match target.conduct.withheld() {
+            _ if partner::was_shut_out() => (outcome, Aftermath::PartnerShutOut),
             _ if target.conduct.has_survived() => (outcome, Aftermath::Survived),
             _ if target.conduct.has_accepted_a_bad_call() => (outcome, Aftermath::Accepted),
             // It has found a fault of its own before it came to clean up.

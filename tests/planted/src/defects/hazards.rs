@@ -206,15 +206,30 @@ fn stores_a_null() -> Defect {
     defect(functions, "stores-a-null", hook).bare().on_broken_rules()
 }
 
+/// A file that every process of a run can lock.
+static DEVICE: LazyLock<File> = LazyLock::new(|| {
+    let mut path = env::var_os(PRESENCE).expect("a presence file");
+    path.push(".device");
+    File::create(path).expect("the folder is writable")
+});
+
 /// A process that makes a context while another has one aborts.
 fn aborts_when_busy() -> Defect {
-    static LOCK: LazyLock<File> = LazyLock::new(|| {
-        let mut path = env::var_os(PRESENCE).expect("a presence file");
-        path.push(".device");
-        File::create(path).expect("the folder is writable")
-    });
-    let hook = |call: &Call| LOCK.try_lock().map_or_else(|_| process::abort(), |()| call.forward());
+    let hook =
+        |call: &Call| DEVICE.try_lock().map_or_else(|_| process::abort(), |()| call.forward());
     defect("urContextCreate", "aborts-when-busy", hook).bare()
+}
+
+/// Once a process has exported memory, no other can make a context.
+fn exports_and_keeps_the_device() -> Defect {
+    let hook = |call: &Call| {
+        let locked = match call.is("urContextCreate") {
+            true => DEVICE.try_lock().map(|()| _ = DEVICE.unlock()),
+            false => DEVICE.try_lock(),
+        };
+        locked.map_err(|_| Code::ERROR_DEVICE_NOT_AVAILABLE).and_then(|()| call.forward())
+    };
+    defect("urContextCreate urIPCGetMemHandleExp", "exports-and-keeps-the-device", hook).bare()
 }
 
 /// Says that it hangs, and goes on once that is taken back.
@@ -304,6 +319,7 @@ pub fn all() -> Vec<Defect> {
         .bare(),
         stores_a_null(),
         aborts_when_busy(),
+        exports_and_keeps_the_device(),
         in_a_call("waits-for-leave", wait_for_leave),
         defect("urQueueFinish", "finish-hangs", |_| hang()).bare(),
         loses_callbacks("loses-callbacks", true),
