@@ -79,7 +79,12 @@ fn escape(defect: &Defect, run: &Run, status: &str) -> Option<String> {
     }
     cases(defect).into_iter().find_map(|id| {
         let row = run.results.cases.iter().find(|row| row.id == id);
-        (!row.is_some_and(|row| shows(row, status, defect.message))).then(|| format!("{row:?}"))
+        // A command that runs out of turn may also meet memory that has been freed.
+        let is_caught = |row: &Row| {
+            shows(row, status, defect.message)
+                || (defect.is_a_race && shows(row, "crash", defect.message))
+        };
+        (!row.is_some_and(is_caught)).then(|| format!("{row:?}"))
     })
 }
 

@@ -76,6 +76,8 @@ fn holds_back_later_commands(rig: &Rig) -> CaseResult {
         let waits = (later == other).then_some([*task]);
         let (count, waits) = (waits.is_some().into(), waits.as_ref().map(|it| &it[..]));
         rig.urEnqueueUSMMemcpy(later, true, copy.pointer, to, SIZE, count, waits, Null)?.ok()?;
+        // A task that was overtaken must not outlive its memory.
+        rig.wait(&[*task])?;
         has_arrived("a command overtakes a host task", &rig.read_usm(copy)?)
     })
 }

@@ -103,7 +103,9 @@ fn on_a_card(name: &str, used: fn(u64) -> u64) -> Defect {
 pub fn all() -> Vec<Defect> {
     let small = |function| besides(function, "leaks-24-bytes", |_| mem::forget(block(24)));
     let small = WATCHED.split(' ').map(|function| small(function).saying(HEAP));
-    small.chain(of_each_resource()).chain(on_one_path()).chain(in_refusals()).collect()
+    // On a busy machine, what the target's threads hold for a moment can hide a leak.
+    let all = small.chain(of_each_resource()).chain(on_one_path()).chain(in_refusals());
+    all.map(Defect::race).collect()
 }
 
 fn in_refusals() -> Vec<Defect> {

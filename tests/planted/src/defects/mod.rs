@@ -87,7 +87,7 @@ pub struct Defect {
     pub kind: &'static str,
     /// The value of `URCTS_DEFECT` that plants it along with others that its cases never meet.
     pub batch: Option<String>,
-    /// Whether it shows only if a command overtakes slow work.
+    /// Whether a busy machine may hide it, as when it shows only if a command overtakes slow work.
     pub is_a_race: bool,
     /// Whether it needs the loader even if an adapter has its functions.
     in_loader: bool,
