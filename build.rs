@@ -28,7 +28,11 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn suite(sorted_ids: &[String]) -> TokenStream {
     let paths: Vec<Vec<_>> = sorted_ids.iter().map(|id| id.split('/').collect()).collect();
     let api = paths.partition_point(|path| path[0] == "api");
-    let [api, compute] = [&paths[..api], &paths[api..]].map(|paths| level(paths, 0));
+    let [api, compute] = [&paths[..api], &paths[api..]].map(|paths| {
+        // The tests are all alike, and linting thousands of them takes many seconds.
+        let (all, first) = (level(paths, 0), level(&paths[..1], 0));
+        quote!(#[cfg(not(clippy))] #all #[cfg(clippy)] #first)
+    });
     quote! {
         /// Declares one test per case, each run by the given [`Harness`](crate::Harness).
         ///

@@ -16,8 +16,6 @@ mod generated;
 mod info;
 mod probe;
 
-use std::collections::BTreeMap;
-
 use urcts_spec::Api;
 
 pub use self::{
@@ -43,8 +41,12 @@ pub fn cases_of(revision: &'static Api, chosen: impl Fn(&str) -> bool) -> Vec<Ca
     let mut catalogue = declare::Catalogue { chosen: &chosen, cases: Vec::new() };
     generated::declare(&mut catalogue, revision);
     declare::DECLARED.iter().for_each(|declare| declare(&mut catalogue));
-    let by_id: BTreeMap<_, _> = catalogue.cases.into_iter().map(|it| (it.id.clone(), it)).collect();
-    by_id.into_values().collect()
+    // Of those with one ID, the last stays.
+    let mut cases = catalogue.cases;
+    cases.reverse();
+    cases.sort_by_cached_key(|case| case.id.clone());
+    cases.dedup_by(|later, first| later.id == first.id);
+    cases
 }
 
 #[cfg(test)]

@@ -10,8 +10,10 @@ use std::{
 };
 
 use libloading::os::unix::{Library as Loaded, RTLD_LAZY, RTLD_LOCAL};
-use object::read::elf::FileHeader;
-use object::{Architecture, NativeEndian, Object, ObjectKind, ObjectSymbol, ReadCache, elf};
+use object::{
+    NativeEndian, Object, ReadCache, elf,
+    read::elf::{FileHeader, Sym},
+};
 use urcts_api::{entry::Getter, ur_api_version_t, ur_result_t};
 use urcts_spec::Api;
 
@@ -132,25 +134,28 @@ fn exports(path: &Path) -> Result<Vec<String>, Error> {
         return Err(not_a_library("it is not a file"));
     }
     let cache = ReadCache::new(fs::File::open(path).map_err(unreadable)?);
-    let elf =
-        object::File::parse(&cache).map_err(|_| not_a_library("it is not a whole ELF file"))?;
-    let native =
-        if cfg!(target_arch = "aarch64") { Architecture::Aarch64 } else { Architecture::X86_64 };
-    if elf.architecture() != native {
-        return Err(Error::Architecture(path.to_owned(), format!("{:?}", elf.architecture())));
-    }
-    if elf.kind() != ObjectKind::Dynamic {
+    let broken = |_| not_a_library("it is not a whole ELF file");
+    // Parsing the whole file would read all its symbols, for each worker that starts.
+    let endian = NativeEndian;
+    let native = if cfg!(target_arch = "aarch64") { elf::EM_AARCH64 } else { elf::EM_X86_64 };
+    let header = elf::FileHeader64::<NativeEndian>::parse(&cache).ok();
+    let Some(header) = header.filter(|it| it.e_machine(endian) == native) else {
+        let name = object::File::parse(&cache).map_err(broken)?.architecture();
+        return Err(Error::Architecture(path.to_owned(), format!("{name:?}")));
+    };
+    if header.e_type(endian) != elf::ET_DYN {
         return Err(not_a_library("it is another kind of ELF file"));
     }
-    let names = elf.dynamic_symbols().filter(|symbol| !symbol.is_undefined());
-    let names = names.filter_map(|symbol| symbol.name().ok()).filter(|name| name.starts_with("ur"));
-    Ok(names.map(str::to_owned).collect())
+    let sections = header.sections(endian, &cache).map_err(broken)?;
+    let symbols = sections.symbols(endian, &cache, elf::SHT_DYNSYM).map_err(broken)?;
+    let own = symbols.iter().filter(|symbol| !symbol.is_undefined(endian));
+    let names = own.filter_map(|it| str::from_utf8(symbols.symbol_name(endian, it).ok()?).ok());
+    Ok(names.filter(|name| name.starts_with("ur")).map(str::to_owned).collect())
 }
 
 /// The runtime of the sanitizer that the library at `path` is linked to, as `LD_PRELOAD` takes it.
 pub fn sanitizer_runtime(path: &Path) -> Option<PathBuf> {
     let cache = ReadCache::new(fs::File::open(Some(path).filter(|it| it.is_file())?).ok()?);
-    // Parsing the whole file would read its symbols, for each worker that starts.
     let header = elf::FileHeader64::<NativeEndian>::parse(&cache).ok()?;
     let sections = header.sections(NativeEndian, &cache).ok()?;
     let table = sections.dynamic_table(NativeEndian, &cache).ok()?;
