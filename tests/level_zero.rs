@@ -14,6 +14,14 @@ mod simulated {
         LazyLock::new(|| common::harness("level_zero").envs(environment(Loader::StandIn)));
 
     urcts::rstest_suite!(api: SIMULATION);
+
+    /// These meet habits of Intel's driver that the simulation has.
+    #[rstest::rstest]
+    #[case("compute/printf/formats/integers")]
+    #[case("compute/images/query_format/formats/image2d")]
+    fn kernels(#[case] id: &str) {
+        SIMULATION.check(id);
+    }
 }
 
 mod hardware {

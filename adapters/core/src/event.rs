@@ -1,11 +1,14 @@
 //! Events, and the commands that they stand for.
 
-use std::sync::{Arc, Mutex, Weak};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, Weak},
+};
 
 use urcts_api::*;
 
 use crate::{
-    Backend, Result,
+    Backend, Native, Result,
     context::ContextObject,
     graph::GraphObject,
     ipc::SharedEvent,
@@ -44,6 +47,31 @@ impl<B: Backend> Signal<B> {
     pub fn new(driver: Arc<DriverEvent<B>>, queue: Option<&QueueObject<B>>) -> Self {
         let timed = queue.is_none_or(|it| it.flags.contains(ur_queue_flags_t::PROFILING_ENABLE));
         Self { timed: timed.then(|| driver.clone()), driver, queue: queue.map(Object::share) }
+    }
+}
+
+/// The commands whose native events the application has been given. Not every driver can name the queue
+/// of such an event when it comes back.
+pub(crate) struct LentEvents<B: Backend>(Mutex<BTreeMap<usize, Weak<Signal<B>>>>);
+
+impl<B: Backend> Default for LentEvents<B> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<B: Backend> LentEvents<B> {
+    /// The native handle of `signal`, if it has one.
+    pub fn lend(&self, signal: &Arc<Signal<B>>) -> Option<usize> {
+        let (native, mut lent) = (signal.driver.native()?, lock(&self.0));
+        lent.retain(|_, signal| signal.strong_count() > 0);
+        lent.entry(native).or_insert_with(|| Arc::downgrade(signal));
+        Some(native)
+    }
+
+    pub fn queue(&self, native: usize) -> Option<Arc<QueueObject<B>>> {
+        let signal = lock(&self.0).get(&native)?.upgrade()?;
+        signal.queue.clone()
     }
 }
 

@@ -12,6 +12,7 @@ mod chain;
 mod command_buffer;
 mod context;
 mod device;
+mod device_pools;
 mod entry_points;
 mod error;
 mod event;
@@ -33,6 +34,7 @@ mod program;
 mod queue;
 mod reusable_event;
 mod staging;
+mod usm;
 
 pub use adapter::State;
 pub use answer::Answer;

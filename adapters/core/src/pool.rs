@@ -3,7 +3,7 @@
 use std::{
     ffi::c_void,
     os::fd::OwnedFd,
-    sync::{Arc, Mutex, Weak},
+    sync::{Arc, Mutex},
 };
 
 use urcts_api::{ur_result_t as Code, *};
@@ -61,36 +61,6 @@ impl Gauge {
     fn add(&mut self, bytes: usize) {
         self.current += bytes;
         self.highest = self.highest.max(self.current);
-    }
-}
-
-/// The pools that serve a device's enqueued allocations, where those name none.
-pub(crate) struct DevicePools<B: Backend> {
-    pub default: Arc<PoolObject<B>>,
-    /// It takes the default's place until it is destroyed.
-    pub chosen: Weak<PoolObject<B>>,
-    device: Arc<DeviceObject<B>>,
-}
-
-impl<B: Backend> DevicePools<B> {
-    pub fn current(&self) -> Arc<PoolObject<B>> {
-        self.chosen.upgrade().unwrap_or_else(|| self.default.clone())
-    }
-}
-
-impl<B: Backend> ContextObject<B> {
-    pub fn device_pools<T>(
-        &self,
-        device: &DeviceObject<B>,
-        look: impl FnOnce(&mut DevicePools<B>) -> T,
-    ) -> T {
-        let mut all = lock(&self.pools);
-        let at = all.iter().position(|it| it.device.is(device)).unwrap_or_else(|| {
-            let default = Object::new(PoolState::plain(self));
-            all.push(DevicePools { default, chosen: Weak::new(), device: device.share() });
-            all.len() - 1
-        });
-        look(&mut all[at])
     }
 }
 
@@ -157,7 +127,7 @@ impl<B: Backend> PoolObject<B> {
 }
 
 impl<B: Backend> PoolState<B> {
-    fn plain(context: &ContextObject<B>) -> Self {
+    pub fn plain(context: &ContextObject<B>) -> Self {
         let (blocks, limits, usage) = Default::default();
         let context = context.handle().as_ptr() as usize;
         Self { blocks, zeroes: false, limits, usage, context, _keeps: None }

@@ -176,7 +176,7 @@ impl<B: Backend> QueueObject<B> {
             return graph.record(self, unsafe { self.driver.task(command) }?, order);
         }
         // SAFETY: the caller vouches for the command.
-        self.submit_with(order, |after, _| unsafe { self.driver.enqueue(command, after) }).map(drop)
+        self.send(order, |after, _| unsafe { self.driver.enqueue(command, after) }).map(drop)
     }
 
     pub fn marker(&self, order: Order<'_>) -> Result<()> {
@@ -192,20 +192,29 @@ impl<B: Backend> QueueObject<B> {
     pub fn call(&self, task: Task, order: Order<'_>) -> Result<()> {
         match GraphObject::capturing(self, order.after)? {
             Some(graph) => graph.record(self, task, order),
-            None => self.submit_with(order, |after, _| self.driver.call(task, after)).map(drop),
+            None => self.send(order, |after, _| self.driver.call(task, after)).map(drop),
         }
     }
 
-    /// Has `enqueue` put work behind the order's wait list, and add to what the order holds.
+    /// As [`Self::send`], for work that no graph can hold.
     pub fn submit_with(
         &self,
-        mut order: Order<'_>,
+        order: Order<'_>,
         enqueue: impl FnOnce(&[&DriverEvent<B>], &mut Vec<Held>) -> Result<DriverEvent<B>>,
     ) -> Result<Arc<DriverEvent<B>>> {
         if GraphObject::capturing(self, order.after)?.is_some() {
             let why = format!("a graph cannot hold {}", order.kind);
             return Err(Error::new(Code::ERROR_GRAPH_CAPTURE_UNSUPPORTED, why));
         }
+        self.send(order, enqueue)
+    }
+
+    /// Has `enqueue` put work behind the order's wait list, and add to what the order holds.
+    fn send(
+        &self,
+        mut order: Order<'_>,
+        enqueue: impl FnOnce(&[&DriverEvent<B>], &mut Vec<Held>) -> Result<DriverEvent<B>>,
+    ) -> Result<Arc<DriverEvent<B>>> {
         let mut signals = Vec::new();
         for handle in order.after {
             let event = EventObject::<B>::of(handle.ok_or(Code::ERROR_INVALID_EVENT_WAIT_LIST)?);

@@ -174,6 +174,8 @@ fn limits(query: Info) -> Option<Answer> {
         | Info::DYNAMIC_LINK_SUPPORT_EXP
         | Info::MIPMAP_SUPPORT_EXP
         | Info::MIPMAP_LEVEL_REFERENCE_SUPPORT_EXP
+        | Info::IMAGE_ARRAY_SUPPORT_EXP
+        | Info::CUBEMAP_SUPPORT_EXP
         | Info::IMAGE_SUPPORT
         | Info::IMAGE_SRGB => true.into(),
         Info::IMAGE_PITCH_ALIGN_EXP => Block::ALIGNMENT.into(),

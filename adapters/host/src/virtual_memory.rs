@@ -48,29 +48,31 @@ pub unsafe fn change(start: *mut c_void, size: usize, change: Change<'_, Pages>)
     // SAFETY: the caller vouches that the range is ours to change.
     succeeded(unsafe {
         match change {
-            Change::Map(Pages(file), offset) => {
+            Change::Map(Pages(file), offset, access) => {
                 libc::mmap(
                     start,
                     size,
-                    PROT_NONE,
+                    protection(access),
                     MAP_SHARED | MAP_FIXED,
                     file.as_raw_fd(),
                     offset as i64,
                 ) != MAP_FAILED
             }
-            Change::Access(access) if access.contains(Access::READ_WRITE) => {
-                libc::mprotect(start, size, PROT_READ | PROT_WRITE) == 0
-            }
-            Change::Access(access) if access.contains(Access::READ_ONLY) => {
-                libc::mprotect(start, size, PROT_READ) == 0
-            }
-            Change::Access(_) => libc::mprotect(start, size, PROT_NONE) == 0,
+            Change::Access(_, _, access) => libc::mprotect(start, size, protection(access)) == 0,
             Change::Unmap => {
                 libc::mmap(start, size, PROT_NONE, RESERVED | MAP_FIXED, -1, 0) != MAP_FAILED
             }
             Change::Free => libc::munmap(start, size) == 0,
         }
     })
+}
+
+fn protection(access: Access) -> libc::c_int {
+    match access {
+        _ if access.contains(Access::READ_WRITE) => PROT_READ | PROT_WRITE,
+        _ if access.contains(Access::READ_ONLY) => PROT_READ,
+        _ => PROT_NONE,
+    }
 }
 
 pub(crate) fn succeeded(success: bool) -> Result<()> {

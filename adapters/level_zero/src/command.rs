@@ -134,9 +134,16 @@ impl Appender<'_> {
         append: impl Fn(Self, usize, usize) -> Result<()>,
     ) -> Result<()> {
         let piece = Self { signal: ptr::null_mut(), ..self };
-        (0..rows * slices).try_for_each(|at| append(piece, at % rows, at / rows))?;
+        let appended = (0..rows * slices).try_for_each(|at| append(piece, at % rows, at / rows));
         // SAFETY: the caller vouches for the list and the event.
-        unsafe { Self { waits: &[], ..self }.barrier() }
+        unsafe {
+            Self { waits: &[], ..self }.barrier()?;
+            if appended.is_err() {
+                // The caller of a failed command may free what the earlier pieces use.
+                call!(self.device.driver.loader, zeEventHostSynchronize(self.signal, u64::MAX))?;
+            }
+        }
+        appended
     }
 
     unsafe fn copy_box(self, to: &Strided, from: &Strided, extent: [usize; 3]) -> Result<()> {

@@ -58,8 +58,9 @@ fn format(image: &Image) -> Option<ze_image_format_t> {
         Order::RA => (2, [R, ZERO, ZERO, G]),
         Order::RGBA => (4, [R, G, B, A]),
         Order::BGRA => (4, [B, G, R, A]),
-        Order::ARGB => (4, [G, B, A, R]),
         Order::ABGR => (4, [A, B, G, R]),
+        // No swizzle serves ARGB. Intel's driver tells a kernel that order only for [A, R, G, B], but reads
+        // such pixels only with [G, B, A, R].
         _ => return None,
     };
     let type_ = match image.format.channelType {

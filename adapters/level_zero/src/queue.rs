@@ -37,6 +37,15 @@ struct Pending {
 
 type History = Mutex<VecDeque<Pending>>;
 
+/// Forgets the oldest commands, as far as they are complete. It waits for each all the same, since that
+/// is when Intel's driver prints a kernel's output.
+fn retire(pending: &mut VecDeque<Pending>) -> Result<()> {
+    while let Some(done) = pending.pop_front_if(|oldest| oldest.event.is_complete()) {
+        done.event.wait()?;
+    }
+    Ok(())
+}
+
 /// Every queue over one list shares its history, or their commands would not follow each other.
 fn history(list: usize) -> Arc<History> {
     static ALL: Mutex<Vec<(usize, Weak<History>)>> = Mutex::new(Vec::new());
@@ -111,7 +120,7 @@ impl Queue<ZeContext> for ZeQueue {
         after: &[&ZeEvent],
     ) -> Result<ZeEvent> {
         let mut pending = lock(&self.pending);
-        while pending.pop_front_if(|oldest| oldest.event.is_complete()).is_some() {}
+        retire(&mut pending)?;
 
         let mut after: Vec<_> = after.iter().copied().cloned().collect();
         // With no events a barrier waits for all, even what the application appended itself.
@@ -140,6 +149,7 @@ impl Queue<ZeContext> for ZeQueue {
 
     fn finish(&self) -> Result<()> {
         // SAFETY: a marker has no pointer.
-        unsafe { self.enqueue(Command::Marker, &[]) }?.wait()
+        unsafe { self.enqueue(Command::Marker, &[]) }?.wait()?;
+        retire(&mut lock(&self.pending))
     }
 }

@@ -68,22 +68,32 @@ pub unsafe fn change(
     // SAFETY: the handles are live, and the caller vouches for the range.
     unsafe {
         match change {
-            Change::Map(memory, offset) => {
-                let access = ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE;
+            Change::Map(memory, offset, flags) => {
+                let access = attribute(flags);
                 call!(loader, zeVirtualMemMap(context, start, size, memory.raw, offset, access))
             }
-            Change::Access(flags) => {
-                let access = if flags.contains(Access::READ_WRITE) {
-                    ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE
-                } else if flags.contains(Access::READ_ONLY) {
-                    ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY
-                } else {
-                    ZE_MEMORY_ACCESS_ATTRIBUTE_NONE
-                };
-                call!(loader, zeVirtualMemSetAccessAttribute(context, start, size, access))
+            Change::Access(_, 0, flags) => {
+                call!(
+                    loader,
+                    zeVirtualMemSetAccessAttribute(context, start, size, attribute(flags))
+                )
+            }
+            // Intel's driver changes the access by mapping again, and forgets the offset.
+            Change::Access(memory, offset, flags) => {
+                let access = attribute(flags);
+                call!(loader, zeVirtualMemUnmap(context, start, size))?;
+                call!(loader, zeVirtualMemMap(context, start, size, memory.raw, offset, access))
             }
             Change::Unmap => call!(loader, zeVirtualMemUnmap(context, start, size)),
             Change::Free => call!(loader, zeVirtualMemFree(context, start, size)),
         }
+    }
+}
+
+fn attribute(flags: Access) -> ze_memory_access_attribute_t {
+    match flags {
+        _ if flags.contains(Access::READ_WRITE) => ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE,
+        _ if flags.contains(Access::READ_ONLY) => ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY,
+        _ => ZE_MEMORY_ACCESS_ATTRIBUTE_NONE,
     }
 }

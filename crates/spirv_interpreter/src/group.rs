@@ -52,7 +52,8 @@ impl<'a> Group<'a> {
             }
         }
         let reach = if launch.borrows_local_memory { 0..usize::MAX } else { local.clone() };
-        let surroundings = Surroundings { local, reach, private, images: &launch.images };
+        let surroundings =
+            Surroundings { local, reach, private, images: &launch.images, printer: launch.printer };
         Self { launch, surroundings, _memory: memory, frames, size: [0; 3], items: Vec::new() }
     }
 

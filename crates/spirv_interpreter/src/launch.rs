@@ -12,6 +12,7 @@ use crate::{
     code::{self, Code, Register},
     group::Group,
     machine,
+    print::{Printer, to_standard_output},
 };
 
 /// The work-items of a launch. In a dimension that is not used, the offset is 0 and the sizes are 1.
@@ -85,8 +86,23 @@ impl Kernel {
     /// bindless handles included, is valid for that and free of data races. Only accesses through
     /// local pointers are checked: a generic one is trusted, wherever it points.
     pub unsafe fn run(&self, range: &Range, arguments: &[Argument], threads: usize) -> Result<()> {
+        // SAFETY: the caller vouches for the same.
+        unsafe { self.run_printing(range, arguments, threads, &to_standard_output) }
+    }
+
+    /// As [`Self::run`], but `printer` gets what the kernel prints.
+    ///
+    /// # Safety
+    /// As for [`Self::run`].
+    pub unsafe fn run_printing(
+        &self,
+        range: &Range,
+        arguments: &[Argument],
+        threads: usize,
+        printer: Printer<'_>,
+    ) -> Result<()> {
         check(range, self.required_size())?;
-        let launch = Launch::new(self, range, arguments)?;
+        let launch = Launch { printer, ..Launch::new(self, range, arguments)? };
         let work = || {
             // SAFETY: the caller vouches for what the kernel touches.
             unsafe { launch.work() }
@@ -111,6 +127,7 @@ pub(crate) struct Launch<'a> {
     groups: usize,
     pub registers: Vec<u64>,
     pub images: Vec<Image>,
+    pub printer: Printer<'a>,
     /// The registers that point into local memory, with their offsets.
     pub local_pointers: Vec<(Register, usize)>,
     pub local_size: usize,
@@ -222,6 +239,7 @@ impl<'a> Launch<'a> {
             groups,
             registers,
             images,
+            printer: &to_standard_output,
             local_pointers,
             local_size,
             borrows_local_memory: arguments.iter().any(|it| matches!(it, Argument::LocalAt(_))),

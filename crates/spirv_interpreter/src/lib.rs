@@ -45,6 +45,7 @@ mod types;
 pub use image::{Bindless, Format, Image, Mipmap, Sampler, Shape, Swizzle};
 pub use launch::{Argument, Part, Range};
 pub use module::Module;
+pub use print::{Printer, to_standard_output};
 pub use program::{Kernel, Parameter, Program, Variable};
 pub use spirv::{ImageChannelDataType, ImageChannelOrder, SamplerAddressingMode};
 

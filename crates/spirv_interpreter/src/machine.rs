@@ -16,7 +16,7 @@ use crate::{
     Error, Image, Result, atomic,
     code::{self, Access, Code, Step},
     operations::signed,
-    print::print,
+    print::{Printer, print},
 };
 
 const _: () = assert!(cfg!(target_endian = "little") && usize::BITS == 64);
@@ -37,6 +37,7 @@ pub struct Surroundings<'a> {
     /// Where all their private arrays lie.
     pub private: Range<usize>,
     pub images: &'a [Image],
+    pub printer: Printer<'a>,
 }
 
 /// Runs from the step `next`. Gives the step after a barrier, or nothing once the work-item ends.
@@ -48,7 +49,7 @@ pub unsafe fn resume(
     code: &Code,
     registers: &mut [u64],
     mut next: usize,
-    Surroundings { local, reach, private, images }: &Surroundings,
+    Surroundings { local, reach, private, images, printer }: &Surroundings,
 ) -> Result<Option<usize>> {
     macro_rules! r {
         ($register:expr) => {
@@ -132,7 +133,8 @@ pub unsafe fn resume(
             Step::Print { to, call } => {
                 // SAFETY: the caller vouches for the strings, as for all that the code reads.
                 let printed = unsafe { print(&code.prints[call as usize], registers) };
-                r!(to) = printed.map_or(u32::MAX.into(), |()| 0);
+                r!(to) =
+                    if printed.is_some_and(|text| printer(&text)) { 0 } else { u32::MAX.into() };
             }
             Step::Clock(to) => r!(to) = EPOCH.elapsed().as_nanos() as u64,
             // SAFETY: the caller vouches for the images.

@@ -12,11 +12,11 @@ use crate::{
     types::Data,
 };
 
-/// Prints to standard output, unless the format does not suit the arguments or the write fails.
+/// The text to print, unless the format does not suit the arguments.
 ///
 /// # Safety
 /// The first argument, and each one for `%s`, points to a terminated string.
-pub unsafe fn print(arguments: &[Value], registers: &[u64]) -> Option<()> {
+pub unsafe fn print(arguments: &[Value], registers: &[u64]) -> Option<Vec<u8>> {
     let mut arguments = arguments
         .iter()
         .map(|it| (it.data(), &registers[it.register as usize..][..it.data().lanes.into()]));
@@ -42,8 +42,16 @@ pub unsafe fn print(arguments: &[Value], registers: &[u64]) -> Option<()> {
             text.extend(unsafe { convert(layout, length, conversion.into(), data, bits) }?);
         }
     }
+    Some(text)
+}
+
+/// Takes the text of a call to `printf`, and says whether it could.
+pub type Printer<'a> = &'a (dyn Fn(&[u8]) -> bool + Sync);
+
+/// The usual [`Printer`].
+pub fn to_standard_output(text: &[u8]) -> bool {
     let mut out = io::stdout().lock();
-    out.write_all(&text).and_then(|()| out.flush()).ok()
+    out.write_all(text).and_then(|()| out.flush()).is_ok()
 }
 
 /// Splits off the leading bytes that are among `set`, which is ASCII.

@@ -5,7 +5,7 @@ use urcts_api::ur_sampler_filter_mode_t;
 use super::{Context, HostData, Image, Sampling, context::unsupported};
 use crate::Result;
 
-/// Makes the memory of bindless images: of one, two or three dimensions, and without layers.
+/// Makes the memory of bindless images. They have layers only on a device that reports arrays or cubemaps.
 pub trait Bindless<C: Context> {
     /// Whether images can have the format of `image`.
     fn has_format(&self, image: &Image) -> bool;

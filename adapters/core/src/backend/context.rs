@@ -318,10 +318,10 @@ pub trait Context: Native + Sized {
 
 /// What can be done to a virtual range.
 pub enum Change<'a, P> {
-    /// Maps it to physical memory from an offset. Its access is set next.
-    Map(&'a P, usize),
-    /// Sets its access.
-    Access(ur_virtual_mem_access_flags_t),
+    /// Maps it to physical memory from an offset, with an access.
+    Map(&'a P, usize, ur_virtual_mem_access_flags_t),
+    /// Changes its access. It is mapped to this physical memory, from this offset.
+    Access(&'a P, usize, ur_virtual_mem_access_flags_t),
     /// Unmaps it.
     Unmap,
     /// Gives the whole reservation up.

@@ -4,9 +4,9 @@ use std::ffi::c_void;
 
 use urcts_api::{ur_exp_image_copy_input_types_t as Types, *};
 
-use super::{Part, invalid};
+use super::{Part, invalid, read};
 use crate::{
-    Backend, Command, Image, Pixel, Result, Strided,
+    Backend, Command, Pixel, Result, Strided,
     layout::{Layout, extent, origin},
     queue::{Order, QueueObject},
 };
@@ -21,18 +21,29 @@ pub(crate) struct Side<'a> {
     pub offset: ur_rect_offset_t,
 }
 
+impl Side<'_> {
+    /// A region has layers last, and an image has them after its last dimension.
+    fn arranged(&self, [x, y, z]: [usize; 3]) -> [usize; 3] {
+        if self.description.r#type == ur_mem_type_t::IMAGE1D_ARRAY { [x, z, y] } else { [x, y, z] }
+    }
+
+    fn origin(&self) -> [usize; 3] {
+        self.arranged(origin(self.offset))
+    }
+}
+
 impl<B: Backend> Part<B> {
     /// The first pixel of a box of bytes, and the box in pixels.
     fn pixels(&self, side: Side, bytes: [usize; 3]) -> Result<(Pixel<'_, B::Context>, [usize; 3])> {
         let (image, description) = (self.store.driver.level(self.single()?), self.image());
-        if Image::read(side.format, side.description)?.pixel != description.pixel {
+        if read(side.format, side.description)?.pixel != description.pixel {
             return Err(invalid("the format's pixels are not of the image memory's size"));
         }
         let whole = |[x, y, z]: [usize; 3]| match x % description.pixel {
             0 => Ok([x / description.pixel, y, z]),
             _ => Err(invalid("the region splits a pixel")),
         };
-        let (origin, extent) = (whole(origin(side.offset))?, whole(bytes)?);
+        let (origin, extent) = (whole(side.origin())?, whole(bytes)?);
         if !description.holds(origin, extent) {
             return Err(invalid("the region leaves the image"));
         }
@@ -44,11 +55,11 @@ impl<B: Backend> QueueObject<B> {
     /// A box of host memory or USM. A pitch of 0 means that there is no gap in the described image.
     fn linear<'a>(&self, side: Side, bytes: [usize; 3]) -> Result<Strided<'a, B::Context>> {
         let ur_image_desc_t { rowPitch: row, slicePitch: slice, .. } = *side.description;
-        let image = Image::read(side.format, side.description)?;
+        let image = read(side.format, side.description)?;
         let lay_out = || {
             let whole = image.host_layout(image.extent, row, slice).ok()?;
             let layout =
-                Layout::new(origin(side.offset), bytes, whole.row_pitch, whole.slice_pitch).ok()?;
+                Layout::new(side.origin(), bytes, whole.row_pitch, whole.slice_pitch).ok()?;
             self.context
                 .within_allocation(side.place, layout.offset.checked_add(layout.span)?)
                 .ok()?;
@@ -70,7 +81,7 @@ impl<B: Backend> QueueObject<B> {
         self.context.bindless()?;
         // An unused dimension may be given as 0.
         let [width, rows, slices] = extent(region);
-        let bytes = [width, rows.max(1), slices.max(1)];
+        let bytes = to.arranged([width, rows.max(1), slices.max(1)]);
         if width == 0 {
             return Err(invalid("the region is empty"));
         }

@@ -55,6 +55,17 @@ fn invalid(why: &str) -> Error {
     Error::new(Code::ERROR_INVALID_VALUE, why)
 }
 
+/// As [`Image::read`]. A cubemap is kept as an array of its faces.
+fn read(format: &ur_image_format_t, description: &ur_image_desc_t) -> Result<Image> {
+    if description.r#type != Kind::IMAGE_CUBEMAP_EXP {
+        return Image::read(format, description);
+    }
+    if description.width != description.height || description.arraySize != 6 {
+        return Err(Error::new(Code::ERROR_INVALID_IMAGE_SIZE, "a cubemap has six square faces"));
+    }
+    Image::read(format, &ur_image_desc_t { r#type: Kind::IMAGE2D_ARRAY, ..*description })
+}
+
 impl<B: Backend> Default for Images<B> {
     fn default() -> Self {
         Self { handles: BTreeMap::new(), memory: BTreeMap::new() }
@@ -130,11 +141,20 @@ impl<B: Backend> ContextState<B> {
         description: &ur_image_desc_t,
     ) -> Result<Vec<Image>> {
         let driver = self.bindless()?;
-        if ![Kind::IMAGE1D, Kind::IMAGE2D, Kind::IMAGE3D].contains(&description.r#type) {
-            let why = "a bindless image has no layers or faces";
-            return Err(Error::new(Code::ERROR_UNSUPPORTED_FEATURE, why));
+        let layers = match description.r#type {
+            Kind::IMAGE1D | Kind::IMAGE2D | Kind::IMAGE3D => None,
+            Kind::IMAGE1D_ARRAY | Kind::IMAGE2D_ARRAY => Some(Info::IMAGE_ARRAY_SUPPORT_EXP),
+            Kind::IMAGE_CUBEMAP_EXP => Some(Info::CUBEMAP_SUPPORT_EXP),
+            _ => return Err(Code::ERROR_UNSUPPORTED_FEATURE.into()),
+        };
+        if let Some(feature) = layers {
+            device.require(feature)?;
+            if description.numMipLevel > 1 {
+                let why = "an image with layers or faces has one level";
+                return Err(Error::new(Code::ERROR_UNSUPPORTED_FEATURE, why));
+            }
         }
-        let first = Image::read(format, description)?;
+        let first = read(format, description)?;
         if !driver.has_format(&first) {
             return Err(Code::ERROR_UNSUPPORTED_IMAGE_FORMAT.into());
         }
@@ -222,7 +242,7 @@ impl<B: Backend> ContextState<B> {
             Some(()) => self.image_in_usm(device, memory, (format, description))?,
             None => self.image_memory(memory)?.on(device)?,
         };
-        part.is_described_by(&Image::read(format, description)?)?;
+        part.is_described_by(&read(format, description)?)?;
         let (access, view) = match sampler {
             // SAFETY: the caller vouches for the chain.
             Some(sampler) => (Access::Sampled, unsafe { sampling::view(&part, sampler) }?),

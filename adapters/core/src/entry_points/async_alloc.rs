@@ -4,9 +4,9 @@ use ur_usm_pool_info_t as Info;
 
 use super::*;
 use crate::{
-    context::Origin,
     lock,
     pool::{PoolObject, PoolState},
+    usm::Origin,
 };
 
 const SUPPORT: ur_device_info_t = ur_device_info_t::ASYNC_USM_ALLOCATIONS_SUPPORT_EXP;

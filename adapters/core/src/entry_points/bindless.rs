@@ -6,8 +6,8 @@ use super::*;
 use crate::{
     bindless::{Access, Side},
     chain::chained,
-    context::Origin,
     external::ExternalState,
+    usm::Origin,
 };
 
 type ExternalHandle<'a> = Given<'a, ur_exp_external_mem_handle_t>;

@@ -45,9 +45,17 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
         value: Bytes<'_>,
         size: Size<'_>,
     ) -> Result<()> {
-        let timed = EventObject::<B>::of(event).signal()?.and_then(|signal| signal.timed.clone());
+        use ur_profiling_info_t as Time;
+        let event = EventObject::<B>::of(event);
+        // A recording has one time for its call, and one for its run.
+        let asked = match (event.command, query) {
+            (ur_command_t::TIMESTAMP_RECORDING_EXP, Time::COMMAND_QUEUED) => Time::COMMAND_SUBMIT,
+            (ur_command_t::TIMESTAMP_RECORDING_EXP, Time::COMMAND_START) => Time::COMMAND_END,
+            _ => query,
+        };
+        let timed = event.signal()?.and_then(|signal| signal.timed.clone());
         let timed = timed.ok_or(Code::ERROR_PROFILING_INFO_NOT_AVAILABLE)?;
-        Reply { value, size }.send(query, || Ok(timed.time(query)?.map(Answer::from)))
+        Reply { value, size }.send(query, || Ok(timed.time(asked)?.map(Answer::from)))
     }
 
     unsafe fn urEventWait(_: u32, events: WaitList<'_>) -> Result<()> {
@@ -62,7 +70,7 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
         let event = EventObject::<B>::of(event);
         // A reusable event has another in the driver at each signal.
         let signal = event.signal()?.filter(|_| event.reusable.is_none());
-        native(signal.and_then(|signal| signal.driver.native()), out)
+        native(signal.and_then(|signal| event.context.lent_events.lend(&signal)), out)
     }
 
     unsafe fn urEventCreateWithNativeHandle(
@@ -76,7 +84,11 @@ impl<B: Backend, const CHECKS: bool> EventEntryPoints for Adapter<B, CHECKS> {
         let (driver, command) = unsafe {
             context.driver.adopt_event(foreign(native, properties, |p| p.isNativeHandleOwned))
         }?;
-        create(EventState::new(context, command, Signal::new(Arc::new(driver), None)), out)
+        let signal = Signal {
+            queue: context.lent_events.queue(native),
+            ..Signal::new(Arc::new(driver), None)
+        };
+        create(EventState::new(context, command, signal), out)
     }
 
     /// The spec asks for the call once the event is at or past `status`, so completion serves for all.

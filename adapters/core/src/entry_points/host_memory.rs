@@ -1,7 +1,7 @@
 //! The entry points that copy without a queue, and that take the application's memory for USM.
 
 use super::*;
-use crate::{context::Origin, lock};
+use crate::{lock, usm::Origin};
 
 /// The application's memory, which it frees itself.
 struct Borrowed(usize);
@@ -14,8 +14,7 @@ impl Usm for Borrowed {
 
 /// The context, if its devices reach the application's memory.
 fn registering<B: Backend>(context: ContextHandle<'_>) -> Result<&ContextObject<B>> {
-    let context = ContextObject::<B>::of(context);
-    context.require(ur_device_info_t::USM_HOST_ALLOC_REGISTER_SUPPORT_EXP).map(|()| context)
+    having(context, ur_device_info_t::USM_HOST_ALLOC_REGISTER_SUPPORT_EXP)
 }
 
 fn register<B: Backend>(context: &ContextObject<B>, start: usize, size: usize) -> Result<()> {

@@ -4,17 +4,13 @@ use ur_device_info_t as Info;
 
 use super::*;
 use crate::{
-    context::{Origin, PhysicalState},
+    context::PhysicalState,
     ipc::{SharedEvent, Ticket},
     reusable_event,
+    usm::Origin,
 };
 
 type PhysicalHandle<'a> = Given<'a, ur_physical_mem_handle_t>;
-
-fn having<B: Backend>(context: ContextHandle<'_>, query: Info) -> Result<&ContextObject<B>> {
-    let context = ContextObject::<B>::of(context);
-    context.require(query).map(|()| context)
-}
 
 fn give(data: *mut c_void, out: PointerOut<'_>, size: Size<'_>) -> Result<()> {
     out.set(data);

@@ -3,7 +3,7 @@
 use std::os::fd::IntoRawFd;
 
 use super::*;
-use crate::context::{Allocation, Origin};
+use crate::usm::{Allocation, Origin};
 
 /// The context, if it can export such handles.
 fn exporting<B: Backend>(

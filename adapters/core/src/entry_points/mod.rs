@@ -167,3 +167,12 @@ unsafe fn unsized_answer<'a>(value: *mut c_void, query: impl InfoQuery) -> Bytes
     // SAFETY: the caller vouches for that much.
     unsafe { OutSlice::new(value.cast(), query.declared().map_or(0, |it| it.element_size)) }
 }
+
+/// The context, if all its devices have the feature.
+fn having<B: Backend>(
+    context: ContextHandle<'_>,
+    feature: ur_device_info_t,
+) -> Result<&ContextObject<B>> {
+    let context = ContextObject::<B>::of(context);
+    context.require(feature).map(|()| context)
+}

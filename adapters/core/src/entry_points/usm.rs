@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::{
-    context::Origin,
     pool::{PoolObject, PoolState},
+    usm::Origin,
 };
 
 pub(super) fn allocate<B: Backend>(

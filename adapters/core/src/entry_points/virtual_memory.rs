@@ -84,14 +84,15 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
         if last.is_some_and(|last| last > from) {
             return Err(Error::new(Code::ERROR_INVALID_VALUE, "a part of the range is mapped"));
         }
-        change(context, start, size, Change::Map(&physical.driver, offset))?;
+        change(context, start, size, Change::Map(&physical.driver, offset, access))?;
         let mapping = Mapping {
             size,
             access: [(start as usize, access)].into(),
-            _physical: physical.driver.clone(),
+            physical: physical.driver.clone(),
+            offset,
         };
         lock(&context.mappings).insert(start as usize, mapping);
-        change(context, start, size, Change::Access(access))
+        Ok(())
     }
 
     unsafe fn urVirtualMemUnmap(
@@ -110,14 +111,20 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
         access: ur_virtual_mem_access_flags_t,
     ) -> Result<()> {
         let context = supporting::<B>(context)?;
-        change(context, start, size, Change::Access(access))?;
-        let (start, end) = (start as usize, start as usize + size);
-        for (&first, mapping) in
-            lock(&context.mappings).range_mut(..end).filter(|(first, m)| *first + m.size > start)
-        {
+        let (start, end) = (start as usize, (start as usize).saturating_add(size));
+        let mut mappings = lock(&context.mappings);
+        let parts = mappings.range_mut(..end).filter(|(first, it)| *first + it.size > start);
+        let parts: Vec<_> = parts.collect();
+        if parts.is_empty() {
+            return Err(Error::new(Code::ERROR_INVALID_VALUE, "the range is not mapped"));
+        }
+        for (&first, mapping) in parts {
+            let (from, to) = (start.max(first), end.min(first + mapping.size));
+            let part = Change::Access(&*mapping.physical, mapping.offset + from - first, access);
+            change(context, from as _, to - from, part)?;
             let beyond = mapping.access.range(..=end).next_back().map(|(_, &access)| (end, access));
             mapping.access.retain(|at, _| !(start..end).contains(at));
-            mapping.access.extend(beyond.into_iter().chain([(start.max(first), access)]));
+            mapping.access.extend(beyond.into_iter().chain([(from, access)]));
         }
         Ok(())
     }
@@ -190,8 +197,7 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
 }
 
 fn supporting<B: Backend>(context: ContextHandle<'_>) -> Result<&ContextObject<B>> {
-    let context = ContextObject::<B>::of(context);
-    context.require(ur_device_info_t::VIRTUAL_MEMORY_SUPPORT).map(|()| context)
+    having(context, ur_device_info_t::VIRTUAL_MEMORY_SUPPORT)
 }
 
 fn change<B: Backend>(
@@ -223,8 +229,9 @@ fn forget_mappings<B: Backend>(context: &ContextObject<B>, start: *const c_void,
     for (first, mapping) in cut {
         for (from, to) in [(first, start), (end, first + mapping.size)] {
             if from < to {
-                let (access, _physical) = (mapping.access.clone(), mapping._physical.clone());
-                mappings.insert(from, Mapping { size: to - from, access, _physical });
+                let (access, physical) = (mapping.access.clone(), mapping.physical.clone());
+                let offset = mapping.offset + from - first;
+                mappings.insert(from, Mapping { size: to - from, access, physical, offset });
             }
         }
     }

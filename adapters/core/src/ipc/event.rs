@@ -14,7 +14,7 @@ use urcts_api::{ur_device_info_t as Info, ur_queue_flags_t, ur_result_t as Code}
 
 use super::Ticket;
 use crate::{
-    Backend, Command, Context, Error, Queue, Result, Usm,
+    Backend, Command, Context, Error, Event, Queue, Result, Usm,
     context::ContextObject,
     device::DeviceObject,
     event::Signal,
@@ -99,14 +99,15 @@ impl<B: Backend> SharedEvent<B> {
         Ok(())
     }
 
-    /// The latest signal of any process, or `None` if there is nothing to wait for.
+    /// The latest signal of any process, or `None` if there is none, or it was another's and has ended.
     pub fn latest(&self, context: &ContextObject<B>) -> Result<Option<Arc<Signal<B>>>> {
         let (page, mut known) = (self.page.clone(), lock(&self.known));
         let number = page.counts().enqueued.load(SeqCst);
-        if page.counts().ended.load(SeqCst) >= number {
-            return Ok(None);
-        }
+        let has_ended = page.counts().ended.load(SeqCst) >= number;
         if known.as_ref().is_none_or(|(own, _)| *own != number) {
+            if has_ended {
+                return Ok(None);
+            }
             // It is another process's, so a queue that nothing else uses waits for it.
             let queue = context.driver.queue(&context.devices[0].driver, ur_queue_flags_t(0))?;
             let wait = move || {
@@ -118,6 +119,11 @@ impl<B: Backend> SharedEvent<B> {
             let event = Arc::new(queue.call(Arc::new(wait), &[])?);
             *known = Some((number, Arc::new(Signal { timed: None, ..Signal::new(event, None) })));
         }
-        Ok(known.as_ref().map(|(_, signal)| signal.clone()))
+        let signal = known.as_ref().map(|(_, signal)| signal.clone());
+        // Another process may have seen the end just before the driver's event has.
+        if let Some(signal) = signal.as_ref().filter(|_| has_ended) {
+            signal.driver.wait()?;
+        }
+        Ok(signal)
     }
 }

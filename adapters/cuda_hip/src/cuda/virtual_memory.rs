@@ -75,16 +75,19 @@ impl VirtualMemory for CudaDriver {
         // SAFETY: the caller vouches for the range, and the array has its count.
         unsafe {
             match change {
-                Change::Map(physical, offset) => {
+                Change::Map(physical, offset, access) => {
                     let (page, handles) = physical.pages(offset, size)?;
                     (0..size).step_by(page).zip(handles).try_for_each(|(done, &handle)| {
                         let at = start + done as CUdeviceptr;
                         let undo = |_: &_| _ = (done > 0).then(|| library.cuMemUnmap(start, done));
                         call!(self, [entry!(library.cuMemMap)](at, page, 0, handle, 0))
                             .inspect_err(undo)
-                    })
+                    })?;
+                    let access = Change::Access(physical, offset, access);
+                    self.change(devices, start as usize, size, access)
+                        .inspect_err(|_| _ = library.cuMemUnmap(start, size))
                 }
-                Change::Access(access) => {
+                Change::Access(_, _, access) => {
                     let flags = protection(access);
                     let grant = |&device| CUmemAccessDesc { location: location(device), flags };
                     let all: Vec<_> = devices.iter().map(grant).collect();

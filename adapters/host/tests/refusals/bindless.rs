@@ -60,7 +60,9 @@ impl Scene {
 #[case(plane(8, u32::MAX), Err(Code::ERROR_INVALID_IMAGE_SIZE))]
 #[case(plane(0, 1), Err(Code::ERROR_INVALID_IMAGE_SIZE))]
 #[case(plane(1 << 20, 1), Err(Code::ERROR_INVALID_IMAGE_SIZE))]
-#[case(ur_image_desc_t { r#type: ur_mem_type_t::IMAGE2D_ARRAY, arraySize: 2, ..plane(8, 1) }, Err(Code::ERROR_UNSUPPORTED_FEATURE))]
+#[case(ur_image_desc_t { r#type: ur_mem_type_t::IMAGE2D_ARRAY, arraySize: 2, ..plane(8, 1) }, Ok(()))]
+#[case(ur_image_desc_t { r#type: ur_mem_type_t::IMAGE2D_ARRAY, arraySize: 2, ..plane(8, 2) }, Err(Code::ERROR_UNSUPPORTED_FEATURE))]
+#[case(ur_image_desc_t { r#type: ur_mem_type_t::IMAGE_CUBEMAP_EXP, arraySize: 5, ..plane(8, 1) }, Err(Code::ERROR_INVALID_IMAGE_SIZE))]
 fn allocation_and_its_query_agree(
     #[case] shape: ur_image_desc_t,
     #[case] outcome: Result<(), Code>,

@@ -1,5 +1,7 @@
 //! Our adapter over the simulation. Each case runs behind every loader.
 
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+
 use urcts_api::{
     ur_device_affinity_domain_flags_t as Domain, ur_device_info_t as Info,
     ur_device_partition_t as Split, ur_result_t as Code, *,
@@ -22,7 +24,8 @@ macro_rules! cases {
             lists_every_device describes_the_platform answers_every_required_query
             answers_come_from_the_driver falls_back_without_extensions reads_sensors
             splits_into_tiles finds_devices_by_native_handle selects_binaries counts_nanoseconds
-            reports_driver_errors survives_failures_of_one_call says_why_there_is_nothing);
+            reports_driver_errors survives_failures_of_one_call says_why_there_is_nothing
+            a_failed_copy_leaves_no_row_running);
     };
     (@each $attributes:tt $loader:expr; $($name:ident)*) => {
         $($crate::support::cases::cases!(@one $attributes $loader; $name);)*
@@ -273,4 +276,13 @@ pub fn says_why_there_is_nothing(loader: Loader) {
             assert!(why.contains(reason), "{why}");
         });
     }
+}
+
+pub fn a_failed_copy_leaves_no_row_running(loader: Loader) {
+    static HOST: [AtomicU32; 6] = [const { AtomicU32::new(7) }; 6];
+    let third_row = (FAIL, "zeCommandListAppendImageCopyToMemory=70000002@3");
+    over(loader, &[(DEVICES, "arc"), third_row, ("URCTS_SIM_ZE_PAUSE", "50")], |ur| {
+        assert_eq!(ur.read_rows(ur.roots()[0], &HOST), Err(Code::ERROR_OUT_OF_HOST_MEMORY));
+        assert_eq!(HOST.each_ref().map(|word| word.load(SeqCst)), [0, 7, 0, 7, 7, 7]);
+    });
 }

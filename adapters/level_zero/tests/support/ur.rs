@@ -4,7 +4,7 @@ use std::{
     ffi::{CStr, c_char, c_void},
     path::Path,
     ptr::{self, null, null_mut},
-    sync::Mutex,
+    sync::{Mutex, atomic::AtomicU32},
 };
 
 use libloading::Library;
@@ -77,6 +77,10 @@ impl Ur {
             ("urGetAdapterProcAddrTable", (&raw mut ur.tables.Adapter).cast()),
             ("urGetPlatformProcAddrTable", (&raw mut ur.tables.Platform).cast()),
             ("urGetDeviceProcAddrTable", (&raw mut ur.tables.Device).cast()),
+            ("urGetContextProcAddrTable", (&raw mut ur.tables.Context).cast()),
+            ("urGetQueueProcAddrTable", (&raw mut ur.tables.Queue).cast()),
+            ("urGetMemProcAddrTable", (&raw mut ur.tables.Mem).cast()),
+            ("urGetEnqueueProcAddrTable", (&raw mut ur.tables.Enqueue).cast()),
         ] {
             // SAFETY: each getter is given its own table.
             let result =
@@ -204,6 +208,41 @@ impl Ur {
         output(|out| {
             call!(self, Device.pfnSelectBinary(device, all.as_ptr(), all.len() as u32, out))
         })
+    }
+
+    /// Enqueues a read of a new image, one pixel wide and all zero, into every other word of `host`. It
+    /// releases nothing.
+    pub fn read_rows(&self, device: Device, host: &'static [AtomicU32]) -> Outcome<()> {
+        let context = handle(|out| call!(self, Context.pfnCreate(1, &device, null(), out)))?;
+        let queue = handle(|out| call!(self, Queue.pfnCreate(context, device, null(), out)))?;
+        let format = ur_image_format_t {
+            channelOrder: ur_image_channel_order_t::RGBA,
+            channelType: ur_image_channel_type_t::UNSIGNED_INT8,
+        };
+        let (kind, height) = (ur_mem_type_t::IMAGE2D, host.len() / 2);
+        let shape = ur_image_desc_t { r#type: kind, width: 1, height, ..Default::default() };
+        let flags = ur_mem_flags_t::READ_WRITE;
+        let image = handle(|out| {
+            call!(self, Mem.pfnImageCreate(context, flags, &format, &shape, null_mut(), out))
+        })?;
+        let (origin, to) = (ur_rect_offset_t::default(), host.as_ptr().cast_mut().cast());
+        let rows = ur_rect_region_t { width: 1, height: height as u64, depth: 1 };
+        call!(
+            self,
+            Enqueue.pfnMemImageRead(
+                queue,
+                image,
+                false,
+                origin,
+                rows,
+                8,
+                0,
+                to,
+                0,
+                null(),
+                null_mut()
+            )
+        )
     }
 
     /// The device's time, then the host's.

@@ -44,6 +44,8 @@ fn memory() -> Vec<Defect> {
         allocates("drops-the-last-level", |it| it.numMipLevel -= u32::from(it.numMipLevel > 2))
             .caught_by("allocates_mipmaps"),
         answers("is-one-slice-deep", ur_image_info_t::DEPTH, |_| 1).caught_by("gives_the_size"),
+        answers("has-rows-of-all-layers", ur_image_info_t::HEIGHT, |it| it * 6)
+            .caught_by("gives_the_size_of_a_layer gives_the_size_of_a_face"),
         answers("forgets-the-channel-type", ur_image_info_t::FORMAT, |it| it & 0xffff_ffff)
             .caught_by("gives_the_format"),
         answers("halves-a-height-to-nothing", ur_image_info_t::HEIGHT, |it| it * u64::from(it > 1))
@@ -71,8 +73,10 @@ fn copies() -> Vec<Defect> {
             "writes_images writes_levels reads_images reads_levels copies_images copies_levels \
              copies_within_a_mipmap copies_device_memory",
         ),
-        region("writes-to-the-first-slice", |it| it.dstOffset.z = 0)
-            .caught_by("writes_levels reads_levels copies_levels copies_within_a_mipmap"),
+        region("writes-to-the-first-slice", |it| it.dstOffset.z = 0).caught_by(
+            "writes_levels reads_levels copies_levels copies_within_a_mipmap \
+             copies_arrays copies_cubemaps",
+        ),
         unpitched("ignores-the-source-pitch", "pSrcImageDesc")
             .caught_by("writes_images writes_levels copies_device_memory"),
         unpitched("ignores-the-destination-pitch", "pDstImageDesc")
@@ -97,8 +101,8 @@ fn handles() -> Vec<Defect> {
             .caught_by("agrees_with_unsampled_handles"),
         denies("urBindlessImagesGetImageSampledHandleSupportExp")
             .caught_by("agrees_with_sampled_handles"),
-        repeats(SAMPLED, "phImage").caught_by("takes_a_mipmap"),
-        repeats(UNSAMPLED, "phImage").caught_by("takes_a_level"),
+        repeats(SAMPLED, "phImage").caught_by("takes_a_mipmap samples_an_array samples_a_cubemap"),
+        repeats(UNSAMPLED, "phImage").caught_by("takes_a_level takes_an_array takes_a_cubemap"),
         destroys("urBindlessImagesUnsampledImageHandleDestroyExp", "unsampled-memory", COPY)
             .caught_by("spares_unsampled_memory"),
         destroys("urBindlessImagesSampledImageHandleDestroyExp", "sampled-memory", COPY)

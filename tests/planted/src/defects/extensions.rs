@@ -33,6 +33,13 @@ fn commands() -> Vec<Defect> {
         })
         .caught_by("tells_the_call_from_the_run")
         .race(),
+        on_times("starts-at-its-call", |c| {
+            match c.arg(QUERY) == word(ur_profiling_info_t::COMMAND_START) {
+                true => c.with(QUERY, word(ur_profiling_info_t::COMMAND_SUBMIT)).forward(),
+                false => c.forward(),
+            }
+        })
+        .caught_by("has_two_times"),
         does_nothing("urDeviceWaitExp").caught_by("waits_for_every_queue").race(),
         defect("urEnqueueEventsWaitWithBarrierExt", "sleeps-through-its-queue", |c| {
             match c.arg("pProperties") {

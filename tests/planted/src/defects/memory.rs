@@ -1,5 +1,7 @@
 //! Defects of buffers, images, samplers, USM and virtual memory.
 
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
 use urcts_api::{ur_mem_flags_t as Flags, ur_usm_alloc_info_t as Allocation};
 
 use super::prelude::*;
@@ -118,6 +120,7 @@ fn virtual_memory() -> Vec<Defect> {
         refuses("urVirtualMemFree", "all-but-one-range", |_| tick() > 0)
             .caught_by("frees_in_any_order"),
         misreads(map, "maps-from-the-start", "offset", |_| 0).caught_by("starts_at_the_offset"),
+        maps_again_from_the_start(),
         refuses(map, "a-second-part", |_| tick() == 1).caught_by("holds_data"),
         destroys(unmap, "the-reservation", map).caught_by("leaves_the_range_ready"),
         destroys(unmap, "its-neighbour", "urEnqueueUSMMemcpy").caught_by("spares_its_neighbour"),
@@ -128,4 +131,22 @@ fn virtual_memory() -> Vec<Defect> {
         writable("urVirtualMemSetAccess").caught_by("changes_only_the_access"),
         lie(ur_physical_mem_info_t::SIZE, 0).caught_by("describes_the_memory"),
     ]
+}
+
+/// As Intel's Level Zero driver does, it changes the access by mapping the range again.
+fn maps_again_from_the_start() -> Defect {
+    static MAPPED: AtomicU64 = AtomicU64::new(0);
+    let hook = |c: &Call| {
+        if c.is("urVirtualMemMap") {
+            MAPPED.store(c.arg("hPhysicalMem"), SeqCst);
+            return c.forward();
+        }
+        let range = &c.words[..3];
+        c.other("urVirtualMemUnmap", range).forward()?;
+        let memory = [MAPPED.load(SeqCst), 0, c.arg("flags")];
+        c.other("urVirtualMemMap", &[range, &memory].concat()).forward()
+    };
+    defect("urVirtualMemSetAccess", "maps-again-from-the-start", hook)
+        .also("urVirtualMemMap")
+        .caught_by("keeps_the_offset")
 }

@@ -88,6 +88,8 @@ fn events() -> Vec<Defect> {
         })
         .caught_by("follows_the_command")
         .catch(Catch::Each("crash")),
+        query(ur_event_info_t::COMMAND_QUEUE, "forgets-its-queue", |c| c.reply_number(0))
+            .caught_by("urEventCreateWithNativeHandle/names_its_queue"),
         misreports(times, "counts-microseconds", VALUE, |time| time / 1000)
             .caught_by("counts_nanoseconds"),
         misreports(times, "counts-down", VALUE, |time| !time)

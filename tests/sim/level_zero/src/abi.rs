@@ -26,8 +26,7 @@ macro_rules! entry_points {
 pub(crate) use entry_points;
 
 pub fn enter(function: &str, body: impl FnOnce() -> Outcome) -> ze_result_t {
-    let injected = MACHINE.failures.get(function).copied();
-    injected.or_else(|| body().err()).unwrap_or(ZE_RESULT_SUCCESS)
+    MACHINE.failure(function).or_else(|| body().err()).unwrap_or(ZE_RESULT_SUCCESS)
 }
 
 /// Fails with `error` unless `holds`.

@@ -19,7 +19,7 @@ pub type Rows = [usize; 3];
 fn copy(to: Rows, from: Rows, [bytes, rows, slices]: [usize; 3]) -> Work {
     let at =
         move |[start, row, slice]: Rows, index| start + index % rows * row + index / rows * slice;
-    Arc::new(move || {
+    Arc::new(move |_| {
         for index in 0..rows * slices {
             // SAFETY: Level Zero has the caller keep both boxes until the command completes.
             unsafe { ptr::copy(at(from, index) as *const u8, at(to, index) as *mut u8, bytes) };
@@ -84,7 +84,7 @@ commands! {
         require(length.is_power_of_two(), ZE_RESULT_ERROR_INVALID_SIZE)?;
         // SAFETY: Level Zero has the caller give a pattern of that length.
         let pattern = unsafe { items(first, length) }.repeat((size / length).clamp(1, 1024));
-        Some(Arc::new(move || {
+        Some(Arc::new(move |_| {
             for done in (0..size).step_by(pattern.len()) {
                 let bytes = pattern.len().min(size - done);
                 // SAFETY: Level Zero has the caller keep the range until the command completes.
@@ -192,7 +192,7 @@ commands! {
 
 /// Appends work that comes after every earlier command.
 fn in_turn(list: &List, barrier: Command, work: impl Fn() + Send + Sync + 'static) -> Outcome {
-    let work: Work = Arc::new(move || {
+    let work: Work = Arc::new(move |_| {
         work();
         Ok(())
     });

@@ -7,6 +7,7 @@ use crate::{
     machine::{Device, Machine},
     memory::{Allocation, Pages},
     sys::*,
+    virtual_memory::Physical,
 };
 
 #[derive(Default)]
@@ -17,6 +18,8 @@ pub struct Context {
     pub reservations: Mutex<BTreeMap<usize, Pages>>,
     /// The access to each mapped page of those.
     pub access: Mutex<BTreeMap<usize, ze_memory_access_attribute_t>>,
+    /// The physical memory of each mapping, by its start.
+    pub mappings: Mutex<BTreeMap<usize, Physical>>,
 }
 
 entry_points! {

@@ -13,7 +13,8 @@ use std::{
 use crate::{
     abi::{Outcome, require},
     event::{LOST, PROGRESS, Signal, Slot, span, wait},
-    machine::Device,
+    machine::{Device, MACHINE},
+    output::Output,
     sys::*,
 };
 
@@ -21,7 +22,7 @@ use crate::{
 const WINDOW: usize = 16;
 
 /// What a command does. An error is a fault of the device.
-pub type Work = Arc<dyn Fn() -> Result<(), String> + Send + Sync>;
+pub type Work = Arc<dyn Fn(&Output) -> Result<(), String> + Send + Sync>;
 
 /// A command, whose events are `E`.
 #[derive(Clone)]
@@ -44,6 +45,8 @@ impl Command {
 #[derive(Default)]
 struct Backlog {
     waiting: VecDeque<Command<Signal>>,
+    /// Of commands that have run.
+    held: Vec<Output>,
     is_running: bool,
     is_closed: bool,
 }
@@ -57,7 +60,9 @@ fn drain(backlog: &Mutex<Backlog>, nanoseconds: u64) -> Outcome {
     wait(nanoseconds, || {
         let backlog = backlog.lock().unwrap();
         backlog.waiting.is_empty() && !backlog.is_running
-    })
+    })?;
+    backlog.lock().unwrap().held.drain(..).for_each(|output| output.print());
+    Ok(())
 }
 
 /// Waits for every engine of `device`.
@@ -150,17 +155,22 @@ fn serve(device: &Device, backlog: &Mutex<Backlog>) {
             continue;
         };
         drop(lost);
+        thread::sleep(MACHINE.pause);
+        let output = Output::default();
         let ticks = || device.kernel_ticks();
-        let (start, result, end) = (ticks(), work.map_or(Ok(()), |work| work()), ticks());
+        let (start, result, end) = (ticks(), work.map_or(Ok(()), |work| work(&output)), ticks());
         lost = LOST.lock().unwrap();
         if let Err(fault) = result {
             eprintln!("the simulated device is lost: {fault}");
             *lost = true;
         }
         if let Some(signal) = signal {
-            signal.set(Some(span(start, end)));
+            signal.end(span(start, end), output.clone());
         }
-        backlog.lock().unwrap().is_running = false;
+        let mut backlog = backlog.lock().unwrap();
+        backlog.held.push(output);
+        backlog.held.retain(|output| !output.is_empty());
+        backlog.is_running = false;
         PROGRESS.notify_all();
     }
 }

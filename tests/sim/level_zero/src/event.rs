@@ -13,6 +13,7 @@ use crate::{
     abi::{New, Outcome, chained, entry_points, give, items, require},
     context::Context,
     machine::{Device, MACHINE},
+    output::Output,
     sys::*,
 };
 
@@ -29,17 +30,29 @@ pub fn wait(nanoseconds: u64, is_done: impl Fn() -> bool) -> Outcome {
     require(is_done(), ZE_RESULT_NOT_READY)
 }
 
-/// While it is signalled, the ticks at which its command started and ended.
+/// While it is signalled, the ticks at which its command started and ended, and what that has printed.
 #[derive(Clone, Default)]
-pub struct Signal(Arc<Mutex<Option<[u64; 2]>>>);
+pub struct Signal(Arc<Mutex<Option<Ended>>>);
+
+type Ended = ([u64; 2], Option<Output>);
 
 impl Signal {
     pub fn times(&self) -> Option<[u64; 2]> {
-        *self.0.lock().unwrap()
+        self.0.lock().unwrap().as_ref().map(|(times, _)| *times)
     }
 
     pub fn set(&self, times: Option<[u64; 2]>) {
-        *self.0.lock().unwrap() = times;
+        *self.0.lock().unwrap() = times.map(|times| (times, None));
+    }
+
+    pub fn end(&self, times: [u64; 2], output: Output) {
+        *self.0.lock().unwrap() = Some((times, Some(output)));
+    }
+
+    fn print(&self) {
+        if let Some((_, Some(output))) = &*self.0.lock().unwrap() {
+            output.print();
+        }
     }
 }
 
@@ -183,7 +196,7 @@ entry_points! {
     }
 
     fn zeEventHostSynchronize(event: &Event, nanoseconds: u64) {
-        event.slot.wait(nanoseconds)
+        event.slot.wait(nanoseconds).map(|()| event.slot.current().print())
     }
 
     fn zeEventQueryStatus(event: &Event) {

@@ -94,7 +94,9 @@ fn format(format: &ze_image_format_t, channels: u8, bytes: u8) -> Option<Format>
         ZE_IMAGE_FORMAT_SWIZZLE_1 => Swizzle::One,
         _ => Swizzle::Zero,
     });
-    Format::swizzled(channels, channel, swizzles)
+    // Intel's driver reads such pixels as ARGB, but tells a kernel no valid order. Here, no kernel gets them.
+    let is_argb = swizzles == [1, 2, 3, 0].map(Swizzle::Channel);
+    Format::swizzled(channels, channel, swizzles).filter(|_| !is_argb)
 }
 
 entry_points! {

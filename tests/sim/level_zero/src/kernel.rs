@@ -81,10 +81,15 @@ impl Kernel {
         let last = (0..3).rfind(|&at| global[at] != 1 || offset[at] != 0).unwrap_or(0);
         let range = Range { dimensions: last as u32 + 1, offset, global, local };
         let code = self.code.clone();
-        Ok(Arc::new(move || {
+        Ok(Arc::new(move |output| {
             let arguments = Vec::from_iter(arguments.iter().map(Setting::argument));
+            let hold = |text: &[u8]| {
+                output.hold(text);
+                true
+            };
             // SAFETY: Level Zero has the caller keep what the kernel touches until it completes.
-            unsafe { code.run(&range, &arguments, 2) }.map_err(|fault| fault.to_string())
+            unsafe { code.run_printing(&range, &arguments, 2, &hold) }
+                .map_err(|fault| fault.to_string())
         }))
     }
 
@@ -217,7 +222,7 @@ entry_points! {
             maxSubgroupSize: SUB_GROUP,
             maxNumSubgroups: LARGEST_GROUP / SUB_GROUP,
             localMemSize: kernel.code.local_memory() as u32,
-privateMemSize: kernel.code.private_memory() as u32,
+            privateMemSize: kernel.code.private_memory() as u32,
             ..Default::default()
         };
         Ok(())

@@ -6,7 +6,9 @@
 //!
 //! - `URCTS_SIM_ZE_DEVICES`: a list, with commas, of `max` (two tiles), `arc`, `iris` (integrated),
 //!   `xe2` and `other` (not Intel's). The default is `max,arc,iris`.
-//! - `URCTS_SIM_ZE_FAIL`: a list of `FUNCTION=CODE`, each of which returns that hexadecimal code.
+//! - `URCTS_SIM_ZE_FAIL`: a list of `FUNCTION=CODE`, each of which returns that hexadecimal code. With
+//!   `FUNCTION=CODE@N`, only the Nth call does.
+//! - `URCTS_SIM_ZE_PAUSE`: the milliseconds that each command waits before it runs.
 //! - `URCTS_SIM_ZE_OLD`: if set, it is a driver of API 1.1, with no extension.
 //! - `URCTS_SIM_ZE_TICKS`: the timers' first value. The default, 0, keeps them far from wrapping.
 //! - `URCTS_SIM_ZE_STEP`: if set, time moves only by so many nanoseconds after each reading.
@@ -28,6 +30,7 @@ mod machine;
 mod memory;
 mod models;
 mod module;
+mod output;
 mod sys;
 mod sysman;
 mod tables;

@@ -7,6 +7,7 @@ use std::{
         LazyLock,
         atomic::{AtomicU64, Ordering},
     },
+    time::Duration,
 };
 
 use crate::{
@@ -18,12 +19,21 @@ pub static MACHINE: LazyLock<Machine> = LazyLock::new(Machine::configured);
 
 pub struct Machine {
     pub cards: Vec<Device>,
-    pub failures: HashMap<String, ze_result_t>,
+    failures: HashMap<String, Failure>,
+    pub pause: Duration,
     pub old: bool,
     started: u64,
     first_tick: u64,
     step: Option<u64>,
     readings: AtomicU64,
+}
+
+/// A function that is made to fail.
+struct Failure {
+    code: ze_result_t,
+    /// The number of the one call that fails, from 1, unless all do.
+    only: Option<u64>,
+    calls: AtomicU64,
 }
 
 /// A card, or one tile of a card that has several.
@@ -35,13 +45,23 @@ pub struct Device {
 }
 
 impl Machine {
+    /// The code with which this call of `function` is to fail, if any.
+    pub fn failure(&self, function: &str) -> Option<ze_result_t> {
+        let Failure { code, only, calls } = self.failures.get(function)?;
+        let number = calls.fetch_add(1, Ordering::Relaxed) + 1;
+        only.is_none_or(|only| only == number).then_some(*code)
+    }
+
     fn configured() -> Self {
         let setting = |name| env::var(format!("URCTS_SIM_ZE_{name}")).ok();
         let number = |name| setting(name).map(|text| text.parse().expect("a decimal number"));
         let failure = |pair: &str| {
             let (function, code) = pair.split_once('=').expect("FUNCTION=CODE");
+            let (code, only) = code.split_once('@').map_or((code, None), |it| (it.0, Some(it.1)));
+            let only = only.map(|number| number.parse().expect("a decimal number"));
             let code = u32::from_str_radix(code.trim_start_matches("0x"), 16);
-            (function.to_owned(), code.expect("a hexadecimal code"))
+            let code = code.expect("a hexadecimal code");
+            (function.to_owned(), Failure { code, only, calls: AtomicU64::new(0) })
         };
         let models = setting("DEVICES").unwrap_or("max,arc,iris".into());
         Self {
@@ -51,6 +71,7 @@ impl Machine {
                 .split_terminator(',')
                 .map(failure)
                 .collect(),
+            pause: Duration::from_millis(number("PAUSE").unwrap_or(0)),
             old: setting("OLD").is_some(),
             started: raw_time(),
             first_tick: number("TICKS").unwrap_or(0),

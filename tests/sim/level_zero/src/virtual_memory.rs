@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     os::fd::{AsRawFd, FromRawFd},
+    sync::Arc,
 };
 
 use crate::{
@@ -12,6 +13,8 @@ use crate::{
     memory::{ANONYMOUS, PAGE, Pages},
     sys::*,
 };
+
+pub type Physical = Arc<File>;
 
 fn protection(access: ze_memory_access_attribute_t) -> i32 {
     match access {
@@ -73,7 +76,7 @@ entry_points! {
         _context: &Context,
         device: &Device,
         description: &ze_physical_mem_desc_t,
-        out: New<File>,
+        out: New<Physical>,
     ) {
         whole_pages(0, description.size)?;
         let size = description.size as u64;
@@ -84,10 +87,10 @@ entry_points! {
         // SAFETY: the descriptor is open, and nothing else has it.
         let file = unsafe { File::from_raw_fd(descriptor) };
         file.set_len(size).map_err(|_| ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY)?;
-        give(file, out)
+        give(Arc::new(file), out)
     }
 
-    fn zePhysicalMemDestroy(_context: &Context, _memory: Box<File>) {
+    fn zePhysicalMemDestroy(_context: &Context, _memory: Box<Physical>) {
         Ok(())
     }
 
@@ -108,13 +111,14 @@ entry_points! {
         context: &Context,
         start: usize,
         size: usize,
-        memory: &File,
+        memory: &Physical,
         offset: usize,
         access: ze_memory_access_attribute_t,
     ) {
         // SAFETY: Level Zero has the caller keep within what it reserved.
         unsafe { replace(start, size, protection(access), Some((memory, offset))) }?;
         note(context, start, size, Some(access));
+        context.mappings.lock().unwrap().insert(start, memory.clone());
         Ok(())
     }
 
@@ -122,6 +126,7 @@ entry_points! {
         // SAFETY: Level Zero has the caller keep within what it reserved.
         unsafe { replace(start, size, libc::PROT_NONE, None) }?;
         note(context, start, size, None);
+        context.mappings.lock().unwrap().retain(|first, _| !(start..start + size).contains(first));
         Ok(())
     }
 
@@ -132,6 +137,12 @@ entry_points! {
         access: ze_memory_access_attribute_t,
     ) {
         whole_pages(start, size)?;
+        let changes = context.access.lock().unwrap().get(&(start / PAGE)) != Some(&access);
+        // Intel's driver maps the range again, from the start of its physical memory.
+        if changes && let Some(memory) = context.mappings.lock().unwrap().get(&start) {
+            // SAFETY: Level Zero has the caller keep within what it reserved.
+            unsafe { replace(start, size, protection(access), Some((memory, 0))) }?;
+        }
         // SAFETY: Level Zero has the caller keep within what it reserved.
         let result = unsafe { libc::mprotect(start as _, size, protection(access)) };
         require(result == 0, ZE_RESULT_ERROR_INVALID_ARGUMENT)?;

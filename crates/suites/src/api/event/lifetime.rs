@@ -146,6 +146,22 @@ fn round_trip(rig: &Rig) -> CaseResult {
     lifetime::native_round_trip(rig, *settled(rig)?, |event| works(rig, event))
 }
 
+/// The new event names a queue with the native handle of its command's queue. We infer this, since
+/// `COMMAND_QUEUE` is not an optional query.
+#[case(urEventCreateWithNativeHandle, Inference)]
+fn names_its_queue(rig: &Rig) -> CaseResult {
+    let event = rig.past_event()?;
+    let wrapped = lifetime::wrap(rig, *event, Some(false))?;
+    let own = lifetime::native(rig, rig.queue)?;
+    let has_queue = || {
+        let queue: ur_queue_handle_t = rig.get(*wrapped, ur_event_info_t::COMMAND_QUEUE)?;
+        let message = "an event made from a native handle does not name its queue";
+        ensure(!queue.0.is_null(), message, "a queue", queue)?;
+        listing::same(message, &[own], &[lifetime::native(rig, queue)?])
+    };
+    inferred(has_queue())
+}
+
 /// The new event stands for the command in flight, both in
 /// `urEventWait` and in a wait list.
 #[case(urEventCreateWithNativeHandle, Spec)]

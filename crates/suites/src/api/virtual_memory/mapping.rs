@@ -1,11 +1,14 @@
 //! Mapping physical memory, and access to it.
 
-use std::{cell::Cell, ffi::c_void};
+use std::ffi::c_void;
 
 use urcts_api::ur_virtual_mem_access_flags_t as Access;
 
-use super::{Reserved, page, physical};
-use crate::fixtures::prelude::*;
+use crate::fixtures::{
+    prelude::*,
+    rig::Made,
+    virtual_memory::{self, Range, page, physical},
+};
 
 /// How much is written at either end of a range, since a page may be megabytes.
 const SAMPLE: usize = 256;
@@ -13,49 +16,47 @@ const SAMPLE: usize = 256;
 const PAGES: usize = 3;
 
 /// A mapped range, which is unmapped with its rig if not before.
-struct Mapped {
-    cx: Cx,
-    context: ur_context_handle_t,
-    start: *mut c_void,
-    size: usize,
-    is_mapped: Cell<bool>,
+#[derive(Clone, Copy)]
+struct Mapped<'a> {
+    rig: &'a Rig,
+    range: Made<'a, Range>,
 }
 
 fn reserve(rig: &Rig, size: usize) -> Step<*mut c_void> {
-    Ok(rig.keep(Reserved::new(rig, None, size)?).start)
+    Ok(virtual_memory::reserve(rig, None, size)?.start)
 }
 
 fn map(
     rig: &Rig,
     (start, size): (*mut c_void, usize),
-    (memory, offset): (ur_physical_mem_handle_t, usize),
+    memory: (ur_physical_mem_handle_t, usize),
     access: Access,
-) -> Step<&Mapped> {
-    rig.urVirtualMemMap(rig.context, start, size, memory, offset, access)?.ok()?;
-    Ok(rig.keep(Mapped { cx: rig.cx, context: rig.context, start, size, is_mapped: true.into() }))
+) -> Step<Mapped<'_>> {
+    Ok(Mapped { rig, range: virtual_memory::map(rig, Range { start, size }, memory, access)? })
 }
 
 /// Maps new physical memory.
-fn map_new(rig: &Rig, start: *mut c_void, size: usize, access: Access) -> Step<&Mapped> {
+fn map_new(rig: &Rig, start: *mut c_void, size: usize, access: Access) -> Step<Mapped<'_>> {
     map(rig, (start, size), (physical(rig, size)?, 0), access)
 }
 
 /// Two pages side by side, each with physical memory of its own.
-fn neighbours(rig: &Rig) -> Step<[&Mapped; 2]> {
+fn neighbours(rig: &Rig) -> Step<[Mapped<'_>; 2]> {
     let page = page(rig)?;
     let start = reserve(rig, 2 * page)?;
     let at = |offset| map_new(rig, start.wrapping_byte_add(offset), page, Access::READ_WRITE);
     Ok([at(0)?, at(page)?])
 }
 
-impl Mapped {
+impl Mapped<'_> {
     fn unmap(&self) -> CaseResult {
-        self.is_mapped.set(false);
-        self.cx.urVirtualMemUnmap(self.context, self.start, self.size)?.ok()
+        self.range.give_back()
     }
 
     fn set_access(&self, access: Access) -> CaseResult {
-        self.cx.urVirtualMemSetAccess(self.context, self.start, self.size, access)?.ok()
+        self.rig
+            .urVirtualMemSetAccess(self.rig.context, self.range.start, self.range.size, access)?
+            .ok()
     }
 
     fn has_access(&self, expected: Access) -> CaseResult {
@@ -64,28 +65,30 @@ impl Mapped {
 
     fn has_access_from(&self, offset: usize, expected: Access) -> CaseResult {
         let (out, query) = (Out::<Access>::new(), ur_virtual_mem_info_t::ACCESS_MODE);
-        self.cx
+        self.rig
             .urVirtualMemGetInfo(
-                self.context,
-                self.start.wrapping_byte_add(offset),
-                self.size - offset,
+                self.rig.context,
+                self.range.start.wrapping_byte_add(offset),
+                self.range.size - offset,
                 query,
                 out.len(),
                 &*out,
                 Null,
             )?
             .ok()?;
-        let reported = self.cx.understand(out.get("pPropValue")?);
+        let reported = self.rig.understand(out.get("pPropValue")?);
         ensure_eq("a range reports other access than it was given", expected, reported)
     }
 
     fn samples(&self, seed: u64) -> [(*mut c_void, Vec<u8>); 2] {
-        let length = SAMPLE.min(self.size / 2);
-        let sample = |offset, seed| (self.start.wrapping_byte_add(offset), pattern(seed, length));
-        [sample(0, 2 * seed), sample(self.size - length, 2 * seed + 1)]
+        let length = SAMPLE.min(self.range.size / 2);
+        let sample =
+            |offset, seed| (self.range.start.wrapping_byte_add(offset), pattern(seed, length));
+        [sample(0, 2 * seed), sample(self.range.size - length, 2 * seed + 1)]
     }
 
-    fn write(&self, rig: &Rig, seed: u64) -> CaseResult {
+    fn write(&self, seed: u64) -> CaseResult {
+        let rig = self.rig;
         for (at, bytes) in self.samples(seed) {
             rig.urEnqueueUSMMemcpy(
                 rig.queue,
@@ -102,7 +105,8 @@ impl Mapped {
         rig.finish()
     }
 
-    fn holds(&self, rig: &Rig, seed: u64) -> CaseResult {
+    fn holds(&self, seed: u64) -> CaseResult {
+        let rig = self.rig;
         self.samples(seed).into_iter().try_for_each(|(at, bytes)| {
             let host = rig.blank(bytes.len());
             rig.urEnqueueUSMMemcpy(rig.queue, true, host, at, bytes.len(), 0, Null, Null)?.ok()?;
@@ -112,37 +116,51 @@ impl Mapped {
     }
 }
 
-impl Drop for Mapped {
-    fn drop(&mut self) {
-        if self.is_mapped.get() {
-            // The cases of urVirtualMemUnmap judge its code.
-            let _ = self.unmap();
-        }
-    }
-}
-
 /// Commands reach both ends of a mapped range, and parts of one reservation can
 /// have different physical memory.
 #[case(urVirtualMemMap, Spec)]
 fn holds_data(rig: &Rig) -> CaseResult {
     let ([first, second], size) = (neighbours(rig)?, 2 * page(rig)?);
     let all = [first, second, map_new(rig, reserve(rig, size)?, size, Access::READ_WRITE)?];
-    all.iter().zip(1..).try_for_each(|(range, seed)| range.write(rig, seed))?;
-    all.iter().zip(1..).try_for_each(|(range, seed)| range.holds(rig, seed))
+    all.iter().zip(1..).try_for_each(|(range, seed)| range.write(seed))?;
+    all.iter().zip(1..).try_for_each(|(range, seed)| range.holds(seed))
 }
 
-/// A range shows the part of the physical memory that starts at its offset.
-#[case(urVirtualMemMap, Spec)]
-fn starts_at_the_offset(rig: &Rig) -> CaseResult {
+/// Writes each of two pages of physical memory through a mapping at its offset. Then it maps each again
+/// with `access`, does `more` to that mapping, and reads the page back.
+fn shows_each_page(
+    rig: &Rig,
+    access: Access,
+    more: impl Fn(Mapped<'_>) -> CaseResult,
+) -> CaseResult {
     let page = page(rig)?;
     let (memory, start) = (physical(rig, 2 * page)?, reserve(rig, page)?);
-    let visit = |index: usize, work: fn(&Mapped, &Rig, u64) -> CaseResult| {
-        let range = map(rig, (start, page), (memory, index * page), Access::READ_WRITE)?;
-        work(range, rig, index as u64)?;
+    let at = |index: usize, access| map(rig, (start, page), (memory, index * page), access);
+    for index in 0..2 {
+        let range = at(index, Access::READ_WRITE)?;
+        range.write(index as u64)?;
+        range.unmap()?;
+    }
+    (0..2).try_for_each(|index| {
+        let range = at(index, access)?;
+        more(range)?;
+        range.holds(index as u64)?;
         range.unmap()
-    };
-    (0..2).try_for_each(|index| visit(index, Mapped::write))?;
-    (0..2).try_for_each(|index| visit(index, Mapped::holds))
+    })
+}
+
+/// A range shows the part of the physical memory that starts at its offset, with either access.
+#[case(urVirtualMemMap, Spec)]
+fn starts_at_the_offset(rig: &Rig) -> CaseResult {
+    [Access::READ_WRITE, Access::READ_ONLY]
+        .into_iter()
+        .try_for_each(|access| shows_each_page(rig, access, |_| Ok(())))
+}
+
+/// A range that was mapped at an offset still shows that part of the physical memory.
+#[case(urVirtualMemSetAccess, Spec)]
+fn keeps_the_offset(rig: &Rig) -> CaseResult {
+    shows_each_page(rig, Access::READ_WRITE, |range| range.set_access(Access::READ_ONLY))
 }
 
 /// The range can be mapped again, and the physical memory keeps its data for
@@ -154,11 +172,11 @@ fn leaves_the_range_ready(rig: &Rig) -> CaseResult {
     let (here, there) = (reserve(rig, page)?, reserve(rig, page)?);
     for (memory, seed) in memories.into_iter().zip(1..) {
         let range = map(rig, (here, page), (memory, 0), Access::READ_WRITE)?;
-        range.write(rig, seed)?;
+        range.write(seed)?;
         range.unmap()?;
     }
-    map(rig, (here, page), (memories[0], 0), Access::READ_WRITE)?.holds(rig, 1)?;
-    map(rig, (there, page), (memories[1], 0), Access::READ_ONLY)?.holds(rig, 2)
+    map(rig, (here, page), (memories[0], 0), Access::READ_WRITE)?.holds(1)?;
+    map(rig, (there, page), (memories[1], 0), Access::READ_ONLY)?.holds(2)
 }
 
 /// The mapping next to the range stays.
@@ -166,9 +184,9 @@ fn leaves_the_range_ready(rig: &Rig) -> CaseResult {
 fn spares_its_neighbour(rig: &Rig) -> CaseResult {
     [[0, 1], [1, 0]].into_iter().try_for_each(|[gone, kept]| {
         let ranges = neighbours(rig)?;
-        ranges[kept].write(rig, 1)?;
+        ranges[kept].write(1)?;
         ranges[gone].unmap()?;
-        ranges[kept].holds(rig, 1)
+        ranges[kept].holds(1)
     })
 }
 
@@ -179,17 +197,17 @@ fn frees_every_page(rig: &Rig) -> CaseResult {
     let (start, size) = (reserve(rig, PAGES * page)?, PAGES * page);
     let whole = (physical(rig, size)?, 0);
     let range = map(rig, (start, size), whole, Access::READ_WRITE)?;
-    range.write(rig, 0)?;
+    range.write(0)?;
     range.unmap()?;
     for index in 0..PAGES {
         let part = map_new(rig, start.wrapping_byte_add(index * page), page, Access::READ_WRITE)
             .during(format_args!("for page {index} of a range that was unmapped"))?;
-        part.write(rig, 1)?;
-        part.holds(rig, 1)?;
+        part.write(1)?;
+        part.holds(1)?;
         part.unmap()?;
     }
     // A page that had stayed mapped would have taken those writes.
-    map(rig, (start, size), whole, Access::READ_WRITE)?.holds(rig, 0)
+    map(rig, (start, size), whole, Access::READ_WRITE)?.holds(0)
 }
 
 /// Each page of the range gets the new access.
@@ -205,9 +223,9 @@ fn reaches_every_page(rig: &Rig) -> CaseResult {
                 .during(format_args!("from page {index}"))?;
         }
         if access == Access::READ_WRITE {
-            range.write(rig, 1)?;
+            range.write(1)?;
         }
-        range.holds(rig, 1)?;
+        range.holds(1)?;
     }
     Ok(())
 }
@@ -225,15 +243,15 @@ fn reports_the_access(rig: &Rig) -> CaseResult {
 #[case(urVirtualMemSetAccess, Spec)]
 fn changes_only_the_access(rig: &Rig) -> CaseResult {
     let [range, neighbour] = neighbours(rig)?;
-    range.write(rig, 1)?;
+    range.write(1)?;
     for access in [Access::READ_ONLY, Access::NONE, Access::READ_WRITE] {
         range.set_access(access)?;
         range.has_access(access)?;
         neighbour.has_access(Access::READ_WRITE)?;
         if access != Access::NONE {
-            range.holds(rig, 1)?;
+            range.holds(1)?;
         }
     }
-    range.write(rig, 2)?;
-    range.holds(rig, 2)
+    range.write(2)?;
+    range.holds(2)
 }

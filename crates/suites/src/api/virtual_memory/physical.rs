@@ -3,8 +3,11 @@
 use urcts_api::ur_physical_mem_info_t as Info;
 use urcts_target::Word;
 
-use super::{new_physical, page, physical};
-use crate::fixtures::{prelude::*, rig::lifetime};
+use crate::fixtures::{
+    prelude::*,
+    rig::lifetime,
+    virtual_memory::{new_physical, page, physical},
+};
 
 /// A size that is not a multiple of the granularity gives `INVALID_SIZE`.
 #[case(urPhysicalMemCreate, Spec)]

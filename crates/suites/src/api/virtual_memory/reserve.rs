@@ -1,7 +1,11 @@
 //! Granularity, and reserving address ranges.
 
-use super::{Granularity, Reserved, granularity, page};
-use crate::fixtures::prelude::*;
+use urcts_api::ur_virtual_mem_granularity_info_t as Granularity;
+
+use crate::fixtures::{
+    prelude::*,
+    virtual_memory::{Range, granularity, page, reserve, reserved},
+};
 
 /// The recommended granularity, and the one for every device of
 /// the context, are sizes that the device's minimum allows.
@@ -24,7 +28,7 @@ fn granularities_agree(rig: &Rig) -> CaseResult {
 #[case(urVirtualMemReserve, Spec)]
 fn ranges_are_apart(rig: &Rig) -> CaseResult {
     let page = page(rig)?;
-    let all = [1, 5, 2, 64, 1].map(|pages| Reserved::new(rig, None, pages * page));
+    let all = [1, 5, 2, 64, 1].map(|pages| reserve(rig, None, pages * page));
     let mut all = all.into_iter().collect::<Step<Vec<_>>>()?;
     all.sort_by_key(|range| range.start);
     let apart = all.is_sorted_by(|one, next| one.start.addr() + one.size <= next.start.addr());
@@ -36,11 +40,11 @@ fn ranges_are_apart(rig: &Rig) -> CaseResult {
 #[case(urVirtualMemReserve, Spec)]
 fn takes_a_start(rig: &Rig) -> CaseResult {
     let page = page(rig)?;
-    let first = Reserved::new(rig, None, page)?;
+    let first = reserve(rig, None, page)?;
     let start = first.start;
-    first.free()?;
+    first.give_back()?;
     // Another thread of the process may have taken the address since, so any range will do.
-    let (held, out) = (Reserved::new(rig, Some(start), page)?, Out::new());
+    let (held, out) = (reserve(rig, Some(start), page)?, Out::new());
     if rig.urVirtualMemReserve(rig.context, held.start, page, &out)?.code != Code::SUCCESS {
         return Ok(());
     }
@@ -52,13 +56,13 @@ fn takes_a_start(rig: &Rig) -> CaseResult {
         "an overlap",
     )
     .harming(Harm::Memory)?;
-    Reserved { start: second, ..held }.free()
+    reserved(rig, Range { start: second, size: page }).give_back()
 }
 
 /// Reserved ranges can be freed in any order.
 #[case(urVirtualMemFree, Spec)]
 fn frees_in_any_order(rig: &Rig) -> CaseResult {
     let page = page(rig)?;
-    let [first, second, third] = [1, 3, 2].map(|pages| Reserved::new(rig, None, pages * page));
-    [second, first, third].into_iter().try_for_each(|range| range?.free())
+    let [first, second, third] = [1, 3, 2].map(|pages| reserve(rig, None, pages * page));
+    [second, first, third].into_iter().try_for_each(|range| range?.give_back())
 }

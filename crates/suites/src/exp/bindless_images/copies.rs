@@ -4,8 +4,8 @@ use fastrand::Rng;
 use urcts_target::Fenced;
 
 use super::{
-    KINDS, Levels, each_shape, fill,
-    fixtures::{Kind, Shape, Side, Use, dimensions},
+    ARRAYS, CUBEMAPS, KINDS, Levels, each_shape, fill,
+    fixtures::{Kind, Shape, Side, Use, resized},
     hold, pixels,
 };
 use crate::fixtures::{
@@ -23,9 +23,8 @@ struct Linear<'a> {
 }
 
 impl<'a> Linear<'a> {
-    fn new(rig: &'a Rig, kind: Kind, mut image: Image, numbers: &mut Rng) -> Step<Self> {
-        let used = dimensions(&image);
-        image.extent[..used].iter_mut().for_each(|size| *size += numbers.usize(..3));
+    fn new(rig: &'a Rig, kind: Kind, image: Image, numbers: &mut Rng) -> Step<Self> {
+        let image = resized(image, |size, _| size + numbers.usize(..3));
         let [width, rows, slices] = image.extent;
         let pitch = width + numbers.usize(..4);
         let model = pixels(numbers, pitch * rows * slices * image.element);
@@ -153,6 +152,28 @@ fn copies_images(seeded: &Seeded) -> CaseResult {
 #[case(urBindlessImagesImageCopyExp, Spec)]
 fn copies_levels(seeded: &Seeded) -> CaseResult {
     each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), copies)
+}
+
+fn copies_layers(seeded: &Seeded, kinds: &[Image]) -> CaseResult {
+    each_shape(seeded, (kinds, Levels::One, Use::Memory), |rig, shape, numbers| {
+        writes(rig, shape, Kind::Host, numbers)?;
+        reads(rig, shape, Kind::Host, numbers)?;
+        copies(rig, shape, numbers)
+    })
+}
+
+/// A region of some layers goes between an array and pitched host memory or another array, and no other
+/// layer changes.
+#[case(urBindlessImagesImageCopyExp, Spec)]
+fn copies_arrays(seeded: &Seeded) -> CaseResult {
+    copies_layers(seeded, &ARRAYS)
+}
+
+/// A region of some faces goes between a cubemap and pitched host memory or another cubemap, and no other
+/// face changes.
+#[case(urBindlessImagesImageCopyExp, Spec)]
+fn copies_cubemaps(seeded: &Seeded) -> CaseResult {
+    copies_layers(seeded, &CUBEMAPS)
 }
 
 /// A region of one level reaches another level of the same mipmap.

@@ -1,11 +1,11 @@
 //! Making and destroying the handles that kernels take.
 
 use super::{
-    KINDS, Levels, each_shape, fill,
+    ARRAYS, CUBEMAPS, KINDS, Levels, each_shape, fill,
     fixtures::{ImageHandle, ImageMemory, Sampler, Use},
     hold,
 };
-use crate::fixtures::{Seeded, prelude::*};
+use crate::fixtures::{Seeded, prelude::*, rig::image::Image};
 
 fn handle<'a>(memory: &'a ImageMemory, what: Use) -> Step<ImageHandle<'a>> {
     match what {
@@ -28,8 +28,8 @@ fn are_distinct(memories: &[ImageMemory], what: Use) -> CaseResult {
     Err(stop)
 }
 
-fn are_made(seeded: &Seeded, levels: Levels, what: Use) -> CaseResult {
-    each_shape(seeded, (&KINDS, levels, what), |rig, shape, _| {
+fn are_made(seeded: &Seeded, kinds: &[Image], levels: Levels, what: Use) -> CaseResult {
+    each_shape(seeded, (kinds, levels, what), |rig, shape, _| {
         are_distinct(&[rig.image_memory(shape)?, rig.image_memory(shape)?], what)
     })
 }
@@ -47,20 +47,44 @@ fn keeps_the_memory(seeded: &Seeded, what: Use) -> CaseResult {
 /// handle of its own, and that is some format of one, two or four channels.
 #[case(urBindlessImagesGetImageUnsampledHandleSupportExp, Spec)]
 fn agrees_with_unsampled_handles(seeded: &Seeded) -> CaseResult {
-    are_made(seeded, Levels::One, Use::Unsampled)
+    are_made(seeded, &KINDS, Levels::One, Use::Unsampled)
 }
 
 /// Each image that it supports gets a sampled
 /// handle of its own, and that is some format of one, two or four channels.
 #[case(urBindlessImagesGetImageSampledHandleSupportExp, Spec)]
 fn agrees_with_sampled_handles(seeded: &Seeded) -> CaseResult {
-    are_made(seeded, Levels::One, Use::Sampled)
+    are_made(seeded, &KINDS, Levels::One, Use::Sampled)
 }
 
 /// Each mipmap gets a sampled handle of its own.
 #[case(urBindlessImagesSampledImageCreateExp, Spec)]
 fn takes_a_mipmap(seeded: &Seeded) -> CaseResult {
-    are_made(seeded, Levels::Several, Use::Sampled)
+    are_made(seeded, &KINDS, Levels::Several, Use::Sampled)
+}
+
+/// Each array that the device supports gets a sampled handle of its own.
+#[case(urBindlessImagesSampledImageCreateExp, Spec)]
+fn samples_an_array(seeded: &Seeded) -> CaseResult {
+    are_made(seeded, &ARRAYS, Levels::One, Use::Sampled)
+}
+
+/// Each cubemap that the device supports gets a sampled handle of its own.
+#[case(urBindlessImagesSampledImageCreateExp, Spec)]
+fn samples_a_cubemap(seeded: &Seeded) -> CaseResult {
+    are_made(seeded, &CUBEMAPS, Levels::One, Use::Sampled)
+}
+
+/// Each array that the device supports gets an unsampled handle of its own.
+#[case(urBindlessImagesUnsampledImageCreateExp, Spec)]
+fn takes_an_array(seeded: &Seeded) -> CaseResult {
+    are_made(seeded, &ARRAYS, Levels::One, Use::Unsampled)
+}
+
+/// Each cubemap that the device supports gets an unsampled handle of its own.
+#[case(urBindlessImagesUnsampledImageCreateExp, Spec)]
+fn takes_a_cubemap(seeded: &Seeded) -> CaseResult {
+    are_made(seeded, &CUBEMAPS, Levels::One, Use::Unsampled)
 }
 
 /// Where the device advertises images of single levels,

@@ -4,11 +4,11 @@ use urcts_api::ur_image_info_t as Info;
 use urcts_target::Fenced;
 
 use super::{
-    KINDS, Levels, each_shape, fill,
+    ARRAYS, CUBEMAPS, KINDS, Levels, each_shape, fill,
     fixtures::{ImageMemory, Use, dimensions},
     hold,
 };
-use crate::fixtures::{Seeded, prelude::*};
+use crate::fixtures::{Seeded, prelude::*, rig::image::Image};
 
 /// An answer of eight bytes.
 fn ask(rig: &Rig, memory: &ImageMemory, query: Info) -> Step<u64> {
@@ -46,12 +46,28 @@ fn allocates_mipmaps(seeded: &Seeded) -> CaseResult {
     })
 }
 
+fn gives_sizes(seeded: &Seeded, kinds: &[Image]) -> CaseResult {
+    each_shape(seeded, (kinds, Levels::One, Use::Memory), |rig, shape, _| {
+        has_its_size(rig, &rig.image_memory(shape)?, "the size is not the one that was allocated")
+    })
+}
+
 /// The width, height and depth are those that were allocated.
 #[case(urBindlessImagesImageGetInfoExp, Spec)]
 fn gives_the_size(seeded: &Seeded) -> CaseResult {
-    each_shape(seeded, (&KINDS, Levels::One, Use::Memory), |rig, shape, _| {
-        has_its_size(rig, &rig.image_memory(shape)?, "the size is not the one that was allocated")
-    })
+    gives_sizes(seeded, &KINDS)
+}
+
+/// An array that the device supports can be allocated, and its size is that of a layer.
+#[case(urBindlessImagesImageGetInfoExp, Spec)]
+fn gives_the_size_of_a_layer(seeded: &Seeded) -> CaseResult {
+    gives_sizes(seeded, &ARRAYS)
+}
+
+/// A cubemap that the device supports can be allocated, and its size is that of a face.
+#[case(urBindlessImagesImageGetInfoExp, Spec)]
+fn gives_the_size_of_a_face(seeded: &Seeded) -> CaseResult {
+    gives_sizes(seeded, &CUBEMAPS)
 }
 
 /// The format is the one that was allocated.

@@ -15,6 +15,8 @@ use self::fixtures::{ImageMemory, Shape, Use};
 use crate::fixtures::{Seeded, prelude::*, rig::image::Image};
 
 const KINDS: [Image; 3] = [Image::LINE, Image::PLANE, Image::VOLUME];
+const ARRAYS: [Image; 2] = [Image::LINES, Image::PLANES];
+const CUBEMAPS: [Image; 1] = [Image::CUBE];
 
 /// Whether a case's images have one level or several.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +35,15 @@ fn each_shape(
         Levels::One => seeded.cx.require_bindless_images(),
         Levels::Several => seeded.cx.require_mipmaps(),
     }?;
+    match kinds[0].kind {
+        ur_mem_type_t::IMAGE1D_ARRAY | ur_mem_type_t::IMAGE2D_ARRAY => seeded
+            .cx
+            .require_feature(ur_device_info_t::IMAGE_ARRAY_SUPPORT_EXP, "bindless arrays")?,
+        ur_mem_type_t::IMAGE_CUBEMAP_EXP => {
+            seeded.cx.require_feature(ur_device_info_t::CUBEMAP_SUPPORT_EXP, "cubemaps")?
+        }
+        _ => {}
+    }
     let (rig, mut numbers) = (Rig::new(&seeded.cx)?, seeded.numbers());
     let shapes = Shape::spread(kinds, levels == Levels::Several, &mut numbers);
     rig.each_supported(&shapes, what, |shape| trial(&rig, shape, &mut numbers))

@@ -88,8 +88,7 @@ fn is_called_at_the_end(rig: &Rig) -> CaseResult {
     other.give_back()?;
     ensure_eq("a callback comes before its graph is destroyed", [0; 3], calls())?;
     graph.give_back()?;
-    let patience = Patience { most: Patience::CALLBACK.most / 5, ..Patience::CALLBACK };
-    eventually(rig, patience, || Ok(calls().iter().sum::<u32>() >= 2))?;
+    eventually(rig, Patience::DESTRUCTION, || Ok(calls().iter().sum::<u32>() >= 2))?;
     ensure_eq("a graph's callbacks are not called once each, with their data", [1, 1, 0], calls())
 }
 

@@ -102,7 +102,8 @@ fn shares_its_state(rig: &Rig) -> CaseResult {
     })
 }
 
-/// An opened event has one reference and this process's context, and is counted as any other.
+/// An opened event has one reference and this process's context, and is counted as any other. Once this
+/// process has signalled it, it names that queue.
 #[case(urIPCOpenEventHandleExp, Spec)]
 fn is_an_ordinary_event(rig: &Rig) -> CaseResult {
     Kind::Event.require(rig)?;
@@ -117,6 +118,11 @@ fn is_an_ordinary_event(rig: &Rig) -> CaseResult {
         let context = rig.get(shared, ur_event_info_t::CONTEXT)?;
         listing::same("an event names another context", &[rig.context], &[context])?;
         lifetime::adds_a_reference(rig, shared)?;
+        reusable::signal(rig, rig.queue, shared, &[])?;
+        rig.wait(&[shared])?;
+        let queue = rig.get(shared, ur_event_info_t::COMMAND_QUEUE)?;
+        let message = "a reusable event does not name its signal's queue";
+        inferred(listing::same(message, &[rig.queue], &[queue]))?;
         opened.close()
     })
 }

@@ -11,6 +11,7 @@ use crate::{
             Made,
             host::{address, peek},
         },
+        virtual_memory::{self, Range},
     },
 };
 
@@ -44,13 +45,15 @@ pub struct Exported<'a> {
 /// What this process has opened.
 pub struct Opened<'a> {
     pub place: usize,
-    /// In the order in which they are given back.
-    parts: Vec<Made<'a, usize>>,
+    /// The mapping of physical memory, and its reservation.
+    ranges: Vec<Made<'a, Range>>,
+    object: Made<'a, usize>,
 }
 
 impl Opened<'_> {
     pub fn close(self) -> CaseResult {
-        self.parts.into_iter().try_for_each(Made::give_back)
+        self.ranges.into_iter().try_for_each(Made::give_back)?;
+        self.object.give_back()
     }
 }
 
@@ -90,7 +93,7 @@ impl Kind {
             }
             Self::Physical => {
                 let memory = physical(rig, ur_physical_mem_flags_t::ENABLE_IPC)?;
-                Shared { object: memory.0.addr(), place: *map(rig, memory)?[0] }
+                Shared { object: memory.0.addr(), place: map(rig, memory)?[0].start.addr() }
             }
             Self::Event => {
                 same(rig.keep(reusable::create(rig, ur_exp_event_flags_t::IPC_EXP)?).0.addr())
@@ -167,12 +170,12 @@ impl Kind {
             }
             Self::Event => cx.urEventRelease(ur_event_handle_t(it as _)),
         });
-        let mut parts = Vec::new();
-        if self == Self::Physical {
-            parts.extend(map(rig, ur_physical_mem_handle_t(*object as _))?);
-        }
-        parts.push(object);
-        Ok(Opened { place: *parts[0], parts })
+        let ranges = match self {
+            Self::Physical => map(rig, ur_physical_mem_handle_t(*object as _))?.into(),
+            _ => Vec::new(),
+        };
+        let place = ranges.first().map_or(*object, |mapped| mapped.start.addr());
+        Ok(Opened { place, ranges, object })
     }
 
     /// Has the partner create and export one, which becomes its object.
@@ -200,55 +203,20 @@ static OPEN: Part = Part(|guest, message| {
     Ok(Vec::new())
 });
 
-fn page(rig: &Rig) -> Step<usize> {
-    rig.require_for("urPhysicalMemCreate")?;
-    let (out, query) = (Out::<usize>::new(), ur_virtual_mem_granularity_info_t::MINIMUM);
-    rig.urVirtualMemGranularityGetInfo(
-        rig.context,
-        rig.device,
-        BYTES,
-        query,
-        out.len(),
-        &*out,
-        Null,
-    )?
-    .ok()?;
-    Ok(BYTES.next_multiple_of(out.get("pPropValue")?.max(1)))
+/// Whole pages that hold [`BYTES`].
+fn pages(rig: &Rig) -> Step<usize> {
+    Ok(BYTES.next_multiple_of(virtual_memory::page(rig)?))
 }
 
 /// Physical memory that the rig keeps.
 pub fn physical(rig: &Rig, flags: ur_physical_mem_flags_t) -> Step<ur_physical_mem_handle_t> {
-    let (properties, out) =
-        (ur_physical_mem_properties_t { flags, ..Default::default() }, Out::new());
-    rig.urPhysicalMemCreate(
-        rig.context,
-        rig.device,
-        page(rig)?,
-        &[rig.tagged(properties)?][..],
-        &out,
-    )?
-    .ok()?;
-    Ok(**rig.keep(rig.made(&out, "phPhysicalMem")?))
+    let properties = [rig.tagged(ur_physical_mem_properties_t { flags, ..Default::default() })?];
+    Ok(**rig.keep(virtual_memory::new_physical(rig, pages(rig)?, Some(&properties))?))
 }
 
 /// The mapping of all of `memory`, and its reservation.
-fn map(rig: &Rig, memory: ur_physical_mem_handle_t) -> Step<[Made<'_, usize>; 2]> {
-    let (size, out) = (page(rig)?, Out::new());
-    rig.urVirtualMemReserve(rig.context, Null, size, &out)?.ok()?;
-    let start = address(&out, "ppStart")?;
-    let reserved =
-        rig.until_the_end(start.addr(), move |cx, _| cx.urVirtualMemFree(cx.context, start, size));
-    rig.urVirtualMemMap(
-        rig.context,
-        start,
-        size,
-        memory,
-        0,
-        ur_virtual_mem_access_flags_t::READ_WRITE,
-    )?
-    .ok()?;
-    Ok([
-        rig.until_the_end(start.addr(), move |cx, _| cx.urVirtualMemUnmap(cx.context, start, size)),
-        reserved,
-    ])
+fn map(rig: &Rig, memory: ur_physical_mem_handle_t) -> Step<[Made<'_, Range>; 2]> {
+    let reserved = virtual_memory::reserve(rig, None, pages(rig)?)?;
+    let access = ur_virtual_mem_access_flags_t::READ_WRITE;
+    Ok([virtual_memory::map(rig, *reserved, (memory, 0), access)?, reserved])
 }
