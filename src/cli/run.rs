@@ -81,6 +81,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         filters: args.choice.filters.clone(),
         excluded: args.choice.excluded.clone(),
         strict_inferences: args.strict,
+        target_options: args.target.other_options(),
         ..record::start()
     };
     args.outputs

@@ -7,7 +7,7 @@ use std::{
 };
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use urcts_formats::describe;
+use urcts_formats::{command, describe};
 use urcts_runner::{self as runner, FirstWorker, Launcher};
 use urcts_target::{Description, Discovery, KernelCompiler, Library, Selection};
 
@@ -74,6 +74,22 @@ impl Args {
             .as_deref()
             .map(|it| Library::adapter(it, crate::built_in::BUILT_IN))
             .or(self.loader.as_ref().map(loader))
+    }
+
+    /// The words of the given options that a result file has no other place for.
+    pub fn other_options(&self) -> Vec<String> {
+        let joined = |words: &[String]| shlex::try_join(words.iter().map(String::as_str)).ok();
+        let options = [
+            ("--abi", self.abi.clone()),
+            ("--timeout", self.timeout.map(|timeout| timeout.as_secs_f64().to_string())),
+            ("--wrapper", self.wrapper.as_deref().and_then(joined)),
+            (
+                "--kernel-compiler",
+                self.kernel_compiler.as_ref().and_then(|it| joined(it.command())),
+            ),
+        ];
+        let given = |(name, value): (_, Option<String>)| Some(command::option(name, &value?));
+        options.into_iter().filter_map(given).flatten().collect()
     }
 
     /// That library, or else `host`.

@@ -12,6 +12,7 @@ mod verdict;
 
 use std::{env, os::unix::ffi::OsStrExt, path, time::Duration};
 
+use urcts_formats::text::shell_word;
 use urcts_spec::Api;
 use urcts_target::{Description, Library, Selection, outcome::Outcome, trace::Entry};
 
@@ -104,11 +105,10 @@ impl Reproduced<'_> {
             env::vars_os().filter(|it| is_steering(it.0.as_bytes())).collect();
         variables.sort();
         for (name, value) in variables {
-            let [name, value] = [name, value].map(|text| text::shell_word(text.as_bytes()));
+            let [name, value] = [name, value].map(|text| shell_word(text.as_bytes()));
             lines += &(text::comment(&format!("  export {name}={value}")) + "\n");
         }
-        lines +=
-            &(text::comment(&format!("  ./repro {}", text::shell_word(&self.library()))) + "\n");
+        lines += &(text::comment(&format!("  ./repro {}", shell_word(&self.library()))) + "\n");
         lines += "//\n";
         if let Library::BuiltIn(name) = &self.selection.library {
             let build = format!("cargo build --release -p ur_adapter_{name}");

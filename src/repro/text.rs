@@ -53,19 +53,6 @@ pub fn paragraph(label: &str, text: &str) -> String {
     lines.iter().map(|line| comment(line) + "\n").collect()
 }
 
-/// One word for a shell, which is also fit for [`comment`] as it is.
-pub fn shell_word(bytes: &[u8]) -> String {
-    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"/._-+:,=@".contains(byte);
-    if !bytes.is_empty() && bytes.iter().all(is_plain) {
-        return bytes.escape_ascii().to_string();
-    }
-    let escape = |byte: &u8| match byte {
-        _ if is_plain(byte) || b" ;*".contains(byte) => char::from(*byte).to_string(),
-        _ => format!("\\x{byte:02x}"),
-    };
-    format!("$'{}'", bytes.iter().map(escape).collect::<String>())
-}
-
 /// `phNativeDevice` as `native_device`.
 pub fn variable(parameter: &str) -> String {
     let start = parameter.find(|c: char| c.is_ascii_uppercase()).unwrap_or(0);
@@ -84,6 +71,8 @@ pub fn variable(parameter: &str) -> String {
 #[cfg(test)]
 mod tests {
     use std::{fs, process::Command};
+
+    use urcts_formats::text::shell_word;
 
     use super::*;
 

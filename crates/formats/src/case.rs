@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cause, Gap, Harm, Skip, Status, Strictness, Verdict};
+use crate::{Cause, Gap, Harm, Skip, Status, Strictness, Symptom, Verdict};
 
 /// One case on one target.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -162,6 +162,7 @@ impl Attempt {
     /// to run.
     pub(crate) fn code(&self) -> Option<&str> {
         self.actual.as_deref().filter(|text| match self.status {
+            Status::Fail if let Some(symptom) = self.cause.symptom => symptom == Symptom::Code,
             Status::Fail => text.starts_with("UR_RESULT_") && !text.contains(' '),
             status => status == Status::Crash,
         })

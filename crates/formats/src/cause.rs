@@ -23,9 +23,30 @@ pub struct Cause {
     /// The entry point that failed, or after whose call the fault showed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failed_in: Option<String>,
+    /// What that call itself did wrong. Absent for an effect that only showed after it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symptom: Option<Symptom>,
+    /// Another message by which expectations may list the result: that of the check which a failure
+    /// keeps from being judged, or the message with the random sequence that led to it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alias: Option<String>,
     /// How many bytes or results are wrong. Absent where that is a matter of chance.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extent: Option<u64>,
+}
+
+/// What a call itself was seen to do wrong.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Symptom {
+    /// It returned another result code, which is the actual value.
+    Code,
+    /// It succeeded, and left an output null or unwritten.
+    NoOutput,
+    /// It wrote what or where it should not.
+    BadOutput,
+    /// The library has no entry for it.
+    NoEntry,
 }
 
 /// Why a case did not run.

@@ -55,6 +55,9 @@ pub struct Results {
     /// False if the run was cut short.
     #[serde(default = "yes")]
     pub complete: bool,
+    /// The words of `--abi`, `--timeout`, `--wrapper` and `--kernel-compiler`, where they were given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub target_options: Vec<String>,
     /// What has cut the run short, other than an interruption. There may then be no target.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -196,9 +199,16 @@ impl Results {
         }
     }
 
-    /// The file's text.
+    /// The file's text. Its findings follow from its cases, so they are written and never read.
     pub fn to_json(&self) -> String {
-        text::json(self) + "\n"
+        #[derive(Serialize)]
+        struct File<'a, F> {
+            #[serde(flatten)]
+            results: &'a Results,
+            findings: Vec<F>,
+        }
+        let findings = self.findings().iter().map(|finding| finding.record(self)).collect();
+        text::json(&File { results: self, findings }) + "\n"
     }
 
     pub(crate) fn sort(&mut self) {

@@ -5,20 +5,23 @@
 
 mod case;
 mod cause;
+pub mod command;
 pub mod compare;
 pub mod describe;
 pub mod expectations;
 mod file;
 pub mod filter;
+pub mod finding;
 pub mod plan;
 pub mod shard;
 mod status;
 pub mod text;
 
 pub use case::{Attempt, Case};
-pub use cause::{Cause, Gap, Ground, Harm, Skip};
+pub use cause::{Cause, Gap, Ground, Harm, Skip, Symptom};
 pub use expectations::Expectations;
 pub use file::{Conclusion, Inputs, Results, Target, Via};
+pub use finding::Finding;
 pub use status::{Status, Strictness, Verdict};
 
 /// The `format` of both files.

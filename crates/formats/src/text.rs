@@ -23,6 +23,25 @@ pub fn lines(text: &str) -> String {
     text.lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// One word for a shell, in printable ASCII. It has no trigraph and does not end in a backslash, so it
+/// is also fit for a comment in C.
+pub fn shell_word(bytes: &[u8]) -> String {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"/._-+:,=@".contains(byte);
+    let is_quotable = |byte: &u8| (b' '..=b'~').contains(byte) && !b"'?\\".contains(byte);
+    let escape = |byte: &u8| match is_quotable(byte) {
+        true => char::from(*byte).to_string(),
+        false => format!("\\x{byte:02x}"),
+    };
+    let text: String = bytes.iter().map(escape).collect();
+    if !bytes.iter().all(is_quotable) {
+        format!("$'{text}'")
+    } else if bytes.is_empty() || !bytes.iter().all(is_plain) {
+        format!("'{text}'")
+    } else {
+        text
+    }
+}
+
 /// `1 case`, `2 cases`, `2 passes`.
 pub fn counted(count: usize, noun: &str) -> String {
     let ending = if noun.ends_with('s') { "es" } else { "s" };

@@ -40,6 +40,11 @@ impl KernelCompiler {
         }
     }
 
+    /// As the user gave it.
+    pub fn command(&self) -> &[String] {
+        &self.words
+    }
+
     pub fn source(&self) -> KernelSource {
         self.source
     }
