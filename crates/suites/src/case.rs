@@ -1,9 +1,10 @@
 //! A case as a value: its ID, what it needs, its ground and its body.
 
+use urcts_api::ur_result_t;
 use urcts_spec::{Function, Rule, cases::Origin};
 use urcts_target::{
     Target, built,
-    outcome::{self, Accuracy, CaseResult, Gap, Ground, Skip, Step, Stop},
+    outcome::{self, Accuracy, CaseResult, Cause, Gap, Ground, Harm, Skip, Status, Step, Stop},
     trace,
 };
 
@@ -140,7 +141,8 @@ impl Case {
         let shared = shared.as_ref();
         let _span = trace::Span::new(&self.id, process.position);
         process.under_test.set(&self.function);
-        outcome::settle(|| self.run_body(process, shared)).map_err(|stop| self.complete(stop))
+        outcome::settle(|| self.run_body(process, shared))
+            .map_err(|stop| self.complete(process, stop))
     }
 
     fn run_body(&self, process: &FreshProcess, shared: Option<&Cx>) -> Step<Option<Accuracy>> {
@@ -166,8 +168,26 @@ impl Case {
         result.map(|()| None)
     }
 
+    /// Whether `stop` is the failure of a call that the case only relies on: one that comes before any
+    /// call of its own function, or that the adapter does not implement.
+    fn is_blocked_by(&self, target: &Target, stop: &Stop) -> bool {
+        let Cause { harm, ground, failed_in, symptom, .. } = &stop.cause;
+        let is_unimplemented =
+            stop.actual == Some(ur_result_t::ERROR_UNSUPPORTED_FEATURE.to_string());
+        // The calls that build and launch a compute case's kernel are all its own.
+        self.entry_point.is_some()
+            && stop.status == Status::Fail
+            && (*harm, symptom.is_some()) == (Some(Harm::WrongAnswer), true)
+            && *ground != Some(Ground::Inference)
+            && failed_in.as_ref().is_some_and(|function| *function != self.function)
+            && (is_unimplemented || !target.under_test.was_called())
+    }
+
     /// Adds to a failure or a skip what only the case can say.
-    fn complete(&self, mut stop: Stop) -> Stop {
+    fn complete(&self, target: &Target, mut stop: Stop) -> Stop {
+        if self.is_blocked_by(target, &stop) {
+            stop = stop.blocking();
+        }
         if stop.cause.harm.is_some() {
             // A case marks each of its inferences. What else fails in it is the spec's to ask for.
             let plain = Some(self.ground).filter(|&ground| ground != Ground::Inference);

@@ -11,7 +11,9 @@ use crate::{
     built,
     capture::Capture,
     os,
-    outcome::{Ground, LATEST_CALL, NotApplicable, Step, Stop, Untested, fail, skip},
+    outcome::{
+        Ground, LATEST_CALL, NotApplicable, Step, StepExt, Stop, Symptom, Untested, fail, skip,
+    },
     reply::Stray,
     revision::REBUILD,
     trace::{self, Record},
@@ -74,7 +76,8 @@ impl Target {
         if let Some(Err(stop)) = self.excuse.get().map(|excuse| excuse(name, Lack::NoEntry)) {
             return stop;
         }
-        let mut stop = fail(format!("the library has no entry for {name}"));
+        let mut stop =
+            fail(format!("the library has no entry for {name}")).showing(Symptom::NoEntry);
         (stop.call, stop.cause.failed_in) = (None, Some(name.to_owned()));
         (stop.cause.ground, stop.harmless) = (Some(Ground::Spec), true);
         if self.under_test.is(name) { stop } else { stop.blocking() }
@@ -143,6 +146,7 @@ impl Target {
         if let Some(capture) = &capture {
             trace::call(|| capture.call(&call));
         }
+        self.under_test.note_call(name);
         let note = self.crash_log.enter_call(name, &call);
         let is_valid = !self.crash_log.is_breaking();
         let survives = !is_valid && self.conduct.survives();
@@ -166,7 +170,9 @@ impl Target {
         let mut stray = None;
         for (arg, param) in args.iter().zip(&function.params) {
             let Arg::Output(buffer) = arg else { continue };
-            buffer.is_kept_within(format_args!("the call writes outside `{}`", param.name))?;
+            buffer
+                .is_kept_within(format_args!("the call writes outside `{}`", param.name))
+                .showing(Symptom::BadOutput)?;
             if code != ur_result_t::SUCCESS {
                 stray = stray.or_else(|| Stray::of(param, buffer));
             }

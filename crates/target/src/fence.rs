@@ -9,7 +9,7 @@ use std::{
 };
 
 use crate::{
-    outcome::{CaseResult, Harm, Step, fail, mismatch},
+    outcome::{CaseResult, Harm, Step, Symptom, fail, mismatch},
     trace::{self, Evidence},
 };
 
@@ -209,7 +209,10 @@ impl<T: Word> Out<T> {
     /// The single value, which a call that succeeded must have written. `name` is its parameter.
     pub fn get(&self, name: &str) -> Step<T> {
         let value = self.elements().first().copied().flatten();
-        value.ok_or_else(|| fail(format!("the call succeeds without writing all of `{name}`")))
+        value.ok_or_else(|| {
+            fail(format!("the call succeeds without writing all of `{name}`"))
+                .showing(Symptom::NoOutput)
+        })
     }
 }
 

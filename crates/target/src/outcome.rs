@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use urcts_formats::{
     Cause, Gap, Ground, Harm,
     Skip::{self, NotApplicable, Optional, Untested},
-    Status,
+    Status, Symptom,
 };
 
 use crate::trace::{self, Evidence, FailureNote};
@@ -82,6 +82,22 @@ impl Outcome {
         if self.status == Status::Fail {
             self.cause.harm = Some(harm);
         }
+        self
+    }
+
+    /// This failure, as one of the latest call itself.
+    pub fn showing(mut self: Box<Self>, symptom: Symptom) -> Stop {
+        if self.status == Status::Fail {
+            self.cause.symptom = Some(symptom);
+        }
+        self
+    }
+
+    /// This failure, with the random sequence that has led to it. That stays out of the message, which
+    /// cases with the same fault share.
+    pub fn in_sequence(mut self: Box<Self>, sequence: impl fmt::Display) -> Stop {
+        self.cause.alias = Some(format!("{}, {sequence}", self.message));
+        self.call = Some(self.call.map_or(sequence.to_string(), |it| format!("{it}, {sequence}")));
         self
     }
 
@@ -267,6 +283,9 @@ pub trait StepExt<T> {
     /// Gives a failure its harm.
     fn harming(self, harm: Harm) -> Self;
 
+    /// Marks a failure as one of the latest call itself.
+    fn showing(self, symptom: Symptom) -> Self;
+
     /// `None` in place of a skip, for a part of a case that the rest can do without. If that part is
     /// blocked, the case goes on, and cannot pass.
     fn unless_skipped(self) -> Step<Option<T>>;
@@ -282,6 +301,10 @@ impl<T> StepExt<T> for Step<T> {
 
     fn harming(self, harm: Harm) -> Self {
         self.map_err(|stop| stop.harming(harm))
+    }
+
+    fn showing(self, symptom: Symptom) -> Self {
+        self.map_err(|stop| stop.showing(symptom))
     }
 
     fn unless_skipped(self) -> Step<Option<T>> {

@@ -1,12 +1,14 @@
 //! Typed answers, for the written cases. A query that the adapter refuses is a skip here:
 //! an optional one if the spec allows the refusal, and otherwise a blocked one.
 
+use std::fmt;
+
 use urcts_api::*;
 use urcts_spec::Enumerator;
 
 use crate::{
     Arg, Fenced, Out, Reply, Target, Word, built,
-    outcome::{CaseResult, Optional, Step, StepExt, Stop, ensure, ensure_eq, skip},
+    outcome::{CaseResult, Optional, Step, StepExt, Stop, Symptom, ensure, skip},
 };
 
 /// No answer is longer.
@@ -22,6 +24,17 @@ const ABOUT_THE_QUERY: [ur_result_t; 5] = [
     ur_result_t::ERROR_INVALID_VALUE,
     ur_result_t::ERROR_INVALID_SIZE,
 ];
+
+/// Fails unless the `size` of the latest answer `fits` its type. `expected` says what would.
+pub fn has_its_size(fits: bool, expected: impl fmt::Display, size: usize) -> CaseResult {
+    ensure(fits, "the size is not that of the declared type", expected, size)
+        .showing(Symptom::BadOutput)
+}
+
+/// As [`has_its_size`], for a type of one size.
+pub fn has_the_size(expected: usize, size: usize) -> CaseResult {
+    has_its_size(expected == size, expected, size)
+}
 
 /// A handle that answers info queries.
 pub trait Queryable: Handle {
@@ -85,7 +98,8 @@ impl QueryCall<'_> {
             return Ok(Err(reply));
         }
         let size = size.get("pPropSizeRet")?;
-        ensure(size <= LONGEST, "the size is absurd", format_args!("at most {LONGEST}"), size)?;
+        ensure(size <= LONGEST, "the size is absurd", format_args!("at most {LONGEST}"), size)
+            .showing(Symptom::BadOutput)?;
         Ok(Ok(size))
     }
 
@@ -178,13 +192,13 @@ impl Target {
         let bytes = self.bytes(handle, query)?;
         let whole = bytes.len().is_multiple_of(size_of::<T>());
         let expected = format_args!("a multiple of {}", size_of::<T>());
-        ensure(whole, "the size is not that of the declared type", expected, bytes.len())?;
+        has_its_size(whole, expected, bytes.len())?;
         Ok(bytes.chunks(size_of::<T>()).map(T::from_bytes).collect())
     }
 
     pub fn get<H: Queryable, T: Word>(&self, handle: H, query: H::Query) -> Step<T> {
         let bytes = self.bytes(handle, query)?;
-        ensure_eq("the size is not that of the declared type", size_of::<T>(), bytes.len())?;
+        has_the_size(size_of::<T>(), bytes.len())?;
         Ok(T::from_bytes(&bytes))
     }
 
@@ -196,7 +210,8 @@ impl Target {
             "the size is not that of a number",
             "1, 4 or 8",
             bytes.len(),
-        )?;
+        )
+        .showing(Symptom::BadOutput)?;
         Ok(u64::from_bytes(&bytes))
     }
 

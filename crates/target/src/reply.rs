@@ -7,7 +7,7 @@ use urcts_spec::{Field, Shape};
 
 use crate::{
     Fenced, Lack, MayLack, built,
-    outcome::{CaseResult, Ground, Harm, Stop, inferred, mismatch},
+    outcome::{CaseResult, Ground, Harm, Stop, Symptom, inferred, mismatch},
     trace::Evidence,
 };
 
@@ -44,7 +44,7 @@ impl Stray {
 impl Reply {
     /// A failure about this valid call, which should have returned `expected`.
     pub fn unexpected(&self, message: impl Into<String>, expected: impl fmt::Display) -> Stop {
-        let mut stop = mismatch(message, expected, self.code);
+        let mut stop = mismatch(message, expected, self.code).showing(Symptom::Code);
         (stop.call, stop.cause.failed_in) =
             (Some(self.call.clone()), Some(self.function.to_owned()));
         stop.harmless = self.code != ur_result_t::SUCCESS;
@@ -71,6 +71,7 @@ impl Reply {
         let Some(Stray { name, address, is_handle }) = self.stray else { return Ok(()) };
         let mut stop =
             self.unexpected(format!("the call fails, yet writes `{name}`"), "an untouched buffer");
+        stop.cause.symptom = Some(Symptom::BadOutput);
         stop.actual = Some(format!("a write, and {}", self.code));
         stop.rests_on(|| Evidence::Stray(address));
         if is_handle { inferred(Err(stop)) } else { Err(stop) }

@@ -8,6 +8,7 @@ use std::sync::{
 #[derive(Default)]
 pub struct FunctionUnderTest {
     function: RwLock<String>,
+    was_called: AtomicBool,
     succeeded: AtomicBool,
 }
 
@@ -15,6 +16,7 @@ impl FunctionUnderTest {
     /// A case about `function` begins.
     pub fn set(&self, function: &str) {
         function.clone_into(&mut self.function.write().unwrap_or_else(PoisonError::into_inner));
+        self.was_called.store(false, Relaxed);
         self.succeeded.store(false, Relaxed);
     }
 
@@ -22,6 +24,17 @@ impl FunctionUnderTest {
     pub fn is(&self, function: &str) -> bool {
         let own = self.function.read().unwrap_or_else(PoisonError::into_inner);
         own.is_empty() || *own == function
+    }
+
+    pub(super) fn note_call(&self, function: &str) {
+        if self.is(function) {
+            self.was_called.store(true, Relaxed);
+        }
+    }
+
+    /// Whether the case has got as far as a call of it.
+    pub fn was_called(&self) -> bool {
+        self.was_called.load(Relaxed)
     }
 
     pub(super) fn note_success(&self, function: &str) {

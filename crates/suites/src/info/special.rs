@@ -4,8 +4,8 @@ use urcts_api::*;
 use urcts_spec::{CType, Enumerator};
 use urcts_target::{
     Fenced, Out,
-    outcome::{CaseResult, StepExt, ensure, ensure_eq, fail},
-    query::QueryCall,
+    outcome::{CaseResult, StepExt, ensure, fail},
+    query::{QueryCall, has_the_size},
 };
 
 use crate::fixtures::{
@@ -52,7 +52,7 @@ fn check_binaries(call: &QueryCall<'_>, program: ur_program_handle_t) -> CaseRes
     let array = pointers(&buffers);
     let size = Out::new();
     call.ask(None, Some(&size))?.ok()?;
-    ensure_eq("the size is not that of the declared type", array.len(), size.get("pPropSizeRet")?)?;
+    has_the_size(array.len(), size.get("pPropSizeRet")?)?;
 
     // The array is an input here, so it is the buffers that a refusal must leave alone.
     let reply = call.ask(Some(&Fenced::holding(&array[..array.len() - 1])), None)?;

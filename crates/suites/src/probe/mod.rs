@@ -88,7 +88,7 @@ pub fn run(cx: &Cx, function: &'static Function, rule: &Rule, rules: &[Rule]) ->
                 Err(why) if reply.code == ur_result_t::ERROR_UNSUPPORTED_FEATURE => {
                     ValidCallResult::Refused(reply.code, why.blocking())
                 }
-                Err(failure) => return Err(failure),
+                Err(failure) => return Err(failure.blocking()),
             }
         }
     };

@@ -2,16 +2,18 @@
 
 use urcts_api::{ur_device_info_t as Info, ur_device_usm_access_capability_flags_t as Usm};
 
-use crate::fixtures::{prelude::*, rig::image::require_images};
+use crate::fixtures::{limits::Limits, prelude::*, rig::image::require_images};
 
 fn positive(cx: &Cx, message: &str, queries: &[Info]) -> CaseResult {
-    let mut answered = false;
-    for &query in queries {
-        let Some(value) = cx.optional(cx.device, query)? else { continue };
-        ensure(value > 0, message, "more than 0", value)?;
-        answered = true;
-    }
-    require(answered, Optional, "the queries are unsupported")
+    Limits::all(|limits| {
+        let mut answered = false;
+        for &query in queries {
+            let Some(value) = cx.optional(cx.device, query)? else { continue };
+            limits.note(query, ensure(value > 0, message, "more than 0", value));
+            answered = true;
+        }
+        require(answered, Optional, "the queries are unsupported")
+    })
 }
 
 /// Reads both answers, and sees that the first is at most the second.
@@ -98,7 +100,7 @@ fn local_memory_has_a_size(cx: &Cx) -> CaseResult {
 /// `clGetDeviceInfo`, which ties each of them to support for the type.
 #[case(urDeviceGetInfo, Inference)]
 fn float_types_agree(cx: &Cx) -> CaseResult {
-    for (config, widths) in [
+    let types = [
         (Info::HALF_FP_CONFIG, [Info::PREFERRED_VECTOR_WIDTH_HALF, Info::NATIVE_VECTOR_WIDTH_HALF]),
         (
             Info::SINGLE_FP_CONFIG,
@@ -108,22 +110,21 @@ fn float_types_agree(cx: &Cx) -> CaseResult {
             Info::DOUBLE_FP_CONFIG,
             [Info::PREFERRED_VECTOR_WIDTH_DOUBLE, Info::NATIVE_VECTOR_WIDTH_DOUBLE],
         ),
-    ] {
-        let flags = cx.number(cx.device, config)?;
-        for width in widths {
-            let width = cx.number(cx.device, width)?;
-            let message = "a type's vector width and capabilities disagree on whether it is \
-                           supported, which the OpenCL analogue forbids";
-            let expected = if flags == 0 { "0" } else { "more than 0" };
-            inferred(ensure(
-                (flags == 0) == (width == 0),
-                message,
-                format_args!("{expected}, as {config} is"),
-                width,
-            ))?;
+    ];
+    let message = "a type's vector width and capabilities disagree on whether it is supported, \
+                   which the OpenCL analogue forbids";
+    Limits::inferred(|limits| {
+        for (config, widths) in types {
+            let flags = cx.number(cx.device, config)?;
+            let least = if flags == 0 { "0" } else { "more than 0" };
+            for query in widths {
+                let width = cx.number(cx.device, query)?;
+                let expected = format_args!("{least}, as {config} is");
+                limits.note(query, ensure((flags == 0) == (width == 0), message, expected, width));
+            }
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// A device that supports images allows a two-dimensional one of some size.
@@ -137,21 +138,20 @@ fn images_have_limits(cx: &Cx) -> CaseResult {
 /// Memory that can be accessed atomically or concurrently can be accessed. No text relates the flags.
 #[case(urDeviceGetInfo, Inference)]
 fn usm_access_is_implied(cx: &Cx) -> CaseResult {
-    for query in [
+    let queries = [
         Info::USM_HOST_SUPPORT,
         Info::USM_DEVICE_SUPPORT,
         Info::USM_SINGLE_SHARED_SUPPORT,
         Info::USM_CROSS_SHARED_SUPPORT,
         Info::USM_SYSTEM_SHARED_SUPPORT,
-    ] {
-        let flags: Usm = cx.named(cx.device, query)?;
-        let implied = flags.0 == 0 || flags.contains(Usm::ACCESS);
-        inferred(ensure(
-            implied,
-            "a special kind of USM access is advertised without access",
-            Usm::ACCESS,
-            flags,
-        ))?;
-    }
-    Ok(())
+    ];
+    let message = "a special kind of USM access is advertised without access";
+    Limits::inferred(|limits| {
+        for query in queries {
+            let flags: Usm = cx.named(cx.device, query)?;
+            let implied = flags.0 == 0 || flags.contains(Usm::ACCESS);
+            limits.note(query, ensure(implied, message, Usm::ACCESS, flags));
+        }
+        Ok(())
+    })
 }

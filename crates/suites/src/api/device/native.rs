@@ -27,7 +27,8 @@ fn wrap(
     cx.urDeviceCreateWithNativeHandle(native, cx.adapter, properties, &wrapped)?
         .ok_if_supported()?;
     let wrapped = wrapped.get("phDevice")?;
-    ensure(!wrapped.0.is_null(), "the call succeeds with a null handle", "a handle", wrapped)?;
+    ensure(!wrapped.0.is_null(), "the call succeeds with a null handle", "a handle", wrapped)
+        .showing(Symptom::NoOutput)?;
     Ok(cx.own(wrapped))
 }
 

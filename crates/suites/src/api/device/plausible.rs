@@ -5,7 +5,7 @@
 use urcts_api::ur_device_info_t as Info;
 use urcts_target::outcome::{Status, Stop};
 
-use crate::fixtures::{prelude::*, rig::image::require_images};
+use crate::fixtures::{limits::Limits, prelude::*, rig::image::require_images};
 
 /// `None` without an answer. The query's own case judges that, and the other queries are still judged here.
 fn answer(cx: &Cx, query: Info) -> Step<Option<u64>> {
@@ -14,11 +14,13 @@ fn answer(cx: &Cx, query: Info) -> Step<Option<u64>> {
 }
 
 /// Sees that each query, if it is supported, has at least its minimum.
-fn at_least(cx: &Cx, message: &str, minima: &[(Info, u64)]) -> CaseResult {
-    minima.iter().try_for_each(|&(query, least)| {
-        let Some(value) = answer(cx, query)? else { return Ok(()) };
-        ensure(value >= least, message, format_args!("at least {least}"), value)
-    })
+fn at_least(cx: &Cx, limits: &mut Limits, message: &str, minima: &[(Info, u64)]) -> CaseResult {
+    for &(query, least) in minima {
+        let Some(value) = answer(cx, query)? else { continue };
+        limits
+            .note(query, ensure(value >= least, message, format_args!("at least {least}"), value));
+    }
+    Ok(())
 }
 
 /// `ADDRESS_BITS` is 32 or 64, the only values of `clGetDeviceInfo`.
@@ -33,23 +35,22 @@ fn addresses_have_32_or_64_bits(cx: &Cx) -> CaseResult {
 #[case(urDeviceGetInfo, Analogue)]
 fn memory_has_a_usable_size(cx: &Cx) -> CaseResult {
     let message = "a size of memory is below what clGetDeviceInfo allows any device";
-    at_least(
-        cx,
-        message,
-        &[(Info::GLOBAL_MEM_SIZE, 1 << 20), (Info::MAX_MEM_ALLOC_SIZE, 1 << 20)],
-    )?;
-    let kind: ur_device_local_mem_type_t = cx.named(cx.device, Info::LOCAL_MEM_TYPE)?;
-    if kind == ur_device_local_mem_type_t::NONE {
-        return Ok(());
-    }
-    at_least(cx, message, &[(Info::LOCAL_MEM_SIZE, 1 << 10)])
+    let global = [(Info::GLOBAL_MEM_SIZE, 1 << 20), (Info::MAX_MEM_ALLOC_SIZE, 1 << 20)];
+    Limits::all(|limits| {
+        at_least(cx, limits, message, &global)?;
+        let kind: ur_device_local_mem_type_t = cx.named(cx.device, Info::LOCAL_MEM_TYPE)?;
+        if kind == ur_device_local_mem_type_t::NONE {
+            return Ok(());
+        }
+        at_least(cx, limits, message, &[(Info::LOCAL_MEM_SIZE, 1 << 10)])
+    })
 }
 
 /// A launch may have three dimensions, as `clGetDeviceInfo` demands.
 #[case(urDeviceGetInfo, Analogue)]
 fn has_three_dimensions(cx: &Cx) -> CaseResult {
     let message = "a launch cannot have three dimensions";
-    at_least(cx, message, &[(Info::MAX_WORK_ITEM_DIMENSIONS, 3)])
+    Limits::all(|limits| at_least(cx, limits, message, &[(Info::MAX_WORK_ITEM_DIMENSIONS, 3)]))
 }
 
 /// A two-dimensional image may have 2,048 pixels a side, as `clGetDeviceInfo` demands.
@@ -57,7 +58,8 @@ fn has_three_dimensions(cx: &Cx) -> CaseResult {
 fn images_have_a_usable_size(cx: &Cx) -> CaseResult {
     require_images(cx)?;
     let message = "a limit of images is below what clGetDeviceInfo allows any device";
-    at_least(cx, message, &[(Info::IMAGE2D_MAX_WIDTH, 2048), (Info::IMAGE2D_MAX_HEIGHT, 2048)])
+    let minima = [(Info::IMAGE2D_MAX_WIDTH, 2048), (Info::IMAGE2D_MAX_HEIGHT, 2048)];
+    Limits::all(|limits| at_least(cx, limits, message, &minima))
 }
 
 /// The limits allow one queue, and a launch of one work-group with one pointer, at some alignment.
@@ -70,9 +72,13 @@ fn allows_a_launch(cx: &Cx) -> CaseResult {
         (Info::MAX_PARAMETER_SIZE, cx.number(cx.device, Info::ADDRESS_BITS)?.min(64) / 8),
         (Info::MEM_BASE_ADDR_ALIGN, 1),
     ];
-    at_least(cx, message, &minima)?;
-    let groups: Vec<usize> = cx.array(cx.device, Info::MAX_WORK_GROUPS_3D)?;
-    ensure(!groups.contains(&0), message, "no 0", groups)
+    Limits::all(|limits| {
+        at_least(cx, limits, message, &minima)?;
+        let groups: Vec<usize> = cx.array(cx.device, Info::MAX_WORK_GROUPS_3D)?;
+        limits
+            .note(Info::MAX_WORK_GROUPS_3D, ensure(!groups.contains(&0), message, "no 0", groups));
+        Ok(())
+    })
 }
 
 /// Its profile, its version and its driver's version are not blank, since OpenCL gives each a form. We
@@ -102,10 +108,14 @@ fn numbers_are_realistic(cx: &Cx) -> CaseResult {
         (Info::PREFERRED_VECTOR_WIDTH_INT, 1, 1 << 10),
         (Info::NATIVE_VECTOR_WIDTH_INT, 1, 1 << 10),
     ];
-    bounds.into_iter().try_for_each(|(query, least, most)| {
-        let Some(value) = answer(cx, query)? else { return Ok(()) };
-        let (is_within, message) =
-            ((least..=most).contains(&value), "a number is one that no hardware has");
-        inferred(ensure(is_within, message, format_args!("{least} to {most}"), value))
+    let message = "a number is one that no hardware has";
+    Limits::inferred(|limits| {
+        for (query, least, most) in bounds {
+            let Some(value) = answer(cx, query)? else { continue };
+            let is_within = (least..=most).contains(&value);
+            limits
+                .note(query, ensure(is_within, message, format_args!("{least} to {most}"), value));
+        }
+        Ok(())
     })
 }

@@ -174,7 +174,7 @@ fn describes_the_format(rig: &Rig) -> CaseResult {
     primary_formats_of(Image::PLANE).into_iter().try_for_each(|image| {
         let handle = image.create(rig, Flags::READ_WRITE)?;
         let format = answer(rig, handle, Info::FORMAT)?;
-        ensure_eq("the size is not that of the declared type", 8, format.len())?;
+        has_the_size(8, format.len())?;
         let order = rig.understand(Order::from_bytes(&format[..4]));
         let channel = rig.understand(Channel::from_bytes(&format[4..]));
         let expected = (image.format.channelOrder, image.format.channelType);

@@ -18,7 +18,8 @@ fn wrap(cx: &Cx, with_properties: bool) -> Step<ur_platform_handle_t> {
     cx.urPlatformCreateWithNativeHandle(native, cx.adapter, properties, &platform)?
         .ok_if_supported()?;
     let platform = platform.get("phPlatform")?;
-    ensure(!platform.0.is_null(), "the call succeeds with a null handle", "a handle", platform)?;
+    ensure(!platform.0.is_null(), "the call succeeds with a null handle", "a handle", platform)
+        .showing(Symptom::NoOutput)?;
     Ok(platform)
 }
 

@@ -141,10 +141,10 @@ fn graphs(seeded: &Seeded, places: Vec<Storage>) -> CaseResult {
             Err(failure) if failure.status == Status::Fail => {
                 let fails =
                     |script: &Script| run(script).err().filter(|e| e.status == Status::Fail);
-                let (short, mut failure) = script.shrink(failure, fails);
+                let (short, failure) = script.shrink(failure, fails);
                 let (seed, short) = (cx.selection.seed, short.recorded());
-                failure.message += &format!(", with --seed {seed}, in {kind:?}: {short}");
-                return Err(failure);
+                let sequence = format!("with --seed {seed}, in {kind:?}: {short}");
+                return Err(failure.in_sequence(sequence));
             }
             other => other?,
         }

@@ -57,9 +57,8 @@ fn sequences(seeded: &Seeded, mut places: Vec<Storage>, queues: usize) -> CaseRe
             Err(failure) if failure.status == Status::Fail => {
                 let fails =
                     |script: &Script| run(script).err().filter(|e| e.status == Status::Fail);
-                let (short, mut failure) = script.shrink(failure, fails);
-                failure.message += &format!(", with --seed {}, in: {short}", cx.selection.seed);
-                return Err(failure);
+                let ((short, failure), seed) = (script.shrink(failure, fails), cx.selection.seed);
+                return Err(failure.in_sequence(format_args!("with --seed {seed}, in: {short}")));
             }
             other => other?,
         }
