@@ -23,6 +23,8 @@ pub struct Declaration<'a> {
     pub heading: Passage<'a>,
     /// Its `desc` and `details`.
     pub prose: Vec<Passage<'a>>,
+    /// The functions or extensions of other APIs that it names as its like.
+    pub analogues: Vec<Passage<'a>>,
     /// Its enumerators, members or parameters.
     pub items: Vec<Item<'a>>,
     /// The entries of its `returns`.
@@ -71,6 +73,8 @@ impl<'a> Declaration<'a> {
         let name = class.into_iter().chain(&document.name).map(|part| expand(&part.value));
         let mut prose = Vec::from_iter(description(&document.desc));
         document.details.iter().for_each(|details| flatten(source, details, &mut prose));
+        let mut analogues = Vec::new();
+        document.analogue.iter().for_each(|analogue| flatten(source, analogue, &mut analogues));
         let items = [&document.etors, &document.members, &document.params].into_iter();
         let item =
             |item: &yaml::Item| Item { name: passage(&item.name), desc: description(&item.desc) };
@@ -88,6 +92,7 @@ impl<'a> Declaration<'a> {
                 .map_or_else(|| Passage::new(source, &document.kind, &kind), passage),
             kind,
             prose,
+            analogues,
             items: items.flat_map(|all| entry.items(all).unwrap_or_default()).map(item).collect(),
             returns: returns.collect(),
         }

@@ -1,4 +1,4 @@
-//! `urcts list` and `urcts explain`.
+//! `urcts list`, and the cases that other commands take.
 
 use urcts_formats::{
     filter::{self, Filter, Index},
@@ -37,15 +37,6 @@ pub struct List {
     #[command(flatten)]
     choice: Choice,
     /// Add the cases of this revision's own rules and queries
-    #[arg(long, value_name = "NAME|PATH", default_value = "main")]
-    abi: String,
-}
-
-#[derive(clap::Args)]
-pub struct Explain {
-    /// A case's ID, or a filter for several
-    id: Filter,
-    /// Explain it as this revision has it
     #[arg(long, value_name = "NAME|PATH", default_value = "main")]
     abi: String,
 }
@@ -95,30 +86,4 @@ pub(super) fn list(args: List) -> Result<Exit> {
     let cases = args.choice.of(all(&Revision::find(&args.abi)?))?;
     print(&cases.iter().map(|case| format!("{}\n", case.id)).collect::<String>())?;
     Ok(Exit::Success)
-}
-
-pub(super) fn explain(args: Explain) -> Result<Exit> {
-    let revision = Revision::find(&args.abi)?;
-    let explanation = |case: &Case| {
-        let function = case.entry_point;
-        let prototype = function.map_or(String::new(), |it| format!("  {}\n", it.prototype()));
-        let description = &case.description;
-        let alone = if case.needs() == urcts_suites::Needs::OwnProcess {
-            " It has a process to itself."
-        } else {
-            ""
-        };
-        let text = wrap(&format!("{description}{alone}"));
-        format!("{}\n{prototype}\n{text}\n\n  Ground: {}.\n", case.id, case.ground)
-    };
-    let explanations: Vec<_> = select(&revision, &[args.id])?.iter().map(explanation).collect();
-    print(&explanations.join("\n"))?;
-    Ok(Exit::Success)
-}
-
-fn wrap(paragraph: &str) -> String {
-    textwrap::fill(
-        paragraph,
-        textwrap::Options::new(88).initial_indent("  ").subsequent_indent("  "),
-    )
 }

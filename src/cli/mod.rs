@@ -6,6 +6,7 @@ mod checkpoint;
 mod coverage;
 mod devices;
 mod effort;
+mod explain;
 mod outputs;
 mod plan;
 mod repro;
@@ -38,8 +39,8 @@ enum Command {
     List(cases::List),
     /// List the devices of a target, or of every built-in adapter
     Devices(target::Args),
-    /// Say what a case checks
-    Explain(cases::Explain),
+    /// Say what a case checks, and on what ground
+    Explain(explain::Args),
     /// Print a C program that makes a case's calls, for a bug report
     Repro(repro::Args),
     /// Count the functions, rules and queries that cases exercise on a target
@@ -96,7 +97,7 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Run(args) => run::run(args),
         Command::List(args) => cases::list(args),
         Command::Devices(args) => devices::run(args),
-        Command::Explain(args) => cases::explain(args),
+        Command::Explain(args) => explain::run(args),
         Command::Repro(args) => repro::run(args),
         Command::Coverage(args) => coverage::run(args),
         Command::Merge(args) => results::merge(args),

@@ -1,6 +1,6 @@
 //! What `run` and `merge` share: the expectations, the reports and the exit status.
 
-use std::path::PathBuf;
+use std::{cmp::Reverse, path::PathBuf};
 
 use urcts_formats::{Case, Conclusion, Expectations, Results, Target, describe, text};
 use urcts_suites as suites;
@@ -9,7 +9,7 @@ use urcts_target::Revision;
 use super::{Exit, Result, baseline::Baseline, note, print};
 use crate::{
     expectations,
-    report::{files::Reports, summary},
+    report::{files::Reports, style, summary},
 };
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub struct Args {
     /// Write a report as one self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Show every case that did not pass, in full
+    /// Show every finding with its commands, and every case that did not pass
     #[arg(long, short)]
     verbose: bool,
 }
@@ -113,7 +113,7 @@ impl Outputs<'_> {
         let is_judged =
             !matches!(results.conclusion(), Conclusion::Broken | Conclusion::NothingJudged);
         let updated = self.baseline.as_ref().map(|baseline| match is_judged {
-            true => update(baseline, &mut results, revision, devices),
+            true => update(baseline, &mut results, revision, devices, self.args.verbose),
             false => {
                 Ok(text::line(&format!("{} is left as it was", baseline.path.display())) + "\n")
             }
@@ -121,7 +121,7 @@ impl Outputs<'_> {
         results.judge_rows();
         let saved = self.reports.write(&results, revision);
 
-        print(&summary::render(&results, self.args.verbose))?;
+        print(&style::for_stdout(&summary::render(&results, self.args.verbose)))?;
         let conclusion = results.conclusion();
         if let Some(account) = updated.transpose()? {
             print(&account)?;
@@ -151,7 +151,9 @@ fn update(
     results: &mut Results,
     revision: Option<&Revision>,
     devices: &[Target],
+    verbose: bool,
 ) -> Result<String> {
+    const NAMED: usize = 10;
     let revision = revision.ok_or("an update needs the revision, to know what a glob matches")?;
     let catalogue = suites::catalogue(revision.api);
     let ids: Vec<_> = catalogue.iter().map(|case| case.id.as_str()).collect();
@@ -170,9 +172,15 @@ fn update(
     if !before.cases.is_empty() {
         account += &format!(": it now accepts {}", summary::departures(&before));
     }
-    for case in before.cases.iter().filter(|_| existed) {
+    let changes = if existed { &mut before.cases[..] } else { &mut [] };
+    changes.sort_by_key(|case| Reverse((case.harm(), case.verdict)));
+    let named = if verbose { changes.len() } else { changes.len().min(NAMED) };
+    for case in &changes[..named] {
         let verdict = case.verdict.map(|verdict| verdict.to_string()).unwrap_or_default();
         account += &format!("\n  {verdict:<17}{}", describe::name(results, case));
+    }
+    if named < changes.len() {
+        account += &format!("\n  and {} more, which --verbose names", changes.len() - named);
     }
     if results.cases.iter().any(Case::fails) {
         account += "\nwhat still fails is listed in an earlier --expect file, which is only read";

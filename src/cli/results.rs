@@ -7,7 +7,7 @@ use urcts_runner::record;
 use urcts_target::Revision;
 
 use super::{Exit, Result, note, outputs, print};
-use crate::report::{comparison, summary};
+use crate::report::{comparison, style, summary};
 
 #[derive(clap::Args)]
 pub struct Merge {
@@ -27,6 +27,9 @@ pub struct Compare {
     /// Path prefixes or globs [default: every case]
     #[arg(value_name = "FILTER")]
     filters: Vec<Filter>,
+    /// Name every case that differs
+    #[arg(long, short)]
+    verbose: bool,
 }
 
 fn read(path: &Path) -> Result<(String, Results)> {
@@ -73,7 +76,8 @@ pub(super) fn compare(args: Compare) -> Result<Exit> {
     if found.common == 0 {
         return Err(format!("{a} and {b} have no case in common").into());
     }
-    print(&comparison::render(&[a, b], [&before, &after], &found))?;
+    let text = comparison::render(&[a, b], [&before, &after], &found, args.verbose);
+    print(&style::for_stdout(&text))?;
     let regresses = found.changes.iter().any(|change| change.kind.is_regression());
     Ok(if regresses { Exit::Failure } else { Exit::Success })
 }

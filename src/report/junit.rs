@@ -1,10 +1,13 @@
 //! JUnit XML. Only a plain pass is a success: what neither passes nor fails the run is skipped.
 
-use std::{collections::HashSet, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, TestSuite};
 use urcts_formats::{
-    Case, Conclusion, Results, Status, Target, Verdict, describe,
+    Case, Conclusion, Results, Status, Target, Verdict, command, describe,
     plan::{Plan, Standing},
     text::{line, lines},
 };
@@ -16,11 +19,16 @@ pub fn render(results: &Results) -> String {
     if let Some(started) = results.started {
         report.set_timestamp(started);
     }
+    let mut titles = HashMap::new();
+    for finding in results.findings() {
+        titles
+            .extend(finding.results.iter().map(|case| ((case.target, &case.id), finding.title())));
+    }
     for (index, target) in results.targets.iter().enumerate() {
         let mut suite = TestSuite::new(describe::device(index, target));
         suite.add_properties(properties(results, target).iter().map(|(k, v)| (*k, v.as_str())));
         let own = || results.cases.iter().filter(|case| case.target == index);
-        suite.add_test_cases(own().map(|case| test(results, case)));
+        suite.add_test_cases(own().map(|case| test(results, case, titles.get(&(index, &case.id)))));
         suite.set_time(duration(own().map(|case| case.seconds).sum()));
         report.add_test_suite(suite);
     }
@@ -115,14 +123,16 @@ fn properties(results: &Results, target: &Target) -> Vec<(&'static str, String)>
     given.map(|(name, value)| (name, line(&value))).collect()
 }
 
-fn test(results: &Results, case: &Case) -> TestCase {
-    let mut test = TestCase::new(line(&case.id), status(case));
+/// `finding` is the title of the case's.
+fn test(results: &Results, case: &Case, finding: Option<&String>) -> TestCase {
+    let mut test = TestCase::new(line(&case.id), status(results, case));
     let folder = case.id.rsplit_once('/').map_or("", |(folder, _)| folder).replace('/', ".");
     test.set_classname(class(results, case.target, &folder)).set_time(duration(case.seconds));
     if !case.output.is_empty() {
         test.set_system_out(lines(&case.output));
     }
     let properties = [
+        ("finding", finding.cloned()),
         ("flaky", case.flaky.then(|| true.to_string())),
         ("inputs", case.inputs.map(|inputs| inputs.to_string())),
         ("max_ulp", case.max_ulp.map(|ulp| ulp.to_string())),
@@ -132,7 +142,7 @@ fn test(results: &Results, case: &Case) -> TestCase {
     test
 }
 
-fn status(case: &Case) -> TestCaseStatus {
+fn status(results: &Results, case: &Case) -> TestCaseStatus {
     let mut status = match (case.fails(), case.status) {
         (false, Status::Pass) => return TestCaseStatus::success(),
         (false, _) => TestCaseStatus::skipped(),
@@ -141,7 +151,8 @@ fn status(case: &Case) -> TestCaseStatus {
     let verdict = case.verdict.filter(|&it| it != Verdict::Known && it != Verdict::NewFailure);
     let ty = verdict.map_or_else(|| case.status.to_string(), |verdict| verdict.to_string());
     status.set_message(line(&format!("{ty}: {}", describe::cause(case)))).set_type(ty);
-    let details = details(describe::fields(case));
+    let rerun = case.fails().then(|| ("rerun", command::rerun(results, case)));
+    let details = details(describe::fields(case).into_iter().chain(rerun));
     status.set_description(format!("{:<8} {}\n{details}", case.status, line(&case.message)));
     for attempt in case.reruns.iter().filter(|attempt| attempt.status > Status::Skip) {
         let mut rerun = TestRerun::new(kind(attempt.status));

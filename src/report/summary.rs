@@ -1,17 +1,18 @@
-//! The summary of a run, for a person: what is wrong, grouped by cause, and then the totals.
+//! The summary of a run, for a person: the findings, what else did not pass, and the verdict.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use urcts_formats::{
     Case, Conclusion, Gap, Results, Skip, Status, Target, Verdict,
-    describe::{accuracy, cause, details, device, name, obstacle},
+    describe::{device, obstacle},
     text::{counted, line, lines},
 };
 
-use super::rows;
-
-/// The most cases shown in full for one cause. The rest are named.
-const IN_FULL: usize = 5;
+use super::{
+    findings, rows,
+    style::{BAD, DOUBTFUL, GOOD, paint},
+    tolerated,
+};
 
 /// What was run on what, for a run of so many `cases`.
 pub fn heading(results: &Results, cases: usize) -> String {
@@ -25,75 +26,21 @@ pub fn heading(results: &Results, cases: usize) -> String {
     format!("{}\n{devices}\n", line(&heading))
 }
 
+/// In [colour](super::style).
 pub fn render(results: &Results, verbose: bool) -> String {
-    let mut text = String::new();
-    let quiet = causes(results, |case| !case.fails() && case.status != Status::Pass);
-    for ((_, status, cause), cases) in &quiet {
-        let kind = cases[0].cause.skip.map(|kind| format!("{kind}: ")).unwrap_or_default();
-        text += &format!("{status:<10}{:>4}  {kind}{}\n", cases.len(), line(cause));
-        // A flake and an unmet inference are always named.
-        let is_named =
-            |case: &&&Case| case.flaky || case.status == Status::Fail && case.known.is_none();
-        let shown = cases.iter().filter(|case| verbose || is_named(case));
-        text.extend(shown.map(|case| entry(results, case, verbose && *status != Status::Skip)));
-    }
-    if verbose {
-        let measured = |case: &&Case| case.status == Status::Pass && !case.fails();
-        let figures = results.cases.iter().filter(measured).filter_map(|case| {
-            Some(format!("pass      {}  {}\n", name(results, case), accuracy(case)?))
-        });
-        text.extend(figures);
-    }
-    for ((_, _, cause), cases) in &causes(results, Case::fails) {
-        let label = label(cases[0], !results.expectations.is_empty());
-        text += &format!("\n{label}: {} ({})\n", line(cause), counted(cases.len(), "case"));
-        let entries = cases.iter().enumerate();
-        text.extend(entries.map(|(at, case)| entry(results, case, verbose || at < IN_FULL)));
-    }
+    let mut text = findings::render(results, verbose) + &tolerated::render(results, verbose);
     text += &rows::render(results);
     text.extend((!results.obstacles.is_empty()).then_some("\n"));
     text.extend(results.obstacles.iter().map(|why| obstacle(why) + "\n"));
     text.extend((!results.notes.is_empty()).then_some("\n"));
     text.extend(results.notes.iter().map(|note| format!("note: {}\n", lines(note))));
-    format!("{text}\n{}\n{}\n", totals(results), conclusion(results))
-}
-
-/// `FAIL`, or where something was expected, `NEW FAILURE: FAIL` and the like.
-fn label(case: &Case, with_expectations: bool) -> String {
-    let status = if is_blocked(case) { Status::Fail } else { case.status };
-    let label = match case.verdict {
-        Some(Verdict::NewFailure) if !with_expectations => status.to_string(),
-        Some(Verdict::UnexpectedPass) => Verdict::UnexpectedPass.to_string(),
-        Some(verdict) => format!("{verdict}: {status}"),
-        None => status.to_string(),
+    let style = match results.conclusion() {
+        Conclusion::Passed => GOOD,
+        Conclusion::Failed => BAD,
+        _ => DOUBTFUL,
     };
-    label.to_uppercase()
-}
-
-/// The chosen cases by verdict, status and cause, from the least to the most serious.
-fn causes(
-    results: &Results,
-    choose: impl Fn(&Case) -> bool,
-) -> BTreeMap<(Option<Verdict>, Status, String), Vec<&Case>> {
-    let mut causes = BTreeMap::<_, Vec<_>>::new();
-    for case in results.cases.iter().filter(|case| choose(case)) {
-        let verdict = case.verdict.filter(|_| case.fails());
-        // A blocked case is listed under the failure that blocks it, after the cases that show it.
-        let status = if case.fails() && is_blocked(case) { Status::Fail } else { case.status };
-        causes.entry((verdict, status, cause(case))).or_default().push(case);
-    }
-    causes.values_mut().for_each(|cases| cases.sort_by_key(|case| is_blocked(case)));
-    causes
-}
-
-fn is_blocked(case: &Case) -> bool {
-    case.cause.skip == Some(Skip::Blocked)
-}
-
-fn entry(results: &Results, case: &Case, in_full: bool) -> String {
-    let details = if in_full { details(case, "      ") } else { String::new() };
-    let blocked = if is_blocked(case) { " (blocked)" } else { "" };
-    format!("  {}{blocked}\n{details}", name(results, case))
+    let text = if text.ends_with("\n\n") { text } else { text + "\n" };
+    format!("{text}{}\n{}\n", totals(results), paint(style, conclusion(results)))
 }
 
 fn totals(results: &Results) -> String {
@@ -146,7 +93,8 @@ fn verdict(results: &Results) -> String {
         }
         Conclusion::NothingJudged => "nothing was judged: every case was skipped".to_owned(),
         Conclusion::Failed if results.expectations.is_empty() => {
-            format!("FAILED: {}", counted(failing, "case"))
+            let findings = results.findings().iter().filter(|it| it.fails()).count();
+            format!("FAILED: {}, from {}", counted(failing, "case"), counted(findings, "finding"))
         }
         Conclusion::Failed => format!("FAILED: {}", departures(results)),
         Conclusion::Incomplete => {

@@ -36,19 +36,18 @@ static bool waiting(void) {
   return ++polls < 60000;
 }
 //: TRY
-// Makes a call, prints it with its result, and gives that.
-#define TRY(call) (calling(#call), returned(api.call))
-
-static void calling(const char *call) { printf("%.*s", (int)strcspn(call, "("), call); }
-
+// Makes a call, prints it with its arguments and its result, and gives that.
+#define TRY(call) (fputs(#call, stdout), returned(api.call))
+//: returned
 static ur_result_t returned(ur_result_t result) {
   if (result_name(result)) printf(" = %s\n", result_name(result));
   else printf(" = %u\n", (unsigned)result);
   return result;
 }
 //: CALL
-// Makes a call, and sees that it returns what it did under urcts.
-#define CALL(call, recorded) as_recorded(TRY(call), recorded, __LINE__)
+// Makes a call, prints it with its arguments, and sees that it returns what it did under urcts.
+#define CALL(call, recorded) \
+  as_recorded((fputs(#call, stdout), returned(api.call)), recorded, __LINE__)
 
 static void as_recorded(ur_result_t result, ur_result_t recorded, int line) {
   if (result == recorded) return;

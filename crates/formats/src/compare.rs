@@ -5,7 +5,9 @@ use std::{
     fmt,
 };
 
-use crate::{Case, Results, Status, Strictness, Target};
+use crate::{
+    Case, Finding, Results, Skip, Status, Strictness, Target, filter::Index, finding::Key,
+};
 
 /// How a result differs from the earlier one, from the most welcome to the least.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,22 +16,28 @@ pub enum Kind {
     Added,
     /// It passes, and did not.
     NewPass,
+    /// It failed, and is now a lawful skip, or another result that fails no run.
+    NoLongerFails,
     /// It failed only sometimes or always, and now does the other; or it is a skip in place of
     /// `unchecked`, or the reverse.
     OtherStatus,
+    /// It fails in another way, which is no more harmful, and which the earlier run has in other cases.
+    OtherFinding,
+    /// It fails in another way, which is less harmful.
+    MilderFailure,
     /// It fails as before, in fewer bytes or results.
     SmallerFailure,
     /// The status is the same, and the largest error is not.
     Accuracy,
-    /// Only the earlier run has the case. This and the following are regressions.
+    /// Only the earlier run has the case, though the later one chose it. This and the following are regressions.
     Missing,
-    /// It was skipped for another reason, and now leaves the run incomplete.
+    /// It failed or was skipped for another reason, and now leaves the run incomplete.
     Untested,
     /// It passed, and is skipped or unchecked.
     LostPass,
     /// It did not fail, and now does sometimes.
     Flake,
-    /// It failed, and now does something else that is no pass, or the same more widely.
+    /// It failed, and now fails in a new or more harmful way, or in the same more widely.
     ChangedFailure,
     /// It fails, and did not.
     NewFailure,
@@ -40,6 +48,14 @@ impl Kind {
     pub fn is_regression(self) -> bool {
         self >= Self::Missing
     }
+
+    /// Whether the later run is the better for it.
+    pub fn is_improvement(self) -> bool {
+        matches!(
+            self,
+            Self::NewPass | Self::NoLongerFails | Self::MilderFailure | Self::SmallerFailure
+        )
+    }
 }
 
 impl fmt::Display for Kind {
@@ -47,7 +63,10 @@ impl fmt::Display for Kind {
         f.pad(match self {
             Self::Added => "added case",
             Self::NewPass => "new pass",
+            Self::NoLongerFails => "former failure",
             Self::OtherStatus => "other status",
+            Self::OtherFinding => "moved failure",
+            Self::MilderFailure => "milder failure",
             Self::SmallerFailure => "smaller failure",
             Self::Accuracy => "accuracy change",
             Self::Missing => "missing case",
@@ -79,8 +98,14 @@ pub struct Comparison<'a> {
     pub targets: Vec<[Option<usize>; 2]>,
     /// How many results both have.
     pub common: usize,
+    /// How many results of the earlier run are of cases or devices that the later one did not choose.
+    pub unchosen: usize,
     /// By kind, target and ID.
     pub changes: Vec<Change<'a>>,
+    /// The earlier run's findings that the later one shows nowhere, though it has judged all their cases.
+    pub gone: Vec<Finding<'a>>,
+    /// The later run's findings that the earlier one does not have.
+    pub new: Vec<Finding<'a>>,
 }
 
 /// Compares the `chosen` cases by what the targets did, whatever was expected of them.
@@ -99,20 +124,55 @@ pub fn compare<'a>(runs: [&'a Results; 2], chosen: impl Fn(&str) -> bool) -> Com
         unchecked: runs.iter().any(|run| run.strict),
         inferences: runs.iter().any(|run| run.strict_inferences),
     };
-    let same_inputs = runs[0].inputs() == runs[1].inputs();
+    let was_chosen = chooser(runs[1]);
+    let all = sides.len();
+    sides.retain(|&(target, id), [_, after]| {
+        after.is_some()
+            || was_chosen(id) && (targets[target][1].is_some() || runs[1].device.is_none())
+    });
     let common = sides.values().filter(|sides| sides.iter().all(Option::is_some)).count();
-    let change = |((target, id), [before, after]): (_, [_; 2])| {
-        Some(Change {
-            kind: kind(before, after, strictness, same_inputs)?,
-            id,
-            target,
-            before,
-            after,
-        })
+    let faults = |side: usize| runs[side].cases.iter().filter(move |it| it.is_fault(strictness));
+    let judge = Judge {
+        strictness,
+        same_inputs: runs[0].inputs() == runs[1].inputs(),
+        earlier: faults(0).map(|case| (case.target, Key::of(case))).collect(),
     };
-    let mut changes: Vec<_> = sides.into_iter().filter_map(change).collect();
+    let change = |(&(target, id), &[before, after]): (&(_, &'a str), &[_; 2])| {
+        Some(Change { kind: judge.kind(before, after)?, id, target, before, after })
+    };
+    let mut changes: Vec<_> = sides.iter().filter_map(change).collect();
     changes.sort_by_key(|change| change.kind);
-    Comparison { targets, common, changes }
+    let [gone, new] = [0, 1].map(|side| {
+        let is_telling = |change: &&Change| match side {
+            0 => change.kind.is_improvement() || change.kind == Kind::OtherFinding,
+            _ => change.kind.is_regression() || change.kind == Kind::MilderFailure,
+        };
+        let telling =
+            changes.iter().filter(is_telling).filter_map(|it| [it.before, it.after][side]);
+        let telling: BTreeSet<_> = telling.map(|case| (case.target, &case.id)).collect();
+        let others: BTreeSet<_> = faults(1 - side).map(Key::of).collect();
+        let mut findings = runs[side].findings();
+        findings.retain(|finding| {
+            let mut told = finding.results.iter().map(|it| telling.contains(&(it.target, &it.id)));
+            !others.contains(&finding.key)
+                && finding.example().is_fault(strictness)
+                && if side == 0 { told.all(|it| it) } else { told.any(|it| it) }
+        });
+        findings
+    });
+    Comparison { unchosen: all - sides.len(), targets, common, changes, gone, new }
+}
+
+/// Whether `run` was to have a case. A file of release 0.1.0 does not say what it chose.
+fn chooser(run: &Results) -> impl Fn(&str) -> bool {
+    let [filters, excluded] =
+        [&run.filters, &run.excluded].map(|all| Index::new(all.iter().map(|filter| (filter, ()))));
+    let has_its_whole_part = run.complete && (run.shard.is_some() || run.plan.is_some());
+    move |id| {
+        (run.filters.is_empty() || !filters.matching(id).is_empty())
+            && excluded.matching(id).is_empty()
+            && !has_its_whole_part
+    }
 }
 
 /// Pairs the targets that are most alike first, and those that remain in their order.
@@ -139,43 +199,72 @@ fn pair(before: &[Target], after: &[Target]) -> Vec<[Option<usize>; 2]> {
     paired.chain(free.into_iter().map(|index| [None, Some(index)])).collect()
 }
 
-fn kind(
-    before: Option<&Case>,
-    after: Option<&Case>,
+/// What decides the kind of a change, beside its two results.
+struct Judge {
     strictness: Strictness,
     same_inputs: bool,
-) -> Option<Kind> {
-    let Some(after) = after else { return Some(Kind::Missing) };
-    let fails = |case: &Case| case.is_fault(strictness);
-    if fails(after) && !before.is_some_and(fails) {
-        return Some(if after.flaky { Kind::Flake } else { Kind::NewFailure });
+    /// The findings of the earlier run, by target.
+    earlier: BTreeSet<(usize, Key)>,
+}
+
+impl Judge {
+    fn kind(&self, before: Option<&Case>, after: Option<&Case>) -> Option<Kind> {
+        let Some(after) = after else { return Some(Kind::Missing) };
+        let fails = |case: &Case| case.is_fault(self.strictness);
+        if fails(after) && !before.is_some_and(fails) {
+            return Some(if after.flaky { Kind::Flake } else { Kind::NewFailure });
+        }
+        let Some(before) = before else { return Some(Kind::Added) };
+        if fails(before) && !fails(after) {
+            return Some(match (after.status, after.cause.skip, after.cause.gap) {
+                (Status::Pass, ..) => Kind::NewPass,
+                (_, _, Some(_)) => Kind::Untested,
+                (_, Some(Skip::Untested), _) => Kind::OtherStatus,
+                // In a file of release 0.1.0, a skip may be a blocked one.
+                (Status::Skip, None, _) => Kind::ChangedFailure,
+                _ => Kind::NoLongerFails,
+            });
+        }
+        let [was, is] = [before, after].map(|case| case.attempt().unblocked());
+        if was.status != is.status && !fails(after) {
+            return Some(match (was.status, is.status) {
+                (_, Status::Pass) => Kind::NewPass,
+                (Status::Pass, _) => Kind::LostPass,
+                _ => Kind::OtherStatus,
+            });
+        }
+        let other_cause = was.status != is.status
+            || is.status > Status::Unchecked
+                && (was.message != is.message && is.cause.alias.as_ref() != Some(&was.message)
+                    || was.code() != is.code()
+                    || is.code().is_some() && differ(&was.cause.failed_in, &is.cause.failed_in));
+        let extents =
+            before.steady_extent().zip(after.steady_extent()).filter(|_| self.same_inputs);
+        let is_wider = is.status > Status::Unchecked && extents.is_some_and(|(a, b)| a < b);
+        if is_wider || before.flaky && !after.flaky && fails(after) {
+            Some(Kind::ChangedFailure)
+        } else if other_cause {
+            Some(self.other_failure(before, after))
+        } else if was.cause.skip.is_some() && was.cause.gap.is_none() && is.cause.gap.is_some() {
+            Some(Kind::Untested)
+        } else if before.flaky != after.flaky || differ(&was.cause.skip, &is.cause.skip) {
+            Some(Kind::OtherStatus)
+        } else if extents.is_some_and(|(a, b)| a > b) {
+            Some(Kind::SmallerFailure)
+        } else {
+            (before.max_ulp != after.max_ulp).then_some(Kind::Accuracy)
+        }
     }
-    let Some(before) = before else { return Some(Kind::Added) };
-    let [was, is] = [before, after].map(|case| case.attempt().unblocked());
-    if was.status != is.status {
-        return Some(match (was.status, is.status) {
-            (_, Status::Pass) => Kind::NewPass,
-            (Status::Pass, _) => Kind::LostPass,
-            _ if fails(before) => Kind::ChangedFailure,
-            _ => Kind::OtherStatus,
-        });
-    }
-    let other_cause = was.message != is.message
-        || was.code() != is.code()
-        || (is.code().is_some() && differ(&was.cause.failed_in, &is.cause.failed_in));
-    let extents = before.steady_extent().zip(after.steady_extent()).filter(|_| same_inputs);
-    if is.status > Status::Unchecked && (other_cause || extents.is_some_and(|(a, b)| a < b))
-        || before.flaky && !after.flaky && fails(after)
-    {
-        Some(Kind::ChangedFailure)
-    } else if was.cause.skip.is_some() && was.cause.gap.is_none() && is.cause.gap.is_some() {
-        Some(Kind::Untested)
-    } else if before.flaky != after.flaky || differ(&was.cause.skip, &is.cause.skip) {
-        Some(Kind::OtherStatus)
-    } else if extents.is_some_and(|(a, b)| a > b) {
-        Some(Kind::SmallerFailure)
-    } else {
-        (before.max_ulp != after.max_ulp).then_some(Kind::Accuracy)
+
+    /// A fix often takes a case only as far as its next fault.
+    fn other_failure(&self, before: &Case, after: &Case) -> Kind {
+        let is_known = self.earlier.contains(&(before.target, Key::of(after)));
+        match before.harm().zip(after.harm()) {
+            // A case that is newly blocked may no longer get as far as its old fault.
+            Some((was, is)) if is < was && !after.is_blocked() => Kind::MilderFailure,
+            Some((was, is)) if is <= was && is_known => Kind::OtherFinding,
+            _ => Kind::ChangedFailure,
+        }
     }
 }
 

@@ -152,8 +152,15 @@ impl<'a> Finding<'a> {
 
     /// What the function does wrong, as the target's text may have it.
     pub fn fault(&self) -> String {
-        let message = &self.example().message;
+        let Case { message, condition, .. } = self.example();
+        let is_about_one_rule = self.harm() == Some(Harm::WrongCode)
+            && self.results.iter().all(|case| case.condition == *condition);
         match &self.key.fault {
+            Fault::Code(code)
+                if let Some(rule) = condition.as_ref().filter(|_| is_about_one_rule) =>
+            {
+                format!("wrongly returns {code} when `{rule}`")
+            }
             Fault::Code(code) if self.messages().len() > 1 => format!("wrongly returns {code}"),
             Fault::Code(code) | Fault::Other(.., Some(code)) => format!("{message} ({code})"),
             _ => message.clone(),

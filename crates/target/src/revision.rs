@@ -80,6 +80,11 @@ impl Revision {
         Self::names().any(|bundled| bundled == name)
     }
 
+    /// The spec folder that `name` stands for, if it stands for one.
+    pub fn folder(name: &str) -> Option<&Path> {
+        Some(Path::new(name)).filter(|path| !Self::is_bundled(name) && path.is_dir())
+    }
+
     /// The bundled revisions, newest first.
     pub fn names() -> impl Iterator<Item = &'static str> {
         [BUILT].into_iter().chain(RELEASES.iter().map(|(name, _)| *name))
@@ -127,7 +132,7 @@ fn mark_optional_queries(api: &mut Api) {
 impl Selection {
     /// Reads the spec folder that `abi` names, if it names one, so that no worker has to.
     pub fn compile_abi(&mut self) -> Result<Option<Revision>, Error> {
-        let is_folder = |name: &&str| !Revision::is_bundled(name) && Path::new(name).is_dir();
+        let is_folder = |name: &&str| Revision::folder(name).is_some();
         let Some(name) = self.abi.as_deref().filter(is_folder) else { return Ok(None) };
         let revision = Revision::find(name)?;
         let shared = crate::os::share(profile::write(revision.api).as_bytes());

@@ -76,8 +76,7 @@ pub(crate) struct Document {
     #[serde(default)]
     pub device_types: Vec<String>,
     pub details: Option<Spanned<Details>>,
-    #[serde(rename = "analogue")]
-    _analogue: Option<IgnoredAny>,
+    pub analogue: Option<Spanned<Details>>,
     #[serde(rename = "decl")]
     _decl: Option<IgnoredAny>,
     #[serde(rename = "attribute")]

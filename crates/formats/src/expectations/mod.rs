@@ -2,6 +2,7 @@
 
 mod cover;
 mod document;
+mod listing;
 mod signature;
 mod update;
 
@@ -21,6 +22,8 @@ use crate::{
 pub struct Expectations {
     entries: Vec<Entry>,
     passes: Vec<Passes>,
+    /// The back end and the platform at the top of the first file. Its tables have been given them.
+    subject: [String; 2],
     /// The filters of each list by their table's index, from the first search on.
     entry_index: OnceLock<Index<usize>>,
     passes_index: OnceLock<Index<usize>>,
@@ -30,6 +33,11 @@ pub struct Expectations {
 #[serde(deny_unknown_fields)]
 struct File {
     format: u32,
+    /// These two hold for each table that does not name its own.
+    #[serde(default)]
+    backend: String,
+    #[serde(default)]
+    platform: String,
     #[serde(default)]
     expect: Vec<Entry>,
     #[serde(default)]
@@ -75,7 +83,7 @@ struct Entry {
     device: String,
     #[serde(default)]
     driver: String,
-    reason: String,
+    reason: Option<String>,
 }
 
 /// `[[passes]]`: cases that pass, save for those that an entry lists.
@@ -148,8 +156,13 @@ impl Expectations {
             format: u32,
         }
         match toml_edit::de::from_str(text) {
-            Ok(File { format: FORMAT, expect, passes }) => {
-                Ok(Self { entries: expect, passes, ..Self::default() })
+            Ok(File { format: FORMAT, backend, platform, mut expect, mut passes }) => {
+                let subject = [backend, platform];
+                let entries = expect.iter_mut().map(|it| [&mut it.backend, &mut it.platform]);
+                let tables = passes.iter_mut().map(|it| [&mut it.backend, &mut it.platform]);
+                let names = entries.chain(tables).flat_map(|own| own.into_iter().zip(&subject));
+                names.filter(|(own, _)| own.is_empty()).for_each(|(own, it)| own.clone_from(it));
+                Ok(Self { entries: expect, passes, subject, ..Self::default() })
             }
             Ok(File { format, .. }) => Err(Error::Format(format)),
             // A later format explains any other fault.
@@ -200,7 +213,7 @@ impl Expectations {
     /// Gives `case` its verdict.
     pub fn judge(&self, case: &mut Case, target: &Target, policy: Policy) {
         let (verdict, entry) = self.verdict(&case.id, &case.attempt(), target, policy);
-        let reason = entry.map(|entry| entry.reason.clone());
+        let reason = entry.map(Entry::explanation);
         (case.verdict, case.known, case.listed) = match verdict {
             Some(Verdict::Known) => (verdict, reason, None),
             Some(_) if case.flaky => (Some(Verdict::Flake), None, reason),
@@ -286,6 +299,21 @@ impl Entry {
         Inputs { seed: self.seed, full_depth: self.full_depth, width: self.width }
     }
 
+    /// Its reason, or else what it lists.
+    fn explanation(&self) -> String {
+        self.reason.clone().unwrap_or_else(|| {
+            let statuses: Vec<_> = self.status.iter().map(Status::to_string).collect();
+            let messages = self.message.iter().map(|it| it.strip_prefix('=').unwrap_or(it));
+            let parts = [
+                (" in ", self.failed_in.join(" or ")),
+                (" with ", self.actual.join(" or ")),
+                (": ", Vec::from_iter(messages).join("; ")),
+            ];
+            let given = parts.into_iter().filter(|(_, part)| !part.is_empty());
+            given.fold(statuses.join(" or "), |text, (link, part)| text + link + &part)
+        })
+    }
+
     /// An entry that allows a pass only tolerates.
     fn predicts(&self) -> bool {
         !self.status.contains(&Status::Pass)
@@ -313,11 +341,10 @@ impl Entry {
     }
 
     fn describes(&self, attempt: &Attempt) -> bool {
+        let messages = || [&attempt.message].into_iter().chain(&attempt.cause.alias);
         let says = |part: &String| match part.strip_prefix('=') {
-            Some(whole) => attempt.message == whole,
-            None => {
-                [&attempt.message].into_iter().chain(&attempt.actual).any(|it| it.contains(part))
-            }
+            Some(whole) => messages().any(|message| message == whole),
+            None => messages().chain(&attempt.actual).any(|it| it.contains(part)),
         };
         let gives = |value: &String| attempt.actual.as_ref() == Some(value);
         self.status.contains(&attempt.status)

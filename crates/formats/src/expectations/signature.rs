@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Entry;
 use crate::{Attempt, Skip, Status, text};
 
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Signature {
     pub status: BTreeSet<Status>,
     skip: BTreeSet<Skip>,
@@ -19,7 +19,7 @@ pub struct Signature {
 
 impl Signature {
     /// A blocked case is listed with the failure that blocks it. Lawful skips go by their kind alone,
-    /// since their reasons are many and blameless. Unchecked rules go by their status, since whether a
+    /// since a skip for another reason is as blameless. Unchecked rules go by their status, since whether a
     /// broken rule kills the target can depend on stale memory.
     pub fn of(attempts: impl Iterator<Item = Attempt>) -> Self {
         let attempts: Vec<_> = attempts.map(Attempt::unblocked).collect();
@@ -32,7 +32,9 @@ impl Signature {
             let codes = others().map(|attempt| attempt.code().map(str::to_owned));
             signature.actual = codes.collect::<Option<_>>().unwrap_or_default();
             // Wrong data shows after whichever call came last, which says nothing of its cause.
-            let is_about_a_call = |it: &Attempt| it.code().is_some() || it.status > Status::Fail;
+            let is_about_a_call = |it: &Attempt| {
+                it.code().is_some() || it.cause.symptom.is_some() || it.status > Status::Fail
+            };
             let calls =
                 others().map(|it| it.cause.failed_in.clone().filter(|_| is_about_a_call(it)));
             let calls = calls.collect::<Option<BTreeSet<_>>>();
@@ -64,20 +66,23 @@ impl Signature {
         lists.into_iter().filter_map(|(key, list)| Some((key, list?))).collect()
     }
 
-    /// For the user to improve on.
-    pub fn reason(&self) -> String {
-        let reason = match (self.status.last(), self.skip.last()) {
-            (Some(Status::Skip), Some(Skip::Optional)) => "the device lacks the feature".to_owned(),
-            (Some(Status::Skip), Some(Skip::Untested)) => "urcts cannot test it here".to_owned(),
-            (Some(Status::Skip), _) => "it cannot run here".to_owned(),
-            (Some(Status::Unchecked), _) => "the rule is left to the validation layer".to_owned(),
-            _ => Vec::from_iter(self.message.iter().map(|whole| &whole[1..])).join("; "),
-        };
-        if self.status.contains(&Status::Pass) { format!("{reason}, at times") } else { reason }
+    /// Takes out the messages, in which the cases of one finding may differ.
+    pub fn take_messages(&mut self) -> BTreeSet<String> {
+        std::mem::take(&mut self.message)
+    }
+
+    pub fn with_messages(self, message: BTreeSet<String>) -> Self {
+        Self { message, ..self }
     }
 }
 
+/// On one line if that stays short.
 fn list(values: impl IntoIterator<Item = impl Serialize>) -> Option<String> {
+    const WIDTH: usize = 100;
     let values: Vec<_> = values.into_iter().map(|value| text::json(&value)).collect();
-    (!values.is_empty()).then(|| format!("[{}]", values.join(", ")))
+    match values.join(", ") {
+        _ if values.is_empty() => None,
+        line if line.len() <= WIDTH || values.len() == 1 => Some(format!("[{line}]")),
+        _ => Some(format!("[\n  {},\n]", values.join(",\n  "))),
+    }
 }

@@ -7,7 +7,6 @@ use super::{
     cover::cover,
     document::{DEVICES, Document, EXPECT, PASSES},
     names,
-    signature::Signature,
 };
 use crate::{
     Attempt, Case, Error, Gap, Results, Status, Strictness, Target, Verdict,
@@ -21,7 +20,7 @@ format = 1
 ";
 
 /// Case IDs, by the index of a table.
-type Cases<'a> = BTreeMap<usize, BTreeSet<&'a str>>;
+pub(super) type Cases<'a> = BTreeMap<usize, BTreeSet<&'a str>>;
 
 /// A run, and what else decides how it is written down.
 pub struct Update<'a> {
@@ -38,13 +37,13 @@ pub struct Update<'a> {
 impl Update<'_> {
     /// What the file that holds `old` says, if it can be updated. `old` is empty if there is no file yet.
     pub fn check(old: &[u8]) -> Result<Expectations, Error> {
-        Ok(open(&urcts_text::decode(old)?)?.0)
+        Ok(open(&urcts_text::decode(old)?, &[])?.0)
     }
 
     /// The new text of that file, unless it needs no change.
     pub fn apply(&self, old: &[u8]) -> Result<Option<String>, Error> {
         let original = urcts_text::decode(old)?;
-        let (before, mut document) = open(&original)?;
+        let (before, mut document) = open(&original, &self.results.targets)?;
         let unchanged = document.text();
 
         let ran = self.results.cases.iter().map(|case| case.id.as_str());
@@ -93,7 +92,7 @@ impl Update<'_> {
     }
 
     /// The results of which `file` and the others do not account for every attempt.
-    fn unsettled(&self, file: &Expectations) -> Vec<&Case> {
+    pub(super) fn unsettled(&self, file: &Expectations) -> Vec<&Case> {
         let mut all = self.others.clone();
         all.extend(file.clone());
         let policy = Policy {
@@ -111,7 +110,7 @@ impl Update<'_> {
     }
 
     /// The results that say something of their targets.
-    fn tried(&self) -> impl Iterator<Item = &Case> {
+    pub(super) fn tried(&self) -> impl Iterator<Item = &Case> {
         self.results
             .cases
             .iter()
@@ -119,13 +118,13 @@ impl Update<'_> {
     }
 
     /// The results of each case, on all targets.
-    fn by_id(&self) -> BTreeMap<&str, Vec<&Case>> {
+    pub(super) fn by_id(&self) -> BTreeMap<&str, Vec<&Case>> {
         let mut by_id = BTreeMap::<_, Vec<_>>::new();
         self.tried().for_each(|case| by_id.entry(case.id.as_str()).or_default().push(case));
         by_id
     }
 
-    fn target(&self, case: &Case) -> &Target {
+    pub(super) fn target(&self, case: &Case) -> &Target {
         &self.results.targets[case.target]
     }
 
@@ -152,63 +151,6 @@ impl Update<'_> {
             document.replace(EXPECT, index, &old, cover(&rest, all));
         }
         document.remove_empty_entries();
-    }
-
-    /// Lists what is left unsettled, in one entry per cause.
-    fn list(
-        &self,
-        document: &mut Document,
-        before: &Expectations,
-        selectors: &[Selector<'_>],
-        all: &[&str],
-    ) -> Result<(), Error> {
-        let file = document.read()?;
-        let by_id = self.by_id();
-        let mut groups = BTreeMap::<_, BTreeSet<_>>::new();
-        for case in self.unsettled(&file) {
-            // Devices that no name tells apart share an entry, which must then suit them all.
-            let selector = selectors[case.target];
-            let twins =
-                by_id[case.id.as_str()].iter().filter(|twin| selector.matches(self.target(twin)));
-            let cause = Signature::of(twins.flat_map(|twin| attempts(twin)));
-            if cause.status.iter().all(|&status| status == Status::Pass) {
-                continue;
-            }
-            // A case that has lost its entry to a flake or to another device keeps its reason.
-            let explains = |(_, entry): &(_, &Entry)| {
-                attempts(case).any(|it| it.status != Status::Pass && entry.accepts(&it))
-            };
-            let explaining = before.entries_for(&case.id, self.target(case)).find(explains);
-            let reason = explaining.map(|(_, entry)| entry.reason.as_str());
-            groups.entry((selector, cause, reason)).or_default().insert(case.id.as_str());
-        }
-        // The gravest come first.
-        let mut groups = Vec::from_iter(groups);
-        groups.sort_by_key(|((it, cause, _), _)| {
-            (*it, std::cmp::Reverse(cause.status.last().copied()))
-        });
-        // The first entry that each group could join. One without a reason takes any.
-        let mut written = BTreeMap::new();
-        for (index, entry) in file.entries.iter().enumerate() {
-            for reason in [None, Some(entry.reason.as_str())] {
-                written
-                    .entry((entry.selector(), Signature::written(entry), reason))
-                    .or_insert(index);
-            }
-        }
-        let mut joining = Cases::new();
-        for (group, ids) in groups {
-            if let Some(&index) = written.get(&group) {
-                joining.entry(index).or_default().extend(ids);
-            } else {
-                let (selector, cause, reason) = group;
-                let reason = reason.map_or_else(|| cause.reason(), str::to_owned);
-                let keys = [cause.keys(), selector.keys(), vec![("reason", text::json(&reason))]];
-                document.add(EXPECT, cover(&ids, all), keys.concat());
-            }
-        }
-        extend(document, EXPECT, |at| &file.entries[at].cases, &joining, all);
-        Ok(())
     }
 
     /// Notes how much is wrong in each known failure whose attempts agree on that, so that it cannot
@@ -267,7 +209,7 @@ impl Update<'_> {
                 joining.insert(at, ids);
             } else {
                 let several = self.listed().filter(|&count| count > 1);
-                let mut keys = selector.keys();
+                let mut keys = selector.keys(&file);
                 keys.extend(several.map(|count| (DEVICES, count.to_string())));
                 document.add(PASSES, cover(&ids, all), keys);
             }
@@ -292,19 +234,31 @@ impl Update<'_> {
     }
 }
 
-/// What the file with this text says, and the means to edit it.
-fn open(text: &str) -> Result<(Expectations, Document), Error> {
-    let text = if text.trim().is_empty() { NEW_FILE } else { text };
-    Ok((Expectations::parse(text)?, Document::new(&text.replace("\r\n", "\n"))?))
+/// What the file with this text says, and the means to edit it. A new file names the back end and the
+/// platform of its `targets` once, if they have the same.
+fn open(text: &str, targets: &[Target]) -> Result<(Expectations, Document), Error> {
+    let mut text = text.to_owned();
+    if text.trim().is_empty() {
+        NEW_FILE.clone_into(&mut text);
+        let subjects: BTreeSet<_> = targets.iter().map(|it| [&it.backend, &it.platform]).collect();
+        for (key, name) in subjects
+            .iter()
+            .filter(|_| subjects.len() == 1)
+            .flat_map(|names| Selector::KEYS.into_iter().zip(names))
+        {
+            text += &format!("{key} = {}\n", text::json(&format!("={name}")));
+        }
+    }
+    Ok((Expectations::parse(&text)?, Document::new(&text.replace("\r\n", "\n"))?))
 }
 
 /// Those that say something of the target: no entry can accept a failure of urcts itself.
-fn attempts(case: &Case) -> impl Iterator<Item = Attempt> {
+pub(super) fn attempts(case: &Case) -> impl Iterator<Item = Attempt> {
     case.attempts().filter(|attempt| attempt.cause.gap != Some(Gap::Internal))
 }
 
 /// Adds cases to tables of `list`, and drops those of each table's `filters` that become redundant.
-fn extend<'f>(
+pub(super) fn extend<'f>(
     document: &mut Document,
     list: &str,
     filters: impl Fn(usize) -> &'f [Filter],
@@ -344,8 +298,11 @@ fn matches<'f, 'a>(
 }
 
 impl Selector<'_> {
-    fn keys(self) -> Vec<(&'static str, String)> {
-        let named = Self::KEYS.into_iter().zip(self.0).filter(|(_, part)| !part.is_empty());
-        named.map(|(key, part)| (key, text::json(&part))).collect()
+    /// Those that a table of `file` needs, with their values as TOML.
+    pub(super) fn keys(self, file: &Expectations) -> Vec<(&'static str, String)> {
+        let [backend, platform] = &file.subject;
+        let keys = Self::KEYS.into_iter().zip(self.0).zip([backend, platform, "", ""]);
+        let named = keys.filter(|((_, part), implied)| part != implied);
+        named.map(|((key, part), _)| (key, text::json(&part))).collect()
     }
 }

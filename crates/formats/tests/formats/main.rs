@@ -3,6 +3,8 @@
 mod causes;
 mod comparing;
 mod filtering;
+mod findings;
+mod fixing;
 mod judging;
 mod merging;
 mod planning;

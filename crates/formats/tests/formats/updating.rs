@@ -74,7 +74,6 @@ message = ["=inexact"]
 backend = "=opencl"
 platform = "=P"
 device = "=D"
-reason = "inexact"
 
 [[passes]]
 cases = [

@@ -1,0 +1,189 @@
+//! What a comparison and a baseline make of a fix.
+
+use rstest::rstest;
+use urcts_formats::{
+    Case, Cause, Conclusion, Expectations, Gap,
+    Harm::*,
+    Results, Skip, Status, Verdict,
+    compare::{Kind, compare},
+    expectations::Update,
+};
+
+use crate::{
+    findings::{blocked, effect, refusal},
+    samples::{case, judged, run, target},
+};
+
+fn skip(function: &str, name: &str, kind: Skip, reason: &str) -> Case {
+    let cause = Cause { skip: Some(kind), ..Cause::default() };
+    Case { cause, ..case(&format!("api/a/{function}/{name}"), Status::Skip, reason) }
+}
+
+fn pass(function: &str, name: &str) -> Case {
+    case(&format!("api/a/{function}/{name}"), Status::Pass, "")
+}
+
+fn gap(mut case: Case) -> Case {
+    case.cause.gap = Some(Gap::Core);
+    case
+}
+
+/// Before, `x` is refused with the code A, and `y` with B.
+#[rstest]
+#[case(skip("urF", "x", Skip::Optional, ""), Kind::NoLongerFails, true)]
+#[case(skip("urF", "x", Skip::NotApplicable, ""), Kind::NoLongerFails, true)]
+#[case(skip("urF", "x", Skip::Untested, ""), Kind::OtherStatus, false)]
+#[case(gap(skip("urF", "x", Skip::Untested, "")), Kind::Untested, false)]
+#[case(refusal("urF", "x", "urF", WrongAnswer, "B"), Kind::OtherFinding, true)]
+#[case(refusal("urF", "x", "urF", WrongAnswer, "C"), Kind::ChangedFailure, false)]
+#[case(refusal("urF", "x", "urF", WrongCode, "C"), Kind::MilderFailure, true)]
+#[case(blocked(refusal("urF", "x", "urG", WrongCode, "C")), Kind::ChangedFailure, false)]
+#[case(effect("urF", "x", "urF", WrongData, "wrong bytes"), Kind::ChangedFailure, false)]
+fn only_what_is_worse_is_a_regression(#[case] x: Case, #[case] kind: Kind, #[case] is_gone: bool) {
+    let y = refusal("urF", "y", "urF", WrongAnswer, "B");
+    let (a, b) = (run([refusal("urF", "x", "urF", WrongAnswer, "A"), y.clone()]), run([x, y]));
+    let found = compare([&a, &b], |_| true);
+    assert_eq!(Vec::from_iter(found.changes.iter().map(|change| change.kind)), [kind]);
+    assert_eq!(found.gone.len(), usize::from(is_gone));
+}
+
+#[rstest]
+#[case::filtered(|b: &mut Results| b.filters = vec!["*/x".parse().unwrap()], 1, 0)]
+#[case::excluded(|b: &mut Results| b.excluded = vec!["*/y".parse().unwrap()], 1, 0)]
+#[case::chosen(|b: &mut Results| b.filters = vec!["api".parse().unwrap()], 0, 1)]
+#[case::cut_short(|b: &mut Results| b.complete = false, 0, 1)]
+fn a_case_is_missing_only_if_it_was_chosen(
+    #[case] change: fn(&mut Results),
+    #[case] unchosen: usize,
+    #[case] missing: usize,
+) {
+    let a = run(["x", "y"].map(|name| refusal("urF", name, "urF", WrongAnswer, "A")));
+    let mut b = run([pass("urF", "x")]);
+    change(&mut b);
+    let found = compare([&a, &b], |_| true);
+    let count = found.changes.iter().filter(|change| change.kind == Kind::Missing).count();
+    assert_eq!((found.unchosen, count), (unchosen, missing));
+    assert!(found.gone.is_empty(), "nothing has shown that `y` is fixed");
+}
+
+#[rstest]
+#[case(Some("D"), 1)]
+#[case(None, 0)]
+fn nor_is_a_device(#[case] device: Option<&str>, #[case] unchosen: usize) {
+    let targets = vec![target("P", "D"), target("P", "E")];
+    let a = Results { targets, ..run([0, 1].map(|target| Case { target, ..pass("urF", "x") })) };
+    let b = Results { device: device.map(str::to_owned), ..run([pass("urF", "x")]) };
+    let found = compare([&a, &b], |_| true);
+    assert_eq!((found.unchosen, found.changes.len()), (unchosen, 1 - unchosen));
+}
+
+fn before() -> Results {
+    run([
+        refusal("urF", "optional", "urF", WrongCode, "A"),
+        pass("urF", "passes"),
+        refusal("urF", "required", "urF", WrongAnswer, "A"),
+        skip("urF", "unsupported", Skip::Optional, "the query is unsupported"),
+        effect("urG", "data", "urFinish", WrongData, "wrong bytes"),
+        blocked(refusal("urG", "set_up", "urF", WrongAnswer, "A")),
+        skip("urImage", "one", Skip::Optional, "no images"),
+        skip("urImage", "sampled", Skip::Optional, "no samplers"),
+        skip("urImage", "two", Skip::Optional, "no images"),
+    ])
+}
+
+const BASELINE: &str = r#"# Written by `urcts run --update-expect`, which keeps your comments and reasons.
+format = 1
+backend = "=opencl"
+platform = "=P"
+
+[[expect]]
+cases = ["api/a/urG/data"]
+status = ["fail"]
+message = ["=wrong bytes"]
+
+[[expect]]
+cases = [
+  "api/a/urF/{optional,required}",
+  "api/a/urG/set_up",
+]
+status = ["fail"]
+message = ["=refused: wrong answer or missing function", "=refused: wrong error code"]
+actual = ["UR_RESULT_A"]
+failed_in = ["urF"]
+
+[[expect]]
+cases = ["api/a/urImage"]
+status = ["skip"]
+skip = ["optional"]
+reason = "no images"
+
+[[expect]]
+cases = ["api/a/urImage/sampled"]
+status = ["skip"]
+skip = ["optional"]
+reason = "no samplers"
+
+[[expect]]
+cases = ["api/a/urF/unsupported"]
+status = ["skip"]
+skip = ["optional"]
+reason = "the query is unsupported"
+
+[[passes]]
+cases = ["api"]
+"#;
+
+fn updated(old: &str, results: &Results) -> String {
+    let (whole, others) = (before(), &Expectations::default());
+    let catalogue = &Vec::from_iter(whole.cases.iter().map(|case| case.id.as_str()));
+    Update { results, catalogue, devices: &[], others }.apply(old.as_bytes()).unwrap().unwrap()
+}
+
+#[test]
+fn a_baseline_has_an_entry_for_each_finding_and_each_reason_to_skip() {
+    assert_eq!(updated("", &before()), BASELINE);
+}
+
+#[rstest]
+fn a_fix_takes_out_its_entry_and_a_new_skip_joins_those_of_its_reason(
+    #[values("the query is unsupported", "in my own words")] reason: &str,
+) {
+    let old = BASELINE.replace("the query is unsupported", reason);
+    let mut after = before();
+    after.cases[0] = skip("urF", "optional", Skip::Optional, "the query is unsupported");
+    (after.cases[2], after.cases[5]) = (pass("urF", "required"), pass("urG", "set_up"));
+    let tables = old.split("\n\n").filter(|table| !table.contains("UR_RESULT_A"));
+    let expected = Vec::from_iter(tables).join("\n\n");
+    assert_eq!(updated(&old, &after), expected.replace("/unsupported", "/{optional,unsupported}"));
+}
+
+#[test]
+fn the_names_at_the_top_hold_for_the_tables_that_have_none() {
+    let other = Results { targets: vec![target("Q", "D")], ..run([pass("urG", "data")]) };
+    assert_eq!(judged(&other, BASELINE).cases[0].verdict, None);
+    let both = updated(BASELINE, &other);
+    assert!(
+        both.ends_with("[[passes]]\ncases = [\"api/a/urG/data\"]\nplatform = \"=Q\"\n"),
+        "{both}"
+    );
+    assert_eq!(judged(&before(), &both).conclusion(), Conclusion::Passed);
+}
+
+#[test]
+fn an_entry_without_a_reason_is_reported_by_what_it_lists() {
+    let listed = judged(&run([pass("urF", "optional")]), BASELINE).cases[0].listed.clone();
+    assert!(listed.unwrap().starts_with("fail in urF with UR_RESULT_A: refused: wrong answer"));
+}
+
+/// The entry is for the case's own check, which a stale status now keeps from being judged.
+#[rstest]
+#[case(Some("wrong bytes"), Verdict::Known)]
+#[case(Some("another check"), Verdict::ChangedFailure)]
+#[case(None, Verdict::ChangedFailure)]
+fn a_listed_failure_may_come_to_be_blocked(#[case] alias: Option<&str>, #[case] verdict: Verdict) {
+    let mut now = blocked(effect("urG", "data", "urGetInfo", WrongAnswer, "a stale status"));
+    now.cause.alias = alias.map(str::to_owned);
+    let (earlier, now) = (run([before().cases.remove(4)]), run([now]));
+    assert_eq!(judged(&now, BASELINE).cases[0].verdict, Some(verdict));
+    assert_eq!(compare([&earlier, &now], |_| true).changes.is_empty(), verdict == Verdict::Known);
+}
