@@ -102,13 +102,17 @@ fn departures(results: &Results) -> impl Iterator<Item = Item<'_>> {
         groups.entry((case.verdict, case.status, cause(case))).or_default().push(case);
     }
     groups.into_iter().rev().map(|((verdict, status, cause), results)| Item {
-        label: verdict.map(|verdict| verdict.to_string()).unwrap_or_default(),
+        label: status.to_string(),
         style: DOUBTFUL,
-        title: line(&if status == Status::Pass { cause } else { format!("{status}: {cause}") }),
+        title: tag(verdict) + &line(&cause),
         is_grave: false,
         results,
         messages: Vec::new(),
     })
+}
+
+fn tag(verdict: Option<Verdict>) -> String {
+    verdict.map(|verdict| format!("{verdict}: ").to_uppercase()).unwrap_or_default()
 }
 
 /// A finding's harm, in a word or two.
@@ -138,11 +142,10 @@ impl<'a> Item<'a> {
             Verdict::NewFailure => !results.expectations.is_empty(),
             _ => true,
         };
-        let verdict = finding.verdict.filter(is_news).map(|it| format!("{it}: ").to_uppercase());
         Self {
             label: label.to_owned(),
             style,
-            title: verdict.unwrap_or_default() + &finding.title(),
+            title: tag(finding.verdict.filter(is_news)) + &finding.title(),
             is_grave: finding.fails() && finding.harm() >= Some(Harm::WrongData),
             results: finding.results.clone(),
             messages: finding.messages(),

@@ -21,15 +21,15 @@ const UPDATE: &str = "--expect known.toml --update-expect";
 const REPORTS: &str = "--json r.json --junit r.xml --html r.html";
 
 #[rstest]
-#[case("p", "f", "NEW FAILURE: FAIL", "new failure")]
-#[case("p", "s", "LOST PASS: SKIP", "lost pass")]
-#[case("f", "c", "CHANGED FAILURE: CRASH", "changed failure")]
-#[case("c", "v", "CHANGED FAILURE: CRASH", "changed failure")]
-#[case("f", "g", "CHANGED FAILURE: FAIL", "changed failure")]
-#[case("f", "s", "CHANGED FAILURE: SKIP", "changed failure")]
-#[case("f", "p", "UNEXPECTED PASS", "unexpected pass")]
-#[case("p", "fp", "FLAKE: FAIL", "flake")]
-#[case("p", "fcf", "NEW FAILURE: FAIL", "new failure")]
+#[case("p", "f", "wrong code   NEW FAILURE", "new failure")]
+#[case("p", "s", "skip         LOST PASS", "lost pass")]
+#[case("f", "c", "crash        CHANGED FAILURE", "changed failure")]
+#[case("c", "v", "crash        CHANGED FAILURE", "changed failure")]
+#[case("f", "g", "wrong code   CHANGED FAILURE", "changed failure")]
+#[case("f", "s", "skip         CHANGED FAILURE", "changed failure")]
+#[case("f", "p", "pass         UNEXPECTED PASS", "unexpected pass")]
+#[case("p", "fp", "wrong code   FLAKE", "flake")]
+#[case("p", "fcf", "wrong code   NEW FAILURE", "new failure")]
 fn a_departure_is_named_and_then_accepted(
     #[case] before: &str,
     #[case] after: &str,
@@ -42,7 +42,7 @@ fn a_departure_is_named_and_then_accepted(
     desk.play(before, EXPECT, 0);
 
     let red = desk.play(after, &format!("{EXPECT} --json r.json"), 1);
-    assert_has(&red, &[&format!("\n{heading}: "), CASE, &format!("FAILED: 1 {verdict}\n")]);
+    assert_has(&red, &[&format!("\n 1. {heading}: "), CASE, &format!("FAILED: 1 {verdict}\n")]);
     assert_eq!(desk.json("r.json")["cases"][0]["verdict"], verdict.replace(' ', "_"));
 
     assert_has(&desk.play(after, UPDATE, 0), &[&format!("it now accepts 1 {verdict}\n"), CASE]);
@@ -71,7 +71,7 @@ fn a_failure_that_another_worker_does_not_repeat_is_a_flake() {
     desk.write("script", "cp");
     let earlier = "api/device/urDeviceGetInfo/info.GLOBAL_MEM_FREE";
     let printed = desk.urcts(&format!("run {earlier} {CASE} --adapter lib.so -j1"), 1).out;
-    assert_has(&printed, &["FLAKE: CRASH: the target dies (1 case)"]);
+    assert_has(&printed, &["crash        FLAKE: urDeviceGetInfo: the target dies"]);
 }
 
 #[rstest]

@@ -5,6 +5,7 @@ mod baselines;
 mod blame;
 mod changed_spec;
 mod commands;
+mod findings;
 mod host_functions;
 mod library;
 mod obstacles;

@@ -64,7 +64,7 @@ fn reproducer(defect: &str, options: &str) -> Reproducer {
 #[case::loader(
     "urLoaderConfigEnableLayer/accepts-anything",
     "api/loader/*/unknown_layer",
-    "Layer = UR_RESULT_SUCCESS"
+    r#"Layer(*loader_config_2, "URCTS_NO_SUCH_LAYER") = UR_RESULT_SUCCESS"#
 )]
 fn a_fault_shows_again_until_it_is_fixed(
     #[case] defect: &str,

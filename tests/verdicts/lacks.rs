@@ -74,7 +74,7 @@ fn a_null_slot_blocks_the_cases_that_need_it_and_fails_the_run() {
     let mut run = folder.planted("", "run --json r.json compute/math/sin/f32");
     assert_has(
         &exits(run.env(NULL_SLOTS, LAUNCH), 1),
-        &["FAIL: the library has no entry for", "(blocked)"],
+        &["the library has no entry for", "[blocks 1 case]"],
     );
     let case = &folder.cases()[0];
     assert_eq!([&case["status"], &case["skip"], &case["failed_in"]], ["skip", "blocked", LAUNCH]);

@@ -2,6 +2,7 @@
 //! broken, bare or merely unusual.
 
 mod alarms;
+mod findings;
 mod greens;
 mod kernel_compiler;
 mod lacks;

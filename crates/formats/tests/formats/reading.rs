@@ -14,7 +14,7 @@ const ENTRY: &str = "format = 1\n[[expect]]\n";
 #[rstest]
 #[case("format = 2\nnew = 1", "has format 2")]
 #[case("", "missing field `format`")]
-#[case("+cases = ['a']\nstatus = ['fail']", "missing field `reason`")]
+#[case("+cases = ['a']\nreason = 'mine'", "missing field `status`")]
 #[case("+status = ['failed']", "line 3")]
 #[case("+platfrom = 'x'", "unknown field `platfrom`")]
 #[case("+cases = []", "may not be empty")]

@@ -4,6 +4,8 @@ use std::ffi::c_void;
 
 use urcts_api::{ur_queue_flags_t as Flags, ur_queue_info_t as Queue};
 
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
 use super::prelude::*;
 
 pub fn all() -> Vec<Defect> {
@@ -77,7 +79,21 @@ fn events() -> Vec<Defect> {
         query(ur_event_info_t::COMMAND_EXECUTION_STATUS, "stays-submitted", |c| {
             c.reply_number(word(ur_event_status_t::SUBMITTED))
         })
-        .caught_by("urQueueFlush/issues_every_command")
+        .caught_by("urEnqueueMemBufferFill/event_completes")
+        .saying("not complete after a wait"),
+        defect("urQueueFlush urEnqueueMemBufferRead urEventGetInfo", "leaves-it-to-a-read", |c| {
+            static IS_ISSUED: AtomicBool = AtomicBool::new(true);
+            if !c.is("urEventGetInfo") {
+                let blocks = !c.is("urQueueFlush") && c.arg("blockingRead") != 0;
+                IS_ISSUED.store(blocks, SeqCst);
+            } else if !IS_ISSUED.load(SeqCst)
+                && c.arg(QUERY) == word(ur_event_info_t::COMMAND_EXECUTION_STATUS)
+            {
+                return c.reply_number(word(ur_event_status_t::SUBMITTED));
+            }
+            c.forward()
+        })
+        .caught_by("issues_every_command")
         .saying("never becomes complete"),
         defect("urEventCreateWithNativeHandle urEventWait", "dies-in-a-wait", |c| {
             match c.is("urEventWait") {

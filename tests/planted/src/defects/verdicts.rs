@@ -70,6 +70,15 @@ fn writes_a_handle(c: &Call) -> Done {
     c.validate()
 }
 
+/// Images may be one pixel wide and two high.
+fn has_tiny_images(c: &Call) -> Done {
+    match Info(c.arg(QUERY) as u32) {
+        Info::IMAGE2D_MAX_WIDTH => c.reply_number(1),
+        Info::IMAGE2D_MAX_HEIGHT => c.reply_number(2),
+        _ => c.forward(),
+    }
+}
+
 pub fn all() -> Vec<Defect> {
     let dying = |function, name| defect(function, name, |_| crash()).bare();
     vec![
@@ -84,6 +93,9 @@ pub fn all() -> Vec<Defect> {
         defect("urDeviceGetInfo urDeviceSelectBinary", "takes-no-kernels", takes_no_kernels).bare(),
         defect("urProgramCreateWithIL urProgramBuild", "reads-il-late", reads_il_late).bare(),
         defect("urMemBufferCreate", "writes-a-handle", writes_a_handle).on_broken_rules().bare(),
+        defect("urDeviceGetInfo", "has-tiny-images", has_tiny_images).bare(),
+        defect("urMemBufferCreate", "makes-no-buffer", |_| Err(Code::ERROR_OUT_OF_RESOURCES))
+            .bare(),
         defect("urAdapterGet", "has-no-driver", |_| Err(Code::ERROR_UNINITIALIZED)).bare(),
     ]
 }
