@@ -22,7 +22,7 @@ fn a_function_that_is_not_implemented_blocks_the_cases_of_others() {
     let cases = format!("{FILL}/keeps_its_place api/queue/urQueueFlush/{{call.valid,rule.*}}");
     exits(folder.planted("", &format!("run --json r.json {cases}")).env(STUBS, "urQueueFlush"), 1);
     let fault = "a valid call fails (UR_RESULT_ERROR_UNSUPPORTED_FEATURE)";
-    assert_eq!(findings(&folder), json!([["urQueueFlush", fault, 1, 1]]));
+    assert_eq!(findings(&folder), json!([["urQueueFlush", fault, 1, 2]]));
 }
 
 #[test]

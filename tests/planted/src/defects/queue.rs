@@ -1,10 +1,11 @@
 //! Defects of contexts, queues and events.
 
-use std::ffi::c_void;
+use std::{
+    ffi::c_void,
+    sync::atomic::{AtomicBool, Ordering::SeqCst},
+};
 
 use urcts_api::{ur_queue_flags_t as Flags, ur_queue_info_t as Queue};
-
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use super::prelude::*;
 
