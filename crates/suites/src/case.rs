@@ -4,7 +4,9 @@ use urcts_api::ur_result_t;
 use urcts_spec::{Function, Rule, cases::Origin};
 use urcts_target::{
     Target, built,
-    outcome::{self, Accuracy, CaseResult, Cause, Gap, Ground, Harm, Skip, Status, Step, Stop},
+    outcome::{
+        self, Accuracy, CaseResult, Cause, Gap, Ground, Harm, Skip, Status, Step, Stop, Symptom,
+    },
     trace,
 };
 
@@ -177,7 +179,9 @@ impl Case {
         // The calls that build and launch a compute case's kernel are all its own.
         self.entry_point.is_some()
             && stop.status == Status::Fail
-            && (*harm, symptom.is_some()) == (Some(Harm::WrongAnswer), true)
+            && *harm == Some(Harm::WrongAnswer)
+            // Some optional outputs are asked for in one case only, which is then their test.
+            && symptom.is_some_and(|symptom| symptom != Symptom::NoOutput)
             && *ground != Some(Ground::Inference)
             && failed_in.as_ref().is_some_and(|function| *function != self.function)
             && (is_unimplemented || !target.under_test.was_called())
