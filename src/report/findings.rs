@@ -37,6 +37,8 @@ struct Item<'a> {
     label: String,
     style: Style,
     title: String,
+    /// The one that the title names.
+    function: Option<String>,
     is_grave: bool,
     /// The first is the example.
     results: Vec<&'a Case>,
@@ -105,6 +107,7 @@ fn departures(results: &Results) -> impl Iterator<Item = Item<'_>> {
         label: status.to_string(),
         style: DOUBTFUL,
         title: tag(verdict) + &line(&cause),
+        function: None,
         is_grave: false,
         results,
         messages: Vec::new(),
@@ -146,6 +149,7 @@ impl<'a> Item<'a> {
             label: label.to_owned(),
             style,
             title: tag(finding.verdict.filter(is_news)) + &finding.title(),
+            function: finding.key.function.clone(),
             is_grave: finding.fails() && finding.harm() >= Some(Harm::WrongData),
             results: finding.results.clone(),
             messages: finding.messages(),
@@ -157,10 +161,7 @@ impl<'a> Item<'a> {
         let example = self.results[0];
         let mut text = self.headline(at);
         match detail {
-            Detail::Headline => {
-                let named = format!("{} [{}]\n", text.trim_end(), name(run, example));
-                return if self.results.len() == 1 && rows(&named) == 1 { named } else { text };
-            }
+            Detail::Headline => return text,
             Detail::Commands => {}
             Detail::Evidence => text += &(self.remarks(NAMED) + &evidence(example)),
             Detail::Example => {
@@ -191,13 +192,20 @@ impl<'a> Item<'a> {
     fn headline(&self, at: usize) -> String {
         let blocked = self.results.iter().filter(|case| case.is_blocked()).count();
         let size = match (self.results.len() - blocked, blocked) {
-            (1, 0) => String::new(),
+            (1, 0) => format!(" [{}]", line(self.short_name())),
             (own, 0) => format!(" [{own} cases]"),
             (0, _) => format!(" [blocks {}]", counted(blocked, "case")),
             (own, _) => format!(" [{}, and blocks {blocked}]", counted(own, "case")),
         };
         let label = paint(self.style, format_args!("{:<12}", self.label));
         format!("{:>2}. {label} {}{size}\n", at + 1, paint(STRONG, &self.title))
+    }
+
+    /// The example's ID from the function on, or from after it if the title starts with that function.
+    fn short_name(&self) -> &str {
+        let Case { id, function, .. } = self.results[0];
+        let parts = if self.function.as_ref() == Some(function) { 1 } else { 2 };
+        id.rmatch_indices('/').nth(parts - 1).map_or(id, |(at, _)| &id[at + 1..])
     }
 
     /// What the title leaves out: its several messages, and what the expectations say.
