@@ -74,3 +74,18 @@ fn a_random_sequence_is_shown_with_its_call_and_not_in_the_title() {
     let sequence = alias.strip_prefix(fault).unwrap();
     assert!(sequence.starts_with(", with --seed 0, in: ") && call.ends_with(sequence), "{case}");
 }
+
+#[test]
+fn only_a_crash_among_threads_is_not_laid_at_its_call() {
+    let folder = Folder::new();
+    folder.run(
+        "dies-in-wait",
+        "*/urQueueRelease/random_lifetimes_among_threads */urEventWait/call.valid",
+        1,
+    );
+    let expected = json!([
+        ["urEventWait", "the target dies (SIGSEGV)", 1, 0],
+        ["urQueueRelease", "the target dies between calls or among threads", 1, 0],
+    ]);
+    assert_eq!(findings(&folder), expected);
+}

@@ -26,6 +26,9 @@ pub struct Cause {
     /// What that call itself did wrong. Absent for an effect that only showed after it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub symptom: Option<Symptom>,
+    /// A crash came between calls or among threads, so its call and its signal are a matter of chance.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub wanders: bool,
     /// Another message by which expectations may list the result: that of the check which a failure
     /// keeps from being judged, or the message with the random sequence that led to it.
     #[serde(skip_serializing_if = "Option::is_none")]

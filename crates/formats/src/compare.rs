@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    Case, Finding, Results, Skip, Status, Strictness, Target, filter::Index, finding::Key,
+    Case, Finding, Harm, Results, Skip, Status, Strictness, Target, filter::Index, finding::Key,
 };
 
 /// How a result differs from the earlier one, from the most welcome to the least.
@@ -21,7 +21,8 @@ pub enum Kind {
     /// It failed only sometimes or always, and now does the other; or it is a skip in place of
     /// `unchecked`, or the reverse.
     OtherStatus,
-    /// It fails in another way, which is no more harmful, and which the earlier run has in other cases.
+    /// It fails in another way, which is no more harmful, and which the earlier run has in other cases;
+    /// or a race ends in another crash or hang.
     OtherFinding,
     /// It fails in another way, which is less harmful.
     MilderFailure,
@@ -144,7 +145,12 @@ pub fn compare<'a>(runs: [&'a Results; 2], chosen: impl Fn(&str) -> bool) -> Com
     changes.sort_by_key(|change| change.kind);
     let [gone, new] = [0, 1].map(|side| {
         let is_telling = |change: &&Change| match side {
-            0 => change.kind.is_improvement() || change.kind == Kind::OtherFinding,
+            // One pass does not show that a flake is fixed, nor does another crash that one is.
+            0 if change.before.is_some_and(|it| it.flaky) => false,
+            0 if change.kind == Kind::OtherFinding => {
+                change.after.and_then(Case::harm) < Some(Harm::Crash)
+            }
+            0 => change.kind.is_improvement(),
             _ => change.kind.is_regression() || change.kind == Kind::MilderFailure,
         };
         let telling =
@@ -259,10 +265,12 @@ impl Judge {
     /// A fix often takes a case only as far as its next fault.
     fn other_failure(&self, before: &Case, after: &Case) -> Kind {
         let is_known = self.earlier.contains(&(before.target, Key::of(after)));
+        let is_a_race = before.cause.wanders || before.flaky || after.flaky;
         match before.harm().zip(after.harm()) {
             // A case that is newly blocked may no longer get as far as its old fault.
             Some((was, is)) if is < was && !after.is_blocked() => Kind::MilderFailure,
             Some((was, is)) if is <= was && is_known => Kind::OtherFinding,
+            Some((Harm::Crash, Harm::Crash)) if is_a_race => Kind::OtherFinding,
             _ => Kind::ChangedFailure,
         }
     }

@@ -32,6 +32,8 @@ pub struct Key {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {
     Hang,
+    /// A crash that has no fixed place.
+    Wandering,
     /// One `return` often answers many calls, whatever each of them should have got.
     Code(String),
     /// Cases word this one in several ways.
@@ -53,6 +55,7 @@ impl Key {
             // The other members describe the later case that suffers.
             _ if case.damages.is_some() => (own, other),
             _ if case.attempt().other_form_of_a_hang().is_some() => (called, Fault::Hang),
+            _ if cause.wanders => (own, Fault::Wandering),
             _ if cause.harm == Some(Harm::Crash) => (cause.failed_in.clone(), other),
             (Status::Fail, _, Some(code)) => (called, Fault::Code(code)),
             (_, Some(Symptom::NoOutput), _) => (called, Fault::NoOutput),
@@ -163,6 +166,7 @@ impl<'a> Finding<'a> {
             }
             Fault::Code(code) if self.messages().len() > 1 => format!("wrongly returns {code}"),
             Fault::Code(code) | Fault::Other(.., Some(code)) => format!("{message} ({code})"),
+            Fault::Wandering => "the target dies between calls or among threads".to_owned(),
             _ => message.clone(),
         }
     }

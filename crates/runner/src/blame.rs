@@ -29,6 +29,8 @@ pub fn outcome(case: Option<&Case>, failure: WorkerFailure, last_call: LastCall)
         (None, false) => "",
         (None, true) => " after this call has returned",
     };
+    let wanders = (status, case.is_some(), broken.is_some()) == (Status::Crash, true, false)
+        && (last_call.returned || last_call.has_threads);
     let has_thrown = last_call.fault.is_some_and(|fault| fault.is_exception);
     let how = if has_thrown { ": a C++ exception has left the call" } else { "" };
     Outcome {
@@ -38,6 +40,7 @@ pub fn outcome(case: Option<&Case>, failure: WorkerFailure, last_call: LastCall)
             harm: Some(if broken.is_some() { Harm::WrongCode } else { Harm::Crash }),
             ground: Some(case.map_or(Ground::Spec, |case| case.ground)),
             failed_in: last_call.function,
+            wanders,
             ..Cause::default()
         },
         ending: Some(ending),

@@ -6,7 +6,7 @@ use std::{
     os::unix::{ffi::OsStrExt, fs::FileExt},
     path::PathBuf,
     process,
-    sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed},
+    sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed},
 };
 
 // The parts of the file. A note is three flags, a count, the function and the activity.
@@ -16,7 +16,8 @@ const TEXTS: usize = 7;
 const NOTE_BYTES: usize = 2048;
 const ADVANCE: u64 = NOTE_BYTES as u64;
 const OVERDUE: u64 = ADVANCE + 16;
-const PROCESS: u64 = OVERDUE + 1;
+const THREADS: u64 = OVERDUE + 1;
+const PROCESS: u64 = THREADS + 1;
 const FAULT: u64 = PROCESS + 4;
 const FRAMES: u64 = FAULT + 3;
 const FRAME_BYTES: usize = 32 << 10;
@@ -26,6 +27,8 @@ pub struct CrashLog {
     file: File,
     breaking: AtomicBool,
     notes: AtomicU32,
+    /// Tells the thread of the case's latest call from the others. 0 before its first.
+    caller: AtomicUsize,
 }
 
 /// A note as the file holds it.
@@ -50,6 +53,8 @@ pub struct LastCall {
     pub advance: [u64; 2],
     /// Whether the case has called [`CrashLog::overdue`].
     pub is_overdue: bool,
+    /// Whether more than one thread has made the case's calls.
+    pub has_threads: bool,
     /// The worker's own ID, which a wrapper's is not. 0 until it has started.
     pub process: u32,
     pub fault: Option<Fault>,
@@ -88,7 +93,12 @@ impl Frames<'_> {
 
 impl CrashLog {
     pub fn new(file: File) -> Self {
-        let log = Self { file, breaking: AtomicBool::new(false), notes: AtomicU32::new(0) };
+        let log = Self {
+            file,
+            breaking: AtomicBool::new(false),
+            notes: AtomicU32::new(0),
+            caller: AtomicUsize::new(0),
+        };
         log.write(&process::id().to_le_bytes(), PROCESS);
         log
     }
@@ -101,7 +111,9 @@ impl CrashLog {
     /// Forgets what the previous case has noted.
     pub fn start_case(&self) {
         self.breaking.store(false, Relaxed);
+        self.caller.store(0, Relaxed);
         self.write(&[0], OVERDUE);
+        self.write(&[0], THREADS);
         self.write(&[0], FAULT);
         self.enter("");
     }
@@ -112,6 +124,11 @@ impl CrashLog {
     }
 
     pub(crate) fn enter_call(&self, function: &str, call: &str) -> Note {
+        thread_local!(static MARK: u8 = const { 0 });
+        let own = MARK.with(|mark| std::ptr::from_ref(mark).addr());
+        if ![0, own].contains(&self.caller.swap(own, Relaxed)) {
+            self.write(&[1], THREADS);
+        }
         self.note(true, function, call)
     }
 
@@ -196,6 +213,7 @@ impl LastCall {
             number: number(3, 4) as u32,
             advance: [number(ADVANCE, 8), number(ADVANCE + 8, 8)],
             is_overdue: flag(OVERDUE),
+            has_threads: flag(THREADS),
             process: number(PROCESS, 4) as u32,
             fault: (fault.signal != 0).then_some(fault),
         }

@@ -20,14 +20,15 @@ pub struct Signature {
 impl Signature {
     /// A blocked case is listed with the failure that blocks it. Lawful skips go by their kind alone,
     /// since a skip for another reason is as blameless. Unchecked rules go by their status, since whether a
-    /// broken rule kills the target can depend on stale memory.
+    /// broken rule kills the target can depend on stale memory. So does a crash that wanders.
     pub fn of(attempts: impl Iterator<Item = Attempt>) -> Self {
         let attempts: Vec<_> = attempts.map(Attempt::unblocked).collect();
         let others = || attempts.iter().filter(|attempt| attempt.status != Status::Pass);
         let mut signature = Self::default();
         signature.status.extend(attempts.iter().map(|attempt| attempt.status));
         signature.skip.extend(attempts.iter().filter_map(|attempt| attempt.cause.skip));
-        if others().any(|attempt| attempt.status > Status::Unchecked) {
+        let wanders = others().any(|attempt| attempt.cause.wanders);
+        if others().any(|attempt| attempt.status > Status::Unchecked) && !wanders {
             signature.message.extend(others().map(|attempt| format!("={}", attempt.message)));
             let codes = others().map(|attempt| attempt.code().map(str::to_owned));
             signature.actual = codes.collect::<Option<_>>().unwrap_or_default();

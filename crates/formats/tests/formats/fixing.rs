@@ -187,3 +187,22 @@ fn a_listed_failure_may_come_to_be_blocked(#[case] alias: Option<&str>, #[case] 
     assert_eq!(judged(&now, BASELINE).cases[0].verdict, Some(verdict));
     assert_eq!(compare([&earlier, &now], |_| true).changes.is_empty(), verdict == Verdict::Known);
 }
+
+#[rstest]
+#[case(true, Kind::OtherFinding, Verdict::Known)]
+#[case(false, Kind::ChangedFailure, Verdict::ChangedFailure)]
+fn a_crash_may_move_only_if_it_wanders(
+    #[case] wanders: bool,
+    #[case] kind: Kind,
+    #[case] verdict: Verdict,
+) {
+    let [a, b] = [("urH", "SIGSEGV"), ("urI", "SIGABRT")].map(|(call, signal)| {
+        let mut crash = effect("urG", "data", call, Crash, "the target dies");
+        (crash.status, crash.actual, crash.cause.wanders) =
+            (Status::Crash, Some(signal.to_owned()), wanders);
+        run([crash])
+    });
+    let found = compare([&a, &b], |_| true);
+    assert_eq!((found.changes[0].kind, found.gone.len()), (kind, 0));
+    assert_eq!(judged(&b, updated("", &a)).cases[0].verdict, Some(verdict));
+}

@@ -86,6 +86,7 @@ pub fn all() -> Vec<Defect> {
         flips("flips-all", usize::MAX),
         dying("urQueueCreate", "dies-in-create"),
         dying("urQueueFlush", "dies-in-flush"),
+        dying("urEventWait", "dies-in-wait"),
         refuses("drops-a-deprecated-query", Info::BFLOAT16, Code::ERROR_INVALID_ENUMERATION),
         refuses("drops-a-required-query", Info::ASYNC_BARRIER, Code::ERROR_INVALID_ENUMERATION),
         refuses("hides-its-images", Info::IMAGE_SUPPORT, Code::ERROR_UNSUPPORTED_ENUMERATION),
