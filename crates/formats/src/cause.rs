@@ -30,7 +30,7 @@ pub struct Cause {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub wanders: bool,
     /// Another message by which expectations may list the result: that of the check which a failure
-    /// keeps from being judged, or the message with the random sequence that led to it.
+    /// keeps from being judged, or a more particular one, such as with the sequence that led to it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub alias: Option<String>,
     /// How many bytes or results are wrong. Absent where that is a matter of chance.

@@ -15,6 +15,7 @@ use crate::{
 const LONGEST: usize = 16 << 20;
 
 const REQUIRED: &str = "a query is refused that the spec does not mark [optional-query]";
+const MISCODED: &str = "a query is refused with the wrong code";
 
 /// The codes that say that an adapter answers a query for no object.
 const ABOUT_THE_QUERY: [ur_result_t; 5] = [
@@ -124,12 +125,17 @@ impl QueryCall<'_> {
     /// The failure that `refusal` is, unless the spec allows it.
     pub fn fault(&self, refusal: &Reply) -> Option<Stop> {
         match self.refusals() {
-            [] => Some(refusal.unexpected(REQUIRED, ur_result_t::SUCCESS)),
+            [] => {
+                let mut failure = refusal.unexpected(REQUIRED, ur_result_t::SUCCESS);
+                let is_miscoded = refusal.code != ur_result_t::ERROR_UNSUPPORTED_ENUMERATION;
+                failure.cause.alias = is_miscoded.then(|| MISCODED.to_owned());
+                Some(failure)
+            }
             lawful if lawful.contains(&refusal.code) => None,
             lawful => {
                 let codes: String = lawful.iter().map(|code| format!(" or {code}")).collect();
                 let expected = format!("{}{codes}", ur_result_t::SUCCESS);
-                Some(refusal.miscoded("a query is refused with the wrong code", expected))
+                Some(refusal.miscoded(MISCODED, expected))
             }
         }
     }

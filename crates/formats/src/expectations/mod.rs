@@ -332,7 +332,17 @@ impl Entry {
     fn accepts_as_it_is(&self, attempt: &Attempt) -> bool {
         // An entry that lists skips of any kind must not hide a failure.
         let may_block = !self.skip.is_empty() || attempt.cause.skip != Some(Skip::Blocked);
-        self.describes(&attempt.clone().unblocked()) || (may_block && self.describes(attempt))
+        let failure = attempt.clone().unblocked();
+        self.describes(&failure)
+            || (may_block && self.describes(attempt))
+            || (failure.status != attempt.status && self.lists_the_code_of(&failure))
+    }
+
+    /// Whichever of a case's calls gets that code from that function, the finding is the same.
+    fn lists_the_code_of(&self, failure: &Attempt) -> bool {
+        self.status.contains(&failure.status)
+            && failure.code().is_some_and(|code| self.actual.iter().any(|own| own == code))
+            && allows(&self.failed_in, &failure.cause.failed_in)
     }
 
     fn has_room_for(&self, id: &str, attempt: &Attempt, inputs: Inputs) -> bool {

@@ -206,3 +206,13 @@ fn a_crash_may_move_only_if_it_wanders(
     assert_eq!((found.changes[0].kind, found.gone.len()), (kind, 0));
     assert_eq!(judged(&b, updated("", &a)).cases[0].verdict, Some(verdict));
 }
+
+/// The entry has another message.
+#[rstest]
+#[case(blocked(refusal("urG", "set_up", "urF", Memory, "A")), Verdict::Known)]
+#[case(blocked(refusal("urG", "set_up", "urF", Memory, "B")), Verdict::ChangedFailure)]
+#[case(blocked(refusal("urG", "set_up", "urH", Memory, "A")), Verdict::ChangedFailure)]
+#[case(refusal("urG", "set_up", "urF", Memory, "A"), Verdict::ChangedFailure)]
+fn a_blocked_case_goes_by_the_function_and_its_code(#[case] now: Case, #[case] verdict: Verdict) {
+    assert_eq!(judged(&run([now]), BASELINE).cases[0].verdict, Some(verdict));
+}
