@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use urcts_formats::{Conclusion, Expectations, text};
 use urcts_runner::{
-    Batch, Sharing,
+    Batch, Schedule, Sharing,
     record::{self, Recorder},
 };
 
@@ -32,10 +32,11 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 
     let batch = Batch::new(&launcher, &selection, &targets, &cases, jobs(args.jobs));
     let none = Expectations::default();
-    let mut recorder = Recorder::new(record::start(), &batch, &none);
+    let mut recorder =
+        Recorder::new(record::heading(record::start(), &selection, &targets), &batch, &none);
     let mut progress = Progress::new(batch.total());
-    batch.run(Sharing::Shared(Box::new(worker)), &|_, _| None, &mut |event| {
-        progress.show(recorder.add(event))
+    batch.run(Sharing::Shared(Box::new(worker)), Schedule::ONCE, &mut |event| {
+        progress.show(event.repetition, recorder.add(event))
     })?;
     let results = recorder.finish();
     drop(progress);

@@ -3,6 +3,7 @@
 mod baseline;
 mod cases;
 mod checkpoint;
+mod choice;
 mod coverage;
 mod devices;
 mod effort;

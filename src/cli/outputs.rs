@@ -1,6 +1,6 @@
 //! What `run` and `merge` share: the expectations, the reports and the exit status.
 
-use std::{cmp::Reverse, path::PathBuf};
+use std::{cmp::Reverse, num::NonZeroUsize, path::PathBuf};
 
 use urcts_formats::{Case, Conclusion, Expectations, Results, Target, describe, text};
 use urcts_suites as suites;
@@ -9,7 +9,7 @@ use urcts_target::Revision;
 use super::{Exit, Result, baseline::Baseline, note, print};
 use crate::{
     expectations,
-    report::{files::Reports, style, summary},
+    report::{files::Reports, slowest, style, summary},
 };
 
 #[derive(clap::Args)]
@@ -33,6 +33,9 @@ pub struct Args {
     /// Show every finding with its commands, and every case that did not pass
     #[arg(long, short)]
     verbose: bool,
+    /// List the N cases that took longest
+    #[arg(long, value_name = "N")]
+    slowest: Option<NonZeroUsize>,
 }
 
 /// Everything that can be read or checked before the work, so that none is done in vain.
@@ -78,6 +81,11 @@ impl Outputs<'_> {
         !self.args.expect.is_empty()
     }
 
+    /// The `--expect` files, as the results name them.
+    pub fn expectation_names(&self) -> Vec<String> {
+        self.args.expect.iter().map(|path| path.display().to_string()).collect()
+    }
+
     pub fn updates(&self) -> bool {
         self.baseline.is_some()
     }
@@ -106,8 +114,7 @@ impl Outputs<'_> {
         devices: &[Target],
     ) -> Result<Exit> {
         if self.has_expectations() {
-            let names = self.args.expect.iter().map(|path| path.display().to_string());
-            results.expectations = names.collect();
+            results.expectations = self.expectation_names();
             self.expectations.judge_all(&mut results);
         }
         let is_judged =
@@ -121,6 +128,9 @@ impl Outputs<'_> {
         results.judge_rows();
         let saved = self.reports.write(&results, revision);
 
+        if let Some(count) = self.args.slowest {
+            print(&slowest::render(&results, count.get()))?;
+        }
         print(&style::for_stdout(&summary::render(&results, self.args.verbose)))?;
         let conclusion = results.conclusion();
         if let Some(account) = updated.transpose()? {

@@ -32,7 +32,7 @@ pub struct Compare {
     verbose: bool,
 }
 
-fn read(path: &Path) -> Result<(String, Results)> {
+pub(super) fn read(path: &Path) -> Result<(String, Results)> {
     let name = path.display().to_string();
     let bytes = urcts_text::read(path, Results::MOST_BYTES)
         .map_err(|error| format!("cannot read {name}: {error}"))?;

@@ -14,7 +14,7 @@ use urcts_formats::{
     text,
 };
 use urcts_runner::{
-    self as runner, Batch, Sharing,
+    self as runner, Batch, FailureLimit, Finished, Schedule, Sharing,
     record::{self, Recorder},
     rerun,
 };
@@ -22,7 +22,7 @@ use urcts_suites::Case;
 use urcts_target::{Library, Selection};
 
 use super::{
-    Exit, Result, cases, checkpoint,
+    Exit, Result, cases, checkpoint, choice,
     outputs::{self, Outputs},
     print, target,
 };
@@ -34,7 +34,7 @@ const MOST_DEFAULT_JOBS: usize = 8;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    choice: cases::Choice,
+    choice: choice::Args,
     /// Run the rows of a Khronos test plan or of your own, and report by row; filters narrow it
     #[arg(long, value_name = "CSV")]
     plan: Option<PathBuf>,
@@ -57,6 +57,12 @@ pub struct Args {
     /// Run only the I-th of N equal shares of the cases, for `urcts merge` to put together
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Start no more cases once N have failed
+    #[arg(long, value_name = "N", conflicts_with = "update_expect")]
+    max_fail: Option<NonZeroUsize>,
+    /// Run each case N times, in new workers each time, and report its worst result
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeat: NonZeroUsize,
     /// Try what fails the run up to N more times, to tell flakes [default: 2 with --expect, or 0]
     #[arg(long, value_name = "N")]
     reruns: Option<usize>,
@@ -82,13 +88,15 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         excluded: args.choice.excluded.clone(),
         strict_inferences: args.strict,
         target_options: args.target.other_options(),
+        repeat: Some(args.repeat.get()).filter(|&times| times > 1),
         ..record::start()
     };
-    args.outputs
-        .produce(&start, args.plan.as_slice(), |outputs| judge(&args, start.clone(), outputs))
+    let inputs: Vec<_> = args.choice.files().chain(&args.plan).cloned().collect();
+    args.outputs.produce(&start, &inputs, |outputs| judge(&args, start.clone(), outputs))
 }
 
 fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
+    let choice = args.choice.read()?;
     let mut launcher = args.target.launcher()?;
     let selection =
         Selection { seed: args.seed, effort: args.effort.into(), ..args.target.selection()? };
@@ -105,15 +113,26 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     let catalogue = cases::all(&revision);
     let every_id: Vec<_> = catalogue.iter().map(|case| case.id.clone()).collect();
     let every_id: Vec<_> = every_id.iter().map(String::as_str).collect();
-    let mut cases = args.choice.of(catalogue)?;
+    let mut heading = Results {
+        strict: args.strict || selection.library.validates(),
+        device: args.target.device.clone(),
+        available: Some(every_id.len()),
+        expectations: outputs.expectation_names(),
+        unlisted: if args.target.device.is_none() { discovery.unlisted } else { Vec::new() },
+        obstacles: discovery.obstacles,
+        ..record::heading(start, &selection, &targets)
+    };
+    let mut cases = choice.for_run(catalogue, &mut heading)?;
     let names: Vec<_> = targets.iter().map(record::names).collect();
     let narrow = |path| super::plan::narrow(path, &every_id, &names, &mut cases);
-    let plan = args.plan.as_deref().map(narrow).transpose()?;
-    let part = args.shard.map(|shard| keep_share(shard, &selection, &mut cases)).transpose()?;
+    heading.plan = args.plan.as_deref().map(narrow).transpose()?;
+    heading.shard =
+        args.shard.map(|shard| keep_share(shard, &selection, &mut cases)).transpose()?;
     outputs.warn(&every_id);
     outputs.require_a_record(&names, args.target.device.as_deref())?;
 
-    let mut progress = Progress::new(targets.len() * cases.len());
+    let mut progress =
+        Progress::new((targets.len() * cases.len()).saturating_mul(args.repeat.get()));
     if args.trace {
         progress.hide();
     }
@@ -121,21 +140,19 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     let mut tracing = super::tracing::Tracing::new(args.trace, &targets)?;
     let selection = Selection { trace: tracing.destination(), ..selection };
     let batch = Batch::new(&launcher, &selection, &targets, &cases, jobs(args.jobs));
-    let mut recorder = Recorder::new(start, &batch, &outputs.expectations);
-    recorder.heading.strict = args.strict || selection.library.validates();
-    recorder.heading.device = args.target.device.clone();
-    recorder.heading.shard = part;
-    recorder.heading.plan = plan.clone();
-    recorder.heading.available = Some(every_id.len());
-    if args.target.device.is_none() {
-        recorder.heading.unlisted = discovery.unlisted;
-    }
-    recorder.heading.obstacles = discovery.obstacles;
-    print(&summary::heading(&recorder.heading, cases.len()))?;
+    let recorder = Recorder::new(heading.clone(), &batch, &outputs.expectations);
+    print(&summary::heading(&heading, cases.len()))?;
     let excuse = |target: usize, case: &Case| {
-        let wanted = plan.as_ref().is_none_or(|plan| plan.wants(&names[target], &case.id));
+        let wanted = heading.plan.as_ref().is_none_or(|plan| plan.wants(&names[target], &case.id));
         (!wanted).then_some("the plan has it only for another type of device")
     };
+    let expectations = &outputs.expectations;
+    let fails = |target, finished: &Finished<'_>| {
+        record::judged(&heading, expectations, target, finished.clone()).fails()
+    };
+    let limit = args.max_fail.map(|most| FailureLimit::new(most.get(), &fails));
+    let schedule =
+        Schedule { excuse: &excuse, repetitions: args.repeat.get(), limit: limit.as_ref() };
     // With whether the report files lack any of its results.
     let recorded = Mutex::new((recorder, false));
     let recorded_now = || recorded.lock().unwrap_or_else(PoisonError::into_inner);
@@ -144,10 +161,10 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
         std::mem::take(is_new).then(|| recorder.so_far())
     };
     let mut ended = checkpoint::during(outputs.reports, &revision, &news, || {
-        batch.run(sharing, &excuse, &mut |event| {
+        batch.run(sharing, schedule, &mut |event| {
             logs.keep(&event);
             let (recorder, is_new) = &mut *recorded_now();
-            progress.show(recorder.add(tracing.show(event)));
+            progress.show(event.repetition, recorder.add(tracing.show(event)));
             *is_new = true;
         })
     });
@@ -168,6 +185,8 @@ fn judge(args: &Args, start: Results, outputs: Outputs<'_>) -> Result<Exit> {
     if let Err(error) = &ended {
         results.complete = false;
         results.error = (!matches!(error, runner::Error::Interrupted)).then(|| error.to_string());
+    } else if limit.is_some_and(|limit| limit.has_stopped_the_run()) {
+        (results.complete, results.stopped_after) = (false, args.max_fail.map(NonZeroUsize::get));
     }
 
     let exit = outputs.finish(results, Some(&revision), &devices)?;

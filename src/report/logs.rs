@@ -27,10 +27,12 @@ impl<'a> Logs<'a> {
         Ok(Self { folder, error: None })
     }
 
-    /// Writes `DEVICE/ID.log`. A pass removes the file that an earlier run has left.
-    pub fn keep(&mut self, Event { target, finished }: &Event<'_>) {
+    /// Writes `DEVICE/ID.log`, or `ID.2.log` for the second repetition. A pass removes the file that an
+    /// earlier run has left.
+    pub fn keep(&mut self, Event { target, repetition, finished }: &Event<'_>) {
         let Some(folder) = self.folder else { return };
-        let path = folder.join(format!("{target}/{}.log", finished.case.id));
+        let number = if *repetition > 0 { format!(".{}", repetition + 1) } else { String::new() };
+        let path = folder.join(format!("{target}/{}{number}.log", finished.case.id));
         let is_silent_skip = finished.outcome.is_plain_skip() && finished.printed.is_empty();
         let written = match finished.outcome.status == Status::Pass || is_silent_skip {
             true if path.exists() => fs::remove_file(&path),

@@ -11,6 +11,7 @@ pub mod logs;
 pub mod progress;
 pub mod quotations;
 pub mod rows;
+pub mod slowest;
 pub mod style;
 pub mod summary;
 mod tolerated;

@@ -19,14 +19,19 @@ pub struct Progress {
     bar: ProgressBar,
     failing: usize,
     /// By target and ID, since a later result replaces an earlier one.
-    fails: HashMap<(usize, String), bool>,
+    latest: HashMap<(usize, String), Shown>,
+}
+
+struct Shown {
+    repetition: usize,
+    fails: bool,
 }
 
 impl Progress {
     pub fn new(total: usize) -> Self {
         let style = ProgressStyle::with_template("{bar:32} {pos}/{len} {elapsed} {wide_msg}");
         let bar = ProgressBar::new(total as u64).with_style(style.expect("the template is valid"));
-        Self { bar: bar.with_finish(ProgressFinish::AndClear), failing: 0, fails: HashMap::new() }
+        Self { bar: bar.with_finish(ProgressFinish::AndClear), failing: 0, latest: HashMap::new() }
     }
 
     /// Keeps the bar out of the way of other output.
@@ -55,12 +60,13 @@ impl Progress {
         sender
     }
 
-    pub fn show(&mut self, case: &Case) {
-        let earlier = self.fails.insert((case.target, case.id.clone()), case.fails());
-        self.failing =
-            self.failing + usize::from(case.fails()) - usize::from(earlier == Some(true));
+    pub fn show(&mut self, repetition: usize, case: &Case) {
+        let shown = Shown { repetition, fails: case.fails() };
+        let earlier = self.latest.insert((case.target, case.id.clone()), shown);
+        let has_failed = earlier.as_ref().is_some_and(|it| it.fails);
+        self.failing = self.failing + usize::from(case.fails()) - usize::from(has_failed);
         self.bar.set_message(format!("{} failing  {}", self.failing, case.id));
-        self.bar.inc(earlier.is_none().into());
+        self.bar.inc(earlier.is_none_or(|it| it.repetition < repetition).into());
     }
 
     /// Makes room for so many reruns.

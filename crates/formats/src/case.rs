@@ -1,5 +1,7 @@
 //! The result of one case on one device, as the result file has it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Cause, Gap, Harm, Skip, Status, Strictness, Symptom, Verdict};
@@ -46,6 +48,9 @@ pub struct Case {
     /// Its other attempts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reruns: Vec<Attempt>,
+    /// With `--repeat`, how many repetitions have had each status.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub repetitions: BTreeMap<Status, usize>,
     /// Absent where nothing is listed and nothing needs to be.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
@@ -127,6 +132,7 @@ impl Case {
     pub fn add_rerun(&mut self, mut rerun: Self) {
         if self.status == Status::Pass && rerun.status != Status::Pass {
             rerun.reruns = std::mem::take(&mut self.reruns);
+            rerun.repetitions = std::mem::take(&mut self.repetitions);
             std::mem::swap(self, &mut rerun);
         }
         self.flaky |= self.status != Status::Pass && rerun.status == Status::Pass;

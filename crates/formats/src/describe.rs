@@ -30,6 +30,12 @@ pub fn accuracy(case: &Case) -> Option<String> {
     })
 }
 
+/// `9 pass, 1 crash`.
+fn repetitions(case: &Case) -> Option<String> {
+    let counts = case.repetitions.iter().map(|(status, count)| format!("{count} {status}"));
+    counts.reduce(|a, b| format!("{a}, {b}"))
+}
+
 /// What there is to say of a result beyond its cause and its output, by name.
 pub fn fields(case: &Case) -> Vec<(&'static str, String)> {
     let reruns: Vec<_> = case.reruns.iter().map(|rerun| rerun.status.to_string()).collect();
@@ -47,7 +53,8 @@ pub fn fields(case: &Case) -> Vec<(&'static str, String)> {
         ("ground", case.cause.ground.map(|ground| ground.to_string())),
         ("checked", accuracy(case)),
         ("worst", case.worst_input.clone()),
-        ("reruns", reruns),
+        ("reruns", reruns.filter(|_| case.repetitions.is_empty())),
+        ("repeated", repetitions(case)),
     ];
     let frames = case.frames.iter().map(|frame| ("in", Some(frame.clone())));
     fields.into_iter().chain(frames).filter_map(|(name, text)| Some((name, line(&text?)))).collect()
@@ -91,7 +98,10 @@ pub fn name(results: &Results, case: &Case) -> String {
 
 /// The filters that chose a run's cases, or nothing.
 pub fn filters(results: &Results) -> String {
-    let chosen = results.filters.iter().map(|filter| filter.text().to_owned());
+    let chosen = match &results.failed {
+        Some(file) => vec![format!("--failed {file}")],
+        None => results.filters.iter().map(|filter| filter.text().to_owned()).collect(),
+    };
     let excluded = results.excluded.iter().map(|filter| format!("--exclude {}", filter.text()));
-    chosen.chain(excluded).collect::<Vec<_>>().join(" ")
+    chosen.into_iter().chain(excluded).collect::<Vec<_>>().join(" ")
 }

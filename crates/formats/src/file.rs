@@ -31,6 +31,9 @@ pub struct Results {
     /// The filters of the cases that were then left out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub excluded: Vec<Filter>,
+    /// `--failed`. The filters are then the IDs of the chosen cases.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed: Option<String>,
     /// How many cases there were to choose from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub available: Option<usize>,
@@ -52,6 +55,12 @@ pub struct Results {
     /// `--device`. Without it, the targets are all the devices that the library lists.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
+    /// `--repeat`, if that is more than 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<usize>,
+    /// `--max-fail`, if that has cut the run short.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stopped_after: Option<usize>,
     /// False if the run was cut short.
     #[serde(default = "yes")]
     pub complete: bool,
@@ -243,6 +252,13 @@ impl Results {
         let gaps = || self.cases.iter().filter_map(Case::gap);
         if self.error.is_some() || gaps().any(|gap| gap == Gap::Internal) {
             Conclusion::Broken
+        } else if self.stopped_after.is_some() {
+            // Other expectations, or a rerun, may since have accepted the failures that stopped it.
+            if self.cases.iter().any(Case::fails) {
+                Conclusion::Failed
+            } else {
+                Conclusion::Incomplete
+            }
         } else if !self.complete {
             Conclusion::Interrupted
         } else if self.judges_nothing() {

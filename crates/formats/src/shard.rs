@@ -130,6 +130,7 @@ fn settings(results: &Results, part: &Part) -> Vec<(String, String)> {
         ("--seed", results.seed.to_string()),
         ("--depth", results.depth.clone().unwrap_or_default()),
         ("--width", results.width.map_or("all".to_owned(), |width| width.to_string())),
+        ("--repeat", results.repeat.unwrap_or(1).to_string()),
         ("the digest of --plan", results.plan.as_ref().map_or("none".to_owned(), Plan::digest)),
         ("the number of devices", results.targets.len().to_string()),
     ];
@@ -150,7 +151,8 @@ fn settings(results: &Results, part: &Part) -> Vec<(String, String)> {
 /// The whole run, from each of its shards once, or from itself. Each file comes with its name.
 pub fn merge(mut files: Vec<(String, Results)>) -> Result<Results, Error> {
     if let Some((name, results)) = files.iter().find(|(_, results)| !results.complete) {
-        return Err(Error::Incomplete(name.clone(), results.error.clone()));
+        let limit = results.stopped_after.map(|most| format!("it reached --max-fail {most}"));
+        return Err(Error::Incomplete(name.clone(), results.error.clone().or(limit)));
     }
     if matches!(&files[..], [(_, only)] if only.shard.is_none()) {
         return Ok(files.remove(0).1);

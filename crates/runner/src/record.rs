@@ -1,11 +1,11 @@
 //! Turns what the runner finds into the types of the result file.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem};
 
 use chrono::{SubsecRound, Utc};
 use urcts_formats::{Attempt, Case, Expectations, FORMAT, Results, Target, Via};
 use urcts_target::{
-    Depth, Description, Library,
+    Depth, Description, Library, Selection,
     outcome::{Harm, Outcome, Status},
 };
 
@@ -17,7 +17,7 @@ pub fn start() -> Results {
     Results { format: FORMAT, urcts, started: Some(started), ..Results::default() }
 }
 
-pub fn target(description: &Description, library: &Library) -> Target {
+fn target(description: &Description, library: &Library) -> Target {
     let via = match library {
         _ if library.validates() => Via::Layer,
         Library::Loader { .. } => Via::Loader,
@@ -73,42 +73,66 @@ fn rounded(value: f64) -> f64 {
     format!("{value:.11e}").parse().unwrap_or(value)
 }
 
+/// The heading of a run of `targets`. `start` has what was known before the library was opened.
+pub fn heading(start: Results, selection: &Selection, targets: &[Description]) -> Results {
+    let depth = match selection.effort.depth {
+        Depth::Quick => "quick",
+        Depth::Full => "full",
+    };
+    Results {
+        seed: selection.seed,
+        depth: Some(depth.to_owned()),
+        width: selection.effort.width,
+        targets: targets.iter().map(|it| target(it, &selection.library)).collect(),
+        ..start
+    }
+}
+
+/// A case's result in the run that has this `heading`, with its verdict.
+pub fn judged(
+    heading: &Results,
+    expectations: &Expectations,
+    target: usize,
+    finished: Finished<'_>,
+) -> Case {
+    let mut case = case(target, finished);
+    case.repetitions.extend(heading.repeat.map(|_| (case.status, 1)));
+    expectations.judge_in(heading, &mut case);
+    case
+}
+
 /// Judges a batch's events as they come.
 pub struct Recorder<'a> {
     /// All but the cases.
-    pub heading: Results,
+    heading: Results,
     expectations: &'a Expectations,
     /// By target and ID, so that the order of events leaves no trace.
     cases: BTreeMap<(usize, String), Case>,
+    /// The repetition that is under way, and what those before it came to.
+    repetition: usize,
+    earlier: BTreeMap<(usize, String), Case>,
 }
 
 impl<'a> Recorder<'a> {
-    /// `start` has what was known before the target was opened.
-    pub fn new(start: Results, batch: &Batch<'_>, expectations: &'a Expectations) -> Self {
-        let selection = &batch.sessions[0].selection;
-        let depth = match selection.effort.depth {
-            Depth::Quick => "quick",
-            Depth::Full => "full",
-        };
-        let heading = Results {
-            seed: selection.seed,
-            depth: Some(depth.to_owned()),
-            width: selection.effort.width,
-            planned: Some(batch.total()),
-            targets: batch
-                .sessions
-                .iter()
-                .map(|it| target(&it.target, &selection.library))
-                .collect(),
-            ..start
-        };
-        Self { heading, expectations, cases: BTreeMap::new() }
+    pub fn new(heading: Results, batch: &Batch<'_>, expectations: &'a Expectations) -> Self {
+        let heading = Results { planned: Some(batch.total()), ..heading };
+        let (cases, repetition, earlier) = Default::default();
+        Self { heading, expectations, cases, repetition, earlier }
     }
 
-    pub fn add(&mut self, Event { target, finished }: Event<'_>) -> &Case {
-        let mut case = case(target, finished);
-        self.expectations.judge_in(&self.heading, &mut case);
-        self.cases.entry((target, case.id.clone())).insert_entry(case).into_mut()
+    /// Gives the case's result over all its repetitions so far.
+    pub fn add(&mut self, Event { target, repetition, finished }: Event<'_>) -> &Case {
+        if repetition > self.repetition {
+            (self.repetition, self.earlier) = (repetition, self.cases.clone());
+        }
+        let mut case = judged(&self.heading, self.expectations, target, finished);
+        let key = (target, case.id.clone());
+        if let Some(earlier) = self.earlier.get(&key) {
+            let latest = mem::replace(&mut case, earlier.clone());
+            case.add_repetition(latest);
+            self.expectations.judge_in(&self.heading, &mut case);
+        }
+        self.cases.entry(key).insert_entry(case).into_mut()
     }
 
     /// What there is so far.

@@ -223,6 +223,12 @@ impl Expectations {
 
     /// Gives `case` its verdict as one of `run`, by that run's options and plan.
     pub fn judge_in(&self, run: &Results, case: &mut Case) {
+        self.judge_reported(run, case);
+        self.judge_repetitions(run, case);
+    }
+
+    /// As [`Self::judge_in`], by the reported attempt alone.
+    pub(crate) fn judge_reported(&self, run: &Results, case: &mut Case) {
         if run.excuses(case) {
             (case.verdict, case.known, case.listed) = (None, None, None);
         } else {

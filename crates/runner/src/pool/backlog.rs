@@ -52,6 +52,17 @@ impl<'a> Backlog<'a> {
         }
     }
 
+    /// Removes the cases that are `such`.
+    pub fn extract(&mut self, such: impl Fn(&Case) -> bool) -> Vec<&'a Case> {
+        let mut extracted = Vec::new();
+        for Group { cases, .. } in &mut self.groups {
+            extracted.extend(cases.iter().filter(|case| such(case)));
+            cases.retain(|case| !such(case));
+        }
+        self.groups.retain(|group| !group.cases.is_empty());
+        extracted
+    }
+
     pub fn is_empty(&self) -> bool {
         self.groups.is_empty()
     }

@@ -16,7 +16,7 @@ use self::{
     doubles::Doubles,
 };
 use crate::{
-    Error, Finished, FirstWorker, Session,
+    Error, FailureLimit, Finished, FirstWorker, Session,
     attempt::Attempt,
     damage,
     exit::{Exit, Unjudged},
@@ -42,6 +42,8 @@ pub struct Pool<'a> {
     to_confirm: Vec<Vec<Attempt<'a>>>,
     to_isolate: Vec<Vec<Attempt<'a>>>,
     doubles: Doubles<'a>,
+    /// The cases that do not start while a [`FailureLimit`] is reached.
+    withheld: Vec<&'a Case>,
 
     // These wait until no worker is alive.
     damages: Vec<Damage<'a>>,
@@ -72,6 +74,7 @@ impl<'a> Pool<'a> {
             unjudged: Unjudged::default(),
             to_examine,
             doubles,
+            withheld: Vec::new(),
             unexamined,
         };
         // It has listed the devices without a trace.
@@ -97,16 +100,34 @@ impl<'a> Pool<'a> {
 
     /// Runs the cases that have been pushed, and keeps the workers for more.
     pub fn run(&mut self, report: Report<'_, 'a>) -> Result<(), Error> {
-        self.drive(true, report)
+        self.drive(true, None, report)
     }
 
     /// Runs the cases that have been pushed, and ends the workers, which may change results.
     pub fn finish(&mut self, report: Report<'_, 'a>) -> Result<(), Error> {
-        self.drive(false, report)
+        self.finish_within(None, report)
     }
 
-    fn drive(&mut self, keeps_workers: bool, report: Report<'_, 'a>) -> Result<(), Error> {
+    /// As [`Self::finish`], but no case starts while `limit` is reached. Those that have started get
+    /// the same confirmation as in any run. `report` must note its results in the limit.
+    pub(crate) fn finish_within(
+        &mut self,
+        limit: Option<&FailureLimit<'_>>,
+        report: Report<'_, 'a>,
+    ) -> Result<(), Error> {
+        self.drive(false, limit, report)?;
+        limit.filter(|_| !self.withheld.is_empty()).inspect(|limit| limit.note_stop());
+        Ok(())
+    }
+
+    fn drive(
+        &mut self,
+        keeps_workers: bool,
+        limit: Option<&FailureLimit<'_>>,
+        report: Report<'_, 'a>,
+    ) -> Result<(), Error> {
         loop {
+            limit.inspect(|limit| self.heed(limit));
             while self.to_examine.is_empty() && self.assign()? {}
             let is_over =
                 self.crew.members.iter().all(|it| it.worker.is_idle()) && !self.has_waiting_cases();
@@ -130,6 +151,26 @@ impl<'a> Pool<'a> {
                 assert!(is_over, "a case is left that no worker takes");
                 return Ok(());
             }
+        }
+    }
+
+    /// Withholds the cases that have not started while `limit` is reached, and frees them once it is not.
+    fn heed(&mut self, limit: &FailureLimit<'_>) {
+        // A tainted worker's failure is not reported until it is confirmed, which waits for all other cases.
+        let unconfirmed = self.to_confirm.iter().map(|attempts| &attempts[0].finished);
+        unconfirmed.filter(|it| !limit.has_tried(it.case)).for_each(|it| limit.note(it));
+        if !limit.is_reached() {
+            mem::take(&mut self.withheld).into_iter().for_each(|case| self.push(case));
+            return;
+        }
+        // A case that is to run again has a result that must not stand.
+        let is_new = |case: &Case| !limit.has_tried(case);
+        for backlog in [&mut self.cases, &mut self.probes] {
+            self.withheld.extend(backlog.extract(is_new));
+        }
+        for waiting in [&mut self.first_calls, &mut self.alone] {
+            let new: Vec<_> = waiting.extract_if(.., |case| is_new(case)).collect();
+            self.withheld.extend(new.into_iter().rev());
         }
     }
 
