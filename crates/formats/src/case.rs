@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cause, Gap, Harm, Skip, Status, Strictness, Symptom, Verdict};
+use crate::{Cause, Gap, Harm, Reaction, Skip, Status, Strictness, Symptom, Verdict};
 
 /// One case on one target.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -36,6 +36,9 @@ pub struct Case {
     /// The kind of a skip, or the harm, ground and extent of a failure.
     #[serde(flatten)]
     pub cause: Cause,
+    /// What the target did with the bad call, on an `unchecked` result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reaction: Option<Reaction>,
     /// The later case that fails after this one. Alone, this one passes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub damages: Option<String>,

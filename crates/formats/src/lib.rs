@@ -24,7 +24,7 @@ pub use cause::{Cause, Gap, Ground, Harm, Skip, Symptom};
 pub use expectations::Expectations;
 pub use file::{Conclusion, Inputs, Results, Target, Via};
 pub use finding::Finding;
-pub use status::{Status, Strictness, Verdict};
+pub use status::{Reaction, Status, Strictness, Verdict};
 
 /// The `format` of both files.
 pub const FORMAT: u32 = 1;

@@ -36,8 +36,8 @@ impl Case {
         let mut reruns = self.reruns.clone();
         let Attempt { status, message, actual, cause } =
             mem::replace(&mut reruns[at], self.attempt());
-        let (call, expected, damages, frames, output) = Default::default();
-        let rest = Self { call, expected, damages, frames, output, ..self.clone() };
+        let (call, expected, reaction, damages, frames, output) = Default::default();
+        let rest = Self { call, expected, reaction, damages, frames, output, ..self.clone() };
         Self { status, message, actual, cause, reruns, ..rest }
     }
 }

@@ -31,6 +31,20 @@ impl Status {
         [Self::Pass, Self::Fail, Self::Crash, Self::Timeout, Self::Unchecked, Self::Skip];
 }
 
+/// What a target does with a call that breaks a rule which it leaves unchecked, from the worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reaction {
+    /// It dies, or lets an exception out.
+    Dies,
+    /// It does not return.
+    Hangs,
+    /// It returns success.
+    Accepts,
+    /// It returns the code of a related condition.
+    RelatedCode,
+}
+
 /// What fails a run beyond plain failures.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Strictness {

@@ -18,6 +18,8 @@ pub struct Finished<'a> {
     pub rerun_outcome: Option<Outcome>,
     /// The later case that this one has made fail. Alone, this one passes.
     pub damages: Option<&'a Case>,
+    /// Whether the target has returned success for a call that breaks a rule.
+    pub has_accepted: bool,
     /// Whether it is a first attempt, which a result is sure to replace.
     pub is_provisional: bool,
 }
@@ -31,6 +33,7 @@ impl<'a> Finished<'a> {
             time,
             rerun_outcome: None,
             damages: None,
+            has_accepted: false,
             is_provisional: false,
         }
     }

@@ -320,7 +320,8 @@ impl<'a> Worker<'a> {
         if outcome.status != Status::Pass {
             printed.splice(..0, self.opening.iter().copied());
         }
-        let finished = Finished::new(case, outcome, printed, time);
+        let has_accepted = aftermath == Aftermath::Accepted;
+        let finished = Finished { has_accepted, ..Finished::new(case, outcome, printed, time) };
         Ok(Attempt { finished, risk, doubt, left_it_working: !self.process.is_gone() })
     }
 

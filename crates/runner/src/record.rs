@@ -3,10 +3,10 @@
 use std::{collections::BTreeMap, mem};
 
 use chrono::{SubsecRound, Utc};
-use urcts_formats::{Attempt, Case, Expectations, FORMAT, Results, Target, Via};
+use urcts_formats::{Attempt, Case, Expectations, FORMAT, Reaction, Results, Target, Via};
 use urcts_target::{
     Depth, Description, Library, Selection,
-    outcome::{Harm, Outcome, Status},
+    outcome::{Ending, Harm, Outcome, Status},
 };
 
 use crate::{Batch, Event, Finished, printed};
@@ -43,6 +43,12 @@ pub fn case(target: usize, finished: Finished<'_>) -> Case {
     let accuracy = outcome.accuracy.as_ref();
     let fails_a_valid_call = outcome.cause.harm > Some(Harm::WrongCode)
         && outcome.cause.failed_in.as_ref() == Some(&case.function);
+    let reaction = match outcome.ending {
+        Some(Ending::Hang) => Reaction::Hangs,
+        Some(_) => Reaction::Dies,
+        None if finished.has_accepted => Reaction::Accepts,
+        None => Reaction::RelatedCode,
+    };
     Case {
         id: case.id.clone(),
         target,
@@ -54,6 +60,7 @@ pub fn case(target: usize, finished: Finished<'_>) -> Case {
         actual: outcome.actual,
         message: outcome.message,
         cause: outcome.cause,
+        reaction: (outcome.status == Status::Unchecked).then_some(reaction),
         damages: finished.damages.map(|later| later.id.clone()),
         exercised: outcome.exercised || fails_a_valid_call,
         flaky,
