@@ -107,7 +107,7 @@ impl Choice {
     pub fn for_run(&self, cases: Vec<Case>, run: &mut Results) -> Result<Vec<Case>> {
         let cases = self.narrow(cases, |earlier, chosen| {
             let failures = failed::failures(earlier, run, chosen)?;
-            warn_of_what_may_not_recur(&failures, run);
+            warn_of_what_may_not_recur(&failures, earlier, run);
             Ok(failures)
         })?;
         run.excluded = self.excluded.all().cloned().collect();
@@ -165,7 +165,11 @@ impl Choice {
     }
 }
 
-fn warn_of_what_may_not_recur(failures: &[&urcts_formats::Case], run: &Results) {
+fn warn_of_what_may_not_recur(failures: &[&urcts_formats::Case], earlier: &Results, run: &Results) {
+    if !earlier.target_options.is_empty() && earlier.target_options != run.target_options {
+        let options = abridged(&line(&earlier.target_options.join(" ")));
+        note(&format!("warning: the earlier run had `{options}`, which its failures may need"));
+    }
     let flakes = failures.iter().filter(|case| case.flaky).count();
     if flakes > 0 && run.repeat.is_none() {
         let flakes = counted(flakes, "flake");

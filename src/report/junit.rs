@@ -52,7 +52,8 @@ fn of_the_run(results: &Results) -> Vec<TestCase> {
         tests.push_mut(TestCase::new(name, status)).set_classname("urcts");
     };
     // Otherwise a consumer would show these runs as green.
-    if !matches!(results.conclusion(), Conclusion::Passed | Conclusion::Failed) {
+    if !results.complete || !matches!(results.conclusion(), Conclusion::Passed | Conclusion::Failed)
+    {
         let error = TestCaseStatus::non_success(NonSuccessKind::Error);
         add("run".to_owned(), error, summary::conclusion(results));
     }

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use urcts_formats::{
     Case, Conclusion, Gap, Results, Skip, Status, Target, Verdict,
-    describe::{device, obstacle},
+    describe::{device, obstacle, stop},
     text::{counted, line, lines},
 };
 
@@ -18,6 +18,7 @@ use super::{
 pub fn heading(results: &Results, cases: usize) -> String {
     let Target { library, abi, .. } = &results.targets[0];
     let mut heading = format!("{library}: ABI {abi}, {}", counted(cases, "case"));
+    heading.extend(results.repeat.map(|times| format!(", each {times} times")));
     heading.extend(results.strict.then_some(", strict"));
     heading.extend(results.shard.as_ref().map(|part| format!(", shard {}", part.number)));
     heading.extend(results.started.map(|time| format!(", started {time}")));
@@ -67,6 +68,7 @@ pub fn conclusion(results: &Results) -> String {
     let advisory = results.count(|case| unlisted(case) && case.status == Status::Fail);
     let parts = [
         Some(verdict(results)),
+        stop(results),
         untested(results),
         (advisory > 0)
             .then(|| format!("--strict makes {} fail", counted(advisory, "unmet inference"))),
@@ -97,6 +99,9 @@ fn verdict(results: &Results) -> String {
             format!("FAILED: {}, from {}", counted(failing, "case"), counted(findings, "finding"))
         }
         Conclusion::Failed => format!("FAILED: {}", departures(results)),
+        Conclusion::Incomplete if results.stopped_after.is_some() => {
+            "incomplete: no case fails after its reruns".to_owned()
+        }
         Conclusion::Incomplete => {
             let has = |gap| results.cases.iter().any(|case| case.gap() == Some(gap));
             let what = match () {

@@ -1,5 +1,7 @@
 //! An adapter whose answer to one optional query follows a script, from process to process.
 
+use std::{fs, sync::LazyLock};
+
 use urcts_spec::profile;
 
 use crate::{Desk, library::refusing_short_buffers};
@@ -12,6 +14,14 @@ pub const STEADY: &str = "api/device/urDeviceGetInfo/info.NAME";
 impl Desk {
     /// A desk with that adapter as `lib.so`.
     pub fn scripted() -> Self {
+        static LIBRARY: LazyLock<Vec<u8>> =
+            LazyLock::new(|| fs::read(Desk::compiled_script().0.path().join("lib.so")).unwrap());
+        let desk = Self::new();
+        desk.write("lib.so", &*LIBRARY);
+        desk
+    }
+
+    fn compiled_script() -> Self {
         let api = profile::read_trusted(urcts_api::PROFILE);
         let query = api.constant("UR_DEVICE_INFO_GPU_EU_COUNT").unwrap();
         let refusal = "return UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION;";

@@ -11,6 +11,9 @@ pub fn rerun(run: &Results, case: &Case) -> String {
     if case.is_fault(run.strictness()) && !case.is_fault(plain) {
         words.push("--strict".to_owned());
     }
+    if let Some(times) = run.repeat.filter(|_| case.flaky || !case.reruns.is_empty()) {
+        words.extend(option("--repeat", &times.to_string()));
+    }
     quoted("run", &words)
 }
 

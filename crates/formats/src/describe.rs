@@ -96,6 +96,16 @@ pub fn name(results: &Results, case: &Case) -> String {
     line(&case.id) + &target.unwrap_or_default()
 }
 
+/// `--max-fail 3 stopped the run after 120 of 3720 cases`, if it has.
+pub fn stop(results: &Results) -> Option<String> {
+    let (most, planned) = (results.stopped_after?, results.planned.unwrap_or_default());
+    let reached = match results.cases.len() {
+        ran if ran < planned => format!("after {ran} of {}", counted(planned, "case")),
+        _ => "before the last repetition".to_owned(),
+    };
+    Some(format!("--max-fail {most} stopped the run {reached}"))
+}
+
 /// The filters that chose a run's cases, or nothing.
 pub fn filters(results: &Results) -> String {
     let chosen = match &results.failed {

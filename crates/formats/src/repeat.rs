@@ -28,7 +28,7 @@ impl Case {
         let Attempt { status, cause, .. } = self.attempt().unblocked();
         let is_internal = cause.gap == Some(Gap::Internal);
         let fails = self.fails() && status != Status::Pass;
-        (is_internal, fails, self.gap().is_some(), status, cause.harm, cause.extent)
+        (is_internal, fails, !fails && self.gap().is_some(), status, cause.harm, cause.extent)
     }
 
     /// The result with its rerun `at` as the reported attempt. The file has no call or output of that one.

@@ -9,5 +9,7 @@ mod judging;
 mod merging;
 mod planning;
 mod reading;
+mod repeating;
+mod rerunning;
 mod samples;
 mod updating;

@@ -103,7 +103,7 @@ fn any_attempt() -> impl Strategy<Value = Case> {
     )
 }
 
-fn any_case() -> impl Strategy<Value = Case> {
+pub fn any_case() -> impl Strategy<Value = Case> {
     let accuracy = option::weighted(0.2, (any::<u64>(), any::<u32>(), any_text()));
     (any_attempt(), option::weighted(0.2, any_attempt()), any_text(), accuracy).prop_map(
         |(mut case, rerun, output, accuracy)| {
