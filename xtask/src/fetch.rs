@@ -17,7 +17,7 @@ const CONDA: [(&str, &[&str]); 3] = [
 ];
 
 /// Debian 12 has one version of each, and they are installed system-wide.
-const DEBIAN: [&str; 11] = [
+const DEBIAN: [&str; 13] = [
     "libclang-dev",
     "opencl-c-headers",
     "ocl-icd-libopencl1",
@@ -29,6 +29,8 @@ const DEBIAN: [&str; 11] = [
     "valgrind",
     "spirv-tools",
     "chromium",
+    "cmake",
+    "make",
 ];
 
 pub fn all() -> Result<()> {
