@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use urcts_formats::{Results, Status, Strictness, text};
+use urcts_formats::{Case as Outcome, Results, Status, Strictness, text};
 use urcts_spec::{Api, cases::Origin, enumerator_prefix};
 use urcts_suites::Case;
 use urcts_target::built;
@@ -22,10 +22,21 @@ struct Item<'a> {
     /// Whether the results say which cases made a valid call. If not, a pass that is no probe's must do.
     is_recorded: bool,
     /// Those of its cases, if it has any cases.
-    results: Option<Vec<&'a urcts_formats::Case>>,
+    results: Option<Vec<&'a Outcome>>,
 }
 
-impl Item<'_> {
+/// What keeps an item from having passed, where a result shows that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// It was exercised, and a case of it fails.
+    Failed,
+    /// It is a rule that the target does not check.
+    Unchecked,
+    /// It is a function whose bad calls were judged, and no valid call.
+    OnlyProbed,
+}
+
+impl<'a> Item<'a> {
     /// A function is exercised once a valid call of it was judged. Probes alone do not show that it works.
     fn is_exercised(&self) -> bool {
         self.results.iter().flatten().any(|it| match self.is_function {
@@ -37,17 +48,32 @@ impl Item<'_> {
         })
     }
 
-    /// A rule that is left to the layer has not passed, and takes nothing from its function.
+    /// With the result that shows it.
+    fn standing(&self) -> Option<(Standing, &'a Outcome)> {
+        let find = |standing, such: fn(&Outcome) -> bool| {
+            let results = self.results.iter().flatten().filter(|it| such(it));
+            results.min_by_key(|it| it.is_blocked()).map(|&it| (standing, it))
+        };
+        if !self.is_exercised() {
+            return find(Standing::OnlyProbed, |it| {
+                it.condition.is_some() && it.status != Status::Skip
+            });
+        }
+        // A rule that is left to the layer takes nothing from its function.
+        let unchecked = find(Standing::Unchecked, |it| it.status == Status::Unchecked);
+        find(Standing::Failed, |it| it.is_fault(Strictness::default()))
+            .or(unchecked.filter(|_| !self.is_function))
+    }
+
     fn has_passed(&self) -> bool {
-        let strictness = Strictness { unchecked: !self.is_function, inferences: false };
-        self.is_exercised() && !self.results.iter().flatten().any(|it| it.is_fault(strictness))
+        self.is_exercised() && self.standing().is_none()
     }
 
     /// What kept a valid call from being made, in the words of the case that says it best.
     fn gap(&self) -> &str {
         let Some(results) = &self.results else { return "there is no case" };
         let telling = results.iter().filter(|it| it.condition.is_none() || !self.is_function);
-        let rank = |it: &&&urcts_formats::Case| (it.status == Status::Skip, it.cause.skip);
+        let rank = |it: &&&Outcome| (it.status == Status::Skip, it.cause.skip);
         match telling.rev().max_by_key(rank) {
             Some(result) => &result.message,
             None if results.is_empty() => "it is not part of this run",
@@ -56,12 +82,20 @@ impl Item<'_> {
     }
 }
 
-impl Class<'_> {
+impl<'a> Class<'a> {
     /// How many exist, have a case, were exercised, and have no failure.
     pub fn counts(&self) -> [usize; 4] {
         let tests: [fn(&Item<'_>) -> bool; 4] =
             [|_| true, |it| it.results.is_some(), |it| it.is_exercised(), |it| it.has_passed()];
         tests.map(|test| self.items.iter().filter(|item| test(item)).count())
+    }
+
+    /// The name of each item that stands so, and a result that shows it.
+    pub fn with(&self, standing: Standing) -> impl Iterator<Item = (&str, &'a Outcome)> {
+        self.items.iter().filter_map(move |item| {
+            let (own, result) = item.standing()?;
+            (own == standing).then_some((item.name.as_str(), result))
+        })
     }
 
     /// Those that were not exercised, by reason.
@@ -167,7 +201,7 @@ mod tests {
             };
             let (id, message) = (case.id.clone(), "no such thing".to_owned());
             let exercised = status != Status::Skip;
-            Some(urcts_formats::Case { id, status, message, exercised, ..Default::default() })
+            Some(Outcome { id, status, message, exercised, ..Default::default() })
         };
         let ran =
             Results { cases: cases.iter().filter_map(result).collect(), ..Results::default() };

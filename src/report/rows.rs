@@ -60,28 +60,37 @@ pub fn remarks(row: &Row, outcome: &RowResult) -> String {
     line(&remarks.into_iter().flatten().collect::<Vec<_>>().join("; "))
 }
 
-/// What a row stands for, and which of its cases fail the run, by name. A value may have several lines.
-pub fn fields(results: &Results, row: &Row, outcome: &RowResult) -> Vec<(&'static str, String)> {
+/// What a row stands for, by name. A value may have several lines.
+pub fn definition(row: &Row) -> Vec<(&'static str, String)> {
     let filters = |all: &[Filter]| all.iter().map(|it| line(it.text())).collect::<Vec<_>>();
     let (cases, evidence) = match &row.counterpart {
         Counterpart::Cases { cases, evidence, .. } => (filters(cases), filters(evidence)),
         _ => Default::default(),
     };
-    let is_to_blame = |case: &&Case| {
+    let fields = [("command", vec![line(&row.command)]), ("cases", cases), ("evidence", evidence)];
+    let given = fields.into_iter().filter(|(_, lines)| !lines.is_empty());
+    given.map(|(name, lines)| (name, lines.join("\n"))).collect()
+}
+
+/// The results that make a row fail.
+pub fn failing<'a>(
+    results: &'a Results,
+    row: &Row,
+    outcome: &RowResult,
+) -> impl Iterator<Item = &'a Case> {
+    results.cases.iter().filter(|case| {
         outcome.status == Standing::Fail
             && case.target == outcome.target
             && case.fails()
             && row.has(&case.id)
-    };
-    let failing = results.cases.iter().filter(is_to_blame).map(|case| line(&case.id));
-    let fields = [
-        ("command", vec![line(&row.command)]),
-        ("cases", cases),
-        ("evidence", evidence),
-        ("failing", failing.collect()),
-    ];
-    let given = fields.into_iter().filter(|(_, lines)| !lines.is_empty());
-    given.map(|(name, lines)| (name, lines.join("\n"))).collect()
+    })
+}
+
+/// The [`definition`], and then the IDs of the [`failing`] results.
+pub fn fields(results: &Results, row: &Row, outcome: &RowResult) -> Vec<(&'static str, String)> {
+    let ids: Vec<_> = failing(results, row, outcome).map(|case| line(&case.id)).collect();
+    let failing = (!ids.is_empty()).then(|| ("failing", ids.join("\n")));
+    definition(row).into_iter().chain(failing).collect()
 }
 
 /// What a verdict on the cases leaves unsaid: how many rows, on any device, have not been judged.

@@ -8,47 +8,97 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 pub struct Browser {
     process: Child,
     replies: BufReader<ChildStdout>,
     session: Value,
-    /// Every event so far.
+    /// Every event since the page began to load.
     events: Vec<Value>,
-    _profile: TempDir,
+    /// What stands for the page's latest load.
+    loader: Value,
 }
 
 impl Browser {
-    /// Returns once `page` has loaded.
-    pub fn open(page: &Path) -> Self {
-        let profile = TempDir::new().unwrap();
-        let is_root = profile.path().metadata().unwrap().uid() == 0;
+    /// It keeps its files in `profile`, and ends when this process does, which closes its pipe.
+    pub fn start(profile: &Path) -> Self {
+        let is_root = profile.metadata().unwrap().uid() == 0;
         // The pipe is descriptors 3 and 4. The limit turns a hung browser into a failed test.
         let mut process = Command::new("sh")
             .args(["-c", r#"exec timeout 300 chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "sh"])
             .args(["--headless", "--remote-debugging-pipe", "--disable-gpu", "--no-first-run"])
             .args(["--disable-background-networking", "--disable-component-update"])
-            .args(["--disable-sync", "--disable-quic", "--window-size=1200,900"])
+            .args(["--disable-sync", "--disable-quic"])
+            // Each of these would start processes that no test needs.
+            .arg("--disable-features=BackForwardCache,RenderDocument,SpareRendererForSitePerProcess,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup")
             .args(is_root.then_some("--no-sandbox"))
-            .arg(format!("--user-data-dir={}", profile.path().display()))
+            .arg(format!("--user-data-dir={}", profile.display()))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
-        let mut browser =
-            Self { process, replies, session: Value::Null, events: Vec::new(), _profile: profile };
-        let tab = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
+        let mut browser = Self {
+            process,
+            replies,
+            session: Value::Null,
+            events: Vec::new(),
+            loader: Value::Null,
+        };
+        let tab = browser.call("Target.createTarget", json!({ "url": "data:," }));
         let attach = json!({ "targetId": tab["targetId"], "flatten": true });
         browser.session = browser.call("Target.attachToTarget", attach)["sessionId"].take();
         for domain in ["Page", "Runtime", "Network"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        browser.call("Page.navigate", json!({ "url": format!("file://{}", page.display()) }));
-        let loaded = "location.protocol == 'file:' && document.readyState == 'complete'";
-        while browser.evaluate(loaded) != true {}
+        browser.call("Page.setLifecycleEventsEnabled", json!({ "enabled": true }));
         browser
+    }
+
+    /// Returns once `page` has loaded anew at `hash`, in a window of that `width` and colour `scheme`.
+    pub fn visit(&mut self, page: &Path, hash: &str, width: u32, scheme: &str) {
+        let size =
+            json!({ "width": width, "height": 400, "deviceScaleFactor": 1, "mobile": false });
+        self.call("Emulation.setDeviceMetricsOverride", size);
+        let features = json!([{ "name": "prefers-color-scheme", "value": scheme }]);
+        self.call("Emulation.setEmulatedMedia", json!({ "features": features }));
+        self.events.clear();
+        // An address that differs only after the `#` would not load the page again.
+        let url = format!(
+            "file://{}?{}#{hash}",
+            page.display(),
+            self.loader.as_str().unwrap_or_default()
+        );
+        let loader = self.call("Page.navigate", json!({ "url": url }))["loaderId"].take();
+        self.await_load(|it| *it == loader);
+    }
+
+    pub fn reload(&mut self) {
+        let earlier = self.loader.clone();
+        self.events.clear();
+        self.call("Page.reload", json!({}));
+        self.await_load(|it| *it != earlier);
+    }
+
+    fn await_load(&mut self, is_awaited: impl Fn(&Value) -> bool) {
+        loop {
+            let steps =
+                self.events("Page.lifecycleEvent").into_iter().map(|event| &event["params"]);
+            let mut loaders = steps.filter(|step| step["name"] == "load").map(|it| &it["loaderId"]);
+            if let Some(loader) = loaders.find(|it| is_awaited(it)) {
+                self.loader = loader.clone();
+                return;
+            }
+            let event = self.receive();
+            self.events.push(event);
+        }
+    }
+
+    fn receive(&mut self) -> Value {
+        let mut bytes = Vec::new();
+        self.replies.read_until(0, &mut bytes).unwrap();
+        assert!(bytes.pop().is_some(), "chromium has ended; is it installed?");
+        serde_json::from_slice(&bytes).unwrap()
     }
 
     fn call(&mut self, method: &str, params: Value) -> Value {
@@ -58,10 +108,7 @@ impl Browser {
         }
         self.process.stdin.as_ref().unwrap().write_all(format!("{request}\0").as_bytes()).unwrap();
         loop {
-            let mut bytes = Vec::new();
-            self.replies.read_until(0, &mut bytes).unwrap();
-            assert!(bytes.pop().is_some(), "chromium has ended; is it installed?");
-            let mut message: Value = serde_json::from_slice(&bytes).unwrap();
+            let mut message = self.receive();
             if message["id"] == 1 {
                 assert!(message["error"].is_null(), "{method}: {message}");
                 return message["result"].take();
@@ -70,11 +117,47 @@ impl Browser {
         }
     }
 
+    /// The value of `expression`, or of its promise. The page must have thrown no exception.
     pub fn evaluate(&mut self, expression: &str) -> Value {
-        let request = json!({ "expression": expression, "returnByValue": true });
+        let request =
+            json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
         let mut reply = self.call("Runtime.evaluate", request);
         assert!(reply["exceptionDetails"].is_null(), "{expression}: {reply}");
+        assert_eq!(self.events("Runtime.exceptionThrown"), [&Value::Null; 0]);
         reply["result"]["value"].take()
+    }
+
+    /// Does `act`, and waits until that has led to another entry of the page's history.
+    fn navigate(&mut self, act: impl FnOnce(&mut Self)) {
+        self.evaluate(
+            "void (window.moved = new Promise(done => addEventListener('popstate', () => done())))",
+        );
+        act(self);
+        self.evaluate("moved");
+    }
+
+    pub fn back(&mut self) {
+        self.navigate(|browser| drop(browser.evaluate("history.back()")));
+    }
+
+    /// Clicks a link within the page.
+    pub fn follow(&mut self, selector: &str, text: &str) {
+        self.navigate(|browser| browser.click(selector, text));
+    }
+
+    /// Presses `Enter` or `Tab`.
+    pub fn press(&mut self, key: &str) {
+        let (code, text) = if key == "Enter" { (13, "\r") } else { (9, "") };
+        for step in ["keyDown", "keyUp"] {
+            let event =
+                json!({ "type": step, "key": key, "windowsVirtualKeyCode": code, "text": text });
+            self.call("Input.dispatchKeyEvent", event);
+        }
+    }
+
+    /// The text of the element that has the keyboard.
+    pub fn focused(&mut self) -> String {
+        serde_json::from_value(self.evaluate("document.activeElement.textContent")).unwrap()
     }
 
     /// The text of each visible element that `selector` matches.
@@ -88,7 +171,7 @@ impl Browser {
         let element =
             format!("{}.find(it => it.textContent.includes({}))", visible(selector), json!(text));
         let place = self.evaluate(&format!(
-            "{element}.scrollIntoView({{block: 'center'}}); {element}.getBoundingClientRect().toJSON()"
+            "{element}.scrollIntoView({{block: 'center'}}); {element}.getClientRects()[0].toJSON()"
         ));
         let [x, y] = ["x", "y"].map(|axis| place[axis].as_f64().unwrap() + 8.0);
         for step in ["mousePressed", "mouseReleased"] {
@@ -114,12 +197,4 @@ fn visible(selector: &str) -> String {
         "[...document.querySelectorAll({})].filter(it => it.checkVisibility())",
         json!(selector)
     )
-}
-
-impl Drop for Browser {
-    /// Chromium ends when its pipe closes.
-    fn drop(&mut self) {
-        drop(self.process.stdin.take());
-        let _ = self.process.wait();
-    }
 }

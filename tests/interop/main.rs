@@ -2,9 +2,11 @@
 
 mod browser;
 mod compute;
+mod ctest;
 mod intel;
 mod intel_loader;
 mod ours;
+mod page;
 mod reports;
 mod repro;
 mod run;

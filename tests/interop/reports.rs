@@ -1,4 +1,4 @@
-//! The HTML page in a real browser, and the JUnit report in a real parser.
+//! The JUnit report in a real parser.
 
 use std::{fs, path::PathBuf, process::Command};
 
@@ -6,15 +6,13 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use urcts_testkit::runtime;
 
-use crate::browser::Browser;
-
-const HOSTILE: &str =
+pub const HOSTILE: &str =
     "</script><!--<img src=x onerror=alert(1)>]]>&amp;\"'\0\x1b[2J\u{202e}\u{ffff}";
-const SHOWN: &str =
+pub const SHOWN: &str =
     "</script><!--<img src=x onerror=alert(1)>]]>&amp;\"'\\u{0}\\u{1b}[2J\\u{202e}\\u{ffff}";
 
-/// Writes the `kind` of report of a run on two devices that has every sort of result.
-fn report(kind: &str) -> (TempDir, PathBuf) {
+/// Writes the report of a run on two devices that has every sort of result.
+fn report() -> (TempDir, PathBuf) {
     let target = |device| {
         json!({ "library": HOSTILE, "via": "adapter", "abi": "main", "layers": [HOSTILE],
                 "backend": HOSTILE, "platform": HOSTILE, "device": device, "driver": HOSTILE })
@@ -48,70 +46,17 @@ fn report(kind: &str) -> (TempDir, PathBuf) {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("r.json"), results.to_string()).unwrap();
     let mut merge = Command::new(env!("CARGO_BIN_EXE_urcts"));
-    merge.args(["merge", "r.json", &format!("--{kind}=r.{kind}")]).current_dir(&folder);
+    merge.args(["merge", "r.json", "--junit=r.xml"]).current_dir(&folder);
     let output = merge.output().unwrap();
     assert_eq!(output.status.code(), Some(1), "{output:?}");
-    let path = folder.path().join(format!("r.{kind}"));
+    let path = folder.path().join("r.xml");
     (folder, path)
 }
 
 #[test]
 #[ignore = "needs `cargo xtask interop`"]
-fn the_page_works_in_chromium() {
-    const IDS: &str = ".case code";
-    let (_folder, path) = report("html");
-    let mut page = Browser::open(&path);
-    assert_eq!(page.texts("#targets h2"), [format!("[0] {SHOWN}"), "[1] Beta".to_owned()]);
-    assert!(page.texts("#facts div").contains(&"seed 42".to_owned()));
-    assert_eq!(page.texts("#obstacles pre"), [SHOWN]);
-    assert_eq!(page.texts(".plan b"), [SHOWN, "Sines", SHOWN, "Sines"]);
-    assert_eq!(page.texts(".plan .badge"), ["fail", "pass", "incomplete", "incomplete"]);
-    page.click(".plan summary", "1 crash");
-    assert_eq!(page.texts(".detail dd"), [SHOWN, "a/crash", "a/crash"]);
-
-    page.click("nav button", "Cases");
-    assert_eq!(page.texts(IDS)[..2], ["a/crash", "a/flake"]);
-    assert_eq!(page.texts(IDS).len(), 5 + 200);
-    page.click(".more", "53 left");
-    assert_eq!(page.texts(IDS).len(), 258);
-
-    page.click(".chip", "fail 2");
-    assert_eq!(page.texts(IDS), ["a/flake", "a/known"]);
-    page.click(".chip", "unchecked");
-    assert_eq!(page.texts(IDS).len(), 3);
-    page.click(".chip", "flake");
-    assert_eq!(page.texts(".case .badge"), ["fail", "flake"]);
-    for _ in 0..3 {
-        page.click(".chip[aria-pressed=true]", "");
-    }
-
-    page.enter("#search", "NEEDLE onerror");
-    assert_eq!(page.texts(IDS), ["a/crash"]);
-    assert_eq!(page.texts(".detail dd"), [""; 0]);
-    page.click(".case summary", "a/crash");
-    let printed = format!("needle\n{SHOWN}");
-    assert_eq!(page.texts(".detail dd"), [SHOWN, SHOWN, SHOWN, "0.0 ms", &printed]);
-    page.enter("#search", "sin/f32");
-    assert_eq!(page.texts(".cause"), ["1.250 ULP at most over 4096 inputs"]);
-    page.enter("#search", "nothing-has-this");
-    assert_eq!(page.texts("#view"), ["Nothing matches."]);
-
-    page.enter("#search", " ");
-    page.click("nav button", "Rules");
-    assert_eq!(page.texts(".rules td"), ["urQueueFlush", "NULL == hQueue", "adapter", "nobody"]);
-    page.click("nav button", "Coverage");
-    let rules = page.texts(".counts tbody tr:nth-child(3) td");
-    assert_eq!([0, 3, 4, 9, 10].map(|cell| &*rules[cell]), ["Core rules", "1", "1", "1", "0"]);
-
-    assert_eq!(page.evaluate("document.images.length + document.scripts.length"), 2);
-    assert_eq!(page.events("Runtime.exceptionThrown"), [&Value::Null; 0]);
-    assert_eq!(page.events("Network.requestWillBeSent").len(), 1);
-}
-
-#[test]
-#[ignore = "needs `cargo xtask interop`"]
 fn junitparser_reads_the_report() {
-    let (_folder, path) = report("junit");
+    let (_folder, path) = report();
     let mut python = Command::new("python3");
     python.args(["-B", "-c", include_str!("read_junit.py")]).arg(path);
     let output = python.env("PYTHONPATH", runtime("junitparser-5.0/site")).output().unwrap();
