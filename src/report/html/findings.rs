@@ -7,6 +7,7 @@ use super::{
     Badge, Facts, Tone,
     cases::{self, Order},
 };
+use crate::report::findings::label;
 
 #[derive(Serialize)]
 pub struct Row {
@@ -24,7 +25,7 @@ pub struct Row {
 
 pub fn rows(results: &Results, order: &Order<'_>) -> Vec<Row> {
     let row = |finding: &Finding<'_>| Row {
-        harm: harm(finding.harm()),
+        harm: harm(finding),
         tags: cases::tags(results, finding.example()),
         fails: finding.fails(),
         function: finding.key.function.as_deref().map(line),
@@ -40,13 +41,11 @@ pub fn rows(results: &Results, order: &Order<'_>) -> Vec<Row> {
     results.findings().iter().map(row).collect()
 }
 
-fn harm(harm: Option<Harm>) -> Badge {
-    match harm {
-        Some(Harm::Crash) => Tone::Crash.badge("crash or hang"),
-        Some(Harm::Memory) => Tone::Crash.badge("memory"),
-        Some(Harm::WrongData) => Tone::Fail.badge("wrong data"),
-        Some(Harm::WrongAnswer) => Tone::Fail.badge("wrong answer"),
-        Some(Harm::WrongCode) => Tone::Unchecked.badge("wrong code"),
-        None => Tone::Fail.badge("failure"),
-    }
+fn harm(finding: &Finding<'_>) -> Badge {
+    let tone = match finding.harm() {
+        Some(Harm::Crash | Harm::Memory) => Tone::Crash,
+        Some(Harm::WrongCode) => Tone::Unchecked,
+        _ => Tone::Fail,
+    };
+    tone.badge(label(finding))
 }

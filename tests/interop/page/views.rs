@@ -13,8 +13,7 @@ const OPEN: &str = ".cases details[open] > summary code";
 #[ignore = "needs `cargo xtask interop`"]
 fn it_opens_on_the_findings_with_the_worst_first() {
     let mut page = visit("faults", "");
-    let harms =
-        ["crash or hang", "memory", "wrong data", "wrong answer", "wrong code", "wrong answer"];
+    let harms = ["crash", "memory", "wrong data", "wrong answer", "wrong code", "wrong answer"];
     assert_eq!(page.texts(".findings summary > .badge"), harms);
     assert_eq!(page.texts(".fault .badge"), ["flake", "fails only with --strict"]);
     assert_eq!(page.texts(".size")[3], "1 case, 1 blocked");
