@@ -18,9 +18,11 @@ pub struct Choice {
 }
 
 pub fn choice(results: &Results) -> Choice {
-    let count = results.planned.unwrap_or(results.cases.len()) / results.targets.len().max(1);
+    if results.targets.is_empty() {
+        return Choice { summary: "No case has run".to_owned(), lists: Vec::new() };
+    }
+    let count = results.planned.unwrap_or(results.cases.len()) / results.targets.len();
     let size = match results.available {
-        _ if results.targets.is_empty() => "No case was chosen yet".to_owned(),
         Some(all) if all <= count => format!("All {} chosen", counted(count, "case")),
         Some(all) => format!("{count} of {} chosen", counted(all, "case")),
         None => {

@@ -34,7 +34,7 @@ fn a_reload_keeps_everything_and_back_undoes_each_step() {
     assert_eq!((page.texts(PRESSED).len(), page.texts(IDS).len()), (0, 3));
     page.back();
     assert_eq!(page.evaluate("document.querySelector('#search').value"), "");
-    assert_eq!(page.texts(IDS).len(), 200);
+    assert_eq!(page.texts(IDS).len(), 12);
     page.back();
     assert_eq!(page.texts(TAB), ["Findings"]);
 }
@@ -42,15 +42,11 @@ fn a_reload_keeps_everything_and_back_undoes_each_step() {
 #[test]
 #[ignore = "needs `cargo xtask interop`"]
 fn an_address_reaches_any_case_and_survives_what_the_page_lacks() {
-    let mut page = visit("faults", "view=cases&open=z/349&status=gone&open=gone");
-    assert_eq!(page.texts(OPEN), ["z/349"]);
-    page.evaluate("location.hash = 'view=cases&open=z/349'");
-    page.reload();
+    let mut page = visit("green", "view=findings&%zz&open=gone&status=gone&open=z/309");
+    assert_eq!(page.texts(OPEN), ["z/309"]);
     let place = "document.activeElement.getBoundingClientRect()";
     assert_eq!(page.evaluate(&format!("{place}.top >= 0 && {place}.bottom <= innerHeight")), true);
-    assert!(page.focused().contains("z/349"));
-    drop(page);
-    assert_eq!(visit("green", "view=findings&%zz").texts(TAB), ["Cases"]);
+    assert!(page.focused().contains("z/309"));
 }
 
 #[test]
@@ -85,11 +81,11 @@ fn search_takes_badges_phrases_and_exclusions() {
 #[test]
 #[ignore = "needs `cargo xtask interop`"]
 fn the_keyboard_keeps_its_place() {
-    let mut page = visit("faults", "view=cases&q=z/");
+    let mut page = visit("green", "");
     page.evaluate("document.querySelector('.more').focus()");
-    assert_eq!(page.focused(), "Show more (50 left)");
+    assert_eq!(page.focused(), "Show more (10 left)");
     page.press("Enter");
-    assert_eq!((page.focused(), page.texts(IDS).len()), ("passz/300".to_owned(), 250));
+    assert_eq!((page.focused(), page.texts(IDS).len()), ("passz/300".to_owned(), 210));
     assert_eq!(page.texts(".more"), [""; 0]);
     page.press("Tab");
     page.press("Enter");
@@ -97,5 +93,5 @@ fn the_keyboard_keeps_its_place() {
 
     page.evaluate("document.querySelector('.chip').focus()");
     page.press("Enter");
-    assert_eq!((page.focused(), page.texts(PRESSED).len()), ("pass 250".to_owned(), 1));
+    assert_eq!((page.focused(), page.texts(PRESSED).len()), ("pass 210".to_owned(), 1));
 }

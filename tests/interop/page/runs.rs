@@ -42,7 +42,7 @@ fn case(id: &str, status: &str, rest: Value) -> Value {
     joined(json!({ "id": id, "target": 0, "status": status, "function": function }), rest)
 }
 
-/// One device with a fault of each harm, and more cases than the page shows at once.
+/// One device with a fault of each harm.
 fn faults() -> Value {
     let refusal = json!({ "message": "a valid call fails", "actual": "UR_RESULT_ERROR_UNKNOWN",
                           "harm": "wrong_answer", "failed_in": "urQueueFlush", "symptom": "code" });
@@ -53,7 +53,7 @@ fn faults() -> Value {
             joined(json!({ "condition": "NULL == hQueue", "harm": "wrong_code" }), rest),
         )
     };
-    let mut cases = vec![
+    let cases = vec![
         case(FLUSH, "fail", joined(refusal.clone(), json!({ "exercised": true }))),
         case(BLOCKED, "skip", joined(refusal, json!({ "skip": "blocked" }))),
         case(
@@ -90,7 +90,6 @@ fn faults() -> Value {
             json!({ "reaction": "accepts" }),
         ),
     ];
-    cases.extend((100..350).map(|n| case(&format!("z/{n}"), "pass", json!({}))));
     let rows =
         json!([{ "name": "Queues", "command": "api/queue", "cases": ["api/queue"], "size": 7 }]);
     let rest = json!({ "available": cases.len(), "plan": { "file": "plan.csv", "rows": rows } });
@@ -124,9 +123,10 @@ fn hostile() -> Value {
     run(json!([target(HOSTILE), target("Beta")]), cases, rest)
 }
 
-/// A few cases of many, all of which pass.
+/// A part of the cases, all of which pass. They are more than the page shows at once.
 fn green() -> Value {
     let rest = json!({ "available": 3720, "filters": ["api/queue", "*/waits"], "excluded": ["*/rule.*"],
                        "repeat": 5 });
-    run(json!([device("Alpha")]), [CRASH, FLUSH].map(|id| case(id, "pass", json!({}))).into(), rest)
+    let cases = (100..310).map(|n| case(&format!("z/{n}"), "pass", json!({})));
+    run(json!([device("Alpha")]), cases.collect(), rest)
 }

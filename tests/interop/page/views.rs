@@ -49,9 +49,10 @@ fn what_fails_a_run_without_a_fault_is_on_the_first_view_too() {
 #[ignore = "needs `cargo xtask interop`"]
 fn the_header_says_which_cases_were_chosen() {
     let choice = |name| visit(name, "").texts("#choice").concat();
-    let few = "2 of 3720 cases chosen, to run 5 times each, by api/queue */waits without */rule.*";
+    let few =
+        "210 of 3720 cases chosen, to run 5 times each, by api/queue */waits without */rule.*";
     assert_eq!(choice("green"), few);
-    assert_eq!(choice("faults"), "All 262 cases chosen, for the plan plan.csv");
+    assert_eq!(choice("faults"), "All 12 cases chosen, for the plan plan.csv");
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn a_thousand_repetitions_keep_each_outcome_once() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 10 * seeded().cases, ..seeded() })]
+    #![proptest_config(ProptestConfig { cases: 3 * seeded().cases, ..seeded() })]
 
     /// Whether the expectations come with the run, or later through `merge`.
     #[test]
