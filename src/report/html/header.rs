@@ -37,7 +37,9 @@ pub fn choice(results: &Results) -> Choice {
         results.device.as_ref().map(|text| format!("on the devices that match `{text}`")),
         results.repeat.map(|times| format!("to run {times} times each")),
     ];
-    let lists = [("by", &results.filters), ("without", &results.excluded)];
+    // With `--failed`, the filters only repeat the IDs.
+    let filters = if results.failed.is_some() { &[] } else { &results.filters[..] };
+    let lists = [("by", filters), ("without", &results.excluded)];
     let texts = |filters: &[Filter]| filters.iter().map(|filter| line(filter.text())).collect();
     let lists = lists.into_iter().filter(|(_, filters)| !filters.is_empty());
     Choice {

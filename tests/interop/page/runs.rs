@@ -118,7 +118,7 @@ fn hostile() -> Value {
     ];
     let rows = json!([{ "name": HOSTILE, "command": HOSTILE, "cases": ["a/crash"], "size": 1 }]);
     let rest = json!({ "expectations": [HOSTILE], "obstacles": [HOSTILE], "notes": [HOSTILE],
-                       "failed": HOSTILE, "filters": ["<img src=x>"], "seed": 42,
+                       "failed": HOSTILE, "excluded": ["<img src=x>"], "seed": 42,
                        "plan": { "file": HOSTILE, "rows": rows } });
     run(json!([target(HOSTILE), target("Beta")]), cases, rest)
 }

@@ -16,6 +16,7 @@ fn it_opens_on_the_findings_with_the_worst_first() {
     let harms = ["crash", "memory", "wrong data", "wrong answer", "wrong code", "wrong answer"];
     assert_eq!(page.texts(".findings summary > .badge"), harms);
     assert_eq!(page.texts(".fault .badge"), ["flake", "fails only with --strict"]);
+    assert_eq!(page.texts(".legend a")[5..], ["2 skip", "1 of them blocked"]);
     assert_eq!(page.texts(".size")[3], "1 case, 1 blocked");
 
     page.click("summary", "urQueueFlush");
@@ -111,7 +112,9 @@ fn text_stays_text_and_nothing_else_is_loaded() {
     let mut page = visit("hostile", "");
     assert_eq!(page.texts("#targets h2"), [format!("[0] {SHOWN}"), "[1] Beta".to_owned()]);
     assert!(page.texts("#facts div").contains(&"seed 42".to_owned()));
-    assert!(page.texts("#choice")[0].ends_with(&format!("for the plan {SHOWN}, by <img src=x>")));
+    assert!(
+        page.texts("#choice")[0].ends_with(&format!("for the plan {SHOWN}, without <img src=x>"))
+    );
     assert_eq!(page.texts("#obstacles pre, #notes pre"), [SHOWN; 2]);
     page.click(".findings summary", SHOWN);
     assert_eq!(page.texts(".output"), [format!("needle\n{SHOWN}")]);

@@ -67,7 +67,7 @@ function showFindings(findings) {
 function showDepartures() {
   const rows = page.departures.map((index) => page.cases[index]);
   const totals = badgeFilters("verdict", rows, (row) => row.tags.map(tagBadge)).flatMap(({ label, tone, test }) =>
-    [" ", link(href({ view: "cases", verdict: label }), `total ${tone}`, make("b", "", String(rows.filter(test).length)), ` ${label}`)]);
+    [" ", totalLink({ verdict: label }, tone, rows.filter(test).length, label)]);
   return rows.length ? [make("p", "card departures fail", "These depart from the baseline without a fault, and fail the run:", ...totals)] : [];
 }
 

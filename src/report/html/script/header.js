@@ -4,6 +4,10 @@
 const REACTIONS = { accepted: "the call succeeds", fatal: "it kills the adapter's process", hanging: "it never returns",
   "related code": "of a similar condition" };
 
+/** @type {(parts: Record<string, string>, tone: string, count: number, label: string) => HTMLElement} */
+const totalLink = (parts, tone, count, label) =>
+  link(href({ view: "cases", ...parts }), `total ${tone}`, make("b", "", String(count)), ` ${label}`);
+
 /**
  * Says what `unchecked` means, and what the target does with those calls.
  * @type {(rows: Row[], device: Record<string, string>) => HTMLElement[]}
@@ -14,7 +18,7 @@ function explainUnchecked(rows, device) {
   const shares = distinct(kinds).map(({ label, tone }) => ({ label, tone, count: kinds.filter((it) => it.label === label).length }))
     .sort((a, b) => b.count - a.count)
     .flatMap(({ label, tone, count }, index) => [index ? ", " : " Here: ",
-      link(href({ view: "cases", status: label, ...device }), `total ${tone}`, make("b", "", String(count)), ` ${label}`), ` (${REACTIONS[label]})`]);
+      totalLink({ status: label, ...device }, tone, count, label), ` (${REACTIONS[label]})`]);
   const meaning = " is a call that breaks a rule of the spec, and is not refused with that rule's code. ";
   const effect = page.strict ? "That fails this strict run." : "UR leaves that check to the validation layer, so it fails only with --strict.";
   return own.length ? [make("p", "hint meaning", make("b", "", "unchecked"), meaning, effect, ...shares, shares.length ? "." : "")] : [];
@@ -27,8 +31,9 @@ function deviceCard({ facts: own }, index) {
   const device = page.targets.length > 1 ? { device: String(index) } : {};
   /** @type {[string, number][]} */
   const counts = STATUSES.map((status) => [status, rows.filter((row) => row.status === status).length]);
-  const totals = counts.map(([status, count]) =>
-    link(href({ view: "cases", status, ...device }), `total ${count ? status : ""}`, make("b", "", String(count)), ` ${status}`));
+  const totals = counts.map(([status, count]) => totalLink({ status, ...device }, count ? status : "", count, status));
+  const blocked = rows.filter((row) => row.kind?.label === "blocked").length;
+  if (blocked) totals.push(totalLink({ status: "blocked", ...device }, "fail", blocked, "of them blocked"));
   return make("section", "card", make("div", "title", make("h2", "", deviceName(index)), make("dl", "facts", ...facts(own))),
     bar(counts), make("div", "legend", ...totals), ...explainUnchecked(rows, device));
 }
