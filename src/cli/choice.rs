@@ -15,7 +15,7 @@ use urcts_text::{MIB, abridged};
 
 use super::{Result, note, results};
 
-/// Ten times the size of a file that has every case's ID.
+/// Over ten times the size of a file that has every case's ID.
 const MOST_FILTER_BYTES: usize = 4 * MIB;
 
 #[derive(clap::Args)]

@@ -27,8 +27,13 @@ pub fn failures<'a>(
     let is_alike = |a: &Target, b: &Target| {
         (&a.backend, &a.platform, &a.device) == (&b.backend, &b.platform, &b.device)
     };
-    let twin =
-        |case: &Case| new.targets.iter().find(|it| is_alike(it, &earlier.targets[case.target]));
+    let twin = |case: &Case| {
+        let old = &earlier.targets[case.target];
+        // Of several devices of one name, the one that failed may be the one that is gone.
+        let before = earlier.targets[..case.target].iter().filter(|it| is_alike(it, old)).count();
+        let mut alike = new.targets.iter().filter(|it| is_alike(it, old));
+        alike.nth(if new.device.is_some() { 0 } else { before })
+    };
     let (failures, elsewhere): (Vec<_>, Vec<_>) = (earlier.cases.iter())
         .filter(|case| case.fails() && chosen(&case.id))
         .partition(|case| twin(case).is_some());

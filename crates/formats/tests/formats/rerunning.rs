@@ -27,6 +27,7 @@ fn earlier() -> Results {
     |_: Run, new: Run| { new.targets.pop(); new.device = Some("D".into()) },
     "a"
 )]
+#[case(|old: Run, _: Run| old.targets[1].device = "D".into(), "does not have: [1] D")]
 #[case(|_: Run, new: Run| drop(new.targets.pop()), "does not have: [1] E")]
 #[case(
     |_: Run, new: Run| { new.targets = vec![target("Q", "D")]; new.device = Some("D".into()) },
