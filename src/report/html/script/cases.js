@@ -7,8 +7,14 @@ const statusBadge = ({ status }) => ({ label: status, tone: status });
 const otherBadges = (row) => [...(row.kind ? [row.kind] : []), ...row.tags.map(tagBadge)];
 
 /** @type {(row: Row) => string[]} */
-const caseWords = (row) => [row.id, row.status, ...otherBadges(row).map(({ label }) => label), row.note,
-  ...row.fields.map(([, value]) => value), row.output ?? ""];
+const caseWords = (row) => [
+  row.id,
+  row.status,
+  ...otherBadges(row).map(({ label }) => label),
+  row.note,
+  ...row.fields.map(([, value]) => value),
+  row.output ?? "",
+];
 
 /** @type {(row: Row) => Fields} */
 const printed = ({ output }) => (output ? [["printed", make("pre", "output", output)]] : []);
@@ -16,8 +22,11 @@ const printed = ({ output }) => (output ? [["printed", make("pre", "output", out
 /** @type {(row: Row) => Child[]} */
 function caseSummary(row) {
   const cut = row.id.lastIndexOf("/") + 1;
-  return [badge(statusBadge(row)), make("code", "", make("span", "", row.id.slice(0, cut)), row.id.slice(cut)),
-    make("span", "cause", ...otherBadges(row).map(badge), row.note)];
+  return [
+    badge(statusBadge(row)),
+    make("code", "", make("span", "", row.id.slice(0, cut)), row.id.slice(cut)),
+    make("span", "cause", ...otherBadges(row).map(badge), row.note),
+  ];
 }
 
 /** @type {(row: Row) => Fields} */
@@ -25,7 +34,9 @@ function caseFields(row) {
   const index = page.cases.indexOf(row);
   const finding = page.findings.find((it) => resultsOf(it).includes(index));
   /** @type {Fields} */
-  const origin = finding ? [["finding", link(href({ view: "findings", open: findingKey(finding) }), "", findingTitle(finding))]] : [];
+  const origin = finding
+    ? [["finding", link(href({ view: "findings", open: findingKey(finding) }), "", findingTitle(finding))]]
+    : [];
   return [...origin, ...row.fields, ["time", row.time], ...printed(row)];
 }
 
@@ -35,7 +46,10 @@ function showCases(rows) {
     const own = rows.filter((row) => row.target === index);
     const all = page.cases.filter((row) => row.target === index).length;
     if (!own.length) return [];
-    return [heading(deviceName(index), `${own.length} of ${counted(all, "case")}`), ...entries("cases", own, caseKey, caseSummary, caseFields)];
+    return [
+      heading(deviceName(index), `${own.length} of ${counted(all, "case")}`),
+      ...entries("cases", own, caseKey, caseSummary, caseFields),
+    ];
   });
 }
 
@@ -50,8 +64,14 @@ function casesView() {
       ...kinds.filter((kind) => page.cases.find(kind.test)?.status === label),
     ]),
     ...badgeFilters("verdict", page.cases, (row) => row.tags.map(tagBadge)),
-    ...page.targets.map((_, index) => ({ label: `device ${index}`, value: String(index), tone: "note", group: "device",
-      isHidden: page.targets.length < 2, test: (/** @type {Row} */ row) => row.target === index })),
+    ...page.targets.map((_, index) => ({
+      label: `device ${index}`,
+      value: String(index),
+      tone: "note",
+      group: "device",
+      isHidden: page.targets.length < 2,
+      test: (/** @type {Row} */ row) => row.target === index,
+    })),
   ];
   return listView("Cases", page.cases, caseWords, filters, showCases);
 }
@@ -61,17 +81,32 @@ function showRules(rows) {
   const probes = new Map(page.cases.map((row) => [`${row.target} ${row.id}`, row]));
   const rules = [...new Map(rows.map((row) => [row.id, row])).values()];
   /** @type {(row: Row | undefined) => HTMLElement} */
-  const cell = (row) => row?.rule
-    ? make("td", "", link(caseAddress(row), `badge ${row.rule.enforcer.tone}`, row.rule.enforcer.label), " ", make("span", "hint", row.note))
-    : make("td", "");
+  const cell = (row) =>
+    row?.rule
+      ? make(
+          "td",
+          "",
+          link(caseAddress(row), `badge ${row.rule.enforcer.tone}`, row.rule.enforcer.label),
+          " ",
+          make("span", "hint", row.note),
+        )
+      : make("td", "");
   /** @type {(row: Row) => HTMLElement} */
-  const rule = (row) => make("tr", "", make("td", "", make("code", "", row.rule?.function ?? "")),
-    make("td", "", make("code", "", row.rule?.condition ?? "")),
-    ...page.targets.map((_, index) => cell(probes.get(`${index} ${row.id}`))));
+  const rule = (row) =>
+    make(
+      "tr",
+      "",
+      make("td", "", make("code", "", row.rule?.function ?? "")),
+      make("td", "", make("code", "", row.rule?.condition ?? "")),
+      ...page.targets.map((_, index) => cell(probes.get(`${index} ${row.id}`))),
+    );
   const titles = ["function", "refuses a call where", ...page.targets.map((_, index) => deviceName(index))];
   const body = make("tbody", "");
-  return [hint("Who refuses a call that breaks each rule. UR lets an adapter leave that to the loader's validation layer."),
-    table(titles, "rules", body), batches(body, rules, rule)];
+  return [
+    hint("Who refuses a call that breaks each rule. UR lets an adapter leave that to the loader's validation layer."),
+    table(titles, "rules", body),
+    batches(body, rules, rule),
+  ];
 }
 
 /** @type {() => View[]} */

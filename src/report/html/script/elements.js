@@ -31,7 +31,8 @@ const badge = ({ label, tone }) => make("span", `badge ${tone}`, label);
 const heading = (title, remark) => make("h2", "", title, " ", make("small", "", remark));
 
 /** @type {(facts: Facts) => HTMLElement[]} */
-const facts = (facts) => facts.map(([name, value]) => make("div", "", make("dt", "", name), " ", make("dd", "", value)));
+const facts = (facts) =>
+  facts.map(([name, value]) => make("div", "", make("dt", "", name), " ", make("dd", "", value)));
 
 /**
  * An element that opens to show its `content`, and is open if the address has its `key`.
@@ -59,11 +60,13 @@ function table(titles, classes, body) {
 
 /** @type {(shares: [tone: string, count: number][]) => HTMLElement} */
 function bar(shares) {
-  const parts = shares.filter(([, count]) => count > 0).map(([tone, count]) => {
-    const part = make("span", tone);
-    part.style.flex = String(count);
-    return part;
-  });
+  const parts = shares
+    .filter(([, count]) => count > 0)
+    .map(([tone, count]) => {
+      const part = make("span", tone);
+      part.style.flex = String(count);
+      return part;
+    });
   return make("div", "bar", ...parts);
 }
 
@@ -107,8 +110,14 @@ function batches(parent, items, render, first = BATCH) {
 function entries(classes, items, key, summary, fields) {
   const opened = new Set(address().getAll("open"));
   /** @type {(item: T) => HTMLElement} */
-  const entry = (item) => fold("entry", key(item), summary(item), () =>
-    [make("dl", "detail", ...fields(item).flatMap(([name, ...content]) => [make("dt", "", name), make("dd", "", ...content)]))]);
+  const entry = (item) =>
+    fold("entry", key(item), summary(item), () => [
+      make(
+        "dl",
+        "detail",
+        ...fields(item).flatMap(([name, ...content]) => [make("dt", "", name), make("dd", "", ...content)]),
+      ),
+    ]);
   const list = make("div", `card ${classes}`);
   const needed = items.findLastIndex((item) => opened.has(key(item))) + 1;
   return [list, batches(list, items, entry, BATCH * Math.max(1, Math.ceil(needed / BATCH)))];
@@ -121,6 +130,20 @@ function entries(classes, items, key, summary, fields) {
 function caseLinks(name, cases) {
   const list = make("ul", "links");
   /** @type {(row: Row) => HTMLElement} */
-  const item = (row) => make("li", "", link(caseAddress(row), "", row.id), page.targets.length > 1 ? ` [${row.target}]` : "");
-  return cases.length ? [[name, list, batches(list, cases.map((index) => page.cases[index]), item, LINKS)]] : [];
+  const item = (row) =>
+    make("li", "", link(caseAddress(row), "", row.id), page.targets.length > 1 ? ` [${row.target}]` : "");
+  return cases.length
+    ? [
+        [
+          name,
+          list,
+          batches(
+            list,
+            cases.map((index) => page.cases[index]),
+            item,
+            LINKS,
+          ),
+        ],
+      ]
+    : [];
 }

@@ -19,10 +19,16 @@ const findingTags = ({ tags, fails }) =>
 /** @type {(finding: Finding) => Child[]} */
 function findingSummary(finding) {
   const { cases, blocked } = finding;
-  const sizes = [...(cases.length ? [counted(cases.length, "case")] : []), ...(blocked.length ? [`${blocked.length} blocked`] : [])];
+  const sizes = [
+    ...(cases.length ? [counted(cases.length, "case")] : []),
+    ...(blocked.length ? [`${blocked.length} blocked`] : []),
+  ];
   const name = finding.function ? [make("code", "", finding.function), ": "] : [];
-  return [badge(finding.harm), make("span", "fault", ...findingTags(finding).map(badge), ...name, finding.fault),
-    make("span", "size", sizes.join(", "))];
+  return [
+    badge(finding.harm),
+    make("span", "fault", ...findingTags(finding).map(badge), ...name, finding.fault),
+    make("span", "size", sizes.join(", ")),
+  ];
 }
 
 /** @type {(text: string) => HTMLElement} */
@@ -31,7 +37,10 @@ function command(text) {
   // A page that is served without TLS has no clipboard, and can only select the text.
   copy.onclick = () => {
     getSelection()?.selectAllChildren(code);
-    navigator.clipboard?.writeText(text).then(() => copy.replaceChildren("Copied"), () => {});
+    navigator.clipboard?.writeText(text).then(
+      () => copy.replaceChildren("Copied"),
+      () => {},
+    );
   };
   return make("div", "command", code, copy);
 }
@@ -44,8 +53,14 @@ function findingFields(finding) {
   const seen = messages.length > 1 ? [["seen as", messages.join("\n")]] : [];
   /** @type {Fields} */
   const commands = finding.commands.map(([name, text]) => [name, command(text)]);
-  return [...example.fields, ...printed(example), ...seen, ...commands,
-    ...caseLinks("cases", finding.cases), ...caseLinks("blocked", finding.blocked)];
+  return [
+    ...example.fields,
+    ...printed(example),
+    ...seen,
+    ...commands,
+    ...caseLinks("cases", finding.cases),
+    ...caseLinks("blocked", finding.blocked),
+  ];
 }
 
 /** @type {(findings: Finding[]) => Node[]} */
@@ -55,7 +70,10 @@ function showFindings(findings) {
     const [own, all] = [findings, page.findings].map((list) => list.filter((finding) => finding.fails === fails));
     const count = (own.length < all.length ? `${own.length} of ` : "") + counted(all.length, "finding");
     if (!own.length) return [];
-    return [heading(title, `${count}, the most harmful first`), ...entries("findings", own, findingKey, findingSummary, findingFields)];
+    return [
+      heading(title, `${count}, the most harmful first`),
+      ...entries("findings", own, findingKey, findingSummary, findingFields),
+    ];
   };
   return [...part("These fail the run", true), ...part("These do not fail the run", false)];
 }
@@ -66,17 +84,36 @@ function showFindings(findings) {
  */
 function showDepartures() {
   const rows = page.departures.map((index) => page.cases[index]);
-  const totals = badgeFilters("verdict", rows, (row) => row.tags.map(tagBadge)).flatMap(({ label, tone, test }) =>
-    [" ", totalLink({ verdict: label }, tone, rows.filter(test).length, label)]);
-  return rows.length ? [make("p", "card departures fail", "These depart from the baseline without a fault, and fail the run:", ...totals)] : [];
+  const totals = badgeFilters("verdict", rows, (row) => row.tags.map(tagBadge)).flatMap(({ label, tone, test }) => [
+    " ",
+    totalLink({ verdict: label }, tone, rows.filter(test).length, label),
+  ]);
+  return rows.length
+    ? [
+        make(
+          "p",
+          "card departures fail",
+          "These depart from the baseline without a fault, and fail the run:",
+          ...totals,
+        ),
+      ]
+    : [];
 }
 
 /** @type {() => View[]} */
 function findingsView() {
-  const filters = [...badgeFilters("harm", page.findings, ({ harm }) => [harm]), ...badgeFilters("verdict", page.findings, findingTags)];
+  const filters = [
+    ...badgeFilters("harm", page.findings, ({ harm }) => [harm]),
+    ...badgeFilters("verdict", page.findings, findingTags),
+  ];
   /** @type {(finding: Finding) => string[]} */
-  const words = (finding) => [findingTitle(finding), ...[finding.harm, ...findingTags(finding)].map(({ label }) => label),
-    ...finding.messages.map(([text]) => text), ...resultsOf(finding).map((index) => page.cases[index].id), ...caseWords(exampleOf(finding))];
+  const words = (finding) => [
+    findingTitle(finding),
+    ...[finding.harm, ...findingTags(finding)].map(({ label }) => label),
+    ...finding.messages.map(([text]) => text),
+    ...resultsOf(finding).map((index) => page.cases[index].id),
+    ...caseWords(exampleOf(finding)),
+  ];
   const list = listView("Findings", page.findings, words, filters, showFindings);
   const isSearchable = page.findings.length > 0;
   const show = () => {

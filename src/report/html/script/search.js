@@ -37,22 +37,28 @@ function matcher(query) {
 function listView(title, items, words, filters, show) {
   /** @type {string[] | undefined} */
   let texts;
-  return { title, isSearchable: true, show() {
-    const parts = address();
-    const matches = matcher(parts.get("q") ?? "");
-    const own = (texts ??= items.map((item) => normal(words(item).join("\n"))));
-    const found = items.filter((_, index) => matches(own[index]));
-    const offered = filters
-      .map((filter) => ({ value: filter.label, ...filter }))
-      .map((filter) => ({ ...filter, isOn: parts.has(filter.group, filter.value) }))
-      .filter(({ isOn, isHidden }) => isOn || !isHidden);
-    const chosen = offered.filter(({ isOn }) => isOn);
-    const left = found.filter((item) => chosen.every(({ group }) => chosen.some((it) => it.group === group && it.test(item))));
-    return {
-      chips: offered.map((filter) => ({ ...filter, count: found.filter(filter.test).length })),
-      content: left.length ? show(left) : [hint("Nothing matches.")],
-    };
-  } };
+  return {
+    title,
+    isSearchable: true,
+    show() {
+      const parts = address();
+      const matches = matcher(parts.get("q") ?? "");
+      const own = (texts ??= items.map((item) => normal(words(item).join("\n"))));
+      const found = items.filter((_, index) => matches(own[index]));
+      const offered = filters
+        .map((filter) => ({ value: filter.label, ...filter }))
+        .map((filter) => ({ ...filter, isOn: parts.has(filter.group, filter.value) }))
+        .filter(({ isOn, isHidden }) => isOn || !isHidden);
+      const chosen = offered.filter(({ isOn }) => isOn);
+      const left = found.filter((item) =>
+        chosen.every(({ group }) => chosen.some((it) => it.group === group && it.test(item))),
+      );
+      return {
+        chips: offered.map((filter) => ({ ...filter, count: found.filter(filter.test).length })),
+        content: left.length ? show(left) : [hint("Nothing matches.")],
+      };
+    },
+  };
 }
 
 /**
@@ -64,6 +70,9 @@ function listView(title, items, words, filters, show) {
  * @returns {Filter<T>[]}
  */
 function badgeFilters(group, items, badges) {
-  return distinct(items.flatMap(badges))
-    .map((badge) => ({ ...badge, group, test: (item) => badges(item).some(({ label }) => label === badge.label) }));
+  return distinct(items.flatMap(badges)).map((badge) => ({
+    ...badge,
+    group,
+    test: (item) => badges(item).some(({ label }) => label === badge.label),
+  }));
 }
