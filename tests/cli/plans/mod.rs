@@ -81,7 +81,8 @@ fn the_reports_show_the_rows() {
         &page,
         &[
             r#"{"name":"\u003c/script>\u003cb>&\\u{1b}","status":"fail","note":"1 unchecked""#,
-            &format!(r#"["failing","{PROBE}"]"#),
+            &format!(r#""cases":[{{"id":"{PROBE}""#),
+            r#""failing":[0]"#,
             r#""name":"Same","status":"not applicable""#,
         ],
     );
