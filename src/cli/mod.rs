@@ -35,7 +35,7 @@ use urcts_runner as runner;
 enum Command {
     /// Run cases against an adapter or a loader
     #[command(after_help = EXIT_STATUSES)]
-    Run(run::Args),
+    Run(Box<run::Args>),
     /// List case IDs, one a line
     List(cases::List),
     /// List the devices of a target, or of every built-in adapter
@@ -95,7 +95,7 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Command) -> Result<Exit> {
     match command {
-        Command::Run(args) => run::run(args),
+        Command::Run(args) => run::run(*args),
         Command::List(args) => cases::list(args),
         Command::Devices(args) => devices::run(args),
         Command::Explain(args) => explain::run(args),
