@@ -27,9 +27,9 @@ fn reproduce((release, option): (&str, &str), driver: &str, options: &str) -> (R
 }
 
 #[rstest]
-#[case::probe(ADAPTER, PROBE, "urDeviceGet = UR_RESULT_SUCCESS\nurcts found unchecked")]
+#[case::probe(ADAPTER, PROBE, ") = UR_RESULT_SUCCESS\nurcts found unchecked")]
 #[case::info(ADAPTER, "*/info.SUB_GROUP_SIZES_INTEL", "19 bytes has writes at offsets 19 to 19")]
-#[case::chain(ADAPTER, "*/urUSMSharedAlloc/descriptors", "Alloc = UR_RESULT_ERROR_UNKNOWN")]
+#[case::chain(ADAPTER, "*/urUSMSharedAlloc/descriptors", ") = UR_RESULT_ERROR_UNKNOWN")]
 #[case::kernel(LOADER, &format!("*/uneven_groups {LAYER}"), "the result holds 30 00 00 00")]
 #[ignore = "needs `cargo xtask interop`"]
 fn a_fault_shows_again(#[case] target: (&str, &str), #[case] options: &str, #[case] text: &str) {
@@ -45,7 +45,8 @@ fn a_fault_shows_again(#[case] target: (&str, &str), #[case] options: &str, #[ca
 fn a_crash_shows_again() {
     let (_, ran) = reproduce(ADAPTER, "intel", "api/device/urDeviceGet/rule.hPlatform-null");
     assert_eq!(ran.status.signal(), Some(libc::SIGSEGV), "{ran:?}");
-    assert!(ran.printed.ends_with("actual   SIGSEGV\nurDeviceGet"), "{ran:?}");
+    let (_, last_call) = ran.printed.split_once("actual   SIGSEGV\n").expect(&ran.printed);
+    assert!(last_call.starts_with("urDeviceGet(NULL, ") && last_call.ends_with(')'), "{ran:?}");
 }
 
 #[test]
@@ -60,7 +61,7 @@ fn the_headers_of_another_revision_are_refused() {
 #[ignore = "needs `cargo xtask interop`"]
 fn the_layer_is_enabled() {
     let (_, ran) = reproduce(LOADER, "intel", &format!("{PROBE} {LAYER}"));
-    ran.exited(0, "urDeviceGet = UR_RESULT_ERROR_INVALID_SIZE");
+    ran.exited(0, ") = UR_RESULT_ERROR_INVALID_SIZE");
 }
 
 /// A driver without SPIR-V gets its programs through OpenCL itself.
