@@ -43,7 +43,7 @@ pub struct Args {
     /// Fail on unchecked rules, as parameter validation also does, and on every failed inference
     #[arg(long)]
     strict: bool,
-    /// Cases to run at once; with 1, never two processes use the device [default: one more than there are processors, up to 8]
+    /// Cases to run at once; with 1, only a case of IPC starts a second process [default: one more than there are processors, up to 8]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Run every case in a process of its own: slow, and the reference for the default

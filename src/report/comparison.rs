@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use urcts_formats::{
-    Case, Finding, Results,
+    Case, Finding, Results, Status,
     compare::{Change, Comparison, Kind},
     describe,
     text::{counted, line},
@@ -129,6 +129,12 @@ fn brief(case: &Case) -> String {
     let mut text = format!("{}{}", if case.flaky { "flaky " } else { "" }, case.status);
     text.extend(case.cause.skip.map(|kind| format!(", {kind}")));
     text.extend((!case.message.is_empty()).then(|| format!(": {}", case.message)));
+    let function = case
+        .cause
+        .failed_in
+        .iter()
+        .filter(|_| case.status > Status::Fail || case.cause.symptom.is_some());
+    text.extend(function.map(|name| format!(", in {name}")));
     text.extend(case.actual.iter().chain(&describe::accuracy(case)).map(|it| format!(" ({it})")));
     line(&text)
 }

@@ -80,8 +80,7 @@ pub fn conclusion(results: &Results) -> String {
 
 fn verdict(results: &Results) -> String {
     let failing = results.count(Case::fails);
-    let strictness = results.strictness();
-    let known = results.count(|case| case.known.is_some() && case.is_fault(strictness));
+    let known = results.count(|case| case.known.is_some() && results.is_in_a_finding(case));
     let scope = scope(results);
     match results.conclusion() {
         Conclusion::Broken => {

@@ -57,20 +57,20 @@ fn nor_is_an_adapter_blamed_that_aborts_on_a_busy_device() {
 }
 
 #[rstest]
-#[case("aborts-when-busy", "--jobs=1", "skip")]
-#[case("aborts-when-busy", "--jobs=2", "skip")]
-#[case("aborts-when-busy", "--jobs=2 --isolate", "skip")]
-#[case("exports-and-keeps-the-device", "--jobs=2", "fail")]
-#[case("exports-and-keeps-the-device", "--jobs=2 --isolate", "fail")]
+#[case("aborts-when-busy", "--jobs=1", "untested")]
+#[case("aborts-when-busy", "--jobs=2", "not applicable")]
+#[case("aborts-when-busy", "--jobs=2 --isolate", "not applicable")]
+#[case("exports-and-keeps-the-device", "--jobs=2", "FAILED")]
+#[case("exports-and-keeps-the-device", "--jobs=1", "untested")]
+#[case("exports-and-keeps-the-device", "--jobs=2 --isolate", "FAILED")]
 fn only_such_a_device_may_shut_out_a_second_process(
     #[case] defect: &str,
     #[case] options: &str,
-    #[case] status: &str,
+    #[case] said: &str,
 ) {
     let presence = Presence::new();
     let case = "*/urIPCGetMemHandleExp/lets_another_process_in";
     let run = planted(defect, &presence).run(&Vec::from_iter(options.split(' ').chain([case])));
     fs::remove_file(format!("{}.device", presence.0.path().display())).unwrap();
-    let [row] = &run.results.cases[..] else { panic!("{}", run.text) };
-    assert!(row.status == status && format!("{row:?}").contains("second process"), "{row:?}");
+    assert!(run.text.contains(said) && run.text.contains("second process"), "{}", run.text);
 }

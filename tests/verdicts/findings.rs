@@ -61,7 +61,8 @@ fn a_case_of_several_limits_names_each_that_is_wrong() {
     let folder = Folder::new();
     let printed = folder.run("has-tiny-images", "*/urDeviceGetInfo/images_have_a_usable_size", 1);
     assert_has(&printed, &["IMAGE2D_MAX_WIDTH: 1; ", "IMAGE2D_MAX_HEIGHT: 2\n"]);
-    assert_eq!(folder.cases()[0]["extent"], 2);
+    let message = folder.cases()[0]["message"].as_str().unwrap().to_owned();
+    assert!(message.ends_with(": IMAGE2D_MAX_WIDTH, IMAGE2D_MAX_HEIGHT"), "{message}");
 }
 
 #[test]
@@ -85,7 +86,7 @@ fn only_a_crash_among_threads_is_not_laid_at_its_call() {
     );
     let expected = json!([
         ["urEventWait", "the target dies (SIGSEGV)", 1, 0],
-        ["urQueueRelease", "the target dies between calls or among threads", 1, 0],
+        ["urQueueRelease", "the target dies in a case of it, at no fixed place", 1, 0],
     ]);
     assert_eq!(findings(&folder), expected);
 }

@@ -167,6 +167,13 @@ impl Attempt {
         Some(Self { status, message, actual: None, cause: Cause { skip, ..self.cause.clone() } })
     }
 
+    /// The function at fault. Wrong data has none: it shows after whichever call came last.
+    pub(crate) fn culprit(&self) -> Option<&str> {
+        let is_about_a_call =
+            self.code().is_some() || self.cause.symptom.is_some() || self.status > Status::Fail;
+        self.cause.failed_in.as_deref().filter(|_| is_about_a_call)
+    }
+
     /// The wrong result code, or the signal or exit status of a crash. Other values may vary from run
     /// to run.
     pub(crate) fn code(&self) -> Option<&str> {

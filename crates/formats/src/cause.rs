@@ -26,7 +26,8 @@ pub struct Cause {
     /// What that call itself did wrong. Absent for an effect that only showed after it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub symptom: Option<Symptom>,
-    /// A crash came between calls or among threads, so its call and its signal are a matter of chance.
+    /// How the fault shows is a matter of chance. It is a crash between calls or among threads, or a crash or
+    /// wrong data after the release of something that is still in use.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub wanders: bool,
     /// Another message by which expectations may list the result: that of the check which a failure

@@ -2,6 +2,8 @@
 
 use crate::{Case, Results, Strictness, Via, text::shell_word};
 
+const TRIES_OF_A_FLAKE: usize = 20;
+
 /// `urcts run` for the case. One that has damaged its process runs with the case that suffered.
 pub fn rerun(run: &Results, case: &Case) -> String {
     let mut words = vec![case.id.clone()];
@@ -11,7 +13,12 @@ pub fn rerun(run: &Results, case: &Case) -> String {
     if case.is_fault(run.strictness()) && !case.is_fault(plain) {
         words.push("--strict".to_owned());
     }
-    if let Some(times) = run.repeat.filter(|_| case.flaky || !case.reruns.is_empty()) {
+    // Without its expectations, a case that passes or skips fails no run.
+    if case.fails() && !case.is_fault(run.strictness()) {
+        words.extend(run.expectations.iter().flat_map(|file| option("--expect", file)));
+    }
+    let times = run.repeat.filter(|_| case.flaky || !case.reruns.is_empty());
+    if let Some(times) = times.or(case.flaky.then_some(TRIES_OF_A_FLAKE)) {
         words.extend(option("--repeat", &times.to_string()));
     }
     quoted("run", &words)

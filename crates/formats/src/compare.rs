@@ -127,9 +127,16 @@ pub fn compare<'a>(runs: [&'a Results; 2], chosen: impl Fn(&str) -> bool) -> Com
     };
     let was_chosen = chooser(runs[1]);
     let all = sides.len();
+    let [a, b] = runs;
+    let has_other_devices = b.device.is_some() && b.device != a.device;
+    let shard = |run: &'a Results| run.shard.as_ref().map(|part| (part.number, &part.cases));
+    let has_another_part = b.plan.is_some() || (b.shard.is_some() && shard(b) != shard(a));
     sides.retain(|&(target, id), [_, after]| {
-        after.is_some()
-            || was_chosen(id) && (targets[target][1].is_some() || runs[1].device.is_none())
+        let is_left_out = match targets[target][1] {
+            Some(_) => has_another_part && b.complete,
+            None => has_other_devices,
+        };
+        after.is_some() || (was_chosen(id) && !is_left_out)
     });
     let common = sides.values().filter(|sides| sides.iter().all(Option::is_some)).count();
     let faults = |side: usize| runs[side].cases.iter().filter(move |it| it.is_fault(strictness));
@@ -147,8 +154,12 @@ pub fn compare<'a>(runs: [&'a Results; 2], chosen: impl Fn(&str) -> bool) -> Com
         let is_telling = |change: &&Change| match side {
             // One pass does not show that a flake is fixed, nor does another crash that one is.
             0 if change.before.is_some_and(|it| it.flaky) => false,
-            0 if change.kind == Kind::OtherFinding => {
-                change.after.and_then(Case::harm) < Some(Harm::Crash)
+            0 if let (Kind::OtherFinding, Some(was), Some(is)) =
+                (change.kind, change.before, change.after) =>
+            {
+                // A case that is newly blocked may not have got as far as its fault.
+                let is_judged = was.is_blocked() || !is.is_blocked();
+                is_judged && !is.cause.wanders && is.harm() < Some(Harm::Crash)
             }
             0 => change.kind.is_improvement(),
             _ => change.kind.is_regression() || change.kind == Kind::MilderFailure,
@@ -169,15 +180,13 @@ pub fn compare<'a>(runs: [&'a Results; 2], chosen: impl Fn(&str) -> bool) -> Com
     Comparison { unchosen: all - sides.len(), targets, common, changes, gone, new }
 }
 
-/// Whether `run` was to have a case. A file of release 0.1.0 does not say what it chose.
+/// Whether the filters of `run` choose a case. A file of release 0.1.0 does not say what it chose.
 fn chooser(run: &Results) -> impl Fn(&str) -> bool {
     let [filters, excluded] =
         [&run.filters, &run.excluded].map(|all| Index::new(all.iter().map(|filter| (filter, ()))));
-    let has_its_whole_part = run.complete && (run.shard.is_some() || run.plan.is_some());
     move |id| {
         (run.filters.is_empty() || !filters.matching(id).is_empty())
             && excluded.matching(id).is_empty()
-            && !has_its_whole_part
     }
 }
 
@@ -243,7 +252,7 @@ impl Judge {
             || is.status > Status::Unchecked
                 && (was.message != is.message && is.cause.alias.as_ref() != Some(&was.message)
                     || was.code() != is.code()
-                    || is.code().is_some() && differ(&was.cause.failed_in, &is.cause.failed_in));
+                    || differ(&was.culprit(), &is.culprit()));
         let extents =
             before.steady_extent().zip(after.steady_extent()).filter(|_| self.same_inputs);
         let is_wider = is.status > Status::Unchecked && extents.is_some_and(|(a, b)| a < b);
@@ -265,8 +274,9 @@ impl Judge {
     /// A fix often takes a case only as far as its next fault.
     fn other_failure(&self, before: &Case, after: &Case) -> Kind {
         let is_known = self.earlier.contains(&(before.target, Key::of(after)));
-        let is_a_race = before.cause.wanders || before.flaky || after.flaky;
+        let is_a_race = before.flaky || after.flaky;
         match before.harm().zip(after.harm()) {
+            _ if before.cause.wanders && after.cause.wanders => Kind::OtherFinding,
             // A case that is newly blocked may no longer get as far as its old fault.
             Some((was, is)) if is < was && !after.is_blocked() => Kind::MilderFailure,
             Some((was, is)) if is <= was && is_known => Kind::OtherFinding,

@@ -32,7 +32,11 @@ pub fn failures<'a>(
         // Of several devices of one name, the one that failed may be the one that is gone.
         let before = earlier.targets[..case.target].iter().filter(|it| is_alike(it, old)).count();
         let mut alike = new.targets.iter().filter(|it| is_alike(it, old));
-        alike.nth(if new.device.is_some() { 0 } else { before })
+        // `--device` gives a number or a part of a name.
+        let number = |device: &String| device.parse::<usize>().ok();
+        let was = earlier.device.as_ref().map_or(Some(case.target), number);
+        let is_another = was.zip(new.device.as_ref().and_then(number)).is_some_and(|(a, b)| a != b);
+        alike.nth(if new.device.is_some() { 0 } else { before }).filter(|_| !is_another)
     };
     let (failures, elsewhere): (Vec<_>, Vec<_>) = (earlier.cases.iter())
         .filter(|case| case.fails() && chosen(&case.id))

@@ -55,7 +55,7 @@ impl Key {
             // The other members describe the later case that suffers.
             _ if case.damages.is_some() => (own, other),
             _ if case.attempt().other_form_of_a_hang().is_some() => (called, Fault::Hang),
-            _ if cause.wanders => (own, Fault::Wandering),
+            (Status::Crash, ..) if cause.wanders => (own, Fault::Wandering),
             _ if cause.harm == Some(Harm::Crash) => (cause.failed_in.clone(), other),
             (Status::Fail, _, Some(code)) => (called, Fault::Code(code)),
             (_, Some(Symptom::NoOutput), _) => (called, Fault::NoOutput),
@@ -166,7 +166,7 @@ impl<'a> Finding<'a> {
             }
             Fault::Code(code) if self.messages().len() > 1 => format!("wrongly returns {code}"),
             Fault::Code(code) | Fault::Other(.., Some(code)) => format!("{message} ({code})"),
-            Fault::Wandering => "the target dies between calls or among threads".to_owned(),
+            Fault::Wandering => "the target dies in a case of it, at no fixed place".to_owned(),
             _ => message.clone(),
         }
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use urcts_suites::{Area, Case, Needs};
-use urcts_target::outcome::{Ending, Gap, Harm, NotApplicable, Outcome, Status, skip};
+use urcts_target::outcome::{Ending, Gap, Harm, NotApplicable, Outcome, Status, Untested, skip};
 
 use crate::{
     CaseProgress, Error, Finished, Session,
@@ -289,7 +289,15 @@ impl<'a> Worker<'a> {
                 (Risk::Taint, is_at_null && !self.has_accepted)
             }
             Aftermath::PartnerShutOut if self.session.jobs() == 1 => {
-                outcome = *skip(NotApplicable, "a second process cannot use the device");
+                outcome = match self.session.access() {
+                    Some(Access::Exclusive) => {
+                        *skip(NotApplicable, "the device takes no second process")
+                    }
+                    _ => *skip(
+                        Untested,
+                        "a second process cannot use the device, and --jobs 1 hides why",
+                    ),
+                };
                 (Risk::None, true)
             }
             // The failure stands once the device is known to serve several processes.

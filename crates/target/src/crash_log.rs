@@ -16,8 +16,8 @@ const TEXTS: usize = 7;
 const NOTE_BYTES: usize = 2048;
 const ADVANCE: u64 = NOTE_BYTES as u64;
 const OVERDUE: u64 = ADVANCE + 16;
-const THREADS: u64 = OVERDUE + 1;
-const PROCESS: u64 = THREADS + 1;
+const BY_CHANCE: u64 = OVERDUE + 1;
+const PROCESS: u64 = BY_CHANCE + 1;
 const FAULT: u64 = PROCESS + 4;
 const FRAMES: u64 = FAULT + 3;
 const FRAME_BYTES: usize = 32 << 10;
@@ -53,8 +53,8 @@ pub struct LastCall {
     pub advance: [u64; 2],
     /// Whether the case has called [`CrashLog::overdue`].
     pub is_overdue: bool,
-    /// Whether more than one thread has made the case's calls.
-    pub has_threads: bool,
+    /// Whether the case has called [`CrashLog::leave_to_chance`].
+    pub is_by_chance: bool,
     /// The worker's own ID, which a wrapper's is not. 0 until it has started.
     pub process: u32,
     pub fault: Option<Fault>,
@@ -113,7 +113,7 @@ impl CrashLog {
         self.breaking.store(false, Relaxed);
         self.caller.store(0, Relaxed);
         self.write(&[0], OVERDUE);
-        self.write(&[0], THREADS);
+        self.write(&[0], BY_CHANCE);
         self.write(&[0], FAULT);
         self.enter("");
     }
@@ -127,9 +127,14 @@ impl CrashLog {
         thread_local!(static MARK: u8 = const { 0 });
         let own = MARK.with(|mark| std::ptr::from_ref(mark).addr());
         if ![0, own].contains(&self.caller.swap(own, Relaxed)) {
-            self.write(&[1], THREADS);
+            self.leave_to_chance();
         }
         self.note(true, function, call)
+    }
+
+    /// From here on, the call in which a crash shows is a matter of chance. So it is once several threads call.
+    pub fn leave_to_chance(&self) {
+        self.write(&[1], BY_CHANCE);
     }
 
     /// Notes work in which the target has no part, so that a death there is not laid at its door.
@@ -213,7 +218,7 @@ impl LastCall {
             number: number(3, 4) as u32,
             advance: [number(ADVANCE, 8), number(ADVANCE + 8, 8)],
             is_overdue: flag(OVERDUE),
-            has_threads: flag(THREADS),
+            is_by_chance: flag(BY_CHANCE),
             process: number(PROCESS, 4) as u32,
             fault: (fault.signal != 0).then_some(fault),
         }

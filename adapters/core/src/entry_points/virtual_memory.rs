@@ -1,5 +1,7 @@
 //! The entry points of virtual and physical memory.
 
+use std::ops::Range;
+
 use super::*;
 use crate::{
     context::{Mapping, PhysicalState},
@@ -111,17 +113,21 @@ impl<B: Backend, const CHECKS: bool> VirtualMemoryEntryPoints for Adapter<B, CHE
         access: ur_virtual_mem_access_flags_t,
     ) -> Result<()> {
         let context = supporting::<B>(context)?;
+        // A host task may ask about the mappings, so the wait comes before the lock.
+        context.queues.finish()?;
         let (start, end) = (start as usize, (start as usize).saturating_add(size));
         let mut mappings = lock(&context.mappings);
         let parts = mappings.range_mut(..end).filter(|(first, it)| *first + it.size > start);
         let parts: Vec<_> = parts.collect();
-        if parts.is_empty() {
-            return Err(Error::new(Code::ERROR_INVALID_VALUE, "the range is not mapped"));
+        let within = |first: usize, it: &Mapping<B>| start.max(first)..end.min(first + it.size);
+        if parts.iter().map(|(first, it)| within(**first, it).len()).sum::<usize>() != size {
+            return Err(Error::new(Code::ERROR_INVALID_VALUE, "a part of the range is not mapped"));
         }
         for (&first, mapping) in parts {
-            let (from, to) = (start.max(first), end.min(first + mapping.size));
+            let Range { start: from, end: to } = within(first, mapping);
             let part = Change::Access(&*mapping.physical, mapping.offset + from - first, access);
-            change(context, from as _, to - from, part)?;
+            // SAFETY: it is mapped and idle, and the spec has the application keep to its access.
+            unsafe { context.driver.change(from as _, to - from, part) }?;
             let beyond = mapping.access.range(..=end).next_back().map(|(_, &access)| (end, access));
             mapping.access.retain(|at, _| !(start..end).contains(at));
             mapping.access.extend(beyond.into_iter().chain([(from, access)]));

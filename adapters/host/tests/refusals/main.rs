@@ -17,6 +17,7 @@ macro_rules! ur {
 
 mod bindless;
 mod launch;
+mod virtual_memory;
 
 fn made<T>(mut value: T, call: impl FnOnce(&mut T) -> Code) -> Result<T, Code> {
     let code = call(&mut value);

@@ -131,7 +131,7 @@ impl Update<'_> {
             }
             // A case that has lost its entry to a flake or to another device keeps its reason.
             let explains = |entry: &&Entry| {
-                attempts(case).any(|it| it.status != Status::Pass && entry.accepts(&it))
+                attempts(case).any(|it| it.status != Status::Pass && entry.accepts(case, &it))
             };
             let mut entries = before.entries_for(id, self.target(case)).map(|(_, entry)| entry);
             let reason = entries.find(explains).and_then(|entry| entry.reason.as_deref());
@@ -152,25 +152,27 @@ struct Written<'a> {
     entries: &'a [Entry],
     /// The index and the messages of each, by its other keys.
     by_keys: BTreeMap<(Selector<'a>, Signature), Vec<(usize, Messages)>>,
-    /// For each reason to skip, those that list a skip of the run for it.
-    by_skip: BTreeMap<Subject, BTreeSet<usize>>,
+    /// For each finding and each reason to skip, those that list such a result of the run.
+    by_subject: BTreeMap<Subject, BTreeSet<usize>>,
 }
 
 impl<'a> Written<'a> {
     fn new(update: &Update<'_>, file: &'a Expectations) -> Self {
-        let (mut by_keys, mut by_skip) =
+        let (mut by_keys, mut by_subject) =
             (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, BTreeSet<_>>::new());
         for (index, entry) in file.entries.iter().enumerate() {
             let mut signature = Signature::written(entry);
             let messages = signature.take_messages();
             by_keys.entry((entry.selector(), signature)).or_default().push((index, messages));
         }
-        for case in update.tried().filter(|case| case.status == Status::Skip && !case.is_blocked())
-        {
+        for case in update.tried().filter(|case| case.status != Status::Pass) {
             let entries = file.entries_for(&case.id, update.target(case)).map(|(index, _)| index);
-            by_skip.entry(Subject::of(case, Status::Skip)).or_default().extend(entries);
+            by_subject
+                .entry(Subject::of(case, case.attempt().unblocked().status))
+                .or_default()
+                .extend(entries);
         }
-        Self { entries: &file.entries, by_keys, by_skip }
+        Self { entries: &file.entries, by_keys, by_subject }
     }
 
     /// One that says what a new entry would.
@@ -179,16 +181,19 @@ impl<'a> Written<'a> {
         let has_them =
             |own: &Messages| own.is_superset(messages) && own.is_empty() == messages.is_empty();
         let alike = self.by_keys.get(&heading.keys())?.iter().filter(|(_, own)| has_them(own));
+        // Two functions may have faults with the same keys, unless those name the function.
+        let is_about_it = |index: &usize| {
+            !self.entries[*index].failed_in.is_empty()
+                || self.by_subject.get(subject).is_some_and(|it| it.contains(index))
+        };
         let mut alike = alike.map(|(index, _)| *index);
         let has_the_reason =
             |index: &usize| self.entries[*index].reason.as_deref() == reason.or(subject.reason());
         alike.clone().find(has_the_reason).or_else(|| match (subject, reason) {
             (_, Some(_)) => None,
+            (Subject::Unchecked, _) => alike.next(),
             // The user has reworded the reason, or has given one.
-            (Subject::Skip(_), _) => {
-                alike.find(|index| self.by_skip.get(subject).is_some_and(|it| it.contains(index)))
-            }
-            _ => alike.next(),
+            _ => alike.find(is_about_it),
         })
     }
 }

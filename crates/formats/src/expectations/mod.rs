@@ -65,6 +65,9 @@ struct Entry {
     /// The entry points of which the fault must show in one, if there are any.
     #[serde(default, deserialize_with = "not_empty")]
     failed_in: Vec<String>,
+    /// Whether it accepts every result that wanders. Without a message, it then accepts no other failure.
+    #[serde(default)]
+    wanders: bool,
     /// By case ID, the most bytes or results that may be wrong.
     #[serde(default)]
     extent: BTreeMap<String, u64>,
@@ -212,7 +215,7 @@ impl Expectations {
 
     /// Gives `case` its verdict.
     pub fn judge(&self, case: &mut Case, target: &Target, policy: Policy) {
-        let (verdict, entry) = self.verdict(&case.id, &case.attempt(), target, policy);
+        let (verdict, entry) = self.verdict(case, &case.attempt(), target, policy);
         let reason = entry.map(Entry::explanation);
         (case.verdict, case.known, case.listed) = match verdict {
             Some(Verdict::Known) => (verdict, reason, None),
@@ -251,12 +254,12 @@ impl Expectations {
     /// With the entry that it rests on.
     fn verdict(
         &self,
-        id: &str,
+        case: &Case,
         attempt: &Attempt,
         target: &Target,
         policy: Policy,
     ) -> (Option<Verdict>, Option<&Entry>) {
-        let status = attempt.status;
+        let (id, status) = (&case.id, attempt.status);
         if attempt.cause.gap == Some(Gap::Internal) {
             return (policy.skips_must_be_listed.then_some(Verdict::LostPass), None);
         }
@@ -265,7 +268,7 @@ impl Expectations {
         let deciding = if predicting.is_empty() { &tolerating } else { &predicting };
         let accepting = deciding
             .iter()
-            .find(|it| it.accepts(attempt) && it.has_room_for(id, attempt, policy.inputs));
+            .find(|it| it.accepts(case, attempt) && it.has_room_for(id, attempt, policy.inputs));
         let verdict = match (status, accepting, predicting.first()) {
             (Status::Pass, _, None) => return (None, None),
             (Status::Pass, _, Some(_)) => Verdict::UnexpectedPass,
@@ -325,30 +328,34 @@ impl Entry {
         !self.status.contains(&Status::Pass)
     }
 
-    fn accepts(&self, attempt: &Attempt) -> bool {
+    /// `attempt` is one of `case`.
+    fn accepts(&self, case: &Case, attempt: &Attempt) -> bool {
         // An entry for any failure or any blocked case is not one for a hang.
         let is_about_hangs = self.status.contains(&Status::Timeout) || !self.message.is_empty();
-        self.accepts_as_it_is(attempt)
+        self.accepts_as_it_is(case, attempt)
             || attempt
                 .other_form_of_a_hang()
-                .is_some_and(|it| is_about_hangs && self.accepts_as_it_is(&it))
+                .is_some_and(|it| is_about_hangs && self.accepts_as_it_is(case, &it))
     }
 
     /// A blocked skip may be listed as itself, or as the failure that blocks it.
-    fn accepts_as_it_is(&self, attempt: &Attempt) -> bool {
+    fn accepts_as_it_is(&self, case: &Case, attempt: &Attempt) -> bool {
         // An entry that lists skips of any kind must not hide a failure.
         let may_block = !self.skip.is_empty() || attempt.cause.skip != Some(Skip::Blocked);
         let failure = attempt.clone().unblocked();
         self.describes(&failure)
             || (may_block && self.describes(attempt))
-            || (failure.status != attempt.status && self.lists_the_code_of(&failure))
+            || (failure.status != attempt.status && self.lists_the_code_of(case, &failure))
     }
 
-    /// Whichever of a case's calls gets that code from that function, the finding is the same.
-    fn lists_the_code_of(&self, failure: &Attempt) -> bool {
+    /// Whichever of a case's calls gets that code from that function, the finding is the same. An entry that
+    /// names no function is about the case's own.
+    fn lists_the_code_of(&self, case: &Case, failure: &Attempt) -> bool {
+        let own = std::slice::from_ref(&case.function);
+        let functions = if self.failed_in.is_empty() { own } else { &self.failed_in };
         self.status.contains(&failure.status)
             && failure.code().is_some_and(|code| self.actual.iter().any(|own| own == code))
-            && allows(&self.failed_in, &failure.cause.failed_in)
+            && failure.cause.failed_in.as_ref().is_some_and(|it| functions.contains(it))
     }
 
     fn has_room_for(&self, id: &str, attempt: &Attempt, inputs: Inputs) -> bool {
@@ -357,6 +364,10 @@ impl Entry {
     }
 
     fn describes(&self, attempt: &Attempt) -> bool {
+        let is_only_for_those = self.message.is_empty() && attempt.status > Status::Unchecked;
+        if self.wanders && (attempt.cause.wanders || is_only_for_those) {
+            return attempt.cause.wanders;
+        }
         let messages = || [&attempt.message].into_iter().chain(&attempt.cause.alias);
         let says = |part: &String| match part.strip_prefix('=') {
             Some(whole) => messages().any(|message| message == whole),

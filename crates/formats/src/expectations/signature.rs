@@ -15,29 +15,26 @@ pub struct Signature {
     message: BTreeSet<String>,
     actual: BTreeSet<String>,
     failed_in: BTreeSet<String>,
+    wanders: bool,
 }
 
 impl Signature {
     /// A blocked case is listed with the failure that blocks it. Lawful skips go by their kind alone,
     /// since a skip for another reason is as blameless. Unchecked rules go by their status, since whether a
-    /// broken rule kills the target can depend on stale memory. So does a crash that wanders.
+    /// broken rule kills the target can depend on stale memory. A crash that wanders goes by that alone.
     pub fn of(attempts: impl Iterator<Item = Attempt>) -> Self {
         let attempts: Vec<_> = attempts.map(Attempt::unblocked).collect();
-        let others = || attempts.iter().filter(|attempt| attempt.status != Status::Pass);
+        let is_steady = |it: &&Attempt| !(it.cause.wanders && it.status == Status::Crash);
+        let others = || attempts.iter().filter(|it| it.status != Status::Pass).filter(is_steady);
         let mut signature = Self::default();
         signature.status.extend(attempts.iter().map(|attempt| attempt.status));
         signature.skip.extend(attempts.iter().filter_map(|attempt| attempt.cause.skip));
-        let wanders = others().any(|attempt| attempt.cause.wanders);
-        if others().any(|attempt| attempt.status > Status::Unchecked) && !wanders {
+        signature.wanders = attempts.iter().any(|attempt| attempt.cause.wanders);
+        if others().any(|attempt| attempt.status > Status::Unchecked) {
             signature.message.extend(others().map(|attempt| format!("={}", attempt.message)));
             let codes = others().map(|attempt| attempt.code().map(str::to_owned));
             signature.actual = codes.collect::<Option<_>>().unwrap_or_default();
-            // Wrong data shows after whichever call came last, which says nothing of its cause.
-            let is_about_a_call = |it: &Attempt| {
-                it.code().is_some() || it.cause.symptom.is_some() || it.status > Status::Fail
-            };
-            let calls =
-                others().map(|it| it.cause.failed_in.clone().filter(|_| is_about_a_call(it)));
+            let calls = others().map(|it| it.culprit().map(str::to_owned));
             let calls = calls.collect::<Option<BTreeSet<_>>>();
             signature.failed_in = calls.filter(|calls| calls.len() == 1).unwrap_or_default();
         }
@@ -52,6 +49,7 @@ impl Signature {
             message: entry.message.iter().cloned().collect(),
             actual: entry.actual.iter().cloned().collect(),
             failed_in: entry.failed_in.iter().cloned().collect(),
+            wanders: entry.wanders,
         }
     }
 
@@ -63,6 +61,7 @@ impl Signature {
             ("message", list(&self.message)),
             ("actual", list(&self.actual)),
             ("failed_in", list(&self.failed_in)),
+            ("wanders", self.wanders.then(|| "true".to_owned())),
         ];
         lists.into_iter().filter_map(|(key, list)| Some((key, list?))).collect()
     }

@@ -102,7 +102,7 @@ impl Update<'_> {
         };
         let is_unsettled = |case: &&Case| {
             attempts(case).any(|attempt| {
-                let (verdict, _) = all.verdict(&case.id, &attempt, self.target(case), policy);
+                let (verdict, _) = all.verdict(case, &attempt, self.target(case), policy);
                 verdict.is_some_and(|verdict| verdict != Verdict::Known)
             })
         };
@@ -166,7 +166,7 @@ impl Update<'_> {
         for case in self.tried().filter(|case| case.status == Status::Fail) {
             let is_own = |(_, entry): &(_, &Entry)| {
                 entry.selector() == selectors[case.target]
-                    && entry.accepts(&case.attempt())
+                    && entry.accepts(case, &case.attempt())
                     && (entry.extent.is_empty() || entry.inputs() == inputs)
             };
             let id = case.id.as_str();
@@ -176,7 +176,7 @@ impl Update<'_> {
             // The extent will bound every result that the entry accepts, whatever its status.
             let mut twins = by_id[id].iter().filter(|twin| {
                 entry.selector().matches(self.target(twin))
-                    && attempts(twin).any(|it| entry.accepts(&it))
+                    && attempts(twin).any(|it| entry.accepts(twin, &it))
             });
             let extent = twins.try_fold(0, |most, twin| Some(most.max(twin.steady_extent()?)));
             let extent = extent.filter(|_| entry.predicts());

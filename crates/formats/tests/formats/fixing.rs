@@ -7,6 +7,7 @@ use urcts_formats::{
     Results, Skip, Status, Verdict,
     compare::{Kind, compare},
     expectations::Update,
+    shard::Part,
 };
 
 use crate::{
@@ -35,6 +36,7 @@ fn gap(mut case: Case) -> Case {
 #[case(skip("urF", "x", Skip::Untested, ""), Kind::OtherStatus, false)]
 #[case(gap(skip("urF", "x", Skip::Untested, "")), Kind::Untested, false)]
 #[case(refusal("urF", "x", "urF", WrongAnswer, "B"), Kind::OtherFinding, true)]
+#[case(blocked(refusal("urF", "x", "urF", WrongAnswer, "B")), Kind::OtherFinding, false)]
 #[case(refusal("urF", "x", "urF", WrongAnswer, "C"), Kind::ChangedFailure, false)]
 #[case(refusal("urF", "x", "urF", WrongCode, "C"), Kind::MilderFailure, true)]
 #[case(blocked(refusal("urF", "x", "urG", WrongCode, "C")), Kind::ChangedFailure, false)]
@@ -67,12 +69,25 @@ fn a_case_is_missing_only_if_it_was_chosen(
 }
 
 #[rstest]
-#[case(Some("D"), 1)]
-#[case(None, 0)]
-fn nor_is_a_device(#[case] device: Option<&str>, #[case] unchosen: usize) {
+#[case([None, Some("D")], 1)]
+#[case([Some("P"), Some("P")], 0)]
+#[case([None, None], 0)]
+fn nor_is_a_device(
+    #[case] devices: [Option<&str>; 2],
+    #[case] unchosen: usize,
+    #[values(None, Some("1/2"))] shard: Option<&str>,
+) {
+    let part =
+        |it: &str| Part { number: it.parse().unwrap(), cases: "c".into(), library: "l".into() };
+    let ([first, second], shard) = (devices.map(|it| it.map(str::to_owned)), shard.map(part));
     let targets = vec![target("P", "D"), target("P", "E")];
-    let a = Results { targets, ..run([0, 1].map(|target| Case { target, ..pass("urF", "x") })) };
-    let b = Results { device: device.map(str::to_owned), ..run([pass("urF", "x")]) };
+    let a = Results {
+        targets,
+        device: first,
+        shard: shard.clone(),
+        ..run([0, 1].map(|target| Case { target, ..pass("urF", "x") }))
+    };
+    let b = Results { device: second, shard, ..run([pass("urF", "x")]) };
     let found = compare([&a, &b], |_| true);
     assert_eq!((found.unchosen, found.changes.len()), (unchosen, 1 - unchosen));
 }
@@ -189,19 +204,22 @@ fn a_listed_failure_may_come_to_be_blocked(#[case] alias: Option<&str>, #[case] 
 }
 
 #[rstest]
-#[case(true, Kind::OtherFinding, Verdict::Known)]
-#[case(false, Kind::ChangedFailure, Verdict::ChangedFailure)]
+#[case([true, true], Kind::OtherFinding, Verdict::Known)]
+#[case([true, false], Kind::ChangedFailure, Verdict::ChangedFailure)]
+#[case([false, false], Kind::ChangedFailure, Verdict::ChangedFailure)]
 fn a_crash_may_move_only_if_it_wanders(
-    #[case] wanders: bool,
+    #[case] wanders: [bool; 2],
     #[case] kind: Kind,
     #[case] verdict: Verdict,
 ) {
-    let [a, b] = [("urH", "SIGSEGV"), ("urI", "SIGABRT")].map(|(call, signal)| {
-        let mut crash = effect("urG", "data", call, Crash, "the target dies");
-        (crash.status, crash.actual, crash.cause.wanders) =
-            (Status::Crash, Some(signal.to_owned()), wanders);
-        run([crash])
-    });
+    let [a, b] = [("urH", "SIGSEGV", wanders[0]), ("urI", "SIGABRT", wanders[1])].map(
+        |(call, signal, wanders)| {
+            let mut crash = effect("urG", "data", call, Crash, "the target dies");
+            (crash.status, crash.actual, crash.cause.wanders) =
+                (Status::Crash, Some(signal.to_owned()), wanders);
+            run([crash])
+        },
+    );
     let found = compare([&a, &b], |_| true);
     assert_eq!((found.changes[0].kind, found.gone.len()), (kind, 0));
     assert_eq!(judged(&b, updated("", &a)).cases[0].verdict, Some(verdict));
@@ -215,4 +233,55 @@ fn a_crash_may_move_only_if_it_wanders(
 #[case(refusal("urG", "set_up", "urF", Memory, "A"), Verdict::ChangedFailure)]
 fn a_blocked_case_goes_by_the_function_and_its_code(#[case] now: Case, #[case] verdict: Verdict) {
     assert_eq!(judged(&run([now]), BASELINE).cases[0].verdict, Some(verdict));
+}
+
+#[test]
+fn a_use_after_free_may_show_as_wrong_data_or_as_a_crash() {
+    let runs = [Status::Fail, Status::Crash].map(|status| {
+        let harm = if status == Status::Crash { Crash } else { Memory };
+        let mut result = effect("urG", "data", "urWait", harm, &status.to_string());
+        (result.status, result.cause.wanders) = (status, true);
+        run([result])
+    });
+    for [a, b] in [[&runs[0], &runs[1]], [&runs[1], &runs[0]]] {
+        assert_eq!(judged(b, updated("", a)).cases[0].verdict, Some(Verdict::Known));
+        let found = compare([a, b], |_| true);
+        assert_eq!((found.changes[0].kind, found.gone.len()), (Kind::OtherFinding, 0));
+    }
+}
+
+/// Release 0.1.0 wrote no function into an entry.
+#[rstest]
+#[case("urG", Verdict::Known)]
+#[case("urCreate", Verdict::ChangedFailure)]
+fn an_entry_for_a_code_is_about_its_cases_own_function(
+    #[case] blocker: &str,
+    #[case] verdict: Verdict,
+) {
+    let old = r#"format = 1
+        expect = [{ cases = ["api"], status = ["fail"], message = ["a wrong code"], actual = ["UR_RESULT_A"] }]"#;
+    let now = run([blocked(refusal("urG", "rule", blocker, WrongAnswer, "A"))]);
+    assert_eq!(judged(&now, old).cases[0].verdict, Some(verdict));
+}
+
+#[test]
+fn a_hang_in_another_function_is_another_failure() {
+    let [a, b] = ["urH", "urI"].map(|call| {
+        run([Case {
+            status: Status::Timeout,
+            ..effect("urG", "data", call, Crash, "the target hangs")
+        }])
+    });
+    assert_eq!(compare([&a, &b], |_| true).changes[0].kind, Kind::ChangedFailure);
+}
+
+#[test]
+fn the_like_fault_of_another_function_does_not_take_its_reason() {
+    let message = "message = [\"=wrong bytes\"]\n";
+    let old = BASELINE.replace(message, &format!("{message}reason = \"bug 7\"\n"));
+    let mut after = before();
+    after.cases[1] = effect("urF", "passes", "urFinish", WrongData, "wrong bytes");
+    let cases = judged(&after, updated(&old, &after)).cases;
+    let is_bug_7 = [1, 4].map(|at| cases[at].known.as_deref().unwrap() == "bug 7");
+    assert_eq!(is_bug_7, [false, true]);
 }

@@ -28,6 +28,10 @@ fn earlier() -> Results {
     "a"
 )]
 #[case(|old: Run, _: Run| old.targets[1].device = "D".into(), "does not have: [1] D")]
+#[case(
+    |old: Run, new: Run| { old.targets[1].device = "D".into(); new.targets.pop(); new.device = Some("1".into()) },
+    "b"
+)]
 #[case(|_: Run, new: Run| drop(new.targets.pop()), "does not have: [1] E")]
 #[case(
     |_: Run, new: Run| { new.targets = vec![target("Q", "D")]; new.device = Some("D".into()) },

@@ -45,6 +45,7 @@ fn launches_outlive_it(rig: &Rig) -> CaseResult {
         let slow = rig.slow(queue, rig.new_buffer(4)?, 1, 0, &[])?;
         rig.launch(queue, Launch { wait: &[*slow], ..Launch::new(*kernel, &[16], &args) }, None)?
             .ok()?;
+        rig.crash_log.leave_to_chance();
         spoiling_freed_memory(|| kernel.release().and_then(|()| program.release()))?;
         rig.urQueueFinish(queue)?.ok()?;
         holds(rig, out, 5..21)

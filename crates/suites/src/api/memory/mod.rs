@@ -40,6 +40,7 @@ const RELEASED: usize = 2000;
 /// Makes a `release`, and then spoils any memory of `size` that it has freed too early: the heap's at once,
 /// and a device's by filling new buffers.
 fn release_and_reuse(rig: &Rig, size: usize, release: impl FnOnce() -> CaseResult) -> CaseResult {
+    rig.crash_log.leave_to_chance();
     urcts_target::os::spoiling_freed_memory(release)?;
     (0..4).try_for_each(|_| rig.buffer(&vec![0; size]).map(drop))
 }

@@ -24,6 +24,7 @@ fn keeps_its_source(rig: &Rig, command: &Command) -> CaseResult {
         scene.from.handle = Scene::ready(&owner, command)?.from.handle;
         let slow = delay.enqueue(queue)?;
         let event = scene.enqueue(queue, false, &[*slow])?;
+        rig.crash_log.leave_to_chance();
         spoiling_freed_memory(|| drop(owner));
         // New memory may take the place of the old.
         Scene::unprepared(rig, command)?;
