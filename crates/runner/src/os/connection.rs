@@ -6,6 +6,7 @@ use std::{
     fs::File,
     io,
     os::fd::{AsFd, FromRawFd, OwnedFd},
+    sync::Barrier,
     thread,
 };
 
@@ -59,11 +60,16 @@ pub fn end_group() -> nix::Result<()> {
 
 /// Ends this process group once the runner is gone, however it went and whatever the target is doing.
 fn die_with_runner(socket: Socket) -> io::Result<()> {
+    // A thread that starts needs the dynamic linker's lock, which a target that hangs as it loads keeps.
+    static HAS_STARTED: Barrier = Barrier::new(2);
     let watch = thread::Builder::new().spawn(move || {
+        HAS_STARTED.wait();
         // With no events asked for, only a hang-up ends the wait.
         let mut watched = [PollFd::new(socket.as_fd(), PollFlags::empty())];
         while poll(&mut watched, PollTimeout::NONE) == Err(Errno::EINTR) {}
         let _ = end_group();
     });
-    watch.map(drop).map_err(|error| io::Error::other(format!("cannot start a thread: {error}")))
+    watch.map_err(|error| io::Error::other(format!("cannot start a thread: {error}")))?;
+    HAS_STARTED.wait();
+    Ok(())
 }
