@@ -1,7 +1,7 @@
 //! Typed answers, for the written cases. A query that the adapter refuses is a skip here:
 //! an optional one if the spec allows the refusal, and otherwise a blocked one.
 
-use std::fmt;
+use std::{collections::BTreeSet, fmt, sync::LazyLock};
 
 use urcts_api::*;
 use urcts_spec::Enumerator;
@@ -253,11 +253,16 @@ impl Target {
 /// Why an adapter may refuse a query, if it may.
 pub fn why_optional(enumerator: &Enumerator) -> Option<&'static str> {
     // A header does not say which file an enumerator came from, so the built spec is asked too.
-    let mut namesakes = built().enumerations().filter_map(|(_, e)| e.named(&enumerator.name));
+    static EXPERIMENTAL: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+        let all = built().enumerations().flat_map(|(_, it)| &it.enumerators);
+        all.filter(|it| it.experimental).map(|it| it.name.as_str()).collect()
+    });
     match &enumerator.query {
         _ if enumerator.deprecated => Some("deprecated"),
         Some(query) if query.optional => Some("optional"),
-        _ if enumerator.experimental || namesakes.any(|e| e.experimental) => Some("experimental"),
+        _ if enumerator.experimental || EXPERIMENTAL.contains(&*enumerator.name) => {
+            Some("experimental")
+        }
         _ => None,
     }
 }

@@ -328,7 +328,10 @@ impl Api {
 
     /// Every enumeration and flag type, with its name.
     pub fn enumerations(&self) -> impl Iterator<Item = (&str, &Enum)> {
-        self.types.keys().filter_map(|name| Some((name.as_str(), self.enumeration(name)?)))
+        self.types.iter().filter_map(|(name, definition)| match definition {
+            TypeDef::Enum(enumeration) => Some((name.as_str(), enumeration)),
+            _ => None,
+        })
     }
 
     /// The word that an overlay's value stands for, if that is a number, an enumerator or a truth value.
