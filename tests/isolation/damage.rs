@@ -56,3 +56,11 @@ fn a_null_that_was_accepted_hides_no_wrong_code() {
     let rows = run("stores-a-null", &[PROBE, later]).results.cases;
     assert_eq!(Vec::from_iter(rows.iter().map(|row| &row.status)), ["unchecked", "fail"]);
 }
+
+#[test]
+fn a_call_that_overruns_the_heap_is_still_named() {
+    let run = run("overruns-the-heap", &[VICTIM]);
+    let row = only_fault(&run, 1);
+    let call = row.call.as_deref().unwrap_or_default();
+    assert!(row.status == "crash" && call.starts_with("urPlatformGetApiVersion("), "{row:?}");
+}

@@ -32,7 +32,12 @@ pub struct CrashLog {
 }
 
 /// A note as the file holds it.
-pub struct Note(Vec<u8>);
+/// It is not on the heap, which the call that crashes may have overrun.
+pub struct Note {
+    bytes: [u8; NOTE_BYTES],
+    /// Without the final zero.
+    length: usize,
+}
 
 /// The last note of a worker.
 #[derive(Debug, Default)]
@@ -145,18 +150,21 @@ impl CrashLog {
     fn note(&self, in_target: bool, function: &str, activity: &str) -> Note {
         let (flags, number) =
             ([0, self.is_breaking().into(), in_target.into()], self.notes.fetch_add(1, Relaxed));
-        let mut note =
-            [&flags[..], &number.to_le_bytes(), function.as_bytes(), &[0], activity.as_bytes()]
-                .concat();
-        note.truncate(NOTE_BYTES - 1);
-        note.push(0);
-        self.write(&note, 0);
-        Note(note)
+        let parts =
+            [&flags[..], &number.to_le_bytes(), function.as_bytes(), &[0], activity.as_bytes()];
+        let mut note = Note { bytes: [0; NOTE_BYTES], length: 0 };
+        for part in parts {
+            let part = &part[..part.len().min(NOTE_BYTES - 1 - note.length)];
+            note.bytes[note.length..][..part.len()].copy_from_slice(part);
+            note.length += part.len();
+        }
+        self.restate(&note);
+        note
     }
 
     /// Makes `note` the latest again. This and [`Self::fault`] are safe in a signal handler.
     pub(crate) fn restate(&self, note: &Note) {
-        self.write(&note.0, 0);
+        self.write(&note.bytes[..=note.length], 0);
     }
 
     pub(crate) fn fault(&self, fault: Fault) -> Frames<'_> {

@@ -45,6 +45,17 @@ fn hang() -> ! {
     process::abort()
 }
 
+/// Writes zeros from the start of the heap until it faults.
+fn overrun_the_heap() {
+    let maps = fs::read_to_string("/proc/self/maps").expect("Linux lists the mappings");
+    let heap = maps.lines().find(|line| line.ends_with("[heap]")).expect("there is a heap");
+    let start = usize::from_str_radix(heap.split('-').next().unwrap_or_default(), 16);
+    for address in (start.expect("an address")..).step_by(8) {
+        // SAFETY: it is not: this is the defect, and the process ends here.
+        unsafe { (address as *mut u64).write_volatile(0) };
+    }
+}
+
 /// Forks a child that keeps every descriptor of the worker open.
 fn leave_a_child() {
     // SAFETY: the child calls only functions that are safe after a fork.
@@ -320,6 +331,7 @@ pub fn all() -> Vec<Defect> {
         stores_a_null(),
         aborts_when_busy(),
         exports_and_keeps_the_device(),
+        in_a_call("overruns-the-heap", overrun_the_heap),
         in_a_call("waits-for-leave", wait_for_leave),
         defect("urQueueFinish", "finish-hangs", |_| hang()).bare(),
         loses_callbacks("loses-callbacks", true),
