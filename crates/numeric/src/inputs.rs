@@ -1,6 +1,10 @@
 //! Special values, and random ones that are likely to matter.
 
-use std::f64::consts::{E, FRAC_PI_2, FRAC_PI_4, LN_2, LOG10_2, PI, TAU};
+use std::{
+    f64::consts::{E, FRAC_PI_2, FRAC_PI_4, LN_2, LOG10_2, PI, TAU},
+    iter,
+    ops::Range,
+};
 
 use fastrand::Rng;
 
@@ -9,6 +13,17 @@ use crate::{
     format::Format,
     operation::{Operation, Tuple},
 };
+
+/// The bits of one element of an array.
+#[inline]
+pub fn element(bytes: &[u8], format: Format, at: usize) -> u64 {
+    match format.scalar.size() {
+        1 => bytes[at].into(),
+        2 => u16::from_le_bytes(bytes.as_chunks().0[at]).into(),
+        4 => u32::from_le_bytes(bytes.as_chunks().0[at]).into(),
+        _ => u64::from_le_bytes(bytes.as_chunks().0[at]),
+    }
+}
 
 /// The values that an argument takes.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,6 +46,20 @@ impl Domain {
             Self::Finite => value.is_finite(),
             Self::Between(low, high) => (low..=high).contains(&value),
         }
+    }
+
+    /// The bits of its floats, in order. The ends may be a float too far out.
+    pub fn spans(self, format: Format) -> Vec<Range<u64>> {
+        let (low, high) = match self {
+            Self::All => return iter::once(0..format.mask() + 1).collect(),
+            Self::Finite => (-format.max_finite(), format.max_finite()),
+            Self::Between(low, high) => (low, high),
+        };
+        let span = |sign: u64, near: f64, far: f64| {
+            let bits = |value: f64| sign | format.encode(value.max(0.0).abs());
+            (far >= 0.0).then(|| bits(near)..bits(far) + 1)
+        };
+        [span(0, low, high), span(format.sign_bit(), -high, -low)].into_iter().flatten().collect()
     }
 
     /// The most telling come first.
@@ -175,6 +204,33 @@ fn integer(format: Format, numbers: &mut Rng) -> u64 {
     (if numbers.bool() { magnitude } else { magnitude.wrapping_neg() }) & format.mask()
 }
 
+/// Random bits. In half of the calls the exponents, or the integers, are all within 4, 16 or 64 of zero,
+/// since most functions are trivial for most bits.
+fn scatter(format: Format, bytes: &mut [u8], numbers: &mut Rng) {
+    numbers.fill(bytes);
+    let Some(&reach) = [3u32, 5, 7].get(numbers.usize(..6)) else { return };
+    let (kept, added) = if format.scalar.is_float() {
+        let place = format.precision() as u32 - 1;
+        let reach = reach.min(format.bits() - place - 2);
+        let least = format.max_exponent() as u64 - (1 << (reach - 1));
+        (format.sign_bit() | ((1 << (place + reach)) - 1), least << place)
+    } else {
+        ((1 << reach) - 1, format.wrap(-1 << (reach - 1)))
+    };
+    let [kept, added] = [kept, added].map(|lane| lane * (u64::MAX / format.mask()));
+    for word in bytes.as_chunks_mut().0 {
+        *word = (u64::from_le_bytes(*word) & kept).wrapping_add(added).to_le_bytes();
+    }
+}
+
+impl Operation {
+    /// Whether any argument is kept to a domain.
+    #[inline]
+    pub fn is_bounded(&self) -> bool {
+        !matches!(self.domains, [Domain::All, Domain::All, Domain::All])
+    }
+}
+
 /// The arguments of an operation: a fixed start, and then as many random ones as are wanted.
 pub struct Supply<'a> {
     operation: &'a Operation,
@@ -211,12 +267,43 @@ impl<'a> Supply<'a> {
         Self { operation, formats, specials, fixed: [&operation.examples[..], &crossed].concat() }
     }
 
-    pub fn tuple(&self, index: usize, numbers: &mut Rng) -> Tuple {
-        let mut tuple = self.fixed.get(index).copied().unwrap_or_else(|| self.draw(numbers));
+    /// Fills an array for each argument with the lanes from `start` on.
+    pub fn fill(&self, arrays: &mut [&mut [u8]], start: usize, numbers: &mut Rng) {
+        for at in 0..arrays[0].len() / self.formats[0].scalar.size() {
+            let tuple = self.fixed.get(start + at).copied().unwrap_or_else(|| self.draw(numbers));
+            self.put(arrays, at, tuple);
+        }
+    }
+
+    /// As [`Self::fill`] and many times faster, but with no special values, ties or domains.
+    pub fn fill_plainly(&self, arrays: &mut [&mut [u8]], numbers: &mut Rng) {
+        for (array, &format) in arrays.iter_mut().zip(self.formats) {
+            scatter(format, array, numbers);
+        }
+        if self.operation.tidy.is_some() {
+            for at in 0..arrays[0].len() / self.formats[0].scalar.size() {
+                let mut tuple = [0; 3];
+                for (bits, (array, it)) in tuple.iter_mut().zip(arrays.iter().zip(self.formats)) {
+                    *bits = element(array, *it, at);
+                }
+                self.put(arrays, at, tuple);
+            }
+        }
+    }
+
+    #[inline]
+    fn put(&self, arrays: &mut [&mut [u8]], at: usize, mut tuple: Tuple) {
         if let Some(tidy) = &self.operation.tidy {
             tidy(&mut tuple);
         }
-        tuple
+        for ((array, format), bits) in arrays.iter_mut().zip(self.formats).zip(tuple) {
+            match format.scalar.size() {
+                1 => array[at] = bits as u8,
+                2 => array.as_chunks_mut().0[at] = (bits as u16).to_le_bytes(),
+                4 => array.as_chunks_mut().0[at] = (bits as u32).to_le_bytes(),
+                _ => array.as_chunks_mut().0[at] = bits.to_le_bytes(),
+            }
+        }
     }
 
     fn draw(&self, numbers: &mut Rng) -> Tuple {

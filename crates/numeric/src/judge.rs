@@ -8,9 +8,10 @@ use crate::{
     Battery, Inputs, Launch, Round, Summary,
     claim::Claim,
     format::Format,
+    inputs::element,
     operation::{ByItem, ByLane, Operation, Oracle, Tuple},
     rounds::{BLOCK, GUARD, PARALLEL_BLOCKS},
-    screen::{SCREENFUL, Screener},
+    screen::{Record, Sample, Screener},
     tally::{Location, Tally, Wrong},
 };
 
@@ -25,24 +26,14 @@ struct Hearing<'a> {
     battery: &'a Battery,
     operation: &'a Operation,
     round: &'a Round,
-    /// The largest error of earlier rounds. A smaller one need not be known exactly.
-    record: f64,
+    /// A smaller error need not be known exactly.
+    record: Record,
 }
 
 /// What one launch has left in each result's array.
 struct Evidence<'a> {
     launch: Launch,
     arrays: &'a [&'a [u8]],
-}
-
-#[inline]
-fn element(bytes: &[u8], format: Format, at: usize) -> u64 {
-    match format.scalar.size() {
-        1 => bytes[at].into(),
-        2 => u16::from_le_bytes(bytes.as_chunks().0[at]).into(),
-        4 => u32::from_le_bytes(bytes.as_chunks().0[at]).into(),
-        _ => u64::from_le_bytes(bytes.as_chunks().0[at]),
-    }
 }
 
 /// Every way in which a device may read `arguments`: each denormal that it may flush is itself or either zero.
@@ -70,7 +61,7 @@ impl<'a> Judge<'a> {
 
     /// `results` has, for each of the round's launches, the `elements` of each result.
     pub fn check(&mut self, round: &Round, results: &[Vec<&[u8]>]) {
-        let (battery, record) = (self.battery, self.tally.max_ulp().unwrap_or(0.0));
+        let (battery, record) = (self.battery, self.tally.record());
         let hearing =
             Hearing { battery, operation: &battery.operations[round.operation], round, record };
         assert_eq!(round.launches.len(), results.len(), "every launch has results");
@@ -122,11 +113,13 @@ impl Hearing<'_> {
                     });
                 }
                 Oracle::Lane(oracle) => {
-                    tally.inputs += lanes.len() as u64;
+                    tally.inputs += self.count(lanes.clone());
                     // The same bits for the same arguments need no second verdict.
                     if !accepted.as_ref().is_some_and(repeats) {
                         self.doubtful(evidence, lanes.clone(), screener, |at| {
-                            self.hear(&self.lane(oracle, at, width), evidence, &mut tally)
+                            if !self.is_outside(at) {
+                                self.hear(&self.lane(oracle, at, width), evidence, &mut tally);
+                            }
                         });
                     }
                 }
@@ -144,17 +137,38 @@ impl Hearing<'_> {
         evidence: &Evidence<'_>,
         lanes: Range<usize>,
         screener: &mut Screener,
-        mut visit: impl FnMut(usize),
+        visit: impl FnMut(usize),
     ) {
-        let (Some(screen), &Inputs::Count(first)) = (&self.operation.screen, &self.round.inputs)
-        else {
-            return lanes.for_each(visit);
+        let Self { battery, operation, round, record } = *self;
+        if round.is_bulk {
+            let (inputs, results) = (&round.inputs, evidence.arrays);
+            screener.sift(&Sample { battery, operation, inputs, results, record }, lanes, visit);
+        } else {
+            lanes.for_each(visit);
+        }
+    }
+
+    /// Whether a sweep has strayed outside the domain, where no result is judged or measured.
+    #[inline]
+    fn is_outside(&self, at: usize) -> bool {
+        let is_outside = || {
+            let given = self.battery.arguments.iter().zip(self.tuple(at, 1));
+            given
+                .zip(self.operation.domains)
+                .any(|((it, bits), domain)| !domain.holds(it.value(bits)))
         };
-        let results = evidence.arrays[0].as_chunks::<4>().0[lanes.clone()].as_chunks::<SCREENFUL>();
-        assert!(results.1.is_empty(), "a sweep's rounds are whole screenfuls");
-        for (results, start) in results.0.iter().zip(lanes.step_by(SCREENFUL)) {
-            screener
-                .sift(screen, first + start as u32, results, self.record, |at| visit(start + at));
+        matches!(self.round.inputs, Inputs::Count(_)) && self.operation.is_bounded() && is_outside()
+    }
+
+    /// How many of the `lanes` are judged.
+    fn count(&self, lanes: Range<usize>) -> u64 {
+        // A run of floats that has no sign change is inside if its ends are.
+        let is_inside = self.battery.arguments.len() == 1
+            && self.battery.arguments[0].bits() == 32
+            && !(self.is_outside(lanes.start) || self.is_outside(lanes.end - 1));
+        match is_inside || !self.operation.is_bounded() {
+            true => lanes.len() as u64,
+            false => lanes.filter(|&at| !self.is_outside(at)).count() as u64,
         }
     }
 
@@ -315,19 +329,14 @@ impl Unit for Lane<'_> {
         (self.oracle)([0, 1, 2].map(|at| arguments.get(at).copied().unwrap_or(0)))
     }
 
-    /// For a signalling NaN, which no device need know, or for a swept argument outside the domain.
+    /// For a signalling NaN, which no device need know.
     fn is_exempt(&self, hearing: &Hearing<'_>, evidence: &Evidence<'_>) -> bool {
         let Battery { arguments, results, .. } = hearing.battery;
-        let given = || arguments.iter().zip(self.tuple);
+        let mut given = arguments.iter().zip(self.tuple);
         let is_bitwise = matches!((self.oracle)(self.tuple)[0], Claim::Bits(_));
-        let signals =
-            arguments.len() > 1 && given().any(|(format, bits)| format.is_signalling(bits));
+        let signals = arguments.len() > 1 && given.any(|(format, bits)| format.is_signalling(bits));
         let is_nan = results[0].value(element(evidence.arrays[0], results[0], self.at)).is_nan();
-        let outside = given()
-            .zip(hearing.operation.domains)
-            .any(|((format, bits), domain)| !domain.holds(format.value(bits)));
-        let is_swept = matches!(hearing.round.inputs, Inputs::Count(_));
-        (signals && !is_bitwise && is_nan) || (outside && is_swept)
+        signals && !is_bitwise && is_nan
     }
 }
 

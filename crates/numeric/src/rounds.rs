@@ -1,13 +1,13 @@
 //! What to launch, in portions that fit a fixed amount of memory.
 
+use std::{iter, ops::Range};
+
 use fastrand::Rng;
 use rayon::prelude::*;
+use urcts_kernel::Scalar;
 
 use crate::{
-    Battery, Failure,
-    inputs::Supply,
-    operation::{Operation, Tuple},
-    tally::Location,
+    Battery, Failure, inputs::Supply, operation::Operation, screen::SCREENFUL, tally::Location,
 };
 
 /// The lanes that are drawn or judged at a time: whole vectors of any width, and whole screenfuls.
@@ -38,6 +38,8 @@ pub struct Round {
     pub launches: Vec<Launch>,
     pub(crate) operation: usize,
     pub(crate) number: usize,
+    /// Whether only a full run has it.
+    pub(crate) is_bulk: bool,
 }
 
 /// Where the arguments of a round come from.
@@ -101,18 +103,32 @@ impl<'a> Schedule<'a> {
                 * usize::from(self.sweep_length(operation).is_none())
                 + results.map(|it| it.size()).sum::<usize>() * bodies.len();
             let most = ROUND_BYTES / bytes / BLOCK * BLOCK;
-            let (counted, all) = match self.sweep_length(operation) {
-                Some(length) => (true, 0..length),
-                None => (false, sample as u64..if self.full { FULL_SAMPLE } else { 0 }),
+            let counted = self.sweep_length(operation).is_some();
+            let portions = move |all: Range<u64>| {
+                let lanes = move |start: u64| (all.end - start).min(most as u64) as usize;
+                let portion =
+                    move |start| Portion { operation, counted, start, lanes: lanes(start) };
+                (all.start..all.end).step_by(most).map(portion)
             };
-            let portion = move |start: u64| Portion {
-                operation,
-                counted,
-                start,
-                lanes: (all.end - start).min(most as u64) as usize,
-            };
-            [quick].into_iter().chain((all.start..all.end).step_by(most).map(portion))
+            iter::once(quick).chain(self.bulk(operation).into_iter().flat_map(portions))
         })
+    }
+
+    /// The lanes that follow the quick ones: counts for a sweep, and otherwise places in the sample.
+    fn bulk(&self, index: usize) -> Vec<Range<u64>> {
+        let operation = &self.battery.operations[index];
+        match (self.sweep_length(index), &self.battery.arguments[..]) {
+            (Some(_), &[format]) if format.scalar == Scalar::F32 => {
+                let whole = |bits: Range<u64>| {
+                    let step = SCREENFUL as u64;
+                    bits.start / step * step..bits.end.next_multiple_of(step)
+                };
+                operation.domains[0].spans(format).into_iter().map(whole).collect()
+            }
+            (Some(length), _) => iter::once(0..length).collect(),
+            (None, _) if self.full => iter::once(operation.sample.0 as u64..FULL_SAMPLE).collect(),
+            (None, _) => Vec::new(),
+        }
     }
 
     fn launches(&self, portion: Portion) -> impl Iterator<Item = Launch> {
@@ -174,39 +190,38 @@ impl<'a> Schedule<'a> {
             true => Inputs::Count(portion.start as u32),
             false => Inputs::Arrays(self.draw(portion, lanes)),
         };
-        Round { inputs, launches, operation: portion.operation, number }
+        let is_bulk = portion.counted || portion.start > 0;
+        Round { inputs, launches, operation: portion.operation, number, is_bulk }
     }
 
     fn draw(&self, portion: Portion, lanes: usize) -> Vec<Vec<u8>> {
         let (operation, formats) =
             (&self.battery.operations[portion.operation], &self.battery.arguments);
         let supply = Supply::new(operation, formats, self.full && operation.loads);
-        let block = |first: usize| -> Vec<Tuple> {
-            let start = portion.start as usize + first;
-            let place = (start << 8 | portion.operation) as u64;
+        let sizes = || formats.iter().map(|it| it.scalar.size());
+        let mut arrays: Vec<_> = sizes().map(|size| vec![0; lanes * size]).collect();
+        let mut chunks: Vec<_> =
+            arrays.iter_mut().zip(sizes()).map(|(it, size)| it.chunks_mut(BLOCK * size)).collect();
+        let blocks: Vec<Vec<_>> =
+            iter::from_fn(|| chunks.iter_mut().map(Iterator::next).collect()).collect();
+        let blocks = blocks.into_par_iter().enumerate().with_min_len(PARALLEL_BLOCKS);
+        blocks.for_each(|(index, mut block)| {
+            let start = portion.start + (index * BLOCK) as u64;
+            let place = start << 8 | portion.operation as u64;
             let mut numbers = Rng::with_seed(self.seed ^ Rng::with_seed(place).u64(..));
-            (start..start + BLOCK.min(lanes - first))
-                .map(|at| supply.tuple(at, &mut numbers))
-                .collect()
-        };
-        let starts = (0..lanes).into_par_iter().step_by(BLOCK);
-        let blocks: Vec<_> = starts.with_min_len(PARALLEL_BLOCKS).map(block).collect();
-        let array = |(index, size): (usize, usize)| {
-            let mut bytes = Vec::with_capacity(lanes * size);
-            blocks
-                .iter()
-                .flatten()
-                .for_each(|tuple| bytes.extend(&tuple[index].to_le_bytes()[..size]));
-            bytes
-        };
-        formats.iter().map(|it| it.scalar.size()).enumerate().map(array).collect()
+            match start < FULL_SAMPLE {
+                true => supply.fill(&mut block, start as usize, &mut numbers),
+                false => supply.fill_plainly(&mut block, &mut numbers),
+            }
+        });
+        arrays
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Modes, battery};
+    use crate::{FILL, Judge, Modes, battery};
 
     #[test]
     fn a_full_run_tries_every_float_once_at_each_width() {
@@ -222,6 +237,30 @@ mod tests {
             }
         }
         assert_eq!(next, [1 << 32; 6]);
+    }
+
+    #[test]
+    fn a_sweep_keeps_to_the_domain_and_measures_nothing_outside() {
+        let battery = battery("math/native_exp/f32", Modes::IEEE).unwrap();
+        let (schedule, mut judge) =
+            (Schedule::new(&battery, true, Some(1), 0), Judge::new(&battery));
+        let last = schedule.unwrap().rounds().last().unwrap();
+        let (&Inputs::Count(first), [launch]) = (&last.inputs, &last.launches[..]) else {
+            panic!()
+        };
+        let device = |x: f32| if x <= 1.5 { core_math::expf(x) } else { 1e30 };
+        let results = (first..).take(launch.lanes).map(|bits| device(f32::from_bits(bits)));
+        let mut bytes = Vec::from_iter(results.flat_map(f32::to_le_bytes));
+        bytes.resize(launch.elements * 4, FILL);
+        judge.check(&last, &[vec![&bytes]]);
+        let summary = judge.summary();
+        assert_eq!(summary.inputs, u64::from(1.5f32.to_bits() + 1 - first));
+        assert!(summary.max_ulp.unwrap() <= 0.5 && launch.lanes as u64 > summary.inputs);
+
+        let half = crate::battery("math/half_sin/f32", Modes::IEEE).unwrap();
+        let end = u64::from(65536f32.to_bits()) + SCREENFUL as u64;
+        let spans = Schedule::new(&half, true, None, 0).unwrap().bulk(0);
+        assert_eq!(spans, [0..end, 1 << 31..(1 << 31) + end]);
     }
 
     #[test]

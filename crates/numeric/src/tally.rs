@@ -10,6 +10,7 @@ use crate::{
     Battery,
     claim::{Claim, Fault},
     operation::Oracle,
+    screen::Record,
 };
 
 /// Where a result lies. The order is that of a report, and does not depend on threads.
@@ -124,6 +125,11 @@ impl Tally {
 
     pub fn max_ulp(&self) -> Option<f64> {
         self.worst.as_ref().map(|(error, _)| *error)
+    }
+
+    pub fn record(&self) -> Record {
+        let record = |(error, all): &(f64, Vec<u64>)| Record { error: *error, argument: all[0] };
+        self.worst.as_ref().map(record).unwrap_or_default()
     }
 
     /// Whether any result breaks what a specification says.

@@ -1,13 +1,21 @@
-//! The whole proof of the first pass. Run it after any change to `src/screen` or to its functions:
-//! `cargo test -p urcts-numeric --test proof -- --ignored --nocapture`.
+//! The whole proof of the first pass over all floats. Run it after any change to `src/screen` or to
+//! the oracle of a function that it covers:
+//! `cargo test --release -p urcts-numeric --test proof -- --ignored --nocapture`.
+//! `PROVE=sin,cos` chooses among the functions.
 
-use urcts_numeric::proof::{SCREENED, prove};
+use std::env;
+
+use urcts_numeric::proof::{Coverage, prove, screened};
 
 #[test]
-#[ignore = "takes about four processor-minutes for each function"]
+#[ignore = "takes one or two processor-minutes for each function"]
 fn the_first_pass_accepts_nothing_wrong() {
-    for function in SCREENED {
-        let estimated = prove(function, 1).unwrap();
-        println!("{function}: {estimated} of 2^32 inputs have an estimate, and each is sound");
+    let all = screened();
+    let every = || Vec::from_iter(all.iter().map(|it| it.name.as_str())).join(",");
+    for name in env::var("PROVE").unwrap_or_else(|_| every()).split(',') {
+        let function = all.iter().find(|it| it.name == name);
+        let function = function.unwrap_or_else(|| panic!("{name} has no such first pass"));
+        let Coverage { tried, estimated } = prove(function, 1).unwrap();
+        println!("{name}: {estimated} of {tried} inputs have an estimate, and each is sound");
     }
 }

@@ -1,127 +1,119 @@
-//! A vectorised first pass over a sweep of a unary `f32` function.
+//! A vectorised first pass over the results of a full run.
 //!
-//! Consecutive floats are close together, so a few values of the exact reference give good estimates for
-//! a thousand. A result that is close enough to its estimate is right, and every other goes to the
-//! exact reference. Nothing but [`proof`] shows that the estimates are good, so a function is screened
-//! only after that has been run on it. No step is fused or reordered, so one run holds for every processor.
+//! It accepts only results that are right, and whose error is below the largest so far. Every other
+//! goes to the oracle, so the verdict and the largest error are the same as without it.
+//!
+//! [`sweep`] is for all floats in their order, and [`lanes`] for arguments that have no order.
 
-mod estimate;
+mod elementary;
+mod functions;
+mod lanes;
+mod pair;
+mod pieces;
 pub mod proof;
+mod simd;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod wave;
 
-pub use estimate::Method;
-use estimate::{Estimate, Estimator};
+use std::ops::Range;
 
-use crate::exact::power_of_two;
+use urcts_kernel::{Rounding, Scalar};
+
+use self::{functions::Estimator, lanes::Lanes, wave::Turns, wave::Wave};
+use crate::{Battery, Inputs, exact::power_of_two, format::Format, operation::Operation};
 
 /// How many consecutive floats are screened at a time.
 pub const SCREENFUL: usize = 1024;
-/// No estimate is further than this from the reference, in ULP.
-const UNCERTAINTY: f64 = power_of_two(-8);
+/// No estimate of a half or a float is further than this from the reference, in ULP.
+const UNCERTAINTY: f64 = power_of_two(-11);
 
-type Results = [[u8; 4]; SCREENFUL];
+/// How an operation's results are estimated.
+#[derive(Clone, Copy)]
+pub enum Screen {
+    /// From a few claims of its oracle. It has one `f32` argument, and [`proof`] has been run on it.
+    Sweep(Option<Wave>),
+    /// From the arguments of each lane, for a bound in ULP. Zero is correctly rounded.
+    Function(Estimator, f64),
+    /// As a conversion with this rounding, which may saturate.
+    #[expect(dead_code)]
+    Conversion(Rounding, bool),
+}
 
-pub struct Screen {
-    pub method: Method,
-    /// The function's bound.
-    pub ulps: f64,
+impl Screen {
+    /// For the maths function `name`, if it has one on such `arguments`.
+    pub fn of_function(name: &str, arguments: &[Format], ulps: f64) -> Option<Self> {
+        match *arguments {
+            // The argument of `nan` is the bits of a float.
+            [Format { scalar: Scalar::F32 | Scalar::U32, .. }] => Some(Self::Sweep(Wave::of(name))),
+            // All halves are too few to need it.
+            [Format { scalar: Scalar::F16, .. }] | [] => None,
+            [first, ..] => Some(Self::Function(functions::estimator(name, first.scalar)?, ulps)),
+        }
+    }
+}
+
+/// The largest error of earlier rounds, and the bits of the first argument that gave it.
+#[derive(Clone, Copy, Default)]
+pub struct Record {
+    pub error: f64,
+    pub argument: u64,
+}
+
+impl Record {
+    /// How far from its estimate a half or a float may be, in ULP, and still be of no interest.
+    fn limit(self, ulps: f64) -> f64 {
+        ulps.min(self.error) - 2.0 * UNCERTAINTY
+    }
+}
+
+/// The results of one launch, and what they answer.
+pub struct Sample<'a> {
+    pub battery: &'a Battery,
+    pub operation: &'a Operation,
+    pub inputs: &'a Inputs,
+    pub results: &'a [&'a [u8]],
+    pub record: Record,
 }
 
 /// One thread's working memory.
 #[derive(Default)]
 pub struct Screener {
-    estimator: Estimator,
+    turns: Turns,
+    lanes: Lanes,
 }
 
 impl Screener {
-    /// Visits those of the `results`, for the floats from `first` on, that may be wrong or may have an
-    /// error of `record` or more.
-    pub fn sift(
-        &mut self,
-        screen: &Screen,
-        first: u32,
-        results: &Results,
-        record: f64,
-        mut visit: impl FnMut(usize),
-    ) {
-        let limit = screen.ulps.min(record) - 2.0 * UNCERTAINTY;
-        let mut doubts = [true; SCREENFUL];
-        if self.doubt(screen.method, first, results, limit, &mut doubts) {
-            (0..SCREENFUL).filter(|&at| doubts[at]).for_each(&mut visit);
-        }
-    }
-
-    fn doubt(
-        &mut self,
-        method: Method,
-        first: u32,
-        results: &Results,
-        limit: f64,
-        doubts: &mut [bool; SCREENFUL],
-    ) -> bool {
-        #[cfg(target_arch = "x86_64")]
+    /// Visits those of the `lanes` that may be wrong, or may beat the record.
+    pub fn sift(&mut self, sample: &Sample<'_>, lanes: Range<usize>, mut visit: impl FnMut(usize)) {
+        // The estimates know only the claims that hold where arithmetic rounds to nearest.
+        let is_usual = sample.battery.results.iter().all(|it| it.rounding == Rounding::Nearest);
+        let mut start = lanes.start;
+        while let Some(screen) = sample.operation.screen
+            && is_usual
+            && sample.operation.ignores_width()
+            && start + SCREENFUL <= lanes.end
         {
-            macro_rules! with {
-                ($($feature:tt),*) => {
-                    if $(is_x86_feature_detected!($feature))&&* {
-                        $(#[target_feature(enable = $feature)])*
-                        fn wide(it: &mut Screener, method: Method, first: u32, results: &Results, limit: f64, doubts: &mut [bool; SCREENFUL]) -> bool {
-                            it.compare(method, first, results, limit, doubts)
-                        }
-                        // SAFETY: the processor has just been seen to have these instructions.
-                        return unsafe { wide(self, method, first, results, limit, doubts) };
-                    }
-                };
+            let mut doubts = [false; SCREENFUL];
+            match screen {
+                Screen::Sweep(wave) => {
+                    sweep::doubt(sample, wave, start, &mut self.turns, &mut doubts);
+                }
+                Screen::Function(estimator, ulps) => {
+                    self.lanes.doubt_function(sample, (estimator, ulps), start, &mut doubts);
+                }
+                Screen::Conversion(rounding, saturates) => {
+                    self.lanes.doubt_conversion(sample, (rounding, saturates), start, &mut doubts);
+                }
             }
-            with!("avx512f", "avx512bw", "avx512dq", "avx512vl");
-            with!("avx2");
-        }
-        self.compare(method, first, results, limit, doubts)
-    }
-
-    /// Whether there is any doubt.
-    #[inline(always)]
-    fn compare(
-        &mut self,
-        method: Method,
-        first: u32,
-        results: &Results,
-        limit: f64,
-        doubts: &mut [bool; SCREENFUL],
-    ) -> bool {
-        match self.estimator.estimate(method, first) {
-            Estimate::Unknown => true,
-            Estimate::Nan => mark(results, doubts, |_, seen| seen.is_nan()),
-            Estimate::Constant(right) => {
-                mark(results, doubts, |_, seen| seen.to_bits() == right.to_bits())
+            for (some, first) in doubts.as_chunks::<16>().0.iter().zip((start..).step_by(16)) {
+                if u128::from_le_bytes(some.map(u8::from)) != 0 {
+                    (0..16).filter(|&at| some[at]).for_each(|at| visit(first + at));
+                }
             }
-            // An estimate that is NaN leaves the doubt.
-            Estimate::Values(values) => mark(results, doubts, |at, seen| {
-                (f64::from(seen) - values[at]).abs() <= limit * least_ulp(values[at])
-            }),
+            start += SCREENFUL;
         }
+        (start..lanes.end).for_each(visit);
     }
-}
-
-/// Plain loops, here and in the estimates, are sure to be compiled within the caller and so with its
-/// instructions. An iterator's `fold` may not be.
-#[inline(always)]
-fn mark(
-    results: &Results,
-    doubts: &mut [bool; SCREENFUL],
-    is_right: impl Fn(usize, f32) -> bool,
-) -> bool {
-    let mut any = false;
-    for at in 0..SCREENFUL {
-        doubts[at] = !is_right(at, f32::from_le_bytes(results[at]));
-        any |= doubts[at];
-    }
-    any
-}
-
-/// The smallest ULP that a reference close to `value` can have.
-#[inline(always)]
-fn least_ulp(value: f64) -> f64 {
-    let binade = f64::from_bits((value * (1.0 - power_of_two(-30))).to_bits() & 0x7ff << 52);
-    let binade = if binade > power_of_two(-126) { binade } else { power_of_two(-126) };
-    (if binade < power_of_two(127) { binade } else { power_of_two(127) }) * power_of_two(-23)
 }

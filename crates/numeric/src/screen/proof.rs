@@ -1,121 +1,167 @@
-//! Shows, input by input, that the first pass over a sweep accepts nothing wrong.
+//! Shows, input by input, that the first pass over all floats accepts nothing wrong.
 //!
 //! It accepts a result within `limit` small ULP of an estimate, where `limit` is the bound less twice
 //! the uncertainty. So it is enough that each estimate is within the uncertainty of the exact reference,
 //! that the small ULP is no larger than the true one, and that the result is not one that must be exact.
+//! Whatever else it accepts, the oracle must accept too.
 
 use rayon::prelude::*;
-use urcts_kernel::Scalar;
 
-use super::{Estimate, Estimator, SCREENFUL, UNCERTAINTY, least_ulp};
+use super::{
+    SCREENFUL, Screen, UNCERTAINTY,
+    pieces::{Piece, survey},
+    simd::Grid,
+    sweep::QUIET_NAN,
+    wave::{Turns, Wave},
+};
 use crate::{
-    Modes, battery,
+    Battery, Function, Modes,
     claim::Claim,
-    exact::Truth,
+    exact::power_of_two,
     format::{Format, hex},
-    operation::Oracle,
+    functions,
+    operation::{Operation, Oracle},
 };
 
-/// The functions that have a first pass. Each has been proved with a stride of 1.
-pub const SCREENED: &[&str] = &["exp", "sin", "cos", "exp2"];
+/// How many inputs have been tried, and how many of those have an estimate for every result.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Coverage {
+    /// Within the function's domain.
+    pub tried: u64,
+    /// Each of these is sound.
+    pub estimated: u64,
+}
 
-/// Checks one screenful in `stride`, and so with a stride of 1 every float. Gives how many of those
-/// have an estimate.
+impl std::ops::Add for Coverage {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self { tried: self.tried + other.tried, estimated: self.estimated + other.estimated }
+    }
+}
+
+fn swept(battery: &Battery) -> impl Iterator<Item = (&Operation, Option<Wave>)> {
+    battery.operations.iter().filter_map(|operation| match operation.screen? {
+        Screen::Sweep(wave) => Some((operation, wave)),
+        _ => None,
+    })
+}
+
+/// The functions whose first pass rests on this proof.
+pub fn screened() -> Vec<Function> {
+    functions().into_iter().filter(|it| swept(&it.battery(Modes::IEEE)).next().is_some()).collect()
+}
+
+/// Checks one screenful in `stride`, and so with a stride of 1 every float.
 ///
 /// # Errors
 /// Names an input for which a wrong result could pass.
-pub fn prove(function: &str, stride: usize) -> Result<u64, String> {
-    let battery = battery(&format!("math/{function}/f32"), Modes::IEEE);
-    let operation = battery.as_ref().map(|it| &it.operations[0]);
-    let Some((Some(screen), Oracle::Lane(oracle))) = operation.map(|it| (&it.screen, &it.oracle))
-    else {
-        return Err(format!("{function} has no first pass"));
-    };
-    let firsts = (0..u32::MAX).into_par_iter().step_by(SCREENFUL * stride);
-    let counts = firsts.map_init(Estimator::default, |estimator, first| {
-        let estimate = estimator.estimate(screen.method, first);
-        let has_one = |&at: &usize| match estimate {
-            Estimate::Unknown => false,
-            Estimate::Values(values) => !values[at].is_nan(),
-            _ => true,
-        };
-        (0..SCREENFUL).filter(has_one).try_fold(0, |count, at| {
-            let bits = first + at as u32;
-            match is_sound(&estimate, at, &oracle([bits.into(), 0, 0])[0], screen.ulps) {
-                true => Ok(count + 1),
-                false => {
-                    Err(format!("{function}({}) is misjudged", hex(f32::from_bits(bits).into())))
-                }
-            }
-        })
-    });
-    counts.sum()
+pub fn prove(function: &Function, stride: usize) -> Result<Coverage, String> {
+    let battery = function.battery(Modes::IEEE);
+    swept(&battery).try_fold(Coverage::default(), |sum, (operation, wave)| {
+        let firsts = (0..u32::MAX).into_par_iter().step_by(SCREENFUL * stride);
+        let each = firsts.map_init(Turns::default, |turns, first| {
+            screenful(&battery.results, operation, wave, first, turns).map_err(|bits| {
+                format!("{}({}) is misjudged", operation.name, hex(f32::from_bits(bits).into()))
+            })
+        });
+        Ok(sum + each.try_reduce(Coverage::default, |a, b| Ok(a + b))?)
+    })
 }
 
-fn is_sound(estimate: &Estimate<'_>, at: usize, claim: &Claim, bound: f64) -> bool {
-    let format = Format::from(Scalar::F32);
-    let accepts = |seen: f32| {
-        let (holds, error) = claim.check(format, seen.to_bits().into());
-        holds && error.is_none_or(|error| error <= UNCERTAINTY)
-    };
-    match (estimate, claim) {
-        (Estimate::Nan, _) => accepts(f32::NAN),
-        (Estimate::Constant(right), _) => accepts(*right),
-        (Estimate::Values(values), &Claim::Near(Truth { value: exact, .. }, ulps)) => {
-            let ulp = least_ulp(values[at]);
-            ulps == bound
-                && ulp <= format.ulp(exact.abs().next_down())
-                && (values[at] - exact).abs() <= UNCERTAINTY * ulp
+/// The error is the bits of a float.
+fn screenful(
+    results: &[Format],
+    operation: &Operation,
+    wave: Option<Wave>,
+    first: u32,
+    turns: &mut Turns,
+) -> Result<Coverage, u32> {
+    let Oracle::Lane(oracle) = &operation.oracle else { return Err(first) };
+    let is_tried = operation.domains[0].holds(f32::from_bits(first).into());
+    let (tried, mut estimated, mut misjudged) = (u64::from(is_tried) * SCREENFUL as u64, 0, None);
+    survey(operation, wave, first, turns, &mut |run, pieces| {
+        let Some(pieces) = pieces else { return };
+        for at in 0..run.len() {
+            let bits = first + (run.start + at) as u32;
+            let claims = &oracle([bits.into(), 0, 0]);
+            let mut is_estimated = true;
+            for ((piece, claim), &format) in pieces.iter().zip(claims).zip(results) {
+                match is_sound(piece, at, claim, format) {
+                    Some(true) => (),
+                    Some(false) => misjudged = misjudged.or(Some(bits)),
+                    None => is_estimated = false,
+                }
+            }
+            estimated += u64::from(is_estimated);
         }
-        _ => false,
-    }
+    });
+    misjudged.map_or(Ok(Coverage { tried, estimated }), Err)
+}
+
+/// `None` if the piece has no estimate there.
+#[inline(always)]
+fn is_sound(piece: &Piece<'_>, at: usize, claim: &Claim, format: Format) -> Option<bool> {
+    let (estimate, bound) = match *piece {
+        Piece::Anything => return Some(*claim == Claim::Any),
+        Piece::Nan => {
+            let takes_any = matches!(claim, Claim::Any | Claim::Rounded(_) | Claim::QuietNan);
+            return Some(takes_any && claim.check(format, QUIET_NAN.into()).0);
+        }
+        Piece::Line(line) => {
+            let (holds, error) = claim.check(format, line.bits(at).into());
+            return Some(holds && error.is_none_or(|error| error <= UNCERTAINTY));
+        }
+        Piece::Cubic(cubic, ulps) => (cubic.value(at), ulps),
+        Piece::Rotation(rotation, ulps) => (rotation.value(at), ulps),
+    };
+    (!estimate.is_nan()).then(|| is_close(estimate, bound, claim))
+}
+
+#[inline(always)]
+fn is_close(estimate: f64, bound: f64, claim: &Claim) -> bool {
+    let &Claim::Near(truth, ulps) = claim else { return false };
+    let ulp = Grid::FLOAT.least_ulp(estimate);
+    // The reference's own ULP is at least this.
+    let is_small = ulp == power_of_two(-149)
+        || (ulp <= power_of_two(104) && ulp * power_of_two(23) < truth.value.abs());
+    ulps == bound && is_small && (estimate - truth.value).abs() <= UNCERTAINTY * ulp
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{super::Screener, *};
+    use urcts_kernel::Scalar;
+
+    use super::*;
 
     #[test]
-    fn a_sample_of_the_proof_holds() {
-        for function in SCREENED {
-            let estimated = prove(function, 4099).unwrap();
-            assert!(estimated > 1_000_000, "{function} has only {estimated} estimates");
+    fn a_sample_of_the_proof_holds_and_leaves_little_to_the_oracle() {
+        for function in screened() {
+            let Coverage { tried, estimated } = prove(&function, 16411).unwrap();
+            assert!(estimated * 100 > tried * 85, "{}: {estimated} of {tried}", function.name);
         }
     }
 
     #[test]
     fn the_proof_notices_an_estimate_that_is_slightly_out() {
         let claim = Claim::near(1.5, 3.0);
-        let sound = |value: f64| is_sound(&Estimate::Values(&[value; SCREENFUL]), 0, &claim, 3.0);
-        assert!(sound(1.5) && !sound(1.5 + f64::from(f32::EPSILON) / 100.0));
-        assert!(!is_sound(&Estimate::Values(&[1.0; SCREENFUL]), 0, &Claim::Rounded(1.0), 3.0));
+        assert!(is_close(1.5, 3.0, &claim));
+        assert!(!is_close(1.5 + f64::from(f32::EPSILON) / 1000.0, 3.0, &claim));
+        assert!(!is_close(1.5, 4.0, &claim) && !is_close(1.0, 3.0, &Claim::Rounded(1.0)));
     }
 
     #[test]
-    fn the_nearest_wrong_results_are_doubted_and_right_ones_are_not() {
-        let format = Format::from(Scalar::F32);
-        for function in SCREENED {
-            let battery = battery(&format!("math/{function}/f32"), Modes::IEEE).unwrap();
-            let (Some(screen), Oracle::Lane(oracle)) =
-                (&battery.operations[0].screen, &battery.operations[0].oracle)
-            else {
-                panic!("{function} has no first pass");
-            };
-            for first in [1e-20f32, 0.3, 20.0].map(|it| it.to_bits() & !1023) {
-                let doubted = |pick: &dyn Fn([f64; 2]) -> f64| {
-                    let results = std::array::from_fn(|at| {
-                        let claim = oracle([u64::from(first) + at as u64, 0, 0])[0];
-                        (pick(claim.interval(format).unwrap()) as f32).to_le_bytes()
-                    });
-                    let mut count = 0;
-                    Screener::default()
-                        .sift(screen, first, &results, f64::INFINITY, |_| count += 1);
-                    count
-                };
-                assert_eq!(doubted(&|[low, _]| format.step(low, false)), SCREENFUL);
-                assert_eq!(doubted(&|[_, high]| format.step(high, true)), SCREENFUL);
-                assert_eq!(doubted(&|[low, high]| low.midpoint(high)), 0, "{function}");
-            }
+    fn the_proof_notices_one_exception_between_the_nodes() {
+        let odd = 1f32.to_bits() + 777;
+        for (usual, exception) in [
+            (Claim::Rounded(2.0), Claim::Rounded(3.0)),
+            (Claim::near(2.5, 3.0), Claim::Rounded(2.5)),
+            (Claim::Rounded(f64::NAN), Claim::Rounded(1.0)),
+            (Claim::Any, Claim::Bits(0)),
+        ] {
+            let oracle = move |[x, ..]: [u64; 3]| if x == odd.into() { exception } else { usual };
+            let operation = Operation::lanewise("f", |_| (), oracle);
+            let (results, turns) = ([Scalar::F32.into()], &mut Turns::default());
+            assert_eq!(screenful(&results, &operation, None, odd - 777, turns).err(), Some(odd));
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::{
     inputs::Domain,
     kernel::Site,
     operation::{Excess, Operation, Tuple, call},
-    screen::{Method, Screen, proof::SCREENED},
+    screen::Screen,
 };
 
 const UNBOUNDED: f64 = f64::INFINITY;
@@ -221,15 +221,12 @@ fn battery(
         }
         _ => (vec![format], Operation::lanewise(name, call(name), oracle)),
     };
-    let (arguments, method) = match reference {
-        Unary(_) if base == "sin" => (vec![format], Some(Method::Sine)),
-        Unary(_) if base == "cos" => (vec![format], Some(Method::Cosine)),
-        Unary(exact) => (vec![format], Some(Method::Smooth(exact))),
-        Binary(_) => (vec![format; 2], None),
-        Counted(_) => (vec![format, int], None),
+    let arguments = match reference {
+        Unary(_) => vec![format],
+        Binary(_) => vec![format; 2],
+        Counted(_) => vec![format, int],
     };
-    let is_screened = format.scalar == Scalar::F32 && SCREENED.contains(&name);
-    let screen = method.filter(|_| is_screened).map(|method| Screen { method, ulps });
+    let screen = Screen::of_function(base, &arguments, ulps);
     let excess = move |arguments: &[u64], result: usize, rounded: f64| {
         let y = match (reference, arguments) {
             (Counted(_), &[_, n]) => (n as i32).into(),

@@ -2,7 +2,6 @@
 
 use urcts_kernel::{Rounding, Scalar, Value};
 
-use super::battery;
 use crate::{
     Battery, Modes,
     claim::Claim::{self, Rounded},
@@ -11,9 +10,15 @@ use crate::{
     format::{Format, to_integer},
     kernel::Site,
     operation::{Operation, Oracle, Tuple, call},
+    screen::Screen,
 };
 
 const PROMISE: &str = "Results are correctly rounded, and a zero has the prescribed sign.";
+
+fn battery(arguments: &[Format], results: &[Format], operation: Operation) -> Battery {
+    let screen = Screen::of_function(&operation.name, arguments, 0.0);
+    super::battery(arguments, results, PROMISE, Operation { screen, ..operation })
+}
 
 /// `a * b + c`, such that rounding it to `format` is rounding it once.
 pub fn fused(format: Format, a: f64, b: f64, c: f64) -> f64 {
@@ -78,7 +83,7 @@ pub fn declare(family: &mut Family<'_>) {
             let emit =
                 move |site: &Site<'_>| site.set(0, operator(site.argument(0), site.argument(1)));
             let oracle = move |tuple: Tuple| oracle(tuple.map(|bits| format.value(bits)), format);
-            battery(&[format; 2], &[format], PROMISE, Operation::lanewise(name, emit, oracle))
+            battery(&[format; 2], &[format], Operation::lanewise(name, emit, oracle))
         });
     }
     family.add("mad", FLOATS, mad);
@@ -86,18 +91,13 @@ pub fn declare(family: &mut Family<'_>) {
     family.add("ilogb", FLOATS, |format, _| ilogb(format));
     family.add("nan", FLOATS, |format, _| {
         let operation = Operation::lanewise("nan", call("nan"), |_| Claim::QuietNan);
-        battery(&[format.scalar.unsigned().into()], &[format], PROMISE, operation)
+        battery(&[format.scalar.unsigned().into()], &[format], operation)
     });
     for (name, arity, second, oracle) in PAIRED {
         family.add(name, FLOATS, move |format, _| {
             let oracle = move |[x, y, _]: Tuple| oracle(format.value(x), format.value(y), format);
             let results = [format, second.map_or(format, Format::from)];
-            battery(
-                &vec![format; arity],
-                &results,
-                PROMISE,
-                Operation::paired(name, call(name), oracle),
-            )
+            battery(&vec![format; arity], &results, Operation::paired(name, call(name), oracle))
         });
     }
 }
@@ -118,7 +118,7 @@ const PAIRED: [(&str, usize, Option<Scalar>, Paired); 4] = [
 fn plain(name: &str, arity: usize, oracle: Plain, format: Format) -> Battery {
     let operation = on_floats(name, format, move |arguments| oracle(arguments, format));
     let operation = if arity == 3 { operation.tidied(cancel(format)) } else { operation };
-    battery(&vec![format; arity], &[format], PROMISE, operation)
+    battery(&vec![format; arity], &[format], operation)
 }
 
 fn mad(format: Format, modes: Modes) -> Battery {
@@ -149,7 +149,7 @@ fn ldexp(format: Format) -> Battery {
         }
     };
     let operation = Operation::lanewise("ldexp", call("ldexp"), oracle).tidied(within_reach);
-    battery(&[format, int], &[format], PROMISE, operation)
+    battery(&[format, int], &[format], operation)
 }
 
 fn ilogb(format: Format) -> Battery {
@@ -161,7 +161,7 @@ fn ilogb(format: Format) -> Battery {
         x if x.is_infinite() => Claim::Bits(bits(i32::MAX)),
         x => Claim::Bits(bits(split(x).1 - 1)),
     };
-    battery(&[format], &[int], PROMISE, Operation::lanewise("ilogb", call("ilogb"), oracle))
+    battery(&[format], &[int], Operation::lanewise("ilogb", call("ilogb"), oracle))
 }
 
 /// Makes a third of the addends cancel the rounded product, which leaves only what rounding loses.
