@@ -209,3 +209,15 @@ fn a_lock_that_a_fault_has_left_taken_changes_no_result() {
     assert_eq!(shared.results.cases, alone.results.cases);
     assert_eq!(shared.exit, Some(0), "{}", shared.text);
 }
+
+#[test]
+fn a_full_numeric_run_starts_the_driver_at_most_twice() {
+    let starts = tempfile::NamedTempFile::new().unwrap();
+    let wrapper = format!("sh -c 'echo >> {}; exec \"$@\"' sh", starts.path().display());
+    let options = ["--depth=full", "--width=1", "--wrapper", &wrapper, "compute/conversions/*/f16"];
+    let mut command = std::process::Command::new(driver::urcts());
+    let output =
+        command.args(["run", "--adapter=host", "--jobs=6"]).args(options).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert!((1..=2).contains(&starts.as_file().metadata().unwrap().len()));
+}

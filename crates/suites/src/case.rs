@@ -127,6 +127,11 @@ impl Case {
         }
     }
 
+    /// Whether it keeps every processor busy in a full run.
+    pub fn is_numeric(&self) -> bool {
+        matches!(self.body, Body::Measuring(_))
+    }
+
     /// What it needs of its worker.
     pub fn needs(&self) -> Needs {
         match self.body {

@@ -1,6 +1,7 @@
 //! Which worker takes which waiting case, and when a worker is started or ended.
 
 use urcts_suites::Needs;
+use urcts_target::Depth;
 
 use super::{
     Pool,
@@ -13,6 +14,10 @@ use crate::{
     handle::Worker,
     policy,
 };
+
+/// In a full run one numeric case fills every processor, and a second worker builds the next one's
+/// kernels meanwhile. Each further worker would only add a start of the driver, and its memory.
+const SWEEPERS: usize = 2;
 
 impl<'a> Pool<'a> {
     /// Gives one waiting case to a worker, if a job is free, and says whether it has.
@@ -111,7 +116,12 @@ impl<'a> Pool<'a> {
         let workers = self.crew.with_role(role).count();
         // Processes take turns on a GPU, a millisecond or more at a time. Only work on the host gains.
         let takes_turns = self.session.is_gpu() && !backlog.has_compute_cases();
-        let most = if takes_turns { 1 } else { self.session.jobs() };
+        let is_full = self.session.selection.effort.depth == Depth::Full;
+        let most = match self.session.jobs() {
+            _ if takes_turns => 1,
+            jobs if is_full && backlog.has_numeric_cases() => jobs.min(SWEEPERS),
+            jobs => jobs,
+        };
         let work = backlog.estimate(self.crew.with_role(role).filter_map(Worker::running_time));
         !backlog.is_empty() && workers < most && pays_off(work, workers, self.crew.start_time)
     }

@@ -71,6 +71,10 @@ impl<'a> Backlog<'a> {
         self.groups.first().is_some_and(|group| rank(group.area).is_none())
     }
 
+    pub fn has_numeric_cases(&self) -> bool {
+        self.groups.iter().flat_map(|group| &group.cases).any(|case| case.is_numeric())
+    }
+
     /// The next case for a worker whose last one was in `area`.
     pub fn take(&mut self, area: Option<Area>) -> Option<&'a Case> {
         let own = self.groups.iter().position(|group| Some(group.area) == area);
