@@ -1,8 +1,12 @@
 //! How long the numeric cases take, beside the Khronos OpenCL CTS if its binaries are given.
 //!
 //! ```text
-//! cargo bench --bench compute -- sweep ADAPTER [CTS]     all 2^32 floats of exp and sin
-//! cargo bench --bench compute -- families [CTS]          common and relational, with a cold PoCL cache
+//! cargo bench --bench compute -- sweep ADAPTER [CTS [FUNCTION...]]
+//!                                    all 2^32 floats of each function of one float, and then of all in one run
+//! cargo bench --bench compute -- samples ADAPTER [CTS [FUNCTION/TYPE...]]
+//!                                    2^32 samples of three functions of two floats, and three of a double
+//! cargo bench --bench compute -- families [CTS]
+//!                                    common and relational, with a cold PoCL cache
 //! ```
 //!
 //! `CTS` is a folder with `test_bruteforce`, or with `test_commonfns` and `test_relationals`. The
@@ -17,27 +21,40 @@ use std::{
 
 use nix::sys::resource::{UsageWho, getrusage};
 use serde_json::Value;
+use urcts_numeric::proof::screened;
 
 /// The CTS's `relational_*` tests, which leave out its shuffles.
 const RELATIONALS: &str = "any all bitselect select_signed select_unsigned isequal isnotequal isgreater \
                            isgreaterequal isless islessequal islessgreater";
 
-/// The seconds that it takes with an empty kernel cache. Findings are no obstacle to timing.
-fn time(command: &mut Command) -> f64 {
-    let (cache, started) = (tempfile::tempdir().expect("a folder for the cache"), Instant::now());
-    let status = command.env("POCL_CACHE_DIR", cache.path()).stdout(Stdio::null()).status();
-    let status = status.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
-    if !status.success() {
-        println!("  {:?} ends with {status}", command.get_program());
-    }
-    started.elapsed().as_secs_f64()
+const SAMPLED: [&str; 6] = ["pow/f32", "atan2/f32", "fmod/f32", "exp/f64", "log/f64", "sin/f64"];
+
+/// One run of a suite.
+struct Run {
+    seconds: f64,
+    /// That of its last function.
+    max_ulp: Option<f64>,
 }
 
-fn ours(adapter: &str, args: &[&str]) -> f64 {
+/// The seconds that it takes with empty kernel caches, and what it prints. Findings are no obstacle to timing.
+fn time(command: &mut Command) -> (f64, String) {
+    let (cache, started) = (tempfile::tempdir().expect("a folder for the cache"), Instant::now());
+    command.envs(["POCL_CACHE_DIR", "CUDA_CACHE_PATH"].map(|name| (name, cache.path())));
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
+    if !output.status.success() {
+        println!("  {:?} ends with {}", command.get_program(), output.status);
+    }
+    (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+fn ours(adapter: &str, args: &[impl AsRef<str>]) -> Run {
     let file = tempfile::NamedTempFile::new().expect("a file for the results");
+    let args = Vec::from_iter(args.iter().map(AsRef::as_ref));
     let mut command = Command::new(urcts_testkit::program(env!("CARGO_BIN_EXE_urcts")));
-    let seconds =
-        time(command.args(["run", "--adapter", adapter]).args(args).arg("--json").arg(file.path()));
+    let (seconds, _) = time(
+        command.args(["run", "--adapter", adapter]).args(&args).arg("--json").arg(file.path()),
+    );
     let results: Value =
         serde_json::from_slice(&fs::read(file.path()).expect("results")).expect("results");
     let cases = results["cases"].as_array().expect("cases");
@@ -50,42 +67,84 @@ fn ours(adapter: &str, args: &[&str]) -> f64 {
         inputs.len(),
         results["targets"][0]["device"],
     );
-    seconds
+    Run { seconds, max_ulp: cases.last().and_then(|case| case["max_ulp"].as_f64()) }
 }
 
-fn theirs(folder: Option<&&str>, program: &str, args: &[&str], ours: f64) {
-    let Some(folder) = folder else { return };
-    let seconds = time(Command::new(Path::new(folder).join(program)).args(args));
-    println!("{program}: {seconds:.2} s, {:.1} times as long", seconds / ours);
+fn theirs(folder: &str, program: &str, args: &[&str], ours: &Run) -> Run {
+    let (seconds, text) = time(Command::new(Path::new(folder).join(program)).args(args));
+    // It prints a largest error as `ERROR @ ARGUMENTS`.
+    let max_ulp =
+        text.rsplit_once(" @ ").and_then(|it| it.0.split_whitespace().last()?.parse().ok());
+    let errors = max_ulp.zip(ours.max_ulp).map(|(theirs, ours): (f64, f64)| {
+        format!("; its largest error is {theirs:.2} ULP, and ours {ours:.2}")
+    });
+    let (args, ratio, errors) =
+        (args.join(" "), seconds / ours.seconds, errors.unwrap_or_default());
+    println!("{program} {args}: {seconds:.2} s, {ratio:.1} times as long{errors}");
+    Run { seconds, max_ulp }
+}
+
+/// Scalars of the `functions`, such as `sin/f32`, at full depth.
+fn fully(adapter: &str, functions: &[String]) -> Run {
+    let filters = functions.iter().map(|it| format!("compute/{{math,relational}}/{it}"));
+    ours(adapter, &Vec::from_iter(filters.chain(["--depth=full", "--width=1"].map(String::from))))
+}
+
+/// Each function by itself, and then all of ours in one run.
+fn maths(adapter: &str, cts: Option<&&str>, functions: &[String]) {
+    // Ours come first, so that the memory is theirs.
+    let each = Vec::from_iter(functions.chunks(1).map(|one| fully(adapter, one)));
+    let together = fully(adapter, functions);
+    let Some(folder) = cts else { return };
+    let one = |(function, ours): (&String, &Run)| {
+        let (name, scalar) = function.split_once('/').expect("a function, a slash and its type");
+        // Each of these letters turns something off: halves, relaxed maths, and doubles or floats.
+        let other = if scalar == "f32" { "-d" } else { "-f" };
+        theirs(folder, "test_bruteforce", &["-g", "-r", other, "-1", name], ours).seconds
+    };
+    let seconds: f64 = functions.iter().zip(&each).map(one).sum();
+    println!(
+        "In all: {seconds:.2} s, {:.1} times as long as our one run",
+        seconds / together.seconds
+    );
 }
 
 fn main() {
     let args: Vec<_> = env::args().skip(1).filter(|arg| arg != "--bench").collect();
     match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["sweep", adapter, cts @ ..] => {
-            let functions = ["exp", "sin"];
-            // Ours come first, so that the memory is theirs.
-            let times = functions.map(|it| {
-                ours(adapter, &[&format!("compute/math/{it}/f32"), "--depth=full", "--width=1"])
-            });
-            for (function, seconds) in functions.into_iter().zip(times) {
-                theirs(cts.first(), "test_bruteforce", &["-d", "-r", "-1", function], seconds);
-            }
+        ["sweep", adapter, rest @ ..] => {
+            let names = match rest {
+                [_, names @ ..] if !names.is_empty() => names.iter().map(|&it| it.into()).collect(),
+                // The CTS has the common functions elsewhere, and no `native_` ones.
+                _ => Vec::from_iter(
+                    (screened().into_iter())
+                        .filter(|it| it.family != "common" && !it.name.starts_with("native_"))
+                        .map(|it| it.name),
+                ),
+            };
+            maths(
+                adapter,
+                rest.first(),
+                &Vec::from_iter(names.iter().map(|it| format!("{it}/f32"))),
+            );
+        }
+        ["samples", adapter, rest @ ..] => {
+            let functions = rest.get(1..).filter(|it| !it.is_empty()).unwrap_or(&SAMPLED);
+            maths(adapter, rest.first(), &Vec::from_iter(functions.iter().map(|&it| it.into())));
         }
         ["families", cts @ ..] => {
             // The CTS has `fmin` and `fmax` among its common functions, and `select` among its relationals.
             let common = ours("opencl", &["compute/common", "compute/math/fm{in,ax}*"]);
             let relational = ours("opencl", &["compute/relational", "compute/select"]);
-            theirs(cts.first(), "test_commonfns", &[], common);
+            let Some(folder) = cts.first() else { return };
+            theirs(folder, "test_commonfns", &[], &common);
             let tests: Vec<_> =
                 RELATIONALS.split_whitespace().map(|it| format!("relational_{it}")).collect();
-            theirs(
-                cts.first(),
-                "test_relationals",
-                &tests.iter().map(String::as_str).collect::<Vec<_>>(),
-                relational,
-            );
+            let tests = Vec::from_iter(tests.iter().map(String::as_str));
+            theirs(folder, "test_relationals", &tests, &relational);
         }
-        _ => println!("usage: sweep ADAPTER [CTS] | families [CTS]"),
+        _ => println!(
+            "usage: sweep ADAPTER [CTS [FUNCTION...]] | samples ADAPTER [CTS [FUNCTION/TYPE...]] | families [CTS]"
+        ),
     }
 }
