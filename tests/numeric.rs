@@ -43,6 +43,20 @@ fn row(defect: &str, args: &str) -> Row {
     "width 3, lane 2"
 )]
 #[case("writes-past-the-end", "integer/abs/i8", "the kernel writes outside its result", "on i8")]
+#[case("loses-the-sign-of-zero", "math/negate/f32", "a zero has the wrong sign", "negate(0x0p+0)")]
+#[case(
+    "three-ulp-out",
+    "math/reciprocal/f32",
+    "a result is outside its error bound",
+    "reciprocal("
+)]
+#[case("equal-is-greater", "integer/comparisons/i16", "a result is wrong", "greater(0, 0)")]
+#[case("either-for-both", "integer/logical/u8", "a result is wrong", "both(0, 1)")]
+#[case("swizzles-keep-the-first-lane", "vectors/swizzle/f64", "a result is wrong", "lane 0")]
+#[case("three-halves-are-not-padded", "half/vloada_half_constant", "a result is wrong", "width 3")]
+#[case("three-halves-are-not-padded", "half/vloada_half_private", "a result is wrong", "width 3")]
+#[case("three-halves-are-not-padded", "half/round_trip/f64", "a result is wrong", "width 3")]
+#[case("halves-round-to-nearest", "half/vstore_half_local/f32", "a result is wrong", "half_rt")]
 fn a_defect_is_named(
     #[case] defect: &str,
     #[case] args: &str,
@@ -54,9 +68,11 @@ fn a_defect_is_named(
     assert!(row.message.starts_with(cause) && row.call.as_ref().unwrap().contains(call), "{row:?}");
 }
 
-#[test]
-fn a_second_result_that_is_never_stored_is_named() {
-    let row = row("stores-no-second-result", "math/modf/f32");
+#[rstest]
+fn a_second_result_that_is_never_stored_is_named(
+    #[values("math/modf", "pointers/modf", "pointers/modf_generic")] function: &str,
+) {
+    let row = row("stores-no-second-result", &format!("{function}/f32"));
     assert!(row.message.contains("a result is not written"), "{row:?}");
 }
 

@@ -76,7 +76,7 @@ fn plan_suite(results: &Results, plan: &Plan, target: usize) -> TestSuite {
             Standing::Fail => TestCaseStatus::non_success(NonSuccessKind::Failure),
             _ => TestCaseStatus::skipped(),
         };
-        let message = format!("{}: {}", outcome.status, rows::remarks(row, outcome));
+        let message = format!("{}: {}", outcome.status, rows::remarks(results, row, outcome));
         status.set_message(message.as_str()).set_type(outcome.status.to_string());
         // A plan may repeat a name, and a consumer would then keep only one of the rows.
         let mut name = line(&row.name);

@@ -15,8 +15,9 @@ const WIDEST_NAME: usize = 44;
 /// Nothing for a run without a plan.
 pub fn render(results: &Results) -> String {
     let Some(plan) = &results.plan else { return String::new() };
-    let table =
-        |(index, target)| format!("\n{}\n{}", heading(plan, index, target), table(plan, index));
+    let table = |(index, target)| {
+        format!("\n{}\n{}", heading(plan, index, target), table(results, plan, index))
+    };
     results.targets.iter().enumerate().map(table).collect()
 }
 
@@ -29,7 +30,7 @@ pub fn on(plan: &Plan, target: usize) -> impl Iterator<Item = (&Row, &RowResult)
     plan.rows.iter().filter_map(move |row| Some((row, row.outcomes.get(target)?)))
 }
 
-fn table(plan: &Plan, target: usize) -> String {
+fn table(results: &Results, plan: &Plan, target: usize) -> String {
     let names = plan.rows.iter().map(|row| line(&row.name).chars().count());
     let width = names.max().unwrap_or_default().min(WIDEST_NAME);
     let (mut text, mut totals) = (String::new(), BTreeMap::<_, usize>::new());
@@ -39,22 +40,28 @@ fn table(plan: &Plan, target: usize) -> String {
             Standing::Fail => "FAIL".to_owned(),
             other => other.to_string(),
         };
-        text += &format!("  {status:<16}{:<width$}  {}\n", line(&row.name), remarks(row, outcome));
+        text += &format!(
+            "  {status:<16}{:<width$}  {}\n",
+            line(&row.name),
+            remarks(results, row, outcome)
+        );
     }
     let totals: Vec<_> = totals.iter().map(|(status, n)| format!("{n} {status}")).collect();
     format!("{text}{}: {}\n", counted(plan.rows.len(), "row"), totals.join(", "))
 }
 
 /// Its counts, and what its status leaves unsaid.
-pub fn remarks(row: &Row, outcome: &RowResult) -> String {
+pub fn remarks(results: &Results, row: &Row, outcome: &RowResult) -> String {
     let count = |status| Some(format!("{} {status}", outcome.counts.get(&status)?));
     let counts = Status::ALL.into_iter().filter_map(count).collect::<Vec<_>>().join(", ");
-    let shallower = outcome.status == Standing::Pass
-        && matches!(row.counterpart, Counterpart::Cases { depth: Some(Depth::Shallower), .. });
+    let is_shallower = |is_full| row.counterpart.depth(is_full) == Some(Depth::Shallower);
+    let shallower =
+        outcome.status == Standing::Pass && is_shallower(results.depth.as_deref() == Some("full"));
+    let unless = if is_shallower(true) { "" } else { " without --depth full" };
     let remarks = [
         (!counts.is_empty()).then_some(counts),
         outcome.reason.clone(),
-        shallower.then(|| "shallower than the Khronos test".to_owned()),
+        shallower.then(|| format!("shallower than the Khronos test{unless}")),
         (!row.ignored.is_empty()).then(|| format!("ignored `{}`", row.ignored.join(" "))),
     ];
     line(&remarks.into_iter().flatten().collect::<Vec<_>>().join("; "))

@@ -8,13 +8,14 @@ use urcts_testkit::{opencl_driver, workspace};
 use crate::run::{Case, Run};
 
 /// Kernels of each shape, and a function that every one of these drivers gets wrong.
-const SAMPLE: [&str; 6] = [
+const SAMPLE: [&str; 7] = [
     "compute/compiler",
     "compute/relational/isless/f64",
     "compute/math/{exp,lgamma_r}/f32",
     "compute/geometric/length/f32",
     "compute/half/vloada_half",
     "compute/vectors/vstore_local/i16",
+    "compute/{flushing/multiply,opencl_c/layout,pointers/modf}/f32",
 ];
 
 #[rstest]
@@ -104,13 +105,95 @@ fn an_ignored_language_version_is_caught() {
 
 /// The results of a run that must fail, when Intel's compiler gets these options after all others.
 fn failures_on_intel(options: &str, filter: &str) -> Vec<Case> {
+    with_layer(Run::ours("opencl").env("URCTS_EXTRA_BUILD_OPTIONS", options), &[filter])
+}
+
+/// The results of a run that must fail, with `options_layer.c` above Intel's driver.
+fn with_layer(run: Run, arguments: &[&str]) -> Vec<Case> {
     let folder = tempfile::tempdir().unwrap();
     let (source, layer) =
         (workspace().join("tests/interop/options_layer.c"), folder.path().join("layer.so"));
     let built =
         Command::new("cc").args(["-shared", "-fPIC", "-o"]).args([&layer, &source]).status();
     assert!(built.unwrap().success());
-    let run = Run::ours("opencl").envs(opencl_driver("intel")).env("OPENCL_LAYERS", layer);
-    let run = run.env("URCTS_EXTRA_BUILD_OPTIONS", options);
-    run.ends_with(1, &[filter]).cases
+    run.envs(opencl_driver("intel")).env("OPENCL_LAYERS", layer).ends_with(1, arguments).cases
+}
+
+/// With the option, the driver really flushes: that fails the plain case, and the one with the option accepts it.
+#[test]
+#[ignore = "needs `cargo xtask interop`"]
+fn a_flushed_result_passes_only_with_the_option() {
+    let cases = failures_on_intel("-cl-denorms-are-zero", "compute/{flushing,math}/multiply/f32");
+    let outcomes = Vec::from_iter(cases.iter().map(|it| (&*it.id, &*it.status)));
+    assert_eq!(
+        outcomes,
+        [("compute/flushing/multiply/f32", "pass"), ("compute/math/multiply/f32", "fail")]
+    );
+    assert!(cases[1].message.contains("zero where it must be denormal"), "{cases:?}");
+}
+
+/// A compiler that reads one piece of source, or one option, as another.
+#[rstest]
+#[case::comparison(
+    " >= ",
+    " >  ",
+    "opencl_c/{operators/{u8,f32},vector_scalar/i64}",
+    4,
+    "a result is wrong"
+)]
+#[case::increment("copy++", "++copy", "opencl_c/assignments/i16", 4, "a result is wrong")]
+#[case::condition(" : v", " :~v", "opencl_c/conditional/i32", 4, "a result is wrong")]
+#[case::not("= !v", "=!!v", "opencl_c/not/f64", 4, "a result is wrong")]
+#[case::contraction(
+    "CONTRACT OFF",
+    "CONTRACT ON ",
+    "opencl_c/contractions/f32",
+    4,
+    "a result is wrong"
+)]
+#[case::implicit("uint v", " int v", "opencl_c/implicit_to_f32/u32", 1, "a result is wrong")]
+#[case::same_type(
+    "_sat_rtp(",
+    "_sat(-   ",
+    "opencl_c/redundant_conversions/u8",
+    4,
+    "a result is wrong"
+)]
+#[case::bit_field(
+    "_unsigned(",
+    "_signed  (",
+    "opencl_c/bit_operations/u16",
+    4,
+    "a result is wrong"
+)]
+#[case::dot_product("_su_", "_us_", "opencl_c/packed_dot_product", 1, "a result is wrong")]
+#[case::swizzle("]).s1", "]).s0", "opencl_c/swizzles/i8", 4, "a swizzle moves the wrong lanes")]
+#[case::packing(
+    "((packed))",
+    "((unused))",
+    "opencl_c/layout/i16",
+    4,
+    "a vector has the wrong offset"
+)]
+#[case::alignment(
+    "{ char a; float4",
+    "{ char a; uchar4",
+    "opencl_c/layout/f32",
+    4,
+    "a vector is misaligned"
+)]
+#[case::step("vec_step", "  sizeof", "opencl_c/layout/u32", 4, "vec_step is wrong")]
+#[case::options("-cl-", "-no-", "{flushing,relaxed}/divide", 4, "a valid call fails")]
+#[ignore = "needs `cargo xtask interop`"]
+fn a_faulty_front_end_is_caught(
+    #[case] old: &str,
+    #[case] new: &str,
+    #[case] cases: &str,
+    #[case] width: u8,
+    #[case] message: &str,
+) {
+    let run = Run::ours("opencl").env("URCTS_REPLACED", old).env("URCTS_REPLACEMENT", new);
+    for case in with_layer(run, &[&format!("compute/{cases}"), &format!("--width={width}")]) {
+        assert!(case.status == "fail" && case.message.contains(message), "{case:?}");
+    }
 }

@@ -36,6 +36,8 @@ pub struct Target {
 pub struct Case {
     pub id: String,
     pub status: String,
+    #[serde(default)]
+    pub message: String,
     pub expected: Option<String>,
     pub actual: Option<String>,
 }

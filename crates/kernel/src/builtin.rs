@@ -2,7 +2,11 @@
 
 use std::{fmt, ops::Range};
 
-use crate::{Builder, Scalar, Type, Value, ir::Expression, source};
+use crate::{
+    Builder, Scalar, Space, Type, Value,
+    ir::{Expression, Output},
+    source,
+};
 
 /// The scalar types over which a built-in is generic.
 #[derive(Clone, Copy)]
@@ -234,19 +238,39 @@ impl fmt::Display for Builtin {
 impl Builder {
     /// Calls a built-in, whose types are those of OpenCL C: see [`Builtin::overloads`].
     pub fn builtin(&self, which: Builtin, arguments: &[Value]) -> Value<'_> {
-        let (result, output) = self.call_builtin(which, arguments);
+        let Overload { result, output, .. } = self.overload(which, arguments);
         self.require(output.is_none(), || format!("{which} needs `builtin_pair`"));
-        result
+        self.call_builtin(which, arguments, result, None)
     }
 
     /// Calls a built-in that has an output pointer. Gives its result, and then its output.
     pub fn builtin_pair(&self, which: Builtin, arguments: &[Value]) -> (Value<'_>, Value<'_>) {
-        let (result, output) = self.call_builtin(which, arguments);
+        let (result, ty) = self.result_and_output(which, arguments);
+        // A built-in that stores nothing must not leave a likely result, such as zero.
+        let bits = 0xa5a5_a5a5_a5a5_a5a5 >> (64 - 8 * ty.scalar.size());
+        let unlikely = self.bind(Type::of(ty.scalar), Expression::Constant(bits));
+        let output = self.variable(unlikely.splat(ty.lanes));
+        let place = Some(Output::Variable(output.index));
+        (self.call_builtin(which, arguments, result, place), output.get())
+    }
+
+    /// Calls a built-in that has an output pointer, with `pointer` as that.
+    pub fn builtin_into(&self, which: Builtin, arguments: &[Value], pointer: Value) -> Value<'_> {
+        let (result, ty) = self.result_and_output(which, arguments);
+        let is_writable = pointer.ty.space.is_some_and(|it| it != Space::Constant);
+        self.require(is_writable && pointer.ty.pointee() == ty, || {
+            format!("{which} cannot write {ty} through {}", pointer.ty)
+        });
+        self.call_builtin(which, arguments, result, Some(Output::Pointer(self.adopt(pointer).id)))
+    }
+
+    fn result_and_output(&self, which: Builtin, arguments: &[Value]) -> (Type, Type) {
+        let Overload { result, output, .. } = self.overload(which, arguments);
         self.require(output.is_some(), || format!("{which} needs `builtin`"));
         (result, output.unwrap_or(result))
     }
 
-    fn call_builtin(&self, which: Builtin, arguments: &[Value]) -> (Value<'_>, Option<Value<'_>>) {
+    fn overload(&self, which: Builtin, arguments: &[Value]) -> Overload {
         let types: Vec<_> = arguments.iter().map(|it| it.ty).collect();
         let edges_first = matches!(which, Builtin::Step | Builtin::Smoothstep);
         let generic = if edges_first { types.last() } else { types.first() };
@@ -256,15 +280,17 @@ impl Builder {
             let types: Vec<_> = types.iter().map(Type::to_string).collect();
             format!("{which} is not defined for ({})", types.join(", "))
         });
-        let (result, output) = overload.map_or((generic, None), |it| (it.result, it.output));
-        // A built-in that stores nothing must not leave a likely result, such as zero.
-        let unlikely = |ty: Type| {
-            let bits = 0xa5a5_a5a5_a5a5_a5a5 >> (64 - 8 * ty.scalar.size());
-            self.bind(Type::of(ty.scalar), Expression::Constant(bits)).splat(ty.lanes)
-        };
-        let output = output.map(|ty| self.variable(unlikely(ty)));
+        overload.unwrap_or(Overload { parameters: types, result: generic, output: None })
+    }
+
+    fn call_builtin(
+        &self,
+        which: Builtin,
+        arguments: &[Value],
+        result: Type,
+        output: Option<Output>,
+    ) -> Value<'_> {
         let arguments = arguments.iter().map(|&it| self.adopt(it).id).collect();
-        let call = Expression::Builtin { which, arguments, output: output.map(|it| it.index) };
-        (self.bind(result, call), output.map(|it| it.get()))
+        self.bind(result, Expression::Builtin { which, arguments, output })
     }
 }

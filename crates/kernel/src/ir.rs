@@ -26,11 +26,13 @@ pub enum Binary {
     Ne,
     Lt,
     Le,
+    Gt,
+    Ge,
 }
 
 impl Binary {
     pub fn compares(self) -> bool {
-        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le)
+        matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge)
     }
 }
 
@@ -140,6 +142,8 @@ pub enum Operation {
         length: u32,
     },
     Generic(Id),
+    /// To another type in the same space.
+    Cast(Id),
     /// From the generic space to that of the result.
     Narrow(Id),
     IsNull(Id),
@@ -178,6 +182,13 @@ pub enum Action {
     WriteBindless { pixel: Pixel, texel: Id },
 }
 
+/// Where a built-in leaves its second result.
+#[derive(Debug, Clone, Copy)]
+pub enum Output {
+    Variable(usize),
+    Pointer(Id),
+}
+
 #[derive(Debug, Clone)]
 pub enum Expression {
     Parameter(usize),
@@ -204,15 +215,17 @@ pub enum Expression {
     Address(Id),
     Vector(Vec<Id>),
     Lane(Id, u8),
+    Swizzle(Id, Vec<u8>),
     Element(Id, Id),
     Load(Id),
     LoadPacked(Packed),
-    /// The output is a variable.
     Builtin {
         which: Builtin,
         arguments: Vec<Id>,
-        output: Option<usize>,
+        output: Option<Output>,
     },
+    /// Statements of OpenCL C, and their operands.
+    Verbatim(String, Vec<Id>),
     Operate(Operation),
     Get(usize),
     Call(usize, Vec<Id>),

@@ -46,6 +46,7 @@ mod spirv;
 mod storage;
 mod types;
 mod value;
+mod verbatim;
 
 pub use atomic::{Atomic, Order, Scope};
 pub use bindless::Bindless;

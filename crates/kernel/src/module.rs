@@ -142,6 +142,9 @@ impl Module {
     }
 
     /// A SPIR-V binary for OpenCL: version 1.0, or 1.1 if it has specialization constants.
+    ///
+    /// # Panics
+    /// If it has used [`Builder::verbatim`].
     pub fn spirv(&self) -> Vec<u8> {
         spirv::lower(self)
     }

@@ -1,4 +1,4 @@
-//! Arrays in private memory and at program scope, and pointers that change their space.
+//! Arrays in private memory and at program scope, and pointers that change their space or type.
 
 use std::sync::Arc;
 
@@ -61,6 +61,13 @@ impl Value<'_> {
         let named = matches!(self.ty.space, Some(Space::Global | Space::Local | Space::Private));
         let operation = Operation::Generic(self.only(named, "a cast to generic"));
         self.builder.bind(self.ty.pointer(Space::Generic), Expression::Operate(operation))
+    }
+
+    /// This pointer as one to an `element` in the same space. Its address must be aligned for that.
+    pub fn cast(self, element: Type) -> Self {
+        let possible = self.ty.space.is_some() && element.is_number();
+        let operation = Operation::Cast(self.only(possible, &format!("a cast to {element}")));
+        self.builder.bind(Type { space: self.ty.space, ..element }, Expression::Operate(operation))
     }
 
     /// `to_global`, `to_local` or `to_private`: this generic pointer in `space`, or null if the device

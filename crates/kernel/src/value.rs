@@ -61,12 +61,12 @@ impl Value<'_> {
 
     /// `>`
     pub fn gt(self, other: impl Operand) -> Self {
-        self.builder.operand(other).lt(self)
+        self.binary(Binary::Gt, other)
     }
 
     /// `>=`
     pub fn ge(self, other: impl Operand) -> Self {
-        self.builder.operand(other).le(self)
+        self.binary(Binary::Ge, other)
     }
 
     /// `then` in the lanes where this bool holds, and `otherwise` in the rest.
@@ -130,6 +130,17 @@ impl Value<'_> {
         }
     }
 
+    /// These lanes of a vector, as in `v.s310`. One of them is a scalar.
+    pub fn swizzle(self, lanes: &[u8]) -> Self {
+        if let [lane] = *lanes {
+            return self.lane(lane);
+        }
+        let is_vector = self.ty.space.is_none() && self.ty.lanes > 1;
+        let fits = lanes.len() <= 16 && lanes.iter().all(|&lane| lane < self.ty.lanes);
+        let id = self.only(is_vector && fits, &format!("the swizzle {lanes:?}"));
+        self.builder.bind(self.ty.vector(lanes.len() as u8), Expression::Swizzle(id, lanes.into()))
+    }
+
     fn lanewise(self, to: Type) -> Type {
         let ty = self.ty.with(to.scalar);
         self.only(to == ty || to == ty.vector(1), &format!("conversion to {to}"));
@@ -145,7 +156,7 @@ impl Value<'_> {
         use Binary::*;
         let (b, scalar, name) = (self.builder, self.ty.scalar, format!("{op:?}").to_lowercase());
         let defined = match op {
-            Add | Sub | Mul | Div | Lt | Le => scalar != Scalar::Bool,
+            Add | Sub | Mul | Div | Lt | Le | Gt | Ge => scalar != Scalar::Bool,
             Rem | Shl | Shr => scalar.is_integer(),
             And | Or | Xor => !scalar.is_float(),
             Eq | Ne => true,

@@ -3,7 +3,7 @@
 //! Compiling is most of what a case costs, so one kernel holds every operation at every width, and an
 //! argument chooses among them.
 
-use urcts_kernel::{Builder, Error, Module, Type, Value};
+use urcts_kernel::{Builder, Error, Module, Space, Type, Value};
 
 use crate::{Battery, Schedule, operation::Operation};
 
@@ -17,12 +17,17 @@ pub const GROUP_SIZE: usize = 64;
 /// The elements in a work-item's tile of local memory.
 pub const LOCAL_TILE: usize = 36;
 
+/// No type is larger, or needs more alignment.
+const LARGEST: Type = Type::U64.vector(16);
+
 /// Where an operation writes its code, for one work-item and one width.
 pub struct Site<'b> {
     pub k: &'b Builder,
     pub width: u8,
     frame: &'b Frame<'b>,
     shared: [bool; 3],
+    /// Which tile it is.
+    item: Value<'b>,
     /// The index of the tiles' first element.
     start: Value<'b>,
 }
@@ -33,6 +38,7 @@ struct Frame<'b> {
     source: Source<'b>,
     results: Vec<Value<'b>>,
     local: Option<Value<'b>>,
+    scratch: Option<Value<'b>>,
     item: Value<'b>,
 }
 
@@ -53,7 +59,22 @@ pub fn store(pointer: Value<'_>, value: Value<'_>) {
 
 impl<'b> Site<'b> {
     pub fn item(&self) -> Value<'b> {
-        self.frame.item.convert(Type::U64)
+        self.item.convert(Type::U64)
+    }
+
+    /// The scalar that follows a vector of three lanes.
+    pub fn fourth_lane(&self) -> Self {
+        let start = self.start + 3u32;
+        Self { width: 1, item: start, start, ..*self }
+    }
+
+    /// A pointer to the work-item's own room for any vector, in local or in private memory.
+    pub fn scratch(&self, space: Space, element: Type) -> Value<'b> {
+        let room = match space {
+            Space::Local => self.frame.scratch.expect("the battery uses local scratch"),
+            _ => self.k.private_array(LARGEST, 1),
+        };
+        room.cast(element)
     }
 
     pub fn argument_array(&self, index: usize) -> Value<'b> {
@@ -122,20 +143,25 @@ impl Schedule<'_> {
 
     fn kernel(&self, k: &Builder, sweeps: bool) {
         let battery = self.battery;
-        let array = |scalar| k.parameter(Type::of(scalar).global());
+        let arrays = |space| move |scalar| k.parameter(Type::of(scalar).pointer(space));
         let source = match sweeps {
             true => Source::Count(k.parameter(Type::U32)),
-            false => Source::Arrays(battery.arguments().map(array).collect()),
+            false => {
+                Source::Arrays(battery.arguments().map(arrays(battery.argument_space)).collect())
+            }
         };
-        let results = battery.results().map(array).collect();
+        let results = battery.results().map(arrays(Space::Global)).collect();
         let (chosen, items) = (k.parameter(Type::U32), k.parameter(Type::U32));
         let local = battery.uses_local_memory.then(|| {
             let element = Type::of(battery.arguments[0].scalar);
             let all = k.local_array(element, (GROUP_SIZE * LOCAL_TILE) as u32);
             all.element(k.local_id(0) * LOCAL_TILE as u64)
         });
+        let scratch = battery
+            .uses_local_scratch
+            .then(|| k.local_array(LARGEST, GROUP_SIZE as u32).element(k.local_id(0)));
         let item = k.global_id(0).convert(Type::U32);
-        let frame = Frame { battery, source, results, local, item };
+        let frame = Frame { battery, source, results, local, scratch, item };
         let bodies = self
             .bodies
             .iter()
@@ -161,6 +187,7 @@ fn choose<'b>(
             width,
             frame,
             shared: *shared,
+            item: frame.item,
             start: frame.item * span(width) as u32,
         });
     }

@@ -26,7 +26,7 @@ pub use families::{Function, battery, functions};
 pub use format::{Mode, Modes};
 pub use judge::Judge;
 pub use kernel::{GROUP_SIZE, SAMPLE_KERNEL, SWEEP_KERNEL};
-pub use operation::Battery;
+pub use operation::{Battery, Feature};
 pub use rounds::{Inputs, Launch, Round, Schedule};
 pub use screen::proof;
 pub use tally::{Failure, Summary};

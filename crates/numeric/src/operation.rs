@@ -1,6 +1,6 @@
 //! One function on one type: how a kernel computes it, what it is given, and what must come out.
 
-use urcts_kernel::{Builtin, Scalar};
+use urcts_kernel::{Builtin, Scalar, Space};
 
 use crate::{claim::Claim, format::Format, inputs::Domain, kernel::Site, screen::Screen};
 
@@ -19,6 +19,12 @@ pub struct Battery {
     pub(crate) stores_halves: bool,
     /// Whether each work-item has a tile of local memory, of the first argument's type.
     pub(crate) uses_local_memory: bool,
+    /// Whether each work-item has room in local memory for one vector of any type.
+    pub(crate) uses_local_scratch: bool,
+    /// Where the arguments' arrays are: in global or in constant memory.
+    pub(crate) argument_space: Space,
+    /// Adds what would cost a quick run too much.
+    pub(crate) deepen: Option<Deepen>,
     /// What the results are held to.
     pub(crate) promise: String,
     /// Whether the specification leaves the accuracy to the implementation, so that the bound is ours.
@@ -27,6 +33,25 @@ pub struct Battery {
     pub needs_full_profile: bool,
     /// Whether the function came with OpenCL C 2.0.
     pub needs_opencl_c_2: bool,
+    /// What else a device may lack.
+    pub feature: Option<Feature>,
+    /// Whether it is about OpenCL C itself, so that no other form of its kernel will do.
+    pub is_opencl_c: bool,
+    /// The option of OpenCL with which its kernel is built.
+    pub build_option: Option<&'static str>,
+    /// Whether a full run, too, takes only the quick sample of each operation.
+    pub is_small: bool,
+}
+
+/// An optional part of a device.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Feature {
+    /// Correctly rounded division and square root of floats.
+    CorrectRounding,
+    /// The generic address space.
+    GenericSpace,
+    /// An extension of OpenCL, and the macro of the part of it that is needed, if that is optional.
+    Extension(&'static str, Option<&'static str>),
 }
 
 pub type Emit = Box<dyn Fn(&Site<'_>) + Send + Sync>;
@@ -34,6 +59,7 @@ pub type ByLane = Box<dyn Fn(Tuple) -> [Claim; 2] + Send + Sync>;
 pub type ByItem = Box<dyn Fn(usize, &[Vec<u64>], &mut [Claim]) + Send + Sync>;
 /// Takes the arguments, which result it is, and its rounded reference.
 pub type Excess = Box<dyn Fn(&[u64], usize, f64) -> f64 + Send + Sync>;
+type Deepen = Box<dyn Fn(&mut Battery) + Send + Sync>;
 type Tidy = Box<dyn Fn(&mut Tuple) + Send + Sync>;
 
 pub enum Oracle {
@@ -114,6 +140,28 @@ impl Operation {
         Self { tidy: Some(Box::new(tidy)), ..self }
     }
 
+    /// For a lanewise operation whose three lanes take the room of four. A scalar fills the fourth.
+    pub fn padded(self) -> Self {
+        let whole = self.emit;
+        let emit = move |site: &Site<'_>| {
+            whole(site);
+            if site.width == 3 {
+                whole(&site.fourth_lane());
+            }
+        };
+        Self { emit: Box::new(emit), span: |width| width.next_power_of_two().into(), ..self }
+    }
+
+    /// With another oracle, which takes the arguments and this lanewise operation's own oracle.
+    pub fn judged_by(
+        self,
+        oracle: impl Fn(Tuple, &ByLane) -> [Claim; 2] + Send + Sync + 'static,
+    ) -> Self {
+        let Oracle::Lane(own) = self.oracle else { panic!("{} is not lanewise", self.name) };
+        let oracle = Oracle::Lane(Box::new(move |tuple| oracle(tuple, &own)));
+        Self { oracle, screen: None, excess: None, ..self }
+    }
+
     /// Whether a lane's result depends only on its place in the arrays, whatever the width.
     pub fn ignores_width(&self) -> bool {
         matches!(self.oracle, Oracle::Lane(_)) && self.shared == [false; 3]
@@ -150,11 +198,31 @@ impl Battery {
             operations: operations.into_iter().collect(),
             stores_halves: false,
             uses_local_memory: false,
+            uses_local_scratch: false,
+            argument_space: Space::Global,
+            deepen: None,
             promise: promise.into(),
             infers_its_bound: false,
             needs_full_profile: false,
             needs_opencl_c_2: false,
+            feature: None,
+            is_opencl_c: false,
+            build_option: None,
+            is_small: false,
         }
+    }
+
+    /// With each operation changed.
+    pub(crate) fn map(self, change: impl FnMut(Operation) -> Operation) -> Self {
+        Self { operations: self.operations.into_iter().map(change).collect(), ..self }
+    }
+
+    /// With the operations and arguments that only a full run has.
+    pub fn deepened(mut self) -> Self {
+        if let Some(deepen) = self.deepen.take() {
+            deepen(&mut self);
+        }
+        self
     }
 
     /// The type of each argument's array.

@@ -119,3 +119,77 @@ fn only_opencl_c_lets_mad_give_any_double_or_half() {
         assert_eq!([fails(Modes::IEEE), fails(from_source)], [true, !is_free], "{ty}");
     }
 }
+
+/// The failure, if any, of a device that computes floats from up to two floats.
+fn on_floats(path: &str, device: impl Fn(f32, f32) -> f32) -> Option<String> {
+    complaint(path, Modes::IEEE, 1, |arguments| {
+        let [x, y] =
+            [0, arguments.len() - 1].map(|at| f32::from_le_bytes(arguments[at].as_chunks().0[0]));
+        device(x, y).to_le_bytes().to_vec()
+    })
+}
+
+#[test]
+fn only_the_option_asks_for_a_correctly_rounded_root() {
+    let roughly = |x: f32, _| if x == 2.0 { x.sqrt().next_up() } else { x.sqrt() };
+    assert_eq!(on_floats("math/sqrt/f32", roughly), None);
+    assert_eq!(on_floats("correctly_rounded/sqrt/f32", |x, _| x.sqrt()), None);
+    assert!(on_floats("correctly_rounded/sqrt/f32", roughly).unwrap().contains("sqrt(0x1p+1)"));
+}
+
+#[test]
+fn the_option_to_flush_excuses_only_denormals() {
+    let product = |least: f32| {
+        on_floats("flushing/multiply/f32", |x, y| {
+            if (x * y).abs() < least && x * y != 0.0 { 0.0 } else { x * y }
+        })
+    };
+    assert_eq!(product(f32::MIN_POSITIVE), None);
+    assert!(product(2.0 * f32::MIN_POSITIVE).is_some());
+}
+
+/// A sine, a cosine and a logarithm whose errors are a `share` of their relaxed bounds, and what the
+/// specification derives from those.
+#[test]
+fn relaxed_bounds_admit_the_derived_functions_and_little_more() {
+    let devices: [(_, fn(f64, f64, f64) -> f64, _); 6] = [
+        ("sin", |x, _, share| x.sin() + share / 2048.0, 1.01),
+        (
+            "exp",
+            |x, _, share| {
+                x.exp() * (1.0 + share * (2.0 + (2.0 * x).abs().floor()).min(300.0) / 16777216.0)
+            },
+            2.5,
+        ),
+        (
+            "log2",
+            |x, _, share| {
+                x.log2() + if (0.5..=2.0).contains(&x) { share * 0.9 / 2097152.0 } else { 0.0 }
+            },
+            1.2,
+        ),
+        ("tan", |x, _, share| (x.sin() + share / 2048.0) / (x.cos() - share / 2048.0), 1.1),
+        (
+            "exp10",
+            |x, _, share| f64::from(x as f32 * 10f32.log2()).exp2() * (1.0 + share / 65536.0),
+            70.0,
+        ),
+        (
+            "pow",
+            |x, y, share| {
+                let error = if (0.5..=2.0).contains(&x.abs()) { share / 2097152.0 } else { 0.0 };
+                (y * (x.abs().log2() + error)).exp2().copysign(x.powf(y))
+            },
+            30.0,
+        ),
+    ];
+    for (name, device, too_much) in devices {
+        let with = |share| {
+            on_floats(&format!("relaxed/{name}/f32"), |x, y| {
+                device(x.into(), y.into(), share) as f32
+            })
+        };
+        assert_eq!(with(0.99), None, "{name}");
+        assert!(with(too_much).is_some(), "{name}");
+    }
+}

@@ -89,7 +89,7 @@ fn plan_rows(results: &Results, target: usize, order: &Order<'_>) -> Vec<PlanRow
     all.map(|(row, outcome)| PlanRow {
         name: line(&row.name),
         status: outcome.status.to_string(),
-        note: rows::remarks(row, outcome),
+        note: rows::remarks(results, row, outcome),
         fields: rows::definition(row),
         failing: order.indices(rows::failing(results, row, outcome)),
     })

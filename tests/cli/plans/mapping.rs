@@ -15,11 +15,12 @@ fn every_row_is_complete_and_every_filter_finds_a_case() {
     let commands: BTreeSet<_> = mapping::entries().iter().map(|entry| &entry.command).collect();
     assert_eq!((commands.len(), mapping::entries().len()), (65, 65));
     for Entry { name, counterpart, comparison, .. } in mapping::entries() {
-        let Counterpart::Cases { cases, evidence, depth } = counterpart else {
+        let Counterpart::Cases { cases, evidence, depth, full_depth } = counterpart else {
             assert!(comparison.is_none(), "{name} has no cases to compare");
             continue;
         };
         assert!(!cases.is_empty() && depth.is_some() && comparison.is_some(), "{name}");
+        assert_ne!(depth, full_depth, "{name}");
         for filter in cases {
             assert!(listed.lines().any(|id| filter.matches(id)), "{name}: {}", filter.text());
         }
@@ -38,10 +39,12 @@ fn table() -> String {
     let (mut rows, mut counts) = (String::new(), [0; 3]);
     for Entry { name, counterpart, comparison, .. } in mapping::entries() {
         let (kind, cases, depth, remark) = match counterpart {
-            Counterpart::Cases { cases, evidence, depth } => {
+            Counterpart::Cases { cases, evidence, depth, full_depth } => {
                 let mut cases: Vec<_> = cases.iter().map(|it| format!("`{}`", it.text())).collect();
                 cases.extend(evidence.iter().map(|it| format!("Evidence: `{}`", it.text())));
-                let depth = format!("{:?}", depth.unwrap()).to_lowercase();
+                let full = full_depth.map(|it| format!("; {it:?} at `--depth full`"));
+                let depth =
+                    format!("{:?}{}", depth.unwrap(), full.unwrap_or_default()).to_lowercase();
                 (0, cases.join("<br>"), depth, comparison.clone().unwrap())
             }
             Counterpart::NoCases { no_cases: why } => {

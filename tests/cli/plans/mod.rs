@@ -23,6 +23,16 @@ fn statuses(file: &Value, target: usize) -> Vec<&str> {
     rows.iter().map(|row| row["outcomes"][target]["status"].as_str().unwrap()).collect()
 }
 
+#[rstest]
+#[case("quick", "11 pass, 11 skip; shallower than the Khronos test without --depth full\n")]
+#[case("full", "11 pass, 11 skip\n")]
+fn a_remark_follows_the_depth(#[case] depth: &str, #[case] remark: &str) {
+    let desk = Desk::new();
+    desk.write("plan.csv", "Vectors,vectors/test_vectors\n");
+    let out = desk.urcts(&format!("run --plan plan.csv --depth {depth}"), 0).out;
+    assert!(out.contains(remark), "{out}");
+}
+
 #[test]
 fn only_a_row_that_was_tested_passes() {
     let desk = Desk::new();

@@ -72,6 +72,9 @@ pub enum Counterpart {
         /// Absent from a row of the user's own filters.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         depth: Option<Depth>,
+        /// The same for a run at `--depth full`, where that differs.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        full_depth: Option<Depth>,
     },
     /// Nothing, since UR cannot express the test.
     NotApplicable {
@@ -83,6 +86,14 @@ pub enum Counterpart {
         /// What is missing.
         no_cases: String,
     },
+}
+
+impl Counterpart {
+    /// How much its cases check in a full run, or else in a quick one.
+    pub fn depth(&self, is_full: bool) -> Option<Depth> {
+        let Self::Cases { depth, full_depth, .. } = *self else { return None };
+        full_depth.filter(|_| is_full).or(depth)
+    }
 }
 
 /// How much a row's cases check, beside the Khronos test.
@@ -242,7 +253,15 @@ impl Row {
             None => {
                 let cases = words.iter().map(|word| word.parse::<Filter>());
                 let cases = cases.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
-                (Counterpart::Cases { cases, evidence: Vec::new(), depth: None }, Vec::new())
+                (
+                    Counterpart::Cases {
+                        cases,
+                        evidence: Vec::new(),
+                        depth: None,
+                        full_depth: None,
+                    },
+                    Vec::new(),
+                )
             }
         };
         let (name, command, outcomes) = (name.clone(), words.join(" "), Vec::new());

@@ -10,7 +10,7 @@ use super::cuda_hip::{at, limits, ty};
 use crate::{
     Builtin::{self, *},
     Scalar, Type,
-    ir::{Definition, Id},
+    ir::{Definition, Id, Output},
 };
 
 enum Template {
@@ -37,7 +37,7 @@ pub fn call(
     which: Builtin,
     result: Id,
     arguments: &[Id],
-    output: Option<usize>,
+    output: Option<Output>,
 ) -> Option<String> {
     let (first, returned) = (f.values[arguments[0]], f.values[result]);
     let (Template::Vendor(mut text) | Template::Formula(mut text)) = template(which, first)?;
@@ -49,9 +49,13 @@ pub fn call(
         fill(&format!("${index}"), &format!("v{id}{}", at(f.values[id])));
         fill(&format!("@{index}"), &format!("v{id}"));
     }
-    if let Some(variable) = output {
+    if let Some(output) = output {
+        let place = match output {
+            Output::Variable(variable) => format!("x{variable}"),
+            Output::Pointer(pointer) => format!("v{pointer}[0]"),
+        };
         fill("$r", &format!("v{result}{}", at(returned)));
-        fill("$o", &format!("x{variable}{}", at(returned)));
+        fill("$o", &format!("{place}{}", at(returned)));
     }
     let [least, greatest] = limits(first.scalar);
     fill("$<", &least);

@@ -38,7 +38,7 @@ impl Writer<'_> {
                 self.declarations += &format!("  {} a{id}[{length}];\n", self.ty(ty.pointee()));
                 format!("a{id}")
             }
-            Operation::Generic(from) | Operation::Pointer(from) => {
+            Operation::Generic(from) | Operation::Cast(from) | Operation::Pointer(from) => {
                 format!("({})v{from}", self.ty(ty))
             }
             Operation::IsNull(pointer) => format!("v{pointer} == 0"),

@@ -27,4 +27,4 @@ HALF_OPERATOR(+, add) HALF_OPERATOR(-, sub) HALF_OPERATOR(*, mul)
 HALF_FROM(rz, rz, rtz) HALF_FROM(ru, rp, rtp) HALF_FROM(rd, rm, rtn)
 HALF half_bits operator-(half_bits x) { x.bits ^= 0x8000; return x; }
 #define HALF_COMPARISON(op) HALF bool operator op(half_bits a, half_bits b) { return from_half(a) op from_half(b); }
-HALF_COMPARISON(==) HALF_COMPARISON(!=) HALF_COMPARISON(<) HALF_COMPARISON(<=)
+HALF_COMPARISON(==) HALF_COMPARISON(!=) HALF_COMPARISON(<) HALF_COMPARISON(<=) HALF_COMPARISON(>) HALF_COMPARISON(>=)

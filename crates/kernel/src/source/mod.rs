@@ -11,10 +11,11 @@ mod opencl;
 mod opencl_execution;
 
 pub use cpp_builtins::is_vendor_function;
+pub use opencl::ty as opencl_type;
 
 use crate::{
     Array, Error, Module, Scalar, Type,
-    ir::{Binary, Definition, Expression, Id, Kind, Statement},
+    ir::{Binary, Definition, Expression, Id, Kind, Output, Statement},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,6 +94,8 @@ fn operator(op: Binary) -> &'static str {
         Binary::Ne => "!=",
         Binary::Lt => "<",
         Binary::Le => "<=",
+        Binary::Gt => ">",
+        Binary::Ge => ">=",
     }
 }
 
@@ -215,7 +218,9 @@ impl Writer<'_> {
         let builtin = matches!(expression, Expression::Builtin { .. });
         self.costly |= builtin;
         let (name, value) = (self.ty(ty), self.expression(id, expression)?);
-        Ok(if self.is_opencl() || ty.lanes == 1 || !is_lanewise(expression) {
+        Ok(if matches!(expression, Expression::Verbatim(..)) {
+            format!("{name} v{id}; {{ {value} }}")
+        } else if self.is_opencl() || ty.lanes == 1 || !is_lanewise(expression) {
             format!("{name} v{id} = {value};")
         } else {
             let each = cuda_hip::each_lane(ty, &format!("v{id}.s[i] = {value};"));
@@ -273,6 +278,21 @@ impl Writer<'_> {
             }
             E::Lane(vector, lane) if opencl => format!("v{vector}.s{lane:x}"),
             E::Lane(vector, lane) => format!("v{vector}.s[{lane}]"),
+            E::Swizzle(vector, ref lanes) if opencl => {
+                format!(
+                    "v{vector}.s{}",
+                    String::from_iter(lanes.iter().map(|it| format!("{it:x}")))
+                )
+            }
+            E::Swizzle(vector, ref lanes) => {
+                format!("{{{{{}}}}}", list(lanes.iter().map(|lane| format!("v{vector}.s[{lane}]"))))
+            }
+            E::Verbatim(ref text, ref operands) if opencl => {
+                let fill =
+                    |text: String, (at, id)| text.replace(&format!("${at}"), &format!("v{id}"));
+                operands.iter().enumerate().fold(text.replace("$r", &format!("v{id}")), fill)
+            }
+            E::Verbatim(ref text, _) => return Err(self.lacks(format!("OpenCL C's `{text}`"))),
             E::Element(pointer, index) => format!("v{pointer} + v{index}"),
             E::Load(pointer) => format!("*v{pointer}"),
             E::Operate(ref operation) => self.operation(id, operation)?,
@@ -281,7 +301,10 @@ impl Writer<'_> {
             E::LoadPacked(from) if opencl => opencl::load_packed(from, ty),
             E::LoadPacked(from) => cpp_conversions::load_packed(from, ty),
             E::Builtin { which, ref arguments, output } if opencl => {
-                let output = output.map(|variable| format!("&x{variable}"));
+                let output = output.map(|output| match output {
+                    Output::Variable(variable) => format!("&x{variable}"),
+                    Output::Pointer(pointer) => format!("v{pointer}"),
+                });
                 let arguments = arguments.iter().map(|id| format!("v{id}"));
                 format!("{which}({})", list(arguments.chain(output)))
             }

@@ -8,7 +8,7 @@ use rspirv::{
 use super::{IN_ORDER, Writer};
 use crate::{
     Builtin, Scalar, Type,
-    ir::{Definition, Id},
+    ir::{Definition, Id, Output},
 };
 
 impl Writer {
@@ -31,7 +31,7 @@ impl Writer {
         which: Builtin,
         ty: Type,
         arguments: &[Id],
-        output: Option<usize>,
+        output: Option<Output>,
     ) -> Word {
         let first = f.values[arguments[0]];
         if let Some(function) = function(which, first.scalar) {
@@ -43,7 +43,10 @@ impl Writer {
                 (_, value) => value,
             });
             let mut operands: Vec<_> = operands.collect();
-            operands.extend(output.map(|variable| self.variables[variable]));
+            operands.extend(output.map(|output| match output {
+                Output::Variable(variable) => self.variables[variable],
+                Output::Pointer(pointer) => self.values[&pointer],
+            }));
             return self.library(function, Some(ty), &operands, None);
         }
         let bools = first.with(Scalar::Bool);

@@ -63,6 +63,7 @@ impl Writer {
                 self.first_element(ty, variable)
             }
             Operation::Generic(pointer) => self.apply(Op::PtrCastToGeneric, ty, &[pointer]),
+            Operation::Cast(pointer) => self.bitcast(pointer, f.values[pointer], ty),
             Operation::Narrow(pointer) => {
                 let space = class(ty.space.expect("it is a pointer"));
                 let (result, pointer) = (self.ty(ty), Operand::IdRef(self.values[&pointer]));

@@ -332,6 +332,14 @@ impl Writer {
         })
     }
 
+    fn bitcast(&mut self, value: Id, from: Type, to: Type) -> Word {
+        // Signedness is not part of an integer's type.
+        if self.ty(from) == self.ty(to) {
+            return self.values[&value];
+        }
+        self.apply(Op::Bitcast, to, &[value])
+    }
+
     fn expression(&mut self, f: &Definition, ty: Type, expression: &Expression) -> Word {
         use Expression as E;
         match *expression {
@@ -357,9 +365,7 @@ impl Writer {
             E::Not(a) if ty.scalar == Scalar::Bool => self.apply(Op::LogicalNot, ty, &[a]),
             E::Not(a) => self.apply(Op::Not, ty, &[a]),
             E::Select(condition, a, b) => self.apply(Op::Select, ty, &[condition, a, b]),
-            // Signedness is not part of an integer's type.
-            E::Bitcast(a) if self.ty(f.values[a]) == self.ty(ty) => self.values[&a],
-            E::Bitcast(a) => self.apply(Op::Bitcast, ty, &[a]),
+            E::Bitcast(a) => self.bitcast(a, f.values[a], ty),
             E::Convert(a) => self.convert(a, f.values[a], ty, None, false),
             E::ConvertWith { value, rounding, saturate } => {
                 self.convert(value, f.values[value], ty, rounding, saturate)
@@ -373,6 +379,12 @@ impl Writer {
                 self.vector(ty, &Vec::from_iter(lanes.iter().map(|id| self.values[id])))
             }
             E::Lane(vector, lane) => self.extract(ty, self.values[&vector], lane.into()),
+            E::Swizzle(vector, ref lanes) => {
+                let (ty, vector) = (self.ty(ty), self.values[&vector]);
+                let lanes = lanes.iter().map(|&lane| lane.into());
+                self.b.vector_shuffle(ty, None, vector, vector, lanes).expect(IN_ORDER)
+            }
+            E::Verbatim(ref text, _) => panic!("SPIR-V cannot express OpenCL C's `{text}`"),
             E::Element(pointer, index) => {
                 self.apply(Op::InBoundsPtrAccessChain, ty, &[pointer, index])
             }
@@ -442,5 +454,11 @@ fn binary(op: Binary, scalar: Scalar) -> Op {
         Binary::Le if float => Op::FOrdLessThanEqual,
         Binary::Le if signed => Op::SLessThanEqual,
         Binary::Le => Op::ULessThanEqual,
+        Binary::Gt if float => Op::FOrdGreaterThan,
+        Binary::Gt if signed => Op::SGreaterThan,
+        Binary::Gt => Op::UGreaterThan,
+        Binary::Ge if float => Op::FOrdGreaterThanEqual,
+        Binary::Ge if signed => Op::SGreaterThanEqual,
+        Binary::Ge => Op::UGreaterThanEqual,
     }
 }

@@ -31,6 +31,11 @@ pub fn add_builtin(module: &mut Module, which: Builtin, ty: Type) {
             for value in call(k, which, overload, &arguments) {
                 k.parameter(value.ty().global()).store(i, value);
             }
+            if let Some(output) = overload.output {
+                let pointer = k.parameter(Type::U8.global()).cast(output).element(i);
+                let value = k.builtin_into(which, &arguments, pointer);
+                k.parameter(value.ty().global()).store(i, value);
+            }
         }
     };
     if !overloads.is_empty() {
@@ -63,6 +68,7 @@ pub fn add_packing(module: &mut Module, ty: Type) {
         let (far, near) = (k.parameter(Type::F16.global()), k.parameter(Type::F16.local()));
         local.vstore(i, global.vload(ty.lanes, i));
         k.barrier();
+        global.vstore(i, local.vload(4, 0).swizzle(&[3, 3, 0]));
         global.vstore(i, local.vload(ty.lanes, 0));
         if [Type::F32, Type::F64].contains(&lane) {
             for (aligned, from, to) in [(false, far, near), (true, near, far)] {

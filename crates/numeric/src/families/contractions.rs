@@ -6,6 +6,9 @@ use super::{
 };
 use crate::{Battery, claim::Claim, format::Format, kernel::Site, operation::Operation};
 
+pub const PROMISE: &str =
+    "The kernel turns contraction off, so the product is rounded and then the sum.";
+
 /// A formula's text, its code, and the signs of its product and of its addend.
 type Form = (&'static str, fn(&Site<'_>), [f64; 2]);
 
@@ -47,14 +50,22 @@ pub fn declare(family: &mut Family<'_>) {
 }
 
 fn battery(forms: [Form; 4], format: Format) -> Battery {
-    let operation = |(name, emit, [product, addend]): Form| {
-        let oracle = move |tuple: [u64; 3]| {
-            let [a, b, c] = tuple.map(|bits| format.value(bits));
-            let [rounded, flushed] = unfused(format, product * a, b, addend * c);
-            Claim::either(rounded, flushed)
-        };
-        Operation::lanewise(name, emit, oracle).tidied(cancel(format))
+    let operation =
+        |(name, emit, [product, addend]): Form| sum(name, emit, [product, addend, 1.0], format);
+    Battery::new(&[format; 3], &[format], PROMISE, forms.map(operation))
+}
+
+/// A product and an addend, given their signs and that of the whole.
+pub fn sum(
+    name: &str,
+    emit: impl Fn(&Site<'_>) + Send + Sync + 'static,
+    [product, addend, whole]: [f64; 3],
+    format: Format,
+) -> Operation {
+    let oracle = move |tuple: [u64; 3]| {
+        let [a, b, c] = tuple.map(|bits| format.value(bits));
+        let [rounded, flushed] = unfused(format, product * a, b, addend * c);
+        Claim::either(whole * rounded, whole * flushed)
     };
-    let promise = "The kernel turns contraction off, so the product is rounded and then the sum.";
-    Battery::new(&[format; 3], &[format], promise, forms.map(operation))
+    Operation::lanewise(name, emit, oracle).tidied(cancel(format))
 }

@@ -30,9 +30,15 @@ pub fn declare(family: &mut Family<'_>) {
 }
 
 fn battery(from: Format, to: Format) -> Battery {
-    // Between integers there is nothing to round, and only integers saturate.
-    let roundings =
-        &ROUNDINGS[..if from.scalar.is_float() || to.scalar.is_float() { 5 } else { 1 }];
+    // Between integers there is nothing to round.
+    let operations = explicit(from, to, from.scalar.is_float() || to.scalar.is_float());
+    let promise = "Results are correctly rounded. A float that an integer cannot hold counts only with saturation.";
+    Battery::new(&[from], &[to], promise, operations)
+}
+
+/// The conversion with and without saturation, which only integers have, and if it `rounds` in each mode.
+pub fn explicit(from: Format, to: Format, rounds: bool) -> Vec<Operation> {
+    let roundings = &ROUNDINGS[..if rounds { 5 } else { 1 }];
     let saturations = &[(false, ""), (true, "_sat")][..if to.scalar.is_float() { 1 } else { 2 }];
     let ty = Type::of(to.scalar);
     let operation = |&(saturate, sat): &(bool, &str),
@@ -46,10 +52,7 @@ fn battery(from: Format, to: Format) -> Battery {
             ..Operation::lanewise(&format!("convert_{ty}{sat}{mode}"), emit, oracle)
         }
     };
-    let operations =
-        saturations.iter().flat_map(|sat| roundings.iter().map(|mode| operation(sat, mode)));
-    let promise = "Results are correctly rounded. A float that an integer cannot hold counts only with saturation.";
-    Battery::new(&[from], &[to], promise, operations)
+    saturations.iter().flat_map(|sat| roundings.iter().map(|mode| operation(sat, mode))).collect()
 }
 
 pub fn convert(

@@ -1,6 +1,6 @@
 //! The integer functions and operators.
 
-use urcts_kernel::{Scalar, Value};
+use urcts_kernel::{Scalar, Type, Value};
 
 use super::{EXACT, Family, INTEGERS, order};
 use crate::{
@@ -176,9 +176,24 @@ const OPERATORS: &[(&str, &[Operator])] = &[
             ("not equal", |x, y| x.ne(y), |[x, y, _], _| (x != y).into()),
             ("less", |x, y| x.lt(y), |[x, y, _], _| (x < y).into()),
             ("less or equal", |x, y| x.le(y), |[x, y, _], _| (x <= y).into()),
+            ("greater", |x, y| x.gt(y), |[x, y, _], _| (x > y).into()),
+            ("greater or equal", |x, y| x.ge(y), |[x, y, _], _| (x >= y).into()),
+        ],
+    ),
+    (
+        "logical",
+        &[
+            ("both", |x, y| truth(x) & truth(y), |[x, y, _], _| (x != 0 && y != 0).into()),
+            ("either", |x, y| truth(x) | truth(y), |[x, y, _], _| (x != 0 || y != 0).into()),
+            ("not", |x, _| !truth(x), |[x, ..], _| (x == 0).into()),
+            ("choose", |x, y| x.lt(y).select(x, !y), |[x, y, _], _| if x < y { x } else { !y }),
         ],
     ),
 ];
+
+fn truth(value: Value<'_>) -> Value<'_> {
+    value.convert(Type::BOOL)
+}
 
 fn operator((name, operator, model): Operator, format: Format) -> Operation {
     let emit = move |site: &Site<'_>| site.set(0, operator(site.argument(0), site.argument(1)));

@@ -1,5 +1,6 @@
 //! The functions, family by family.
 
+mod build_options;
 mod common;
 mod contractions;
 mod conversions;
@@ -7,7 +8,10 @@ mod geometric;
 mod half;
 mod integer;
 mod math;
+mod opencl_c;
+mod pointers;
 mod relational;
+mod relaxed;
 mod vectors;
 
 use std::sync::Arc;
@@ -68,6 +72,23 @@ impl Family<'_> {
         }
     }
 
+    /// Adds `name` for each type of a function that is already declared, given by its family and name.
+    /// `battery` takes that function.
+    fn derive(
+        &mut self,
+        name: &str,
+        (family, base): (&str, &str),
+        scalars: &[Scalar],
+        battery: impl Fn(&Function, Format, Modes) -> Battery + Copy + Send + Sync + 'static,
+    ) {
+        for &scalar in scalars {
+            let is_base =
+                |it: &&Function| it.scalar == scalar && it.name == base && it.family == family;
+            let base = self.1.iter().find(is_base).expect("a base is declared first").clone();
+            self.add(name, &[scalar], move |format, modes| battery(&base, format, modes));
+        }
+    }
+
     /// As [`Self::add`]. If any argument is `shared`, it also adds `NAME_scalar`, the overload for a
     /// vector with scalars in those places.
     fn add_overloads(
@@ -98,9 +119,15 @@ pub fn functions() -> Vec<Function> {
         ("half", half::declare),
         ("integer", integer::declare),
         ("math", math::declare),
+        ("opencl_c", opencl_c::declare),
         ("relational", relational::declare),
         ("select", relational::declare_select),
         ("vectors", vectors::declare),
+        // These derive their functions from those above.
+        ("correctly_rounded", build_options::declare_correctly_rounded),
+        ("flushing", build_options::declare_flushing),
+        ("pointers", pointers::declare),
+        ("relaxed", relaxed::declare),
     ];
     let mut all = Vec::new();
     families.into_iter().for_each(|(name, declare)| declare(&mut Family(name, &mut all)));

@@ -136,13 +136,42 @@ fn select(format: Format) -> Battery {
     let promise =
         "A scalar mask chooses by being zero or not, and a vector by each lane's top bit.";
     let operations = [mask.scalar, mask.scalar.unsigned()].into_iter().flat_map(both);
-    Battery::new(&[format, format, mask], &[format], promise, operations)
+    let deepen = move |battery: &mut Battery| {
+        let vectors = battery.operations.iter_mut().filter(|it| it.widths == VECTORS);
+        vectors.for_each(|operation| operation.examples = every_pattern(mask));
+    };
+    Battery {
+        deepen: Some(Box::new(deepen)),
+        ..Battery::new(&[format, format, mask], &[format], promise, operations)
+    }
+}
+
+/// Vectors of sixteen lanes whose masks have every pattern of top bits, and so those of fewer lanes too.
+fn every_pattern(mask: Format) -> Vec<Tuple> {
+    let mut numbers = fastrand::Rng::with_seed(0);
+    let lane = |at: u64| {
+        let [a, b] = [(); 2].map(|()| numbers.u64(..) & mask.mask());
+        [a, !a & mask.mask(), (b >> 1) | ((((at / 16) >> (at % 16)) & 1) * mask.sign_bit())]
+    };
+    (0..16 << 16).map(lane).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
     use crate::operation::Oracle;
+
+    #[test]
+    fn a_full_run_of_select_has_every_pattern_of_lanes() {
+        let battery = crate::battery("select/select/i8", crate::Modes::IEEE).unwrap().deepened();
+        for width in VECTORS.iter().map(|&it| usize::from(it)) {
+            let pattern = |lanes: &[Tuple]| lanes.iter().fold(0, |all, it| all << 1 | it[2] >> 7);
+            let vectors = battery.operations[1].examples.chunks_exact(width);
+            assert_eq!(BTreeSet::from_iter(vectors.map(pattern)).len(), 1 << width);
+        }
+    }
 
     #[test]
     fn the_oracle_agrees_with_beignet() {

@@ -1,4 +1,4 @@
-//! Moving vectors: loads and stores at any scalar's address, shuffles, lanes and alignment.
+//! Moving vectors: loads and stores at any scalar's address, shuffles, swizzles, lanes and alignment.
 
 use urcts_kernel::{Scalar, Type, Value};
 
@@ -26,10 +26,17 @@ pub fn declare(family: &mut Family<'_>) {
         Battery::new(&[format, format, mask(format)], &[format], EXACT, shuffles("shuffle2", 2))
     });
     add("lanes", |format| Battery::new(&[format], &[format], EXACT, [reverse()]));
+    add("swizzle", |format| Battery {
+        is_small: true,
+        ..Battery::new(&[format], &[format], EXACT, VECTORS.iter().map(|&lanes| swizzle(lanes)))
+    });
     add("alignment", |format| {
         let promise = "In a local array, a vector is aligned to its size, and three lanes take the \
             room of four.";
-        Battery::new(&[format], &[Scalar::U32.into()], promise, [alignment(format)])
+        Battery {
+            is_small: true,
+            ..Battery::new(&[format], &[Scalar::U32.into()], promise, [alignment(format)])
+        }
     });
 }
 
@@ -118,6 +125,25 @@ fn shuffles(name: &str, sources: usize) -> [Operation; 4] {
         );
         Operation { widths: &[2, 4, 8, 16], span: |_| 16, ..operation }
     })
+}
+
+/// The width is that of the source. Its swizzle to so many `lanes` is arbitrary, and may repeat some.
+fn swizzle(lanes: u8) -> Operation {
+    let order = move |width: u8| {
+        let mut numbers = fastrand::Rng::with_seed(u64::from(width) << 8 | u64::from(lanes));
+        // The first is never lane 0, so that doing nothing is never right.
+        (0..lanes).map(move |at| numbers.u8(u8::from(at == 0)..width))
+    };
+    let emit = move |site: &Site<'_>| {
+        site.set(0, site.argument(0).swizzle(&Vec::from_iter(order(site.width))));
+    };
+    let name = format!("a swizzle to {lanes} lanes");
+    let operation = Operation::itemwise(&name, emit, move |width, tiles, claims| {
+        for (claim, lane) in claims.iter_mut().zip(order(width as u8)) {
+            *claim = Claim::Bits(tiles[0][usize::from(lane)]);
+        }
+    });
+    Operation { widths: VECTORS, span: |_| 16, sample: (3072, 0), ..operation }
 }
 
 fn reverse() -> Operation {

@@ -99,16 +99,25 @@ impl Decoder<'_> {
             let input = self.operand(f, it, first + index)?;
             operands.inputs[index] = input.of(if mask { result_lanes } else { lanes })?;
         }
+        let mut store = None;
         if form == Form::WithOutput {
-            let output = self.place(f, it.word(end)?)?;
-            if !matches!(output.ty, Type::Pointer(StorageClass::Function, _)) {
-                return unsupported("an output to anything but a private variable");
-            }
+            let pointer = self.place(f, it.word(end)?)?;
+            let output = match pointer.ty {
+                Type::Pointer(StorageClass::Function, _) => pointer,
+                Type::Pointer(_, data) => {
+                    let output = self.allocate(Type::Data(data), 0);
+                    let access = pointer.access(output)?;
+                    store = Some(Step::Store { from: output.register, access });
+                    output
+                }
+                _ => return malformed("an output is not a pointer"),
+            };
             operands.inputs[2] = output.of(lanes)?;
         }
         operands.rounding = f.module.roundings.get(&it.word(1)?).copied();
         operands.saturate = f.module.saturated.contains(&it.word(1)?);
         self.push(Step::Compute { run, operands });
+        self.code.steps.extend(store);
         Ok(())
     }
 

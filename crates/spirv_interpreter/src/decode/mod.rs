@@ -47,6 +47,7 @@ pub fn supports(op: Op) -> bool {
                 | Op::ExtInst
                 | Op::CompositeExtract
                 | Op::CompositeInsert
+                | Op::VectorShuffle
         )
 }
 
@@ -397,6 +398,18 @@ impl Decoder<'_> {
                 let (value, vector) = (self.operand(f, it, 2)?, self.operand(f, it, 3)?);
                 self.copy(result, vector)?;
                 self.copy(lane(result, it.word(4)?)?, value)?;
+            }
+            (Op::VectorShuffle, count) if count == 4 + usize::from(result.lanes()) => {
+                let (first, second) = (self.operand(f, it, 2)?, self.operand(f, it, 3)?);
+                for (&chosen, at) in it.rest(4).iter().zip(0..) {
+                    let source = match chosen.checked_sub(first.lanes().into()) {
+                        // The lane is undefined.
+                        _ if chosen == u32::MAX => continue,
+                        None => lane(first, chosen)?,
+                        Some(chosen) => lane(second, chosen)?,
+                    };
+                    self.copy(lane(result, at)?, source)?;
+                }
             }
             (Op::FunctionCall, count) => {
                 let callee = &f.callees[&it.word(2)?];

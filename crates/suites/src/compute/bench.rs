@@ -1,5 +1,7 @@
 //! Builds a case's kernel, gives it arrays of numbers, and compares them with a model.
 
+use std::ffi::CStr;
+
 use fastrand::Rng;
 use urcts_api::*;
 use urcts_kernel::{Builder, Error, Module, Type};
@@ -37,6 +39,15 @@ pub fn program(
 
 fn build(rig: &Rig, lowered: &Lowered) -> Step<ur_program_handle_t> {
     let options = if lowered.language == Language::OpenClC { newest_opencl_c(rig)? } else { None };
+    build_with(rig, lowered, options)
+}
+
+/// An executable that lasts as long as the rig, built with just these options.
+pub fn build_with(
+    rig: &Rig,
+    lowered: &Lowered,
+    options: Option<&CStr>,
+) -> Step<ur_program_handle_t> {
     let program = **rig.keep(rig.new_program(rig.context, lowered)?);
     let reply = match options {
         Some(options) => rig.urProgramBuild(rig.context, program, options),

@@ -5,8 +5,10 @@
 
 mod bench;
 mod compiler;
+mod each_type;
 mod execution;
 mod features;
 mod images;
+mod language;
 mod numeric;
 mod opencl_c;

@@ -6,24 +6,42 @@ use std::{
 };
 
 use urcts_api::*;
+use urcts_kernel::{Scalar, Type};
 use urcts_target::{
     Reply,
-    outcome::{Harm, NotApplicable, Step, StepExt, ensure, require},
+    outcome::{CaseResult, Harm, NotApplicable, Step, StepExt, ensure, require},
 };
 
-use crate::fixtures::rig::{
-    Rig,
-    kernel::Launch,
-    program::{Lowered, Program},
+use super::bench;
+use crate::fixtures::{
+    Cx,
+    rig::{
+        Rig,
+        kernel::Launch,
+        program::{Lowered, Program},
+    },
 };
+
+pub fn require_compiler(cx: &Cx) -> CaseResult {
+    let is_opencl = cx.backend()? == ur_backend_t::OPENCL;
+    require(is_opencl, NotApplicable, "only OpenCL adapters compile OpenCL C")
+}
+
+/// The kernel `k` of a source that computes with `ty`.
+pub fn kernel(rig: &Rig, ty: Type, source: &str) -> Step<ur_kernel_handle_t> {
+    require_compiler(rig)?;
+    let pragma = match ty.scalar {
+        Scalar::F16 => "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n",
+        Scalar::F64 => "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",
+        _ => "",
+    };
+    let lowered = Lowered::opencl_c(&format!("{pragma}{source}"));
+    bench::entry(rig, **rig.keep(rig.built_program(rig.context, &lowered)?))
+}
 
 /// A program whose kernel `report` has this `body`, and the reply to building it.
 pub fn build(rig: &Rig, body: &str, options: &str) -> Step<(Program, Reply)> {
-    require(
-        rig.backend()? == ur_backend_t::OPENCL,
-        NotApplicable,
-        "only OpenCL adapters compile OpenCL C",
-    )?;
+    require_compiler(rig)?;
     // A driver that has a source in its cache may give neither the log nor the result of a real build.
     let unique = RandomState::new().hash_one(()) | 1;
     let start = format!(

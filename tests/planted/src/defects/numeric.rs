@@ -1,7 +1,21 @@
-//! Devices that compute wrong numbers, as they look once the results are read. `tests/numeric.rs` plants
-//! these.
+//! Devices that compute wrong numbers, as they look once the results are read, and compilers that
+//! mistranslate an operation. `tests/numeric.rs` plants these.
 
-use super::prelude::*;
+use super::{
+    compiler::{confuses, mistranslates},
+    prelude::*,
+};
+
+// SPIR-V's opcodes, and those of `OpenCL.std`.
+const EXT_INST: u32 = 12;
+const VECTOR_SHUFFLE: u32 = 79;
+const LOGICAL_OR: u32 = 166;
+const LOGICAL_AND: u32 = 167;
+const SIGNED_GREATER: u32 = 173;
+const SIGNED_GREATER_OR_EQUAL: u32 = 175;
+const LOAD_HALVES: u32 = 174;
+const STORE_ROUNDED_HALVES: u32 = 178;
+const LOAD_ALIGNED_HALVES: u32 = 179;
 
 /// What the suite fills results with. Changing one of those would be a stray write.
 const FILL: u32 = 0xa5a5_a5a5;
@@ -69,6 +83,19 @@ pub fn all() -> Vec<Defect> {
             |_, bits| if bits == 0x6e1d { bits + 3 } else { bits },
         ),
         computes("coarse-doubles", u64::from_le_bytes([FILL as u8; 8]), |_, bits| bits >> 44 << 44),
+        confuses("equal-is-greater", SIGNED_GREATER, SIGNED_GREATER_OR_EQUAL),
+        confuses("either-for-both", LOGICAL_AND, LOGICAL_OR),
+        mistranslates("swizzles-keep-the-first-lane", VECTOR_SHUFFLE, |words| words[5] = 0),
+        mistranslates("three-halves-are-not-padded", EXT_INST, |words| {
+            if words[4] == LOAD_ALIGNED_HALVES {
+                words[4] = LOAD_HALVES;
+            }
+        }),
+        mistranslates("halves-round-to-nearest", EXT_INST, |words| {
+            if words[4] == STORE_ROUNDED_HALVES {
+                words[8] = 0;
+            }
+        }),
         defect("urEnqueueMemBufferRead", "all-ones", all_ones).bare(),
         defect("urEnqueueMemBufferRead", "writes-past-the-end", |c| {
             c.with("blockingRead", 1).forward()?;

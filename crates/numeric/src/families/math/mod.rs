@@ -2,6 +2,7 @@
 
 mod approximate;
 mod exact;
+mod operators;
 mod precise;
 mod side;
 
@@ -16,6 +17,7 @@ const SAMPLE: usize = 12288;
 pub fn declare(family: &mut Family<'_>) {
     exact::declare(family);
     approximate::declare(family);
+    operators::declare(family);
 }
 
 fn battery(

@@ -2,19 +2,17 @@
 
 mod pinned;
 mod pipeline;
+mod program;
 
 use urcts_api::{ur_device_fp_capability_flags_t as Fp, ur_device_info_t as Info};
 use urcts_kernel::{Scalar, Type};
-use urcts_numeric::{Function, Mode, Modes, Schedule};
+use urcts_numeric::{Feature, Function, Mode, Modes, Schedule};
 use urcts_target::{
     Depth, Effort, KernelSource,
     outcome::{Accuracy, Ground, NotApplicable, Optional, Step, StepExt, Untested, require, skip},
 };
 
-use super::{
-    bench,
-    features::{is_embedded, opencl_version},
-};
+use super::features::is_embedded;
 use crate::{
     case::Body,
     declare::{Catalogue, Compute, Heading},
@@ -53,25 +51,23 @@ fn run(seeded: &Seeded, function: &Function) -> Step<Accuracy> {
     let embedded = is_embedded(cx)?;
     let battery =
         function.battery(Modes { f16: mode(halves), f32: mode(floats), opencl_c, embedded });
+    program::require_applicable(cx, &battery)?;
     require(halves.0 != 0 || !battery.needs(Scalar::F16), Optional, "the device has no f16")?;
-    require(doubles.0 != 0 || !battery.needs(Scalar::F64), Optional, "the device has no f64")?;
+    let needs_doubles = battery.needs(Scalar::F64) || function.scalar == Scalar::F64;
+    require(doubles.0 != 0 || !needs_doubles, Optional, "the device has no f64")?;
+    let rounds = floats.0 & Fp::CORRECTLY_ROUNDED_DIVIDE_SQRT.0 != 0;
+    let can_round = rounds || battery.feature != Some(Feature::CorrectRounding);
+    require(can_round, Optional, "the device has no correctly rounded division and root")?;
     let has_bounds = !(embedded && battery.needs_full_profile);
     require(has_bounds, Untested, "the suite has no bounds for the embedded profile")?;
 
     let Effort { depth, width } = cx.selection.effort;
-    let (is_full, seed) = (depth == Depth::Full, seeded.numbers().u64(..));
+    let battery = if depth == Depth::Full { battery.deepened() } else { battery };
+    let (is_full, seed) = (depth == Depth::Full && !battery.is_small, seeded.numbers().u64(..));
     let schedule = Schedule::new(&battery, is_full, width, seed)
         .ok_or_else(|| skip(NotApplicable, "the function has no such width"))?;
     let rig = Rig::new(cx)?;
-    // The rest are built as OpenCL C 1.2, which every device has.
-    let program = if battery.needs_opencl_c_2 {
-        let has_it = opencl_version(&rig)?.is_none_or(|it| it >= 2);
-        require(has_it, Optional, &format!("the device has no {}", function.name))?;
-        bench::program(&rig, |module| schedule.describe(module))?
-    } else {
-        let lowered = rig.lower(|module, _| schedule.describe(module))?;
-        **rig.keep(rig.built_program(rig.context, &lowered)?)
-    };
+    let program = program::build(&rig, &function.name, &battery, &schedule)?;
     pipeline::run(&rig, program, &battery, &schedule, is_full)
 }
 
