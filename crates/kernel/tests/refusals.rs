@@ -99,3 +99,13 @@ fn a_variable_needs_a_free_name_and_a_language_that_has_it() {
         ]
     );
 }
+
+#[test]
+fn only_opencl_c_has_its_own_text() {
+    let mut module = Module::new();
+    let body = |k: &Builder| _ = k.verbatim(Type::I32, "$r = !$0;", &[k.constant(1f32)]);
+    module.kernel("k", body).unwrap();
+    assert!(module.opencl_c().unwrap().contains("int v1; { v1 = !v0; }"));
+    let refusal = module.cuda().unwrap_err().to_string();
+    assert_eq!(refusal, "CUDA cannot express OpenCL C's `$r = !$0;`");
+}

@@ -152,7 +152,8 @@ fn the_option_to_flush_excuses_only_denormals() {
 /// specification derives from those.
 #[test]
 fn relaxed_bounds_admit_the_derived_functions_and_little_more() {
-    let devices: [(_, fn(f64, f64, f64) -> f64, _); 6] = [
+    type Device = fn(f64, f64, f64) -> f64;
+    let devices: [(_, Device, _); 6] = [
         ("sin", |x, _, share| x.sin() + share / 2048.0, 1.01),
         (
             "exp",

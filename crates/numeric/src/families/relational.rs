@@ -137,8 +137,11 @@ fn select(format: Format) -> Battery {
         "A scalar mask chooses by being zero or not, and a vector by each lane's top bit.";
     let operations = [mask.scalar, mask.scalar.unsigned()].into_iter().flat_map(both);
     let deepen = move |battery: &mut Battery| {
-        let vectors = battery.operations.iter_mut().filter(|it| it.widths == VECTORS);
-        vectors.for_each(|operation| operation.examples = every_pattern(mask));
+        for operation in battery.operations.iter_mut().filter(|it| it.widths == VECTORS) {
+            operation.examples = every_pattern(mask);
+            // A sweep of bytes takes no examples after the quick sample, and its masks are alike in a vector.
+            operation.sample.0 += operation.examples.len();
+        }
     };
     Battery {
         deepen: Some(Box::new(deepen)),
@@ -161,14 +164,19 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::operation::Oracle;
+    use crate::{Inputs, Schedule, operation::Oracle};
 
     #[test]
     fn a_full_run_of_select_has_every_pattern_of_lanes() {
         let battery = crate::battery("select/select/i8", crate::Modes::IEEE).unwrap().deepened();
+        let schedule = Schedule::new(&battery, true, Some(16), 0).unwrap();
+        let Inputs::Arrays(arrays) = schedule.rounds().next().unwrap().inputs else {
+            panic!("the first round is drawn")
+        };
         for width in VECTORS.iter().map(|&it| usize::from(it)) {
-            let pattern = |lanes: &[Tuple]| lanes.iter().fold(0, |all, it| all << 1 | it[2] >> 7);
-            let vectors = battery.operations[1].examples.chunks_exact(width);
+            let pattern =
+                |lanes: &[u8]| lanes.iter().fold(0, |all, it| all << 1 | u32::from(it >> 7));
+            let vectors = arrays[2].chunks_exact(width);
             assert_eq!(BTreeSet::from_iter(vectors.map(pattern)).len(), 1 << width);
         }
     }
