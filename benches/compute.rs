@@ -98,6 +98,11 @@ fn maths(adapter: &str, cts: Option<&&str>, functions: &[String]) {
     let Some(folder) = cts else { return };
     let one = |(function, ours): (&String, &Run)| {
         let (name, scalar) = function.split_once('/').expect("a function, a slash and its type");
+        let name = match name {
+            "assign" => "assignment",
+            "negate" => "negation",
+            same => same,
+        };
         // Each of these letters turns something off: halves, relaxed maths, and doubles or floats.
         let other = if scalar == "f32" { "-d" } else { "-f" };
         theirs(folder, "test_bruteforce", &["-g", "-r", other, "-1", name], ours).seconds
@@ -115,10 +120,13 @@ fn main() {
         ["sweep", adapter, rest @ ..] => {
             let names = match rest {
                 [_, names @ ..] if !names.is_empty() => names.iter().map(|&it| it.into()).collect(),
-                // The CTS has the common functions elsewhere, and no `native_` ones.
+                // The CTS has no `native_` functions.
                 _ => Vec::from_iter(
                     (screened().into_iter())
-                        .filter(|it| it.family != "common" && !it.name.starts_with("native_"))
+                        .filter(|it| {
+                            ["math", "relational"].contains(&it.family)
+                                && !it.name.starts_with("native_")
+                        })
                         .map(|it| it.name),
                 ),
             };

@@ -223,14 +223,6 @@ fn scatter(format: Format, bytes: &mut [u8], numbers: &mut Rng) {
     }
 }
 
-impl Operation {
-    /// Whether any argument is kept to a domain.
-    #[inline]
-    pub fn is_bounded(&self) -> bool {
-        !matches!(self.domains, [Domain::All, Domain::All, Domain::All])
-    }
-}
-
 /// The arguments of an operation: a fixed start, and then as many random ones as are wanted.
 pub struct Supply<'a> {
     operation: &'a Operation,

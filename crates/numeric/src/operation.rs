@@ -10,6 +10,11 @@ pub type Tuple = [u64; 3];
 pub const WIDTHS: &[u8] = &[1, 2, 3, 4, 8, 16];
 pub const VECTORS: &[u8] = &[2, 3, 4, 8, 16];
 
+/// The lanes of a full run, as a rule. So many are drawn with care, and any more as plain bits.
+pub const USUAL_SAMPLE: u64 = 1 << 26;
+/// As many as the Khronos CTS gives a maths function.
+pub const MATHS_SAMPLE: u64 = 1 << 32;
+
 /// The operations of one case, such as a conversion in each rounding mode. One kernel holds them all.
 pub struct Battery {
     pub(crate) arguments: Vec<Format>,
@@ -87,6 +92,9 @@ pub struct Operation {
     pub loads: bool,
     /// The least number of lanes, and of work-items, in a quick run at any width.
     pub sample: (usize, usize),
+    /// The lanes of a full run, if it cannot try every input.
+    pub full_sample: u64,
+    /// Its first pass. A function of one float [needs none](Screen::of_one_float) here.
     pub screen: Option<Screen>,
     /// Slowly finds what the oracle's reference has rounded away, as [`Claim::sharpened`] needs it.
     pub excess: Option<Excess>,
@@ -106,6 +114,7 @@ impl Operation {
             examples: Vec::new(),
             loads: false,
             sample: (9216, 0),
+            full_sample: USUAL_SAMPLE,
             screen: None,
             excess: None,
         }
@@ -140,6 +149,11 @@ impl Operation {
         Self { tidy: Some(Box::new(tidy)), ..self }
     }
 
+    /// For a variant of a maths function, which needs no larger sample than other functions.
+    pub fn usually_sampled(self) -> Self {
+        Self { full_sample: USUAL_SAMPLE, ..self }
+    }
+
     /// For a lanewise operation whose three lanes take the room of four. A scalar fills the fourth.
     pub fn padded(self) -> Self {
         let whole = self.emit;
@@ -160,6 +174,12 @@ impl Operation {
         let Oracle::Lane(own) = self.oracle else { panic!("{} is not lanewise", self.name) };
         let oracle = Oracle::Lane(Box::new(move |tuple| oracle(tuple, &own)));
         Self { oracle, screen: None, excess: None, ..self }
+    }
+
+    /// Whether any argument is kept to a domain.
+    #[inline]
+    pub fn is_bounded(&self) -> bool {
+        !matches!(self.domains, [Domain::All, Domain::All, Domain::All])
     }
 
     /// Whether a lane's result depends only on its place in the arrays, whatever the width.

@@ -7,7 +7,11 @@ use rayon::prelude::*;
 use urcts_kernel::Scalar;
 
 use crate::{
-    Battery, Failure, inputs::Supply, operation::Operation, screen::SCREENFUL, tally::Location,
+    Battery, Failure,
+    inputs::Supply,
+    operation::{Operation, USUAL_SAMPLE},
+    screen::SCREENFUL,
+    tally::Location,
 };
 
 /// The lanes that are drawn or judged at a time: whole vectors of any width, and whole screenfuls.
@@ -16,8 +20,6 @@ pub const BLOCK: usize = 3 * 1024;
 pub const PARALLEL_BLOCKS: usize = 16;
 /// The elements after each result, which no launch may write.
 pub const GUARD: usize = 64;
-/// The lanes of a full run, where not every input can be tried.
-const FULL_SAMPLE: u64 = 1 << 26;
 /// The memory for one round of a full run.
 const ROUND_BYTES: usize = 64 << 20;
 
@@ -126,7 +128,9 @@ impl<'a> Schedule<'a> {
                 operation.domains[0].spans(format).into_iter().map(whole).collect()
             }
             (Some(length), _) => iter::once(0..length).collect(),
-            (None, _) if self.full => iter::once(operation.sample.0 as u64..FULL_SAMPLE).collect(),
+            (None, _) if self.full => {
+                iter::once(operation.sample.0 as u64..operation.full_sample).collect()
+            }
             (None, _) => Vec::new(),
         }
     }
@@ -209,7 +213,7 @@ impl<'a> Schedule<'a> {
             let start = portion.start + (index * BLOCK) as u64;
             let place = start << 8 | portion.operation as u64;
             let mut numbers = Rng::with_seed(self.seed ^ Rng::with_seed(place).u64(..));
-            match start < FULL_SAMPLE {
+            match start < USUAL_SAMPLE || operation.is_bounded() {
                 true => supply.fill(&mut block, start as usize, &mut numbers),
                 false => supply.fill_plainly(&mut block, &mut numbers),
             }
@@ -261,6 +265,42 @@ mod tests {
         let end = u64::from(65536f32.to_bits()) + SCREENFUL as u64;
         let spans = Schedule::new(&half, true, None, 0).unwrap().bulk(0);
         assert_eq!(spans, [0..end, 1 << 31..(1 << 31) + end]);
+    }
+
+    #[test]
+    fn a_full_run_takes_as_many_samples_as_khronos() {
+        for (path, power) in [
+            ("math/pow/f32", 32),
+            ("math/exp/f64", 32),
+            ("pointers/remquo/f64", 32),
+            ("relational/isless/f32", 32),
+            ("half/vstorea_half/f64", 32),
+            ("opencl_c/operators/i32", 28),
+            ("math/native_powr/f32", 26),
+            ("math/fmax_scalar/f32", 26),
+            ("flushing/add/f32", 26),
+        ] {
+            let battery = battery(path, Modes::IEEE).unwrap();
+            let schedule = Schedule::new(&battery, true, None, 0).unwrap();
+            let first = schedule.portions().filter(|it| it.operation == 0);
+            assert_eq!(first.map(|it| it.lanes as u64).sum::<u64>(), 1 << power, "{path}");
+        }
+    }
+
+    #[test]
+    fn plain_arguments_differ_and_are_often_moderate() {
+        let battery = battery("math/pow/f64", Modes::IEEE).unwrap();
+        let schedule = Schedule::new(&battery, true, Some(1), 0).unwrap();
+        let portion = Portion { operation: 0, counted: false, start: 1 << 31, lanes: 100 * BLOCK };
+        let bytes = schedule.draw(portion, portion.lanes).concat();
+        let mut all = Vec::from_iter(bytes.as_chunks().0.iter().map(|&it| f64::from_le_bytes(it)));
+        let share =
+            |such: fn(f64) -> bool| all.iter().filter(|&&it| such(it)).count() * 100 / all.len();
+        assert!((40..65).contains(&share(|it| (1e-20..1e20).contains(&it.abs()))));
+        assert!((48..52).contains(&share(f64::is_sign_negative)) && share(|it| it > 1e200) > 2);
+        all.sort_by(f64::total_cmp);
+        all.dedup_by_key(|it| it.to_bits());
+        assert_eq!(all.len(), 2 * portion.lanes);
     }
 
     #[test]

@@ -3,11 +3,11 @@
 use urcts_kernel::Scalar::{self, F32, F64};
 
 use super::Family;
-use crate::{Battery, Feature, Mode, Modes, claim::Claim};
+use crate::{Battery, Feature, Mode, Modes, claim::Claim, operation::Operation, screen::Screen};
 
 pub fn declare_correctly_rounded(family: &mut Family<'_>) {
     for name in ["divide", "reciprocal", "sqrt"] {
-        family.derive(name, ("math", name), &[F32], |base, _, modes| {
+        family.derive(name, ("math", name), &[F32], move |base, _, modes| {
             // Rounding such a result to a double first never changes it.
             let tightened = |claim| match claim {
                 Claim::Near(truth, _) => Claim::Rounded(truth.value),
@@ -20,7 +20,10 @@ pub fn declare_correctly_rounded(family: &mut Family<'_>) {
                 build_option: Some(option),
                 ..base.battery(modes)
             }
-            .map(|it| it.judged_by(move |tuple, own| own(tuple).map(tightened)))
+            .map(|it| Operation {
+                screen: Screen::of_lanes(name, F32, 0.0),
+                ..it.judged_by(move |tuple, own| own(tuple).map(tightened))
+            })
         });
     }
 }
@@ -52,6 +55,7 @@ pub fn declare_flushing(family: &mut Family<'_>) {
             let promise =
                 format!("{} With {option}, denormal floats may be flushed.", battery.promise);
             Battery { promise, build_option: Some(option), ..battery }
+                .map(Operation::usually_sampled)
         });
     }
 }

@@ -9,6 +9,7 @@ use crate::{
     format::{Format, to_integer},
     kernel::Site,
     operation::{Operation, Tuple},
+    screen::Screen,
 };
 
 /// With their suffixes in OpenCL C.
@@ -49,6 +50,7 @@ pub fn explicit(from: Format, to: Format, rounds: bool) -> Vec<Operation> {
         let oracle = move |[x, ..]: Tuple| convert(x, [from, to], rounding, saturate);
         Operation {
             sample: (3072, 0),
+            screen: Screen::of_conversion([from, to], rounding, saturate),
             ..Operation::lanewise(&format!("convert_{ty}{sat}{mode}"), emit, oracle)
         }
     };

@@ -11,7 +11,8 @@ use crate::{
     claim::Claim,
     format::Format,
     kernel::{Site, load, store},
-    operation::{Operation, Tuple, VECTORS},
+    operation::{MATHS_SAMPLE, Operation, Tuple, VECTORS},
+    screen::Screen,
 };
 
 /// So many halves fit the least constant memory that a device may have, 64 KiB.
@@ -144,9 +145,12 @@ fn stores(access: Access, format: Format, half: Format) -> Battery {
     let Access { name, aligned, .. } = access;
     let all = ROUNDINGS.map(|(rounding, suffix)| {
         let emit = move |site: &Site<'_>| access.store(site, rounding, site.argument(0));
-        lanewise(&format!("{name}{suffix}"), aligned, emit, move |x| {
-            convert(x, [format, half], rounding, false)
-        })
+        let oracle = move |x| convert(x, [format, half], rounding, false);
+        Operation {
+            full_sample: MATHS_SAMPLE,
+            screen: Screen::of_conversion([format, half], rounding, false),
+            ..lanewise(&format!("{name}{suffix}"), aligned, emit, oracle)
+        }
     });
     let shifted = |site: &Site<'_>| site.output(0).vstore_half(false, None, 0u64, site.argument(0));
     let oracle = move |x| convert(x, [format, half], None, false);

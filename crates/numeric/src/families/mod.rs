@@ -26,6 +26,7 @@ use crate::{
     claim::Claim,
     format::Format,
     operation::{Operation, Tuple, call},
+    screen::Screen,
 };
 
 const FLOATS: &[Scalar] = &[F16, F32, F64];
@@ -47,7 +48,12 @@ pub struct Function {
 impl Function {
     /// Its checks, for a device with these `modes`.
     pub fn battery(&self, modes: Modes) -> Battery {
-        (self.battery)(modes.format(self.scalar), modes)
+        let battery = (self.battery)(modes.format(self.scalar), modes);
+        let general = Screen::of_one_float(&battery);
+        battery.map(|it| Operation {
+            screen: it.screen.or(general.filter(|_| it.ignores_width())),
+            ..it
+        })
     }
 }
 
@@ -101,9 +107,7 @@ impl Family<'_> {
         self.add(name, scalars, battery);
         if shared.contains(&true) {
             self.add(&format!("{name}_scalar"), scalars, move |format, modes| {
-                let mut battery = battery(format, modes);
-                battery.operations.iter_mut().for_each(|operation| operation.shared = shared);
-                battery
+                battery(format, modes).map(|it| Operation { shared, ..it.usually_sampled() })
             });
         }
     }

@@ -7,7 +7,7 @@ use crate::{
     Battery,
     claim::Claim,
     format::Format,
-    operation::{Operation, Tuple, VECTORS, builtin, call},
+    operation::{MATHS_SAMPLE, Operation, Tuple, VECTORS, builtin, call},
 };
 
 /// The operands that Beignet's unit tests compare as doubles.
@@ -84,6 +84,7 @@ fn comparison(name: &str, (arity, test): (usize, Test), format: Format) -> Batte
             widths,
             examples,
             sample: (9216, 1024),
+            full_sample: MATHS_SAMPLE,
             ..Operation::lanewise(name, call(name), oracle)
         }
     };

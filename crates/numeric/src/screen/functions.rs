@@ -58,6 +58,7 @@ pub fn estimator(name: &str, scalar: Scalar) -> Option<Estimator> {
         "subtract" => estimator!(|x, y| exactly(x - y)),
         "multiply" => estimator!(|x, y| exactly(x * y)),
         "divide" => estimator!(|x, y| exactly(x / y)),
+        "reciprocal" => estimator!(|x| exactly(1.0 / x)),
         "sqrt" => estimator!(|x| exactly(x.sqrt())),
         "ceil" => estimator!(|x| exactly(x.ceil())),
         "floor" => estimator!(|x| exactly(x.floor())),

@@ -59,10 +59,6 @@ impl Lanes {
         doubts: &mut [bool; SCREENFUL],
     ) {
         let (from, to) = (sample.battery.arguments[0], sample.battery.results[0]);
-        if from.scalar.is_integer() && from.bits() == 64 {
-            // A double cannot hold it.
-            return doubts.fill(true);
-        }
         for (doubts, start) in doubts.as_chunks_mut().0.iter_mut().zip((start..).step_by(LENGTH)) {
             self.load(sample, start);
             if to.scalar.is_float() {
@@ -167,10 +163,11 @@ impl Lanes {
         let (least, greatest) = (to.least() as f64, to.greatest() as f64);
         let lost = (to.greatest() - greatest as i128) as f64;
         each_lane!(at < LENGTH => {
-            let (x, is_inside) = (xs[at], (xs[at] >= least) & (xs[at] <= greatest));
-            let end = if x > 0.0 { greatest } else if x < 0.0 { least } else { 0.0 };
-            let right = if is_inside { whole(x, rounding) } else { end };
-            let rest = if right == greatest { lost } else { 0.0 };
+            let x = xs[at];
+            let clamped = x.max(least).min(greatest);
+            let is_inside = clamped == x;
+            let right = whole(if x.is_nan() { 0.0 } else { clamped }, rounding);
+            let rest = lost * f64::from(u8::from(right == greatest));
             doubts[at] = (saturates | is_inside) & ((high[at] - right) + (low[at] - rest) != 0.0);
         });
     }

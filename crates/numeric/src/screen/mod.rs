@@ -32,16 +32,22 @@ const UNCERTAINTY: f64 = power_of_two(-11);
 /// How an operation's results are estimated.
 #[derive(Clone, Copy)]
 pub enum Screen {
-    /// From a few claims of its oracle. It has one `f32` argument, and [`proof`] has been run on it.
+    /// From a few claims of its oracle. It has one `f32` argument. Only [`proof`] shows this to be sound.
     Sweep(Option<Wave>),
     /// From the arguments of each lane, for a bound in ULP. Zero is correctly rounded.
     Function(Estimator, f64),
     /// As a conversion with this rounding, which may saturate.
-    #[expect(dead_code)]
     Conversion(Rounding, bool),
 }
 
 impl Screen {
+    /// What every function of one float gets, unless it has another. Its results have 32 bits.
+    pub fn of_one_float(battery: &Battery) -> Option<Self> {
+        let suits = battery.arguments().eq([Scalar::F32])
+            && battery.results().all(|it| matches!(it, Scalar::F32 | Scalar::I32));
+        suits.then_some(Self::Sweep(None))
+    }
+
     /// For the maths function `name`, if it has one on such `arguments`.
     pub fn of_function(name: &str, arguments: &[Format], ulps: f64) -> Option<Self> {
         match *arguments {
@@ -49,8 +55,24 @@ impl Screen {
             [Format { scalar: Scalar::F32 | Scalar::U32, .. }] => Some(Self::Sweep(Wave::of(name))),
             // All halves are too few to need it.
             [Format { scalar: Scalar::F16, .. }] | [] => None,
-            [first, ..] => Some(Self::Function(functions::estimator(name, first.scalar)?, ulps)),
+            [first, ..] => Self::of_lanes(name, first.scalar, ulps),
         }
+    }
+
+    /// Likewise, but always from the arguments of each lane.
+    pub fn of_lanes(name: &str, scalar: Scalar, ulps: f64) -> Option<Self> {
+        Some(Self::Function(functions::estimator(name, scalar)?, ulps))
+    }
+
+    /// For a conversion from any type that a double can hold.
+    pub fn of_conversion(
+        [from, to]: [Format; 2],
+        rounding: Option<Rounding>,
+        saturates: bool,
+    ) -> Option<Self> {
+        let usual = if to.scalar.is_float() { to.rounding } else { Rounding::Zero };
+        (from.scalar.is_float() || from.bits() < 64)
+            .then_some(Self::Conversion(rounding.unwrap_or(usual), saturates))
     }
 }
 

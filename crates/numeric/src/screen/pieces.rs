@@ -32,6 +32,8 @@ pub enum Piece<'a> {
     /// Each with its bound in ULP.
     Cubic(Cubic, f64),
     Rotation(Rotation<'a>, f64),
+    /// Whatever is within this distance of the cubic is right.
+    Band(Cubic, f64),
 }
 
 /// Results that are known to the bit, and grow by a fixed step.
@@ -70,6 +72,7 @@ enum Point {
     Nan,
     Bits(u32),
     Near { value: f64, ulps: f64 },
+    Within { value: f64, tolerance: f64 },
     Other,
 }
 
@@ -89,6 +92,7 @@ impl From<Claim> for Point {
                 }
                 value => Self::Near { value, ulps },
             },
+            Claim::Within(value, tolerance) => Self::Within { value, tolerance },
             _ => Self::Other,
         }
     }
@@ -111,21 +115,33 @@ fn fit(points: [Point; 6], nodes: [usize; 6]) -> Option<Piece<'static>> {
             holds(&|point, at| point == Point::Bits(line.bits(at))).then_some(Piece::Line(line))
         }
         [Point::Near { ulps, .. }, ..] => {
-            let values @ [a, b, c, d, ..] = points.map(|point| match point {
+            let values = points.map(|point| match point {
                 Point::Near { value, ulps: own } if own == ulps => value,
                 _ => f64::NAN,
             });
-            let terms = [a, b - a, (c - 2.0 * b + a) / 2.0, (d - a + 3.0 * (b - c)) / 6.0];
-            let cubic = Cubic { terms, rate: 1.0 / nodes[1] as f64 };
-            // Negative if the sign changes, so that nothing fits.
-            let least = values.iter().fold(f64::INFINITY, |least, it| least.min(it * a.signum()));
-            let fits = |node: usize| {
-                (cubic.value(nodes[node]) - values[node]).abs() <= least * power_of_two(-38)
-            };
-            (fits(4) && fits(5)).then_some(Piece::Cubic(cubic, ulps))
+            Some(Piece::Cubic(interpolate(values, nodes)?, ulps))
+        }
+        [Point::Within { .. }, ..] => {
+            let mut least = f64::INFINITY;
+            let values = points.map(|point| {
+                let Point::Within { value, tolerance } = point else { return f64::NAN };
+                least = least.min(tolerance);
+                value
+            });
+            Some(Piece::Band(interpolate(values, nodes)?, least * (1.0 - power_of_two(-8))))
         }
         _ => None,
     }
+}
+
+fn interpolate(values @ [a, b, c, d, ..]: [f64; 6], nodes: [usize; 6]) -> Option<Cubic> {
+    let terms = [a, b - a, (c - 2.0 * b + a) / 2.0, (d - a + 3.0 * (b - c)) / 6.0];
+    let cubic = Cubic { terms, rate: 1.0 / nodes[1] as f64 };
+    // Negative if the sign changes, so that nothing fits.
+    let least = values.iter().fold(f64::INFINITY, |least, it| least.min(it * a.signum()));
+    let fits =
+        |node: usize| (cubic.value(nodes[node]) - values[node]).abs() <= least * power_of_two(-38);
+    (fits(4) && fits(5)).then_some(cubic)
 }
 
 /// Takes a run of floats, and the pieces of its results if they fit any.

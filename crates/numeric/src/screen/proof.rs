@@ -111,6 +111,10 @@ fn is_sound(piece: &Piece<'_>, at: usize, claim: &Claim, format: Format) -> Opti
             let (holds, error) = claim.check(format, line.bits(at).into());
             return Some(holds && error.is_none_or(|error| error <= UNCERTAINTY));
         }
+        Piece::Band(cubic, reach) => {
+            let &Claim::Within(value, tolerance) = claim else { return Some(false) };
+            return Some((cubic.value(at) - value).abs() + reach < tolerance);
+        }
         Piece::Cubic(cubic, ulps) => (cubic.value(at), ulps),
         Piece::Rotation(rotation, ulps) => (rotation.value(at), ulps),
     };
@@ -137,7 +141,12 @@ mod tests {
     fn a_sample_of_the_proof_holds_and_leaves_little_to_the_oracle() {
         for function in screened() {
             let Coverage { tried, estimated } = prove(&function, 16411).unwrap();
-            assert!(estimated * 100 > tried * 85, "{}: {estimated} of {tried}", function.name);
+            assert!(
+                estimated * 100 > tried * 85,
+                "{}/{}: {estimated} of {tried}",
+                function.family,
+                function.name
+            );
         }
     }
 
@@ -157,6 +166,7 @@ mod tests {
             (Claim::near(2.5, 3.0), Claim::Rounded(2.5)),
             (Claim::Rounded(f64::NAN), Claim::Rounded(1.0)),
             (Claim::Any, Claim::Bits(0)),
+            (Claim::Within(2.5, 0.5), Claim::Within(2.5, 0.25)),
         ] {
             let oracle = move |[x, ..]: [u64; 3]| if x == odd.into() { exception } else { usual };
             let operation = Operation::lanewise("f", |_| (), oracle);

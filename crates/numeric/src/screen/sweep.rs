@@ -54,6 +54,9 @@ fn compare(piece: Piece<'_>, results: &[[u8; 4]], record: Record, doubts: &mut [
         Piece::Nan => unless!(|at, bits| bits & QUIET_NAN == QUIET_NAN),
         Piece::Line(line) => unless!(|at, bits| bits == line.bits(at)),
         Piece::Cubic(cubic, ulps) => unless_near!(cubic, ulps),
+        Piece::Band(cubic, reach) => {
+            unless!(|at, bits| (f64::from(f32::from_bits(bits)) - cubic.value(at)).abs() <= reach)
+        }
         Piece::Rotation(rotation, ulps) => unless_near!(rotation, ulps),
     }
 }

@@ -65,7 +65,9 @@ fn results(
         for ((array, &format), claim) in arrays.iter_mut().zip(&battery.results).zip(claims) {
             let best = match claim {
                 Claim::Bits(bits) | Claim::EitherBits(bits, _) => bits,
-                Claim::Rounded(value) | Claim::OneOf([value, ..]) => format.encode(value),
+                Claim::Rounded(value) | Claim::OneOf([value, ..]) | Claim::Within(value, _) => {
+                    format.encode(value)
+                }
                 Claim::Near(truth, _) => format.encode(truth.value),
                 _ => format.encode(f64::NAN),
             };

@@ -250,7 +250,8 @@ fn battery(
         _ => format!("Results are within {ulps} ULP, and special values are exact."),
     };
     let operation = Operation { domains: [domain; 3], screen, excess, ..operation };
-    super::battery(&arguments, &results, &promise, operation)
+    let battery = super::battery(&arguments, &results, &promise, operation);
+    if is_native { battery.map(Operation::usually_sampled) } else { battery }
 }
 
 fn sign_of_gamma(x: f64) -> Claim {

@@ -9,7 +9,11 @@ mod side;
 pub use exact::{cancel, unfused};
 
 use super::Family;
-use crate::{Battery, format::Format, operation::Operation};
+use crate::{
+    Battery,
+    format::Format,
+    operation::{MATHS_SAMPLE, Operation},
+};
 
 /// The lanes of a quick run.
 const SAMPLE: usize = 12288;
@@ -26,6 +30,6 @@ fn battery(
     promise: &str,
     operation: Operation,
 ) -> Battery {
-    let operation = Operation { sample: (SAMPLE, 0), ..operation };
+    let operation = Operation { sample: (SAMPLE, 0), full_sample: MATHS_SAMPLE, ..operation };
     Battery { needs_full_profile: true, ..Battery::new(arguments, results, promise, [operation]) }
 }

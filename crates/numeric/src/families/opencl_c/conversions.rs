@@ -12,6 +12,7 @@ use crate::{
     },
     format::Format,
     operation::Operation,
+    screen::Screen,
 };
 
 const IMPLICIT: &str = "Results are those of the explicit conversion with no suffix.";
@@ -52,7 +53,12 @@ pub fn declare(family: &mut Family<'_>) {
 fn implicit(from: Format, to: Format) -> Operation {
     let name = format!("assignment to {}", Type::of(to.scalar));
     let oracle = move |[x, ..]: [u64; 3]| convert(x, [from, to], None, false);
-    Operation { widths: &[1], ..Operation::lanewise(&name, value_of("$0", to.scalar), oracle) }
+    let screen = Screen::of_conversion([from, to], None, false);
+    Operation {
+        widths: &[1],
+        screen,
+        ..Operation::lanewise(&name, value_of("$0", to.scalar), oracle)
+    }
 }
 
 /// For a result of the type `own` that is stored as an `i64`, so that all integers share one kernel.

@@ -10,7 +10,7 @@ use crate::{
     claim::Claim,
     families::{EXACT, FLOATS, Family, INTEGERS},
     format::Format,
-    operation::{Operation, Tuple, VECTORS, WIDTHS},
+    operation::{MATHS_SAMPLE, Operation, Tuple, VECTORS, WIDTHS},
 };
 
 const PROMISE: &str = "Results are exact, unless a signed type overflows.";
@@ -83,10 +83,15 @@ pub fn declare(family: &mut Family<'_>) {
     family.add("operators", INTEGERS, |format, _| {
         let both = |operator| Operands::both(format).map(|it| it.apply(operator));
         let operations = BINARY.into_iter().chain(UNARY).flat_map(both);
+        // The Khronos CTS takes 2^26 vectors of each width.
+        let operations = operations.map(|it| Operation { full_sample: 1 << 28, ..it });
         sampled(battery(&[format; 2], stored(format), PROMISE, operations))
     });
     family.add("operators", FLOATS, |format, _| tests(&FLOAT_TESTS, 2, format));
-    family.add("not", FLOATS, |format, _| tests(&[("!$0", |x, _| x == 0.0)], 1, format));
+    family.add("not", FLOATS, |format, _| {
+        tests(&[("!$0", |x, _| x == 0.0)], 1, format)
+            .map(|it| Operation { full_sample: MATHS_SAMPLE, ..it })
+    });
     family.add("vector_scalar", INTEGERS, |format, _| {
         let vectors = Operands { format, are_scalars: false };
         // A scalar cannot be shifted by a vector.
