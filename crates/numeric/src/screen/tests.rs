@@ -92,7 +92,7 @@ fn rounds(battery: &Battery, index: usize, count: usize, numbers: &mut Rng) -> V
         };
         let inputs = match number > 0 && is_swept {
             true => Inputs::Count(first - first % SCREENFUL as u32),
-            false => arrays(battery, operation, number > count / 3, numbers),
+            false => arrays(battery, operation, number % 3 == 2, numbers),
         };
         Round { inputs, launches: vec![launch], operation: index, number, is_bulk: number > 0 }
     };
@@ -129,6 +129,7 @@ fn no_summary_changes(count: usize) {
                 8 if is_late => bits ^ format.sign_bit(),
                 9 if is_late => bits ^ 1 << numbers.u32(..format.bits()),
                 10 if is_late => u64::from_le_bytes([FILL; 8]),
+                11 if is_late => format.encode(f64::INFINITY) | bits & format.sign_bit(),
                 _ => bits,
             })
         }));
