@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use urcts_formats::{
-    Case, Results, Status, Target, describe,
+    Case, Results, Skip, Status, Target, describe,
     filter::Filter,
     plan::{Counterpart, Depth, Plan, Row, RowResult, Standing},
     text::{counted, line},
@@ -54,7 +54,18 @@ fn table(results: &Results, plan: &Plan, target: usize) -> String {
 pub fn remarks(results: &Results, row: &Row, outcome: &RowResult) -> String {
     let count = |status| Some(format!("{} {status}", outcome.counts.get(&status)?));
     let counts = Status::ALL.into_iter().filter_map(count).collect::<Vec<_>>().join(", ");
-    let is_shallower = |is_full| row.counterpart.depth(is_full) == Some(Depth::Shallower);
+    // A full run is level only with all of its cases, and those of OpenCL C need an OpenCL adapter.
+    let lacks_cases = || {
+        let is_lacking =
+            |case: &&Case| matches!(case.cause.skip, Some(Skip::NotApplicable | Skip::Untested));
+        results
+            .cases
+            .iter()
+            .filter(is_lacking)
+            .any(|it| it.target == outcome.target && row.has(&it.id))
+    };
+    let is_shallower =
+        |is_full: bool| row.counterpart.depth(is_full && !lacks_cases()) == Some(Depth::Shallower);
     let shallower =
         outcome.status == Standing::Pass && is_shallower(results.depth.as_deref() == Some("full"));
     let unless = if is_shallower(true) { "" } else { " without --depth full" };

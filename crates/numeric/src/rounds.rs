@@ -261,9 +261,9 @@ mod tests {
         assert_eq!(summary.inputs, u64::from(1.5f32.to_bits() + 1 - first));
         assert!(summary.max_ulp.unwrap() <= 0.5 && launch.lanes as u64 > summary.inputs);
 
-        let half = crate::battery("math/half_sin/f32", Modes::IEEE).unwrap();
-        let end = u64::from(65536f32.to_bits()) + SCREENFUL as u64;
-        let spans = Schedule::new(&half, true, None, 0).unwrap().bulk(0);
+        let relaxed = crate::battery("relaxed/acos/f32", Modes::IEEE).unwrap();
+        let end = u64::from(1f32.to_bits()) + SCREENFUL as u64;
+        let spans = Schedule::new(&relaxed, true, None, 0).unwrap().bulk(0);
         assert_eq!(spans, [0..end, 1 << 31..(1 << 31) + end]);
     }
 

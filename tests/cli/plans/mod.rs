@@ -24,13 +24,18 @@ fn statuses(file: &Value, target: usize) -> Vec<&str> {
 }
 
 #[rstest]
-#[case("quick", "11 pass, 11 skip; shallower than the Khronos test without --depth full\n")]
-#[case("full", "11 pass, 11 skip\n")]
-fn a_remark_follows_the_depth(#[case] depth: &str, #[case] remark: &str) {
+#[case("quick", "; shallower than the Khronos test without --depth full\n")]
+#[case("full", "\n")]
+fn a_remark_follows_the_depth_and_the_cases_that_apply(#[case] depth: &str, #[case] remark: &str) {
     let desk = Desk::new();
     desk.write("plan.csv", "Vectors,vectors/test_vectors\n");
-    let out = desk.urcts(&format!("run --plan plan.csv --depth {depth}"), 0).out;
-    assert!(out.contains(remark), "{out}");
+    let out = desk.urcts(&format!("run --plan plan.csv --depth {depth} --json r.json"), 0).out;
+    assert_has(&out, &["11 pass, 11 skip; shallower than the Khronos test\n"]);
+
+    // As on an OpenCL device that lacks their types.
+    desk.write("r.json", desk.read("r.json").replace("\"not_applicable\"", "\"optional\""));
+    let out = desk.urcts("merge r.json --json merged.json", 0).out;
+    assert_has(&out, &[&format!("11 pass, 11 skip{remark}")]);
 }
 
 #[test]

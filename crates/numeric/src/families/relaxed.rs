@@ -59,7 +59,7 @@ const FUNCTIONS: &[(&str, Domain, Described)] = &[
     ("log", Domain::Finite, LOGARITHM),
     ("log10", Domain::Finite, LOGARITHM),
     ("log2", Domain::Finite, LOGARITHM),
-    ("pow", Domain::Finite, (power, "8192 ULP for powers up to 1024")),
+    ("pow", Domain::Finite, (power, "8192 ULP where |y| is at most 1024")),
     (
         "reciprocal",
         Domain::Finite,
@@ -95,11 +95,17 @@ pub fn declare(family: &mut Family<'_>) {
         let loosen = move |tuple: Tuple, claim| {
             let [a, b, c] = tuple.map(|bits| format.value(bits));
             let Claim::OneOf(all) = claim else { return Any };
-            match all.map(|it| format.round(it).abs()) {
+            let all = all.map(|it| format.round(it));
+            let mut others = Vec::from_iter(all.into_iter().filter(|&it| it != 0.0));
+            others.dedup();
+            // A zero may have either sign.
+            match others[..] {
                 _ if ![a * b, c].iter().chain(&all).all(|&it| fits(format, it)) => Any,
-                // This takes a zero of either sign.
-                sizes if sizes.contains(&0.0) => Within(0.0, sizes.into_iter().fold(0.0, f64::max)),
-                _ => claim,
+                _ if !all.contains(&0.0) => claim,
+                [] => Claim::either(0.0, -0.0),
+                [other] => Claim::OneOf([other, 0.0, -0.0]),
+                // Only a product that may be flushed gives three values, and all are tiny.
+                _ => Within(0.0, others.iter().fold(0.0, |most, it| it.abs().max(most))),
             }
         };
         let text = "those of `fma`, or of a product and then a sum";
@@ -155,4 +161,24 @@ fn tangent(x: f64, _: f64, truth: Truth) -> Claim {
     // The reciprocal and the product add 3 ULP.
     let largest = (sine + SINE_ERROR) / (cosine - SINE_ERROR) * (1.0 + 4.0 * epsilon);
     Within(truth.value, (largest - size).max(UNDERIVED * epsilon * size))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Modes, battery, operation::Oracle};
+
+    #[test]
+    fn a_product_that_cancels_leaves_a_zero_or_its_exact_rest() {
+        let battery = battery("relaxed/mad/f32", Modes::IEEE).unwrap();
+        let Oracle::Lane(oracle) = &battery.operations[0].oracle else {
+            panic!("it goes by lanes")
+        };
+        let (factor, rest) = (1.0 + 2f32.powi(-12), 2f32.powi(-24));
+        let [claim, _] = oracle([factor, factor, -(factor * factor)].map(|it| it.to_bits().into()));
+        let holds = |seen: f32| claim.check(battery.results[0], seen.to_bits().into()).0;
+        assert_eq!(
+            [rest, 0.0, -0.0, -rest, rest / 2.0].map(holds),
+            [true, true, true, false, false]
+        );
+    }
 }

@@ -22,6 +22,8 @@ use crate::{
 };
 
 const UNBOUNDED: f64 = f64::INFINITY;
+/// Beyond this, the `half_` forms of the periodic functions owe only their special values.
+const HALF_ANGLES: f64 = 65536.0;
 /// These are infinite at a finite argument other than zero.
 const WITH_POLES: [&str; 5] = ["atanh", "lgamma", "lgamma_r", "log1p", "tanpi"];
 
@@ -168,14 +170,12 @@ fn battery(
     format: Format,
 ) -> Battery {
     let own = bounds[format.scalar.size().ilog2() as usize - 1];
-    let (ulps, format, domain) = match (form, base) {
-        (Form::Half, "sin" | "cos" | "tan") => {
-            (8192.0, Format { flushes: true, ..format }, Domain::within(65536.0))
-        }
-        (Form::Half, _) => (8192.0, Format { flushes: true, ..format }, Domain::All),
-        (Form::Native, _) => (UNBOUNDED, format, Domain::Between(0.25, 1.5)),
-        _ => (own, format, Domain::All),
+    let (ulps, format, domain) = match form {
+        Form::Half => (8192.0, Format { flushes: true, ..format }, Domain::All),
+        Form::Native => (UNBOUNDED, format, Domain::Between(0.25, 1.5)),
+        Form::Full => (own, format, Domain::All),
     };
+    let is_limited = form == Form::Half && matches!(base, "sin" | "cos" | "tan");
     let (is_native, is_prescribed) = (form == Form::Native, prescribed(base));
     let clips = format.rounding == Rounding::Zero && !WITH_POLES.contains(&base);
     let exceeds = side::exceeds(base);
@@ -199,6 +199,9 @@ fn battery(
     };
     let value = move |bits| format.value(bits);
     let oracle = move |[x, y, _]: Tuple| match reference {
+        Unary(_) if is_limited && value(x).is_finite() && value(x).abs() > HALF_ANGLES => {
+            Claim::Any
+        }
         Unary(exact) => claim(value(x), 1.0, exact(value(x)).into()),
         Binary(exact) => claim(value(x), value(y), exact(value(x), value(y)).into()),
         Counted(exact) => claim(value(x), (y as i32).into(), exact(value(x), (y as i32).into())),
@@ -247,6 +250,7 @@ fn battery(
         0.0 => "Results are correctly rounded.".to_owned(),
         UNBOUNDED if is_native => "The specification sets no bound, so any finite number passes for an argument from 0.25 to 1.5, and the error is only reported.".to_owned(),
         UNBOUNDED => "Special values are exact. Other results have no bound, and their error is only reported.".to_owned(),
+        _ if is_limited => format!("Results are within {ulps} ULP for arguments up to {HALF_ANGLES}, and special values are exact."),
         _ => format!("Results are within {ulps} ULP, and special values are exact."),
     };
     let operation = Operation { domains: [domain; 3], screen, excess, ..operation };
@@ -312,6 +316,21 @@ mod tests {
                 format!("Rounded({right:?})"),
                 "{name}({x}, {y})"
             );
+        }
+    }
+
+    #[test]
+    fn a_half_precision_angle_is_free_only_between_its_limit_and_infinity() {
+        for name in ["half_sin", "half_cos", "half_tan"] {
+            let battery = crate::battery(&format!("math/{name}/f32"), crate::Modes::IEEE).unwrap();
+            let operation @ Operation { oracle: Oracle::Lane(oracle), .. } = &battery.operations[0]
+            else {
+                panic!("it goes by lanes")
+            };
+            let is_free = |x: f32| oracle([x.to_bits().into(), 0, 0])[0] == Claim::Any;
+            let free =
+                [-65536.0, 65536f32.next_up(), f32::MIN, f32::INFINITY, f32::NAN].map(is_free);
+            assert!(free == [false, true, true, false, false] && !operation.is_bounded());
         }
     }
 
