@@ -34,7 +34,8 @@ fn compare(piece: Piece<'_>, results: &[[u8; 4]], record: Record, doubts: &mut [
         (|$at:ident, $bits:ident| $is_right:expr) => {
             each_lane!($at < doubts.len().min(results.len()) => {
                 let $bits = u32::from_le_bytes(results[$at]);
-                doubts[$at] |= !$is_right;
+                let is_right = $is_right;
+                doubts[$at] |= !is_right;
             })
         };
     }
