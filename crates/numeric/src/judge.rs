@@ -174,16 +174,8 @@ impl Hearing<'_> {
 
     #[inline]
     fn tuple(&self, at: usize, width: u8) -> Tuple {
-        let (mut tuple, mut shift) = ([0; 3], 0);
-        for (index, &format) in self.battery.arguments.iter().enumerate() {
-            let at = if self.operation.shared[index] { at - at % usize::from(width) } else { at };
-            tuple[index] = match &self.round.inputs {
-                Inputs::Arrays(arrays) => element(&arrays[index], format, at),
-                Inputs::Count(first) => (u64::from(*first) + at as u64) >> shift & format.mask(),
-            };
-            shift += format.bits();
-        }
-        tuple
+        let place = |shared| if shared { at - at % usize::from(width) } else { at };
+        self.round.inputs.tuple(&self.battery.arguments, self.operation.shared.map(place))
     }
 
     /// Judges the results of one unit.

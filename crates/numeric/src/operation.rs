@@ -94,7 +94,7 @@ pub struct Operation {
     pub sample: (usize, usize),
     /// The lanes of a full run, if it cannot try every input.
     pub full_sample: u64,
-    /// Its first pass. A function of one float [needs none](Screen::of_one_float) here.
+    /// Its first pass. A function of one float that names none gets [`Screen::of_one_float`].
     pub screen: Option<Screen>,
     /// Slowly finds what the oracle's reference has rounded away, as [`Claim::sharpened`] needs it.
     pub excess: Option<Excess>,

@@ -8,8 +8,9 @@ use urcts_kernel::Scalar;
 
 use crate::{
     Battery, Failure,
-    inputs::Supply,
-    operation::{Operation, USUAL_SAMPLE},
+    format::Format,
+    inputs::{Supply, element},
+    operation::{Operation, Tuple, USUAL_SAMPLE},
     screen::SCREENFUL,
     tally::Location,
 };
@@ -50,6 +51,22 @@ pub enum Inputs {
     Arrays(Vec<Vec<u8>>),
     /// The device counts up from here.
     Count(u32),
+}
+
+impl Inputs {
+    /// The arguments of these `formats`, each from its own place among the lanes.
+    #[inline]
+    pub(crate) fn tuple(&self, formats: &[Format], places: [usize; 3]) -> Tuple {
+        let (mut tuple, mut shift) = ([0; 3], 0);
+        for (index, (&format, at)) in formats.iter().zip(places).enumerate() {
+            tuple[index] = match self {
+                Self::Arrays(arrays) => element(&arrays[index], format, at),
+                Self::Count(first) => (u64::from(*first) + at as u64) >> shift & format.mask(),
+            };
+            shift += format.bits();
+        }
+        tuple
+    }
 }
 
 /// One run of a kernel.

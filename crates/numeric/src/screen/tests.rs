@@ -14,8 +14,8 @@ use crate::{
     claim::Claim,
     exact::gap,
     functions,
-    inputs::{Supply, element},
-    operation::{Excess, Oracle, Tuple},
+    inputs::Supply,
+    operation::{Excess, Oracle},
     rounds::{BLOCK, GUARD},
 };
 
@@ -40,18 +40,6 @@ fn arrays(battery: &Battery, operation: &Operation, plainly: bool, numbers: &mut
     Inputs::Arrays(arrays)
 }
 
-fn tuple(battery: &Battery, inputs: &Inputs, at: usize) -> Tuple {
-    let (mut tuple, mut shift) = ([0; 3], 0);
-    for (index, &format) in battery.arguments.iter().enumerate() {
-        tuple[index] = match inputs {
-            Inputs::Arrays(arrays) => element(&arrays[index], format, at),
-            Inputs::Count(first) => (u64::from(*first) + at as u64) >> shift & format.mask(),
-        };
-        shift += format.bits();
-    }
-    tuple
-}
-
 /// A block's results on a device that gives the best result, and then changes its bits.
 fn results(
     (battery, operation): (&Battery, &Operation),
@@ -61,7 +49,7 @@ fn results(
     let Oracle::Lane(oracle) = &operation.oracle else { panic!("a first pass goes by lanes") };
     let mut arrays = vec![Vec::new(); battery.results.len()];
     for at in 0..BLOCK {
-        let claims = oracle(tuple(battery, inputs, at));
+        let claims = oracle(inputs.tuple(&battery.arguments, [at; 3]));
         for ((array, &format), claim) in arrays.iter_mut().zip(&battery.results).zip(claims) {
             let best = match claim {
                 Claim::Bits(bits) | Claim::EitherBits(bits, _) => bits,
@@ -187,7 +175,8 @@ fn estimates_keep_their_bound(columns: usize) {
         let (numbers, mut worst, mut count) = (&mut Rng::with_seed(3), 0f64, 0);
         for column in 0..columns {
             let inputs = arrays(&battery, operation, column % 2 == 1, numbers);
-            let tuples: [_; LENGTH] = std::array::from_fn(|at| tuple(&battery, &inputs, at * 11));
+            let tuples: [_; LENGTH] =
+                std::array::from_fn(|at| inputs.tuple(&battery.arguments, [at * 11; 3]));
             let arguments = [0, 1].map(|index| {
                 let format = battery.arguments.get(index).copied().unwrap_or(Scalar::F64.into());
                 tuples.map(|tuple| format.value(tuple[index]))
