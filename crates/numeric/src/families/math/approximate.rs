@@ -6,6 +6,7 @@ use urcts_kernel::{Rounding, Scalar};
 
 use self::Reference::*;
 use super::{
+    gamma::log_gamma,
     precise::{self, Big, Precise, big, moderate, pi},
     side,
 };
@@ -174,6 +175,10 @@ fn battery(
         Form::Half => (8192.0, Format { flushes: true, ..format }, Domain::All),
         Form::Native => (UNBOUNDED, format, Domain::Between(0.25, 1.5)),
         Form::Full => (own, format, Domain::All),
+    };
+    let reference = match base {
+        "lgamma" | "lgamma_r" if format.scalar != Scalar::F64 => Unary(log_gamma),
+        _ => reference,
     };
     let is_limited = form == Form::Half && matches!(base, "sin" | "cos" | "tan");
     let (is_native, is_prescribed) = (form == Form::Native, prescribed(base));

@@ -2,6 +2,7 @@
 
 mod approximate;
 mod exact;
+mod gamma;
 mod operators;
 mod precise;
 mod side;
