@@ -25,7 +25,7 @@ pub struct Judge<'a> {
 struct Hearing<'a> {
     battery: &'a Battery,
     operation: &'a Operation,
-    round: &'a Round,
+    round: &'a Round<'a>,
     /// A smaller error need not be known exactly.
     record: Record,
 }
@@ -60,7 +60,7 @@ impl<'a> Judge<'a> {
     }
 
     /// `results` has, for each of the round's launches, the `elements` of each result.
-    pub fn check(&mut self, round: &Round, results: &[Vec<&[u8]>]) {
+    pub fn check(&mut self, round: &Round<'_>, results: &[Vec<&[u8]>]) {
         let (battery, record) = (self.battery, self.tally.record());
         let hearing =
             Hearing { battery, operation: &battery.operations[round.operation], round, record };

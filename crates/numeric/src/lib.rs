@@ -27,7 +27,7 @@ pub use format::{Mode, Modes};
 pub use judge::Judge;
 pub use kernel::{GROUP_SIZE, SAMPLE_KERNEL, SWEEP_KERNEL};
 pub use operation::{Battery, Feature};
-pub use rounds::{Inputs, Launch, Round, Schedule};
+pub use rounds::{Inputs, Launch, Portion, Round, Schedule};
 pub use screen::proof;
 pub use tally::{Failure, Summary};
 

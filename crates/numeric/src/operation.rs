@@ -90,6 +90,8 @@ pub struct Operation {
     pub examples: Vec<Tuple>,
     /// Whether it reads its arguments from memory in a way of its own.
     pub loads: bool,
+    /// Whether a full run samples it even if it could try every input.
+    pub is_always_sampled: bool,
     /// The least number of lanes, and of work-items, in a quick run at any width.
     pub sample: (usize, usize),
     /// The lanes of a full run, if it cannot try every input.
@@ -113,6 +115,7 @@ impl Operation {
             tidy: None,
             examples: Vec::new(),
             loads: false,
+            is_always_sampled: false,
             sample: (9216, 0),
             full_sample: USUAL_SAMPLE,
             screen: None,

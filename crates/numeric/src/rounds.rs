@@ -1,6 +1,6 @@
 //! What to launch, in portions that fit a fixed amount of memory.
 
-use std::{iter, ops::Range};
+use std::{borrow::Cow, iter, ops::Range};
 
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -34,9 +34,9 @@ pub struct Schedule<'a> {
 }
 
 /// One operation on one portion of its inputs, at each width.
-pub struct Round {
+pub struct Round<'m> {
     /// Where its arguments come from.
-    pub inputs: Inputs,
+    pub inputs: Inputs<'m>,
     /// One for each width.
     pub launches: Vec<Launch>,
     pub(crate) operation: usize,
@@ -46,14 +46,14 @@ pub struct Round {
 }
 
 /// Where the arguments of a round come from.
-pub enum Inputs {
+pub enum Inputs<'m> {
     /// An array for each argument.
-    Arrays(Vec<Vec<u8>>),
+    Arrays(Vec<Cow<'m, [u8]>>),
     /// The device counts up from here.
     Count(u32),
 }
 
-impl Inputs {
+impl Inputs<'_> {
     /// The arguments of these `formats`, each from its own place among the lanes.
     #[inline]
     pub(crate) fn tuple(&self, formats: &[Format], places: [usize; 3]) -> Tuple {
@@ -85,7 +85,8 @@ pub struct Launch {
 
 /// A round before its arguments are drawn.
 #[derive(Clone, Copy)]
-struct Portion {
+pub struct Portion {
+    number: usize,
     operation: usize,
     counted: bool,
     start: u64,
@@ -109,14 +110,16 @@ impl<'a> Schedule<'a> {
         // Arguments that need tidying may trap without it.
         let takes_anything =
             operation.tidy.is_none() && operation.ignores_width() && !operation.loads;
-        (self.full && bits <= 32 && takes_anything).then(|| 1 << bits)
+        (self.full && bits <= 32 && takes_anything && !operation.is_always_sampled)
+            .then(|| 1 << bits)
     }
 
-    fn portions(&self) -> impl Iterator<Item = Portion> {
-        self.bodies.chunk_by(|a, b| a.0 == b.0).flat_map(move |bodies| {
+    /// One for each round.
+    pub fn portions(&self) -> impl Iterator<Item = Portion> {
+        let all = self.bodies.chunk_by(|a, b| a.0 == b.0).flat_map(move |bodies| {
             let operation = bodies[0].0;
             let (sample, _) = self.battery.operations[operation].sample;
-            let quick = Portion { operation, counted: false, start: 0, lanes: sample };
+            let quick = Portion { number: 0, operation, counted: false, start: 0, lanes: sample };
             let (arguments, results) = (self.battery.arguments(), self.battery.results());
             let bytes = arguments.map(|it| it.size()).sum::<usize>()
                 * usize::from(self.sweep_length(operation).is_none())
@@ -125,12 +128,18 @@ impl<'a> Schedule<'a> {
             let counted = self.sweep_length(operation).is_some();
             let portions = move |all: Range<u64>| {
                 let lanes = move |start: u64| (all.end - start).min(most as u64) as usize;
-                let portion =
-                    move |start| Portion { operation, counted, start, lanes: lanes(start) };
+                let portion = move |start| Portion {
+                    number: 0,
+                    operation,
+                    counted,
+                    start,
+                    lanes: lanes(start),
+                };
                 (all.start..all.end).step_by(most).map(portion)
             };
             iter::once(quick).chain(self.bulk(operation).into_iter().flat_map(portions))
-        })
+        });
+        all.enumerate().map(|(number, portion)| Portion { number, ..portion })
     }
 
     /// The lanes that follow the quick ones: counts for a sweep, and otherwise places in the sample.
@@ -191,38 +200,51 @@ impl<'a> Schedule<'a> {
     }
 
     /// The rounds, each made when it is asked for.
-    pub fn rounds(&self) -> impl Iterator<Item = Round> {
-        self.portions().enumerate().map(|(number, portion)| self.round(number, portion))
+    pub fn rounds(&self) -> impl Iterator<Item = Round<'static>> {
+        self.portions().map(|portion| self.round(portion, None))
     }
 
     /// The one launch that gave the example of a failure.
-    pub fn replay(&self, failure: &Failure) -> Round {
+    pub fn replay(&self, failure: &Failure) -> Round<'static> {
         let Location { round: number, width, .. } = failure.place;
         let portion = self.portions().nth(number).expect("the failure is of this schedule");
-        let mut round = self.round(number, portion);
+        let mut round = self.round(portion, None);
         round.launches.retain(|launch| launch.width == width);
         round
     }
 
-    fn round(&self, number: usize, portion: Portion) -> Round {
+    /// Its arguments are drawn into `rooms`, which have the [capacity](Self::capacity) for one each, or
+    /// else into new memory.
+    pub fn round<'m>(&self, portion: Portion, rooms: Option<Vec<&'m mut [u8]>>) -> Round<'m> {
         let launches: Vec<_> = self.launches(portion).collect();
         let lanes = launches.iter().map(|it| it.lanes).max().unwrap_or(0);
-        let inputs = match portion.counted {
-            true => Inputs::Count(portion.start as u32),
-            false => Inputs::Arrays(self.draw(portion, lanes)),
+        let lengths = self.battery.arguments().map(|it| lanes * it.size());
+        let inputs = match rooms {
+            _ if portion.counted => Inputs::Count(portion.start as u32),
+            Some(rooms) => {
+                let rooms = rooms.into_iter().zip(lengths);
+                let mut arrays = Vec::from_iter(rooms.map(|(room, length)| &mut room[..length]));
+                self.draw(portion, &mut arrays);
+                Inputs::Arrays(arrays.into_iter().map(|it| Cow::Borrowed(&*it)).collect())
+            }
+            None => {
+                let mut arrays = Vec::from_iter(lengths.map(|length| vec![0; length]));
+                self.draw(portion, &mut arrays);
+                Inputs::Arrays(arrays.into_iter().map(Cow::Owned).collect())
+            }
         };
-        let is_bulk = portion.counted || portion.start > 0;
-        Round { inputs, launches, operation: portion.operation, number, is_bulk }
+        let (Portion { operation, number, .. }, is_bulk) =
+            (portion, portion.counted || portion.start > 0);
+        Round { inputs, launches, operation, number, is_bulk }
     }
 
-    fn draw(&self, portion: Portion, lanes: usize) -> Vec<Vec<u8>> {
+    fn draw(&self, portion: Portion, arrays: &mut [impl AsMut<[u8]>]) {
         let (operation, formats) =
             (&self.battery.operations[portion.operation], &self.battery.arguments);
         let supply = Supply::new(operation, formats, self.full && operation.loads);
-        let sizes = || formats.iter().map(|it| it.scalar.size());
-        let mut arrays: Vec<_> = sizes().map(|size| vec![0; lanes * size]).collect();
+        let arrays = arrays.iter_mut().zip(self.battery.arguments());
         let mut chunks: Vec<_> =
-            arrays.iter_mut().zip(sizes()).map(|(it, size)| it.chunks_mut(BLOCK * size)).collect();
+            arrays.map(|(it, scalar)| it.as_mut().chunks_mut(BLOCK * scalar.size())).collect();
         let blocks: Vec<Vec<_>> =
             iter::from_fn(|| chunks.iter_mut().map(Iterator::next).collect()).collect();
         let blocks = blocks.into_par_iter().enumerate().with_min_len(PARALLEL_BLOCKS);
@@ -235,7 +257,6 @@ impl<'a> Schedule<'a> {
                 false => supply.fill_plainly(&mut block, &mut numbers),
             }
         });
-        arrays
     }
 }
 
@@ -308,8 +329,11 @@ mod tests {
     fn plain_arguments_differ_and_are_often_moderate() {
         let battery = battery("math/pow/f64", Modes::IEEE).unwrap();
         let schedule = Schedule::new(&battery, true, Some(1), 0).unwrap();
-        let portion = Portion { operation: 0, counted: false, start: 1 << 31, lanes: 100 * BLOCK };
-        let bytes = schedule.draw(portion, portion.lanes).concat();
+        let portion =
+            Portion { number: 1, operation: 0, counted: false, start: 1 << 31, lanes: 100 * BLOCK };
+        let mut arrays = vec![vec![0; 8 * portion.lanes]; 2];
+        schedule.draw(portion, &mut arrays);
+        let bytes = arrays.concat();
         let mut all = Vec::from_iter(bytes.as_chunks().0.iter().map(|&it| f64::from_le_bytes(it)));
         let share =
             |such: fn(f64) -> bool| all.iter().filter(|&&it| such(it)).count() * 100 / all.len();
@@ -318,6 +342,21 @@ mod tests {
         all.sort_by(f64::total_cmp);
         all.dedup_by_key(|it| it.to_bits());
         assert_eq!(all.len(), 2 * portion.lanes);
+    }
+
+    #[test]
+    fn a_round_is_the_same_in_memory_that_has_been_used() {
+        let battery = battery("math/ldexp/f64", Modes::IEEE).unwrap();
+        let schedule = Schedule::new(&battery, true, None, 7).unwrap();
+        let mut memory = [8, 4].map(|size| vec![FILL; schedule.capacity()[0] * size]);
+        for portion in schedule.portions().step_by(1000).take(2) {
+            let rooms = memory.iter_mut().map(Vec::as_mut_slice).collect();
+            let rounds = [schedule.round(portion, Some(rooms)), schedule.round(portion, None)];
+            let [Inputs::Arrays(lent), Inputs::Arrays(own)] = rounds.map(|it| it.inputs) else {
+                panic!("doubles are sampled")
+            };
+            assert!(lent == own && matches!(lent[0], Cow::Borrowed(_)));
+        }
     }
 
     #[test]

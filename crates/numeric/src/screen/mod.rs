@@ -94,7 +94,7 @@ impl Record {
 pub struct Sample<'a> {
     pub battery: &'a Battery,
     pub operation: &'a Operation,
-    pub inputs: &'a Inputs,
+    pub inputs: &'a Inputs<'a>,
     pub results: &'a [&'a [u8]],
     pub record: Record,
 }

@@ -29,7 +29,12 @@ fn screened() -> Vec<(Function, usize)> {
 }
 
 /// A block of careful or of plain arguments.
-fn arrays(battery: &Battery, operation: &Operation, plainly: bool, numbers: &mut Rng) -> Inputs {
+fn arrays(
+    battery: &Battery,
+    operation: &Operation,
+    plainly: bool,
+    numbers: &mut Rng,
+) -> Inputs<'static> {
     let mut arrays = Vec::from_iter(battery.arguments().map(|it| vec![0; BLOCK * it.size()]));
     let block = &mut Vec::from_iter(arrays.iter_mut().map(Vec::as_mut_slice));
     let supply = Supply::new(operation, &battery.arguments, false);
@@ -37,13 +42,13 @@ fn arrays(battery: &Battery, operation: &Operation, plainly: bool, numbers: &mut
         true => supply.fill_plainly(block, numbers),
         false => supply.fill(block, numbers.usize(..2 * BLOCK).saturating_sub(BLOCK), numbers),
     }
-    Inputs::Arrays(arrays)
+    Inputs::Arrays(arrays.into_iter().map(Into::into).collect())
 }
 
 /// A block's results on a device that gives the best result, and then changes its bits.
 fn results(
     (battery, operation): (&Battery, &Operation),
-    inputs: &Inputs,
+    inputs: &Inputs<'_>,
     mut change: impl FnMut(u64, Format) -> u64,
 ) -> Vec<Vec<u8>> {
     let Oracle::Lane(oracle) = &operation.oracle else { panic!("a first pass goes by lanes") };
@@ -68,7 +73,7 @@ fn results(
     arrays
 }
 
-fn rounds(battery: &Battery, index: usize, count: usize, numbers: &mut Rng) -> Vec<Round> {
+fn rounds(battery: &Battery, index: usize, count: usize, numbers: &mut Rng) -> Vec<Round<'static>> {
     let operation = &battery.operations[index];
     let is_swept = battery.arguments.iter().map(|it| it.bits()).sum::<u32>() == 32;
     let launch = Launch { body: 0, items: 0, elements: BLOCK + GUARD, width: 1, lanes: BLOCK };
@@ -88,9 +93,9 @@ fn rounds(battery: &Battery, index: usize, count: usize, numbers: &mut Rng) -> V
 }
 
 /// After each round.
-fn summaries(battery: &Battery, rounds: &[Round], results: &[Vec<Vec<u8>>]) -> Vec<Summary> {
+fn summaries(battery: &Battery, rounds: &[Round<'_>], results: &[Vec<Vec<u8>>]) -> Vec<Summary> {
     let mut judge = Judge::new(battery);
-    let summary = |(round, arrays): (&Round, &Vec<Vec<u8>>)| {
+    let summary = |(round, arrays): (&Round<'_>, &Vec<Vec<u8>>)| {
         judge.check(round, &[arrays.iter().map(Vec::as_slice).collect()]);
         judge.summary()
     };

@@ -47,8 +47,7 @@ fn battery(
 /// The same, but a full run samples arguments of 32 bits in all: a sweep of so many operations takes hours.
 fn sampled(battery: Battery) -> Battery {
     let is_long = battery.arguments.iter().map(|it| it.bits()).sum::<u32>() == 32;
-    // Arguments that are tidied are never swept.
-    battery.map(|it| if is_long && it.tidy.is_none() { it.tidied(|_| ()) } else { it })
+    battery.map(|it| Operation { is_always_sampled: is_long, ..it })
 }
 
 /// Runs statements that assign a vector of `result` lanes, and stores it.

@@ -36,8 +36,16 @@ struct Slot {
     arguments: Vec<ur_mem_handle_t>,
     /// Each launch in turn uses them.
     results: Vec<ur_mem_handle_t>,
-    /// Room for all the results of a round. A quick run has too few to gain from it.
-    pinned: Option<*mut c_void>,
+    /// A quick run has too few lanes to gain from it.
+    pinned: Option<Pinned>,
+}
+
+/// Host memory for a round.
+struct Pinned {
+    /// The start and the size of each argument's room.
+    arguments: Vec<(*mut c_void, usize)>,
+    /// Room for all the results.
+    results: *mut c_void,
 }
 
 /// Where a result is copied to.
@@ -48,7 +56,7 @@ enum Landing<'r> {
 
 struct Flight<'r> {
     slot: &'r Slot,
-    round: Round,
+    round: Round<'r>,
     /// For each launch, for each result.
     landings: Vec<Vec<Landing<'r>>>,
 }
@@ -73,11 +81,17 @@ pub fn run(
     let slots = slots.collect::<Step<Vec<_>>>()?;
 
     let mut judge = Judge::new(battery);
-    let mut rounds = schedule.rounds().zip(slots.iter().cycle());
+    let mut portions = schedule.portions().zip(slots.iter().cycle());
     let (mut flights, total) = (VecDeque::new(), schedule.length());
     for done in 1..=total {
-        for (round, slot) in rounds.by_ref().take(slots.len() - flights.len()) {
-            flights.push_back(pipeline.start(slot, round)?);
+        for (portion, slot) in portions.by_ref().take(slots.len() - flights.len()) {
+            let room = |&(start, size): &(*mut c_void, usize)| {
+                // SAFETY: this is the slot's pinned memory, which the rig keeps, and which has been
+                // initialized. The slot's last round has landed and been dropped.
+                unsafe { slice::from_raw_parts_mut(start.cast::<u8>(), size) }
+            };
+            let rooms = slot.pinned.as_ref().map(|it| it.arguments.iter().map(room).collect());
+            flights.push_back(pipeline.start(slot, schedule.round(portion, rooms))?);
         }
         let flight = flights.pop_front().expect("the schedule has so many rounds");
         pipeline.land(&flight, |results| judge.check(&flight.round, results))?;
@@ -124,6 +138,17 @@ impl<'r> Pipeline<'r> {
         let (rig, [drawn, one, all]) = (self.rig, schedule.capacity());
         let buffer = |bytes: usize| rig.new_buffer(bytes.next_multiple_of(4));
         let element: usize = self.battery.results().map(|it| it.size()).sum();
+        let room = |size: usize| {
+            let start = pinned::allocate(rig, size)?;
+            // SAFETY: the host may write so many bytes of pinned memory, and no command uses them yet.
+            unsafe { start.write_bytes(0, size) };
+            Ok((start, size))
+        };
+        let pinned = || {
+            let arguments = self.battery.arguments().map(|it| room(drawn * it.size()));
+            let arguments = arguments.collect::<Step<_>>()?;
+            pinned::allocate(rig, all * element).map(|results| Pinned { arguments, results })
+        };
         Ok(Slot {
             queue: if index == 0 { rig.queue } else { rig.add_queue(ur_queue_flags_t(0))? },
             arguments: self
@@ -136,28 +161,38 @@ impl<'r> Pipeline<'r> {
                 .results()
                 .map(|it| buffer(one * it.size()))
                 .collect::<Step<_>>()?,
-            pinned: is_full.then(|| pinned::allocate(rig, all * element)).transpose()?,
+            pinned: is_full.then(pinned).transpose()?,
         })
     }
 
-    fn start(&self, slot: &'r Slot, round: Round) -> Step<Flight<'r>> {
+    fn start(&self, slot: &'r Slot, round: Round<'r>) -> Step<Flight<'r>> {
         trace::start_trial();
         let (rig, queue) = (self.rig, slot.queue);
         let (name, mut common): (_, Vec<KernelArg>) = match &round.inputs {
             Inputs::Count(first) => (numeric::SWEEP_KERNEL, vec![(*first).into()]),
             Inputs::Arrays(arrays) => {
                 for (&buffer, bytes) in slot.arguments.iter().zip(arrays) {
-                    rig.urEnqueueMemBufferWrite(
-                        queue,
-                        buffer,
-                        true,
-                        0,
-                        bytes.len(),
-                        &bytes[..],
-                        0,
-                        Null,
-                        Null,
-                    )?
+                    let size = bytes.len();
+                    match bytes {
+                        // The rig keeps pinned memory until the queue has finished.
+                        Cow::Borrowed(pinned) => {
+                            let start = pinned.as_ptr().cast::<c_void>().cast_mut();
+                            rig.urEnqueueMemBufferWrite(
+                                queue, buffer, false, 0, size, start, 0, Null, Null,
+                            )
+                        }
+                        Cow::Owned(own) => rig.urEnqueueMemBufferWrite(
+                            queue,
+                            buffer,
+                            true,
+                            0,
+                            size,
+                            &own[..],
+                            0,
+                            Null,
+                            Null,
+                        ),
+                    }?
                     .ok()?;
                 }
                 (numeric::SAMPLE_KERNEL, slot.arguments.iter().map(|&it| it.into()).collect())
@@ -169,7 +204,7 @@ impl<'r> Pipeline<'r> {
 
         // The same for every launch, since some drivers compile a kernel again for each size.
         let group = group_size(rig, kernel, numeric::GROUP_SIZE)?;
-        let (mut landings, mut free) = (Vec::new(), slot.pinned);
+        let (mut landings, mut free) = (Vec::new(), slot.pinned.as_ref().map(|it| it.results));
         for launch in &round.launches {
             let results = || {
                 slot.results
