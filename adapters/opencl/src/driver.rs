@@ -1,6 +1,7 @@
 //! The calls on platforms and devices, in safe terms.
 
 use std::{
+    collections::HashSet,
     ffi::{CStr, c_void},
     ptr,
     sync::{Mutex, MutexGuard},
@@ -28,7 +29,10 @@ fn sub_device_lock() -> MutexGuard<'static, ()> {
 pub fn context(devices: &[&DeviceId]) -> Result<Handle<_cl_context>> {
     let platform = devices.first().ok_or(ur_result_t::ERROR_INVALID_SIZE)?.platform;
     let properties = [CL_CONTEXT_PLATFORM as isize, platform.raw as isize, 0];
-    let devices: Vec<_> = devices.iter().map(|device| device.raw).collect();
+    let mut devices: Vec<_> = devices.iter().map(|device| device.raw).collect();
+    // OpenCL ignores a repeated device, and NVIDIA's driver refuses it.
+    let mut seen = HashSet::new();
+    devices.retain(|&device| seen.insert(device));
     let (properties, (count, devices)) = (properties.as_ptr(), counted(&devices));
     // SAFETY: the properties end in zero, and the devices are alive.
     unsafe {
