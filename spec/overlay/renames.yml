@@ -13,6 +13,9 @@ enumerators:
 # Each former parameter, and how to make it from today's: "&p" is a list of only p, "*p" is the only
 # element of p, and a number is itself. A parameter that has kept its name and type needs no entry.
 parameters:
+  urEnqueueKernelLaunchWithArgsExp:
+    numPropsInLaunchPropList: "0"
+    launchPropList: "0"
   urPlatformGet:
     phAdapters: "&hAdapter"
     NumAdapters: "1"

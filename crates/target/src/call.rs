@@ -189,6 +189,11 @@ impl Target {
         })
     }
 
+    /// Whether the target's revision has this enumerator, or all of these flags.
+    pub fn knows<E: Enumeration>(&self, value: E) -> bool {
+        rename(built(), self.revision.api, E::NAME, value.raw()).is_some()
+    }
+
     /// `value` with the tag that the target's revision gives its type.
     pub fn tagged<T: Tagged>(&self, mut value: T) -> Step<T> {
         *value.stype() =

@@ -203,7 +203,8 @@ fn describes_the_shape(rig: &Rig) -> CaseResult {
             _ => &[Info::WIDTH, Info::HEIGHT, Info::ARRAY_SIZE],
         };
         let none = [(Info::NUM_MIP_LEVELS, 0), (Info::NUM_SAMPLES, 0)];
-        for (query, expected) in dimensions.iter().copied().zip(image.extent).chain(none) {
+        let answers = dimensions.iter().copied().zip(image.extent).chain(none);
+        for (query, expected) in answers.filter(|it| rig.knows(it.0)) {
             ensure_eq(
                 "an image reports another shape than it was made with",
                 expected,
