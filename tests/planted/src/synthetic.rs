@@ -144,7 +144,7 @@ impl Device for SyntheticDevice {
 
     fn timestamps(&self) -> Result<Timestamps> {
         const AN_HOUR: u64 = 3_600_000_000_000;
-        self.host.timestamps().map(|now| Timestamps { device: now.device + AN_HOUR, ..now })
+        self.host.timestamps().map(|now| Timestamps { host: now.host + AN_HOUR, ..now })
     }
 
     fn partition(&self, how: &Partition) -> Result<Vec<Self>> {

@@ -14,7 +14,7 @@ pub(crate) use update::Update;
 use urcts_api::{entry::Out, ur_result_t as Code, *};
 
 use crate::{
-    Backend, Error, Result,
+    Backend, Error, Event, Result,
     context::ContextObject,
     device::DeviceObject,
     event::{EventObject, Signal},
@@ -172,6 +172,12 @@ impl<B: Backend> CommandBufferObject<B> {
         content.replay = Some(self.replay(&steps, &content.events)?);
         content.steps = steps;
         Ok(())
+    }
+
+    /// A run that fails has ended too, and its event tells of that.
+    pub fn wait_for_runs(&self) {
+        let latest = lock(&self.content).latest.clone();
+        let _ = latest.map(|event| event.wait());
     }
 
     pub fn enqueue(&self, queue: &QueueObject<B>, order: Order<'_>) -> Result<()> {

@@ -54,7 +54,12 @@ impl<B: Backend, const CHECKS: bool> CommandBufferEntryPoints for Adapter<B, CHE
     }
 
     unsafe fn urCommandBufferReleaseExp(handle: BufferHandle<'_>) -> Result<()> {
-        release::<CommandBufferState<B>>(handle)
+        let owner = CommandBufferObject::<B>::of(handle).share();
+        release::<CommandBufferState<B>>(handle)?;
+        if owner.references() == 0 {
+            owner.wait_for_runs();
+        }
+        Ok(())
     }
 
     unsafe fn urCommandBufferFinalizeExp(handle: BufferHandle<'_>) -> Result<()> {

@@ -29,10 +29,11 @@ static RECORDING: Command = Command {
     },
 };
 
-fn record(rig: &Rig, queue: ur_queue_handle_t, after: &Event) -> Step<Event> {
+/// Both events last as long as the rig.
+fn record(rig: &Rig, queue: ur_queue_handle_t, after: Event) -> Step<&Event> {
     let out = Out::holding(0);
-    rig.urEnqueueTimestampRecordingExp(queue, false, 1, &[**after][..], &out)?.ok()?;
-    rig.made(&out, "phEvent")
+    rig.urEnqueueTimestampRecordingExp(queue, false, 1, &[**rig.keep(after)][..], &out)?.ok()?;
+    Ok(rig.keep(rig.made(&out, "phEvent")?))
 }
 
 /// The times of a recording, which must have that of its run.
@@ -49,8 +50,8 @@ fn needs_no_profiling(rig: &Rig) -> CaseResult {
     rig.require_for("urEnqueueTimestampRecordingExp")?;
     let delay = Delay::long(rig)?;
     in_each_queue(rig, &MAY_DEFER, |queue| {
-        let (first, before) = times(rig, &record(rig, queue, &rig.past_event()?)?)?;
-        let (second, after) = times(rig, &record(rig, queue, &delay.enqueue(queue)?)?)?;
+        let (first, before) = times(rig, record(rig, queue, rig.past_event()?)?)?;
+        let (second, after) = times(rig, record(rig, queue, delay.enqueue(queue)?)?)?;
         first.are_in_order()?;
         second.are_in_order()?;
         ensure(after > before, "a recording after slow work is no later", "a later time", "none")
@@ -65,10 +66,10 @@ fn tells_the_call_from_the_run(rig: &Rig) -> CaseResult {
     delay.until_telling(|| {
         // The second delay starts only after the call, if the first still lasts then.
         let (first, second) = (delay.enqueue(queue)?, delay.enqueue(queue)?);
-        let event = record(rig, queue, &second)?;
+        let event = record(rig, queue, second)?;
         let had_to_wait = status(rig, *first)? != ur_event_status_t::COMPLETE;
         delay.gauge_now()?;
-        let (times, end) = times(rig, &event)?;
+        let (times, end) = times(rig, event)?;
         let is_apart = times.at(Moment::COMMAND_SUBMIT).is_none_or(|submitted| submitted < end);
         ensure(
             is_apart || !had_to_wait,
@@ -84,7 +85,7 @@ fn tells_the_call_from_the_run(rig: &Rig) -> CaseResult {
 #[case(urEnqueueTimestampRecordingExp, Spec)]
 fn has_two_times(rig: &Rig) -> CaseResult {
     rig.require_for("urEnqueueTimestampRecordingExp")?;
-    let (times, _) = times(rig, &record(rig, rig.queue, &rig.past_event()?)?)?;
+    let (times, _) = times(rig, record(rig, rig.queue, rig.past_event()?)?)?;
     let pairs = [
         [Moment::COMMAND_QUEUED, Moment::COMMAND_SUBMIT],
         [Moment::COMMAND_START, Moment::COMMAND_END],

@@ -1,7 +1,7 @@
 //! Copying USM without a queue.
 
 use super::prelude::*;
-use crate::fixtures::rig::{host::peek, usm_kinds};
+use crate::fixtures::rig::{host::peek, standard::racing, usm_kinds};
 
 #[distributed_slice(FEATURES)]
 static FEATURE: Feature = Feature {
@@ -34,4 +34,25 @@ fn copies_between_all_kinds(rig: &Rig) -> CaseResult {
             .during(format_args!("from {reads:?} to {writes:?} USM"))?;
     }
     Ok(())
+}
+
+/// A copy between device allocations is done when the call returns, even one that takes a while: a command
+/// that follows at once sees its last bytes.
+#[case(urUSMContextMemcpyExp, Spec)]
+fn is_done_on_return(rig: &Rig) -> CaseResult {
+    const TAIL: usize = 64;
+    rig.require_for("urUSMContextMemcpyExp")?;
+    let size =
+        (rig.number(rig.device, Info::MAX_MEM_ALLOC_SIZE)? as usize / 4).clamp(TAIL, 32 << 20);
+    let [from, to] = [rig.new_usm(UsmKind::Device, size)?, rig.new_usm(UsmKind::Device, size)?];
+    (1..=4).try_for_each(|seed| {
+        let tail = pattern(seed, TAIL);
+        rig.write_at(from.at(size - TAIL), &tail)?;
+        rig.urUSMContextMemcpyExp(rig.context, to.pointer, from.pointer, size)?.ok()?;
+        racing(rig.holds_at(
+            to.at(size - TAIL),
+            &tail,
+            "a copy without a queue is not done on its return",
+        ))
+    })
 }

@@ -43,6 +43,8 @@ fn memory() -> Vec<Defect> {
             .caught_by("agrees_with_allocation"),
         allocates("drops-the-last-level", |it| it.numMipLevel -= u32::from(it.numMipLevel > 2))
             .caught_by("allocates_mipmaps"),
+        allocates("takes-zero-levels-for-none", |it| it.width *= it.numMipLevel.min(1) as usize)
+            .caught_by("takes_zero_for_one_level"),
         answers("is-one-slice-deep", ur_image_info_t::DEPTH, |_| 1).caught_by("gives_the_size"),
         answers("has-rows-of-all-layers", ur_image_info_t::HEIGHT, |it| it * 6)
             .caught_by("gives_the_size_of_a_layer gives_the_size_of_a_face"),

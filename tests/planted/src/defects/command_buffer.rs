@@ -11,7 +11,7 @@ const ENQUEUE: &str = "urEnqueueCommandBufferExp";
 const UPDATE: &str = "urCommandBufferUpdateKernelLaunchExp";
 
 pub fn all() -> Vec<Defect> {
-    [data(), launches(), order(), events(), updates()].into_iter().flatten().collect()
+    [data(), launches(), lifetimes(), order(), events(), updates()].into_iter().flatten().collect()
 }
 
 /// The function succeeds where it should refuse.
@@ -43,6 +43,7 @@ fn data() -> Vec<Defect> {
 }
 
 fn launches() -> Vec<Defect> {
+    static ONES: [usize; 3] = [1; 3];
     vec![
         misreads(KERNEL, "records-no-offset", "pGlobalWorkOffset", |_| 0)
             .caught_by("keeps_its_arguments"),
@@ -51,9 +52,35 @@ fn launches() -> Vec<Defect> {
         })
         .caught_by("can_be_waited_for"),
         lenient(KERNEL).caught_by("handle_needs_updates is_no_alternative"),
+        misreads(KERNEL, "records-two-dimensions", "workDim", |count| count.min(2))
+            .caught_by("records_its_range"),
+        misreads(KERNEL, "records-groups-of-one", "pLocalWorkSize", |_| ONES.as_ptr() as u64)
+            .caught_by("records_local_memory"),
+    ]
+}
+
+fn lifetimes() -> Vec<Defect> {
+    const CREATE: &str = "urCommandBufferCreateExp";
+    const RELEASE: &str = "urCommandBufferReleaseExp";
+    // The released command buffer runs again, before the next one.
+    let recycling = defect(CREATE, "keeps-old-commands", |c| match c.is(CREATE) {
+        true => c.forward(),
+        false if c.is(RELEASE) => mark_word(c.arg("hCommandBuffer")),
+        false if marked() == 0 => c.forward(),
+        false => c.with("hCommandBuffer", marked()).forward().or(Ok(())).and(c.forward()),
+    });
+    let tied = defect(ENQUEUE, "ends-with-its-first-queue", |c| match c.is(ENQUEUE) {
+        true if marked() != 0 => Err(Code::ERROR_INVALID_QUEUE),
+        true => c.forward(),
+        false => mark_word(c.arg("hQueue")).and(c.forward()),
+    });
+    vec![
         lenient(FINALIZE).caught_by("only_once"),
         does_nothing("urCommandBufferRetainExp").caught_by("adds_a_reference"),
-        does_nothing("urCommandBufferReleaseExp").caught_by("removes_a_reference"),
+        does_nothing(RELEASE).caught_by("removes_a_reference"),
+        defect(RELEASE, "returns-at-once", |_| Ok(())).caught_by("waits_for_its_runs").race(),
+        recycling.also(RELEASE).also(ENQUEUE).caught_by("starts_empty"),
+        tied.also("urQueueRelease").caught_by("outlives_its_queues"),
     ]
 }
 
@@ -85,6 +112,18 @@ fn order() -> Vec<Defect> {
         })
         .caught_by("waits_for_its_list")
         .race(),
+        defect(ENQUEUE, "waits-only-in-its-first-run", |c| match tick() {
+            0 => c.forward(),
+            _ => c.with("numEventsInWaitList", 0).with("phEventWaitList", 0).forward(),
+        })
+        .caught_by("waits_in_every_run")
+        .race(),
+        defect(ENQUEUE, "gives-the-event-of-a-marker", move |c| {
+            c.with("phEvent", 0).forward().and(marker(c).forward())
+        })
+        .caught_by("event_describes_it"),
+        refuses(COPY, "sync-points-in-order", |c| c.read("pSyncPointWaitList", 0) == Some(0xdead_u32))
+            .caught_by("urCommandBufferCreateExp/ignores_sync_points_in_order"),
         defect(ENQUEUE, "signals-at-the-start", move |c| {
             marker(c).forward().and(c.with("phEvent", 0).forward())
         })
@@ -129,6 +168,11 @@ fn events() -> Vec<Defect> {
         stale.also(KERNEL).caught_by("signals_the_next_run").race(),
         lenient(SIGNAL).caught_by("needs_a_recorded_event"),
         does_nothing(WAIT).caught_by("changes_the_events").race(),
+        defect(WAIT, "serves-only-the-first-command", |c| {
+            if tick() == 0 { c.forward() } else { Ok(()) }
+        })
+        .caught_by("serves_every_kind")
+        .race(),
         lenient(WAIT).caught_by("keeps_the_length"),
     ]
 }
@@ -156,6 +200,8 @@ fn updates() -> Vec<Defect> {
             .caught_by("changes_the_range"),
         editing("drops-the-local-size", |it| it.pNewLocalWorkSize = std::ptr::null_mut())
             .caught_by("changes_the_range"),
+        editing("keeps-one-dimension", |it| it.newWorkDim = 1).caught_by("changes_the_dimensions"),
+        editing("keeps-buffers", |it| it.numNewMemObjArgs = 0).caught_by("changes_local_memory"),
         does_nothing(UPDATE).caught_by("changes_the_kernel"),
         held_back.also(ENQUEUE).caught_by("spares_earlier_runs"),
         lenient(UPDATE).caught_by("refuses_misuse takes_only_launches"),

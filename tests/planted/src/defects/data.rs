@@ -69,5 +69,10 @@ fn maps() -> Vec<Defect> {
              overlapping_reads",
         ),
         refuses("urEnqueueMemUnmap", "all-but-one-mapping", |_| tick() > 0).caught_by("ends_one_of_several"),
+        refuses("urEnqueueMemUnmap", "an-address-twice", |c| {
+            let address = c.arg("pMappedPtr");
+            is_marked(address) || mark_word(address).is_err()
+        })
+        .caught_by("ends_one_map_of_an_address"),
     ]
 }

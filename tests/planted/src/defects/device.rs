@@ -169,5 +169,10 @@ fn timestamps() -> Vec<Defect> {
             _ => c.forward(),
         }),
     ];
-    alone.map(|defect| defect.caught_by("outputs_are_optional")).into_iter().chain(slow).collect()
+    let shifted = defect(READ, "has-an-epoch-of-its-own", |c| {
+        c.amend(CLOCKS[0], |time: u64| time + (1 << 40))
+    })
+    .caught_by("urEventGetProfilingInfo/shares_the_clock_of_timestamps");
+    let alone = alone.map(|defect| defect.caught_by("outputs_are_optional"));
+    alone.into_iter().chain(slow).chain([shifted]).collect()
 }

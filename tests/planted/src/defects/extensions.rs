@@ -56,6 +56,10 @@ fn host_memory() -> Vec<Defect> {
     vec![
         misreads("urUSMContextMemcpyExp", "copies-whole-words", "size", |size| size & !3)
             .caught_by("copies_between_all_kinds"),
+        misreads("urUSMContextMemcpyExp", "returns-after-a-megabyte", "size", |size| {
+            size.min(1 << 20)
+        })
+        .caught_by("is_done_on_return"),
         misreads(REGISTER, "takes-the-first-half", "size", |size| size / 2)
             .caught_by("makes_host_usm"),
         refuses(REGISTER, "properties", |c| c.arg("pProperties") != 0)

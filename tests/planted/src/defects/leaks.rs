@@ -41,7 +41,7 @@ const WATCHED: &str = "urDevicePartition urDeviceCreateWithNativeHandle urContex
     urEnqueueUSMFill urEnqueueUSMMemcpy urEnqueueUSMPrefetch urEnqueueUSMAdvise urEnqueueUSMFill2D \
     urEnqueueUSMMemcpy2D urEnqueueDeviceGlobalVariableRead urEnqueueDeviceGlobalVariableWrite \
     urEnqueueKernelLaunchWithArgsExp urEnqueueCommandBufferExp urBindlessImagesImageCopyExp \
-    urKernelRelease urEventWait urUSMPitchedAllocExp urGraphCreateExp urGraphInstantiateGraphExp \
+    urKernelRelease urEventWait urQueueFlush urUSMPitchedAllocExp urGraphCreateExp urGraphInstantiateGraphExp \
     urUSMPoolCreateExp urIPCGetMemHandleExp urIPCGetPhysMemHandleExp urIPCGetEventHandleExp \
     urIPCOpenMemHandleExp urIPCOpenPhysMemHandleExp urIPCOpenEventHandleExp \
     urMemoryExportAllocExportableMemoryExp urBindlessImagesMapExternalLinearMemoryExp \

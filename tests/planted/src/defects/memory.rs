@@ -27,11 +27,17 @@ fn confuses(function: &'static str, name: &str, from: Flags, to: Flags) -> Defec
 fn buffers() -> Vec<Defect> {
     let (create, partition) = ("urMemBufferCreate", "urMemBufferPartition");
     let (copy, keep) = (Flags::ALLOC_COPY_HOST_POINTER, Flags::USE_HOST_POINTER);
+    // A large copy has not arrived when the next command starts.
+    let late_copy = defect(create, "copies-in-the-background", move |c| match c.arg("size") {
+        ..0x10_0000 => c.forward(),
+        _ => c.with("flags", c.arg("flags") & !word(copy)).with("pProperties", 0).forward(),
+    });
     vec![
         refuses_flag(create, "write-only", Flags::WRITE_ONLY).caught_by("access_flags"),
         refuses_flag(create, "host-memory", Flags::ALLOC_HOST_POINTER).caught_by("allocates_host_memory"),
         refuses_flag(create, "a-host-pointer", keep).caught_by("uses_host_memory"),
         confuses(create, "keeps-what-it-should-copy", copy, keep).caught_by("copies_host_memory"),
+        late_copy.caught_by("holds_its_copy_at_once"),
         misreads(create, "has-a-16-bit-size", "size", |size| size & 0xffff).caught_by("sizes"),
         defect(partition, "starts-at-zero", |c| c.edited("pRegion", |r: &mut ur_buffer_region_t| r.origin = 0))
             .caught_by("aliases_its_parent sees_later_writes flags_and_regions parent_in_unaligned_host_memory"),

@@ -110,7 +110,7 @@ fn events() -> Vec<Defect> {
         misreports(times, "counts-microseconds", VALUE, |time| time / 1000)
             .caught_by("counts_nanoseconds"),
         misreports(times, "counts-down", VALUE, |time| !time)
-            .caught_by("times_follow_the_wait_list"),
+            .caught_by("times_follow_the_wait_list times_on_each_device"),
         defect(times, "needs-no-flag", |c| c.forward().or_else(|_| c.reply(&[0; 8])))
             .caught_by("needs_the_queue_flag"),
     ]

@@ -42,12 +42,16 @@ fn one_device(cx: &Cx) -> CaseResult {
     Ok(())
 }
 
-/// The devices of a platform share a context and its buffers.
+/// The devices of a platform share a context and its buffers, in either order. The last device works in
+/// a context of its own.
 #[case(urContextCreate, Spec)]
 fn several_devices(cx: &Cx) -> CaseResult {
-    let devices = cx.devices(cx.platform, ur_device_type_t::ALL)?;
+    let mut devices = cx.devices(cx.platform, ur_device_type_t::ALL)?;
     require(devices.len() > 1, NotApplicable, "the platform has one device")?;
-    share_a_buffer(cx, &devices)
+    share_a_buffer(cx, &devices)?;
+    devices.reverse();
+    share_a_buffer(cx, &devices).during("with the devices in reverse")?;
+    works(&Cx { device: devices[0], ..*cx }, *cx.new_context(&devices[..1])?)
 }
 
 /// Sub-devices share a context and its buffers.

@@ -5,15 +5,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::fixtures::prelude::*;
-
-const NAMES: [&str; 2] = ["pDeviceTimestamp", "pHostTimestamp"];
-
-fn both(cx: &Cx) -> Step<[u64; 2]> {
-    let (device, host) = (Out::new(), Out::new());
-    cx.urDeviceGetGlobalTimestamps(cx.device, &device, &host)?.ok_if_supported()?;
-    Ok([device.get(NAMES[0])?, host.get(NAMES[1])?])
-}
+use crate::fixtures::{
+    prelude::*,
+    profiling::{CLOCKS, global_timestamps},
+};
 
 /// Either output may be left out, or both; the one that is asked for
 /// comes from the same clock as with both.
@@ -21,17 +16,17 @@ fn both(cx: &Cx) -> Step<[u64; 2]> {
 fn outputs_are_optional(cx: &Cx) -> CaseResult {
     /// An adapter may estimate one clock from the other, and correct itself later.
     const SLACK: u64 = 50_000_000;
-    let before = both(cx)?;
+    let before = global_timestamps(cx)?;
     let (device, host) = (Out::<u64>::new(), Out::<u64>::new());
     cx.urDeviceGetGlobalTimestamps(cx.device, &device, Null)?.ok()?;
-    let device = device.get(NAMES[0])?;
+    let device = device.get(CLOCKS[0])?;
     cx.urDeviceGetGlobalTimestamps(cx.device, Null, &host)?.ok()?;
-    let alone = [device, host.get(NAMES[1])?];
+    let alone = [device, host.get(CLOCKS[1])?];
     cx.urDeviceGetGlobalTimestamps(cx.device, Null, Null)?.ok()?;
-    let after = both(cx)?;
+    let after = global_timestamps(cx)?;
     (0..2).try_for_each(|clock| {
         let between = before[clock].saturating_sub(SLACK)..=after[clock].saturating_add(SLACK);
-        let message = format!("`{}` alone is from another clock than with both", NAMES[clock]);
+        let message = format!("`{}` alone is from another clock than with both", CLOCKS[clock]);
         ensure(
             between.contains(&alone[clock]),
             &message,
@@ -47,23 +42,23 @@ fn count_nanoseconds(cx: &Cx) -> CaseResult {
     // Our own clock is read on both sides of each call, so a busy machine only widens the bounds.
     // A narrow device counter may wrap, or the host's clock be set, but not in every attempt.
     let attempt = || {
-        let (outer, first, inner) = (Instant::now(), both(cx)?, Instant::now());
+        let (outer, first, inner) = (Instant::now(), global_timestamps(cx)?, Instant::now());
         thread::sleep(Duration::from_millis(40));
-        let (least, second, most) = (inner.elapsed(), both(cx)?, outer.elapsed());
+        let (least, second, most) = (inner.elapsed(), global_timestamps(cx)?, outer.elapsed());
         let bounds = least.as_nanos() as f64 * 0.85..=most.as_nanos() as f64 * 1.15;
         (0..2).try_for_each(|clock| {
             let elapsed = second[clock].wrapping_sub(first[clock]) as i64 as f64;
-            let message = format!("`{}` does not advance in nanoseconds", NAMES[clock]);
+            let message = format!("`{}` does not advance in nanoseconds", CLOCKS[clock]);
             let rate = format_args!("{:.3} per nanosecond", elapsed / most.as_nanos() as f64);
             ensure(bounds.contains(&elapsed), &message, "1 per nanosecond", rate)
         })
     };
-    both(cx)?;
+    global_timestamps(cx)?;
     attempt().or_else(|_| attempt()).or_else(|_| attempt())
 }
 
 /// It may be called from simultaneous threads.
 #[case(urDeviceGetGlobalTimestamps, Spec)]
 fn simultaneous_calls(cx: &Cx) -> CaseResult {
-    threads::agree(|| both(cx).map(drop))
+    threads::agree(|| global_timestamps(cx).map(drop))
 }

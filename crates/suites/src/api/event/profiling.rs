@@ -8,8 +8,9 @@ use std::{
 use urcts_api::{ur_profiling_info_t as Moment, ur_queue_flags_t as Flags};
 
 use crate::fixtures::{
+    pair::Pair,
     prelude::*,
-    profiling::{MOMENTS, Times},
+    profiling::{MOMENTS, Times, global_timestamps},
     work::{DATA, Delay, IN_ORDER, OUT_OF_ORDER, SIZE, fill, in_each_queue, quick},
 };
 
@@ -68,6 +69,42 @@ fn counts_nanoseconds(rig: &Rig) -> CaseResult {
     };
     // A narrow counter may wrap, but not twice in a row.
     attempt()?.or_else(|_| attempt()?)
+}
+
+/// A command's times lie between the device's timestamps from before and after it. No text says that
+/// the two come from one counter, but SYCL mixes them in one event.
+#[case(urEventGetProfilingInfo, Inference)]
+fn shares_the_clock_of_timestamps(rig: &Rig) -> CaseResult {
+    /// An adapter may estimate one clock from another.
+    const SLACK: u64 = 50_000_000;
+    let queue = rig.add_queue(Flags::PROFILING_ENABLE)?;
+    let attempt = || {
+        let ([before, _], event) = (global_timestamps(rig)?, quick(rig, queue)?);
+        rig.wait(&[*event])?;
+        let (times, [after, _]) = (Times::of(rig, *event)?, global_timestamps(rig)?);
+        let end = times
+            .at(Moment::COMMAND_END)
+            .ok_or_else(|| skip(Optional, "the device has no COMMAND_END"))?;
+        Step::Ok((before.saturating_sub(SLACK)..=after.saturating_add(SLACK)).contains(&end))
+    };
+    // A narrow counter may wrap, but not twice in a row.
+    let agrees = attempt()? || attempt()?;
+    let message = "a command's time is from another clock than the device's timestamps";
+    inferred(ensure(agrees, message, "a time between its neighbours", "another"))
+}
+
+/// On each device of a context, a command's times are in order, and after those of the command before it.
+#[case(urEventGetProfilingInfo, Spec)]
+fn times_on_each_device(cx: &Cx) -> CaseResult {
+    Pair::new(cx)?.on_each(|rig| {
+        let queue = rig.add_queue(Flags::PROFILING_ENABLE)?;
+        let events = [quick(rig, queue)?, quick(rig, queue)?];
+        rig.wait(&[*events[0], *events[1]])?;
+        let (first, second) = (Times::of(rig, *events[0])?, Times::of(rig, *events[1])?);
+        first.are_in_order()?;
+        second.are_in_order()?;
+        second.follow(&first)
+    })
 }
 
 /// Without the queue's profiling flag, no time is available.

@@ -56,6 +56,20 @@ pub fn waits(rig: &Rig) -> CaseResult {
     })
 }
 
+pub fn flushes(rig: &Rig) -> CaseResult {
+    let hints = [ur_queue_flags_t::PROFILING_ENABLE, ur_queue_flags_t::DISCARD_EVENTS];
+    let buffer = rig.new_buffer(SIZE)?;
+    in_each_queue(rig, &[&MODES[..], &hints].concat(), |queue| {
+        watch(rig, "urQueueFlush", Pace::COMMAND, || {
+            rig.urEnqueueMemBufferFill(queue, buffer, &DATA[..1], 1, 0, SIZE, 0, Null, Null)?
+                .ok()?;
+            let marker = rig.event(|event| rig.urEnqueueEventsWait(queue, 0, Null, event))?;
+            rig.urQueueFlush(queue)?.ok()?;
+            rig.wait(&[*marker])
+        })
+    })
+}
+
 pub fn mipmaps(rig: &Rig) -> CaseResult {
     rig.require_mipmaps()?;
     let (format, [plane]) =

@@ -238,6 +238,11 @@ fn does_not_leak(catalogue: &mut Catalogue<'_>) {
         Rig::body(Box::new(special::kernels)),
     );
     add(
+        "urQueueFlush",
+        "a command without an event on each kind of queue, with a flush and no finish",
+        Rig::body(Box::new(special::flushes)),
+    );
+    add(
         "urEventWait",
         "a command on each kind of queue, with no finish",
         Rig::body(Box::new(special::waits)),

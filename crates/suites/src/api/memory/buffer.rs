@@ -5,11 +5,12 @@ use urcts_api::ur_mem_flags_t as Flags;
 use super::{ACCESS, is_described};
 use crate::fixtures::{
     prelude::*,
-    rig::host,
+    rig::{host, standard::racing},
     script::{At, Command, Script, Storage, Wait, create_buffer},
 };
 
 const SIZE: usize = 1031;
+const LOST: &str = "the new object does not hold what the host memory did during the call";
 
 /// With each access flag, which binds only kernels, a buffer starts with its data and takes commands.
 fn works_with(rig: &Rig, storage: Flags) -> CaseResult {
@@ -36,7 +37,12 @@ fn access_flags(rig: &Rig) -> CaseResult {
 #[case(urMemBufferCreate, Spec)]
 fn allocates_host_memory(rig: &Rig) -> CaseResult {
     works_with(rig, Flags::ALLOC_HOST_POINTER)?;
-    works_with(rig, Flags(Flags::ALLOC_HOST_POINTER.0 | Flags::ALLOC_COPY_HOST_POINTER.0))
+    let (both, bytes) =
+        (Flags::ALLOC_HOST_POINTER | Flags::ALLOC_COPY_HOST_POINTER, pattern(1, SIZE));
+    let buffer = create_buffer(rig, both, SIZE, Some(rig.host(&bytes).at(0)))?;
+    same_bytes(LOST, &bytes, &rig.read_buffer(buffer, SIZE)?)
+        .during(format_args!("with {both:?}"))?;
+    works_with(rig, both)
 }
 
 /// A buffer that uses host memory starts with its content, and keeps within it.
@@ -60,12 +66,29 @@ fn copies_host_memory(rig: &Rig) -> CaseResult {
     let buffer = create_buffer(rig, Flags::ALLOC_COPY_HOST_POINTER, SIZE, Some(source))?;
     // SAFETY: this is the case's own memory, and the call has returned.
     unsafe { host::poke(source, &second) };
-    let message = "the new object does not hold what the host memory did during the call";
-    same_bytes(message, &first, &rig.read_buffer(buffer, SIZE)?)?;
+    same_bytes(LOST, &first, &rig.read_buffer(buffer, SIZE)?)?;
     overwrite(rig, buffer)?;
     // SAFETY: the rig keeps that many bytes there, and no command is in flight.
     let seen = unsafe { host::peek(source, SIZE) };
     same_bytes("writing a copy changes the host memory", &second, &seen)
+}
+
+/// The copy is complete when the call returns: a command that follows at once sees its last bytes. A
+/// driver's copy from ordinary host memory may return while it is still under way.
+#[case(urMemBufferCreate, Spec)]
+fn holds_its_copy_at_once(rig: &Rig) -> CaseResult {
+    const TAIL: usize = 64;
+    // Whatever is slow the first time comes before the first copy.
+    let last = rig.buffer(&[0; TAIL])?;
+    for (size, seed) in [4 << 10, 60 << 10, 1 << 20].repeat(6).into_iter().zip(1..) {
+        let bytes = [vec![0; size - TAIL], pattern(seed, TAIL)].concat();
+        let source = rig.host(&bytes).at(0);
+        let buffer = create_buffer(rig, Flags::ALLOC_COPY_HOST_POINTER, size, Some(source))?;
+        rig.urEnqueueMemBufferCopy(rig.queue, buffer, last, size - TAIL, 0, TAIL, 0, Null, Null)?
+            .ok()?;
+        racing(same_bytes(LOST, &bytes[size - TAIL..], &rig.read_buffer(last, TAIL)?))?;
+    }
+    Ok(())
 }
 
 fn overwrite(rig: &Rig, buffer: ur_mem_handle_t) -> CaseResult {

@@ -130,16 +130,17 @@ fn refuses_a_region_that_wraps(rig: &Rig) -> CaseResult {
 #[case(urMemBufferPartition, Spec)]
 fn release_restores_the_parent(rig: &Rig) -> CaseResult {
     // No command has used this parent, since a command may hold a reference for a while.
-    let bytes = pattern(1, SIZE);
-    let flags = Flags(Flags::READ_WRITE.0 | Flags::ALLOC_COPY_HOST_POINTER.0);
-    let parent = create_buffer(rig, flags, SIZE, Some(rig.host(&bytes).at(0)))?;
-    let count = || rig.number(parent, ur_mem_info_t::REFERENCE_COUNT);
+    let unused = rig.new_buffer(SIZE)?;
+    let count = || rig.number(unused, ur_mem_info_t::REFERENCE_COUNT);
     let before = count()?;
-    part(rig, parent, Flags::READ_WRITE, [0, 100])?.release()?;
+    part(rig, unused, Flags::READ_WRITE, [0, 100])?.release()?;
     inferred(
         ensure_eq("making and releasing a sub-buffer changes its parent's count", before, count()?)
             .harming(Harm::Memory),
     )?;
+    let bytes = pattern(1, SIZE);
+    let parent = rig.buffer(&bytes)?;
+    part(rig, parent, Flags::READ_WRITE, [0, 100])?.release()?;
     outlasts("releasing a sub-buffer changes its parent", &bytes, &rig.read_buffer(parent, SIZE)?)
 }
 

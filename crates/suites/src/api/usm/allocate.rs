@@ -101,13 +101,18 @@ pub fn host_access(rig: &Rig, kind: UsmKind) -> CaseResult {
     same_bytes("the host does not see what a command wrote", &second, &seen)
 }
 
+const EXCESSIVE_ALIGNMENT: &str =
+    "an alignment larger than any type is not refused as the spec says";
+
 pub fn alignments(rig: &Rig, kind: UsmKind) -> CaseResult {
     kind.require(rig)?;
+    let mut refusal = Ok(());
     // Several of each, since one may be aligned by chance.
     for align in (0..=12).flat_map(|power| [1 << power; 4]) {
         let (reply, usm) = Request::aligned(kind, align).attempt(rig)?;
         // No query gives the size of a device's largest type, but it has one of eight bytes.
-        if align > 8 && reply.code == Code::ERROR_INVALID_VALUE {
+        if align > 8 && reply.code != Code::SUCCESS {
+            refusal = refusal.and(reply.returns(Code::ERROR_INVALID_VALUE, EXCESSIVE_ALIGNMENT));
             continue;
         }
         reply.ok()?;
@@ -119,16 +124,14 @@ pub fn alignments(rig: &Rig, kind: UsmKind) -> CaseResult {
             "another address",
         )?;
     }
-    hold_data(rig, &[Request::aligned(kind, 0).kept(rig)?, Request::aligned(kind, 8).kept(rig)?])
+    hold_data(rig, &[Request::aligned(kind, 0).kept(rig)?, Request::aligned(kind, 8).kept(rig)?])?;
+    refusal
 }
 
 pub fn excessive_alignment(rig: &Rig, kind: UsmKind) -> CaseResult {
     kind.require(rig)?;
     let (reply, _) = Request::aligned(kind, 1 << 22).attempt(rig)?;
-    reply.returns(
-        Code::ERROR_INVALID_VALUE,
-        "an alignment larger than any type is not refused as the spec says",
-    )
+    reply.returns(Code::ERROR_INVALID_VALUE, EXCESSIVE_ALIGNMENT)
 }
 
 pub fn excessive_size(rig: &Rig, kind: UsmKind) -> CaseResult {

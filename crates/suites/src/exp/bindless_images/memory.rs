@@ -5,8 +5,8 @@ use urcts_target::Fenced;
 
 use super::{
     ARRAYS, CUBEMAPS, KINDS, Levels, each_shape, fill,
-    fixtures::{ImageMemory, Use, dimensions},
-    hold,
+    fixtures::{ImageMemory, Shape, Use, dimensions},
+    hold, pixels,
 };
 use crate::fixtures::{Seeded, prelude::*, rig::image::Image};
 
@@ -43,6 +43,24 @@ fn agrees_with_allocation(seeded: &Seeded) -> CaseResult {
 fn allocates_mipmaps(seeded: &Seeded) -> CaseResult {
     each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), |rig, shape, _| {
         rig.image_memory(shape)?.levels().map(drop)
+    })
+}
+
+/// A `numMipLevel` of 0, which the descriptor's text asks for, means the same as 1: an image without mipmaps.
+#[case(urBindlessImagesImageAllocateExp, Spec)]
+fn takes_zero_for_one_level(seeded: &Seeded) -> CaseResult {
+    each_shape(seeded, (&KINDS, Levels::One, Use::Memory), |rig, shape, numbers| {
+        let shape = Shape { levels: 0, ..shape };
+        ensure_eq(
+            "support differs between 0 levels and 1",
+            true,
+            rig.supports(shape, Use::Memory)?,
+        )?;
+        let memory = rig.image_memory(shape)?;
+        let bytes = pixels(numbers, shape.image.size());
+        memory.write(&bytes)?;
+        same_bytes("an image does not keep its pixels", &bytes, &memory.read()?)?;
+        memory.free()
     })
 }
 

@@ -153,6 +153,30 @@ fn changes_the_events(rig: &Rig) -> CaseResult {
     ends_as(rig, data, |_| 7, "a recorded command runs before its new wait list")
 }
 
+/// A command of any kind can be given new events to wait for, and a new event to signal after those.
+#[case(urCommandBufferUpdateWaitEventsExp, Spec)]
+fn serves_every_kind(rig: &Rig) -> CaseResult {
+    let (buffer, data) = (with_events(rig, UPDATABLE)?, zeros(rig)?);
+    let (producer, consumer, past) = (new_queue(rig)?, new_queue(rig)?, rig.past_event()?);
+    let mut commands = Vec::new();
+    for append in kinds::all(rig)? {
+        let command =
+            buffer.named_with_event(|links| append(buffer, Links { waits: &[*past], ..links }));
+        commands.extend(command.unless_skipped()?);
+    }
+    buffer.finalize()?;
+    buffer.run()?;
+    commands.into_iter().zip(1..).try_for_each(|(command, value)| {
+        let own = rig.event(|event| rig.urCommandBufferUpdateSignalEventExp(command, event))?;
+        let slow = rig.keep(late(rig, producer, data, value)?);
+        rig.urCommandBufferUpdateWaitEventsExp(command, 1, &[**slow][..])?.ok()?;
+        buffer.run_until(consumer, rig.keep(own))?;
+        ends_as(rig, data, |_| value, "a recorded command runs before its new wait list")
+            .during(format_args!("in command {value}"))?;
+        rig.urQueueFinish(consumer)?.ok()
+    })
+}
+
 /// Before finalization it gives `INVALID_OPERATION`. A list of
 /// another length than the recorded one gives `INVALID_EVENT_WAIT_LIST`.
 #[case(urCommandBufferUpdateWaitEventsExp, Spec)]

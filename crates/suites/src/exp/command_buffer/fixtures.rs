@@ -2,15 +2,17 @@
 
 use urcts_api::*;
 use urcts_target::{
-    Null, Out, Reply,
+    Null, Out, Owned, Reply,
     outcome::{CaseResult, Optional, Step, ensure, require},
 };
 
 use crate::fixtures::rig::{
     Rig,
-    kernel::{Launch, unless_empty},
+    kernel::{Launch, demands_an_offset, unless_empty},
     standard::STANDARD,
 };
+
+const WITH_ARGS: &str = "urCommandBufferAppendKernelLaunchWithArgsExp";
 
 pub type SyncPoint = ur_exp_command_buffer_sync_point_t;
 pub type CommandHandle = ur_exp_command_buffer_command_handle_t;
@@ -25,7 +27,7 @@ pub enum Kind {
     Updatable(Updates),
 }
 
-/// A command buffer, which lasts as long as its rig.
+/// A command buffer of a rig.
 #[derive(Clone, Copy)]
 pub struct CommandBuffer<'a> {
     pub rig: &'a Rig,
@@ -59,6 +61,16 @@ pub(super) use append;
 impl Rig {
     /// A skip if the device has none of the kind.
     pub fn command_buffer(&self, kind: Kind) -> Step<CommandBuffer<'_>> {
+        let (buffer, reference) = self.owned_command_buffer(kind)?;
+        self.keep(reference);
+        Ok(buffer)
+    }
+
+    /// As [`Self::command_buffer`], but it lasts only as long as the reference that comes with it.
+    pub fn owned_command_buffer(
+        &self,
+        kind: Kind,
+    ) -> Step<(CommandBuffer<'_>, Owned<'static, ur_exp_command_buffer_handle_t>)> {
         self.require_feature(ur_device_info_t::COMMAND_BUFFER_SUPPORT_EXP, "command buffers")?;
         if let Kind::Updatable(needed) = kind {
             let query = ur_device_info_t::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP;
@@ -73,8 +85,8 @@ impl Rig {
         })?;
         let out = Out::new();
         self.urCommandBufferCreateExp(self.context, self.device, &[description][..], &out)?.ok()?;
-        let handle = **self.keep(self.made(&out, "phCommandBuffer")?);
-        Ok(CommandBuffer { rig: self, handle, kind })
+        let reference = self.made(&out, "phCommandBuffer")?;
+        Ok((CommandBuffer { rig: self, handle: *reference, kind }, reference))
     }
 }
 
@@ -122,10 +134,12 @@ impl CommandBuffer<'_> {
         links: Links,
     ) -> Step<Reply> {
         let Launch { kernel, global, offset, local, .. } = launch;
-        // Earlier revisions demand an offset.
-        let (dimensions, offset) = (global.len() as u32, offset.unwrap_or(&[0; 3][..global.len()]));
-        let (count, others) = (others.len() as u32, unless_empty(others));
-        if self.rig.sets_args_for("urCommandBufferAppendKernelLaunchWithArgsExp") {
+        let (dimensions, count) = (global.len() as u32, others.len() as u32);
+        let (others, sets_args) = (unless_empty(others), self.rig.sets_args_for(WITH_ARGS));
+        let function = if sets_args { "urCommandBufferAppendKernelLaunchExp" } else { WITH_ARGS };
+        let needs_offset = demands_an_offset(self.rig.declared(function)?.0);
+        let offset = offset.or(needs_offset.then_some(&[0; 3][..global.len()]));
+        if sets_args {
             self.rig.set_args(launch)?;
             return append!(
                 self,

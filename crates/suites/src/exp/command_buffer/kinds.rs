@@ -17,7 +17,8 @@ pub(super) type Appender<'a> = Box<dyn Fn(CommandBuffer, Links) -> Step<Reply> +
 /// All but the launches. They share their memory, so they must not run at once.
 #[rustfmt::skip]
 pub(super) fn transfers(rig: &Rig) -> Step<[Appender<'_>; 11]> {
-    let (a, b, host, unit) = (zeros(rig)?, zeros(rig)?, rig.blank(8).at(0), &[1u8][..]);
+    // CUDA has no single command for a fill with a pattern of eight bytes.
+    let (a, b, host, unit) = (zeros(rig)?, zeros(rig)?, rig.blank(8).at(0), &[1u8; 8][..]);
     let at = ur_rect_offset_t::default();
     let all = ur_rect_region_t { width: 8, height: 1, depth: 1 };
     let usm = || rig.new_usm(UsmKind::Shared, 8).map(|usm| usm.at(0));
@@ -26,7 +27,7 @@ pub(super) fn transfers(rig: &Rig) -> Step<[Appender<'_>; 11]> {
         Box::new(move |it, links| append!(it, urCommandBufferAppendMemBufferCopyExp(a, b, 0, 0, 8), links)),
         Box::new(move |it, links| append!(it, urCommandBufferAppendMemBufferWriteExp(a, 0, 8, host), links)),
         Box::new(move |it, links| append!(it, urCommandBufferAppendMemBufferReadExp(a, 0, 8, host), links)),
-        Box::new(move |it, links| append!(it, urCommandBufferAppendMemBufferFillExp(a, unit, 1, 0, 8), links)),
+        Box::new(move |it, links| append!(it, urCommandBufferAppendMemBufferFillExp(a, unit, 8, 0, 8), links)),
         Box::new(move |it, links| append!(it, urCommandBufferAppendMemBufferCopyRectExp(a, b, at, at, all, 8, 8, 8, 8), links)),
         Box::new(move |it, links| append!(it, urCommandBufferAppendMemBufferWriteRectExp(a, at, at, all, 8, 8, 8, 8, host), links)),
         Box::new(move |it, links| append!(it, urCommandBufferAppendMemBufferReadRectExp(a, at, at, all, 8, 8, 8, 8, host), links)),

@@ -6,6 +6,7 @@ use super::{
     holds, zeros,
 };
 use crate::fixtures::{
+    launches::{LAUNCH, Mirrors, Records, changing_locals, follows_the_model},
     prelude::*,
     rig::{kernel::Launch, standard::STANDARD},
 };
@@ -40,6 +41,47 @@ fn keeps_its_arguments(rig: &Rig) -> CaseResult {
         let model = |i| if (offset..offset + size).contains(&(i as usize)) { first + i } else { 0 };
         holds(rig, out, model, "a recorded launch has other arguments or another range")
     })
+}
+
+/// In one to three dimensions, with and without an offset, each work-item sees what it would in a plain launch.
+#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Spec)]
+fn records_its_range(rig: &Rig) -> CaseResult {
+    let (buffer, ids) = (rig.command_buffer(Kind::InOrder)?, rig.kernel(&LAUNCH, c"ids")?);
+    let ranges = (1..=3).flat_map(|count| {
+        let plain = Launch::new(ids, &[20, 9, 4][..count], &[]);
+        let (offset, local) = (Some(&[7, 100, 33][..count]), Some(&[1; 3][..count]));
+        [plain, Launch { offset, local, ..plain }]
+    });
+    let record = |launch: Launch<'static>| {
+        let records = Records::new(rig, launch.global)?;
+        let args = records.args();
+        buffer.record(&[], |links| buffer.launch(Launch { args: &args, ..launch }, &[], links))?;
+        Ok((launch, records))
+    };
+    let recorded = ranges.map(record).collect::<Step<Vec<_>>>()?;
+    buffer.finalize()?;
+    buffer.run()?;
+    recorded.into_iter().try_for_each(|(launch, records)| {
+        follows_the_model(launch, &records.read(rig)?)
+            .during(format_args!("over {:?} from {:?}", launch.global, launch.offset))
+    })
+}
+
+/// Each launch of one kernel has local arguments of its own sizes.
+#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Spec)]
+fn records_local_memory(rig: &Rig) -> CaseResult {
+    let (buffer, kernel) = (rig.command_buffer(Kind::InOrder)?, rig.kernel(&LAUNCH, c"locals")?);
+    let (group, sizes) = changing_locals(rig, kernel)?;
+    let record = |sizes| {
+        let mirrors = Mirrors::new(rig, group)?;
+        let args = mirrors.args(sizes);
+        buffer.record(&[], |links| buffer.launch(mirrors.launch(kernel, &args), &[], links))?;
+        Ok(mirrors)
+    };
+    let recorded = sizes.into_iter().map(record).collect::<Step<Vec<_>>>()?;
+    buffer.finalize()?;
+    buffer.run()?;
+    recorded.iter().try_for_each(|mirrors| mirrors.are_right(rig))
 }
 
 /// A kernel without arguments can be recorded and run, and

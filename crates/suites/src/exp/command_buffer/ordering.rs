@@ -3,8 +3,8 @@
 
 use super::{
     WORDS, ends_as,
-    fixtures::{CommandBuffer, Kind, SyncPoint, append},
-    late, zeros,
+    fixtures::{CommandBuffer, Kind, Links, SyncPoint, append},
+    holds, kinds, late, zeros,
 };
 use crate::fixtures::prelude::*;
 
@@ -45,6 +45,20 @@ fn keeps_the_recorded_order(rig: &Rig) -> CaseResult {
     diamond(rig, Kind::InOrder)
 }
 
+/// In an in-order command buffer, a command of any kind ignores its sync points, even one that does not exist.
+#[case(urCommandBufferCreateExp, Spec)]
+fn ignores_sync_points_in_order(rig: &Rig) -> CaseResult {
+    let (buffer, data) = (rig.command_buffer(Kind::InOrder)?, zeros(rig)?);
+    for append in kinds::all(rig)? {
+        let reply = append(buffer, Links { after: &[0xdead], ..Links::default() });
+        reply.and_then(|reply| reply.ok_if_supported()).unless_skipped()?;
+    }
+    buffer.add(data, 10, &[])?;
+    buffer.finalize()?;
+    buffer.run()?;
+    holds(rig, data, |_| 10, "a command does not run after others with stray sync points")
+}
+
 /// A finalized command buffer that adds 10 to the words of a new buffer.
 fn adding(rig: &Rig) -> Step<(CommandBuffer<'_>, ur_mem_handle_t)> {
     let (buffer, data) = (rig.command_buffer(Kind::InOrder)?, zeros(rig)?);
@@ -60,6 +74,45 @@ fn waits_for_its_list(rig: &Rig) -> CaseResult {
     rig.urEnqueueCommandBufferExp(rig.queue, buffer.handle, 1, &[*slow][..], Null)?.ok()?;
     rig.wait(&[*slow])?;
     ends_as(rig, data, |_| 17, "a command buffer runs before its wait list")
+}
+
+/// Each later run waits for its own wait list too, whether or not it has an event.
+#[case(urEnqueueCommandBufferExp, Spec)]
+fn waits_in_every_run(rig: &Rig) -> CaseResult {
+    let ((buffer, data), other) = (adding(rig)?, rig.add_queue(ur_queue_flags_t(0))?);
+    buffer.run()?;
+    for (value, has_event) in [(100, true), (200, false)] {
+        let slow = late(rig, other, data, value)?;
+        let enqueue = |event: Option<&Out<_>>| {
+            rig.urEnqueueCommandBufferExp(rig.queue, buffer.handle, 1, &[*slow][..], event)
+        };
+        let _run = match has_event {
+            true => Some(rig.event(|event| enqueue(Some(event)))?),
+            false => enqueue(None)?.ok().map(|()| None)?,
+        };
+        rig.wait(&[*slow])?;
+        ends_as(rig, data, |_| value + 10, "a command buffer runs before its wait list")?;
+    }
+    Ok(())
+}
+
+/// A run's event has the type `ENQUEUE_COMMAND_BUFFER_EXP`, and names the queue of that run.
+#[case(urEnqueueCommandBufferExp, Spec)]
+fn event_describes_it(rig: &Rig) -> CaseResult {
+    let (buffer, _) = adding(rig)?;
+    [rig.queue, rig.add_queue(ur_queue_flags_t(0))?].into_iter().try_for_each(|queue| {
+        let run =
+            rig.event(|out| rig.urEnqueueCommandBufferExp(queue, buffer.handle, 0, Null, out))?;
+        rig.wait(&[*run])?;
+        let kind = rig.named(*run, ur_event_info_t::COMMAND_TYPE)?;
+        ensure_eq(
+            "an event has another command's type",
+            ur_command_t::ENQUEUE_COMMAND_BUFFER_EXP,
+            kind,
+        )?;
+        let named = rig.number(*run, ur_event_info_t::COMMAND_QUEUE)?;
+        ensure(named == queue.0 as u64, "an event names another queue", "its own", "another")
+    })
 }
 
 /// In an in-order queue, a run follows the commands before it and

@@ -11,6 +11,7 @@ use super::{
     holds, kinds, zeros,
 };
 use crate::fixtures::{
+    launches::{LAUNCH, Mirrors, Records, changing_locals, follows_the_model},
     prelude::*,
     rig::{
         kernel::{KernelArg, Launch, unless_empty, words},
@@ -56,7 +57,14 @@ fn giving(rig: &Rig, command: CommandHandle, args: &[(u32, KernelArg)]) -> Step<
                     ..Default::default()
                 })?);
             }
-            _ => unreachable!("no case updates such an argument"),
+            KernelArg::Local(size) => {
+                values.push(rig.tagged(ur_exp_command_buffer_update_value_arg_desc_t {
+                    argIndex: *index,
+                    argSize: *size as _,
+                    ..Default::default()
+                })?);
+            }
+            KernelArg::Sampler(_) => unreachable!("no case updates a sampler"),
         }
     }
     let (buffers, pointers, values) = rig.keep((buffers, pointers, values));
@@ -156,6 +164,61 @@ fn changes_the_range(rig: &Rig) -> CaseResult {
     buffer.update(&[update])?.ok()?;
     buffer.run()?;
     holds(rig, out, |i| if (12..52).contains(&i) { (2 << 16) + 100 + i } else { 0 }, STALE)
+}
+
+/// With a new offset and new sizes, a command can have more dimensions or fewer.
+#[case(urCommandBufferUpdateKernelLaunchExp, Spec)]
+fn changes_the_dimensions(rig: &Rig) -> CaseResult {
+    let range = Updates::GLOBAL_WORK_OFFSET | Updates::GLOBAL_WORK_SIZE | Updates::LOCAL_WORK_SIZE;
+    let buffer = rig.command_buffer(Kind::Updatable(range | Updates::KERNEL_ARGUMENTS))?;
+    let ids = rig.kernel(&LAUNCH, c"ids")?;
+    let launch = |count| Launch {
+        offset: Some(&[7, 100, 33][..count]),
+        local: Some(&[1; 3][..count]),
+        ..Launch::new(ids, &[20, 9, 4][..count], &[])
+    };
+    let args = Records::new(rig, launch(2).global)?.args();
+    let command =
+        buffer.named(|links| buffer.launch(Launch { args: &args, ..launch(2) }, &[], links))?;
+    buffer.finalize()?;
+    [3, 1, 2].map(launch).into_iter().try_for_each(|launch| {
+        let records = Records::new(rig, launch.global)?;
+        let update = Update {
+            newWorkDim: launch.global.len() as u32,
+            pNewGlobalWorkOffset: start(launch.offset.unwrap_or_default()),
+            pNewGlobalWorkSize: start(launch.global),
+            pNewLocalWorkSize: start(launch.local.unwrap_or_default()),
+            ..giving(rig, command, &Vec::from_iter((0..).zip(records.args())))?
+        };
+        buffer.update(&[update])?.ok()?;
+        buffer.run()?;
+        follows_the_model(launch, &records.read(rig)?)
+            .during(format_args!("after an update to {:?}", launch.global))
+    })
+}
+
+/// A local argument can grow and shrink again and again, while the other stays as it is. We infer that a
+/// value argument with a size and no value is local memory, as it is for `clSetKernelArg`.
+#[case(urCommandBufferUpdateKernelLaunchExp, Inference)]
+fn changes_local_memory(rig: &Rig) -> CaseResult {
+    let buffer = rig.command_buffer(Kind::Updatable(Updates::KERNEL_ARGUMENTS))?;
+    let kernel = rig.kernel(&LAUNCH, c"locals")?;
+    let (group, sizes) = changing_locals(rig, kernel)?;
+    let first = Mirrors::new(rig, group)?;
+    let args = first.args(sizes[0]);
+    let command = buffer.named(|links| buffer.launch(first.launch(kernel, &args), &[], links))?;
+    buffer.finalize()?;
+    for pair in sizes.windows(2) {
+        let mirrors = Mirrors::new(rig, group)?;
+        let changes = [true, pair[0][0] != pair[1][0], pair[0][1] != pair[1][1]];
+        let args = (0..).zip(mirrors.args(pair[1])).filter(|arg| changes[arg.0 as usize]);
+        if let Err(refusal) = buffer.update(&[giving(rig, command, &Vec::from_iter(args))?])?.ok() {
+            return inferred(Err(refusal));
+        }
+        buffer.run()?;
+        mirrors.are_right(rig)?;
+    }
+    Ok(())
 }
 
 /// A command can become one of its alternative kernels, with

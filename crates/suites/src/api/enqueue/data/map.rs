@@ -11,11 +11,14 @@ use crate::fixtures::{
     script::{At, Command, Script, Storage, Wait, create_buffer},
 };
 
-/// Maps each span of a buffer of each kind of storage, since adapters map them by different paths.
+/// Adapters map these by different paths.
+const STORAGES: [Flags; 3] = [Flags(0), Flags::ALLOC_HOST_POINTER, Flags::USE_HOST_POINTER];
+
+/// Maps each span of a buffer of each kind of storage.
 fn ranges(rig: &Rig, flags: Map) -> CaseResult {
     let map = |offset, size| [Command::Map { at: At(0, offset), size, flags }];
-    for storage in [0, Flags::ALLOC_HOST_POINTER.0, Flags::USE_HOST_POINTER.0] {
-        let place = Storage::Buffer(Flags(Flags::READ_WRITE.0 | storage), SIZE);
+    for storage in STORAGES {
+        let place = Storage::Buffer(Flags::READ_WRITE | storage, SIZE);
         SPANS
             .into_iter()
             .try_for_each(|[offset, _, size]| Script::check(rig, &[place], &map(offset, size)))?;
@@ -123,4 +126,25 @@ fn ends_one_of_several(rig: &Rig) -> CaseResult {
         unmap(rig, buffer, start)?;
     }
     same_bytes("what the host wrote to a mapping is lost", &model, &rig.read_buffer(buffer, SIZE)?)
+}
+
+/// Each of two maps for reading from one offset needs an unmap of its own, even if both give one address,
+/// as with `clEnqueueUnmapMemObject`.
+#[case(urEnqueueMemUnmap, Analogue)]
+fn ends_one_map_of_an_address(rig: &Rig) -> CaseResult {
+    let bytes = pattern(1, SIZE);
+    STORAGES.into_iter().try_for_each(|storage| {
+        let buffer =
+            Storage::Buffer(Flags::READ_WRITE | storage, SIZE).make(rig, &bytes, &[])?.handle();
+        let [first, second] = [(); 2].map(|()| map(rig, buffer, Map::READ, 100, 1000));
+        let (first, second) = (first?, second?);
+        let check = || {
+            unmap(rig, buffer, first)?;
+            // SAFETY: the second map still lasts.
+            let seen = unsafe { host::peek(second, 1000) };
+            unmap(rig, buffer, second)?;
+            same_bytes("mapped memory differs from the buffer", &bytes[100..1100], &seen)
+        };
+        check().during(format_args!("after two maps of one range, with {storage:?}"))
+    })
 }

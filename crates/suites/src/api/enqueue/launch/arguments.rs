@@ -3,7 +3,7 @@
 use urcts_target::Word;
 
 use crate::fixtures::{
-    launches::{LAUNCH, largest_group},
+    launches::{LAUNCH, Mirrors, changing_locals, largest_group},
     prelude::*,
     programs::holds,
     rig::{
@@ -47,7 +47,9 @@ fn values(rig: &Rig) -> CaseResult {
         !0u32 as u64,
         0xbfc0_0000,
     ];
-    for reversed in [false, true] {
+    // Earlier revisions have no list.
+    let orders = if rig.sets_args_for("urEnqueueKernelLaunchWithArgsExp") { 1 } else { 2 };
+    for reversed in [false, true].into_iter().take(orders) {
         let out = rig.buffer(&[0; 80])?;
         let args = [
             out.into(),
@@ -59,11 +61,13 @@ fn values(rig: &Rig) -> CaseResult {
             KernelArg::Value(words([1, 2, 3, !0])),
             (-1.5f32).into(),
         ];
-        let mut list = rig.describe_args(&args)?;
+        let launch = Launch::new(kernel, &[1], &args);
         if reversed {
-            list.reverse();
+            let list = Vec::from_iter(rig.describe_args(&args)?.into_iter().rev());
+            rig.launch_described(rig.queue, launch, &list, None)?.ok()?;
+        } else {
+            rig.launch(rig.queue, launch, None)?.ok()?;
         }
-        rig.launch_described(rig.queue, Launch::new(kernel, &[1], &[]), &list, None)?.ok()?;
         let seen = read_u64(rig, out, model.len())?;
         let wrong = model.iter().zip(&seen).filter(|(model, seen)| model != seen).count();
         ensure_eq("a kernel receives other values", &model[..], &seen)
@@ -152,12 +156,8 @@ fn local_memory(rig: &Rig) -> CaseResult {
 #[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 fn local_sizes_change(rig: &Rig) -> CaseResult {
     let kernel = rig.kernel(&LAUNCH, c"locals")?;
-    let group = largest_group(rig, kernel)?.clamp(1, 8);
-    let large =
-        (rig.number(rig.device, ur_device_info_t::LOCAL_MEM_SIZE)? as usize / 4).clamp(256, 8192);
-    let small = 4 * group;
-    let sizes = [[small, small], [large, small], [small, large], [large, large]];
-    sizes.repeat(3).into_iter().try_for_each(|sizes| keeps_locals_apart(rig, kernel, group, sizes))
+    let (group, sizes) = changing_locals(rig, kernel)?;
+    sizes.into_iter().try_for_each(|sizes| keeps_locals_apart(rig, kernel, group, sizes))
 }
 
 fn keeps_locals_apart(
@@ -166,13 +166,9 @@ fn keeps_locals_apart(
     group: usize,
     sizes: [usize; 2],
 ) -> CaseResult {
-    let (items, [first, second]) = (4 * group, sizes.map(KernelArg::Local));
-    let out = rig.buffer(&vec![0; 12 * items])?;
-    let (args, global, groups) = ([out.into(), first, second], [items], [group]);
-    rig.run(Launch { local: Some(&groups), ..Launch::new(kernel, &global, &args) })?;
-    let mirror = |id| (id / group * group + group - 1 - id % group) as u32;
-    holds(rig, out, (0..items).flat_map(|id| [1000, 2000, 3000].map(|base| base + mirror(id))))
-        .during(format_args!("in groups of {group}"))
+    let mirrors = Mirrors::new(rig, group)?;
+    rig.run(mirrors.launch(kernel, &mirrors.args(sizes)))?;
+    mirrors.are_right(rig)
 }
 
 /// As in OpenCL, buffers and local memory are aligned for the type

@@ -25,11 +25,11 @@ fn argument(rig: &Rig, ty: Type) -> CaseResult {
     out.holds(rig, "an argument arrives changed", model)
 }
 
-/// A kernel takes as many 64-bit values as `MAX_PARAMETER_SIZE` holds, up to 1,024
-/// bytes, which is the least that OpenCL allows.
+/// A kernel takes as many 64-bit values as `MAX_PARAMETER_SIZE` holds, up to 4,096 bytes. That is
+/// CUDA's limit, and four times the least that OpenCL allows.
 #[case(Compute("basic", "argument"), Language)]
 fn many(rig: &Rig) -> CaseResult {
-    let room = rig.number(rig.device, Info::MAX_PARAMETER_SIZE)?.clamp(16, 1024) as usize;
+    let room = rig.number(rig.device, Info::MAX_PARAMETER_SIZE)?.clamp(16, 4096) as usize;
     let values = random(&mut numbers(rig), Type::U64, room / 8 - 1);
     let kernel = kernel(rig, |k| {
         let out = k.parameter(Type::U64.global());
