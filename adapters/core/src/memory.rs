@@ -1,11 +1,11 @@
 //! Buffers and images as objects, and the bounds of what commands do to them.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use urcts_api::{ur_mem_flags_t, ur_result_t as Code};
 
 use crate::{
-    Backend, Context, Image, Pixel, Place, Result, Strided,
+    Backend, Context, Image, Pixel, Place, Result, Strided, Usm,
     context::ContextObject,
     layout::Layout,
     object::{Object, exposed},
@@ -21,6 +21,8 @@ pub(crate) struct MemoryState<B: Backend> {
     pub image: Option<Image>,
     /// With `USE_HOST_POINTER`, the address at which it is mapped.
     pub host: Option<usize>,
+    /// With `ALLOC_HOST_POINTER`, what the back end has given for that at the first map.
+    pub pinned: OnceLock<Option<Box<dyn Usm>>>,
     pub maps: Mutex<Vec<Map>>,
     pub parent: Option<Arc<MemoryObject<B>>>,
     pub context: Arc<ContextObject<B>>,
@@ -50,10 +52,19 @@ impl<B: Backend> MemoryState<B> {
             flags,
             image: None,
             host: None,
+            pinned: OnceLock::new(),
             maps: Mutex::default(),
             parent: None,
             context: context.share(),
         }
+    }
+
+    /// The address at which all of a buffer is mapped, unless each map needs memory of its own.
+    pub fn home(&self, device: &B::Device) -> Option<usize> {
+        let is_pinned =
+            self.flags.contains(ur_mem_flags_t::ALLOC_HOST_POINTER) && self.parent.is_none();
+        let pin = || is_pinned.then(|| self.context.driver.pinned(device, self.size)).flatten();
+        self.host.or_else(|| Some(self.pinned.get_or_init(pin).as_ref()?.pointer() as usize))
     }
 
     /// A range of a buffer.

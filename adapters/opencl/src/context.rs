@@ -17,6 +17,7 @@ use crate::{
     image,
     kernel::OpenClKernel,
     memory::{self, OpenClMemory},
+    pinned::Pinned,
     program::OpenClProgram,
     query::Query,
     queue::OpenClQueue,
@@ -86,6 +87,14 @@ impl Context for OpenClContext {
     unsafe fn new(devices: &[&OpenClDevice]) -> Result<Self> {
         let devices: Vec<_> = devices.iter().map(|device| &device.id).collect();
         Self::wrap(driver::context(&devices)?, &devices)
+    }
+
+    fn pinned(
+        &self,
+        device: &OpenClDevice,
+        size: usize,
+    ) -> Option<Box<dyn urcts_adapter_core::Usm>> {
+        Some(Box::new(Pinned::new(self, device, size).ok()?))
     }
 
     fn recorder(&self) -> Option<&dyn urcts_adapter_core::Recorder<Self>> {

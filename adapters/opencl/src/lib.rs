@@ -16,6 +16,7 @@ mod kernel;
 mod loader;
 mod memory;
 mod partition;
+mod pinned;
 mod platform;
 mod program;
 mod query;

@@ -13,7 +13,7 @@ const FUNCTIONS: &[&str] = &[
     "clGetKernel(WorkGroup|SubGroup)?Info|clGetSupportedImageFormats",
     "clCreate(Context|CommandQueue|(Sub)?Buffer|Image|Sampler|ProgramWith(IL|Binary)|Kernel)",
     "cl(Build|Compile|Link)Program|clSetProgramSpecializationConstant|clSetKernel(Arg|ExecInfo)",
-    "clEnqueue((Read|Write|Copy)(Buffer(Rect)?|Image)|FillBuffer|NDRangeKernel)",
+    "clEnqueue((Read|Write|Copy)(Buffer(Rect)?|Image)|(Fill|Map)Buffer|UnmapMemObject|NDRangeKernel)",
     "clEnqueue(Marker|Barrier)WithWaitList|clFlush|clFinish|clWaitForEvents",
     "clGetExtensionFunctionAddressForPlatform|clCreateCommandQueueWithProperties",
 ];
@@ -34,6 +34,7 @@ const CONSTANTS: &[&str] = &[
     "CL_INVALID_(IMAGE_(FORMAT_DESCRIPTOR|SIZE)|PROGRAM.*|KERNEL(_NAME|_ARGS)?|ARG_(INDEX|SIZE))",
     "CL_INVALID_(WORK_.*|EVENT.*|(BUILD|COMPILER|LINKER)_OPTIONS|ARG_VALUE|GLOBAL_.*)",
     "CL_(INVALID_IMAGE_DESCRIPTOR|IMAGE_FORMAT_MISMATCH)",
+    "CL_MAP_(READ|WRITE)",
     // Queries.
     "CL_PLATFORM_(NAME|VENDOR|VERSION|EXTENSIONS|PROFILE|HOST_TIMER_RESOLUTION)",
     "CL_DRIVER_VERSION|CL_DEVICE_(NAME|VENDOR(_ID)?|(IL_)?VERSION|PROFILE|EXTENSIONS|PLATFORM)",

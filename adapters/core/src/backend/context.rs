@@ -268,6 +268,12 @@ pub trait Context: Native + Sized {
         unsupported()
     }
 
+    /// Host memory that `device` copies to and from at full speed, in which to map a buffer with
+    /// `ALLOC_HOST_POINTER`. Without it, such a buffer is mapped in ordinary memory.
+    fn pinned(&self, _device: &Self::Device, _size: usize) -> Option<Box<dyn Usm>> {
+        None
+    }
+
     /// What makes the driver's own command buffers. Without one, the core enqueues every recorded
     /// command anew. Called only for a device that reports `COMMAND_BUFFER_SUPPORT_EXP`.
     fn recorder(&self) -> Option<&dyn Recorder<Self>> {

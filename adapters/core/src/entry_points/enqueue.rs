@@ -364,10 +364,11 @@ impl<B: Backend, const CHECKS: bool> EnqueueEntryPoints for Adapter<B, CHECKS> {
     ) -> Result<()> {
         let buffer = MemoryObject::<B>::of(buffer);
         let from = buffer.range(offset, size)?;
-        let staging = buffer.host.is_none().then(|| Staging::new(size.max(1))).transpose()?;
+        let home = buffer.home(&QueueObject::<B>::of(queue).device.driver);
+        let staging = home.is_none().then(|| Staging::new(size.max(1))).transpose()?;
         let pointer = staging
             .as_ref()
-            .map_or(buffer.host.unwrap_or(0) + offset, |staging| staging.pointer() as usize);
+            .map_or(home.unwrap_or(0) + offset, |staging| staging.pointer() as usize);
         let mut order = Order::new(Kind::MEM_BUFFER_MAP, after, event)
             .blocking(blocking)
             .holding(buffer.share());

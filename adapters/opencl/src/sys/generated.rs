@@ -233,6 +233,8 @@ pub const CL_FILTER_LINEAR: u32 = 4417;
 pub const CL_SAMPLER_NORMALIZED_COORDS: u32 = 4434;
 pub const CL_SAMPLER_ADDRESSING_MODE: u32 = 4435;
 pub const CL_SAMPLER_FILTER_MODE: u32 = 4436;
+pub const CL_MAP_READ: u32 = 1;
+pub const CL_MAP_WRITE: u32 = 2;
 pub const CL_PROGRAM_DEVICES: u32 = 4451;
 pub const CL_PROGRAM_SOURCE: u32 = 4452;
 pub const CL_PROGRAM_BINARY_SIZES: u32 = 4453;
@@ -416,6 +418,7 @@ pub type cl_buffer_create_type = cl_uint;
 pub type cl_addressing_mode = cl_uint;
 pub type cl_filter_mode = cl_uint;
 pub type cl_sampler_info = cl_uint;
+pub type cl_map_flags = cl_bitfield;
 pub type cl_program_info = cl_uint;
 pub type cl_program_build_info = cl_uint;
 pub type cl_kernel_info = cl_uint;
@@ -1117,6 +1120,32 @@ pub struct Library {
         ) -> cl_int,
         ::libloading::Error,
     >,
+    pub clEnqueueMapBuffer: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            buffer: cl_mem,
+            blocking_map: cl_bool,
+            map_flags: cl_map_flags,
+            offset: usize,
+            size: usize,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+            errcode_ret: *mut cl_int,
+        ) -> *mut ::std::os::raw::c_void,
+        ::libloading::Error,
+    >,
+    pub clEnqueueUnmapMemObject: Result<
+        unsafe extern "C" fn(
+            command_queue: cl_command_queue,
+            memobj: cl_mem,
+            mapped_ptr: *mut ::std::os::raw::c_void,
+            num_events_in_wait_list: cl_uint,
+            event_wait_list: *const cl_event,
+            event: *mut cl_event,
+        ) -> cl_int,
+        ::libloading::Error,
+    >,
     pub clEnqueueNDRangeKernel: Result<
         unsafe extern "C" fn(
             command_queue: cl_command_queue,
@@ -1295,6 +1324,10 @@ impl Library {
             .get(b"clEnqueueWriteImage\0")
             .map(|sym| *sym);
         let clEnqueueCopyImage = __library.get(b"clEnqueueCopyImage\0").map(|sym| *sym);
+        let clEnqueueMapBuffer = __library.get(b"clEnqueueMapBuffer\0").map(|sym| *sym);
+        let clEnqueueUnmapMemObject = __library
+            .get(b"clEnqueueUnmapMemObject\0")
+            .map(|sym| *sym);
         let clEnqueueNDRangeKernel = __library
             .get(b"clEnqueueNDRangeKernel\0")
             .map(|sym| *sym);
@@ -1374,6 +1407,8 @@ impl Library {
             clEnqueueReadImage,
             clEnqueueWriteImage,
             clEnqueueCopyImage,
+            clEnqueueMapBuffer,
+            clEnqueueUnmapMemObject,
             clEnqueueNDRangeKernel,
             clEnqueueMarkerWithWaitList,
             clEnqueueBarrierWithWaitList,
@@ -2345,6 +2380,60 @@ impl Library {
             src_origin,
             dst_origin,
             region,
+            num_events_in_wait_list,
+            event_wait_list,
+            event,
+        )
+    }
+    pub unsafe fn clEnqueueMapBuffer(
+        &self,
+        command_queue: cl_command_queue,
+        buffer: cl_mem,
+        blocking_map: cl_bool,
+        map_flags: cl_map_flags,
+        offset: usize,
+        size: usize,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+        errcode_ret: *mut cl_int,
+    ) -> *mut ::std::os::raw::c_void {
+        (self
+            .clEnqueueMapBuffer
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            buffer,
+            blocking_map,
+            map_flags,
+            offset,
+            size,
+            num_events_in_wait_list,
+            event_wait_list,
+            event,
+            errcode_ret,
+        )
+    }
+    pub unsafe fn clEnqueueUnmapMemObject(
+        &self,
+        command_queue: cl_command_queue,
+        memobj: cl_mem,
+        mapped_ptr: *mut ::std::os::raw::c_void,
+        num_events_in_wait_list: cl_uint,
+        event_wait_list: *const cl_event,
+        event: *mut cl_event,
+    ) -> cl_int {
+        (self
+            .clEnqueueUnmapMemObject
+            .as_ref()
+            .expect(
+                "Expected function, got error.",
+            ))(
+            command_queue,
+            memobj,
+            mapped_ptr,
             num_events_in_wait_list,
             event_wait_list,
             event,
