@@ -28,6 +28,7 @@ impl<'a> Pool<'a> {
                 || self.assign_a_first_call()
                 || self.assign_from_backlog(Role::Cases)?
                 || self.assign_from_backlog(Role::Probes)?
+                || self.assign_from_backlog(Role::HostCases)?
                 || self.assign_to_confirm()?
                 || self.assign_to_a_new_worker()?))
     }
@@ -80,7 +81,7 @@ impl<'a> Pool<'a> {
     }
 
     fn assign_from_backlog(&mut self, role: Role) -> Result<bool, Error> {
-        let backlog = if role == Role::Cases { &self.cases } else { &self.probes };
+        let backlog = &self.backlogs[role as usize];
         // One that has run nothing yet can take any role.
         let idle = self.crew.idle(|it| it.role == role || it.worker.history.cases.is_empty());
         let (idle, is_wanted) =
@@ -89,7 +90,7 @@ impl<'a> Pool<'a> {
         // A new worker makes the first calls on its way.
         let can_open = idle.is_none() && !self.crew.is_making_first_calls();
         let first_call = self.first_calls.pop_if(|_| can_open);
-        let backlog = if role == Role::Cases { &mut self.cases } else { &mut self.probes };
+        let backlog = &mut self.backlogs[role as usize];
         let member = &mut self.crew.members[at];
         let area = member.worker.history.cases.last().map(|past| past.case.area);
         member.worker.begin(first_call.or_else(|| backlog.take(area)));
@@ -100,8 +101,7 @@ impl<'a> Pool<'a> {
     fn assign_to_a_new_worker(&mut self) -> Result<bool, Error> {
         let is_opener_needed = !self.first_calls.is_empty()
             && !self.crew.is_making_first_calls()
-            && self.cases.is_empty()
-            && self.probes.is_empty();
+            && self.backlogs.iter().all(Backlog::is_empty);
         let (role, waiting) = match is_opener_needed {
             true => (Role::Cases, &mut self.first_calls),
             false => (Role::Alone, &mut self.alone),
@@ -132,7 +132,7 @@ impl<'a> Pool<'a> {
     /// then comes after the same suspect in both of its workers, so one worker confirms them all.
     fn next_to_confirm(&self) -> Option<usize> {
         let is_late = !self.has_first_attempts()
-            && [Role::Cases, Role::Probes]
+            && Role::SHARING
                 .iter()
                 .all(|&it| self.crew.with_role(it).all(|it| it.case().is_none()));
         let of = |risk| self.to_confirm.iter().rposition(|attempts| attempts[0].risk == risk);
@@ -156,8 +156,9 @@ impl<'a> Pool<'a> {
             && self.crew.is_full()
             && !self.crew.members.iter().any(is_leaving);
         let has_work = |role| match role {
-            Role::Cases => !self.cases.is_empty(),
-            Role::Probes => !self.probes.is_empty(),
+            Role::Cases | Role::HostCases | Role::Probes => {
+                !self.backlogs[role as usize].is_empty()
+            }
             Role::Confirming => !is_stuck,
             Role::Alone => false,
         };

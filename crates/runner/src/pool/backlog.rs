@@ -15,6 +15,15 @@ const SLOW: [&str; 6] =
 /// Its cases wait long if a callback never comes. They go first, so that other work fills that time.
 const MAY_WAIT: &str = "urEventSetCallback";
 
+/// Whether a case's time goes to a compiler or to starting a second process. Such a case loses little
+/// by taking turns on a GPU with another worker.
+pub fn waits_for_the_host(case: &Case) -> bool {
+    matches!(
+        case.area,
+        Area::Api("program" | "exp_multi_device_compile" | "exp_inter_process_communication")
+    )
+}
+
 fn rank(area: Area) -> Option<usize> {
     match area {
         Area::Compute(_) => None,

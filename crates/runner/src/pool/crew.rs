@@ -16,12 +16,19 @@ const STARTS_ON_A_GPU: usize = 2;
 pub enum Role {
     /// Cases of valid use.
     Cases,
+    /// On a GPU, those of them that mostly [wait for the host](super::backlog::waits_for_the_host).
+    HostCases,
     /// Probes, which may taint it.
     Probes,
     /// Second attempts.
     Confirming,
     /// One case that needs a process to itself.
     Alone,
+}
+
+impl Role {
+    /// The first roles, whose workers share out a backlog each.
+    pub const SHARING: [Self; 3] = [Self::Cases, Self::HostCases, Self::Probes];
 }
 
 pub struct Member<'a> {

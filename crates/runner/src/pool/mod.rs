@@ -11,7 +11,7 @@ use urcts_suites::{Case, Needs};
 use urcts_target::outcome::Status;
 
 use self::{
-    backlog::Backlog,
+    backlog::{Backlog, waits_for_the_host},
     crew::{Crew, Member, Role},
     doubles::Doubles,
 };
@@ -33,8 +33,8 @@ pub struct Pool<'a> {
     session: &'a Session,
     crew: Crew<'a>,
 
-    cases: Backlog<'a>,
-    probes: Backlog<'a>,
+    /// One for each of [`Role::SHARING`].
+    backlogs: [Backlog<'a>; 3],
     /// The cases that need a first call or a process to themselves, with the next last.
     first_calls: Vec<&'a Case>,
     alone: Vec<&'a Case>,
@@ -57,14 +57,13 @@ pub struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     pub fn new(session: &'a Session, first: Option<FirstWorker>) -> Self {
-        let (cases, probes, first_calls, alone, to_confirm, to_isolate) = Default::default();
+        let (backlogs, first_calls, alone, to_confirm, to_isolate) = Default::default();
         let (damages, bad_exits, to_examine, unexamined, doubles) = Default::default();
         let start_time = first.as_ref().map_or(Duration::ZERO, |first| first.start_time);
         let mut pool = Self {
             session,
             crew: Crew::new(session, start_time),
-            cases,
-            probes,
+            backlogs,
             first_calls,
             alone,
             to_confirm,
@@ -93,8 +92,15 @@ impl<'a> Pool<'a> {
                 let is_later = |it: &&Case| matches!(it.needs(), Needs::FirstCall(it) if it > own);
                 self.first_calls.insert(self.first_calls.partition_point(is_later), case);
             }
-            Needs::OpenDevice if case.rule().is_some() => self.probes.push(case),
-            Needs::OpenDevice => self.cases.push(case),
+            Needs::OpenDevice => {
+                let has_two_kinds = self.session.is_gpu() && self.session.jobs() > 1;
+                let role = match case.rule() {
+                    Some(_) => Role::Probes,
+                    None if has_two_kinds && waits_for_the_host(case) => Role::HostCases,
+                    None => Role::Cases,
+                };
+                self.backlogs[role as usize].push(case);
+            }
         }
     }
 
@@ -165,7 +171,7 @@ impl<'a> Pool<'a> {
         }
         // A case that is to run again has a result that must not stand.
         let is_new = |case: &Case| !limit.has_tried(case);
-        for backlog in [&mut self.cases, &mut self.probes] {
+        for backlog in &mut self.backlogs {
             self.withheld.extend(backlog.extract(is_new));
         }
         for waiting in [&mut self.first_calls, &mut self.alone] {
@@ -175,7 +181,7 @@ impl<'a> Pool<'a> {
     }
 
     fn has_first_attempts(&self) -> bool {
-        !(self.cases.is_empty() && self.probes.is_empty() && self.first_calls.is_empty())
+        !(self.backlogs.iter().all(Backlog::is_empty) && self.first_calls.is_empty())
     }
 
     fn has_waiting_cases(&self) -> bool {
@@ -189,10 +195,8 @@ impl<'a> Pool<'a> {
             let Member { worker, role, attempts, .. } = &mut self.crew.members[at];
             match worker.poll()? {
                 Some(Done::Attempted(attempt)) => {
-                    match role {
-                        Role::Cases => self.cases.note_end(attempt.finished.time),
-                        Role::Probes => self.probes.note_end(attempt.finished.time),
-                        _ => {}
+                    if let Some(backlog) = self.backlogs.get_mut(*role as usize) {
+                        backlog.note_end(attempt.finished.time);
                     }
                     // With doubt, earlier damage explains it as well, and another worker will tell.
                     let may_be_shut_out = attempt.doubt.is_none()
