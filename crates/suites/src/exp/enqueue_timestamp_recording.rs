@@ -85,14 +85,22 @@ fn tells_the_call_from_the_run(rig: &Rig) -> CaseResult {
 #[case(urEnqueueTimestampRecordingExp, Spec)]
 fn has_two_times(rig: &Rig) -> CaseResult {
     rig.require_for("urEnqueueTimestampRecordingExp")?;
-    let (times, _) = times(rig, record(rig, rig.queue, rig.past_event()?)?)?;
     let pairs = [
         [Moment::COMMAND_QUEUED, Moment::COMMAND_SUBMIT],
         [Moment::COMMAND_START, Moment::COMMAND_END],
     ];
-    pairs.into_iter().try_for_each(|[one, other]| {
-        let apart = times.at(one).zip(times.at(other)).map_or(0, |(a, b)| a.abs_diff(b));
-        let message = format!("a recording's {one:?} and {other:?} differ");
-        ensure(apart <= times.resolution, &message, "one time", format_args!("{apart} ns apart"))
+    // Many, since two readings of a timer often agree by chance.
+    (0..32).try_for_each(|_| {
+        let (times, _) = times(rig, record(rig, rig.queue, rig.past_event()?)?)?;
+        pairs.into_iter().try_for_each(|[one, other]| {
+            let apart = times.at(one).zip(times.at(other)).map_or(0, |(a, b)| a.abs_diff(b));
+            let message = format!("a recording's {one:?} and {other:?} differ");
+            ensure(
+                apart <= times.resolution,
+                &message,
+                "one time",
+                format_args!("{apart} ns apart"),
+            )
+        })
     })
 }
