@@ -2,7 +2,9 @@
 //!
 //! ```text
 //! cargo bench --bench compute -- sweep ADAPTER [CTS [FUNCTION...]]
-//!                                    all 2^32 floats of each function of one float, and then of all in one run
+//!                                    all 2^32 floats of each function of one float, or of those named
+//! cargo bench --bench compute -- together ADAPTER [CTS [FUNCTION...]]
+//!                                    every function of one float in one run, and then the same
 //! cargo bench --bench compute -- samples ADAPTER [CTS [FUNCTION/TYPE...]]
 //!                                    2^32 samples of three functions of two floats, and three of a double
 //! cargo bench --bench compute -- families [CTS]
@@ -10,7 +12,8 @@
 //! ```
 //!
 //! `CTS` is a folder with `test_bruteforce`, or with `test_commonfns` and `test_relationals`. The
-//! environment chooses the OpenCL driver.
+//! environment chooses the OpenCL driver. With `STOP_CTS_AT=1.5`, the CTS is stopped once it has taken one and a
+//! half times as long as urcts.
 
 use std::{
     env, fs,
@@ -62,16 +65,33 @@ fn ours(adapter: &str, args: &[impl AsRef<str>]) -> Run {
     let peak = getrusage(UsageWho::RUSAGE_CHILDREN).expect("usage").max_rss() / 1024;
     println!(
         "urcts {}: {seconds:.2} s for {} inputs in {} cases on {}; the largest process so far had {peak} MiB",
-        args.join(" "),
+        if args.len() < 8 { args.join(" ") } else { "together".to_owned() },
         inputs.iter().sum::<u64>(),
         inputs.len(),
         results["targets"][0]["device"],
     );
+    if cases.len() > 1 {
+        let mut times = Vec::from_iter(
+            cases.iter().filter_map(|it| Some((it["seconds"].as_f64()?, &it["id"]))),
+        );
+        times.sort_by(|a, b| b.0.total_cmp(&a.0));
+        times.iter().take(8).for_each(|(seconds, id)| println!("  {seconds:.2} s of it in {id}"));
+    }
+    for case in cases.iter().filter(|it| it["status"] != "pass") {
+        println!("  {} is {}, after {} inputs", case["id"], case["status"], case["inputs"]);
+    }
     Run { seconds, max_ulp: cases.last().and_then(|case| case["max_ulp"].as_f64()) }
 }
 
 fn theirs(folder: &str, program: &str, args: &[&str], ours: &Run) -> Run {
-    let (seconds, text) = time(Command::new(Path::new(folder).join(program)).args(args));
+    let factor =
+        env::var("STOP_CTS_AT").map(|it| it.parse::<f64>().expect("STOP_CTS_AT is a number"));
+    // To `timeout`, zero is no limit.
+    let limit = factor.unwrap_or(0.0) * ours.seconds;
+    let mut command = Command::new("timeout");
+    let (seconds, text) =
+        time(command.arg(limit.to_string()).arg(Path::new(folder).join(program)).args(args));
+    let over = if (f64::MIN_POSITIVE..=seconds).contains(&limit) { "stopped after " } else { "" };
     // It prints a largest error as `ERROR @ ARGUMENTS`.
     let max_ulp =
         text.rsplit_once(" @ ").and_then(|it| it.0.split_whitespace().last()?.parse().ok());
@@ -80,7 +100,7 @@ fn theirs(folder: &str, program: &str, args: &[&str], ours: &Run) -> Run {
     });
     let (args, ratio, errors) =
         (args.join(" "), seconds / ours.seconds, errors.unwrap_or_default());
-    println!("{program} {args}: {seconds:.2} s, {ratio:.1} times as long{errors}");
+    println!("{program} {args}: {over}{seconds:.2} s, {ratio:.1} times as long{errors}");
     Run { seconds, max_ulp }
 }
 
@@ -90,12 +110,10 @@ fn fully(adapter: &str, functions: &[String]) -> Run {
     ours(adapter, &Vec::from_iter(filters.chain(["--depth=full", "--width=1"].map(String::from))))
 }
 
-/// Each function by itself, and then all of ours in one run.
-fn maths(adapter: &str, cts: Option<&&str>, functions: &[String]) {
-    // Ours come first, so that the memory is theirs.
+/// Each function by itself. Gives the mean of the CTS's times.
+fn maths(adapter: &str, cts: Option<&&str>, functions: &[String]) -> Option<f64> {
     let each = Vec::from_iter(functions.chunks(1).map(|one| fully(adapter, one)));
-    let together = fully(adapter, functions);
-    let Some(folder) = cts else { return };
+    let folder = cts?;
     let one = |(function, ours): (&String, &Run)| {
         let (name, scalar) = function.split_once('/').expect("a function, a slash and its type");
         let name = match name {
@@ -107,34 +125,30 @@ fn maths(adapter: &str, cts: Option<&&str>, functions: &[String]) {
         let other = if scalar == "f32" { "-d" } else { "-f" };
         theirs(folder, "test_bruteforce", &["-g", "-r", other, "-1", name], ours).seconds
     };
-    let seconds: f64 = functions.iter().zip(&each).map(one).sum();
-    println!(
-        "In all: {seconds:.2} s, {:.1} times as long as our one run",
-        seconds / together.seconds
-    );
+    Some(functions.iter().zip(&each).map(one).sum::<f64>() / functions.len() as f64)
+}
+
+/// The functions of one float that both suites have. The CTS has no `native_` functions.
+fn unary() -> Vec<String> {
+    let own = screened().into_iter().filter(|it| ["math", "relational"].contains(&it.family));
+    own.filter(|it| !it.name.starts_with("native_")).map(|it| format!("{}/f32", it.name)).collect()
 }
 
 fn main() {
     let args: Vec<_> = env::args().skip(1).filter(|arg| arg != "--bench").collect();
     match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["sweep", adapter, rest @ ..] => {
-            let names = match rest {
-                [_, names @ ..] if !names.is_empty() => names.iter().map(|&it| it.into()).collect(),
-                // The CTS has no `native_` functions.
-                _ => Vec::from_iter(
-                    (screened().into_iter())
-                        .filter(|it| {
-                            ["math", "relational"].contains(&it.family)
-                                && !it.name.starts_with("native_")
-                        })
-                        .map(|it| it.name),
-                ),
-            };
-            maths(
-                adapter,
-                rest.first(),
-                &Vec::from_iter(names.iter().map(|it| format!("{it}/f32"))),
-            );
+        [mode @ ("sweep" | "together"), adapter, rest @ ..] => {
+            let all = unary();
+            // This comes first, so that the memory is ours.
+            let together = (*mode == "together").then(|| fully(adapter, &all));
+            let named = Vec::from_iter(rest.iter().skip(1).map(|it| format!("{it}/f32")));
+            let mean = maths(adapter, rest.first(), if named.is_empty() { &all } else { &named });
+            if let Some((mean, together)) = mean.zip(together) {
+                let (count, ratio) = (all.len(), mean * all.len() as f64 / together.seconds);
+                println!(
+                    "At its mean of {mean:.2} s, the CTS takes {ratio:.1} times as long for all {count}"
+                );
+            }
         }
         ["samples", adapter, rest @ ..] => {
             let functions = rest.get(1..).filter(|it| !it.is_empty()).unwrap_or(&SAMPLED);
@@ -152,7 +166,7 @@ fn main() {
             theirs(folder, "test_relationals", &tests, &relational);
         }
         _ => println!(
-            "usage: sweep ADAPTER [CTS [FUNCTION...]] | samples ADAPTER [CTS [FUNCTION/TYPE...]] | families [CTS]"
+            "usage: sweep|together ADAPTER [CTS [FUNCTION...]] | samples ADAPTER [CTS [FUNCTION/TYPE...]] | families [CTS]"
         ),
     }
 }
