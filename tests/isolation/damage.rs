@@ -19,6 +19,14 @@ fn damage_goes_to_the_case_responsible(#[case] defect: &str, #[case] status: &st
 }
 
 #[test]
+fn a_failure_that_recurs_by_itself_needs_no_long_search() {
+    let run = run("wears-out", &[DAMAGING, DAMAGED]);
+    let row = only_fault(&run, 2);
+    assert_eq!((&*row.id, &*row.status, run.exit), (DAMAGED, "fail", Some(1)));
+    assert!(run.text.contains("flake"), "{}", run.text);
+}
+
+#[test]
 fn a_case_that_always_fails_hides_no_crash() {
     let rows = run("damage-worsens", &[DAMAGING, DAMAGED]).results.cases;
     let ended: Vec<_> = rows.iter().map(|row| (&*row.id, &*row.status)).collect();

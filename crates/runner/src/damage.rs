@@ -1,8 +1,16 @@
 //! Finds the earlier case that has made a later one fail.
 
+use std::time::{Duration, Instant};
+
+use urcts_suites::Needs;
 use urcts_target::outcome::{Outcome, Status};
 
 use crate::{Error, Finished, Session, attempt::Risk, handle::Worker, policy::Damage};
+
+/// A race shows sooner in repeats of its case than in a replay of all that came before. So before a
+/// replay, the case is repeated for this fraction of the replay's time, if that is worth a new worker.
+const REPLAY_SHARE: u32 = 3;
+const SHORTEST_REPEATS: Duration = Duration::from_millis(300);
 
 /// The results of the failing case, and of the culprit if that needs a new one. No worker may be alive.
 pub fn results<'a>(session: &'a Session, damage: Damage<'a>) -> Result<Vec<Finished<'a>>, Error> {
@@ -18,9 +26,12 @@ pub fn results<'a>(session: &'a Session, damage: Damage<'a>) -> Result<Vec<Finis
         }
         Ok(worker.run_plainly(victim)?.outcome.status > usual)
     };
-    let Some(culprit) =
-        first_to_spoil(history.cases.len(), &fails_after)?.map(|at| history.cases[at])
-    else {
+    let replay: Duration = history.cases.iter().filter_map(|past| past.valid_use).sum();
+    let culprit = match recurs_by_itself(session, &after_history, replay / REPLAY_SHARE)? {
+        true => None,
+        false => first_to_spoil(history.cases.len(), &fails_after)?,
+    };
+    let Some(culprit) = culprit.map(|at| history.cases[at]) else {
         return Ok(vec![Finished { rerun_outcome: Some(alone.outcome), ..after_history }]);
     };
     if culprit.risk > Risk::None {
@@ -37,6 +48,26 @@ pub fn results<'a>(session: &'a Session, damage: Damage<'a>) -> Result<Vec<Finis
         alone,
         Finished { case: culprit.case, outcome, damages: Some(victim), ..after_history },
     ])
+}
+
+/// Whether the failure shows again as a new worker repeats its case for about `time`.
+fn recurs_by_itself<'a>(
+    session: &'a Session,
+    failure: &Finished<'a>,
+    time: Duration,
+) -> Result<bool, Error> {
+    let Finished { case, outcome: first, .. } = failure;
+    if time < SHORTEST_REPEATS || case.needs() != Needs::OpenDevice || case.rule().is_some() {
+        return Ok(false);
+    }
+    let (mut worker, started) = (Worker::start(session)?, Instant::now());
+    while started.elapsed() < time && !worker.process.is_gone() {
+        let Outcome { status, message, .. } = worker.run_plainly(case)?.outcome;
+        if status == first.status && message == first.message {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// The index of the first of `count` cases after which something goes wrong, if that can be shown.

@@ -116,6 +116,20 @@ fn worsening(name: &str, before: fn(&Call) -> Done, symptom: fn() -> Done) -> De
     defect("urPlatformGetBackendOption urPlatformGetNativeHandle", name, hook).bare()
 }
 
+/// A native handle is refused once it has been asked for often, or after a slow, unknown back-end option.
+fn wears_out() -> Defect {
+    const OFTEN: u64 = 1000;
+    let hook = |c: &Call| match c.is("urPlatformGetBackendOption") {
+        true => c.forward().inspect_err(|_| {
+            thread::sleep(Duration::from_secs(3));
+            (0..OFTEN).for_each(|_| _ = tick());
+        }),
+        false if tick() >= OFTEN => Err(Code::ERROR_UNKNOWN),
+        false => c.forward(),
+    };
+    defect("urPlatformGetBackendOption urPlatformGetNativeHandle", "wears-out", hook).bare()
+}
+
 /// Adds a line to the presence file.
 fn note(line: &str) {
     let Some(path) = env::var_os(PRESENCE) else { return };
@@ -336,6 +350,7 @@ pub fn all() -> Vec<Defect> {
         defect("urQueueFinish", "finish-hangs", |_| hang()).bare(),
         loses_callbacks("loses-callbacks", true),
         loses_callbacks("damage-loses-callbacks", false),
+        wears_out(),
         damage("damage-fails", || Err(Code::ERROR_UNKNOWN)),
         Defect {
             name: "escapes-in-names".to_owned(),

@@ -74,12 +74,12 @@ fn is_not_held_by_commands(cx: &Cx) -> CaseResult {
 /// Halves the list of commands until the one that holds the context is left.
 fn is_not_held_by_any(cx: &Cx) -> CaseResult {
     let goes = |commands| is_deleted_after(cx, |rig| run_each(rig, commands));
+    goes(&[]).during("with only a queue in it")?;
     let mut suspects = &ALL[..];
     let mut failure = match goes(suspects) {
         Err(stop) if stop.cause.harm == Some(Harm::Memory) => stop,
         other => return other,
     };
-    goes(&[]).during("with only a queue in it")?;
     while suspects.len() > 1 {
         let (first, second) = suspects.split_at(suspects.len() / 2);
         match goes(first) {
