@@ -25,6 +25,13 @@ fn opencl_runs_as_expected() {
 }
 
 #[test]
+#[ignore = "needs `cargo xtask interop --upstream-adapters`, and an NVIDIA GPU"]
+fn cuda_runs_as_expected() {
+    let results = adapter("cuda").expect("upstream-cuda").passes(&API);
+    assert_eq!(results.target().backend, "cuda");
+}
+
+#[test]
 #[ignore = "needs `cargo xtask interop --upstream-adapters`"]
 fn native_cpu_runs_as_expected() {
     let results = adapter("native_cpu").expect("upstream-native-cpu").passes(&API);

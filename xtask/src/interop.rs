@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::{bindings, cargo, fetch};
+
+/// Those of upstream's adapters that have expectations.
+const ADAPTERS: [&str; 3] = ["cuda", "native_cpu", "opencl"];
 
 pub fn run(spec: Option<PathBuf>, adapters: Option<PathBuf>, filter: Option<String>) -> Result<()> {
     fetch::all()?;
@@ -12,6 +15,17 @@ pub fn run(spec: Option<PathBuf>, adapters: Option<PathBuf>, filter: Option<Stri
     let mut tests = cargo();
     tests.args(["test", "--workspace", "--no-fail-fast", "--test", "interop", "--", "--ignored"]);
     tests.args(filter);
+    if let Some(folder) = &adapters {
+        let file = |name| format!("libur_adapter_{name}.so");
+        let absent =
+            Vec::from_iter(ADAPTERS.into_iter().filter(|&it| !folder.join(file(it)).exists()));
+        let wanted = ADAPTERS.map(file).join(", ");
+        ensure!(absent.len() < ADAPTERS.len(), "{} has none of {wanted}", folder.display());
+        for name in absent {
+            eprintln!("without {}, the test of that adapter does not run", file(name));
+            tests.args(["--skip", &format!("upstream_adapters::{name}_")]);
+        }
+    }
     for (what, folder) in [("spec", spec), ("adapters", adapters)] {
         match folder {
             Some(folder) => {

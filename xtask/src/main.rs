@@ -27,7 +27,7 @@ enum Task {
         /// A folder with upstream's YAML in main/, before-834/ and after-834/
         #[arg(long, value_name = "DIR")]
         upstream_spec: Option<PathBuf>,
-        /// A folder with upstream's libur_adapter_opencl.so and libur_adapter_native_cpu.so, of 578c2a84
+        /// A folder with any of upstream's libur_adapter_{cuda,native_cpu,opencl}.so, of 578c2a84
         #[arg(long, value_name = "DIR")]
         upstream_adapters: Option<PathBuf>,
         /// Run only the tests whose names contain this
