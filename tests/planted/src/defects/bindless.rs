@@ -41,6 +41,10 @@ fn memory() -> Vec<Defect> {
     vec![
         denies("urBindlessImagesGetImageMemoryHandleTypeSupportExp")
             .caught_by("agrees_with_allocation"),
+        defect("urBindlessImagesGetImageMemoryHandleTypeSupportExp", "supports-everything", |c| {
+            c.write("pSupportedRet", 1u8)
+        })
+        .caught_by("denies_an_impossible_size"),
         allocates("drops-the-last-level", |it| it.numMipLevel -= u32::from(it.numMipLevel > 2))
             .caught_by("allocates_mipmaps"),
         allocates("takes-zero-levels-for-none", |it| it.width *= it.numMipLevel.min(1) as usize)

@@ -5,7 +5,7 @@ use urcts_target::Fenced;
 
 use super::{
     ARRAYS, CUBEMAPS, KINDS, Levels, each_shape, fill,
-    fixtures::{ImageMemory, Shape, Use, dimensions},
+    fixtures::{ImageMemory, Shape, Use, dimensions, resized},
     hold, pixels,
 };
 use crate::fixtures::{Seeded, prelude::*, rig::image::Image};
@@ -35,6 +35,27 @@ fn agrees_with_allocation(seeded: &Seeded) -> CaseResult {
     each_shape(seeded, (&KINDS, Levels::One, Use::Memory), |rig, shape, _| {
         rig.image_memory(shape).map(drop)
     })
+}
+
+/// No image is supported that has 2^30 pixels in a row, rows, slices or layers, and two or more of the rest.
+/// The spec sets no such limit, but every device's is far lower.
+#[case(urBindlessImagesGetImageMemoryHandleTypeSupportExp, Inference)]
+fn denies_an_impossible_size(rig: &Rig) -> CaseResult {
+    rig.require_bindless_images()?;
+    for (kind, levels) in KINDS.iter().chain(&ARRAYS).flat_map(|kind| [(kind, 1), (kind, 2)]) {
+        for huge in 0..3 {
+            let mut at = 0..;
+            let image = resized(*kind, |_, _| if at.next() == Some(huge) { 1 << 30 } else { 2 });
+            let (shape, message) =
+                (Shape { image, levels }, "an image of an impossible size is supported");
+            if image.extent.contains(&(1 << 30)) && rig.supports(shape, Use::Memory)? {
+                return inferred(
+                    Err(mismatch(message, false, true)).during(format_args!("for an {shape}")),
+                );
+            }
+        }
+    }
+    Ok(())
 }
 
 /// A mipmap that the device supports can be allocated, with any
