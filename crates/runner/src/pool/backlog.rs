@@ -9,11 +9,22 @@ use urcts_suites::{Area, Case};
 
 /// These groups of `api` build kernels and wait for slow work, as all of `compute` does. Started late,
 /// one would outlast everything else.
-const SLOW: [&str; 6] =
-    ["event", "enqueue", "program", "kernel", "exp_enqueue_kernel_launch_with_args", "queue"];
+const SLOW: [&str; 7] = [
+    "context",
+    "event",
+    "enqueue",
+    "program",
+    "kernel",
+    "exp_enqueue_kernel_launch_with_args",
+    "queue",
+];
 
-/// Its cases wait long if a callback never comes. They go first, so that other work fills that time.
-const MAY_WAIT: &str = "urEventSetCallback";
+/// Their cases wait long if a callback never comes. They go first, so that other work fills that time.
+const MAY_WAIT: [&str; 2] = ["urContextRelease", "urEventSetCallback"];
+
+fn may_wait(case: &Case) -> bool {
+    MAY_WAIT.contains(&&*case.function)
+}
 
 /// Whether a case's time goes to a compiler or to starting a second process. Such a case loses little
 /// by taking turns on a GPU with another worker.
@@ -50,8 +61,8 @@ impl<'a> Backlog<'a> {
     pub fn push(&mut self, case: &'a Case) {
         let area = case.area;
         match self.groups.iter_mut().find(|group| group.area == area) {
-            Some(Group { cases, .. }) if case.function == MAY_WAIT => {
-                cases.insert(cases.partition_point(|it| it.function == MAY_WAIT), case);
+            Some(Group { cases, .. }) if may_wait(case) => {
+                cases.insert(cases.partition_point(|it| may_wait(it)), case);
             }
             Some(group) => group.cases.push_back(case),
             None => {

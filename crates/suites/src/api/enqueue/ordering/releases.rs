@@ -66,15 +66,15 @@ fn run_each(rig: &Rig, commands: &[&Command]) -> CaseResult {
 /// No command that has ended keeps its context from being deleted, nor does a queue's latest event.
 #[case(urContextRelease, Spec)]
 fn is_not_held_by_commands(cx: &Cx) -> CaseResult {
-    is_not_held_by_any(cx)?;
+    is_deleted_after(cx, |_| Ok(())).during("with only a queue in it")?;
     is_deleted_after(cx, |rig| rig.past_event().map(drop))
-        .during("after a last command with an event")
+        .during("after a last command with an event")?;
+    is_not_held_by_any(cx)
 }
 
 /// Halves the list of commands until the one that holds the context is left.
 fn is_not_held_by_any(cx: &Cx) -> CaseResult {
     let goes = |commands| is_deleted_after(cx, |rig| run_each(rig, commands));
-    goes(&[]).during("with only a queue in it")?;
     let mut suspects = &ALL[..];
     let mut failure = match goes(suspects) {
         Err(stop) if stop.cause.harm == Some(Harm::Memory) => stop,
