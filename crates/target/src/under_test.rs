@@ -37,6 +37,16 @@ impl FunctionUnderTest {
         self.was_called.load(Relaxed)
     }
 
+    /// Does set-up that later cases of this worker reuse. If it succeeds, its calls are not the case's, so that no
+    /// result depends on which case came first.
+    pub fn aside<T, E>(&self, set_up: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        let (was_called, succeeded) = (self.was_called(), self.has_succeeded());
+        set_up().inspect(|_| {
+            self.was_called.store(was_called, Relaxed);
+            self.succeeded.store(succeeded, Relaxed);
+        })
+    }
+
     pub(super) fn note_success(&self, function: &str) {
         if self.is(function) {
             self.succeeded.store(true, Relaxed);
@@ -46,5 +56,24 @@ impl FunctionUnderTest {
     /// Whether a valid call of it has succeeded in this case.
     pub fn has_succeeded(&self) -> bool {
         self.succeeded.load(Relaxed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shared_set_up_is_the_cases_own_only_if_it_fails() {
+        for result in [Ok(()), Err(())] {
+            let own = FunctionUnderTest::default();
+            own.set("urProgramBuild");
+            let set_up = || {
+                own.note_call("urProgramBuild");
+                result
+            };
+            assert_eq!(own.aside(set_up), result);
+            assert_eq!(own.was_called(), result.is_err());
+        }
     }
 }
