@@ -26,3 +26,12 @@ fn a_function_that_keeps_hanging_blocks_the_cases_that_need_it() {
     assert_ne!(run.results.cases, again.results.cases);
     assert_eq!(again.exit, Some(0), "{}", again.text);
 }
+
+#[test]
+fn a_function_that_keeps_hanging_in_a_second_process_blocks_the_cases_that_need_it() {
+    let run = run_with("finish-hangs", "4", &["api/*/urIPC*", "--reruns=0"]);
+    let rows = || run.results.cases.iter();
+    let timeouts = rows().filter(|row| row.status == "timeout").count();
+    let blocked = rows().filter(|row| row.message.contains("urQueueFinish hangs")).count();
+    assert!((8..=16).contains(&timeouts) && blocked > 8, "{}", run.text);
+}

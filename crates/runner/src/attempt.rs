@@ -55,8 +55,9 @@ pub enum Risk {
 pub struct Past<'a> {
     pub case: &'a Case,
     pub answers_for_the_exit: bool,
-    /// How long it took, if it has passed and made a valid call of its function.
-    pub valid_use: Option<Duration>,
+    /// Whether it has passed and made a valid call of its function.
+    pub is_valid_use: bool,
+    pub time: Duration,
     pub risk: Risk,
 }
 

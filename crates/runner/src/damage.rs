@@ -26,7 +26,7 @@ pub fn results<'a>(session: &'a Session, damage: Damage<'a>) -> Result<Vec<Finis
         }
         Ok(worker.run_plainly(victim)?.outcome.status > usual)
     };
-    let replay: Duration = history.cases.iter().filter_map(|past| past.valid_use).sum();
+    let replay: Duration = history.cases.iter().map(|past| past.time).sum();
     let culprit = match recurs_by_itself(session, &after_history, replay / REPLAY_SHARE)? {
         true => None,
         false => first_to_spoil(history.cases.len(), &fails_after)?,

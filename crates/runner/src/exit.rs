@@ -117,9 +117,9 @@ impl<'a> Unjudged<'a> {
     pub fn add(&mut self, worker: &Worker<'a>) {
         let cases = worker.history.cases.iter().filter(|past| past.answers_for_the_exit);
         match worker.is_exit_judged {
-            true => self
-                .covered
-                .extend(cases.filter(|it| it.valid_use.is_some()).map(|it| &*it.case.function)),
+            true => {
+                self.covered.extend(cases.filter(|it| it.is_valid_use).map(|it| &*it.case.function))
+            }
             false => self.cases.extend(cases),
         }
     }
@@ -127,9 +127,9 @@ impl<'a> Unjudged<'a> {
     /// The quickest case of each function that no judged exit covers. Running them all again would
     /// double the time of a run that has one crash.
     pub fn sample(&self) -> Vec<&'a Case> {
-        let mut uses: Vec<_> = self.cases.iter().filter(|past| past.valid_use.is_some()).collect();
+        let mut uses: Vec<_> = self.cases.iter().filter(|past| past.is_valid_use).collect();
         uses.retain(|past| !self.covered.contains(&*past.case.function));
-        uses.sort_by_key(|past| (&past.case.function, past.valid_use));
+        uses.sort_by_key(|past| (&past.case.function, past.time));
         uses.dedup_by_key(|past| &past.case.function);
         uses.iter().map(|past| past.case).collect()
     }

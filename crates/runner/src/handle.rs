@@ -9,7 +9,7 @@ use urcts_suites::{Area, Case, Needs};
 use urcts_target::outcome::{Ending, Gap, Harm, NotApplicable, Outcome, Status, Untested, skip};
 
 use crate::{
-    CaseProgress, Error, Finished, Session,
+    CaseProgress, Error, Finished, Launcher, Session,
     attempt::{Attempt, History, Past, Risk},
     blame,
     exit::Exit,
@@ -160,16 +160,17 @@ impl<'a> Worker<'a> {
 
     /// Begins to run `case`, or else to check the device.
     pub fn begin(&mut self, case: Option<&'a Case>) {
-        let Session { selection, target, .. } = self.session;
+        let Session { selection, target, launcher: Launcher { timeout, .. }, .. } = self.session;
         match (self.stage, case) {
             (Stage::Started, _) => {
-                let (selection, target) = (selection.clone(), Box::new(target.clone()));
-                self.ask(&Request::Load { selection, target }, Phase::SettingUp(case));
+                let (selection, target, timeout) =
+                    (selection.clone(), Box::new(target.clone()), *timeout);
+                self.ask(&Request::Load { selection, target, timeout }, Phase::SettingUp(case));
             }
             (Stage::Loaded, _) if case.is_none_or(|case| case.needs() == Needs::OpenDevice) => {
                 self.ask(&Request::Open, Phase::SettingUp(case));
             }
-            (_, None) => self.ask(&Request::Check, Phase::Checking(None)),
+            (_, None) => self.ask(&Request::Check { hanging: Vec::new() }, Phase::Checking(None)),
             (_, Some(case)) => {
                 // A reproducer needs a trace that ends as an application would.
                 let survives = self.is_reused && case.rule().is_some() && selection.trace.is_none();
@@ -204,7 +205,10 @@ impl<'a> Worker<'a> {
             Phase::Running(case) => {
                 let attempt = self.attempt(case, response, time)?;
                 if self.needs_a_check(&attempt) {
-                    self.ask(&Request::Check, Phase::Checking(Some(attempt)));
+                    self.ask(
+                        &Request::Check { hanging: Vec::new() },
+                        Phase::Checking(Some(attempt)),
+                    );
                     return Ok(None);
                 }
                 Some(Done::Attempted(attempt))
@@ -320,7 +324,8 @@ impl<'a> Worker<'a> {
         self.history.push(Past {
             case,
             answers_for_the_exit: outcome.answers_for_the_exit() && risk < Risk::Taint,
-            valid_use: (outcome.status == Status::Pass && outcome.exercised).then_some(time),
+            is_valid_use: outcome.status == Status::Pass && outcome.exercised,
+            time,
             risk,
         });
         self.has_accepted |= aftermath == Aftermath::Accepted;

@@ -10,7 +10,7 @@ use std::{
 use urcts_suites::{Channel, START_PARTNER};
 use urcts_target::{
     Description, Selection, Target,
-    outcome::{CaseResult, Outcome, Status, Step, Stop, internal},
+    outcome::{CaseResult, Cause, Outcome, Status, Step, Stop, internal},
 };
 
 use crate::{
@@ -21,9 +21,6 @@ use crate::{
 
 /// Variables, with their values.
 pub type Marks = &'static [(&'static str, &'static str)];
-
-/// For each request. None has more to do than to start a driver, or to build a small program.
-const TIMEOUT: Duration = Duration::from_secs(30);
 
 static WAS_SHUT_OUT: AtomicBool = AtomicBool::new(false);
 
@@ -37,16 +34,26 @@ struct Partner {
     process: Process,
     /// Of the worker that asks.
     own: &'static Target,
+    /// For each request.
+    timeout: Duration,
 }
 
 /// Lets this worker's cases start partners on its device.
-pub fn offer(own: &'static Target, device: Description, marks: Marks) {
-    START_PARTNER
-        .get_or_init(|| Box::new(move || Ok(Box::new(Partner::start(own, &device, marks)?))));
+pub fn offer(own: &'static Target, device: Description, marks: Marks, timeout: Duration) {
+    // No request has more to do than to start a driver, or to build a small program.
+    let timeout = timeout / 2;
+    START_PARTNER.get_or_init(|| {
+        Box::new(move || Ok(Box::new(Partner::start(own, &device, marks, timeout)?)))
+    });
 }
 
 impl Partner {
-    fn start(own: &'static Target, device: &Description, marks: Marks) -> Step<Self> {
+    fn start(
+        own: &'static Target,
+        device: &Description,
+        marks: Marks,
+        timeout: Duration,
+    ) -> Step<Self> {
         let spawn = || {
             let environment =
                 marks.iter().map(|&(name, value)| (name.into(), value.into())).collect();
@@ -55,11 +62,16 @@ impl Partner {
         };
         let process =
             spawn().map_err(|why| internal(format!("it cannot start a process: {why}")))?;
-        let mut partner = Self { process, own };
+        let mut partner = Self { process, own, timeout };
         let selection = Selection { trace: None, ..own.selection.clone() };
-        partner.step(&Request::Load { selection, target: Box::new(device.clone()) })?;
-        let opened = partner.step(&Request::Open).and_then(|_| partner.step(&Request::Check));
-        WAS_SHUT_OUT.store(opened.as_ref().is_err_and(|stop| stop.cause.harm.is_some()), SeqCst);
+        partner.step(&Request::Load { selection, target: Box::new(device.clone()), timeout })?;
+        let hanging = own.conduct.hanging();
+        let check = Request::Check { hanging: hanging.clone() };
+        let opened = partner.step(&Request::Open).and_then(|_| partner.step(&check));
+        let is_refused = |Cause { harm, failed_in, .. }: &Cause| {
+            harm.is_some() && !failed_in.as_ref().is_some_and(|function| hanging.contains(function))
+        };
+        WAS_SHUT_OUT.store(opened.as_ref().is_err_and(|stop| is_refused(&stop.cause)), SeqCst);
         opened.map(|_| partner)
     }
 
@@ -70,8 +82,9 @@ impl Partner {
         loop {
             wait_for_any([&self.process]);
             self.own.crash_log.advance(0, asked.elapsed().as_millis() as u64);
-            let response =
-                self.process.poll(|silence| (silence.in_all > TIMEOUT).then_some(TIMEOUT));
+            let response = self
+                .process
+                .poll(|silence| (silence.in_all > self.timeout).then_some(self.timeout));
             if let Some(response) = response {
                 // It belongs with what the target prints in this worker.
                 let _ = io::stderr().write_all(&self.process.take_printed());

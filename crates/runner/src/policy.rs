@@ -81,7 +81,8 @@ mod tests {
             history.push(Past {
                 case: &CASES[case],
                 answers_for_the_exit: true,
-                valid_use: None,
+                is_valid_use: false,
+                time: Duration::ZERO,
                 risk,
             })
         });

@@ -1,6 +1,8 @@
 //! What the runner and a worker say to each other: one line of JSON each way, over a socket that the
 //! target's own output cannot reach.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use urcts_suites::Case;
 use urcts_target::{Description, Discovery, Selection, outcome::Outcome};
@@ -11,7 +13,7 @@ pub enum Request {
     /// Load the library, recognise it, and list its devices. With `listens`, hear its adapters' logs.
     Discover { selection: Selection, listens: bool },
     /// Serve this device. That loads the library, unless the worker has listed it.
-    Load { selection: Selection, target: Box<Description> },
+    Load { selection: Selection, target: Box<Description>, timeout: Duration },
     /// Get the handles that cases share.
     Open,
     Run {
@@ -23,8 +25,8 @@ pub enum Request {
     },
     /// Do a part of the case that the asking worker runs.
     Assist { part: usize, message: Vec<u8> },
-    /// See that the device still works.
-    Check,
+    /// See that the device still works. Neither this nor a later `Assist` calls the functions in `hanging`.
+    Check { hanging: Vec<String> },
     /// Exit as an application would, running every exit handler. There is no response.
     Exit { releases: bool },
 }

@@ -9,7 +9,7 @@ use std::{
 use urcts_suites::Case;
 use urcts_target::{
     Description, Selection, Symbols,
-    outcome::{Ending, Outcome, Status},
+    outcome::{Outcome, Status},
 };
 
 use crate::{Error, Finished, Launcher, handle::Worker, patience::Hangs};
@@ -96,7 +96,7 @@ impl Session {
 
     /// Takes in an outcome that stands.
     pub(crate) fn learn(&self, Finished { case, outcome, .. }: &Finished<'_>) {
-        if let Outcome { status: Status::Timeout, ending: Some(Ending::Hang), cause, .. } = outcome
+        if let Outcome { status: Status::Timeout, cause, .. } = outcome
             && let Some(function) = &cause.failed_in
         {
             self.hangs().add_call(function, case);

@@ -87,10 +87,10 @@ impl Server {
                 .load(selection, None)
                 .and_then(|target| suites::discover(target, listens))
                 .map_or_else(Response::Refused, Response::Found),
-            (Request::Load { selection, target }, _) => step(|| {
+            (Request::Load { selection, target, timeout }, _) => step(|| {
                 let loaded = self.load(selection, Some(&target.abi)).map_err(internal)?;
                 self.device = Some(Device::new(loaded, target.position));
-                partner::offer(loaded, *target, self.marks);
+                partner::offer(loaded, *target, self.marks, timeout);
                 Ok(())
             }),
             (Request::Exit { releases }, _) => {
@@ -114,9 +114,9 @@ impl Server {
                     other => other,
                 }
             }
-            (Request::Check, Some((target, device))) => {
+            (Request::Check { hanging }, Some((target, device))) => {
                 target.crash_log.start_case();
-                target.conduct.start_case(false, Vec::new());
+                target.conduct.start_case(false, hanging);
                 step(|| device.works())
             }
             (Request::Run { case, survives, hanging }, Some((target, _))) => {

@@ -32,6 +32,10 @@ impl Conduct {
         *self.first_withheld() = None;
     }
 
+    pub fn hanging(&self) -> Vec<String> {
+        self.hanging.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     pub(crate) fn survives(&self) -> bool {
         self.survives.load(Relaxed)
     }
