@@ -184,6 +184,14 @@ fn updates() -> Vec<Defect> {
             c.with("numKernelUpdates", 1).edited("pUpdateKernelLaunch", change)
         })
     };
+    let keeps_local_sizes = editing("keeps-local-sizes", |it| {
+        // The case's local arguments come first among its values.
+        // SAFETY: the list has that many entries.
+        while it.numNewValueArgs > 0 && unsafe { *it.pNewValueArgList }.pNewValueArg.is_null() {
+            it.pNewValueArgList = it.pNewValueArgList.wrapping_add(1);
+            it.numNewValueArgs -= 1;
+        }
+    });
     let held_back = defect(UPDATE, "reaches-an-earlier-run", |c| {
         static HELD: Mutex<Option<Call>> = Mutex::new(None);
         let mut held = HELD.lock().unwrap();
@@ -202,6 +210,7 @@ fn updates() -> Vec<Defect> {
             .caught_by("changes_the_range"),
         editing("keeps-one-dimension", |it| it.newWorkDim = 1).caught_by("changes_the_dimensions"),
         editing("keeps-buffers", |it| it.numNewMemObjArgs = 0).caught_by("changes_local_memory"),
+        keeps_local_sizes.caught_by("changes_local_memory"),
         does_nothing(UPDATE).caught_by("changes_the_kernel"),
         held_back.also(ENQUEUE).caught_by("spares_earlier_runs"),
         lenient(UPDATE).caught_by("refuses_misuse takes_only_launches"),

@@ -54,6 +54,8 @@ fn launches() -> Vec<Defect> {
             .caught_by("values values_are_captured buffers pointers"),
         mispasses("has-little-local-memory", Kind::LOCAL, |arg| arg.size = 4)
             .caught_by("local_memory"),
+        mispasses("caps-local-memory", Kind::LOCAL, |arg| arg.size = arg.size.min(128))
+            .caught_by("local_sizes_change"),
         defect(LAUNCH, "misaligns-a-buffer", |c| {
             // The kernel that reports addresses stores them in its first argument.
             c.forward()?;

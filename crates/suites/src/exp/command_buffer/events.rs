@@ -12,6 +12,7 @@ use crate::fixtures::{prelude::*, rig::Event};
 
 const SUPPORT: ur_device_info_t = ur_device_info_t::COMMAND_BUFFER_EVENT_SUPPORT_EXP;
 const UPDATABLE: Kind = Kind::Updatable(Updates::EVENTS);
+const NO_COMMAND: &str = "no command takes the events that the device advertises";
 const EARLY: &str = "a command's event completes before the command";
 
 /// A skip unless its commands can have events.
@@ -82,7 +83,7 @@ fn commands_wait_for_events(rig: &Rig) -> CaseResult {
             .during(format_args!("running {}", reply.function))?;
         ran = true;
     }
-    ensure(ran, "no command takes the events that the device advertises", "one", "none")
+    ensure(ran, NO_COMMAND, "one", "none")
 }
 
 /// A finalized command buffer whose launch slowly sets `data` to 7, and that launch's event.
@@ -164,6 +165,7 @@ fn serves_every_kind(rig: &Rig) -> CaseResult {
             buffer.named_with_event(|links| append(buffer, Links { waits: &[*past], ..links }));
         commands.extend(command.unless_skipped()?);
     }
+    ensure(!commands.is_empty(), NO_COMMAND, "one", "none")?;
     buffer.finalize()?;
     buffer.run()?;
     commands.into_iter().zip(1..).try_for_each(|(command, value)| {

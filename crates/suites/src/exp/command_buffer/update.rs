@@ -210,7 +210,8 @@ fn changes_local_memory(rig: &Rig) -> CaseResult {
     buffer.finalize()?;
     for pair in sizes.windows(2) {
         let mirrors = Mirrors::new(rig, group)?;
-        let changes = [true, pair[0][0] != pair[1][0], pair[0][1] != pair[1][1]];
+        let [first, second] = [0, 1].map(|at| pair[0][at] != pair[1][at]);
+        let changes = [true, first, second, first, second];
         let args = (0..).zip(mirrors.args(pair[1])).filter(|arg| changes[arg.0 as usize]);
         if let Err(refusal) = buffer.update(&[giving(rig, command, &Vec::from_iter(args))?])?.ok() {
             return inferred(Err(refusal));

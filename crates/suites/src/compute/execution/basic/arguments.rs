@@ -25,18 +25,24 @@ fn argument(rig: &Rig, ty: Type) -> CaseResult {
     out.holds(rig, "an argument arrives changed", model)
 }
 
-/// A kernel takes as many 64-bit values as `MAX_PARAMETER_SIZE` holds, up to 4,096 bytes. That is
-/// CUDA's limit, and four times the least that OpenCL allows.
+/// A kernel takes as many 64-bit values as `MAX_PARAMETER_SIZE` holds, up to 4,080 bytes, which is just
+/// under CUDA's limit. Where they would be over the 255 parameters that SPIR-V allows, they go in pairs.
 #[case(Compute("basic", "argument"), Language)]
 fn many(rig: &Rig) -> CaseResult {
+    const MOST_PARAMETERS: usize = 255;
     let room = rig.number(rig.device, Info::MAX_PARAMETER_SIZE)?.clamp(16, 4096) as usize;
-    let values = random(&mut numbers(rig), Type::U64, room / 8 - 1);
+    let width = if room / 8 > MOST_PARAMETERS { 2 } else { 1 };
+    let count = (room / (8 * width)).min(MOST_PARAMETERS) - 1;
+    let values = random(&mut numbers(rig), Type::U64, count * width);
     let kernel = kernel(rig, |k| {
         let out = k.parameter(Type::U64.global());
-        (0..values.len() as u32).for_each(|at| out.store(at, k.parameter(Type::U64)));
+        let given = (0..count).map(|_| k.parameter(Type::U64.vector(width as u8)));
+        let lanes = given.flat_map(|value| (0..width as u8).map(move |at| value.lane(at)));
+        lanes.zip(0u32..).for_each(|(lane, at)| out.store(at, lane));
     })?;
     let out = Data::blank(rig, Type::U64, values.len())?;
-    let args: Vec<_> = [out.arg()].into_iter().chain(values.iter().map(|&it| it.into())).collect();
+    let given = values.chunks(width).map(|lanes| KernelArg::Value(bytes(Type::U64, lanes)));
+    let args = Vec::from_iter([out.arg()].into_iter().chain(given));
     run_groups(rig, kernel, 1, 1, &args)?;
     out.holds(rig, "an argument arrives changed", values)
 }
