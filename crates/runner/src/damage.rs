@@ -62,8 +62,10 @@ fn recurs_by_itself<'a>(
     }
     let (mut worker, started) = (Worker::start(session)?, Instant::now());
     while started.elapsed() < time && !worker.process.is_gone() {
-        let Outcome { status, message, .. } = worker.run_plainly(case)?.outcome;
-        if status == first.status && message == first.message {
+        let Outcome { status, message, cause, .. } = worker.run_plainly(case)?.outcome;
+        if (status, &message, &cause.failed_in)
+            == (first.status, &first.message, &first.cause.failed_in)
+        {
             return Ok(true);
         }
     }

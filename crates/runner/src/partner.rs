@@ -16,6 +16,7 @@ use urcts_target::{
 use crate::{
     Launcher, blame,
     os::process::{Process, WorkerFailure, wait_for_any},
+    patience,
     protocol::{Request, Response},
 };
 
@@ -41,7 +42,7 @@ struct Partner {
 /// Lets this worker's cases start partners on its device.
 pub fn offer(own: &'static Target, device: Description, marks: Marks, timeout: Duration) {
     // No request has more to do than to start a driver, or to build a small program.
-    let timeout = timeout / 2;
+    let timeout = patience::part_of(timeout, 2);
     START_PARTNER.get_or_init(|| {
         Box::new(move || Ok(Box::new(Partner::start(own, &device, marks, timeout)?)))
     });

@@ -18,6 +18,10 @@ const SHORTEST: Duration = Duration::from_secs(1);
 /// A bad call may take so many times as long as all that its probe did before, the valid call included.
 const SLOWER_REFUSAL: u32 = 4;
 
+pub fn part_of(timeout: Duration, divisor: u32) -> Duration {
+    (timeout / divisor).max(SHORTEST).min(timeout)
+}
+
 /// The IDs of the cases that have hung.
 #[derive(Default)]
 pub struct Hangs {
@@ -99,7 +103,7 @@ impl Hangs {
     /// The limit that `silence` has passed, if any.
     pub fn exceeded(&self, silence: &Silence, work: Work, timeout: Duration) -> Option<Duration> {
         let Silence { last_call, in_all, in_call, asleep } = silence;
-        let part = |divisor| (timeout / divisor).max(SHORTEST).min(timeout);
+        let part = |divisor| part_of(timeout, divisor);
         let has_hung = match &last_call.function {
             _ if work.is_exit => !self.at_exit.is_empty(),
             Some(name) if !last_call.returned && !work.is_long => {

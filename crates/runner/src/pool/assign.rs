@@ -42,10 +42,11 @@ impl<'a> Pool<'a> {
     }
 
     fn assign_a_double(&mut self) -> Result<bool, Error> {
-        let overdue = (self.crew.with_role(Role::Cases))
-            .filter(|it| !it.is_at_work() && !it.history.cases.is_empty())
-            .filter_map(Worker::case)
-            .find(|case| self.doubles.position(case).is_none());
+        let overdue =
+            (self.crew.with_role(Role::Cases).chain(self.crew.with_role(Role::HostCases)))
+                .filter(|it| !it.is_at_work() && !it.history.cases.is_empty())
+                .filter_map(Worker::case)
+                .find(|case| self.doubles.position(case).is_none());
         let Some(case) = overdue else { return Ok(false) };
         let idle =
             self.crew.idle(|it| it.role == Role::Confirming && !it.worker.history.has_suspects());
