@@ -35,6 +35,7 @@ const SAMPLED: [&str; 6] = ["pow/f32", "atan2/f32", "fmod/f32", "exp/f64", "log/
 /// One run of a suite.
 struct Run {
     seconds: f64,
+    passes: usize,
     /// That of its last function.
     max_ulp: Option<f64>,
 }
@@ -80,10 +81,11 @@ fn ours(adapter: &str, args: &[impl AsRef<str>]) -> Run {
     for case in cases.iter().filter(|it| it["status"] != "pass") {
         println!("  {} is {}, after {} inputs", case["id"], case["status"], case["inputs"]);
     }
-    Run { seconds, max_ulp: cases.last().and_then(|case| case["max_ulp"].as_f64()) }
+    let passes = cases.iter().filter(|it| it["status"] == "pass").count();
+    Run { seconds, passes, max_ulp: cases.last().and_then(|case| case["max_ulp"].as_f64()) }
 }
 
-fn theirs(folder: &str, program: &str, args: &[&str], ours: &Run) -> Run {
+fn theirs(folder: &str, program: &str, args: &[&str], ours: &Run) -> f64 {
     let factor =
         env::var("STOP_CTS_AT").map(|it| it.parse::<f64>().expect("STOP_CTS_AT is a number"));
     // To `timeout`, zero is no limit.
@@ -101,7 +103,7 @@ fn theirs(folder: &str, program: &str, args: &[&str], ours: &Run) -> Run {
     let (args, ratio, errors) =
         (args.join(" "), seconds / ours.seconds, errors.unwrap_or_default());
     println!("{program} {args}: {over}{seconds:.2} s, {ratio:.1} times as long{errors}");
-    Run { seconds, max_ulp }
+    seconds
 }
 
 /// Scalars of the `functions`, such as `sin/f32`, at full depth.
@@ -123,7 +125,7 @@ fn maths(adapter: &str, cts: Option<&&str>, functions: &[String]) -> Option<f64>
         };
         // Each of these letters turns something off: halves, relaxed maths, and doubles or floats.
         let other = if scalar == "f32" { "-d" } else { "-f" };
-        theirs(folder, "test_bruteforce", &["-g", "-r", other, "-1", name], ours).seconds
+        theirs(folder, "test_bruteforce", &["-g", "-r", other, "-1", name], ours)
     };
     Some(functions.iter().zip(&each).map(one).sum::<f64>() / functions.len() as f64)
 }
@@ -144,9 +146,10 @@ fn main() {
             let named = Vec::from_iter(rest.iter().skip(1).map(|it| format!("{it}/f32")));
             let mean = maths(adapter, rest.first(), if named.is_empty() { &all } else { &named });
             if let Some((mean, together)) = mean.zip(together) {
-                let (count, ratio) = (all.len(), mean * all.len() as f64 / together.seconds);
+                let count = together.passes;
+                let ratio = mean * count as f64 / together.seconds;
                 println!(
-                    "At its mean of {mean:.2} s, the CTS takes {ratio:.1} times as long for all {count}"
+                    "At its mean of {mean:.2} s, the CTS takes {ratio:.1} times as long for the {count} that pass"
                 );
             }
         }
