@@ -34,7 +34,7 @@ pub struct Pool<'a> {
     crew: Crew<'a>,
 
     /// One for each of [`Role::SHARING`].
-    backlogs: [Backlog<'a>; 3],
+    backlogs: [Backlog<'a>; Role::SHARING.len()],
     /// The cases that need a first call or a process to themselves, with the next last.
     first_calls: Vec<&'a Case>,
     alone: Vec<&'a Case>,

@@ -6,7 +6,7 @@ use super::{
     holds, zeros,
 };
 use crate::fixtures::{
-    launches::{LAUNCH, Mirrors, Records, changing_locals, follows_the_model},
+    launches::{LAUNCH, Mirrors, Records, changing_locals, follows_the_model, offset_launch},
     prelude::*,
     rig::{kernel::Launch, standard::STANDARD},
 };
@@ -48,9 +48,8 @@ fn keeps_its_arguments(rig: &Rig) -> CaseResult {
 fn records_its_range(rig: &Rig) -> CaseResult {
     let (buffer, ids) = (rig.command_buffer(Kind::InOrder)?, rig.kernel(&LAUNCH, c"ids")?);
     let ranges = (1..=3).flat_map(|count| {
-        let plain = Launch::new(ids, &[20, 9, 4][..count], &[]);
-        let (offset, local) = (Some(&[7, 100, 33][..count]), Some(&[1; 3][..count]));
-        [plain, Launch { offset, local, ..plain }]
+        let with_offset = offset_launch(ids, count);
+        [Launch::new(ids, with_offset.global, &[]), with_offset]
     });
     let record = |launch: Launch<'static>| {
         let records = Records::new(rig, launch.global)?;

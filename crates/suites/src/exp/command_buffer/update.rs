@@ -11,7 +11,7 @@ use super::{
     holds, kinds, zeros,
 };
 use crate::fixtures::{
-    launches::{LAUNCH, Mirrors, Records, changing_locals, follows_the_model},
+    launches::{LAUNCH, Mirrors, Records, changing_locals, follows_the_model, offset_launch},
     prelude::*,
     rig::{
         kernel::{KernelArg, Launch, unless_empty, words},
@@ -172,11 +172,7 @@ fn changes_the_dimensions(rig: &Rig) -> CaseResult {
     let range = Updates::GLOBAL_WORK_OFFSET | Updates::GLOBAL_WORK_SIZE | Updates::LOCAL_WORK_SIZE;
     let buffer = rig.command_buffer(Kind::Updatable(range | Updates::KERNEL_ARGUMENTS))?;
     let ids = rig.kernel(&LAUNCH, c"ids")?;
-    let launch = |count| Launch {
-        offset: Some(&[7, 100, 33][..count]),
-        local: Some(&[1; 3][..count]),
-        ..Launch::new(ids, &[20, 9, 4][..count], &[])
-    };
+    let launch = |count| offset_launch(ids, count);
     let args = Records::new(rig, launch(2).global)?.args();
     let command =
         buffer.named(|links| buffer.launch(Launch { args: &args, ..launch(2) }, &[], links))?;
