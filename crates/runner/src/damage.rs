@@ -12,7 +12,7 @@ use crate::{Error, Finished, Session, attempt::Risk, handle::Worker, policy::Dam
 const REPLAY_SHARE: u32 = 3;
 const SHORTEST_REPEATS: Duration = Duration::from_millis(300);
 
-/// The results of the failing case, and of the culprit if that needs a new one. No worker may be alive.
+/// The results of the failing case, and of the culprit if that needs a new one. It keeps one worker at a time.
 pub fn results<'a>(session: &'a Session, damage: Damage<'a>) -> Result<Vec<Finished<'a>>, Error> {
     let Damage { history, after_history, alone } = damage;
     let (victim, usual) = (alone.case, alone.outcome.status.max(Status::Unchecked));

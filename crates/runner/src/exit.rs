@@ -134,15 +134,29 @@ impl<'a> Unjudged<'a> {
         uses.iter().map(|past| past.case).collect()
     }
 
-    /// A bad exit after the sample, with all the cases as its suspects. No worker may be alive.
-    pub fn judge(&mut self, session: &'a Session) -> Result<Option<Exit<'a>>, Error> {
-        let (sample, mut history) = (self.sample(), History::default());
-        self.covered.extend(sample.iter().map(|case| &*case.function));
-        self.cases.drain(..).for_each(|past| history.push(past));
-        if sample.is_empty() {
-            return Ok(None);
-        }
-        Ok(exit_after(session, &sample)?.map(|exit| Exit { history, ..exit }))
+    pub fn is_empty(&self) -> bool {
+        self.cases.is_empty()
+    }
+
+    /// What is left to judge. From then on, it counts as judged.
+    pub fn take_sample(&mut self) -> Option<Sample<'a>> {
+        let (cases, mut suspects) = (self.sample(), History::default());
+        self.covered.extend(cases.iter().map(|case| &*case.function));
+        self.cases.drain(..).for_each(|past| suspects.push(past));
+        (!cases.is_empty()).then_some(Sample { cases, suspects })
+    }
+}
+
+/// A few cases that stand for many `suspects`.
+pub struct Sample<'a> {
+    cases: Vec<&'a Case>,
+    suspects: History<'a>,
+}
+
+impl<'a> Sample<'a> {
+    /// The exit after its cases in a new worker, if that is a bad one.
+    pub fn judge(self, session: &'a Session) -> Result<Option<Exit<'a>>, Error> {
+        Ok(exit_after(session, &self.cases)?.map(|exit| Exit { history: self.suspects, ..exit }))
     }
 }
 

@@ -82,7 +82,7 @@ impl<'a> Pool<'a> {
     }
 
     fn assign_from_backlog(&mut self, role: Role) -> Result<bool, Error> {
-        let backlog = &self.backlogs[role as usize];
+        let backlog = &self.backlogs[&role];
         // One that has run nothing yet can take any role.
         let idle = self.crew.idle(|it| it.role == role || it.worker.history.cases.is_empty());
         let (idle, is_wanted) =
@@ -91,10 +91,10 @@ impl<'a> Pool<'a> {
         // A new worker makes the first calls on its way.
         let can_open = idle.is_none() && !self.crew.is_making_first_calls();
         let first_call = self.first_calls.pop_if(|_| can_open);
-        let backlog = &mut self.backlogs[role as usize];
+        let area = self.crew.members[at].worker.history.cases.last().map(|past| past.case.area);
+        let case = first_call.or_else(|| self.backlog(role).take(area));
         let member = &mut self.crew.members[at];
-        let area = member.worker.history.cases.last().map(|past| past.case.area);
-        member.worker.begin(first_call.or_else(|| backlog.take(area)));
+        member.worker.begin(case);
         member.role = role;
         Ok(true)
     }
@@ -102,7 +102,7 @@ impl<'a> Pool<'a> {
     fn assign_to_a_new_worker(&mut self) -> Result<bool, Error> {
         let is_opener_needed = !self.first_calls.is_empty()
             && !self.crew.is_making_first_calls()
-            && self.backlogs.iter().all(Backlog::is_empty);
+            && self.backlogs.values().all(Backlog::is_empty);
         let (role, waiting) = match is_opener_needed {
             true => (Role::Cases, &mut self.first_calls),
             false => (Role::Alone, &mut self.alone),
@@ -130,14 +130,19 @@ impl<'a> Pool<'a> {
     /// The index of the next case to confirm.
     ///
     /// One that may damage its worker waits until the others have run, and the latest goes first. No case
-    /// then comes after the same suspect in both of its workers, so one worker confirms them all.
+    /// then comes after the same suspect in both of its workers, so one worker confirms them all. On a
+    /// GPU the probes end long before the other cases, and a second such worker costs less than the wait.
     fn next_to_confirm(&self) -> Option<usize> {
-        let is_late = !self.has_first_attempts()
-            && Role::SHARING
-                .iter()
-                .all(|&it| self.crew.with_role(it).all(|it| it.case().is_none()));
+        let has_ended = |role| {
+            self.backlogs[&role].is_empty()
+                && self.crew.with_role(role).all(|it| it.case().is_none())
+        };
+        let is_late = !self.has_first_attempts() && Role::SHARING.into_iter().all(has_ended);
+        let has_probed = is_late || (self.divides_by_kind() && has_ended(Role::Probes));
         let of = |risk| self.to_confirm.iter().rposition(|attempts| attempts[0].risk == risk);
-        of(Risk::None).or_else(|| of(Risk::Fault).or_else(|| of(Risk::Taint)).filter(|_| is_late))
+        of(Risk::None)
+            .or_else(|| of(Risk::Fault).filter(|_| is_late))
+            .or_else(|| of(Risk::Taint).filter(|_| has_probed))
     }
 
     fn wants_another_to_confirm(&self, first: &Attempt<'a>) -> bool {
@@ -157,9 +162,7 @@ impl<'a> Pool<'a> {
             && self.crew.is_full()
             && !self.crew.members.iter().any(is_leaving);
         let has_work = |role| match role {
-            Role::Cases | Role::HostCases | Role::Probes => {
-                !self.backlogs[role as usize].is_empty()
-            }
+            Role::Cases | Role::HostCases | Role::Probes => !self.backlogs[&role].is_empty(),
             Role::Confirming => !is_stuck,
             Role::Alone => false,
         };

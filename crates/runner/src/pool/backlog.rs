@@ -26,12 +26,19 @@ fn may_wait(case: &Case) -> bool {
     MAY_WAIT.contains(&&*case.function)
 }
 
-/// Whether a case's time goes to a compiler or to starting a second process. Such a case loses little
-/// by taking turns on a GPU with another worker.
+/// Whether a case's time goes to a compiler, to mapping pages or to starting a second process. Such a
+/// case loses little by taking turns on a GPU with another worker.
 pub fn waits_for_the_host(case: &Case) -> bool {
     matches!(
         case.area,
-        Area::Api("program" | "exp_multi_device_compile" | "exp_inter_process_communication")
+        Area::Api(
+            "program"
+                | "kernel"
+                | "virtual_memory"
+                | "exp_bindless_images"
+                | "exp_multi_device_compile"
+                | "exp_inter_process_communication"
+        )
     )
 }
 

@@ -12,7 +12,7 @@ const WAITING: usize = 3;
 const STARTS_ON_A_GPU: usize = 2;
 
 /// What a worker is for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     /// Cases of valid use.
     Cases,
@@ -27,7 +27,7 @@ pub enum Role {
 }
 
 impl Role {
-    /// The first roles, whose workers share out a backlog each.
+    /// The roles whose workers share out a backlog each.
     pub const SHARING: [Self; 3] = [Self::Cases, Self::HostCases, Self::Probes];
 }
 

@@ -5,7 +5,7 @@ mod backlog;
 mod crew;
 mod doubles;
 
-use std::{mem, time::Duration};
+use std::{collections::BTreeMap, mem, sync::Mutex, time::Duration};
 
 use urcts_suites::{Case, Needs};
 use urcts_target::outcome::Status;
@@ -19,22 +19,28 @@ use crate::{
     Error, FailureLimit, Finished, FirstWorker, Session,
     attempt::Attempt,
     damage,
-    exit::{Exit, Unjudged},
+    exit::{Exit, Sample, Unjudged},
     handle::{Done, Worker},
     os::process::wait_for_any,
     policy::{self, Damage, Next},
-    session::Access,
+    session::{Access, lock},
 };
 
 /// Takes a result. A later one for the same case replaces it.
 pub type Report<'r, 'a> = &'r mut dyn FnMut(Finished<'a>);
+
+#[allow(clippy::large_enum_variant, reason = "a run has few")]
+enum Inquiry<'a> {
+    Damage(Damage<'a>),
+    Exit(Sample<'a>),
+}
 
 pub struct Pool<'a> {
     session: &'a Session,
     crew: Crew<'a>,
 
     /// One for each of [`Role::SHARING`].
-    backlogs: [Backlog<'a>; Role::SHARING.len()],
+    backlogs: BTreeMap<Role, Backlog<'a>>,
     /// The cases that need a first call or a process to themselves, with the next last.
     first_calls: Vec<&'a Case>,
     alone: Vec<&'a Case>,
@@ -57,13 +63,13 @@ pub struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     pub fn new(session: &'a Session, first: Option<FirstWorker>) -> Self {
-        let (backlogs, first_calls, alone, to_confirm, to_isolate) = Default::default();
+        let (first_calls, alone, to_confirm, to_isolate) = Default::default();
         let (damages, bad_exits, to_examine, unexamined, doubles) = Default::default();
         let start_time = first.as_ref().map_or(Duration::ZERO, |first| first.start_time);
         let mut pool = Self {
             session,
             crew: Crew::new(session, start_time),
-            backlogs,
+            backlogs: Role::SHARING.map(|role| (role, Backlog::default())).into(),
             first_calls,
             alone,
             to_confirm,
@@ -93,13 +99,12 @@ impl<'a> Pool<'a> {
                 self.first_calls.insert(self.first_calls.partition_point(is_later), case);
             }
             Needs::OpenDevice => {
-                let has_two_kinds = self.session.is_gpu() && self.session.jobs() > 1;
                 let role = match case.rule() {
                     Some(_) => Role::Probes,
-                    None if has_two_kinds && waits_for_the_host(case) => Role::HostCases,
+                    None if self.divides_by_kind() && waits_for_the_host(case) => Role::HostCases,
                     None => Role::Cases,
                 };
-                self.backlogs[role as usize].push(case);
+                self.backlog(role).push(case);
             }
         }
     }
@@ -149,10 +154,8 @@ impl<'a> Pool<'a> {
                 self.collect(report)?;
             } else if !self.to_examine.is_empty() {
                 self.examine(report)?;
-            } else if needs_the_device {
-                self.investigate(report)?;
-            } else if !keeps_workers && let Some(exit) = self.unjudged.judge(self.session)? {
-                self.bad_exits.push(exit);
+            } else if needs_the_device || (!keeps_workers && !self.unjudged.is_empty()) {
+                self.investigate(!keeps_workers, report)?;
             } else {
                 assert!(is_over, "a case is left that no worker takes");
                 return Ok(());
@@ -171,7 +174,7 @@ impl<'a> Pool<'a> {
         }
         // A case that is to run again has a result that must not stand.
         let is_new = |case: &Case| !limit.has_tried(case);
-        for backlog in &mut self.backlogs {
+        for backlog in self.backlogs.values_mut() {
             self.withheld.extend(backlog.extract(is_new));
         }
         for waiting in [&mut self.first_calls, &mut self.alone] {
@@ -180,8 +183,17 @@ impl<'a> Pool<'a> {
         }
     }
 
+    /// Processes take turns on a GPU, so there a worker runs one kind of case, beside those of other kinds.
+    fn divides_by_kind(&self) -> bool {
+        self.session.is_gpu() && self.session.jobs() > 1
+    }
+
+    fn backlog(&mut self, role: Role) -> &mut Backlog<'a> {
+        self.backlogs.get_mut(&role).expect("the role is one of those that share a backlog")
+    }
+
     fn has_first_attempts(&self) -> bool {
-        !(self.backlogs.iter().all(Backlog::is_empty) && self.first_calls.is_empty())
+        !(self.backlogs.values().all(Backlog::is_empty) && self.first_calls.is_empty())
     }
 
     fn has_waiting_cases(&self) -> bool {
@@ -195,7 +207,7 @@ impl<'a> Pool<'a> {
             let Member { worker, role, attempts, .. } = &mut self.crew.members[at];
             match worker.poll()? {
                 Some(Done::Attempted(attempt)) => {
-                    if let Some(backlog) = self.backlogs.get_mut(*role as usize) {
+                    if let Some(backlog) = self.backlogs.get_mut(role) {
                         backlog.note_end(attempt.finished.time);
                     }
                     // With doubt, earlier damage explains it as well, and another worker will tell.
@@ -264,12 +276,29 @@ impl<'a> Pool<'a> {
         Ok(())
     }
 
-    fn investigate(&mut self, report: Report<'_, 'a>) -> Result<(), Error> {
-        for damage in mem::take(&mut self.damages) {
-            damage::results(self.session, damage)?.into_iter().for_each(&mut *report);
-        }
-        for exit in mem::take(&mut self.bad_exits) {
-            exit.culprits(self.session)?.into_iter().for_each(&mut *report);
+    /// Looks into damage and bad exits, and at the end of a run into the exits that were not judged.
+    fn investigate(&mut self, is_the_end: bool, report: Report<'_, 'a>) -> Result<(), Error> {
+        let session = self.session;
+        let sample = if is_the_end { self.unjudged.take_sample() } else { None };
+        let damages = mem::take(&mut self.damages).into_iter().map(Inquiry::Damage);
+        let inquiries = sample.map(Inquiry::Exit).into_iter().chain(damages);
+        // Each has one worker at a time, so they run side by side.
+        let found = Mutex::new((Vec::new(), mem::take(&mut self.bad_exits)));
+        let ended = session.for_each(inquiries.collect(), &|inquiry| {
+            let (results, exit) = match inquiry {
+                Inquiry::Damage(damage) => (damage::results(session, damage)?, None),
+                Inquiry::Exit(sample) => (Vec::new(), sample.judge(session)?),
+            };
+            let mut found = lock(&found);
+            found.0.extend(results);
+            found.1.extend(exit);
+            Ok(())
+        });
+        let (results, bad_exits) = mem::take(&mut *lock(&found));
+        results.into_iter().for_each(&mut *report);
+        ended?;
+        for exit in bad_exits {
+            exit.culprits(session)?.into_iter().for_each(&mut *report);
         }
         Ok(())
     }
