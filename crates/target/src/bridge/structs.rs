@@ -15,7 +15,7 @@ pub(crate) struct Blocks(Vec<Box<[MaybeUninit<u64>]>>);
 
 impl Blocks {
     /// So many zero bytes, aligned for any member.
-    fn zeros(&mut self, size: usize) -> *mut u8 {
+    pub(super) fn zeros(&mut self, size: usize) -> *mut u8 {
         self.0.push_mut(Box::new_zeroed_slice(size.div_ceil(8))).as_mut_ptr().cast()
     }
 
@@ -123,7 +123,8 @@ impl Converter<'_> {
         Ok(to)
     }
 
-    /// A member that only the revision has stays zero. One that it lacks must be zero.
+    /// A member that only the revision has stays zero. One that it lacks must be zero, and a number of
+    /// another width must fit.
     ///
     /// # Safety
     /// As for [`Self::array`], and `to` is a zeroed `ty` of the revision.
@@ -151,12 +152,22 @@ impl Converter<'_> {
             let namesake =
                 theirs.iter().find(|(it, _)| it.name == member.name && it.ty == member.ty);
             let Some(&(_, place)) = namesake else {
-                match read(&member.name) {
-                    Some(0) => continue,
-                    _ => return Err(ty.base.clone()),
+                let number = read(&member.name).ok_or_else(|| ty.base.clone())?;
+                if number != 0 {
+                    let resized = theirs
+                        .iter()
+                        .find_map(|&(it, place)| Some((self.room_for(number, member, it)?, place)));
+                    let (width, place) = resized.ok_or_else(|| ty.base.clone())?;
+                    // SAFETY: the revision's member has so many bytes, and no number has more than eight.
+                    unsafe { to.add(place).copy_from(number.to_le_bytes().as_ptr(), width) };
                 }
+                continue;
             };
-            let address = read(&member.name).filter(|&it| it != 0 && member.ty.pointers == 1);
+            let address = read(&member.name).filter(|_| member.ty.pointers == 1);
+            // A null pointer stays null, whatever has become of its type.
+            if address == Some(0) {
+                continue;
+            }
             // SAFETY: the member lies in each struct, and the caller vouches for what it points to.
             unsafe {
                 match address.and_then(|it| Some((it, self.pointee(member, it as *const u8)?))) {
@@ -170,6 +181,16 @@ impl Converter<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The size of `theirs`, if it is the unsigned member `ours` in a width that holds `number`.
+    fn room_for(&self, number: u64, ours: &Field, theirs: &Field) -> Option<usize> {
+        let shapes = (built().shape(&ours.ty)?, self.api.shape(&theirs.ty)?);
+        let is_namesake =
+            ours.name == theirs.name && matches!(shapes, (Shape::Unsigned(_), Shape::Unsigned(_)));
+        let width = size(self.api, &theirs.ty);
+        let fits = number.to_le_bytes().get(width..)?.iter().all(|&byte| byte == 0);
+        (is_namesake && fits).then_some(width)
     }
 
     /// The type at `address`, if it is a struct that may need converting.
@@ -224,5 +245,25 @@ mod tests {
             (copy.align, copy.pNext.cast::<[u32; 6]>().read())
         };
         assert_eq!((align, words[0], words[4], words[5]), (64, stype.0, 0, flags.0));
+    }
+
+    #[test]
+    fn a_narrower_member_takes_only_a_number_that_fits() {
+        let mut api = built().clone();
+        let Some(TypeDef::Record(record)) = api.types.get_mut("ur_buffer_region_t") else {
+            panic!("it is a struct")
+        };
+        record.members[2..].iter_mut().for_each(|member| member.ty = CType::named("uint32_t"));
+
+        let (param, mut blocks) =
+            (&built().functions["urMemBufferPartition"].params[3], Blocks::default());
+        let mut convert = |size| {
+            let region = ur_buffer_region_t { origin: 5, size, ..Default::default() };
+            let arg = Changed::new(&api).argument(&api, param, Arg::input(&region), &mut blocks)?;
+            // SAFETY: the copy lies in `blocks`, and has two numbers of 32 bits after its tag and `pNext`.
+            Ok(unsafe { (arg.word() as *const [u32; 2]).add(2).read() })
+        };
+        assert_eq!(convert(u32::MAX as usize), Ok([5, u32::MAX]));
+        assert_eq!(convert(1 << 32), Err("ur_buffer_region_t".to_owned()));
     }
 }
