@@ -50,7 +50,8 @@ fn describe(api: &Api, origin: &Origin) -> String {
 /// Runs the case as the target's revision has it.
 pub fn run(cx: &Cx, function: &'static Function, origin: &Origin) -> CaseResult {
     let api = cx.revision.api;
-    let rules = || api.rules(&api.functions[&function.name]);
+    let (declared, _) = cx.declared(&function.name)?;
+    let rules = || api.rules(declared);
     let absent =
         |what| skip(NotApplicable, format!("revision {} has no such {what}", cx.revision.name));
     let probe_prose =

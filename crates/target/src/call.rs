@@ -40,14 +40,14 @@ unsafe fn call_with_words(address: usize, words: &[u64]) -> ur_result_t {
 }
 
 impl Target {
-    /// `name` as the target's revision declares it, and its address. A skip says why it has none,
-    /// unless the target is at fault.
+    /// `name` as the target's revision declares and names it, and its address. A skip says why it has
+    /// none, unless the target is at fault.
     pub fn declared(&self, name: &str) -> Step<(&'static Function, usize)> {
         let abi = &self.revision.name;
-        let function = self.revision.api.functions.get(name);
+        let function = renames::function(self.revision.api, name);
         let function =
             function.ok_or_else(|| skip(NotApplicable, format!("revision {abi} has no {name}")))?;
-        match self.entries.get(name) {
+        match self.entries.get(&function.name) {
             Some(&address) => Ok((function, address)),
             None if function.loader_only && !self.is_loader() => {
                 Err(skip(NotApplicable, "only a loader has this function; use --loader"))
@@ -90,23 +90,41 @@ impl Target {
         }
         let (ours, _) = self.has(name)?;
         let mut blocks = Blocks::default();
-        let convert =
-            |(param, &arg)| self.changed.argument(self.revision.api, param, arg, &mut blocks);
-        let args: Result<Vec<_>, _> = ours.params.iter().zip(args).map(convert).collect();
-        let mut args = args.map_err(|ty| self.differs(format_args!("lacks a part of {ty}")))?;
-        if let Some(Ok(bridge)) = self.bridges.get(name) {
-            args = bridge.arguments(ours, &args, &mut blocks).map_err(|what| {
-                skip(
-                    NotApplicable,
-                    format!("in revision {}, {name} takes {what}", self.revision.name),
-                )
-            })?;
+        let Some(Ok(bridge)) = self.bridges.get(name) else {
+            return self.call_as_declared(name, &self.laid_out(ours, args, &mut blocks)?);
+        };
+        let calls = bridge.calls(ours, args, self.platform.get().copied(), &mut blocks);
+        let calls = calls.map_err(|what| {
+            skip(NotApplicable, format!("in revision {}, {name} takes {what}", self.revision.name))
+        })?;
+        let (theirs, _) = self.declared(name)?;
+        let calls = calls.iter().map(|args| self.laid_out(theirs, args, &mut blocks));
+        let calls = calls.collect::<Step<Vec<_>>>()?;
+        // The first call that fails answers for them all.
+        let mut reply = self.call_as_declared(name, &calls[0])?;
+        for args in &calls[1..] {
+            if reply.code == ur_result_t::SUCCESS {
+                reply = self.call_as_declared(name, args)?;
+            }
         }
-        self.call_as_declared(name, &args)
+        Ok(reply)
+    }
+
+    /// The arguments of `function`, with their structs in the revision's layout.
+    fn laid_out<'a>(
+        &self,
+        function: &Function,
+        args: &[Arg<'a>],
+        blocks: &mut Blocks,
+    ) -> Step<Vec<Arg<'a>>> {
+        let convert = |(param, &arg)| self.changed.argument(self.revision.api, param, arg, blocks);
+        let args: Result<_, _> = function.params.iter().zip(args).map(convert).collect();
+        args.map_err(|ty| self.differs(format_args!("lacks a part of {ty}")))
     }
 
     /// As [`Self::call`], with the parameters and the structs of the target's revision.
     pub fn call_as_declared(&self, name: &str, args: &[Arg<'_>]) -> Step<Reply> {
+        let name = renames::current_name(name);
         let (function, address) = self.declared(name)?;
         if let Some(thunk) = thunk(name).filter(|_| !self.bridges.contains_key(name)) {
             // SAFETY: the target's revision declares the function as the thunk does, and each word is of
@@ -127,7 +145,8 @@ impl Target {
         args: &[Arg<'_>],
         enter: impl Fn(&[u64]) -> ur_result_t,
     ) -> Step<Reply> {
-        let (name, api) = (function.name.as_str(), self.revision.api);
+        // Results go by today's name. Only the text of the call has the revision's.
+        let (name, api) = (renames::current_name(&function.name), self.revision.api);
         assert_eq!(args.len(), function.params.len(), "arguments of {name}");
         self.conduct.permit(name)?;
         let mut words = Vec::with_capacity(args.len());
@@ -140,7 +159,7 @@ impl Target {
             words.push(word);
             shown.push(format!("{}={}", param.name, arg.show(api, &param.ty, word)));
         }
-        let call = format!("{name}({})", shown.join(", "));
+        let call = format!("{}({})", function.name, shown.join(", "));
 
         let capture = trace::is_on().then(|| Capture::new(api, function, args, &words));
         if let Some(capture) = &capture {
@@ -192,6 +211,18 @@ impl Target {
     /// Whether the target's revision has this enumerator, or all of these flags.
     pub fn knows<E: Enumeration>(&self, value: E) -> bool {
         rename(built(), self.revision.api, E::NAME, value.raw()).is_some()
+    }
+
+    /// Whether the target's revision has a struct `record` with this member.
+    pub fn has_member(&self, record: &str, member: &str) -> bool {
+        let record = self.revision.api.record(record);
+        record.is_some_and(|it| it.members.iter().any(|own| own.name == member))
+    }
+
+    /// Whether the target's revision has `code` among those that `function` may return.
+    pub fn lists(&self, function: &str, code: ur_result_t) -> bool {
+        let function = renames::function(self.revision.api, function);
+        function.is_some_and(|it| it.codes.iter().any(|own| Some(own.as_str()) == code.name()))
     }
 
     /// `value` with the tag that the target's revision gives its type.

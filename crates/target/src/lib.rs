@@ -55,6 +55,8 @@ mod calls {
 
 use std::{collections::HashMap, path::PathBuf, sync::OnceLock};
 
+use urcts_spec::renames;
+
 use self::bridge::{Bridge, Changed};
 pub use self::{
     argument::{Arg, Null, read_string},
@@ -119,6 +121,8 @@ pub struct Target {
     pub conduct: Conduct,
     /// Set once the device is known. Until then, nothing is excused.
     pub excuse: OnceLock<MayLack>,
+    /// The address of the platform under test. Set with [`Self::excuse`].
+    pub platform: OnceLock<u64>,
     /// The function that the running case is about.
     pub under_test: FunctionUnderTest,
     held: finish::Held,
@@ -147,7 +151,7 @@ impl Target {
         let (api, entries) = (revision.api, library.entries(revision.api)?);
         let changed = if revision.is_built() { Changed::default() } else { Changed::new(api) };
         let bridge = |(name, ours): (&'static String, _)| {
-            let theirs = api.functions.get(name).filter(|_| !revision.is_built())?;
+            let theirs = renames::function(api, name).filter(|_| !revision.is_built())?;
             let obstacle = changed.obstacle(ours).map(|ty| Err(format!("with another {ty}")));
             Some((name.as_str(), obstacle.or_else(|| Bridge::new(api, ours, theirs).transpose())?))
         };
@@ -162,6 +166,7 @@ impl Target {
             bridges,
             changed,
             excuse: OnceLock::new(),
+            platform: OnceLock::new(),
             under_test: FunctionUnderTest::default(),
             conduct: Conduct::default(),
             held: finish::Held::default(),

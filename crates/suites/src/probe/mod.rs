@@ -49,7 +49,7 @@ pub fn call_validly(cx: &Cx, function: &'static Function) -> CaseResult {
     let api = cx.revision.api;
     capabilities::require_for(cx, function)?;
     let (mut fixtures, arguments, prediction) =
-        prepare(cx, function, &api.rules(&api.functions[&function.name]))?;
+        prepare(cx, function, &api.rules(cx.declared(&function.name)?.0))?;
     if let Prediction::Impossible(why) = prediction {
         return Err(why);
     }

@@ -1,9 +1,14 @@
 //! Today's call, as a revision that declares the function or its structs differently takes it.
 
+mod elements;
 mod structs;
 
-use urcts_spec::{Api, Field, Function, Shape, renames};
+use urcts_spec::{
+    Api, Field, Function, Shape,
+    renames::{self, FormerParameter},
+};
 
+use self::elements::Elements;
 pub(super) use self::structs::{Blocks, Changed};
 use crate::{Arg, built};
 
@@ -16,6 +21,9 @@ enum Source {
     Same(usize),
     ListOf(usize),
     OnlyElementOf(usize),
+    /// The member that [`Elements`] takes out.
+    Member,
+    Platform,
     Number(u64),
 }
 
@@ -23,7 +31,7 @@ impl Source {
     fn index(self) -> Option<usize> {
         match self {
             Self::Same(at) | Self::ListOf(at) | Self::OnlyElementOf(at) => Some(at),
-            Self::Number(_) => None,
+            Self::Member | Self::Platform | Self::Number(_) => None,
         }
     }
 }
@@ -31,6 +39,8 @@ impl Source {
 /// The way from today's parameters of a function to the revision's.
 pub(super) struct Bridge {
     sources: Vec<Source>,
+    /// The list that the revision takes one element at a time.
+    elements: Option<Elements>,
 }
 
 /// Whether a function can be called without a thunk.
@@ -49,15 +59,20 @@ impl Bridge {
         if !takes_words(api, theirs) {
             return Err("with other parameters, not all of which fit a register".to_owned());
         }
+        let mut elements = None;
         let source = |param: &Field| {
             let same = ours.position(&param.name).filter(|&at| ours.params[at].ty == param.ty);
-            let former = || {
-                let text = renames::former_parameter(&ours.name, &param.name)?;
-                match text.split_at(1) {
-                    ("&", name) => ours.position(name).map(Source::ListOf),
-                    ("*", name) => ours.position(name).map(Source::OnlyElementOf),
-                    _ => text.parse().ok().map(Source::Number),
+            let former = || match renames::former_parameter(&ours.name, &param.name)? {
+                FormerParameter::ListOf(name) => ours.position(name).map(Source::ListOf),
+                FormerParameter::OnlyElementOf(name) => {
+                    ours.position(name).map(Source::OnlyElementOf)
                 }
+                FormerParameter::MemberOfEach { list, member } => {
+                    elements = Some(Elements::new(ours, list, member)?);
+                    Some(Source::Member)
+                }
+                FormerParameter::Platform => Some(Source::Platform),
+                FormerParameter::Number(number) => Some(Source::Number(number)),
             };
             let is_flags =
                 matches!(api.shape(&param.ty), Some(Shape::Enum(it)) if it.mask.is_some());
@@ -77,14 +92,34 @@ impl Bridge {
             return Err(format!("without `{}`", lacked.name));
         }
         let sources = theirs.params.iter().map(source).collect::<Result<_, _>>()?;
-        Ok(Some(Self { sources }))
+        Ok(Some(Self { sources, elements }))
     }
 
-    /// The revision's arguments for those of `ours`. An error ends "the revision's function takes".
-    pub fn arguments<'a>(
+    /// The arguments of each call that the revision needs for one of `ours`. There is at least one, and
+    /// structs keep today's layout. An error ends "the revision's function takes".
+    pub fn calls<'a>(
         &self,
         ours: &Function,
         args: &[Arg<'a>],
+        platform: Option<u64>,
+        blocks: &mut Blocks,
+    ) -> Result<Vec<Vec<Arg<'a>>>, String> {
+        let Some(elements) = &self.elements else {
+            return Ok(vec![self.arguments(ours, args, 0, platform, blocks)?]);
+        };
+        let each = elements.split(args, blocks);
+        let each = each.ok_or_else(|| format!("no empty `{}`", ours.params[elements.list].name))?;
+        each.iter()
+            .map(|(args, member)| self.arguments(ours, args, *member, platform, blocks))
+            .collect()
+    }
+
+    fn arguments<'a>(
+        &self,
+        ours: &Function,
+        args: &[Arg<'a>],
+        member: u64,
+        platform: Option<u64>,
         blocks: &mut Blocks,
     ) -> Result<Vec<Arg<'a>>, String> {
         const WORD: usize = size_of::<u64>();
@@ -99,6 +134,8 @@ impl Bridge {
         let argument = |source: &Source| match *source {
             Source::Same(at) => Ok(args[at]),
             Source::Number(number) => Ok(Arg::Word(number)),
+            Source::Member => Ok(Arg::Word(member)),
+            Source::Platform => platform.map(Arg::Word).ok_or_else(|| "a platform".to_owned()),
             Source::ListOf(at) => Ok(Arg::Input(blocks.word(args[at].word()), WORD)),
             Source::OnlyElementOf(at) => match args[at] {
                 Arg::Input(start, WORD) => {

@@ -1,9 +1,10 @@
 //! Specialization constants, set on a program before its build or on a kernel before its launch.
 
 use urcts_kernel::{Error, Module, Type};
-use urcts_target::{Reply, Word};
+use urcts_target::{Lack, Reply, Word};
 
 use crate::fixtures::{
+    capabilities,
     prelude::{ur_device_info_t as Info, *},
     programs::{linked, require_spirv},
     rig::{
@@ -38,7 +39,7 @@ fn entry((id, value): Constant) -> ur_specialization_constant_info_t {
 
 /// An unbuilt program with constants; a skip unless the device says yes to `capability`.
 fn program(rig: &Rig, capability: Info) -> Step<Program> {
-    let supported = rig.number(rig.device, capability)? != 0;
+    let supported = rig.capability(capability)? != 0;
     require(supported, Optional, "the device has no such specialization constants")?;
     require_spirv(rig)?;
     rig.new_program(rig.context, &rig.lower(constants)?)
@@ -65,19 +66,26 @@ fn set_on_program(
 }
 
 /// Each bad entry comes after a good one, for an adapter that would look only at the first.
-fn refuses_bad_entries(set: Set) -> CaseResult {
+fn refuses_bad_entries(cx: &Cx, function: &str, set: Set) -> CaseResult {
+    let reason = format!("revision {} gives bad entries no codes", cx.revision.name);
+    require(cx.lists(function, Code::ERROR_INVALID_SPEC_ID), NotApplicable, &reason)?;
     let null = ur_specialization_constant_info_t { pValue: std::ptr::null(), ..entry(CHANGES[1]) };
     let bad = [
         (entry((8, &[0; 4])), Code::ERROR_INVALID_SPEC_ID, "an unknown ID is not refused as one"),
         (entry((7, &[0; 8])), Code::ERROR_INVALID_VALUE, "a wrong size is not refused as one"),
         (null, Code::ERROR_INVALID_VALUE, "a null value is not refused as one"),
     ];
-    bad.into_iter()
-        .try_for_each(|(bad, code, message)| set(&[entry(CHANGES[0]), bad])?.returns(code, message))
+    bad.into_iter().try_for_each(|(bad, code, message)| {
+        let reply = set(&[entry(CHANGES[0]), bad])?;
+        if reply.code == Code::ERROR_UNSUPPORTED_FEATURE {
+            capabilities::excuse(cx, function, Lack::Unsupported)?;
+        }
+        reply.returns(code, message)
+    })
 }
 
 fn is_unsupported(cx: &Cx, capability: Info, set: Set) -> CaseResult {
-    let supported = cx.number(cx.device, capability)? != 0;
+    let supported = cx.capability(capability)? != 0;
     require(!supported, NotApplicable, "the device has such specialization constants")?;
     let message = "a device that does not advertise the function does not refuse it";
     set(&CHANGES.map(entry))?.returns(Code::ERROR_UNSUPPORTED_FEATURE, message)
@@ -88,7 +96,7 @@ fn is_unsupported(cx: &Cx, capability: Info, set: Set) -> CaseResult {
 #[case(urProgramSetSpecializationConstants, Spec)]
 fn apply_to_the_next_build(rig: &Rig) -> CaseResult {
     let program = program(rig, Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS)?;
-    set_on_program(rig, *program, &CHANGES.map(entry))?.ok()?;
+    set_on_program(rig, *program, &CHANGES.map(entry))?.ok_if_supported()?;
     rig.urProgramBuild(rig.context, *program, Null)?.ok()?;
     program_sees(rig, *program, CHANGED)?;
     set_on_program(rig, *program, &[entry((0, &[9; 4]))])?.ok()?;
@@ -105,7 +113,7 @@ fn apply_to_the_next_compilation(rig: &Rig) -> CaseResult {
         "the device has no linker",
     )?;
     for change in [(7, &[1; 4][..]), CHANGES[0], CHANGES[1]] {
-        set_on_program(rig, *program, &[entry(change)])?.ok()?;
+        set_on_program(rig, *program, &[entry(change)])?.ok_if_supported()?;
     }
     rig.urProgramCompile(rig.context, *program, Null)?.ok()?;
     program_sees(rig, *linked(rig, rig.context, &[*program])?, CHANGED)
@@ -116,7 +124,9 @@ fn apply_to_the_next_compilation(rig: &Rig) -> CaseResult {
 #[case(urProgramSetSpecializationConstants, Spec)]
 fn bad_entries(rig: &Rig) -> CaseResult {
     let program = program(rig, Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS)?;
-    refuses_bad_entries(&|entries| set_on_program(rig, *program, entries))
+    refuses_bad_entries(rig, "urProgramSetSpecializationConstants", &|entries| {
+        set_on_program(rig, *program, entries)
+    })
 }
 
 /// Simultaneous threads may set constants, on their own
@@ -126,7 +136,8 @@ fn simultaneous_calls(rig: &Rig) -> CaseResult {
     program(rig, Info::PROGRAM_SET_SPECIALIZATION_CONSTANTS)?;
     let (cx, context, lowered) = (rig.cx, rig.context, rig.lower(constants)?);
     threads::agree_once(|| {
-        set_on_program(&cx, *cx.new_program(context, &lowered)?, &CHANGES.map(entry))?.ok()
+        set_on_program(&cx, *cx.new_program(context, &lowered)?, &CHANGES.map(entry))?
+            .ok_if_supported()
     })
 }
 
@@ -158,7 +169,9 @@ fn bad_kernel_entries(rig: &Rig) -> CaseResult {
     let program = program(rig, Info::KERNEL_SET_SPECIALIZATION_CONSTANTS)?;
     rig.urProgramBuild(rig.context, *program, Null)?.ok()?;
     let kernel = rig.new_kernel(*program, c"constants")?;
-    refuses_bad_entries(&|entries| rig.urKernelSetSpecializationConstants(*kernel, 2, entries))
+    refuses_bad_entries(rig, "urKernelSetSpecializationConstants", &|entries| {
+        rig.urKernelSetSpecializationConstants(*kernel, 2, entries)
+    })
 }
 
 /// A device that does not advertise it refuses it.

@@ -261,12 +261,12 @@ pub fn owned_pool(
 ) -> Step<Owned<'static, ur_usm_pool_handle_t>> {
     require(has_pools(rig)?, Optional, "the device has no USM pools")?;
     let out = Out::new();
-    create_pool(rig, flags, limits, &out)?.ok()?;
+    create_pool(rig, flags, limits, &out)?.ok_if_supported()?;
     rig.made(&out, "ppPool")
 }
 
 pub fn has_pools(cx: &Cx) -> Step<bool> {
-    Ok(cx.number(cx.device, ur_device_info_t::USM_POOL_SUPPORT)? != 0)
+    Ok(cx.capability(ur_device_info_t::USM_POOL_SUPPORT)? != 0)
 }
 
 pub fn create_pool(

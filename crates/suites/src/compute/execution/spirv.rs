@@ -32,7 +32,7 @@ fn specialization(rig: &Rig, ty: Type) -> CaseResult {
         size: given.len(),
         pValue: given.as_ptr().cast(),
     };
-    rig.urProgramSetSpecializationConstants(program, 1, &[constant][..])?.ok()?;
+    rig.urProgramSetSpecializationConstants(program, 1, &[constant][..])?.ok_if_supported()?;
     rig.built(program, &rig.urProgramBuild(rig.context, program, Null)?)?;
     let out = Data::blank(rig, stored, 2)?;
     run_groups(rig, entry(rig, program)?, 1, 1, &[out.arg()])?;

@@ -1,11 +1,14 @@
 //! Command buffers, and launches in them.
 
+use std::cell::Cell;
+
 use urcts_api::*;
 use urcts_target::{
     Null, Out, Owned, Reply,
-    outcome::{CaseResult, Optional, Step, ensure, require},
+    outcome::{CaseResult, Optional, Step, StepExt, ensure, require},
 };
 
+use super::revisions::promises_order;
 use crate::fixtures::rig::{
     Rig,
     kernel::{Launch, demands_an_offset, unless_empty},
@@ -33,6 +36,8 @@ pub struct CommandBuffer<'a> {
     pub rig: &'a Rig,
     pub handle: ur_exp_command_buffer_handle_t,
     kind: Kind,
+    /// The sync point of the latest command, where the revision needs sync points to keep them in order.
+    chain: Option<&'a Cell<Option<SyncPoint>>>,
 }
 
 /// What an appending function takes besides its command.
@@ -74,32 +79,46 @@ impl Rig {
         self.require_feature(ur_device_info_t::COMMAND_BUFFER_SUPPORT_EXP, "command buffers")?;
         if let Kind::Updatable(needed) = kind {
             let query = ur_device_info_t::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP;
-            let offered = self.optional(self.device, query)?.unwrap_or(0) as u32;
+            let offered = self.capability(query).unless_skipped()?.unwrap_or(0) as u32;
             let can = offered != 0 && self.understand(Updates::from_raw(offered)).contains(needed);
             require(can, Optional, "the device has no such updates of command buffers")?;
         }
+        let is_in_order = kind != Kind::Graph;
+        let has_flag = self.has_member("ur_exp_command_buffer_desc_t", "isInOrder");
+        let chain = (is_in_order && !promises_order(self)).then(|| self.keep(Cell::new(None)));
         let description = self.tagged(ur_exp_command_buffer_desc_t {
             isUpdatable: matches!(kind, Kind::Updatable(_)).into(),
-            isInOrder: (kind != Kind::Graph).into(),
+            isInOrder: (is_in_order && has_flag).into(),
             ..Default::default()
         })?;
         let out = Out::new();
         self.urCommandBufferCreateExp(self.context, self.device, &[description][..], &out)?.ok()?;
         let reference = self.made(&out, "phCommandBuffer")?;
-        Ok((CommandBuffer { rig: self, handle: *reference, kind }, reference))
+        Ok((CommandBuffer { rig: self, handle: *reference, kind, chain }, reference))
     }
 }
 
 impl CommandBuffer<'_> {
+    /// Appends a command, behind the latest one if the command buffer is in order.
+    fn next(&self, links: Links, append: impl FnOnce(Links) -> Step<Reply>) -> CaseResult {
+        let Some(chain) = self.chain else { return append(links)?.ok_if_supported() };
+        let (latest, point) = (chain.get(), Out::new());
+        append(Links { after: latest.as_slice(), point: Some(&point), ..links })?
+            .ok_if_supported()?;
+        // An adapter that takes the hint may ignore sync points, and so give none.
+        chain.set(point.elements()[0]);
+        Ok(())
+    }
+
     /// Appends a command behind some others, and gives its sync point. In order, that is a dummy
-    /// and none is passed.
+    /// and `after` is not passed.
     pub fn record(
         &self,
         after: &[SyncPoint],
         append: impl FnOnce(Links) -> Step<Reply>,
     ) -> Step<SyncPoint> {
         if self.kind != Kind::Graph {
-            return append(Links::default())?.ok_if_supported().map(|()| 0);
+            return self.next(Links::default(), append).map(|()| 0);
         }
         let point = Out::new();
         append(Links { after, point: Some(&point), ..Links::default() })?.ok_if_supported()?;
@@ -109,7 +128,7 @@ impl CommandBuffer<'_> {
     /// Appends a command, and gives its handle.
     pub fn named(&self, append: impl FnOnce(Links) -> Step<Reply>) -> Step<CommandHandle> {
         let out = Out::new();
-        append(Links { command: Some(&out), ..Links::default() })?.ok_if_supported()?;
+        self.next(Links { command: Some(&out), ..Links::default() }, append)?;
         let handle: CommandHandle = out.get("phCommand")?;
         ensure(!handle.0.is_null(), "the call succeeds with a null handle", "a handle", handle)?;
         Ok(handle)

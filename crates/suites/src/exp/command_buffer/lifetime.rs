@@ -1,6 +1,6 @@
 //! A command buffer's states, and its reference count.
 
-use super::{ends_as, fixtures::Kind, holds, zeros};
+use super::{ends_as, fixtures::Kind, holds, revisions::require_order, zeros};
 use crate::fixtures::{
     prelude::*,
     rig::lifetime,
@@ -37,6 +37,7 @@ fn only_once(rig: &Rig) -> CaseResult {
 /// The last release blocks until every run has ended.
 #[case(urCommandBufferReleaseExp, Spec)]
 fn waits_for_its_runs(rig: &Rig) -> CaseResult {
+    require_order(rig)?;
     let queue = rig.add_queue(IN_ORDER)?;
     (1..=2).try_for_each(|runs| {
         let ((buffer, reference), [idle, count]) =

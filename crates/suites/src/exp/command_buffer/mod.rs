@@ -11,6 +11,7 @@ mod lifetime;
 mod native;
 mod ordering;
 mod replay;
+mod revisions;
 mod update;
 
 use fixtures::{CommandBuffer, Links, SyncPoint};

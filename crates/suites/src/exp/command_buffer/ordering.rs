@@ -4,7 +4,9 @@
 use super::{
     WORDS, ends_as,
     fixtures::{CommandBuffer, Kind, Links, SyncPoint, append},
-    holds, kinds, late, zeros,
+    holds, kinds, late,
+    revisions::require_order,
+    zeros,
 };
 use crate::fixtures::prelude::*;
 
@@ -42,12 +44,14 @@ fn follows_sync_points(rig: &Rig) -> CaseResult {
 /// In an in-order command buffer, commands need no sync points.
 #[case(urEnqueueCommandBufferExp, Spec)]
 fn keeps_the_recorded_order(rig: &Rig) -> CaseResult {
+    require_order(rig)?;
     diamond(rig, Kind::InOrder)
 }
 
 /// In an in-order command buffer, a command of any kind ignores its sync points, even one that does not exist.
 #[case(urCommandBufferCreateExp, Spec)]
 fn ignores_sync_points_in_order(rig: &Rig) -> CaseResult {
+    require_order(rig)?;
     let (buffer, data) = (rig.command_buffer(Kind::InOrder)?, zeros(rig)?);
     for append in kinds::all(rig)? {
         let reply = append(buffer, Links { after: &[0xdead], ..Links::default() });
@@ -146,6 +150,7 @@ fn event_covers_every_command(rig: &Rig) -> CaseResult {
 /// follows the earlier even in another queue.
 #[case(urEnqueueCommandBufferExp, Spec)]
 fn follows_earlier_runs(rig: &Rig) -> CaseResult {
+    require_order(rig)?;
     let (buffer, other) = (rig.command_buffer(Kind::InOrder)?, rig.add_queue(ur_queue_flags_t(0))?);
     let [count, seen, idle] = [zeros(rig)?, zeros(rig)?, zeros(rig)?];
     // Runs that overlap both read the same count.

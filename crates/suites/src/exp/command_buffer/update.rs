@@ -8,7 +8,9 @@ use urcts_target::Reply;
 use super::{
     WORDS, ends_as,
     fixtures::{CommandBuffer, CommandHandle, Kind, Updates, plain_launch},
-    holds, kinds, zeros,
+    holds, kinds,
+    revisions::has_new_dimensions,
+    zeros,
 };
 use crate::fixtures::{
     launches::{LAUNCH, Mirrors, Records, changing_locals, follows_the_model, offset_launch},
@@ -70,7 +72,7 @@ fn giving(rig: &Rig, command: CommandHandle, args: &[(u32, KernelArg)]) -> Step<
     let (buffers, pointers, values) = rig.keep((buffers, pointers, values));
     rig.tagged(Update {
         hCommand: command,
-        newWorkDim: 1,
+        newWorkDim: has_new_dimensions(rig).into(),
         numNewMemObjArgs: buffers.len() as u32,
         pNewMemObjArgList: start(buffers),
         numNewPointerArgs: pointers.len() as u32,
@@ -156,6 +158,7 @@ fn changes_the_range(rig: &Rig) -> CaseResult {
     buffer.finalize()?;
     let [offset, global, local] = rig.keep([[12usize], [40], [2]]).each_ref().map(|it| start(it));
     let update = Update {
+        newWorkDim: 1,
         pNewGlobalWorkOffset: offset,
         pNewGlobalWorkSize: global,
         pNewLocalWorkSize: local,
@@ -169,6 +172,8 @@ fn changes_the_range(rig: &Rig) -> CaseResult {
 /// With a new offset and new sizes, a command can have more dimensions or fewer.
 #[case(urCommandBufferUpdateKernelLaunchExp, Spec)]
 fn changes_the_dimensions(rig: &Rig) -> CaseResult {
+    let reason = format!("in revision {}, an update keeps the dimensions", rig.revision.name);
+    require(has_new_dimensions(rig), NotApplicable, &reason)?;
     let range = Updates::GLOBAL_WORK_OFFSET | Updates::GLOBAL_WORK_SIZE | Updates::LOCAL_WORK_SIZE;
     let buffer = rig.command_buffer(Kind::Updatable(range | Updates::KERNEL_ARGUMENTS))?;
     let ids = rig.kernel(&LAUNCH, c"ids")?;
@@ -268,9 +273,17 @@ fn refuses_misuse(rig: &Rig) -> CaseResult {
     other.finalize()?;
     let reply = own.update(&[Update { newWorkDim: 2, ..update }])?;
     reply.returns(
-        Code::ERROR_INVALID_VALUE,
+        if has_new_dimensions(rig) {
+            Code::ERROR_INVALID_VALUE
+        } else {
+            Code::ERROR_INVALID_OPERATION
+        },
         "other dimensions without a range are not refused as the spec says",
     )?;
+    // Where the function takes no command buffer, no command is another's.
+    if rig.declared(reply.function)?.0.position("hCommandBuffer").is_none() {
+        return Ok(());
+    }
     own.update(&[foreign])?
         .returns(NO_LAUNCH, "another command buffer's command is not refused as the spec says")
 }
@@ -286,6 +299,7 @@ fn takes_only_launches(rig: &Rig) -> CaseResult {
     it.named(|links| plain_launch(it, links))?;
     let handles = others.map(|append| it.named(|links| append(it, links)).unless_skipped());
     let handles = handles.into_iter().collect::<Step<Vec<_>>>()?;
+    require(handles.iter().any(Option::is_some), NotApplicable, "no other command has a handle")?;
     it.finalize()?;
     handles.into_iter().flatten().try_for_each(|handle| {
         let reply = it.update(&[giving(rig, handle, &[])?])?;
