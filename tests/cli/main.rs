@@ -6,6 +6,7 @@ mod blame;
 mod changed_spec;
 mod choosing;
 mod commands;
+mod earlier_spec;
 mod findings;
 mod host_functions;
 mod library;
