@@ -26,8 +26,8 @@ pub struct Cause {
     /// What that call itself did wrong. Absent for an effect that only showed after it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub symptom: Option<Symptom>,
-    /// How the fault shows is a matter of chance. It is a crash between calls or among threads, or a crash or
-    /// wrong data after the release of something that is still in use.
+    /// How the fault shows is a matter of chance. It is a crash between calls, a crash or a hang among
+    /// threads, or either or wrong data after the release of something that is still in use.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub wanders: bool,
     /// Another message by which expectations may list the result: that of the check which a failure

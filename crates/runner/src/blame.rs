@@ -29,8 +29,9 @@ pub fn outcome(case: Option<&Case>, failure: WorkerFailure, last_call: LastCall)
         (None, false) => "",
         (None, true) => " after this call has returned",
     };
-    let wanders = (status, case.is_some(), broken.is_some()) == (Status::Crash, true, false)
-        && (last_call.returned || last_call.is_by_chance);
+    let wanders = case.is_some()
+        && broken.is_none()
+        && (last_call.is_by_chance || (status == Status::Crash && last_call.returned));
     let has_thrown = last_call.fault.is_some_and(|fault| fault.is_exception);
     let how = if has_thrown { ": a C++ exception has left the call" } else { "" };
     Outcome {

@@ -137,7 +137,7 @@ impl CrashLog {
         self.note(true, function, call)
     }
 
-    /// From here on, the call in which a crash shows is a matter of chance. So it is once several threads call.
+    /// From here on, the call in which a crash or a hang shows is a matter of chance. So it is once several threads call.
     pub fn leave_to_chance(&self) {
         self.write(&[1], BY_CHANCE);
     }
