@@ -127,6 +127,13 @@ impl<'a> Output<'a> {
         let given = format!("given(&{place}, {fill:#04x})").replace("&*", "");
         Some(match value {
             None => format!("untouched(&{place}, 8, {fill:#04x})").replace("&*", ""),
+            // A sync point, which is no pointer and may be any number.
+            Some(Value::Handle(ty, word)) if self.answer.bytes.len() == 4 => {
+                if succeeded {
+                    scope.bind_handle(ty, *word, place.to_owned());
+                }
+                format!("!untouched(&{place}, 4, {fill:#04x})").replace("&*", "")
+            }
             Some(&(Value::Handle(_, word) | Value::Address(word))) if is_number(word) => {
                 if let (Some(Value::Handle(ty, 1..)), true) = (value, succeeded) {
                     scope.bind_handle(ty, word, place.to_owned());

@@ -87,6 +87,15 @@ fn a_wrong_copy_is_shown_by_one_trial() {
     program.run(&[]).exited(2, "the data is right");
 }
 
+/// Some drivers make their sync points from addresses.
+#[test]
+fn a_sync_point_is_passed_on_as_the_target_gave_it() {
+    let defect = "urCommandBufferAppendMemBufferCopyExp/is-overtaken";
+    let program = reproducer(defect, "*/urEnqueueCommandBufferExp/follows_sync_points");
+    assert!(program.source.contains("sync_point_t[]){*sync_point_"), "{}", program.source);
+    program.run(&planted(defect)).exited(1, "reproduced");
+}
+
 #[test]
 fn a_wrong_number_is_shown_by_one_launch() {
     let program = reproducer("three-ulp-out", "compute/math/exp/f32");

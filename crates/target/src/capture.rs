@@ -238,6 +238,10 @@ impl<'a> Capture<'a> {
             Some(Shape::Handle | Shape::Unsigned(8)) if ty.base.ends_with("handle_t") => {
                 return Value::Handle(ty.base.clone(), word);
             }
+            // It names a command as a handle would, and may differ from run to run.
+            Some(Shape::Unsigned(4)) if ty.base.ends_with("sync_point_t") && word as u32 != 0 => {
+                return Value::Handle(ty.base.clone(), (word as u32).into());
+            }
             Some(Shape::Enum(_)) => self.api.show_enum(&ty.base, word as u32),
             Some(Shape::Bool) if word as u8 <= 1 => (word as u8 == 1).to_string(),
             Some(Shape::Float(4)) => float(f32::from_bits(word as u32).into()),

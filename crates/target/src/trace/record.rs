@@ -74,7 +74,7 @@ pub struct Argument {
 pub enum Value {
     /// A number or an enumerator, as C spells it.
     Constant(String),
-    /// A handle of the named type, which may be a native one.
+    /// A handle of the named type, which may be a native one or a sync point.
     Handle(String, u64),
     /// A pointer that is not followed: to a fenced buffer, to the target's memory, or to nothing.
     Address(u64),
