@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use urcts_formats::{Case as Outcome, Results, Status, Strictness, text};
-use urcts_spec::{Api, cases::Origin, enumerator_prefix};
+use urcts_spec::{Api, cases::Origin, enumerator_prefix, renames};
 use urcts_suites::Case;
 use urcts_target::built;
 
@@ -151,12 +151,18 @@ pub fn classes<'a>(
                 name: name.clone(),
                 is_recorded: results.started.is_some(),
                 is_function: *kind == "functions",
-                results: outcomes.remove(name),
+                results: outcomes.remove(&as_cases_have_it(name)),
             });
             classes.push(Class { title: format!("{part} {kind}"), items: items.collect() });
         }
     }
     classes
+}
+
+/// The name of a function or of its rule, if the function has been renamed since the revision.
+fn as_cases_have_it(name: &str) -> String {
+    let (function, rule) = name.split_at(name.find('/').unwrap_or(name.len()));
+    format!("{}{rule}", renames::current_name(function))
 }
 
 /// Only the built spec says in which file a function is declared.
