@@ -116,6 +116,8 @@ fn fully(adapter: &str, functions: &[String]) -> Run {
 fn maths(adapter: &str, cts: Option<&&str>, functions: &[String]) -> Option<f64> {
     let each = Vec::from_iter(functions.chunks(1).map(|one| fully(adapter, one)));
     let folder = cts?;
+    // The CTS's `-g` toggles halves, so it would turn them on for a device that has none.
+    let halves = (ours(adapter, &["compute/math/fabs/f16"]).passes > 0).then_some("-g");
     let one = |(function, ours): (&String, &Run)| {
         let (name, scalar) = function.split_once('/').expect("a function, a slash and its type");
         let name = match name {
@@ -123,9 +125,10 @@ fn maths(adapter: &str, cts: Option<&&str>, functions: &[String]) -> Option<f64>
             "negate" => "negation",
             same => same,
         };
-        // Each of these letters turns something off: halves, relaxed maths, and doubles or floats.
+        // These letters turn off relaxed maths, and doubles or floats.
         let other = if scalar == "f32" { "-d" } else { "-f" };
-        theirs(folder, "test_bruteforce", &["-g", "-r", other, "-1", name], ours)
+        let args = Vec::from_iter(halves.into_iter().chain(["-r", other, "-1", name]));
+        theirs(folder, "test_bruteforce", &args, ours)
     };
     Some(functions.iter().zip(&each).map(one).sum::<f64>() / functions.len() as f64)
 }
