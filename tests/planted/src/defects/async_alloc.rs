@@ -22,6 +22,10 @@ pub fn all() -> Vec<Defect> {
         .caught_by("spares_earlier_commands")
         .race(),
         destroys(FREE, "its-pool", ALLOCATE).caught_by("may_be_followed_by_reuse"),
+        refuses("urUSMPoolCreateExp", "limits", |c| {
+            c.read::<ur_usm_pool_desc_t>("pPoolDesc", 0).is_some_and(|it| !it.pNext.is_null())
+        })
+        .caught_by("takes_limits"),
         misreads(ALLOCATE, "ignores-its-pool", "pPool", |_| 0)
             .caught_by("urUSMPoolCreateExp/serves_its_allocations"),
         destroys("urUSMPoolDestroyExp", "every-pool", ALLOCATE).caught_by("leaves_other_pools"),

@@ -204,6 +204,22 @@ fn updates() -> Vec<Defect> {
     vec![
         editing("takes-only-the-first", |_| ()).caught_by("changes_arguments"),
         editing("keeps-pointers", |it| it.numNewPointerArgs = 0).caught_by("changes_pointers"),
+        editing("keeps-the-groups", |it| {
+            if it.pNewLocalWorkSize.is_null() {
+                // Only whole groups of the former size run.
+                [it.pNewLocalWorkSize, it.pNewGlobalWorkSize] =
+                    [&2usize, &20].map(|it| std::ptr::from_ref(it).cast_mut());
+            }
+        })
+        .caught_by("chooses_new_groups"),
+        editing("skips-a-null-buffer", |it| {
+            // SAFETY: the list has that many entries.
+            if it.numNewMemObjArgs == 1 && word(unsafe { *it.pNewMemObjArgList }.hNewMemObjArg) == 0
+            {
+                it.numNewMemObjArgs = 0;
+            }
+        })
+        .caught_by("takes_a_null_buffer"),
         editing("keeps-the-offset", |it| it.pNewGlobalWorkOffset = std::ptr::null_mut())
             .caught_by("changes_the_range"),
         editing("drops-the-local-size", |it| it.pNewLocalWorkSize = std::ptr::null_mut())

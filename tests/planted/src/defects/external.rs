@@ -8,11 +8,13 @@ const MAP: &str = "urBindlessImagesMapExternalLinearMemoryExp";
 const PITCHED: &str = "urUSMPitchedAllocExp";
 
 pub fn all() -> Vec<Defect> {
-    let unpitched = defect("urBindlessImagesUnsampledImageCreateExp", "ignores-the-pitch", |c| {
-        c.edited("pImageDesc", |it: &mut ur_image_desc_t| {
-            (it.rowPitch, it.height) = (2 * it.rowPitch, it.height.div_ceil(2))
+    let unpitched = |function| {
+        defect(function, "ignores-the-pitch", |c| {
+            c.edited("pImageDesc", |it: &mut ur_image_desc_t| {
+                (it.rowPitch, it.height) = (2 * it.rowPitch, it.height.div_ceil(2))
+            })
         })
-    });
+    };
     vec![
         misreports(ALLOCATE, "misaligns", "ppMem", |start| start + 4)
             .caught_by("gives_device_memory"),
@@ -38,6 +40,8 @@ pub fn all() -> Vec<Defect> {
         })
         .caught_by("lies_in_the_memory"),
         misreads(PITCHED, "allocates-one-row", "height", |_| 1).caught_by("holds_its_rows"),
-        unpitched.caught_by("urUSMPitchedAllocExp/can_hold_an_image"),
+        unpitched("urBindlessImagesUnsampledImageCreateExp")
+            .caught_by("urUSMPitchedAllocExp/can_hold_an_image"),
+        unpitched("urBindlessImagesSampledImageCreateExp").caught_by("samples_pitched_memory"),
     ]
 }

@@ -81,5 +81,47 @@ fn launches() -> Vec<Defect> {
         refuses(LAUNCH, "properties", |c| c.arg("launchPropList") != 0).caught_by(
             "empty_properties cooperative opportunistic_serialization clusters work_group_memory",
         ),
+        with_properties("forget-the-offset", |c| c.with("pGlobalWorkOffset", 0))
+            .caught_by("properties_keep_the_range"),
+        with_properties("forget-the-wait-list", |c| {
+            c.with("numEventsInWaitList", 0).with("phEventWaitList", 0)
+        })
+        .caught_by("properties_keep_the_order")
+        .race(),
+        reverses_clusters().caught_by("clusters_follow_the_dimensions"),
     ]
+}
+
+/// A launch that has properties takes another path, which gets something wrong.
+fn with_properties(name: &str, change: fn(&Call) -> Call) -> Defect {
+    defect(LAUNCH, &format!("properties-{name}"), move |c| match c.arg("launchPropList") {
+        0 => c.forward(),
+        _ => change(c).forward(),
+    })
+}
+
+/// The device has clusters, and takes their sizes from the last dimension to the first.
+fn reverses_clusters() -> Defect {
+    defect("urEnqueueKernelLaunchWithArgsExp urDeviceGetInfo", "reverses-clusters", |c| {
+        if !c.is(LAUNCH) {
+            return match c.arg(QUERY) == word(Info::KERNEL_LAUNCH_CAPABILITIES) {
+                true => {
+                    c.reply_number(word(ur_kernel_launch_properties_flags_t::CLUSTER_DIMENSION))
+                }
+                false => c.forward(),
+            };
+        }
+        let properties = c.read::<ur_kernel_launch_ext_properties_t>("launchPropList", 0);
+        let cluster = properties.map_or(0, |it| word(it.pNext));
+        let cluster = c.with("launchPropList", cluster).read("launchPropList", 0);
+        let Some(ur_kernel_launch_cluster_property_t { clusterDim: sizes, .. }) = cluster else {
+            return c.forward();
+        };
+        let mut reversed = sizes[..c.arg("workDim") as usize].iter().rev().zip(0..);
+        let groups = |at| c.read::<usize>("pGlobalWorkSize", at).unwrap_or(0);
+        match reversed.all(|(&size, at)| groups(at).is_multiple_of(size as usize)) {
+            true => c.with("launchPropList", 0).forward(),
+            false => Err(Code::ERROR_INVALID_VALUE),
+        }
+    })
 }

@@ -1,5 +1,7 @@
 //! Enqueued allocations, and their pools.
 
+use std::ptr;
+
 use urcts_target::Reply;
 
 use crate::{
@@ -56,11 +58,19 @@ impl Rig {
 
     /// A pool of the driver's own kind, which is the only one that SYCL asks for.
     pub fn device_pool(&self) -> Step<Made<'_, Pool>> {
+        self.device_pool_with(None)
+    }
+
+    pub fn device_pool_with(
+        &self,
+        limits: Option<&ur_usm_pool_limits_desc_t>,
+    ) -> Step<Made<'_, Pool>> {
         self.require_for("urUSMPoolCreateExp")?;
         let native = ur_usm_pool_flags_t::USE_NATIVE_MEMORY_POOL_EXP;
         let flags = ur_usm_pool_flags_t(self.translate(ur_usm_pool_flags_t::NAME, native.0)?);
-        let (description, out) =
-            ([self.tagged(ur_usm_pool_desc_t { flags, ..Default::default() })?], Out::new());
+        let next = limits.map_or(ptr::null(), ptr::from_ref).cast();
+        let description = ur_usm_pool_desc_t { pNext: next, flags, ..Default::default() };
+        let (description, out) = ([self.tagged(description)?], Out::new());
         self.urUSMPoolCreateExp(self.context, self.device, &description[..], &out)?.ok()?;
         let pool = self.named_by(&out, "pPool")?;
         Ok(self.until_the_end(pool, |cx, pool| cx.urUSMPoolDestroyExp(cx.context, cx.device, pool)))

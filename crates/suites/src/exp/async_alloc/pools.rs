@@ -60,6 +60,30 @@ fn serves_its_allocations(rig: &Rig) -> CaseResult {
     )
 }
 
+/// A pool with limits serves allocations up to the largest size that it pools. That limit is on one
+/// allocation, so we infer that it serves many such, and larger ones too.
+#[case(urUSMPoolCreateExp, Spec)]
+fn takes_limits(rig: &Rig) -> CaseResult {
+    let limits = rig.tagged(ur_usm_pool_limits_desc_t {
+        maxPoolableSize: BYTES,
+        minDriverAllocSize: 2 * BYTES,
+        ..Default::default()
+    })?;
+    let pool = *rig.device_pool_with(Some(&limits))?;
+    let serves = |size: usize| {
+        let start = rig.allocate_in(rig.queue, (UsmKind::Device, pool, size))?;
+        let bytes = pattern(size as u64, size.min(4099));
+        let end = start.wrapping_byte_add(size - bytes.len());
+        rig.finish()?;
+        rig.write_at(end, &bytes)?;
+        rig.holds_at(end, &bytes, "an allocation from a pool does not keep its data")
+    };
+    [1, 4099, BYTES].into_iter().try_for_each(serves)?;
+    // Together they are more than the 32 MiB to which CUDA rounds a pool's size up.
+    let more = [BYTES; 40].into_iter().chain([BYTES + 1]).try_for_each(serves);
+    inferred(more.during("beyond `maxPoolableSize` in all"))
+}
+
 /// Another pool keeps its allocations, and makes more.
 #[case(urUSMPoolDestroyExp, Spec)]
 fn leaves_other_pools(rig: &Rig) -> CaseResult {

@@ -118,7 +118,7 @@ static MEMORY: Object =
 static MIPMAP: Object = Object(|calls| {
     calls.cx.require_mipmaps()?;
     let (context, shape) =
-        (calls.object(&objects::CONTEXT)?, Shape { image: Image::PLANE, levels: 2 });
+        (calls.object(&objects::CONTEXT)?, Shape { levels: 2, ..Image::PLANE.into() });
     let mipmap = ManuallyDrop::new(calls.rig()?.image_memory(shape)?).handle as u64;
     calls.clean_up_with(
         "urBindlessImagesMipmapFreeExp",

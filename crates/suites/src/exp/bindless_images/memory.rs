@@ -47,7 +47,7 @@ fn denies_an_impossible_size(rig: &Rig) -> CaseResult {
             let mut at = 0..;
             let image = resized(*kind, |_, _| if at.next() == Some(huge) { 1 << 30 } else { 2 });
             let (shape, message) =
-                (Shape { image, levels }, "an image of an impossible size is supported");
+                (Shape { levels, ..image.into() }, "an image of an impossible size is supported");
             if image.extent.contains(&(1 << 30)) && rig.supports(shape, Use::Memory)? {
                 return inferred(
                     Err(mismatch(message, false, true)).during(format_args!("for an {shape}")),

@@ -169,6 +169,48 @@ fn changes_the_range(rig: &Rig) -> CaseResult {
     holds(rig, out, |i| if (12..52).contains(&i) { (2 << 16) + 100 + i } else { 0 }, STALE)
 }
 
+/// With a new global size and no local size, the adapter chooses the groups anew. The former size would
+/// not divide this range.
+#[case(urCommandBufferUpdateKernelLaunchExp, Spec)]
+fn chooses_new_groups(rig: &Rig) -> CaseResult {
+    let needed = Updates::GLOBAL_WORK_SIZE | Updates::LOCAL_WORK_SIZE | Updates::KERNEL_ARGUMENTS;
+    let (buffer, ids) =
+        (rig.command_buffer(Kind::Updatable(needed))?, rig.kernel(&LAUNCH, c"ids")?);
+    let args = Records::new(rig, &[8])?.args();
+    let first = Launch { local: Some(&[2]), ..Launch::new(ids, &[8], &args) };
+    let command = buffer.named(|links| buffer.launch(first, &[], links))?;
+    buffer.finalize()?;
+    let launch = Launch::new(ids, &[21], &[]);
+    let records = Records::new(rig, launch.global)?;
+    let update = Update {
+        newWorkDim: 1,
+        pNewGlobalWorkSize: start(launch.global),
+        ..giving(rig, command, &Vec::from_iter((0..).zip(records.args())))?
+    };
+    buffer.update(&[update])?.ok()?;
+    buffer.run()?;
+    follows_the_model(launch, &records.read(rig)?)
+}
+
+/// A buffer argument can become null, and a buffer again. As in OpenCL, the kernel then sees a null pointer.
+#[case(urCommandBufferUpdateKernelLaunchExp, Spec)]
+fn takes_a_null_buffer(rig: &Rig) -> CaseResult {
+    let buffer = rig.command_buffer(Kind::Updatable(Updates::KERNEL_ARGUMENTS))?;
+    let (out, other) = (zeros(rig)?, zeros(rig)?);
+    let args = [out.into(), other.into(), KernelArg::Local(128), KernelArg::Local(128)];
+    let launch = Launch::new(rig.kernel(&LAUNCH, c"addresses")?, &[1], &args);
+    let command = buffer.named(|links| buffer.launch(launch, &[], links))?;
+    buffer.finalize()?;
+    [ur_mem_handle_t::NULL, other].into_iter().try_for_each(|given| {
+        buffer.update(&[giving(rig, command, &[(1, given.into())])?])?.ok()?;
+        buffer.run()?;
+        let is_null = rig.read_buffer(out, 8)? == [0; 8];
+        let words = |is_null| if is_null { "a null pointer" } else { "a buffer" };
+        ensure_eq(STALE, words(given == ur_mem_handle_t::NULL), words(is_null))
+            .harming(Harm::WrongData)
+    })
+}
+
 /// With a new offset and new sizes, a command can have more dimensions or fewer.
 #[case(urCommandBufferUpdateKernelLaunchExp, Spec)]
 fn changes_the_dimensions(rig: &Rig) -> CaseResult {

@@ -2,6 +2,7 @@
 
 use urcts_target::Word;
 
+use super::fixtures::reads_after_a_slow_kernel;
 use crate::fixtures::{
     launches::{LAUNCH, Mirrors, changing_locals, largest_group},
     prelude::*,
@@ -196,28 +197,7 @@ fn alignment(rig: &Rig) -> CaseResult {
 /// list, and its own event completes only after its writes.
 #[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 fn reads_after_its_wait_list(rig: &Rig) -> CaseResult {
-    let kernel = rig.kernel(&STANDARD, c"add")?;
-    let [first, second] =
-        [rig.add_queue(ur_queue_flags_t(0))?, rig.add_queue(ur_queue_flags_t(0))?];
-    // Some drivers order the users of a buffer by themselves, which would hide a missing wait.
-    let input: KernelArg = match rig.usm(UsmKind::Device, &[0; 64]).unless_skipped()? {
-        Some(usm) => usm.into(),
-        None => rig.buffer(&[0; 64])?.into(),
-    };
-    let out = rig.buffer(&[0; 64])?;
-    let args = [out.into(), input.clone(), 2u32.into()];
-    let launch = Launch::new(kernel, &[16], &args);
-    // Whatever is slow the first time comes before the slow kernel.
-    rig.slow_rounds()?;
-    let done = rig.start(second, launch)?;
-    rig.wait(&[*done])?;
-
-    let slow = rig.slow(first, input, 16, 40, &[])?;
-    let event = rig.start(second, Launch { wait: &[*done, *slow], ..launch })?;
-    // Not earlier, since a flush may wait.
-    rig.urQueueFlush(first)?.ok()?;
-    rig.wait(&[*event])?;
-    racing(holds(rig, out, [42; 16]))
+    reads_after_a_slow_kernel(rig, None)
 }
 
 /// On a revision that still has `urKernelSetArg*` and

@@ -91,8 +91,10 @@ fn can_hold_an_image(seeded: &Seeded) -> CaseResult {
         (ur_image_channel_order_t::RGBA, ur_image_channel_type_t::UNSIGNED_INT32);
     let image = Image { extent: [13, 5, 1], ..Image::PLANE.with_format(order, channel, TEXEL) };
     let picture = random(&image, numbers);
-    let (handle, places) =
-        (rig.image_in_usm(image, &picture.bytes)?, picture.places(usize::MAX, numbers));
+    let memory = rig.image_in_usm(image, Use::Unsampled)?;
+    let (handle, places) = (memory.unsampled()?, picture.places(usize::MAX, numbers));
+    // Only now, so that an image which is a copy shows.
+    memory.write_rows(&picture.bytes)?;
     let out = rig.buffer(&vec![0xa5; picture.bytes.len()])?;
     run(&rig, ("fetch", &picture), &handle, &coordinates(&places), &[out])?;
     let expected = places

@@ -4,17 +4,17 @@
 //! and between levels it is CUDA's texture object, which the spec gives as the analogue.
 
 use fastrand::Rng;
-use urcts_api::ur_sampler_filter_mode_t as Filter;
+use urcts_api::{ur_device_info_t as Info, ur_sampler_filter_mode_t as Filter};
 use urcts_kernel::{Addressing, Sampling};
 use urcts_numeric::image::Mipmap;
 use urcts_target::outcome::{CaseResult, StepExt};
 
-use super::{KERNELS, KINDS, fill, judge, lane, run, texels};
+use super::{KERNELS, KINDS, fill, judge, lane, random, run, texels};
 use crate::{
     exp::bindless_images::fixtures::{ImageMemory, Sampler, Shape, Use},
     fixtures::{
         Seeded,
-        rig::{Rig, kernel::words, sampler::modes},
+        rig::{Rig, image::Image, kernel::words, sampler::modes},
     },
 };
 
@@ -180,5 +180,25 @@ fn handle_of_one_level(seeded: &Seeded) -> CaseResult {
         let model = Mipmap { levels: &model.levels[level..=level], clamps: [0.0; 2], ..model };
         let fault = "a sample is not the pixel of its level";
         sample(rig, (&memory.level(level as u32)?, model), &[0.0], fault, numbers)
+    })
+}
+
+/// Where the device advertises it, an image in pitched USM is sampled like any other: each row lies at
+/// its pitch.
+#[case(urBindlessImagesSampledImageCreateExp, Spec)]
+fn samples_pitched_memory(seeded: &Seeded) -> CaseResult {
+    seeded.cx.require_for("urUSMPitchedAllocExp")?;
+    seeded.cx.require_feature(Info::BINDLESS_SAMPLE_2D_USM_SUPPORT_EXP, "sampled images in USM")?;
+    let (rig, numbers) = (Rig::new(&seeded.cx)?, &mut seeded.numbers());
+    let mut shapes = Shape::spread(&[Image::PLANE], false, numbers);
+    // These are the sizes of a pixel that CUDA, the analogue, allocates a pitch for.
+    shapes.retain(|shape| shape.image.element >= 4);
+    rig.each_supported(&shapes, Use::Sampled, |shape| {
+        let memory = rig.image_in_usm(shape.image, Use::Sampled)?;
+        let levels = [random(&shape.image, numbers)];
+        memory.write_rows(&levels[0].bytes)?;
+        let settings = settings(NOTHING, numbers);
+        let model = Mipmap { levels: &levels, settings, linear: false, clamps: [0.0; 2] };
+        sample(&rig, (&memory, model), &[0.0], "a sample is not the pixel in USM", numbers)
     })
 }
