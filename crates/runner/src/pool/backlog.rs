@@ -35,7 +35,6 @@ pub fn waits_for_the_host(case: &Case) -> bool {
             "program"
                 | "kernel"
                 | "virtual_memory"
-                | "exp_bindless_images"
                 | "exp_multi_device_compile"
                 | "exp_inter_process_communication"
         )
