@@ -6,6 +6,7 @@ use crate::{Desk, assert_has, library::ACTING, scripted::STEADY};
 
 const OVERFLOW: &str = "char *p = (char *)malloc(size); p[size] = 1; free(p);";
 const LEAK: &str = "for (int i = 0; i < size; i++) *(volatile char *)malloc(size) = 1;";
+const TOO_LARGE: &str = "void *volatile p = malloc((size_t)size << 50); free(p);";
 const RACE: &str = "static int n; std::thread a([] { n++; }), b([] { n++; }); a.join(); b.join();";
 
 fn run(desk: &Desk, options: &str, status: i32) -> String {
@@ -26,6 +27,13 @@ fn a_sanitizers_report_goes_to_its_case_and_keeps_its_first_line(
     assert_has(&run(&desk, "", 1), &[first_line]);
     let cases = &desk.json("r.json")["cases"];
     assert_eq!([&cases[0]["status"], &cases[1]["status"]], ["crash", "pass"]);
+}
+
+/// The library is recognised in a worker that goes on to run cases, one of which has threads.
+#[rstest]
+fn a_sound_adapter_has_no_report(#[values("address", "thread")] sanitizer: &str) {
+    let desk = Desk::acting(TOO_LARGE, &[&format!("-fsanitize={sanitizer}")]);
+    run(&desk, " */urPlatformGet/simultaneous_calls --jobs 1", 0);
 }
 
 #[test]

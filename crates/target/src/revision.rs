@@ -1,6 +1,12 @@
 //! Revisions of the API, by the names that `--abi` takes.
 
-use std::{borrow::Cow, fs, path::Path, sync::LazyLock};
+use std::{
+    borrow::Cow,
+    fs,
+    path::Path,
+    sync::LazyLock,
+    sync::{Mutex, PoisonError},
+};
 
 use urcts_spec::{Api, Diagnostics, Field, Spec, TypeDef, profile};
 use urcts_text::abridged;
@@ -70,7 +76,7 @@ impl Revision {
             Cow::Owned(mut api) => {
                 mark_optional_queries(&mut api);
                 borrow_annotations(&mut api);
-                Box::leak(Box::new(api))
+                keep(api)
             }
         };
         Ok(Self { name: name.to_owned(), api, warnings })
@@ -93,6 +99,14 @@ impl Revision {
     pub fn is_built(&self) -> bool {
         std::ptr::eq(self.api, built())
     }
+}
+
+/// Keeps a model until the process ends, and within reach, or LeakSanitizer would report it.
+fn keep(api: Api) -> &'static Api {
+    static KEPT: Mutex<Vec<&Api>> = Mutex::new(Vec::new());
+    let api = Box::leak(Box::new(api));
+    KEPT.lock().unwrap_or_else(PoisonError::into_inner).push(api);
+    api
 }
 
 /// A profile that was read from headers has no annotations. Its fields take those of their namesakes in the
@@ -151,7 +165,7 @@ impl Selection {
         };
         let text =
             fs::read_to_string(path).map_err(|error| Error::Unreadable(path.clone(), error))?;
-        let api = Box::leak(Box::new(profile::read_trusted(&text)));
+        let api = keep(profile::read_trusted(&text));
         Ok(Revision { name: name.to_owned(), api, warnings: Diagnostics::default() })
     }
 }

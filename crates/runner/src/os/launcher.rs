@@ -17,6 +17,7 @@ use std::{
 
 use urcts_target::{Library, sanitizer_runtime};
 
+use super::sanitizers;
 use crate::Error;
 
 /// How to start workers.
@@ -89,6 +90,11 @@ impl Launcher {
             let mut preloaded = runtime.into_os_string();
             preloaded.extend([":".into(), self.variable("LD_PRELOAD").unwrap_or_default()]);
             command.env("LD_PRELOAD", preloaded);
+            // The user's options come last, and so win.
+            for (name, mut options) in sanitizers::options(&self.program) {
+                options.extend([" ".into(), self.variable(name).unwrap_or_default()]);
+                command.env(name, options);
+            }
         }
         if library.checks_leaks() && self.variable("UR_LOG_VALIDATION").is_none() {
             command.env("UR_LOG_VALIDATION", "level:error;flush:error;output:stderr");

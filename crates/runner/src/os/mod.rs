@@ -5,3 +5,4 @@ pub mod connection;
 pub mod launcher;
 pub mod limits;
 pub mod process;
+mod sanitizers;

@@ -49,7 +49,7 @@ pub fn is_another_thread_busy() -> bool {
 }
 
 /// A path at which other processes can read `bytes`, for as long as this one lives and no longer.
-pub(crate) fn share(bytes: &[u8]) -> io::Result<PathBuf> {
+pub fn share(bytes: &[u8]) -> io::Result<PathBuf> {
     let mut file = tempfile::tempfile()?;
     file.write_all(bytes)?;
     Ok(format!("/proc/{}/fd/{}", std::process::id(), file.into_raw_fd()).into())
