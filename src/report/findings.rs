@@ -123,6 +123,7 @@ pub fn label(finding: &Finding<'_>) -> &'static str {
     match (finding.harm(), finding.example().status) {
         (_, Status::Unchecked) => "unchecked",
         (Some(Harm::Crash), Status::Crash) => "crash",
+        (Some(Harm::Crash), Status::Fail) => "would crash",
         (Some(Harm::Crash), _) => "hang",
         (Some(Harm::Memory), _) => "memory",
         (Some(Harm::WrongData), _) => "wrong data",

@@ -413,6 +413,12 @@ impl<'a> Worker<'a> {
         };
         let mut outcome = self.blame(None, failure);
         outcome.message += ", as the process exits";
+        // Its releases have all returned, so the last of them is no suspect.
+        if self.process.last_call().returned {
+            let verb = if outcome.status == Status::Timeout { "hangs" } else { "dies" };
+            outcome.message = format!("the target {verb} as the process exits");
+            (outcome.call, outcome.cause.failed_in) = (None, None);
+        }
         if outcome.ending == Some(Ending::Exit) {
             outcome.ending = Some(Ending::BadExitStatus);
         }
