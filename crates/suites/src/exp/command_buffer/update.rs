@@ -173,6 +173,8 @@ fn changes_the_range(rig: &Rig) -> CaseResult {
 /// not divide this range.
 #[case(urCommandBufferUpdateKernelLaunchExp, Spec)]
 fn chooses_new_groups(rig: &Rig) -> CaseResult {
+    let reason = format!("in revision {}, a local size must stay given", rig.revision.name);
+    require(has_new_dimensions(rig), NotApplicable, &reason)?;
     let needed = Updates::GLOBAL_WORK_SIZE | Updates::LOCAL_WORK_SIZE | Updates::KERNEL_ARGUMENTS;
     let (buffer, ids) =
         (rig.command_buffer(Kind::Updatable(needed))?, rig.kernel(&LAUNCH, c"ids")?);

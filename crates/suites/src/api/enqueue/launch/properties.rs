@@ -8,7 +8,7 @@ use crate::fixtures::{
     prelude::{
         ur_kernel_launch_flags_t as Flags, ur_kernel_launch_properties_flags_t as Capability, *,
     },
-    rig::kernel::Launch,
+    rig::{kernel::Launch, standard::STANDARD},
 };
 
 type Properties = ur_kernel_launch_ext_properties_t;
@@ -23,7 +23,7 @@ fn asking(rig: &Rig, wanted: Capability, cluster: [u32; 3]) -> Step<&Properties>
     if wanted.contains(Capability::WORK_GROUP_MEMORY) {
         let it = ur_kernel_launch_workgroup_property_t {
             pNext: next,
-            workgroup_mem_size: 256,
+            workgroup_mem_size: WORK_GROUP_BYTES,
             ..Default::default()
         };
         next = ptr::from_ref(rig.keep(rig.tagged(it)?)).cast_mut().cast();
@@ -57,7 +57,13 @@ fn runs_if_advertised(
 
 /// Runs `trial` with no property asked for, with each that the device advertises, and with two at once.
 /// An adapter may launch through other code as soon as there are any.
-fn with_each(rig: &Rig, trial: impl Fn(&Properties) -> CaseResult) -> CaseResult {
+///
+/// Its launches have at most [`GROUPS`] groups, of the `kernels` with these sizes of group and of local memory.
+fn with_each(
+    rig: &Rig,
+    kernels: &[(ur_kernel_handle_t, usize, usize)],
+    trial: impl Fn(&Properties) -> CaseResult,
+) -> CaseResult {
     const MEMORY: Capability = Capability::WORK_GROUP_MEMORY;
     let mut choices = vec![NOTHING];
     for one in [
@@ -67,6 +73,15 @@ fn with_each(rig: &Rig, trial: impl Fn(&Properties) -> CaseResult) -> CaseResult
     ] {
         choices.extend(advertises(rig, one)?.then_some(one));
     }
+    // The groups of a cooperative launch must all run at once.
+    for &(kernel, group, bytes) in kernels {
+        if choices.contains(&Capability::COOPERATIVE) {
+            let (reply, count) = group_count(rig, kernel, &[group], bytes + WORK_GROUP_BYTES)?;
+            reply.ok()?;
+            let fits = count.get("pGroupCountRet")? >= GROUPS;
+            choices.retain(|&it| fits || it != Capability::COOPERATIVE);
+        }
+    }
     if advertises(rig, MEMORY)? {
         choices.extend(choices.clone().into_iter().map(|one| one | MEMORY));
     }
@@ -75,6 +90,8 @@ fn with_each(rig: &Rig, trial: impl Fn(&Properties) -> CaseResult) -> CaseResult
     })
 }
 
+const GROUPS: u32 = 16;
+const WORK_GROUP_BYTES: usize = 256;
 const NOTHING: Capability = Capability(0);
 /// Each group is a cluster.
 const ALONE: [u32; 3] = [1; 3];
@@ -141,10 +158,9 @@ fn work_group_memory(rig: &Rig) -> CaseResult {
 fn properties_keep_the_range(rig: &Rig) -> CaseResult {
     let (ids, locals) = (rig.kernel(&LAUNCH, c"ids")?, rig.kernel(&LAUNCH, c"locals")?);
     let group = largest_group(rig, locals)?.clamp(1, 3);
-    with_each(rig, |properties| {
+    with_each(rig, &[(ids, 1, 0), (locals, group, 32 * group)], |properties| {
         let properties = Some(properties);
         for count in 1..=3 {
-            // Few groups, since those of a cooperative launch must all run at once.
             let global = &[2, 1, 2][..count];
             covers(rig, Launch { global, properties, ..offset_launch(ids, count) })?;
         }
@@ -158,5 +174,6 @@ fn properties_keep_the_range(rig: &Rig) -> CaseResult {
 /// only after its writes.
 #[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 fn properties_keep_the_order(rig: &Rig) -> CaseResult {
-    with_each(rig, |properties| reads_after_a_slow_kernel(rig, Some(properties)))
+    let add = rig.kernel(&STANDARD, c"add")?;
+    with_each(rig, &[(add, 1, 0)], |properties| reads_after_a_slow_kernel(rig, Some(properties)))
 }

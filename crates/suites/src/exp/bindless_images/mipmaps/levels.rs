@@ -5,7 +5,7 @@
 use fastrand::Rng;
 use urcts_api::{ur_image_channel_order_t, ur_image_channel_type_t};
 use urcts_numeric::image::{Coordinates, Picture};
-use urcts_target::outcome::{CaseResult, StepExt};
+use urcts_target::outcome::{CaseResult, Optional, StepExt, require};
 
 use super::{KERNELS, KINDS, fill, judge, random, run, texels};
 use crate::{
@@ -91,7 +91,9 @@ fn can_hold_an_image(seeded: &Seeded) -> CaseResult {
         (ur_image_channel_order_t::RGBA, ur_image_channel_type_t::UNSIGNED_INT32);
     let image = Image { extent: [13, 5, 1], ..Image::PLANE.with_format(order, channel, TEXEL) };
     let picture = random(&image, numbers);
-    let memory = rig.image_in_usm(image, Use::Unsampled)?;
+    let memory = rig.image_in_usm(image)?;
+    let is_supported = rig.supports(memory.shape, Use::Unsampled)?;
+    require(is_supported, Optional, "the device has no unsampled images in USM")?;
     let (handle, places) = (memory.unsampled()?, picture.places(usize::MAX, numbers));
     // Only now, so that an image which is a copy shows.
     memory.write_rows(&picture.bytes)?;

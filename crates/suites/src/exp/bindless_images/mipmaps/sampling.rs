@@ -7,7 +7,7 @@ use fastrand::Rng;
 use urcts_api::{ur_device_info_t as Info, ur_sampler_filter_mode_t as Filter};
 use urcts_kernel::{Addressing, Sampling};
 use urcts_numeric::image::Mipmap;
-use urcts_target::outcome::{CaseResult, StepExt};
+use urcts_target::outcome::{CaseResult, Step, StepExt};
 
 use super::{KERNELS, KINDS, fill, judge, lane, random, run, texels};
 use crate::{
@@ -193,8 +193,10 @@ fn samples_pitched_memory(seeded: &Seeded) -> CaseResult {
     let mut shapes = Shape::spread(&[Image::PLANE], false, numbers);
     // These are the sizes of a pixel that CUDA, the analogue, allocates a pitch for.
     shapes.retain(|shape| shape.image.element >= 4);
+    let memories = shapes.iter().map(|it| rig.image_in_usm(it.image)).collect::<Step<Vec<_>>>()?;
+    let shapes = Vec::from_iter(memories.iter().map(|it| it.shape));
     rig.each_supported(&shapes, Use::Sampled, |shape| {
-        let memory = rig.image_in_usm(shape.image, Use::Sampled)?;
+        let memory = rig.image_in_usm(shape.image)?;
         let levels = [random(&shape.image, numbers)];
         memory.write_rows(&levels[0].bytes)?;
         let settings = settings(NOTHING, numbers);
