@@ -61,6 +61,11 @@ impl Replay<'_> {
             Check::Nothing if is_in_exit_handler => return,
             Check::Nothing => return self.finish(None, 0, "the case passed under urcts"),
             Check::Death | Check::Hang => return self.survive(is_in_exit_handler),
+            Check::Answers if self.outcome.cause.growth.is_some() => {
+                let limit = "it measures no leak; run it under LeakSanitizer or valgrind";
+                self.scope.caveats.insert(limit.to_owned());
+                return self.finish(None, UNSURE, &format!("cannot tell: {limit}"));
+            }
             Check::Answers => return self.compare(),
             Check::Code => {
                 let returned = self.finding.call.and_then(|call| self.recording.returned(call));

@@ -97,6 +97,12 @@ fn a_sync_point_is_passed_on_as_the_target_gave_it() {
 }
 
 #[test]
+fn a_leak_is_left_to_a_tool() {
+    let program = reproducer("urSamplerCreate/leaks-24-bytes", "*/urSamplerCreate/does_not_leak");
+    program.run(&[]).exited(2, "it measures no leak");
+}
+
+#[test]
 fn a_wrong_number_is_shown_by_one_launch() {
     let program = reproducer("three-ulp-out", "compute/math/exp/f32");
     assert!(program.source.len() < 1 << 20, "{} bytes", program.source.len());

@@ -164,7 +164,8 @@ impl Attempt {
             (_, Some(Skip::Blocked)) => (Status::Timeout, None, "the target hangs".to_owned()),
             _ => return None,
         };
-        Some(Self { status, message, actual: None, cause: Cause { skip, ..self.cause.clone() } })
+        let cause = Cause { skip, wanders: false, ..self.cause.clone() };
+        Some(Self { status, message, actual: None, cause })
     }
 
     /// The function at fault. Wrong data has none: it shows after whichever call came last.

@@ -37,6 +37,14 @@ pub struct Cause {
     /// How many bytes or results are wrong. Absent where that is a matter of chance.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extent: Option<u64>,
+    /// About how many bytes a leak loses in each repetition. It is a measurement, and so varies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub growth: Option<u64>,
+}
+
+impl Cause {
+    /// A leak is another one once it has grown by this factor.
+    pub const LEAK_MARGIN: u64 = 4;
 }
 
 /// What a call itself was seen to do wrong.

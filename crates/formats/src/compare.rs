@@ -6,7 +6,8 @@ use std::{
 };
 
 use crate::{
-    Case, Finding, Harm, Results, Skip, Status, Strictness, Target, filter::Index, finding::Key,
+    Case, Cause, Finding, Harm, Results, Skip, Status, Strictness, Target, filter::Index,
+    finding::Key,
 };
 
 /// How a result differs from the earlier one, from the most welcome to the least.
@@ -256,7 +257,9 @@ impl Judge {
         let extents =
             before.steady_extent().zip(after.steady_extent()).filter(|_| self.same_inputs);
         let is_wider = is.status > Status::Unchecked && extents.is_some_and(|(a, b)| a < b);
-        if is_wider || before.flaky && !after.flaky && fails(after) {
+        let growths = before.cause.growth.zip(after.cause.growth);
+        let leaks_more = growths.is_some_and(|(a, b)| a.saturating_mul(Cause::LEAK_MARGIN) < b);
+        if is_wider || leaks_more || before.flaky && !after.flaky && fails(after) {
             Some(Kind::ChangedFailure)
         } else if other_cause {
             Some(self.other_failure(before, after))
@@ -275,12 +278,19 @@ impl Judge {
     fn other_failure(&self, before: &Case, after: &Case) -> Kind {
         let is_known = self.earlier.contains(&(before.target, Key::of(after)));
         let is_a_race = before.flaky || after.flaky;
+        let is_a_new_hang = after.status == Status::Timeout && before.harm() < Some(Harm::Crash);
         match before.harm().zip(after.harm()) {
-            _ if before.cause.wanders && after.cause.wanders => Kind::OtherFinding,
+            _ if before.cause.wanders && after.cause.wanders && !is_a_new_hang => {
+                Kind::OtherFinding
+            }
             // A case that is newly blocked may no longer get as far as its old fault.
             Some((was, is)) if is < was && !after.is_blocked() => Kind::MilderFailure,
             Some((was, is)) if is <= was && is_known => Kind::OtherFinding,
             Some((Harm::Crash, Harm::Crash)) if is_a_race => Kind::OtherFinding,
+            // What spoils data in one run may end the process in the next.
+            Some((was, _)) if was >= Harm::WrongData && before.flaky && after.flaky => {
+                Kind::OtherFinding
+            }
             _ => Kind::ChangedFailure,
         }
     }

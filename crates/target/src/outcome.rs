@@ -58,7 +58,8 @@ pub enum Ending {
 impl Outcome {
     /// Whether both show the same fault in the same place.
     pub fn repeats(&self, other: &Self) -> bool {
-        (self.status, &self.cause, &self.message) == (other.status, &other.cause, &other.message)
+        let cause = |it: &Self| Cause { growth: None, ..it.cause.clone() };
+        (self.status, cause(self), &self.message) == (other.status, cause(other), &other.message)
             && self.call == other.call
             && (self.is_measured || self.actual == other.actual)
     }

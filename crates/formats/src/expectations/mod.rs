@@ -65,7 +65,7 @@ struct Entry {
     /// The entry points of which the fault must show in one, if there are any.
     #[serde(default, deserialize_with = "not_empty")]
     failed_in: Vec<String>,
-    /// Whether it accepts every result that wanders. Without a message, it then accepts no other failure.
+    /// Whether it accepts every result that wanders, other than a hang. Without a message, it then accepts no other failure.
     #[serde(default)]
     wanders: bool,
     /// By case ID, the most bytes or results that may be wrong.
@@ -216,7 +216,13 @@ impl Expectations {
     /// Gives `case` its verdict.
     pub fn judge(&self, case: &mut Case, target: &Target, policy: Policy) {
         let (verdict, entry) = self.verdict(case, &case.attempt(), target, policy);
-        let reason = entry.map(Entry::explanation);
+        let has_spread = |it: &Entry| !it.has_room_for(&case.id, &case.attempt(), policy.inputs);
+        let reason = entry.map(|entry| match entry.extent.get(&case.id) {
+            Some(most) if has_spread(entry) => {
+                format!("{}, with an extent of at most {most}", entry.explanation())
+            }
+            _ => entry.explanation(),
+        });
         (case.verdict, case.known, case.listed) = match verdict {
             Some(Verdict::Known) => (verdict, reason, None),
             Some(_) if case.flaky => (Some(Verdict::Flake), None, reason),
@@ -360,13 +366,16 @@ impl Entry {
 
     fn has_room_for(&self, id: &str, attempt: &Attempt, inputs: Inputs) -> bool {
         let most = self.extent.get(id).filter(|_| self.inputs() == inputs);
-        most.zip(attempt.cause.extent).is_none_or(|(&most, extent)| extent <= most)
+        most.zip(attempt.cause.extent.or(attempt.cause.growth))
+            .is_none_or(|(&most, extent)| extent <= most)
     }
 
     fn describes(&self, attempt: &Attempt) -> bool {
         let is_only_for_those = self.message.is_empty() && attempt.status > Status::Unchecked;
-        if self.wanders && (attempt.cause.wanders || is_only_for_those) {
-            return attempt.cause.wanders;
+        // A hang among threads may be a deadlock, which no other form of a fault explains.
+        let is_a_form = attempt.cause.wanders && attempt.status != Status::Timeout;
+        if self.wanders && (is_a_form || is_only_for_those) {
+            return is_a_form;
         }
         let messages = || [&attempt.message].into_iter().chain(&attempt.cause.alias);
         let says = |part: &String| match part.strip_prefix('=') {

@@ -9,7 +9,7 @@ use super::{
     names,
 };
 use crate::{
-    Attempt, Case, Error, Gap, Results, Status, Strictness, Target, Verdict,
+    Attempt, Case, Cause, Error, Gap, Results, Status, Strictness, Target, Verdict,
     filter::{Filter, Index},
     text,
 };
@@ -174,13 +174,17 @@ impl Update<'_> {
                 continue;
             };
             // The extent will bound every result that the entry accepts, whatever its status.
-            let mut twins = by_id[id].iter().filter(|twin| {
+            let twins = by_id[id].iter().filter(|twin| {
                 entry.selector().matches(self.target(twin))
                     && attempts(twin).any(|it| entry.accepts(twin, &it))
             });
-            let extent = twins.try_fold(0, |most, twin| Some(most.max(twin.steady_extent()?)));
+            let recorded = entry.extent.get(id).copied();
+            let extent =
+                twins.clone().try_fold(0, |most, twin| Some(most.max(twin.steady_extent()?)));
+            let growth = twins.filter_map(|twin| twin.cause.growth).max();
+            let extent = extent.or(growth.map(|growth| leak_bound(growth, recorded)));
             let extent = extent.filter(|_| entry.predicts());
-            if extent != entry.extent.get(id).copied() {
+            if extent != recorded {
                 changes.entry(index).or_default().insert(id, extent);
             }
         }
@@ -305,4 +309,10 @@ impl Selector<'_> {
         let named = keys.filter(|((_, part), implied)| part != implied);
         named.map(|((key, part), _)| (key, text::json(&part))).collect()
     }
+}
+
+/// The most that a leak may lose. A bound that still fits is kept, so that noise does not change the file.
+fn leak_bound(growth: u64, recorded: Option<u64>) -> u64 {
+    let bound = growth.saturating_mul(Cause::LEAK_MARGIN);
+    recorded.filter(|it| (growth..=bound.saturating_mul(2)).contains(it)).unwrap_or(bound)
 }

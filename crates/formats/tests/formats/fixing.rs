@@ -3,7 +3,7 @@
 use rstest::rstest;
 use urcts_formats::{
     Case, Cause, Conclusion, Expectations, Gap,
-    Harm::*,
+    Harm::{self, *},
     Results, Skip, Status, Verdict,
     compare::{Kind, compare},
     expectations::Update,
@@ -148,10 +148,15 @@ reason = "the query is unsupported"
 cases = ["api"]
 "#;
 
-fn updated(old: &str, results: &Results) -> String {
+/// The new text, if it changes.
+fn update(old: &str, results: &Results) -> Option<String> {
     let (whole, others) = (before(), &Expectations::default());
     let catalogue = &Vec::from_iter(whole.cases.iter().map(|case| case.id.as_str()));
-    Update { results, catalogue, devices: &[], others }.apply(old.as_bytes()).unwrap().unwrap()
+    Update { results, catalogue, devices: &[], others }.apply(old.as_bytes()).unwrap()
+}
+
+fn updated(text: &str, results: &Results) -> String {
+    update(text, results).unwrap()
 }
 
 #[test]
@@ -248,6 +253,56 @@ fn a_use_after_free_may_show_as_wrong_data_or_as_a_crash() {
         let found = compare([a, b], |_| true);
         assert_eq!((found.changes[0].kind, found.gone.len()), (Kind::OtherFinding, 0));
     }
+}
+
+fn by_chance(status: Status, harm: Harm, change: fn(&mut Case)) -> Results {
+    let mut result = effect("urG", "data", "urWait", harm, &status.to_string());
+    result.status = status;
+    change(&mut result);
+    run([result])
+}
+
+#[rstest]
+#[case((Status::Timeout, Crash), (Status::Crash, Crash), Kind::OtherFinding)]
+#[case((Status::Crash, Crash), (Status::Timeout, Crash), Kind::OtherFinding)]
+#[case((Status::Fail, Memory), (Status::Timeout, Crash), Kind::ChangedFailure)]
+fn a_hang_among_threads_is_as_bad_as_a_crash_and_needs_its_own_entry(
+    #[case] before: (Status, Harm),
+    #[case] after: (Status, Harm),
+    #[case] kind: Kind,
+) {
+    let [a, b] = [before, after].map(|it| by_chance(it.0, it.1, |it| it.cause.wanders = true));
+    assert_eq!(compare([&a, &b], |_| true).changes[0].kind, kind);
+    assert_eq!(judged(&b, updated("", &a)).cases[0].verdict, Some(Verdict::ChangedFailure));
+    assert_eq!(judged(&b, updated("", &b)).cases[0].verdict, Some(Verdict::Known));
+}
+
+#[rstest]
+#[case(Harm::WrongData, Kind::OtherFinding)]
+#[case(Harm::WrongAnswer, Kind::ChangedFailure)]
+fn a_flake_that_spoils_data_may_crash_at_times(#[case] harm: Harm, #[case] kind: Kind) {
+    let [a, b] = [(Status::Fail, harm), (Status::Crash, Crash)]
+        .map(|it| by_chance(it.0, it.1, |it| it.flaky = true));
+    assert_eq!(compare([&a, &b], |_| true).changes[0].kind, kind);
+}
+
+#[rstest]
+#[case(40, false)]
+#[case(256, false)]
+#[case(257, true)]
+fn a_known_leak_may_vary_and_may_not_spread(#[case] later: u64, #[case] is_worse: bool) {
+    let [a, b] = [64, later].map(|growth| {
+        let mut leak = effect("urG", "does_not_leak", "urG", Memory, "it leaks");
+        leak.cause.growth = Some(growth);
+        run([leak])
+    });
+    let baseline = updated("", &a);
+    let verdict = if is_worse { Verdict::ChangedFailure } else { Verdict::Known };
+    let result = judged(&b, &baseline).cases.remove(0);
+    assert_eq!(result.verdict, Some(verdict));
+    assert_eq!(result.listed.is_some_and(|it| it.ends_with("at most 256")), is_worse);
+    assert_eq!(compare([&a, &b], |_| true).changes.len(), usize::from(is_worse));
+    assert_eq!(update(&baseline, &b).is_some(), is_worse);
 }
 
 /// Release 0.1.0 wrote no function into an entry.

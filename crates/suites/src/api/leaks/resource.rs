@@ -41,6 +41,14 @@ impl Resource {
         }
     }
 
+    /// How many bytes a unit of it counts for in a leak's size.
+    pub fn bytes(self) -> f64 {
+        match self {
+            Self::Threads | Self::Descriptors => 4096.0,
+            Self::Heap | Self::Mappings | Self::DeviceMemory => 1.0,
+        }
+    }
+
     /// The least growth per repetition that counts.
     pub fn threshold(self) -> f64 {
         match self {

@@ -153,6 +153,12 @@ fn verdict(function: &str, leaks: &[Suspect]) -> CaseResult {
             first.streak.repetitions
         ),
     );
+    // Mappings grow with the heap and with threads, and are not always seen to.
+    let counted = leaks.iter().map(|leak| &leak.trend);
+    let counted =
+        counted.filter(|it| it.resource != Resource::Mappings || it.resource == first.resource);
+    stop.cause.growth =
+        Some(counted.map(|it| it.streak.rate * it.resource.bytes()).sum::<f64>() as u64);
     let is_slight = |leak: &Suspect| leak.trend.streak.growth < leak.trend.resource.allowance() / 8;
     (stop.is_measured, stop.harmless) = (true, leaks.iter().all(is_slight));
     Err(blame(function, stop).harming(Harm::Memory))

@@ -13,7 +13,7 @@ use crate::fixtures::{
     rig::{
         Event, Usm,
         kernel::{Kernel, KernelArg, Launch, words},
-        lifetime::{after_release, retain},
+        lifetime::retain,
         standard::racing,
         usm_kinds,
     },
@@ -78,9 +78,6 @@ pub struct World {
     /// What has been done since it was last emptied.
     pub log: Vec<String>,
     objects_made: usize,
-    /// Whether it has released something that a pending command may use. What goes wrong from then on
-    /// may be a use after free.
-    has_let_go: bool,
     // These are dropped in this order.
     /// Each with the command type that it gave when it was new.
     events: Vec<Named<(Event, u64)>>,
@@ -122,7 +119,6 @@ impl World {
             usm_kinds,
             log,
             objects_made,
-            has_let_go: false,
             events,
             tails,
             kernels,
@@ -140,12 +136,7 @@ impl World {
     }
 
     pub fn perform(&mut self, &Action { deed, picks: [q, a, b, how], .. }: &Action) -> CaseResult {
-        use Deed::{ReleaseEvent, ReleaseKernel, ReleaseMemory, ReleaseQueue};
         let cx = self.cx;
-        if matches!(deed, ReleaseQueue | ReleaseMemory | ReleaseKernel | ReleaseEvent) {
-            self.has_let_go = true;
-            cx.crash_log.leave_to_chance();
-        }
         match deed {
             Deed::NewQueue => self.new_queue(how),
             Deed::NewMemory => self.new_memory(q, how),
@@ -405,7 +396,6 @@ impl World {
         memory.latest.iter().try_for_each(|event| wait(&cx, event))?;
         let (model, read) = (words(memory.model.clone()), mem::ManuallyDrop::into_inner(host));
         racing(same_bytes("memory differs from its model", &model, &read.checked_bytes()?))
-            .map_err(|stop| if self.has_let_go { after_release(stop) } else { stop })
     }
 
     fn ask(&mut self, at: usize) -> CaseResult {
