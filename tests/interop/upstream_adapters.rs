@@ -32,6 +32,14 @@ fn cuda_runs_as_expected() {
 }
 
 #[test]
+#[ignore = "needs `cargo xtask interop --upstream-adapters`, and an NVIDIA GPU"]
+fn cuda_with_images_runs_as_expected() {
+    let run = adapter("cuda").env("SYCL_UR_CUDA_ENABLE_IMAGE_SUPPORT", "1");
+    let run = run.expect("upstream-cuda").expect("upstream-cuda-images");
+    assert_eq!(run.passes(&[&API[..], &["compute/images"]].concat()).target().backend, "cuda");
+}
+
+#[test]
 #[ignore = "needs `cargo xtask interop --upstream-adapters`"]
 fn native_cpu_runs_as_expected() {
     let results = adapter("native_cpu").expect("upstream-native-cpu").passes(&API);
