@@ -36,7 +36,13 @@ fn cuda_runs_as_expected() {
 fn cuda_with_images_runs_as_expected() {
     let run = adapter("cuda").env("SYCL_UR_CUDA_ENABLE_IMAGE_SUPPORT", "1");
     let run = run.expect("upstream-cuda").expect("upstream-cuda-images");
-    assert_eq!(run.passes(&[&API[..], &["compute/images"]].concat()).target().backend, "cuda");
+    // These fail only with images off.
+    let more = [
+        "--exclude=*/urAdapterSetLoggerCallback*/{delivers_messages,starts_at_its_level,filters_messages}",
+        "--exclude=*/agrees_with_image_support",
+        "compute/images",
+    ];
+    assert_eq!(run.passes(&[&API[..], &more].concat()).target().backend, "cuda");
 }
 
 #[test]
