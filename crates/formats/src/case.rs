@@ -168,6 +168,12 @@ impl Attempt {
         Some(Self { status, message, actual: None, cause })
     }
 
+    /// Whether an entry with `wanders` accepts it. A hang among threads may be a deadlock, which no other
+    /// form of a fault explains.
+    pub(crate) fn wanders_without_hanging(&self) -> bool {
+        self.cause.wanders && self.status != Status::Timeout
+    }
+
     /// The function at fault. Wrong data has none: it shows after whichever call came last.
     pub(crate) fn culprit(&self) -> Option<&str> {
         let is_about_a_call =

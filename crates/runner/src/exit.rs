@@ -126,7 +126,7 @@ impl<'a> Unjudged<'a> {
 
     /// The quickest case of each function that no judged exit covers. Running them all again would
     /// double the time of a run that has one crash.
-    pub fn sample(&self) -> Vec<&'a Case> {
+    fn sample(&self) -> Vec<&'a Case> {
         let mut uses: Vec<_> = self.cases.iter().filter(|past| past.is_valid_use).collect();
         uses.retain(|past| !self.covered.contains(&*past.case.function));
         uses.sort_by_key(|past| (&past.case.function, past.time));

@@ -4,8 +4,7 @@ use std::{
     borrow::Cow,
     fs,
     path::Path,
-    sync::LazyLock,
-    sync::{Mutex, PoisonError},
+    sync::{LazyLock, Mutex, PoisonError},
 };
 
 use urcts_spec::{Api, Diagnostics, Field, Spec, TypeDef, profile};

@@ -215,13 +215,11 @@ impl Expectations {
 
     /// Gives `case` its verdict.
     pub fn judge(&self, case: &mut Case, target: &Target, policy: Policy) {
-        let (verdict, entry) = self.verdict(case, &case.attempt(), target, policy);
-        let has_spread = |it: &Entry| !it.has_room_for(&case.id, &case.attempt(), policy.inputs);
-        let reason = entry.map(|entry| match entry.extent.get(&case.id) {
-            Some(most) if has_spread(entry) => {
-                format!("{}, with an extent of at most {most}", entry.explanation())
-            }
-            _ => entry.explanation(),
+        let attempt = case.attempt();
+        let (verdict, entry) = self.verdict(case, &attempt, target, policy);
+        let reason = entry.map(|it| match it.exceeded_extent(&case.id, &attempt, policy.inputs) {
+            Some(most) => format!("{}, with an extent of at most {most}", it.explanation()),
+            None => it.explanation(),
         });
         (case.verdict, case.known, case.listed) = match verdict {
             Some(Verdict::Known) => (verdict, reason, None),
@@ -272,9 +270,9 @@ impl Expectations {
         let covering = self.entries_for(id, target).map(|(_, entry)| entry);
         let (predicting, tolerating): (Vec<_>, Vec<_>) = covering.partition(|it| it.predicts());
         let deciding = if predicting.is_empty() { &tolerating } else { &predicting };
-        let accepting = deciding
-            .iter()
-            .find(|it| it.accepts(case, attempt) && it.has_room_for(id, attempt, policy.inputs));
+        let accepting = deciding.iter().find(|it| {
+            it.accepts(case, attempt) && it.exceeded_extent(id, attempt, policy.inputs).is_none()
+        });
         let verdict = match (status, accepting, predicting.first()) {
             (Status::Pass, _, None) => return (None, None),
             (Status::Pass, _, Some(_)) => Verdict::UnexpectedPass,
@@ -364,18 +362,16 @@ impl Entry {
             && failure.cause.failed_in.as_ref().is_some_and(|it| functions.contains(it))
     }
 
-    fn has_room_for(&self, id: &str, attempt: &Attempt, inputs: Inputs) -> bool {
-        let most = self.extent.get(id).filter(|_| self.inputs() == inputs);
-        most.zip(attempt.cause.extent.or(attempt.cause.growth))
-            .is_none_or(|(&most, extent)| extent <= most)
+    /// Its extent for the case `id`, if `attempt` has a larger one.
+    fn exceeded_extent(&self, id: &str, attempt: &Attempt, inputs: Inputs) -> Option<u64> {
+        let most = *self.extent.get(id).filter(|_| self.inputs() == inputs)?;
+        (attempt.cause.extent.or(attempt.cause.growth)? > most).then_some(most)
     }
 
     fn describes(&self, attempt: &Attempt) -> bool {
         let is_only_for_those = self.message.is_empty() && attempt.status > Status::Unchecked;
-        // A hang among threads may be a deadlock, which no other form of a fault explains.
-        let is_a_form = attempt.cause.wanders && attempt.status != Status::Timeout;
-        if self.wanders && (is_a_form || is_only_for_those) {
-            return is_a_form;
+        if self.wanders && (attempt.wanders_without_hanging() || is_only_for_those) {
+            return attempt.wanders_without_hanging();
         }
         let messages = || [&attempt.message].into_iter().chain(&attempt.cause.alias);
         let says = |part: &String| match part.strip_prefix('=') {

@@ -29,8 +29,7 @@ impl Signature {
         let mut signature = Self::default();
         signature.status.extend(attempts.iter().map(|attempt| attempt.status));
         signature.skip.extend(attempts.iter().filter_map(|attempt| attempt.cause.skip));
-        signature.wanders =
-            attempts.iter().any(|it| it.cause.wanders && it.status != Status::Timeout);
+        signature.wanders = attempts.iter().any(Attempt::wanders_without_hanging);
         if others().any(|attempt| attempt.status > Status::Unchecked) {
             signature.message.extend(others().map(|attempt| format!("={}", attempt.message)));
             let codes = others().map(|attempt| attempt.code().map(str::to_owned));

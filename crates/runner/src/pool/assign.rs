@@ -137,7 +137,7 @@ impl<'a> Pool<'a> {
             self.backlogs[&role].is_empty()
                 && self.crew.with_role(role).all(|it| it.case().is_none())
         };
-        let is_late = !self.has_first_attempts() && Role::SHARING.into_iter().all(has_ended);
+        let is_late = self.first_calls.is_empty() && Role::SHARING.into_iter().all(has_ended);
         let has_probed = is_late || (self.divides_by_kind() && has_ended(Role::Probes));
         let of = |risk| self.to_confirm.iter().rposition(|attempts| attempts[0].risk == risk);
         of(Risk::None)

@@ -193,8 +193,9 @@ fn samples_pitched_memory(seeded: &Seeded) -> CaseResult {
     let mut shapes = Shape::spread(&[Image::PLANE], false, numbers);
     // These are the sizes of a pixel that CUDA, the analogue, allocates a pitch for.
     shapes.retain(|shape| shape.image.element >= 4);
-    let memories = shapes.iter().map(|it| rig.image_in_usm(it.image)).collect::<Step<Vec<_>>>()?;
-    let shapes = Vec::from_iter(memories.iter().map(|it| it.shape));
+    // The query of support needs the pitch, which only an allocation gives.
+    let pitched = shapes.iter().map(|it| Ok(rig.image_in_usm(it.image)?.shape));
+    let shapes = pitched.collect::<Step<Vec<_>>>()?;
     rig.each_supported(&shapes, Use::Sampled, |shape| {
         let memory = rig.image_in_usm(shape.image)?;
         let levels = [random(&shape.image, numbers)];
