@@ -11,11 +11,9 @@ use urcts_target::{
 use super::revisions::promises_order;
 use crate::fixtures::rig::{
     Rig,
-    kernel::{Launch, demands_an_offset, unless_empty},
+    kernel::{Launch, RECORDED_LAUNCH, demands_an_offset, unless_empty},
     standard::STANDARD,
 };
-
-const WITH_ARGS: &str = "urCommandBufferAppendKernelLaunchWithArgsExp";
 
 pub type SyncPoint = ur_exp_command_buffer_sync_point_t;
 pub type CommandHandle = ur_exp_command_buffer_command_handle_t;
@@ -154,8 +152,8 @@ impl CommandBuffer<'_> {
     ) -> Step<Reply> {
         let Launch { kernel, global, offset, local, .. } = launch;
         let (dimensions, count) = (global.len() as u32, others.len() as u32);
-        let (others, sets_args) = (unless_empty(others), self.rig.sets_args_for(WITH_ARGS));
-        let function = if sets_args { "urCommandBufferAppendKernelLaunchExp" } else { WITH_ARGS };
+        let (others, sets_args) = (unless_empty(others), self.rig.sets_args_for(RECORDED_LAUNCH));
+        let function = if sets_args { "urCommandBufferAppendKernelLaunchExp" } else { RECORDED_LAUNCH };
         let needs_offset = demands_an_offset(self.rig.declared(function)?.0);
         let offset = offset.or(needs_offset.then_some(&[0; 3][..global.len()]));
         if sets_args {
