@@ -38,6 +38,10 @@ parameters:
     size: "*pLengths"
     pBinary: "*ppBinaries"
 
+# Today's parameters that a revision may lack, since its adapters told the same from the others.
+implied:
+  urBindlessImagesImageCopyExp: [imageCopyInputTypes]
+
 # Device queries that are younger than what they advertise, and what tells of it in a revision without them.
 #   always     nothing does: the functions were not optional yet
 #   extension  this name among the device's extensions

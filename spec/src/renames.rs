@@ -15,6 +15,7 @@ struct Renames {
     functions: IndexMap<String, String>,
     enumerators: Table,
     parameters: Table,
+    implied: IndexMap<String, Vec<String>>,
     capabilities: IndexMap<String, FormerSign>,
     indirect: String,
     retired: Vec<String>,
@@ -95,6 +96,11 @@ pub fn former_parameter(function: &str, name: &str) -> Option<FormerParameter> {
             None => FormerParameter::Number(text.parse().ok()?),
         },
     })
+}
+
+/// Whether a revision that lacks today's parameter `name` tells the same from the others.
+pub fn is_implied(function: &str, name: &str) -> bool {
+    RENAMES.implied.get(function).is_some_and(|names| names.iter().any(|it| it == name))
 }
 
 /// What stood in for the device query of this name, which has no prefix.

@@ -140,7 +140,7 @@ fn getter(api: &Api, table: &Table) -> TokenStream {
             if table.is_null() {
                 return ur_result_t::ERROR_INVALID_NULL_POINTER;
             }
-            if version != ur_api_version_t::CURRENT {
+            if version != ur_api_version_t::CURRENT && checks_the_version() {
                 return ur_result_t::ERROR_UNSUPPORTED_VERSION;
             }
             unsafe { table.write(#ty { #(#slots),* }) };

@@ -16,6 +16,7 @@ mod dispatch;
 mod evidence;
 mod fence;
 mod finish;
+mod getters;
 mod kernel_compiler;
 mod library;
 pub mod listing;
@@ -128,6 +129,7 @@ pub struct Target {
     held: finish::Held,
     /// The address of each function that it has.
     entries: HashMap<String, usize>,
+    library: library::Opened,
     /// For each function that the revision declares differently, the way to call it or what prevents that.
     bridges: HashMap<&'static str, Result<Bridge, String>>,
     changed: Changed,
@@ -163,6 +165,7 @@ impl Target {
             revision,
             crash_log,
             entries,
+            library,
             bridges,
             changed,
             excuse: OnceLock::new(),

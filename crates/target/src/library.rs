@@ -20,7 +20,7 @@ use urcts_spec::Api;
 use crate::{Error, Library};
 
 /// A table is given this many slots, far more than any revision's, to see how many are written.
-const OVERSIZED: usize = 512;
+pub(super) const OVERSIZED: usize = 512;
 const UNWRITTEN: usize = usize::MAX;
 /// Those whose runtime must be in a process from its start.
 const SANITIZERS: [&str; 3] = ["asan", "tsan", "lsan"];
@@ -72,17 +72,20 @@ impl Opened {
         Ok(Self::File { loaded: ManuallyDrop::new(load(&path)?), path, exports, is_loader })
     }
 
-    /// What the table getter `name` writes, up to its last written slot. `None` if there is no such
-    /// getter; a slot that it leaves alone is null.
-    pub fn table(&self, name: &str, api: &Api) -> Result<Option<Vec<usize>>, Error> {
-        let getter = match self {
+    pub fn getter(&self, name: &str) -> Option<Getter> {
+        match self {
             Self::BuiltIn(adapter) => (adapter.getter)(name),
             Self::File { loaded, .. } => {
                 // SAFETY: every revision gives the getters this signature.
                 unsafe { loaded.get::<Getter>(name) }.ok().map(|symbol| *symbol)
             }
-        };
-        let Some(getter) = getter else { return Ok(None) };
+        }
+    }
+
+    /// What the table getter `name` writes, up to its last written slot. `None` if there is no such
+    /// getter; a slot that it leaves alone is null.
+    pub fn table(&self, name: &str, api: &Api) -> Result<Option<Vec<usize>>, Error> {
+        let Some(getter) = self.getter(name) else { return Ok(None) };
         let version = ur_api_version_t(api.constant("UR_API_VERSION_CURRENT").unwrap_or_default());
         let mut slots = vec![UNWRITTEN; OVERSIZED];
         // SAFETY: a table is an array of pointers, and this one is larger than any revision's.

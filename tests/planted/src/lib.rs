@@ -40,6 +40,7 @@ pub mod shims {
 
     use crate::{
         call::{Function, intercept, word},
+        defects::checks_the_version,
         lacks::has_slot,
         synthetic::Synthetic,
     };

@@ -59,8 +59,8 @@ impl<B: Backend, const CHECKS: bool> MultiDeviceEntryPoints for Adapter<B, CHECK
         out: Out<'_, ur_program_handle_t>,
     ) -> Result<()> {
         let (context, options) = (ContextObject::<B>::of(context), options.unwrap_or_default());
-        check(context, devices)?;
         program::link(context, programs, out, |objects| {
+            check(context, devices)?;
             match flags.contains(ur_exp_program_flags_t::ALLOW_UNRESOLVED_SYMBOLS) {
                 true => context.driver.link_unresolved(objects, options),
                 false => context.driver.link(objects, options),

@@ -1,6 +1,13 @@
-//! The dispatch-table pointers of queues and events.
+//! What a loader relies on: the getters of tables, and the dispatch-table pointers of queues and events.
 
 use crate::fixtures::prelude::*;
+
+/// Each `urGet*ProcAddrTable` gives `UNSUPPORTED_VERSION` for a far later version, whose table it cannot
+/// know, and `INVALID_NULL_POINTER` for no table. `ur_ddi.h` lists these codes, without conditions.
+#[case(urAdapterGet, Inference)]
+fn getters_refuse_bad_calls(cx: &Cx) -> CaseResult {
+    cx.getters_refuse_bad_calls()
+}
 
 /// The handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but
 /// upstream's loader dispatches through it.

@@ -12,6 +12,17 @@ static FEATURE: Feature = Feature {
     )
 };
 
+#[distributed_slice(EXPERIMENTAL_COMMANDS)]
+static BARRIER: Command = Command {
+    function: "urEnqueueEventsWaitWithBarrierExt",
+    kind: ur_command_t::EVENTS_WAIT_WITH_BARRIER,
+    reads: Memory::Nothing,
+    writes: Memory::Nothing,
+    enqueue: |s, c| {
+        s.rig.urEnqueueEventsWaitWithBarrierExt(c.queue, Null, c.count, c.waits, c.null_event())
+    },
+};
+
 /// Such a barrier is also what signals a reusable event.
 fn has_extended_barriers(cx: &Cx) -> Step<bool> {
     Ok(cx.advertises(Info::LOW_POWER_EVENTS_SUPPORT_EXP)?

@@ -5,7 +5,9 @@ use ur_program_binary_type_t as Kind;
 use super::prelude::*;
 use crate::fixtures::{
     pair::Pair,
-    programs::{exporter, has_become, importer, require_spirv, runs_iota},
+    programs::{
+        exporter, has_become, importer, is_what_a_failed_link_leaves, require_spirv, runs_iota,
+    },
     rig::{
         program::{Describe, Program},
         standard::iota,
@@ -110,6 +112,26 @@ fn compiles_an_object(rig: &Rig) -> CaseResult {
 #[case(urProgramLinkExp, Spec)]
 fn links_objects(rig: &Rig) -> CaseResult {
     is_executable(rig, *linked(rig, &[rig.device])?)
+}
+
+/// An import that nothing exports gives `PROGRAM_LINK_FAILURE`. That failure, or the refusal of a device
+/// without the function, gives either null or a program that has a log.
+#[case(urProgramLinkExp, Spec)]
+fn reports_a_failure(rig: &Rig) -> CaseResult {
+    let is_advertised = rig.require_for("urProgramLinkExp").unless_skipped()?.is_some();
+    let (devices, program) = (&[rig.device][..], Out::new());
+    let object = match is_advertised {
+        true => require_spirv(rig).and_then(|()| compiled(rig, importer, devices)),
+        false => unbuilt(rig, iota),
+    }?;
+    let objects = &[*object][..];
+    let reply = rig.urProgramLinkExp(rig.context, 1, devices, PLAIN, 1, objects, Null, &program)?;
+    let failure = Code::ERROR_PROGRAM_LINK_FAILURE;
+    if is_advertised && reply.code != failure {
+        return Err(reply.miscoded("an unresolved import does not give a link failure", failure));
+    }
+    require(reply.code != Code::SUCCESS, NotApplicable, "the adapter links all the same")?;
+    is_what_a_failed_link_leaves(rig, &program)
 }
 
 /// In a context of two devices, it links for the second alone, and for both.

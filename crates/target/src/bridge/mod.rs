@@ -87,7 +87,8 @@ impl Bridge {
         };
         // No value of such a parameter stands for its absence.
         let is_choice = |it: &&Field| matches!(built().shape(&it.ty), Some(Shape::Enum(it)) if it.mask.is_none());
-        let mut choices = ours.params.iter().filter(is_choice);
+        let choices = ours.params.iter().filter(is_choice);
+        let mut choices = choices.filter(|it| !renames::is_implied(&ours.name, &it.name));
         if let Some(lacked) = choices.find(|it| theirs.position(&it.name).is_none()) {
             return Err(format!("without `{}`", lacked.name));
         }

@@ -47,9 +47,12 @@ fn memory() -> Vec<Defect> {
         .caught_by("denies_an_impossible_size"),
         allocates("drops-the-last-level", |it| it.numMipLevel -= u32::from(it.numMipLevel > 2))
             .caught_by("allocates_mipmaps"),
+        allocates("cuts-sizes-to-16-bits", |it| it.width = (it.width & 0xffff).max(1))
+            .caught_by("refuses_an_impossible_size"),
         allocates("takes-zero-levels-for-none", |it| it.width *= it.numMipLevel.min(1) as usize)
             .caught_by("takes_zero_for_one_level"),
-        answers("is-one-slice-deep", ur_image_info_t::DEPTH, |_| 1).caught_by("gives_the_size"),
+        answers("is-one-slice-deep", ur_image_info_t::DEPTH, |_| 1)
+            .caught_by("gives_the_size gives_the_size_of_a_mipmap"),
         answers("has-rows-of-all-layers", ur_image_info_t::HEIGHT, |it| it * 6)
             .caught_by("gives_the_size_of_a_layer gives_the_size_of_a_face"),
         answers("forgets-the-channel-type", ur_image_info_t::FORMAT, |it| it & 0xffff_ffff)
@@ -90,7 +93,7 @@ fn copies() -> Vec<Defect> {
         defect(COPY, "copies-at-once", |c| {
             c.with("numEventsInWaitList", 0).with("phEventWaitList", 0).forward()
         })
-        .caught_by("waits_for_its_list")
+        .caught_by("reads_after_its_wait_list")
         .race(),
         defect(COPY, "takes-a-null-event", |c| {
             c.forward()

@@ -51,12 +51,29 @@ fn launches() -> Vec<Defect> {
             c.amend("pSyncPoint", |point: u32| point + 1)
         })
         .caught_by("can_be_waited_for"),
-        lenient(KERNEL).caught_by("handle_needs_updates is_no_alternative"),
+        lenient(KERNEL).caught_by("handle_needs_updates is_no_alternative oversized_group"),
+        keeps_the_first_sampler().caught_by("records_samplers"),
         misreads(KERNEL, "records-two-dimensions", "workDim", |count| count.min(2))
             .caught_by("records_its_range"),
         misreads(KERNEL, "records-groups-of-one", "pLocalWorkSize", |_| ONES.as_ptr() as u64)
             .caught_by("records_local_memory"),
     ]
+}
+
+/// Every launch gets the sampler of the first.
+fn keeps_the_first_sampler() -> Defect {
+    defect(KERNEL, "keeps-the-first-sampler", |c| {
+        let mut args: Vec<ur_exp_kernel_arg_properties_t> =
+            (0..c.arg("numArgs") as isize).filter_map(|at| c.read("pArgs", at)).collect();
+        for arg in args.iter_mut().filter(|arg| arg.r#type == ur_exp_kernel_arg_type_t::SAMPLER) {
+            if is_marked(0) {
+                // SAFETY: the argument's type says that it is a sampler.
+                mark_word(word(unsafe { arg.value.sampler }))?;
+            }
+            arg.value.sampler = ur_sampler_handle_t(marked() as _);
+        }
+        c.with("pArgs", out(&mut args[..])).forward()
+    })
 }
 
 fn lifetimes() -> Vec<Defect> {
@@ -226,7 +243,7 @@ fn updates() -> Vec<Defect> {
             .caught_by("changes_the_range"),
         editing("keeps-one-dimension", |it| it.newWorkDim = 1).caught_by("changes_the_dimensions"),
         editing("keeps-buffers", |it| it.numNewMemObjArgs = 0).caught_by("changes_local_memory"),
-        keeps_local_sizes.caught_by("changes_local_memory"),
+        keeps_local_sizes.caught_by("changes_local_memory renews_all_local_memory"),
         does_nothing(UPDATE).caught_by("changes_the_kernel"),
         held_back.also(ENQUEUE).caught_by("spares_earlier_runs"),
         lenient(UPDATE).caught_by("refuses_misuse takes_only_launches"),

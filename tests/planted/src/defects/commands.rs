@@ -11,8 +11,8 @@ const BARRIER: &str = "urEnqueueEventsWaitWithBarrier";
 
 /// The sound library has no pipes, and other files have the defects of the rest.
 pub fn is_command(function: &&Function) -> bool {
-    let absent = ["Pipe", "GlobalVariable", "BarrierExt", "CommandBuffer"];
-    function.name.starts_with("urEnqueue")
+    let absent = ["Pipe", "GlobalVariable", "CommandBuffer"];
+    (function.name.starts_with("urEnqueue") || function.name == "urBindlessImagesImageCopyExp")
         && !absent.iter().any(|part| function.name.contains(part))
 }
 

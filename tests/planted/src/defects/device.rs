@@ -173,6 +173,12 @@ fn timestamps() -> Vec<Defect> {
         c.amend(CLOCKS[0], |time: u64| time + (1 << 40))
     })
     .caught_by("urEventGetProfilingInfo/shares_the_clock_of_timestamps");
+    let apart = defect(READ, "waits-between-its-clocks", |c| {
+        c.with(CLOCKS[0], 0).forward()?;
+        std::thread::sleep(std::time::Duration::from_millis(200 * (tick() % 2)));
+        c.with(CLOCKS[1], 0).forward()
+    })
+    .caught_by("are_of_one_moment");
     let alone = alone.map(|defect| defect.caught_by("outputs_are_optional"));
-    alone.into_iter().chain(slow).chain([shifted]).collect()
+    alone.into_iter().chain(slow).chain([shifted, apart]).collect()
 }

@@ -1,6 +1,21 @@
-//! Handles whose first word does not lead to the adapter's functions.
+//! Getters and handles that mislead a loader.
+
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use super::prelude::*;
+
+static CHECKS_THE_VERSION: AtomicBool = AtomicBool::new(true);
+
+/// Whether the getters of tables refuse another version than their own.
+pub fn checks_the_version() -> bool {
+    CHECKS_THE_VERSION.load(SeqCst)
+}
+
+fn takes_any_version() -> Defect {
+    let sound = defect("urAdapterGet", "has-tables-for-any-version", Call::forward);
+    Defect { on_load: || CHECKS_THE_VERSION.store(false, SeqCst), ..sound }
+        .caught_by("getters_refuse_bad_calls")
+}
 
 const CASE: &str = "can_be_dispatched";
 /// More slots than any revision has.
@@ -73,5 +88,5 @@ pub fn all() -> Vec<Defect> {
         behind_loader("hides-an-empty-dispatch-table", || filled(0)).saying("is empty"),
         behind_loader("hides-a-junk-dispatch-table", || filled(1)).saying(foreign),
     ];
-    null.into_iter().chain(others).collect()
+    null.into_iter().chain(others).chain([takes_any_version()]).collect()
 }

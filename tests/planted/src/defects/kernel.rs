@@ -29,6 +29,18 @@ fn answers() -> Vec<Defect> {
         zeros("urKernelGetSubGroupInfo").caught_by("is_plausible"),
         suggesting("urKernelGetSuggestedLocalWorkSize").caught_by("is_legal"),
         suggesting("urKernelGetSuggestedLocalWorkSizeWithArgs").caught_by("is_legal_with_args"),
+        refuses("urKernelGetSuggestedLocalWorkSizeWithArgs", "local-memory", |c| {
+            c.read::<ur_exp_kernel_arg_properties_t>("pArgs", 1)
+                .is_some_and(|it| it.r#type == Kind::LOCAL)
+        })
+        .caught_by("takes_every_kind_of_argument"),
+        defect(group, "overflows-the-largest-range", |c| {
+            match c.arg(QUERY) == word(ur_kernel_group_info_t::GLOBAL_WORK_SIZE) {
+                true => c.reply(&[0xff; 24]),
+                false => c.forward(),
+            }
+        })
+        .caught_by("largest_range_is_within_the_limits"),
         needs("urKernelSetExecInfo", "pProperties")
             .caught_by("cache_configurations indirect_access usm_pointers"),
         lie(Info::KERNEL_LAUNCH_CAPABILITIES, 0xff)
@@ -52,6 +64,14 @@ fn launches() -> Vec<Defect> {
         needs(LAUNCH, "pArgs").caught_by("no_arguments"),
         mispasses("zeroes-values", Kind::VALUE, |arg| arg.value.value = ZEROS.as_ptr().cast())
             .caught_by("values values_are_captured buffers pointers"),
+        mispasses("cuts-long-values", Kind::VALUE, |arg| {
+            arg.size = if arg.size > 128 { 4 } else { arg.size }
+        })
+        .caught_by("refuses_an_excessive_argument"),
+        refuses(LAUNCH, "a-prime-height", |c| {
+            c.arg("workDim") > 1 && c.read("pGlobalWorkSize", 1) == Some(1031usize)
+        })
+        .caught_by("covers_the_range"),
         mispasses("has-little-local-memory", Kind::LOCAL, |arg| arg.size = 4)
             .caught_by("local_memory"),
         mispasses("caps-local-memory", Kind::LOCAL, |arg| arg.size = arg.size.min(128))

@@ -58,6 +58,20 @@ fn images() -> Vec<Defect> {
             format(c).channelType == ur_image_channel_type_t::HALF_FLOAT
         })
         .caught_by("primary_formats optional_formats"),
+        defect(create, "copies-before-it-checks", |c| match c.arg("pHost") {
+            0 => c.forward(),
+            _ => c.forward().or(Err(Code::ERROR_UNKNOWN)),
+        })
+        .caught_by("copies_only_within_the_limits"),
+        defect("urMemBufferCreate", "stumbles-over-a-chain", |c| {
+            let properties = c.read::<ur_buffer_properties_t>("pProperties", 0);
+            if properties.is_some_and(|it| !it.pNext.is_null()) {
+                Err(Code::ERROR_UNKNOWN)
+            } else {
+                c.forward()
+            }
+        })
+        .caught_by("takes_or_refuses_a_placement"),
         defect(create, "ignores-the-pitches", |c| {
             c.edited("pImageDesc", |d: &mut ur_image_desc_t| (d.rowPitch, d.slicePitch) = (0, 0))
         })

@@ -45,6 +45,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use urcts_api::Enumeration;
 
+pub(crate) use self::dispatch::checks_the_version;
 use crate::{
     call::{Call, Done, QUERY},
     shims::FUNCTIONS,

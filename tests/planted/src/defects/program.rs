@@ -66,6 +66,18 @@ pub fn all() -> Vec<Defect> {
         forgetful("urProgramLink").caught_by("passes_on_its_options"),
         misreads("urProgramLink", "takes-one-object", "count", |_| 1)
             .caught_by("joins_kernels resolves_imports"),
+        defect("urProgramLinkExp", "fails-without-a-word", |c| {
+            c.with("phProgram", out(&mut 0u64)).forward()
+        })
+        .caught_by("reports_a_failure"),
+        defect("urProgramLink urDeviceGetInfo", "is-a-silent-stub", |c| {
+            match c.is("urProgramLink") {
+                true => Err(Code::ERROR_UNSUPPORTED_FEATURE),
+                false if c.arg(QUERY) == word(Info::LINKER_AVAILABLE) => c.reply_number(0),
+                false => c.forward(),
+            }
+        })
+        .caught_by("fails_without_a_linker"),
         built("has-junk-in-the-log", Build::LOG, b"xxx\0").caught_by("is_empty_before_a_build"),
         built("has-no-binary-type", Build::BINARY_TYPE, &[0; 4]).caught_by(
             "urProgramLink/makes_an_executable urProgramCreateWithBinary/round_trip \

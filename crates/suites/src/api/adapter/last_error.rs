@@ -1,6 +1,6 @@
 //! The last adapter-specific error.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
 
 use super::{Call, workload};
 use crate::fixtures::prelude::*;
@@ -17,9 +17,16 @@ fn described(cx: &Cx) -> Step<(String, i32)> {
     Ok((text.ok_or_else(|| fail("an adapter-specific error has no message"))?, code))
 }
 
+/// Advice on device memory, which a driver may have its own reasons to refuse.
+fn advice(rig: &Rig) -> Step<Call<'_>> {
+    let (cx, queue, advice) = (rig.cx, rig.queue, ur_usm_advice_flags_t::SET_READ_MOSTLY);
+    let start = rig.new_usm(UsmKind::Device, 64)?.pointer.expose_provenance();
+    Ok(Box::new(move || cx.urEnqueueUSMAdvise(queue, start as *mut c_void, 64, advice, Null)))
+}
+
 /// A call that has just returned `ADAPTER_SPECIFIC`. The spec has no way to ask for one.
-fn provoke(cx: &Cx) -> Step<Call<'_>> {
-    for call in workload(cx) {
+fn provoke(rig: &Rig) -> Step<Call<'_>> {
+    for call in workload(rig).into_iter().chain(advice(rig).unless_skipped()?) {
         let reply = call().unless_skipped()?;
         if reply.is_some_and(|reply| reply.code == Code::ERROR_ADAPTER_SPECIFIC) {
             return Ok(call);
@@ -31,15 +38,15 @@ fn provoke(cx: &Cx) -> Step<Call<'_>> {
 /// After an adapter-specific error it gives a message and a code. We infer that it gives them
 /// again, since the spec names nothing that clears them.
 #[case(urAdapterGetLastError, Spec)]
-fn describes_the_error(cx: &Cx) -> CaseResult {
-    drop(provoke(cx)?);
-    inferred(ensure_eq("reading the last error changes it", described(cx)?, described(cx)?))
+fn describes_the_error(rig: &Rig) -> CaseResult {
+    drop(provoke(rig)?);
+    inferred(ensure_eq("reading the last error changes it", described(rig)?, described(rig)?))
 }
 
 /// The error is kept per thread, so another thread's goes elsewhere.
 #[case(urAdapterGetLastError, Spec)]
-fn is_thread_local(cx: &Cx) -> CaseResult {
-    let call = provoke(cx)?;
+fn is_thread_local(rig: &Rig) -> CaseResult {
+    let (cx, call) = (&rig.cx, provoke(rig)?);
     let (own, before) = (last_error(cx)?.0 as usize, described(cx)?);
     // A constant string may be shared, so a shared address proves nothing alone. A thread that has
     // had no error must not see this one.

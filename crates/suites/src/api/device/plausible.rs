@@ -94,7 +94,11 @@ fn names_are_not_empty(cx: &Cx) -> CaseResult {
 /// Sizes, counts and rates are those of real hardware, with a wide margin. No text bounds them.
 #[case(urDeviceGetInfo, Inference)]
 fn numbers_are_realistic(cx: &Cx) -> CaseResult {
+    // The bandwidth counts bytes each second. Until March 2025 it had 32 bits, and counted megabits.
+    let bandwidth = cx.bytes(cx.device, Info::MAX_MEMORY_BANDWIDTH);
+    let fastest = if bandwidth.is_ok_and(|it| it.len() == 4) { 1 << 28 } else { 1 << 50 };
     let bounds = [
+        (Info::MAX_MEMORY_BANDWIDTH, 0, fastest),
         (Info::MAX_COMPUTE_UNITS, 1, 1 << 24),
         (Info::NUM_COMPUTE_UNITS, 1, 1 << 24),
         (Info::MAX_WORK_ITEM_DIMENSIONS, 1, 16),

@@ -8,6 +8,7 @@ use std::{
 use crate::fixtures::{
     prelude::*,
     profiling::{CLOCKS, global_timestamps},
+    work::{Delay, IN_ORDER, in_each_queue},
 };
 
 /// Either output may be left out, or both; the one that is asked for
@@ -61,4 +62,31 @@ fn count_nanoseconds(cx: &Cx) -> CaseResult {
 #[case(urDeviceGetGlobalTimestamps, Spec)]
 fn simultaneous_calls(cx: &Cx) -> CaseResult {
     threads::agree(|| global_timestamps(cx).map(drop))
+}
+
+/// The two times are of one moment, also while the device is busy: the clocks advance alike across a call
+/// that may have to wait for slow work.
+#[case(urDeviceGetGlobalTimestamps, Spec)]
+fn are_of_one_moment(rig: &Rig) -> CaseResult {
+    use ur_queue_flags_t as Flags;
+    /// Beyond an estimate's error, and the time between reading two clocks.
+    const SLACK: u64 = 1_000_000;
+    let delay = Delay::long(rig)?;
+    let attempt = |queue| {
+        let (start, idle) = (Instant::now(), global_timestamps(rig)?);
+        delay.enqueue(queue)?;
+        rig.urQueueFlush(queue)?.ok()?;
+        let busy = global_timestamps(rig)?;
+        let most = SLACK + start.elapsed().as_nanos() as u64 / 2;
+        rig.urQueueFinish(queue)?.ok()?;
+        let [device, host] = [0, 1].map(|clock| busy[clock].wrapping_sub(idle[clock]));
+        let message = "the device's time and the host's are of different moments";
+        ensure(device.abs_diff(host) <= most, message, "clocks that advance alike", "a lag")
+    };
+    // On a busy machine a thread may lose its turn between the two clocks, but not in every attempt.
+    in_each_queue(
+        rig,
+        &[IN_ORDER, Flags::SYNC_WITH_DEFAULT_STREAM, Flags::USE_DEFAULT_STREAM],
+        |queue| (0..4).fold(attempt(queue), |last, _| last.or_else(|_| attempt(queue))),
+    )
 }

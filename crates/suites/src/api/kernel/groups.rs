@@ -20,6 +20,19 @@ fn largest_group_runs(rig: &Rig) -> CaseResult {
     covers(rig, Launch { local: Some(&size), ..Launch::new(kernel, &size, &[]) })
 }
 
+/// We infer that the largest range is within the device's largest groups times its most groups.
+#[case(urKernelGetGroupInfo, Inference)]
+fn largest_range_is_within_the_limits(rig: &Rig) -> CaseResult {
+    let range: [usize; 3] = Info::GLOBAL_WORK_SIZE.values(rig, rig.kernel(&STANDARD, c"iota")?)?;
+    let widths: Vec<usize> = rig.array(rig.device, ur_device_info_t::MAX_WORK_ITEM_SIZES)?;
+    let groups: Vec<usize> = rig.array(rig.device, ur_device_info_t::MAX_WORK_GROUPS_3D)?;
+    range.into_iter().zip(widths).zip(groups).try_for_each(|((size, width), groups)| {
+        let (most, message) =
+            (width.saturating_mul(groups), "the largest range is beyond the device's limits");
+        inferred(ensure((1..=most).contains(&size), message, format_args!("1 to {most}"), size))
+    })
+}
+
 /// The preferred multiple is at least one.
 #[case(urKernelGetGroupInfo, Spec)]
 fn prefers_a_multiple(rig: &Rig) -> CaseResult {

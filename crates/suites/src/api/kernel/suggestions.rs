@@ -5,12 +5,13 @@ use std::ffi::CStr;
 use urcts_target::os::Edge;
 
 use crate::fixtures::{
-    launches::{LAUNCH, REQUIRED, advertises, attempt, group_count, largest_group},
+    launches::{LAUNCH, Mirrors, REQUIRED, advertises, attempt, group_count, largest_group},
     prelude::*,
     rig::{
-        kernel::{KernelArg, Launch},
+        kernel::{KernelArg, Launch, words},
         standard::STANDARD,
     },
+    sampling::Border,
 };
 
 /// The sizes have few common factors, so that a suggestion fits only its own place.
@@ -93,6 +94,28 @@ fn is_legal(rig: &Rig) -> CaseResult {
 #[case(urKernelGetSuggestedLocalWorkSizeWithArgs, Spec)]
 fn is_legal_with_args(rig: &Rig) -> CaseResult {
     suggests_legal_sizes(rig, true)
+}
+
+/// It takes local memory, pointers and samplers among the arguments, as a launch does, and the size that it
+/// suggests can be launched with them.
+#[case(urKernelGetSuggestedLocalWorkSizeWithArgs, Spec)]
+fn takes_every_kind_of_argument(rig: &Rig) -> CaseResult {
+    let runs_as_suggested = |launch: Launch| {
+        let local = suggest(rig, (rig.queue, launch.kernel), launch.global, Some(launch.args))?;
+        rig.run(Launch { local: Some(&local), ..launch })
+    };
+    let (locals, mirrors) = (rig.kernel(&LAUNCH, c"locals")?, Mirrors::new(rig, 8)?);
+    runs_as_suggested(mirrors.launch(locals, &mirrors.args([128; 2])))
+        .during("with local memory")?;
+    if let Some(usm) = rig.usm(UsmKind::Device, &[0; 64]).unless_skipped()? {
+        let (iota, args) = (rig.kernel(&STANDARD, c"iota")?, [usm.into(), 5u32.into()]);
+        runs_as_suggested(Launch::new(iota, &[16], &args)).during("with a pointer")?;
+        same_bytes("a kernel's result is wrong", &words(5..21), &rig.read_usm(usm)?)?;
+    }
+    Border::both(rig).unless_skipped()?.iter().flatten().try_for_each(|border| {
+        runs_as_suggested(border.launch()).during("with a sampler")?;
+        border.is_right(rig)
+    })
 }
 
 /// It may be called from simultaneous threads.

@@ -1,5 +1,7 @@
 //! Making buffers.
 
+use std::ffi::c_void;
+
 use urcts_api::ur_mem_flags_t as Flags;
 
 use super::{ACCESS, is_described};
@@ -89,6 +91,30 @@ fn holds_its_copy_at_once(rig: &Rig) -> CaseResult {
         racing(same_bytes(LOST, &bytes[size - TAIL..], &rig.read_buffer(last, TAIL)?))?;
     }
     Ok(())
+}
+
+/// A buffer in the first memory channel, or in the first partition of memory, holds data. These come from
+/// OpenCL extensions, so a device may refuse them with any code that names a cause.
+#[case(urMemBufferCreate, Analogue)]
+fn takes_or_refuses_a_placement(rig: &Rig) -> CaseResult {
+    let channel = rig.tagged(ur_buffer_channel_properties_t::default())?;
+    let location = rig.tagged(ur_buffer_alloc_location_properties_t::default())?;
+    let chains = [(&raw const channel).cast::<c_void>(), (&raw const location).cast()];
+    chains.into_iter().try_for_each(|chain| {
+        let (bytes, out) = (pattern(1, SIZE), Out::<ur_mem_handle_t>::new());
+        let properties = [rig.tagged(ur_buffer_properties_t {
+            pHost: host::placed(rig, &bytes, 0),
+            pNext: chain.cast_mut(),
+            ..Default::default()
+        })?];
+        let flags = Flags::READ_WRITE | Flags::USE_HOST_POINTER;
+        let reply = rig.urMemBufferCreate(rig.context, flags, SIZE, &properties[..], &out)?;
+        if reply.code != Code::SUCCESS {
+            return reply.left_outputs_alone().and_then(|()| reply.names_a_cause());
+        }
+        let buffer = **rig.keep(rig.made(&out, "phBuffer")?);
+        same_bytes(LOST, &bytes, &rig.read_buffer(buffer, SIZE)?)
+    })
 }
 
 fn overwrite(rig: &Rig, buffer: ur_mem_handle_t) -> CaseResult {

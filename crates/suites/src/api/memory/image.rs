@@ -87,6 +87,10 @@ fn optional_formats(rig: &Rig) -> CaseResult {
         (Order::INTENSITY, Channel::UNORM_INT16, 2),
         (Order::LUMINANCE, Channel::UNORM_INT8, 1),
         (Order::RGB, Channel::UNORM_SHORT_565, 2),
+        (Order::RGB, Channel::UNORM_SHORT_555, 2),
+        (Order::RGB, Channel::INT_101010, 4),
+        (Order::RGBX, Channel::UNORM_SHORT_565, 2),
+        (Order::RGBX, Channel::INT_101010, 4),
     ];
     narrow.chain(others).try_for_each(|(order, channel, element)| {
         let image = Image::PLANE.with_format(order, channel, element);
@@ -168,10 +172,27 @@ fn keeps_to_the_limits(rig: &Rig) -> CaseResult {
     Ok(())
 }
 
+/// An image that is to copy host memory, and is too wide, gives `INVALID_IMAGE_SIZE` too. An
+/// adapter that allocates at the first use must do so within this call.
+#[case(urMemImageCreate, Analogue)]
+fn copies_only_within_the_limits(rig: &Rig) -> CaseResult {
+    require_images(rig)?;
+    let limit = rig.number(rig.device, ur_device_info_t::IMAGE2D_MAX_WIDTH)? as usize;
+    require(limit < 1 << 22, NotApplicable, "the device has no limit on images")?;
+    // Twice the limit, since a driver may take more than its adapter advertises.
+    let image = Image { extent: [2 * limit + 1, 2, 1], ..Image::PLANE };
+    let (source, flags) =
+        (rig.blank(image.size()), Flags::READ_WRITE | Flags::ALLOC_COPY_HOST_POINTER);
+    let (reply, _) = image.try_create(rig, flags, Some(source), [0; 2])?;
+    let message = "an image past the device's limit is not refused as by clCreateImage";
+    reply.returns(Code::ERROR_INVALID_IMAGE_SIZE, message)
+}
+
 /// An image reports its format, and the size of a pixel in it.
 #[case(urMemImageGetInfo, Spec)]
 fn describes_the_format(rig: &Rig) -> CaseResult {
-    primary_formats_of(Image::PLANE).into_iter().try_for_each(|image| {
+    let images = primary_formats_of(Image::PLANE);
+    let has_its_format = |image: Image| {
         let handle = image.create(rig, Flags::READ_WRITE)?;
         let format = answer(rig, handle, Info::FORMAT)?;
         has_the_size(8, format.len())?;
@@ -185,7 +206,9 @@ fn describes_the_format(rig: &Rig) -> CaseResult {
         )?;
         let element = number(rig, handle, Info::ELEMENT_SIZE)?;
         ensure_eq("the element size is not that of the format", image.element, element)
-    })
+    };
+    // All are asked, so that a wrong answer for one does not hide a crash for another.
+    images.map(has_its_format).into_iter().collect()
 }
 
 /// An image reports each dimension that its type has, no levels or samples,

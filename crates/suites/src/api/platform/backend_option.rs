@@ -5,7 +5,16 @@ use std::ffi::{CStr, c_char};
 use crate::fixtures::prelude::*;
 
 /// The spec names no front-end option. These are the ones that SYCL passes.
-const USUAL: [&CStr; 5] = [c"-O0", c"-O1", c"-O2", c"-O3", c""];
+const USUAL: [&CStr; 8] = [
+    c"-O0",
+    c"-O1",
+    c"-O2",
+    c"-O3",
+    c"",
+    c"-ftarget-compile-fast",
+    c"-foffload-fp32-prec-div",
+    c"-foffload-fp32-prec-sqrt",
+];
 
 /// The back end's string for `option`, or `None` if it does not know the option.
 fn translate(cx: &Cx, option: &CStr) -> Step<Option<*const c_char>> {

@@ -8,7 +8,10 @@ use super::{
 };
 use crate::fixtures::{
     prelude::{ur_program_binary_type_t as Kind, *},
-    programs::{compiled, exporter, importer, linked, object, require_linker, require_spirv},
+    programs::{
+        compiled, exporter, importer, is_what_a_failed_link_leaves, linked, object, require_linker,
+        require_spirv,
+    },
     rig::standard,
 };
 
@@ -76,11 +79,18 @@ fn reports_a_failure(rig: &Rig) -> CaseResult {
     if reply.code != failure {
         return Err(reply.miscoded("an unresolved import does not give a link failure", failure));
     }
-    match program.elements()[0] {
-        None => Err(fail("a failed link stores neither a program nor null")),
-        Some(ur_program_handle_t::NULL) => Ok(()),
-        Some(program) => rig.build_log(*rig.own(program)).map(drop),
-    }
+    is_what_a_failed_link_leaves(rig, &program)
+}
+
+/// On a device without a linker it fails, and gives either null or a program that has a log.
+#[case(urProgramLink, Spec)]
+fn fails_without_a_linker(rig: &Rig) -> CaseResult {
+    let has_linker = rig.advertises(ur_device_info_t::LINKER_AVAILABLE)?;
+    require(!has_linker, NotApplicable, "the device has a linker")?;
+    let (object, program) = (unbuilt(rig)?, Out::new());
+    let reply = rig.urProgramLink(rig.context, 1, &[*object][..], Null, &program)?;
+    require(reply.code != Code::SUCCESS, NotApplicable, "the adapter links all the same")?;
+    is_what_a_failed_link_leaves(rig, &program)
 }
 
 /// The executable's build info has the options.

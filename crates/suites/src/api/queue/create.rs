@@ -130,11 +130,11 @@ fn agrees_with_creation(rig: &Rig) -> CaseResult {
 /// A host queue has no size, and says so with `INVALID_QUEUE`.
 #[case(urQueueGetInfo, Spec)]
 fn host_queue_has_no_size(rig: &Rig) -> CaseResult {
-    let reply = rig.urQueueGetInfo(rig.queue, Info::SIZE, 4, &*Out::<u32>::new(), Null)?;
-    reply.returns(
-        Code::ERROR_INVALID_QUEUE,
-        "a host queue's size is not refused as an invalid queue",
-    )
+    let message = "a host queue's size is not refused as an invalid queue";
+    rig.urQueueGetInfo(rig.queue, Info::SIZE, 0, Null, &Out::new())?
+        .returns(Code::ERROR_INVALID_QUEUE, message)?;
+    rig.urQueueGetInfo(rig.queue, Info::SIZE, 4, &*Out::<u32>::new(), Null)?
+        .returns(Code::ERROR_INVALID_QUEUE, message)
 }
 
 /// Where the device advertises queues on the device, the default one has its flags
@@ -149,7 +149,9 @@ fn makes_a_default_device_queue(cx: &Cx) -> CaseResult {
     let flags = Flags(OUT_OF_ORDER.0 | Flags::ON_DEVICE.0 | Flags::ON_DEVICE_DEFAULT.0);
     let queue = demand(&rig, flags, "the device refuses queue flags that it advertises")?;
     has_flags(cx, *queue, flags)?;
-    let size = cx.number(*queue, Info::SIZE)?;
+    let Some(size) = cx.number(*queue, Info::SIZE).unless_skipped()? else {
+        return inferred(Err(fail("the device advertises device queues, and they have no size")));
+    };
     ensure(size > 0, "a device queue has no room", "a size above 0", size)?;
     listing::same(
         "another queue is named as the default",

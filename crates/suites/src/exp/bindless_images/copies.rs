@@ -209,10 +209,9 @@ fn copies_device_memory(seeded: &Seeded) -> CaseResult {
     })
 }
 
-/// A copy waits for its list, and has happened once its event is
-/// complete.
+/// A copy out of an image waits for its list, and has happened once its event is complete.
 #[case(urBindlessImagesImageCopyExp, Spec)]
-fn waits_for_its_list(rig: &Rig) -> CaseResult {
+fn reads_after_its_wait_list(rig: &Rig) -> CaseResult {
     const EARLY: &str = "a command does not wait for its whole wait list";
     rig.require_bindless_images()?;
     let (delay, mut numbers) = (Delay::new(rig)?, Rng::with_seed(0));

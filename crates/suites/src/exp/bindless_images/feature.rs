@@ -2,10 +2,10 @@
 
 use std::mem::ManuallyDrop;
 
-use super::fixtures::Shape;
+use super::fixtures::{Kind, Shape, Side};
 use crate::{
     exp::prelude::*,
-    fixtures::{exported, rig::image::Image},
+    fixtures::{exported, rig::image::Image, scene::PIXELS},
 };
 
 #[distributed_slice(FEATURES)]
@@ -110,6 +110,21 @@ static FEATURE: Feature = Feature {
             ),
         ],
     )
+};
+
+#[distributed_slice(EXPERIMENTAL_COMMANDS)]
+static COPY: Command = Command {
+    function: "urBindlessImagesImageCopyExp",
+    kind: ur_command_t::MEM_IMAGE_COPY,
+    reads: Memory::Usm(UsmKind::Device),
+    writes: Memory::Host,
+    enqueue: |s, c| {
+        let extent = [PIXELS.width as usize, PIXELS.height as usize, 1];
+        let side = |place, kind| Side::new(place, kind, Image { extent, ..Image::PLANE });
+        let (to, from) = (s.to.pointer.get(), s.from.pointer.get());
+        let sides = [side(to, Kind::Host), side(from, Kind::DeviceUsm)];
+        s.rig.copy_pixels(c.queue, sides, extent, c.waits.unwrap_or_default(), c.event)
+    },
 };
 
 /// Of an image with one level.

@@ -37,25 +37,46 @@ fn agrees_with_allocation(seeded: &Seeded) -> CaseResult {
     })
 }
 
-/// No image is supported that has 2^30 pixels in a row, rows, slices or layers, and two or more of the rest.
-/// The spec sets no such limit, but every device's is far lower.
-#[case(urBindlessImagesGetImageMemoryHandleTypeSupportExp, Inference)]
-fn denies_an_impossible_size(rig: &Rig) -> CaseResult {
-    rig.require_bindless_images()?;
+/// Images with 2^30 pixels in a row, rows, slices or layers, and two of the rest. The spec sets no such
+/// limit, but every device's is far lower.
+fn impossible_shapes() -> Vec<Shape> {
+    let mut all = Vec::new();
     for (kind, levels) in KINDS.iter().chain(&ARRAYS).flat_map(|kind| [(kind, 1), (kind, 2)]) {
         for huge in 0..3 {
             let mut at = 0..;
             let image = resized(*kind, |_, _| if at.next() == Some(huge) { 1 << 30 } else { 2 });
-            let (shape, message) =
-                (Shape { levels, ..image.into() }, "an image of an impossible size is supported");
-            if image.extent.contains(&(1 << 30)) && rig.supports(shape, Use::Memory)? {
-                return inferred(
-                    Err(mismatch(message, false, true)).during(format_args!("for an {shape}")),
-                );
-            }
+            all.extend(image.extent.contains(&(1 << 30)).then(|| Shape { levels, ..image.into() }));
         }
     }
-    Ok(())
+    all
+}
+
+/// No image is supported that has 2^30 pixels in one dimension. The spec sets no such limit, but every
+/// device's is far lower.
+#[case(urBindlessImagesGetImageMemoryHandleTypeSupportExp, Inference)]
+fn denies_an_impossible_size(rig: &Rig) -> CaseResult {
+    rig.require_bindless_images()?;
+    impossible_shapes().into_iter().try_for_each(|shape| {
+        let message = "an image of an impossible size is supported";
+        inferred(ensure_eq(message, false, rig.supports(shape, Use::Memory)?))
+            .during(format_args!("for an {shape}"))
+    })
+}
+
+/// An image with 2^30 pixels in one dimension is refused, with any code, and the next one is made as usual.
+/// The spec sets no such limit, but every device's is far lower.
+#[case(urBindlessImagesImageAllocateExp, Inference)]
+fn refuses_an_impossible_size(rig: &Rig) -> CaseResult {
+    rig.require_bindless_images()?;
+    let has_mipmaps = rig.require_mipmaps().unless_skipped()?.is_some();
+    for shape in impossible_shapes().into_iter().filter(|it| has_mipmaps || it.levels == 1) {
+        let reply = rig.allocate_image(shape, &Out::new())?;
+        if reply.code == Code::SUCCESS {
+            let failure = reply.miscoded("an image of an impossible size is allocated", "an error");
+            return inferred(Err(failure)).during(format_args!("for an {shape}"));
+        }
+    }
+    rig.each_supported(&[Image::PLANE.into()], Use::Memory, |shape| rig.image_memory(shape)?.free())
 }
 
 /// A mipmap that the device supports can be allocated, with any
@@ -95,6 +116,15 @@ fn gives_sizes(seeded: &Seeded, kinds: &[Image]) -> CaseResult {
 #[case(urBindlessImagesImageGetInfoExp, Spec)]
 fn gives_the_size(seeded: &Seeded) -> CaseResult {
     gives_sizes(seeded, &KINDS)
+}
+
+/// A mipmap has the size of its first level. The spec does not say which memory may be asked.
+#[case(urBindlessImagesImageGetInfoExp, Inference)]
+fn gives_the_size_of_a_mipmap(seeded: &Seeded) -> CaseResult {
+    each_shape(seeded, (&KINDS, Levels::Several, Use::Memory), |rig, shape, _| {
+        let mipmap = rig.image_memory(shape)?;
+        inferred(has_its_size(rig, &mipmap, "the size is not that of the first level"))
+    })
 }
 
 /// An array that the device supports can be allocated, and its size is that of a layer.

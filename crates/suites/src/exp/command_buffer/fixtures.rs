@@ -153,7 +153,8 @@ impl CommandBuffer<'_> {
         let Launch { kernel, global, offset, local, .. } = launch;
         let (dimensions, count) = (global.len() as u32, others.len() as u32);
         let (others, sets_args) = (unless_empty(others), self.rig.sets_args_for(RECORDED_LAUNCH));
-        let function = if sets_args { "urCommandBufferAppendKernelLaunchExp" } else { RECORDED_LAUNCH };
+        let function =
+            if sets_args { "urCommandBufferAppendKernelLaunchExp" } else { RECORDED_LAUNCH };
         let needs_offset = demands_an_offset(self.rig.declared(function)?.0);
         let offset = offset.or(needs_offset.then_some(&[0; 3][..global.len()]));
         if sets_args {

@@ -6,9 +6,13 @@ use super::{
     holds, zeros,
 };
 use crate::fixtures::{
-    launches::{LAUNCH, Mirrors, Records, changing_locals, follows_the_model, offset_launch},
+    launches::{
+        LAUNCH, Mirrors, Records, changing_locals, follows_the_model, offset_launch,
+        refuses_oversized_groups,
+    },
     prelude::*,
     rig::{kernel::Launch, standard::STANDARD},
+    sampling::Border,
 };
 
 /// The kernel runs once in each run, and not before.
@@ -81,6 +85,26 @@ fn records_local_memory(rig: &Rig) -> CaseResult {
     buffer.finalize()?;
     buffer.run()?;
     recorded.iter().try_for_each(|mirrors| mirrors.are_right(rig))
+}
+
+/// Each launch of one kernel has its own sampler, which addresses an image as OpenCL's does.
+#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Analogue)]
+fn records_samplers(rig: &Rig) -> CaseResult {
+    let (buffer, borders) = (rig.command_buffer(Kind::InOrder)?, Border::both(rig)?);
+    for border in &borders {
+        buffer.record(&[], |links| buffer.launch(border.launch(), &[], links))?;
+    }
+    buffer.finalize()?;
+    buffer.run()?;
+    borders.iter().try_for_each(|border| border.is_right(rig))
+}
+
+/// As with `clCommandNDRangeKernelKHR`, a work-group beyond the device's limits, in all or in one
+/// dimension, is refused.
+#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Analogue)]
+fn oversized_group(rig: &Rig) -> CaseResult {
+    let buffer = rig.command_buffer(Kind::InOrder)?;
+    refuses_oversized_groups(rig, |launch| buffer.launch(launch, &[], Links::default()))
 }
 
 /// A kernel without arguments can be recorded and run, and

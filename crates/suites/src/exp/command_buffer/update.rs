@@ -246,6 +246,18 @@ fn changes_the_dimensions(rig: &Rig) -> CaseResult {
 /// value argument with a size and no value is local memory, as it is for `clSetKernelArg`.
 #[case(urCommandBufferUpdateKernelLaunchExp, Inference)]
 fn changes_local_memory(rig: &Rig) -> CaseResult {
+    updates_local_memory(rig, |old, new| old != new)
+}
+
+/// Both local arguments can be given again and again, in their order. We infer that a value argument with a
+/// size and no value is local memory, as it is for `clSetKernelArg`.
+#[case(urCommandBufferUpdateKernelLaunchExp, Inference)]
+fn renews_all_local_memory(rig: &Rig) -> CaseResult {
+    updates_local_memory(rig, |_, _| true)
+}
+
+/// `is_given` tells from a local argument's old and new size whether an update names it.
+fn updates_local_memory(rig: &Rig, is_given: fn(usize, usize) -> bool) -> CaseResult {
     let buffer = rig.command_buffer(Kind::Updatable(Updates::KERNEL_ARGUMENTS))?;
     let kernel = rig.kernel(&LAUNCH, c"locals")?;
     let (group, sizes) = changing_locals(rig, kernel)?;
@@ -255,7 +267,7 @@ fn changes_local_memory(rig: &Rig) -> CaseResult {
     buffer.finalize()?;
     for pair in sizes.windows(2) {
         let mirrors = Mirrors::new(rig, group)?;
-        let [first, second] = [0, 1].map(|at| pair[0][at] != pair[1][at]);
+        let [first, second] = [0, 1].map(|at| is_given(pair[0][at], pair[1][at]));
         let changes = [true, first, second, first, second];
         let args = (0..).zip(mirrors.args(pair[1])).filter(|arg| changes[arg.0 as usize]);
         if let Err(refusal) = buffer.update(&[giving(rig, command, &Vec::from_iter(args))?])?.ok() {

@@ -6,7 +6,7 @@ use super::fixtures::reads_after_a_slow_kernel;
 use crate::fixtures::{
     launches::{LAUNCH, Mirrors, changing_locals, largest_group},
     prelude::*,
-    programs::holds,
+    programs::{holds, runs_as_iota},
     rig::{
         kernel::{KernelArg, Launch, words},
         standard::{STANDARD, racing},
@@ -200,17 +200,25 @@ fn reads_after_its_wait_list(rig: &Rig) -> CaseResult {
     reads_after_a_slow_kernel(rig, None)
 }
 
-/// On a revision that still has `urKernelSetArg*` and
-/// `urEnqueueKernelLaunch`, those launch kernels too.
-#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
-fn older_functions_agree(rig: &Rig) -> CaseResult {
-    let kept = rig.revision.api.functions.contains_key("urEnqueueKernelLaunch");
-    require(kept, NotApplicable, "the revision has no urEnqueueKernelLaunch")?;
-    let (kernel, out) = (rig.kernel(&STANDARD, c"iota")?, rig.buffer(&[0; 64])?);
-    let args = [out.into(), 9u32.into()];
-    let launch =
-        Launch { offset: Some(&[4]), local: Some(&[1]), ..Launch::new(kernel, &[8], &args) };
-    let event = rig.event(|event| rig.set_args_and_launch(rig.queue, launch, Some(event)))?;
-    rig.wait(&[*event])?;
-    holds(rig, out, [0; 4].into_iter().chain(13..21).chain([0; 4]))
+/// A value that is far larger than `MAX_PARAMETER_SIZE` is refused, with any code, and the kernel still runs
+/// afterwards. No layer can know that limit, so we infer that the adapter keeps to it.
+#[case(urEnqueueKernelLaunchWithArgsExp, Inference)]
+fn refuses_an_excessive_argument(rig: &Rig) -> CaseResult {
+    let limit = rig.number(rig.device, ur_device_info_t::MAX_PARAMETER_SIZE)? as usize;
+    require(limit < 1 << 20, NotApplicable, "the device has no limit on arguments")?;
+    // No device has a kernel with such a parameter, so `iota` gets it in place of its word.
+    let (kernel, value) = (rig.kernel(&STANDARD, c"iota")?, vec![0x5a; limit + (64 << 10)]);
+    let args = [rig.new_buffer(4)?.into(), KernelArg::Value(value)];
+    let reply = match rig.sets_args_for("urEnqueueKernelLaunchWithArgsExp") {
+        true => rig.set_arg(kernel, 1, &args[1]),
+        false => rig.launch(rig.queue, Launch::new(kernel, &[1], &args), None),
+    }?;
+    rig.finish()?;
+    runs_as_iota(rig, kernel).during("after an excessive argument")?;
+    match reply.code {
+        Code::SUCCESS => {
+            inferred(Err(reply.miscoded("an excessive argument is accepted", "an error")))
+        }
+        _ => Ok(()),
+    }
 }

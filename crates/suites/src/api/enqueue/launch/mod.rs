@@ -2,5 +2,6 @@
 
 mod arguments;
 mod fixtures;
+mod former;
 mod properties;
 mod ranges;

@@ -2,9 +2,12 @@
 
 use super::fixtures::is_refused;
 use crate::fixtures::{
-    launches::{LAUNCH, REQUIRED, attempt, covers, follows_the_model, largest_group, ran_once},
+    launches::{
+        LAUNCH, REQUIRED, attempt, covers, follows_the_model, largest_group, ran_once,
+        refuses_oversized_groups,
+    },
     prelude::*,
-    rig::{kernel::Launch, standard::STANDARD},
+    rig::kernel::Launch,
 };
 
 /// No two dimensions are alike in any of these, so that a swap shows.
@@ -38,8 +41,9 @@ fn in_each_dimension(rig: &Rig, offset: Option<&[usize]>, local: Option<&[usize]
 #[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 fn covers_the_range(rig: &Rig) -> CaseResult {
     in_each_dimension(rig, None, None)?;
-    // A prime that is larger than most work-groups.
-    covers(rig, Launch::new(rig.kernel(&LAUNCH, c"ids")?, &[1031], &[]))
+    // In each dimension, a prime that is larger than most work-groups are there.
+    let (kernel, primes) = (rig.kernel(&LAUNCH, c"ids")?, [&[1031][..], &[1, 1031], &[2, 1, 67]]);
+    primes.into_iter().try_for_each(|global| covers(rig, Launch::new(kernel, global, &[])))
 }
 
 /// In 1 to 3 dimensions, work-groups have the size given.
@@ -89,27 +93,7 @@ fn other_than_the_required_size(rig: &Rig) -> CaseResult {
 /// device's limits, in all or in one dimension, is refused.
 #[case(urEnqueueKernelLaunchWithArgsExp, Analogue)]
 fn oversized_group(rig: &Rig) -> CaseResult {
-    let kernel = rig.kernel(&STANDARD, c"nothing")?;
-    let most: usize = rig.get(rig.device, ur_device_info_t::MAX_WORK_GROUP_SIZE)?;
-    let widths: Vec<usize> = rig.array(rig.device, ur_device_info_t::MAX_WORK_ITEM_SIZES)?;
-    require(
-        widths.len() >= 3 && most < 1 << 24,
-        NotApplicable,
-        "the device has no limit on work-groups",
-    )?;
-    let width = widths[0].clamp(1, most.max(1));
-    let too_wide = |d: usize| [0, 1, 2].map(|at| if at == d { widths[d].min(most) + 1 } else { 1 });
-    for size in [[width, most / width + 1, 1], too_wide(0), too_wide(1), too_wide(2)] {
-        let launch = Launch { local: Some(&size), ..Launch::new(kernel, &size, &[]) };
-        let reply = rig.launch(rig.queue, launch, None)?;
-        if reply.code != Code::ERROR_INVALID_WORK_ITEM_SIZE {
-            let message = "an oversized work-group is not refused, as OpenCL has it";
-            reply
-                .returns(Code::ERROR_INVALID_WORK_GROUP_SIZE, message)
-                .during(format_args!("in groups of {size:?}"))?;
-        }
-    }
-    Ok(())
+    refuses_oversized_groups(rig, |launch| rig.launch(rig.queue, launch, None))
 }
 
 /// As with `clEnqueueNDRangeKernel`, a work-group size that does

@@ -108,6 +108,12 @@ fn keeps_its_place(rig: &Rig, command: &Command) -> CaseResult {
     })
 }
 
+/// Whether the spec has no type for the command, so that we infer that of its like in the core API.
+fn borrows_its_type(command: &Command) -> bool {
+    let mut core = super::commands::ALL.into_iter();
+    core.any(|it| it.kind == command.kind && it.function != command.function)
+}
+
 /// Its event has the command's type, queue and context.
 #[case(EVERY_COMMAND, Spec)]
 fn event_describes_it(rig: &Rig, command: &Command) -> CaseResult {
@@ -126,11 +132,9 @@ fn event_describes_it(rig: &Rig, command: &Command) -> CaseResult {
             &[rig.context],
             &[rig.get(*event, Info::CONTEXT)?],
         )?;
-        ensure_eq(
-            "an event has another command's type",
-            command.kind,
-            rig.named(*event, Info::COMMAND_TYPE)?,
-        )
+        let kind = rig.named(*event, Info::COMMAND_TYPE)?;
+        let is_its_own = ensure_eq("an event has another command's type", command.kind, kind);
+        if borrows_its_type(command) { inferred(is_its_own) } else { is_its_own }
     };
     describe()?;
     rig.wait(&[*event])?;
@@ -222,4 +226,35 @@ fn has_its_own_times(rig: &Rig, command: &Command) -> CaseResult {
     own.follow(&before?)?;
     after?.follow(&own)?;
     scene.has_result("a command's event completes without its result")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_with_an_event_is_a_row() {
+        let rows = super::super::commands::ALL.into_iter().chain(EXPERIMENTAL_COMMANDS.iter());
+        let rows = Vec::from_iter(rows.map(|command| command.function));
+        let has = |function: &str, name| built().functions[function].position(name).is_some();
+        let mut others = Vec::from_iter(built().functions.keys().filter(|function| {
+            has(function, "hQueue")
+                && has(function, "phEvent")
+                && !rows.contains(&function.as_str())
+        }));
+        others.sort();
+        let expected = [
+            // No case can make a semaphore.
+            "urBindlessImagesSignalExternalSemaphoreExp",
+            "urBindlessImagesWaitExternalSemaphoreExp",
+            // These have such cases of their own.
+            "urEnqueueCommandBufferExp",
+            "urEnqueueDeviceGlobalVariableRead",
+            "urEnqueueDeviceGlobalVariableWrite",
+            // No case can make a pipe.
+            "urEnqueueReadHostPipe",
+            "urEnqueueWriteHostPipe",
+        ];
+        assert_eq!(others, expected);
+    }
 }

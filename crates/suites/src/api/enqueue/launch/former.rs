@@ -1,0 +1,99 @@
+//! `urKernelSetArg*` and the launches without a list of arguments, which revisions up to 2026.1 have.
+
+use urcts_target::Arg;
+
+use crate::fixtures::{
+    launches::{LAUNCH, Mirrors, changing_locals},
+    prelude::*,
+    programs::holds,
+    rig::{
+        kernel::{KernelArg, Launch, words},
+        standard::STANDARD,
+    },
+};
+
+const PLAIN: &str = "urEnqueueKernelLaunch";
+
+fn require_function(rig: &Rig, name: &str) -> CaseResult {
+    let is_kept = rig.revision.api.functions.contains_key(name);
+    require(is_kept, NotApplicable, &format!("the revision has no {name}"))
+}
+
+/// Launches with the arguments that the kernel has, and waits for the end.
+fn run_as_set(rig: &Rig, launch: Launch) -> CaseResult {
+    rig.launch_as_set(PLAIN, rig.queue, launch, None)?.ok()?;
+    rig.finish()
+}
+
+/// On a revision that still has `urKernelSetArg*` and `urEnqueueKernelLaunch`, those launch kernels too.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn older_functions_agree(rig: &Rig) -> CaseResult {
+    require_function(rig, PLAIN)?;
+    let (kernel, out) = (rig.kernel(&STANDARD, c"iota")?, rig.buffer(&[0; 64])?);
+    let args = [out.into(), 9u32.into()];
+    let launch =
+        Launch { offset: Some(&[4]), local: Some(&[1]), ..Launch::new(kernel, &[8], &args) };
+    let event = rig.event(|event| rig.set_args_and_launch(rig.queue, launch, Some(event)))?;
+    rig.wait(&[*event])?;
+    holds(rig, out, [0; 4].into_iter().chain(13..21).chain([0; 4]))
+}
+
+/// On a revision with `urKernelSetArgMemObj`, its properties are optional.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn older_buffers_need_no_properties(rig: &Rig) -> CaseResult {
+    require_function(rig, PLAIN)?;
+    let (kernel, out) = (rig.kernel(&STANDARD, c"iota")?, rig.buffer(&[0; 64])?);
+    let args = [kernel.0 as u64, 0, 0, out.0 as u64].map(Arg::Word);
+    rig.call("urKernelSetArgMemObj", &args)?.ok()?;
+    rig.set_arg(kernel, 1, &9u32.into())?.ok()?;
+    run_as_set(rig, Launch::new(kernel, &[16], &[]))?;
+    holds(rig, out, 9..25)
+}
+
+/// On a revision with `urKernelSetArg*`, arguments may be set in any order, and each stays until it is set
+/// again, as with `clSetKernelArg`. That holds for local memory too.
+#[case(urEnqueueKernelLaunchWithArgsExp, Analogue)]
+fn older_arguments_stay_set(rig: &Rig) -> CaseResult {
+    require_function(rig, PLAIN)?;
+    let kernel = rig.kernel(&LAUNCH, c"locals")?;
+    let (group, sizes) = changing_locals(rig, kernel)?;
+    let mut former = [0; 2];
+    // The first pair comes twice, so that one launch changes only its buffer.
+    for sizes in [sizes[0]].into_iter().chain(sizes.into_iter().take(5)) {
+        let mirrors = Mirrors::new(rig, group)?;
+        let [first, second] = [0, 1].map(|at| former[at] != sizes[at]);
+        let (args, is_new) = (mirrors.args(sizes), [true, first, second, first, second]);
+        for at in (0..args.len()).rev().filter(|&at| is_new[at]) {
+            rig.set_arg(kernel, at as u64, &args[at])?.ok()?;
+        }
+        run_as_set(rig, mirrors.launch(kernel, &[]))?;
+        mirrors.are_right(rig).during(format_args!("from {former:?} to {sizes:?} local bytes"))?;
+        former = sizes;
+    }
+    Ok(())
+}
+
+/// On a revision with a cooperative or a custom launch, each runs a kernel once, unless it is unsupported.
+#[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
+fn older_special_launches_agree(rig: &Rig) -> CaseResult {
+    let mut has_run = false;
+    for name in ["urEnqueueCooperativeKernelLaunchExp", "urEnqueueKernelLaunchCustomExp"] {
+        let launched = require_function(rig, name).and_then(|()| {
+            let (kernel, data) = (rig.kernel(&STANDARD, c"add")?, rig.buffer(&words(0..4))?);
+            let args: [KernelArg; 3] = [data.into(), data.into(), 10u32.into()];
+            let launch = Launch { local: Some(&[4]), ..Launch::new(kernel, &[4], &args) };
+            rig.set_args(launch)?;
+            let is_unsupported = || skip(Optional, format!("{name} is unsupported"));
+            rig.declared(name).map_err(|_| is_unsupported())?;
+            let reply = rig.launch_as_set(name, rig.queue, launch, None)?;
+            if reply.code == Code::ERROR_UNSUPPORTED_FEATURE {
+                return Err(is_unsupported());
+            }
+            reply.ok()?;
+            rig.finish()?;
+            holds(rig, data, 10..14).during(format_args!("after {name}"))
+        });
+        has_run |= launched.unless_skipped()?.is_some();
+    }
+    require(has_run, NotApplicable, "the adapter has no former cooperative or custom launch")
+}
