@@ -74,6 +74,12 @@ fn launches() -> Vec<Defect> {
         .caught_by("covers_the_range"),
         mispasses("has-little-local-memory", Kind::LOCAL, |arg| arg.size = 4)
             .caught_by("local_memory"),
+        refuses(LAUNCH, "local-memory-in-groups-of-one", |c| {
+            let second = c.read::<ur_exp_kernel_arg_properties_t>("pArgs", 1);
+            c.read("pLocalWorkSize", 0) == Some(1usize)
+                && second.is_some_and(|it| it.r#type == Kind::LOCAL)
+        })
+        .caught_by("local_memory"),
         mispasses("caps-local-memory", Kind::LOCAL, |arg| arg.size = arg.size.min(128))
             .caught_by("local_sizes_change"),
         defect(LAUNCH, "misaligns-a-buffer", |c| {

@@ -149,7 +149,11 @@ fn local_memory(rig: &Rig) -> CaseResult {
     let largest = largest_group(rig, kernel)?.max(1);
     [3.min(largest), 64.min(largest)]
         .into_iter()
-        .try_for_each(|group| keeps_locals_apart(rig, kernel, group, [4 * group; 2]))
+        .try_for_each(|group| keeps_locals_apart(rig, kernel, group, [4 * group; 2]))?;
+    // An adapter may share out groups of one in another way, once they outnumber its threads.
+    let mirrors = Mirrors::of(rig, 1024, 1)?;
+    rig.run(mirrors.launch(kernel, &mirrors.args([4; 2])))?;
+    mirrors.are_right(rig)
 }
 
 /// Each local argument may be larger or smaller than in the kernel's last launch. The sizes of earlier
