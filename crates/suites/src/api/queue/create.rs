@@ -6,6 +6,7 @@ use urcts_target::{Owned, Reply};
 use super::fixtures::{belongs_to, works};
 use crate::fixtures::{
     prelude::*,
+    prose::promised_since_july_2024,
     work::{IN_ORDER, OUT_OF_ORDER, in_each_queue},
 };
 
@@ -130,11 +131,12 @@ fn agrees_with_creation(rig: &Rig) -> CaseResult {
 /// A host queue has no size, and says so with `INVALID_QUEUE`.
 #[case(urQueueGetInfo, Spec)]
 fn host_queue_has_no_size(rig: &Rig) -> CaseResult {
-    let message = "a host queue's size is not refused as an invalid queue";
-    rig.urQueueGetInfo(rig.queue, Info::SIZE, 0, Null, &Out::new())?
-        .returns(Code::ERROR_INVALID_QUEUE, message)?;
-    rig.urQueueGetInfo(rig.queue, Info::SIZE, 4, &*Out::<u32>::new(), Null)?
-        .returns(Code::ERROR_INVALID_QUEUE, message)
+    let is_refused = |reply: Reply| {
+        let message = "a host queue's size is not refused as an invalid queue";
+        promised_since_july_2024(rig, reply.returns(Code::ERROR_INVALID_QUEUE, message))
+    };
+    is_refused(rig.urQueueGetInfo(rig.queue, Info::SIZE, 0, Null, &Out::new())?)?;
+    is_refused(rig.urQueueGetInfo(rig.queue, Info::SIZE, 4, &*Out::<u32>::new(), Null)?)
 }
 
 /// Where the device advertises queues on the device, the default one has its flags

@@ -123,6 +123,13 @@ fn can_be_waited_for(rig: &Rig) -> CaseResult {
 /// `INVALID_OPERATION` unless the command buffer is updatable.
 #[case(urCommandBufferAppendKernelLaunchWithArgsExp, Spec)]
 fn handle_needs_updates(rig: &Rig) -> CaseResult {
+    let has_the_rule =
+        rig.lists("urCommandBufferAppendKernelLaunchExp", Code::ERROR_INVALID_OPERATION);
+    require(
+        has_the_rule,
+        NotApplicable,
+        &format!("revision {} has no such rule", rig.revision.name),
+    )?;
     let (buffer, command) = (rig.command_buffer(Kind::InOrder)?, Out::new());
     let launch = Launch::new(rig.kernel(&STANDARD, c"nothing")?, &[1], &[]);
     let reply =
