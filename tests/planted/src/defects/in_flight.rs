@@ -24,7 +24,9 @@ pub fn all() -> Vec<Defect> {
     ];
     let each =
         readers.map(|it| reuses_the_source(it, "loses-its-source").caught_by("keeps_its_source"));
-    each.chain(others).map(Defect::race).collect()
+    let running = reuses_the_source(LAUNCH, "loses-its-buffer-while-it-runs")
+        .caught_by("keeps_its_buffer_while_it_runs");
+    each.chain(others).chain([running]).map(Defect::race).collect()
 }
 
 /// Zeroes the first word of `buffer`.

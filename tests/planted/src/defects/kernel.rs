@@ -63,7 +63,9 @@ fn launches() -> Vec<Defect> {
     vec![
         needs(LAUNCH, "pArgs").caught_by("no_arguments"),
         mispasses("zeroes-values", Kind::VALUE, |arg| arg.value.value = ZEROS.as_ptr().cast())
-            .caught_by("values values_are_captured buffers pointers"),
+            .caught_by(
+                "values values_are_captured buffers pointers keeps_its_arguments_while_it_runs",
+            ),
         mispasses("cuts-long-values", Kind::VALUE, |arg| {
             arg.size = if arg.size > 128 { 4 } else { arg.size }
         })

@@ -5,3 +5,4 @@ mod fixtures;
 mod former;
 mod properties;
 mod ranges;
+mod under_way;
