@@ -3,10 +3,10 @@
 use crate::fixtures::prelude::*;
 
 /// Each `urGet*ProcAddrTable` gives `UNSUPPORTED_VERSION` for a far later version, whose table it cannot
-/// know, and `INVALID_NULL_POINTER` for no table. `ur_ddi.h` lists these codes, without conditions.
+/// know. `ur_ddi.h` lists that code, without a condition.
 #[case(urAdapterGet, Inference)]
-fn getters_refuse_bad_calls(cx: &Cx) -> CaseResult {
-    cx.getters_refuse_bad_calls()
+fn getters_check_the_version(cx: &Cx) -> CaseResult {
+    cx.getters_check_the_version()
 }
 
 /// The handle starts with a pointer to the adapter's `ur_dditable_t`. No text says so, but

@@ -6,7 +6,8 @@ use super::prelude::*;
 use crate::fixtures::{
     pair::Pair,
     programs::{
-        exporter, has_become, importer, is_what_a_failed_link_leaves, require_spirv, runs_iota,
+        doubtful_object, exporter, has_become, importer, is_what_a_failed_link_leaves,
+        require_spirv, runs_iota,
     },
     rig::{
         program::{Describe, Program},
@@ -122,7 +123,7 @@ fn reports_a_failure(rig: &Rig) -> CaseResult {
     let (devices, program) = (&[rig.device][..], Out::new());
     let object = match is_advertised {
         true => require_spirv(rig).and_then(|()| compiled(rig, importer, devices)),
-        false => unbuilt(rig, iota),
+        false => doubtful_object(rig),
     }?;
     let objects = &[*object][..];
     let reply = rig.urProgramLinkExp(rig.context, 1, devices, PLAIN, 1, objects, Null, &program)?;

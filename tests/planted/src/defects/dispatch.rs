@@ -14,7 +14,7 @@ pub fn checks_the_version() -> bool {
 fn takes_any_version() -> Defect {
     let sound = defect("urAdapterGet", "has-tables-for-any-version", Call::forward);
     Defect { on_load: || CHECKS_THE_VERSION.store(false, SeqCst), ..sound }
-        .caught_by("getters_refuse_bad_calls")
+        .caught_by("getters_check_the_version")
 }
 
 const CASE: &str = "can_be_dispatched";

@@ -36,7 +36,7 @@ fn ignoring_other_devices(call: &Call) -> Done {
 
 fn of_devices() -> Vec<Defect> {
     let crosses = |name: &&str| {
-        *name == LAUNCH || !["USM", "Map", "Unmap", "Exp"].iter().any(|it| name.contains(it))
+        *name == LAUNCH || !["USM", "Map", "Unmap", "Exp", "Ext"].iter().any(|it| name.contains(it))
     };
     let commands = FUNCTIONS.iter().filter(is_command).map(|it| it.name).filter(crosses);
     let deaf = commands.map(|it| {

@@ -96,24 +96,33 @@ fn is_legal_with_args(rig: &Rig) -> CaseResult {
     suggests_legal_sizes(rig, true)
 }
 
-/// It takes local memory, pointers and samplers among the arguments, as a launch does, and the size that it
-/// suggests can be launched with them.
+/// It takes local memory, pointers and samplers among the arguments, and the kernel then runs with them in
+/// groups of the size that it suggests. We infer that this size divides the range.
 #[case(urKernelGetSuggestedLocalWorkSizeWithArgs, Spec)]
 fn takes_every_kind_of_argument(rig: &Rig) -> CaseResult {
-    let runs_as_suggested = |launch: Launch| {
-        let local = suggest(rig, (rig.queue, launch.kernel), launch.global, Some(launch.args))?;
-        rig.run(Launch { local: Some(&local), ..launch })
+    let suggested = |launch: Launch| {
+        let local = suggest(rig, (rig.queue, launch.kernel), launch.global, Some(launch.args))?[0];
+        let divides = launch.global[0].is_multiple_of(local);
+        inferred(ensure(
+            divides,
+            "the suggested size does not divide the range",
+            "a divisor",
+            local,
+        ))?;
+        Step::Ok(if divides { local } else { 1 })
     };
-    let (locals, mirrors) = (rig.kernel(&LAUNCH, c"locals")?, Mirrors::new(rig, 8)?);
-    runs_as_suggested(mirrors.launch(locals, &mirrors.args([128; 2])))
-        .during("with local memory")?;
+    let runs = |launch: Launch| rig.run(Launch { local: Some(&[suggested(launch)?]), ..launch });
+    let (locals, any) = (rig.kernel(&LAUNCH, c"locals")?, Mirrors::of(rig, 32, 1)?);
+    let mirrors = Mirrors::of(rig, 32, suggested(any.launch(locals, &any.args([128; 2])))?)?;
+    rig.run(mirrors.launch(locals, &mirrors.args([128; 2])))?;
+    mirrors.are_right(rig)?;
     if let Some(usm) = rig.usm(UsmKind::Device, &[0; 64]).unless_skipped()? {
         let (iota, args) = (rig.kernel(&STANDARD, c"iota")?, [usm.into(), 5u32.into()]);
-        runs_as_suggested(Launch::new(iota, &[16], &args)).during("with a pointer")?;
+        runs(Launch::new(iota, &[16], &args)).during("with a pointer")?;
         same_bytes("a kernel's result is wrong", &words(5..21), &rig.read_usm(usm)?)?;
     }
     Border::both(rig).unless_skipped()?.iter().flatten().try_for_each(|border| {
-        runs_as_suggested(border.launch()).during("with a sampler")?;
+        runs(border.launch()).during("with a sampler")?;
         border.is_right(rig)
     })
 }

@@ -9,8 +9,8 @@ use super::{
 use crate::fixtures::{
     prelude::{ur_program_binary_type_t as Kind, *},
     programs::{
-        compiled, exporter, importer, is_what_a_failed_link_leaves, linked, object, require_linker,
-        require_spirv,
+        compiled, doubtful_object, exporter, importer, is_what_a_failed_link_leaves, linked,
+        object, require_linker, require_spirv,
     },
     rig::standard,
 };
@@ -82,12 +82,12 @@ fn reports_a_failure(rig: &Rig) -> CaseResult {
     is_what_a_failed_link_leaves(rig, &program)
 }
 
-/// On a device without a linker it fails, and gives either null or a program that has a log.
+/// Where it fails on a device without a linker, it gives either null or a program that has a log.
 #[case(urProgramLink, Spec)]
 fn fails_without_a_linker(rig: &Rig) -> CaseResult {
     let has_linker = rig.advertises(ur_device_info_t::LINKER_AVAILABLE)?;
     require(!has_linker, NotApplicable, "the device has a linker")?;
-    let (object, program) = (unbuilt(rig)?, Out::new());
+    let (object, program) = (doubtful_object(rig)?, Out::new());
     let reply = rig.urProgramLink(rig.context, 1, &[*object][..], Null, &program)?;
     require(reply.code != Code::SUCCESS, NotApplicable, "the adapter links all the same")?;
     is_what_a_failed_link_leaves(rig, &program)

@@ -69,9 +69,12 @@ fn denies_an_impossible_size(rig: &Rig) -> CaseResult {
 fn refuses_an_impossible_size(rig: &Rig) -> CaseResult {
     rig.require_bindless_images()?;
     let has_mipmaps = rig.require_mipmaps().unless_skipped()?.is_some();
-    for shape in impossible_shapes().into_iter().filter(|it| has_mipmaps || it.levels == 1) {
-        let reply = rig.allocate_image(shape, &Out::new())?;
-        if reply.code == Code::SUCCESS {
+    let has_arrays = rig.advertises(ur_device_info_t::IMAGE_ARRAY_SUPPORT_EXP)?;
+    let is_plain = |it: &Shape| KINDS.iter().any(|kind| kind.kind == it.image.kind);
+    let is_offered = |it: &Shape| (has_mipmaps || it.levels == 1) && (has_arrays || is_plain(it));
+    for shape in impossible_shapes().into_iter().filter(is_offered) {
+        let (reply, memory) = rig.try_image_memory(shape)?;
+        if memory.is_some() {
             let failure = reply.miscoded("an image of an impossible size is allocated", "an error");
             return inferred(Err(failure)).during(format_args!("for an {shape}"));
         }

@@ -99,12 +99,12 @@ fn records_samplers(rig: &Rig) -> CaseResult {
     borders.iter().try_for_each(|border| border.is_right(rig))
 }
 
-/// As with `clCommandNDRangeKernelKHR`, a work-group beyond the device's limits, in all or in one
-/// dimension, is refused.
-#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Analogue)]
+/// A work-group beyond the device's limits, in all or in one dimension, is refused. The spec lists the code
+/// without a condition, so we infer this from a plain launch and from `clCommandNDRangeKernelKHR`.
+#[case(urCommandBufferAppendKernelLaunchWithArgsExp, Inference)]
 fn oversized_group(rig: &Rig) -> CaseResult {
     let buffer = rig.command_buffer(Kind::InOrder)?;
-    refuses_oversized_groups(rig, |launch| buffer.launch(launch, &[], Links::default()))
+    inferred(refuses_oversized_groups(rig, |launch| buffer.launch(launch, &[], Links::default())))
 }
 
 /// A kernel without arguments can be recorded and run, and

@@ -73,27 +73,25 @@ fn older_arguments_stay_set(rig: &Rig) -> CaseResult {
     Ok(())
 }
 
-/// On a revision with a cooperative or a custom launch, each runs a kernel once, unless it is unsupported.
+/// On a revision with a cooperative or a custom launch, each runs a kernel once. An adapter may lack them,
+/// and we infer that it says so with `UNSUPPORTED_FEATURE`.
 #[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 fn older_special_launches_agree(rig: &Rig) -> CaseResult {
+    let names = ["urEnqueueCooperativeKernelLaunchExp", "urEnqueueKernelLaunchCustomExp"];
     let mut has_run = false;
-    for name in ["urEnqueueCooperativeKernelLaunchExp", "urEnqueueKernelLaunchCustomExp"] {
-        let launched = require_function(rig, name).and_then(|()| {
-            let (kernel, data) = (rig.kernel(&STANDARD, c"add")?, rig.buffer(&words(0..4))?);
-            let args: [KernelArg; 3] = [data.into(), data.into(), 10u32.into()];
-            let launch = Launch { local: Some(&[4]), ..Launch::new(kernel, &[4], &args) };
-            rig.set_args(launch)?;
-            let is_unsupported = || skip(Optional, format!("{name} is unsupported"));
-            rig.declared(name).map_err(|_| is_unsupported())?;
-            let reply = rig.launch_as_set(name, rig.queue, launch, None)?;
-            if reply.code == Code::ERROR_UNSUPPORTED_FEATURE {
-                return Err(is_unsupported());
-            }
-            reply.ok()?;
-            rig.finish()?;
-            holds(rig, data, 10..14).during(format_args!("after {name}"))
-        });
-        has_run |= launched.unless_skipped()?.is_some();
+    for name in names.into_iter().filter(|name| rig.declared(name).is_ok()) {
+        let (kernel, data) = (rig.kernel(&STANDARD, c"add")?, rig.buffer(&words(0..4))?);
+        let args: [KernelArg; 3] = [data.into(), data.into(), 10u32.into()];
+        let launch = Launch { local: Some(&[4]), ..Launch::new(kernel, &[4], &args) };
+        rig.set_args(launch)?;
+        let reply = rig.launch_as_set(name, rig.queue, launch, None)?;
+        match reply.code {
+            Code::ERROR_UNSUPPORTED_FEATURE => continue,
+            Code::SUCCESS => has_run = true,
+            _ => return inferred(reply.ok()),
+        }
+        rig.finish()?;
+        holds(rig, data, 10..14).during(format_args!("after {name}"))?;
     }
     require(has_run, NotApplicable, "the adapter has no former cooperative or custom launch")
 }

@@ -21,7 +21,7 @@ static LATE: SharedProgram = SharedProgram::new(|module, _| {
     module.kernel("late", |k| {
         let [out, input] = [(); 2].map(|()| k.parameter(Type::U32.global()));
         let [addend, rounds] = [(); 2].map(|()| k.parameter(Type::U32));
-        let (i, zero) = (k.global_id(0).convert(Type::U32), addend ^ addend);
+        let (i, zero) = (k.global_id(0).convert(Type::U32), addend & 0u32);
         out.store(i, input.load(after_spinning(k, rounds, zero)) + addend + i);
     })
 });
@@ -29,7 +29,13 @@ static LATE: SharedProgram = SharedProgram::new(|module, _| {
 /// Enough for each thread of most CPUs.
 const ITEMS: u32 = 64;
 
-/// Launches `late` from `input` to `out`, with `rounds` for all its work-items together.
+/// The rounds with which a whole launch lasts as long as `slow` does, however many work-items run at once.
+fn slow_rounds(rig: &Rig) -> Step<u32> {
+    let units = rig.number(rig.device, ur_device_info_t::MAX_COMPUTE_UNITS)?;
+    Ok(rig.slow_rounds()? / ITEMS * units.clamp(1, ITEMS.into()) as u32)
+}
+
+/// Launches `late` from `input` to `out`.
 fn start(
     rig: &Rig,
     (queue, kernel): (ur_queue_handle_t, ur_kernel_handle_t),
@@ -37,7 +43,7 @@ fn start(
     [addend, rounds]: [u32; 2],
     out: ur_mem_handle_t,
 ) -> CaseResult {
-    let args = [out.into(), input.into(), addend.into(), (rounds / ITEMS).into()];
+    let args = [out.into(), input.into(), addend.into(), rounds.into()];
     let launch = Launch { local: Some(&[1]), ..Launch::new(kernel, &[ITEMS as usize], &args) };
     rig.launch(queue, launch, None)?.ok()
 }
@@ -50,7 +56,7 @@ fn thousands(rig: &Rig) -> Step<ur_mem_handle_t> {
 /// A launch that is running, or is next to run, keeps its arguments when its kernel is launched with others.
 #[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 fn keeps_its_arguments_while_it_runs(rig: &Rig) -> CaseResult {
-    let (kernel, rounds) = (rig.kernel(&LATE, c"late")?, rig.slow_rounds()?);
+    let (kernel, rounds) = (rig.kernel(&LATE, c"late")?, slow_rounds(rig)?);
     in_each_queue(rig, &MAY_DEFER, |queue| {
         let (input, mut launches) = (thousands(rig)?, Vec::new());
         // The first keeps a CPU's threads busy, so that the second has not started when the third comes.
@@ -70,7 +76,7 @@ fn keeps_its_arguments_while_it_runs(rig: &Rig) -> CaseResult {
 /// A launch that is running still reads a buffer that has been released, as with `clReleaseMemObject`.
 #[case(urEnqueueKernelLaunchWithArgsExp, Analogue)]
 fn keeps_its_buffer_while_it_runs(rig: &Rig) -> CaseResult {
-    let (kernel, rounds) = (rig.kernel(&LATE, c"late")?, rig.slow_rounds()?);
+    let (kernel, rounds) = (rig.kernel(&LATE, c"late")?, slow_rounds(rig)?);
     in_each_queue(rig, &MAY_DEFER, |queue| {
         let (owner, out) = (Rig::new(rig)?, thousands(rig)?);
         start(rig, (queue, kernel), thousands(&owner)?, [100, rounds], out)?;
