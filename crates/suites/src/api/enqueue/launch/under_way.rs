@@ -21,7 +21,7 @@ static LATE: SharedProgram = SharedProgram::new(|module, _| {
     module.kernel("late", |k| {
         let [out, input] = [(); 2].map(|()| k.parameter(Type::U32.global()));
         let [addend, rounds] = [(); 2].map(|()| k.parameter(Type::U32));
-        let (i, zero) = (k.global_id(0).convert(Type::U32), addend & 0u32);
+        let [i, zero] = [0, 1].map(|dimension| k.global_id(dimension).convert(Type::U32));
         out.store(i, input.load(after_spinning(k, rounds, zero)) + addend + i);
     })
 });
