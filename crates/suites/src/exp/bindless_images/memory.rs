@@ -58,8 +58,8 @@ fn denies_an_impossible_size(rig: &Rig) -> CaseResult {
     rig.require_bindless_images()?;
     impossible_shapes().into_iter().try_for_each(|shape| {
         let message = "an image of an impossible size is supported";
-        inferred(ensure_eq(message, false, rig.supports(shape, Use::Memory)?))
-            .during(format_args!("for an {shape}"))
+        let is_denied = ensure_eq(message, false, rig.supports(shape, Use::Memory)?);
+        inferred(is_denied.during(format_args!("for an {shape}")))
     })
 }
 
@@ -76,7 +76,7 @@ fn refuses_an_impossible_size(rig: &Rig) -> CaseResult {
         let (reply, memory) = rig.try_image_memory(shape)?;
         if memory.is_some() {
             let failure = reply.miscoded("an image of an impossible size is allocated", "an error");
-            return inferred(Err(failure)).during(format_args!("for an {shape}"));
+            return inferred(Err(failure).during(format_args!("for an {shape}")));
         }
     }
     rig.each_supported(&[Image::PLANE.into()], Use::Memory, |shape| rig.image_memory(shape)?.free())
