@@ -63,8 +63,7 @@ fn launches() -> Vec<Defect> {
 /// Every launch gets the sampler of the first.
 fn keeps_the_first_sampler() -> Defect {
     defect(KERNEL, "keeps-the-first-sampler", |c| {
-        let mut args: Vec<ur_exp_kernel_arg_properties_t> =
-            (0..c.arg("numArgs") as isize).filter_map(|at| c.read("pArgs", at)).collect();
+        let mut args = kernel_args(c);
         for arg in args.iter_mut().filter(|arg| arg.r#type == ur_exp_kernel_arg_type_t::SAMPLER) {
             if is_marked(0) {
                 // SAFETY: the argument's type says that it is a sampler.

@@ -51,8 +51,7 @@ fn answers() -> Vec<Defect> {
 /// A launch that changes each argument of one kind.
 fn mispasses(name: &str, kind: Kind, change: fn(&mut ur_exp_kernel_arg_properties_t)) -> Defect {
     defect(LAUNCH, name, move |c| {
-        let mut args: Vec<ur_exp_kernel_arg_properties_t> =
-            (0..c.arg("numArgs") as isize).filter_map(|at| c.read("pArgs", at)).collect();
+        let mut args = kernel_args(c);
         args.iter_mut().filter(|arg| arg.r#type == kind).for_each(change);
         c.with("pArgs", out(&mut args[..])).forward()
     })

@@ -30,6 +30,11 @@ pub fn marked() -> u64 {
     MARKED.load(SeqCst)
 }
 
+/// A copy of the arguments that a launch gives its kernel.
+pub fn kernel_args(launch: &Call) -> Vec<ur_exp_kernel_arg_properties_t> {
+    (0..launch.arg("numArgs") as isize).filter_map(|at| launch.read("pArgs", at)).collect()
+}
+
 pub fn does_nothing(function: &'static str) -> Defect {
     defect(function, "does-nothing", |_| Ok(()))
 }

@@ -113,9 +113,8 @@ fn takes_every_kind_of_argument(rig: &Rig) -> CaseResult {
     };
     let runs = |launch: Launch| rig.run(Launch { local: Some(&[suggested(launch)?]), ..launch });
     let (locals, any) = (rig.kernel(&LAUNCH, c"locals")?, Mirrors::of(rig, 32, 1)?);
-    let mirrors = Mirrors::of(rig, 32, suggested(any.launch(locals, &any.args([128; 2])))?)?;
-    rig.run(mirrors.launch(locals, &mirrors.args([128; 2])))?;
-    mirrors.are_right(rig)?;
+    let group = suggested(any.launch(locals, &any.args([128; 2])))?;
+    Mirrors::of(rig, 32, group)?.run(rig, locals, [128; 2])?;
     if let Some(usm) = rig.usm(UsmKind::Device, &[0; 64]).unless_skipped()? {
         let (iota, args) = (rig.kernel(&STANDARD, c"iota")?, [usm.into(), 5u32.into()]);
         runs(Launch::new(iota, &[16], &args)).during("with a pointer")?;

@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use super::fixtures::{Kind, Shape, Side};
 use crate::{
     exp::prelude::*,
-    fixtures::{exported, rig::image::Image, scene::PIXELS},
+    fixtures::{exported, rig::image::Image, scene::IMAGE},
 };
 
 #[distributed_slice(FEATURES)]
@@ -119,11 +119,9 @@ static COPY: Command = Command {
     reads: Memory::Usm(UsmKind::Device),
     writes: Memory::Host,
     enqueue: |s, c| {
-        let extent = [PIXELS.width as usize, PIXELS.height as usize, 1];
-        let side = |place, kind| Side::new(place, kind, Image { extent, ..Image::PLANE });
         let (to, from) = (s.to.pointer.get(), s.from.pointer.get());
-        let sides = [side(to, Kind::Host), side(from, Kind::DeviceUsm)];
-        s.rig.copy_pixels(c.queue, sides, extent, c.waits.unwrap_or_default(), c.event)
+        let sides = [Side::new(to, Kind::Host, IMAGE), Side::new(from, Kind::DeviceUsm, IMAGE)];
+        s.rig.copy_pixels(c.queue, sides, IMAGE.extent, c.waits.unwrap_or_default(), c.event)
     },
 };
 

@@ -267,10 +267,8 @@ fn updates_local_memory(rig: &Rig, is_given: fn(usize, usize) -> bool) -> CaseRe
     buffer.finalize()?;
     for pair in sizes.windows(2) {
         let mirrors = Mirrors::new(rig, group)?;
-        let [first, second] = [0, 1].map(|at| is_given(pair[0][at], pair[1][at]));
-        let changes = [true, first, second, first, second];
-        let args = (0..).zip(mirrors.args(pair[1])).filter(|arg| changes[arg.0 as usize]);
-        if let Err(refusal) = buffer.update(&[giving(rig, command, &Vec::from_iter(args))?])?.ok() {
+        let args = mirrors.new_args(pair[1], [0, 1].map(|at| is_given(pair[0][at], pair[1][at])));
+        if let Err(refusal) = buffer.update(&[giving(rig, command, &args)?])?.ok() {
             return inferred(Err(refusal));
         }
         buffer.run()?;

@@ -149,11 +149,9 @@ fn local_memory(rig: &Rig) -> CaseResult {
     let largest = largest_group(rig, kernel)?.max(1);
     [3.min(largest), 64.min(largest)]
         .into_iter()
-        .try_for_each(|group| keeps_locals_apart(rig, kernel, group, [4 * group; 2]))?;
+        .try_for_each(|group| Mirrors::new(rig, group)?.run(rig, kernel, [4 * group; 2]))?;
     // An adapter may share out groups of one in another way, once they outnumber its threads.
-    let mirrors = Mirrors::of(rig, 1024, 1)?;
-    rig.run(mirrors.launch(kernel, &mirrors.args([4; 2])))?;
-    mirrors.are_right(rig)
+    Mirrors::of(rig, 1024, 1)?.run(rig, kernel, [4; 2])
 }
 
 /// Each local argument may be larger or smaller than in the kernel's last launch. The sizes of earlier
@@ -162,18 +160,7 @@ fn local_memory(rig: &Rig) -> CaseResult {
 fn local_sizes_change(rig: &Rig) -> CaseResult {
     let kernel = rig.kernel(&LAUNCH, c"locals")?;
     let (group, sizes) = changing_locals(rig, kernel)?;
-    sizes.into_iter().try_for_each(|sizes| keeps_locals_apart(rig, kernel, group, sizes))
-}
-
-fn keeps_locals_apart(
-    rig: &Rig,
-    kernel: ur_kernel_handle_t,
-    group: usize,
-    sizes: [usize; 2],
-) -> CaseResult {
-    let mirrors = Mirrors::new(rig, group)?;
-    rig.run(mirrors.launch(kernel, &mirrors.args(sizes)))?;
-    mirrors.are_right(rig)
+    sizes.into_iter().try_for_each(|sizes| Mirrors::new(rig, group)?.run(rig, kernel, sizes))
 }
 
 /// As in OpenCL, buffers and local memory are aligned for the type

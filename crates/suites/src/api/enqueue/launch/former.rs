@@ -14,9 +14,9 @@ use crate::fixtures::{
 
 const PLAIN: &str = "urEnqueueKernelLaunch";
 
-fn require_function(rig: &Rig, name: &str) -> CaseResult {
-    let is_kept = rig.revision.api.functions.contains_key(name);
-    require(is_kept, NotApplicable, &format!("the revision has no {name}"))
+fn require_plain_launch(rig: &Rig) -> CaseResult {
+    let is_kept = rig.revision.api.functions.contains_key(PLAIN);
+    require(is_kept, NotApplicable, &format!("the revision has no {PLAIN}"))
 }
 
 /// Launches with the arguments that the kernel has, and waits for the end.
@@ -28,7 +28,7 @@ fn run_as_set(rig: &Rig, launch: Launch) -> CaseResult {
 /// On a revision that still has `urKernelSetArg*` and `urEnqueueKernelLaunch`, those launch kernels too.
 #[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 fn older_functions_agree(rig: &Rig) -> CaseResult {
-    require_function(rig, PLAIN)?;
+    require_plain_launch(rig)?;
     let (kernel, out) = (rig.kernel(&STANDARD, c"iota")?, rig.buffer(&[0; 64])?);
     let args = [out.into(), 9u32.into()];
     let launch =
@@ -41,7 +41,7 @@ fn older_functions_agree(rig: &Rig) -> CaseResult {
 /// On a revision with `urKernelSetArgMemObj`, its properties are optional.
 #[case(urEnqueueKernelLaunchWithArgsExp, Spec)]
 fn older_buffers_need_no_properties(rig: &Rig) -> CaseResult {
-    require_function(rig, PLAIN)?;
+    require_plain_launch(rig)?;
     let (kernel, out) = (rig.kernel(&STANDARD, c"iota")?, rig.buffer(&[0; 64])?);
     let args = [kernel.0 as u64, 0, 0, out.0 as u64].map(Arg::Word);
     rig.call("urKernelSetArgMemObj", &args)?.ok()?;
@@ -54,17 +54,16 @@ fn older_buffers_need_no_properties(rig: &Rig) -> CaseResult {
 /// again, as with `clSetKernelArg`. That holds for local memory too.
 #[case(urEnqueueKernelLaunchWithArgsExp, Analogue)]
 fn older_arguments_stay_set(rig: &Rig) -> CaseResult {
-    require_function(rig, PLAIN)?;
+    require_plain_launch(rig)?;
     let kernel = rig.kernel(&LAUNCH, c"locals")?;
     let (group, sizes) = changing_locals(rig, kernel)?;
     let mut former = [0; 2];
     // The first pair comes twice, so that one launch changes only its buffer.
     for sizes in [sizes[0]].into_iter().chain(sizes.into_iter().take(5)) {
         let mirrors = Mirrors::new(rig, group)?;
-        let [first, second] = [0, 1].map(|at| former[at] != sizes[at]);
-        let (args, is_new) = (mirrors.args(sizes), [true, first, second, first, second]);
-        for at in (0..args.len()).rev().filter(|&at| is_new[at]) {
-            rig.set_arg(kernel, at as u64, &args[at])?.ok()?;
+        let args = mirrors.new_args(sizes, [0, 1].map(|at| former[at] != sizes[at]));
+        for (at, arg) in args.iter().rev() {
+            rig.set_arg(kernel, (*at).into(), arg)?.ok()?;
         }
         run_as_set(rig, mirrors.launch(kernel, &[]))?;
         mirrors.are_right(rig).during(format_args!("from {former:?} to {sizes:?} local bytes"))?;
